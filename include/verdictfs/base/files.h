@@ -1,0 +1,36 @@
+/* Whole files and folders. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+void vf_close_fd(const int *fd);
+#define VF_AUTO_FD __attribute__((cleanup(vf_close_fd)))
+
+/* Reads a regular file of at most `limit` bytes. Anything else, such as a FIFO, fails at once.
+ * After a failure, errno tells a missing file (ENOENT) from other causes. */
+GString *vf_read_file(const char *path, size_t limit, GError **error);
+
+/* Appends all that is left in `fd`. False, with errno, on an error or past `limit` (EFBIG). */
+bool vf_read_all(int fd, GString *out, size_t limit);
+bool vf_write_all(int fd, const void *data, size_t length);
+
+/* Replaces the file in one step, making its folder if need be. An existing file keeps its mode. */
+bool vf_replace_file(const char *path, const void *data, size_t length, GError **error);
+
+/* Removes a folder and all in it, as far as it can, following no link. */
+void vf_remove_tree(const char *path);
+
+/* The rest of `path` below `folder` ("" for the folder itself), or NULL if it is not in there.
+ * Compares spelling only. The folder "" holds every relative path. */
+const char *vf_path_below(const char *path, const char *folder);
+
+/* Joins with one slash; either part may be "". */
+char *vf_path_join(const char *folder, const char *name);
+
+/* The way from `folder` to `path`, both absolute and clean, with ".." where needed. */
+char *vf_path_relative(const char *path, const char *folder);
+
+/* The folder that holds the running program. */
+char *vf_own_folder(void);

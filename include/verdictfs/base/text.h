@@ -1,0 +1,30 @@
+/* Users' text: reading it as people save it, and showing it without letting it act. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Drops a leading BOM and turns CRLF into LF. */
+void vf_text_clean(GString *text);
+
+/* Appends text for a terminal or a line of a report: control characters and bytes that are not
+ * UTF-8 become \xNN. Newlines and tabs stay only if `multiline`. */
+void vf_text_append_visible(GString *out, const char *bytes, size_t length, bool multiline);
+
+/* The same for one name, as a new string. */
+char *vf_text_visible(const char *text);
+
+/* Appends a word so that a shell would read it back, quoted only if it must be. */
+void vf_text_append_shell_word(GString *out, const char *word);
+
+/* The candidate that is spelled most like `word`. The list ends with NULL and is not empty. */
+const char *vf_text_nearest(const char *word, const char *const *candidates);
+
+/* For sorting a GPtrArray of strings by their bytes. */
+int vf_text_compare(const void *a, const void *b);
+
+static inline void vf_string_free(GString *string)
+{
+    if (string)
+        g_string_free(string, TRUE);
+}
