@@ -4,7 +4,10 @@
 #include <glib.h>
 #include <stdbool.h>
 
-enum { VF_EXIT_TROUBLE = 2, VF_EXIT_SKIP = 77 };
+enum {
+    VF_EXIT_TROUBLE = 2,
+    VF_EXIT_SKIP = 77
+};
 
 /* Prints `value`, and stores `notes` (may be NULL) if verdictfs asked for notes. Returns the exit
  * status: a driver whose notes were lost must fail, or a partial result would pass as whole. */

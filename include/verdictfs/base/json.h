@@ -5,7 +5,9 @@
 
 #include <stdbool.h>
 
-enum { VF_JSON_MAX_DEPTH = 10000 };
+enum {
+    VF_JSON_MAX_DEPTH = 10000
+};
 
 typedef enum {
     VF_JSON_NULL,

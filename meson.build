@@ -1,0 +1,27 @@
+project('verdictfs', 'c',
+  version: '0.1.0',
+  meson_version: '>= 0.63',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'])
+
+add_project_arguments(
+  '-D_GNU_SOURCE', '-DVF_VERSION="@0@"'.format(meson.project_version()),
+  '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla', '-Wformat=2',
+  '-Wno-format-nonliteral', '-Wno-missing-field-initializers',
+  language: 'c')
+
+headers = include_directories('include')
+glib = dependency('glib-2.0', version: '>= 2.74', include_type: 'system')
+xxhash = dependency('libxxhash')
+zstd = dependency('libzstd')
+msgpack = dependency('msgpack-c', 'msgpack')
+threads = dependency('threads')
+
+subdir('src/base')
+subdir('src/rustref')
+subdir('src/drivers/rustc')
+subdir('src/drivers/sprig')
+
+# Declared here so that they land side by side, which is how verdictfs finds its drivers.
+executable('verdictfs-rustc', rustc_driver_sources, dependencies: rustref, install: true)
+executable('sprig', sprig_sources, include_directories: sprig_headers, dependencies: rustref,
+  install: true)

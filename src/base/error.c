@@ -1,0 +1,29 @@
+#include "verdictfs/base.h"
+
+#include <errno.h>
+
+bool vf_fail(GError **error, const char *format, ...)
+{
+    if (!error)
+        return false;
+    int saved = errno;
+    va_list args;
+    va_start(args, format);
+    g_propagate_error(error, g_error_new_valist(VF_ERROR, 0, format, args));
+    va_end(args);
+    errno = saved;
+    return false;
+}
+
+bool vf_fail_errno(GError **error, const char *format, ...)
+{
+    int cause = errno;
+    va_list args;
+    va_start(args, format);
+    char *message = g_strdup_vprintf(format, args);
+    va_end(args);
+    g_set_error(error, VF_ERROR, cause, "%s: %s", message, g_strerror(cause));
+    g_free(message);
+    errno = cause;
+    return false;
+}

@@ -1,0 +1,79 @@
+/* posix_spawn, written out, because the child has steps to take that it has no attribute for. */
+#include "spawn.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct {
+    const VfCommand *command;
+    const char *program;
+    const int *stdio;
+    pid_t parent;
+    int failure;
+} Child;
+
+/* The child runs in our memory until it execs, so it makes system calls and nothing else. */
+#define IN_CHILD __attribute__((no_sanitize("address", "undefined")))
+
+IN_CHILD static void reset_signals(void)
+{
+    /* All zeroes is both the default action and the empty set. */
+    static const unsigned long nothing[8];
+    for (int number = 1; number < 32; number++)
+        syscall(SYS_rt_sigaction, number, nothing, NULL, _NSIG / 8);
+    syscall(SYS_rt_sigprocmask, SIG_SETMASK, nothing, NULL, _NSIG / 8);
+}
+
+IN_CHILD static bool prepare(const Child *child)
+{
+    const VfCommand *command = child->command;
+    /* A session, not just a group: a side that opens /dev/tty must fail rather than be stopped. */
+    if (command->own_group && setsid() < 0)
+        return false;
+    if (syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != child->parent)
+        return false;
+    if (command->cwd && chdir(command->cwd) != 0)
+        return false;
+    for (int fd = 0; fd < 3; fd++)
+        if (syscall(SYS_dup3, child->stdio[fd], fd, 0) < 0)
+            return false;
+    syscall(SYS_close_range, 3, ~0U, 0);
+    reset_signals();
+    return true;
+}
+
+IN_CHILD static int become_command(void *data)
+{
+    Child *child = data;
+    const VfCommand *command = child->command;
+    if (prepare(child))
+        syscall(SYS_execve, child->program, command->argv,
+                command->envp ? command->envp : (const char *const *)environ);
+    child->failure = errno;
+    return 127;
+}
+
+pid_t vf_spawn(const VfCommand *command, const char *program, const int stdio[3])
+{
+    Child child = {.command = command, .program = program, .stdio = stdio, .parent = getpid()};
+    _Alignas(16) char stack[1 << 15];
+    sigset_t all, before;
+    sigfillset(&all);
+    /* No handler of ours may run in the child. */
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pid_t pid =
+        clone(become_command, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, &child);
+    int failure = pid < 0 ? errno : child.failure;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (!failure)
+        return pid;
+    if (pid > 0)
+        waitpid(pid, NULL, 0);
+    errno = failure;
+    return -1;
+}

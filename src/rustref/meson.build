@@ -1,0 +1,4 @@
+rustref = declare_dependency(
+  link_with: static_library('rustref', 'kinds.c', 'map.c', 'node.c', 'options.c', 'print.c',
+    dependencies: base),
+  dependencies: base)
