@@ -1,0 +1,98 @@
+/* What is a fixture: the corpus's folders, and the config that governs each. */
+#pragma once
+
+#include "verdictfs/disk.h"
+
+#define VF_CONFIG_NAME "verdictfs.ini"
+
+typedef enum { VF_ORACLE, VF_SUBJECT, VF_SIDES } VfSide;
+
+typedef struct {
+    const char *name;    /* its file is NAME.json */
+    const char *command; /* as written */
+    VfList words;        /* the command, split */
+    VfList inputs;       /* files, folders or globs, relative to the config's folder */
+    VfList env;          /* NAME or NAME=VALUE */
+    bool is_text;
+    const char *partial; /* NULL, or text that marks a placeholder */
+} VfSideConfig;
+
+typedef struct {
+    const char *glob, *reason;
+} VfExclusion;
+
+/* Immutable, and valid as long as its suite. */
+typedef struct {
+    const char *folder;  /* absolute; the sides' working directory */
+    const char *problem; /* NULL, or why this config can't be used: "file:line: cause" */
+    VfList files, entries;
+    double timeout;
+    const char *cache;    /* absolute, or NULL */
+    gint64 cache_limit;   /* in bytes, or 0 */
+    VfSideConfig sides[VF_SIDES];
+    VfList exclusions;
+} VfConfig;
+
+/* Parses a config's text (NULL for the defaults). Always returns one: see its `problem`. */
+VfConfig *vf_config_parse(VfArena *arena, const char *folder, const char *name, const GString *text);
+
+/* Reads "500M", "2 GiB" or "4096". */
+bool vf_parse_size(const char *text, gint64 *bytes);
+
+/* Matches a path as .gitignore would: a glob with no slash fits a name at any depth, `**` spans
+ * folders, and what fits a folder fits all in it. */
+bool vf_glob_covers(const char *glob, const char *path);
+
+/* A folder or a fixture of the corpus. Immutable and counted. */
+typedef struct {
+    const char *path;       /* in the corpus; "" for its root */
+    const char *source;     /* absolute */
+    const char *local_path; /* from the config's folder; "." for that folder itself */
+    const char *entry;      /* of a fixture, from the config's folder; NULL for a plain folder */
+    bool is_folder;         /* on disk: a fixture can be one too */
+    const VfConfig *config;
+} VfPlace;
+
+VfPlace *vf_place_ref(const VfPlace *place);
+void vf_place_unref(VfPlace *place);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfPlace, vf_place_unref)
+
+/* Why the config excludes the fixture, or NULL. */
+const char *vf_fixture_exclusion(const VfPlace *fixture);
+
+/* The fixture's files, sorted, from the config's folder. Hidden files, editors' backups and build
+ * caches are not among them. */
+GPtrArray *vf_fixture_files(const VfPlace *fixture);
+
+/* All files at or below `path`, by the same rules, spelled with `path` first. */
+void vf_collect_files(const char *base, const char *path, GPtrArray *files);
+
+/* May be used from many threads. Its answers are as fresh as the disk's last refresh. */
+typedef struct VfSuite VfSuite;
+
+VfSuite *vf_suite_open(const char *corpus, VfDisk *disk, GError **error);
+void vf_suite_free(VfSuite *suite);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfSuite, vf_suite_free)
+
+/* The corpus's folder, absolute and free of links. */
+const char *vf_suite_root(const VfSuite *suite);
+
+/* NULL if the corpus has no such folder or fixture. */
+VfPlace *vf_suite_find(VfSuite *suite, const char *path);
+
+/* What a listing or a walk came across. */
+typedef struct {
+    GPtrArray *places;   /* VfPlace, sorted by name in each folder */
+    GPtrArray *left_out; /* "path: why" */
+    GPtrArray *configs;  /* each VfConfig that governs a folder that was read, once */
+} VfCensus;
+
+VfCensus *vf_census_new(void);
+void vf_census_free(VfCensus *census);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfCensus, vf_census_free)
+
+/* Adds the folders and fixtures directly in a folder. */
+void vf_suite_list(VfSuite *suite, const VfPlace *folder, VfCensus *census);
+
+/* Adds all fixtures at or below a place. */
+void vf_suite_walk(VfSuite *suite, const VfPlace *place, VfCensus *census);

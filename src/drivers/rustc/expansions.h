@@ -1,0 +1,16 @@
+/* Reads the tables that end the `expanded,hygiene` dump: which macro call made which span. */
+#pragma once
+
+#include "verdictfs/base.h"
+
+typedef struct Expansion {
+    const char *path; /* the macro as it was called, such as "$crate::format_args" */
+    const char *name; /* the last step of that */
+    bool is_derive;
+    bool is_macro_rules; /* else the compiler has it built in */
+    int call_context;    /* the syntax context of the call */
+} Expansion;
+
+/* The Expansion of each syntax context, by its number: NULL for one that no macro call of this crate
+ * made. The list is empty if the text has no tables. */
+VfList expansions_read(VfArena *arena, const char *text);

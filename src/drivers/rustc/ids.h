@@ -1,0 +1,37 @@
+/* The small one-line values of the dumps: ids, names and spans. */
+#pragma once
+
+#include "dump.h"
+
+/* `DefId(2:33 ~ core[c1f1]::num::{impl#8}::pow)`. Two runs on one program give the same ids. */
+typedef struct {
+    bool is_local;
+    int index;        /* within its crate */
+    const char *path; /* "core::num::{impl#8}::pow" */
+} DefId;
+
+/* Reads the first DefId in `text`. Its path is NULL if there is none. */
+DefId def_id_read(VfArena *arena, const char *text);
+
+/* The index of the first DefId in `text` if that is of the local crate, else -1. */
+int def_id_local_index(const char *text);
+
+/* `HirId(DefId(0:10 ~ …).18)` as a key for g_direct_hash, found anywhere below the node. NULL if
+ * there is none. */
+gpointer hir_id_key(const Dump *node);
+
+/* `r#fn#0` without its `r#` and its syntax context. */
+const char *ident_name(VfArena *arena, const Dump *ident);
+
+/* `a.rs:2:10: 2:15 (#4)` */
+typedef struct {
+    const char *file; /* not terminated; NULL if the node is no span or has no location */
+    size_t file_length;
+    int line, column, end_line, end_column;
+    int context; /* 0 for text that no macro or desugaring made */
+} Span;
+
+Span span_read(const Dump *node);
+
+/* "C-unwind" for `C { unwind: true }`, and so on. */
+const char *abi_name(VfArena *arena, const char *debug_text);

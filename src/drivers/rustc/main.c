@@ -1,0 +1,132 @@
+/* verdictfs-rustc: prints a program as the installed rustc sees it, in the model of docs/model.md. */
+#include "diagnostics.h"
+#include "lower.h"
+#include "toolchain.h"
+
+#include <pthread.h>
+
+/* The walks recurse, on trees whose depth only the limit on a dump's size bounds. */
+#define STACK_SIZE ((size_t)1 << 30)
+
+static VfOutput *check(Compiler *compiler, RunKind kind, VfList *diagnostics)
+{
+    VfOutput *output = compiler_run(compiler, kind);
+    *diagnostics = diagnostics_read(compiler->arena, output->err);
+    if (compiler->crate_type || !diagnostics_have_code(*diagnostics, "E0601"))
+        return output;
+    compiler->crate_type = "lib";
+    return check(compiler, kind, diagnostics);
+}
+
+static RrNode *error_spans(VfArena *arena, VfList diagnostics)
+{
+    VfList spans = {0};
+    for (guint i = 0; i < diagnostics.len; i++) {
+        const Diagnostic *diagnostic = diagnostics.at[i];
+        for (guint j = 0; diagnostic->is_error && j < diagnostic->spans.len; j++) {
+            const DiagnosticSpan *at = diagnostic->spans.at[j];
+            RrSpan *span = VF_NEW(arena, RrSpan);
+            *span = (RrSpan){at->file, at->line, at->column, at->end_line, at->end_column};
+            vf_list_push(arena, &spans, span);
+        }
+    }
+    return rr_errors(arena, spans);
+}
+
+static RrNode *without_dump(VfArena *arena, const char *dump)
+{
+    const char *what = vf_arena_printf(arena, "program for which rustc gives no %s", dump);
+    return rr_program(arena, rr_unsupported(arena, what));
+}
+
+/* It failed, but neither with an error in JSON nor as a panic does: it is no working rustc. */
+static bool is_refusal_to_run(const VfOutput *output, VfList diagnostics)
+{
+    for (guint i = 0; i < diagnostics.len; i++)
+        if (((const Diagnostic *)diagnostics.at[i])->is_error)
+            return false;
+    return output->ending == VF_EXITED && output->code != 0 && output->code != 101;
+}
+
+/* The flags of the dumps change some errors and most messages, so the last word is plain rustc's. */
+static RrNode *describe_failure(Compiler *compiler)
+{
+    VfList diagnostics = {0};
+    const VfOutput *output = check(compiler, RUN_CHECK, &diagnostics);
+    diagnostics_show(diagnostics, compiler->scratch);
+    if (is_refusal_to_run(output, diagnostics))
+        vf_fail(&compiler->error, "%s exited with status %d", compiler->rustc, output->code);
+    if (output->ending == VF_EXITED && output->code == 1)
+        return error_spans(compiler->arena, diagnostics);
+    return without_dump(compiler->arena,
+                        vf_output_succeeded(output) ? "THIR dump" : "verdict, because it crashes");
+}
+
+static RrNode *describe(Compiler *compiler, Library *library)
+{
+    VfList diagnostics = {0};
+    VfOutput *thir = check(compiler, RUN_THIR, &diagnostics);
+    if (!vf_output_succeeded(thir))
+        return describe_failure(compiler);
+    diagnostics_show(diagnostics, compiler->scratch);
+
+    g_auto(Program) program = {0};
+    program_init(&program, compiler, thir);
+    RrNode *root = NULL;
+    while (!program.failure && (!root || library_learn(library)))
+        root = lower_program(&program, library);
+    if (program.failure)
+        return without_dump(compiler->arena, program.failure);
+    rr_map(compiler->arena, root, NULL, NULL);
+    return rr_program(compiler->arena, root);
+}
+
+static int run(char **argv)
+{
+    g_autoptr(VfArena) arena = vf_arena_new();
+    g_autoptr(GError) error = NULL;
+    g_autofree char *name = NULL;
+    const GOptionEntry own[] = {
+        {"rustc", 0, 0, G_OPTION_ARG_FILENAME, &name, "The compiler (default: rustc)", "PATH"},
+        {0},
+    };
+    RrOptions options;
+    const char *rustc = NULL;
+    g_auto(Compiler) compiler = {0};
+    if (!rr_options_parse(arena, &options, argv,
+                          "Prints a Rust program, resolved and typed, as rustc sees it.", own, &error) ||
+        !(rustc = toolchain_find(arena, name ? name : "rustc", &error)) ||
+        !compiler_init(&compiler, arena, rustc, options.entry, &error))
+        return vf_driver_trouble("%s", error->message);
+    compiler.edition = options.edition;
+    compiler.crate_type = options.crate_type;
+
+    g_autoptr(Memo) memo = memo_open(toolchain_identity(arena, rustc));
+    Library library = {&compiler, memo};
+    const RrNode *value = describe(&compiler, &library);
+    RrNotes notes = {.entry = options.entry, .tool = "rustc"};
+    notes.version = vf_driver_wants_notes() ? library_version(&library) : NULL;
+    return compiler.error ? vf_driver_trouble("%s", compiler.error->message)
+                          : rr_print(value, &notes);
+}
+
+static void *run_in_thread(void *argv)
+{
+    return GINT_TO_POINTER(run(argv));
+}
+
+int main(int argc G_GNUC_UNUSED, char **argv)
+{
+    g_set_prgname("verdictfs-rustc");
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_t thread;
+    void *status = NULL;
+    if (pthread_create(&thread, &attributes, run_in_thread, (void *)argv) == 0)
+        pthread_join(thread, &status);
+    else
+        status = run_in_thread((void *)argv);
+    pthread_attr_destroy(&attributes);
+    return GPOINTER_TO_INT(status);
+}

@@ -1,0 +1,1 @@
+rustc_driver_sources = files('main.c')

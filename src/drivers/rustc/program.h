@@ -1,0 +1,38 @@
+/* All that rustc says about a program that compiles. Each dump costs a run of rustc, so those that
+ * many programs can do without are made when they are first asked for. */
+#pragma once
+
+#include "compiler.h"
+#include "expansions.h"
+#include "hir.h"
+#include "thir.h"
+
+typedef struct {
+    Compiler *compiler;
+    Hir *hir;
+    Thir *thir;
+    const char *failure; /* a dump that rustc couldn't give, or NULL */
+
+    bool has_contexts;
+    VfList contexts;
+    GHashTable *macro_names; /* of the program's own macros */
+    GHashTable *ast_nodes;   /* span → an Item with attributes, or a FormatArgs */
+    bool mentions_repr;
+} Program;
+
+/* `thir` is the output of a successful RUN_THIR. Only clearing is allowed if this leaves a `failure`. */
+void program_init(Program *program, Compiler *compiler, VfOutput *thir);
+void program_clear(Program *program);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Program, program_clear)
+
+/* The macro call that made the HIR node, or NULL. */
+const Expansion *program_expansion(Program *program, const Dump *node);
+
+/* If a macro of the standard library made the HIR node: the call in the program that led to it. */
+const Expansion *program_library_call(Program *program, const Dump *node);
+
+/* The AST's FormatArgs if the HIR expression is the whole of what one was lowered to, else NULL. */
+const Dump *program_format_args(Program *program, const Dump *expr);
+
+/* The hints of the item's `repr` attributes, as strings without spaces. */
+VfList program_repr(Program *program, const HirDef *item);

@@ -1,0 +1,11 @@
+/* Conditional compilation, and the other attributes that the language builds in. */
+#pragma once
+
+#include "syntax/ast.h"
+
+/* Applies `cfg_attr`, and returns whether `cfg` keeps the node. The target is the machine that
+ * sprig was built for, with no optimisation. Gives up on an attribute that it doesn't know. */
+bool configure(Session *session, Node *node);
+
+/* The text of `#[name = "text"]`, or NULL. */
+const char *attribute_value(Session *session, const Node *node, const char *name);

@@ -1,0 +1,2 @@
+sprig_headers = include_directories('.')
+sprig_sources = files('main.c')

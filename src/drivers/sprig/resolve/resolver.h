@@ -1,0 +1,92 @@
+/* What the resolver's files share. */
+#pragma once
+
+#include "resolve/resolve.h"
+
+enum { MAX_LOOKUP_STEPS = 20000000 };
+
+typedef enum { NS_TYPE, NS_VALUE, NS_COUNT } Namespace;
+
+/* A name's meaning in a scope. `def` is NULL if it has none. */
+typedef struct {
+    Def *def;
+    const Def *visible;
+    bool by_default; /* DEF_UNKNOWN only because the scope may hold names that sprig can't see */
+} Binding;
+
+/* Segments, without the syntax: an import's are gathered from its nested groups. */
+typedef struct {
+    VfList segments;
+    bool global, is_import;
+} PathView;
+
+typedef struct {
+    Def *scope;
+    const Def *visible;
+    const Node *tree;
+    PathView path;
+    bool types_only;        /* `{self}` */
+    bool busy[NS_COUNT];    /* being resolved, further up the stack */
+    Binding found[NS_COUNT];
+} Import;
+
+/* All that a scope says of one name. */
+typedef struct {
+    const Def *scope;
+    Symbol name;
+    Binding items[NS_COUNT];
+    VfList imports;
+    bool searching[NS_COUNT]; /* its globs, further up the stack */
+} Entry;
+
+typedef struct {
+    Session *session;
+    Crate *crate;
+    GHashTable *entries; /* a set of Entry */
+    GHashTable *locals;  /* Symbol to the latest Def */
+    GHashTable *macro_names;
+    VfList imports, declared; /* `declared`: the locals in scope, oldest first */
+    gint64 steps_left;
+    int depth;
+    guint clock;
+    Def *scope;
+    const Def *function;
+    const char *doubt; /* a construct, earlier in this item, that may have bound names */
+} Resolver;
+
+/* collect.c: enters every item and import in its scope. */
+Def *def_new(Resolver *r, DefKind kind, Node *node);
+Def *unknown_def(Resolver *r, const char *construct);
+void collect_crate(Resolver *r, Node *root);
+
+/* scope.c */
+GHashTable *entry_table_new(void);
+Entry *find_entry(Resolver *r, const Def *scope, Symbol name, bool create);
+Def *enclosing_module(Def *scope);
+Binding lookup_in(Resolver *r, Def *scope, Symbol name, Namespace ns);
+Binding lookup_import(Resolver *r, Import *import, Namespace ns);
+
+/* path.c */
+typedef struct {
+    Binding binding;
+    const Node *missing; /* the segment that names nothing, if there is no Def */
+    const Node *private; /* the first segment that may not be named from here */
+} PathResult;
+Binding lookup_lexical(Resolver *r, Def *scope, Ident name, Namespace ns, bool with_locals);
+PathResult lookup_path(Resolver *r, Def *scope, PathView path, Namespace ns);
+
+/* library.c: what lies outside the crate. NULL if the name is not there. */
+Def *library_crate(Resolver *r, Symbol name);
+Def *library_prelude(Resolver *r, Symbol name, Namespace ns);
+Def *primitive_def(Resolver *r, Symbol name);
+
+/* support.c: the construct that sprig can't handle in an item's head, or NULL. */
+const char *unsupported_item(const Node *item);
+
+/* imports.c: reports the imports that fail. */
+void check_imports(Resolver *r);
+
+/* locals.c */
+void declare_local(Resolver *r, Node *binding);
+void forget_locals(Resolver *r, guint keep);
+Def *find_local(const Resolver *r, Ident name);

@@ -1,0 +1,85 @@
+/* What all passes share: memory, names, source files, and what was found wrong or left undone. */
+#pragma once
+
+#include "verdictfs/base/arena.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+enum { MAX_NESTING = 1000, MAX_FILE_BYTES = 64 << 20, MAX_SOURCE_BYTES = 256 << 20 };
+
+/* Interned text: two symbols are equal if their pointers are. */
+typedef const char *Symbol;
+
+/* Hygiene: which expansions wrote a token, the latest first. NULL for what the user wrote. */
+typedef struct Mark {
+    const struct Mark *earlier;
+    const struct Node *macro; /* its definition */
+} Mark;
+
+/* Bytes [lo, hi) of all sources laid end to end. Empty if its ends come from different
+ * expansions, and so name no one piece of text. */
+typedef struct {
+    guint32 lo, hi;
+    const Mark *mark;
+} Span;
+
+typedef struct {
+    const char *path;
+    const char *text; /* UTF-8, without BOM or CRLF */
+    guint32 start, length;
+    VfList lines; /* where each starts in `text` */
+} SourceFile;
+
+typedef struct {
+    const char *path;
+    int line, column; /* from 1, in characters */
+} Position;
+
+typedef struct {
+    Span span;
+    const char *message;
+} Diagnostic;
+
+typedef enum { CRATE_EITHER, /* a binary if it has a `main` */
+ CRATE_BINARY, CRATE_LIBRARY } CrateType;
+
+typedef struct {
+    VfArena *arena;
+    GHashTable *symbols;
+    int edition;
+    CrateType crate_type;
+    VfList files;  /* SourceFile */
+    VfList errors; /* Diagnostic */
+    /* Set when sprig can say nothing of the crate as a whole: the construct that stopped it. */
+    const char *gave_up;
+    /* Something that prints nothing, but that rustc may reject and sprig could not check. */
+    const char *unchecked;
+} Session;
+
+Session *session_new(int edition);
+void session_free(Session *session);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
+
+Symbol intern_bytes(Session *session, const char *text, size_t length);
+Symbol intern(Session *session, const char *text);
+
+/* NULL and `error` if the file can't be read. Its text may still be other than UTF-8. */
+const SourceFile *session_load(Session *session, const char *path, GError **error);
+Position session_position(const Session *session, guint32 offset);
+
+/* Records an error that rustc is sure to report at this span. */
+void session_error(Session *session, Span span, const char *message);
+/* Each keeps the first construct that it is given. */
+void session_give_up(Session *session, const char *construct);
+void session_leave_unchecked(Session *session, const char *construct);
+
+Span span_join(Span first, Span last);
+
+static inline bool same_text(const char *a, const char *b)
+{
+    return a && a[0] == b[0] && strcmp(a, b) == 0;
+}
+
+/* Whether `word` is one of the space-separated `words`. */
+bool is_one_of(const char *word, const char *words);

@@ -1,0 +1,52 @@
+#include "syntax/ast.h"
+
+static const char *const kind_names[] = {
+#define KIND(id, name) name,
+#include "syntax/kinds.def"
+#undef KIND
+};
+
+Node *node_new(VfArena *arena, NodeKind kind, Span span)
+{
+    Node *node = VF_NEW(arena, Node);
+    node->kind = kind;
+    node->span = span;
+    return node;
+}
+
+const char *node_describe(const Node *node)
+{
+    return node->kind == N_UNSUPPORTED ? node->name.text : kind_names[node->kind];
+}
+
+bool node_is_item(const Node *node)
+{
+    return node->kind >= N_MOD && node->kind <= N_MACRO;
+}
+
+const Ident *path_single_name(const Node *path)
+{
+    if (path->list.len != 1 || path->type || path->flags & F_GLOBAL) return NULL;
+    return &((const Node *)path->list.at[0])->name;
+}
+
+const char *path_text(VfArena *arena, const Node *path)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    EACH(Node, segment, path->list)
+        g_string_append_printf(text, "%s%s", text->len ? "::" : "", segment->name.text);
+    return vf_arena_strdup(arena, text->str);
+}
+
+bool attribute_is(const Node *attribute, const char *name)
+{
+    const Ident *single = path_single_name(attribute->path);
+    return single && same_text(single->text, name);
+}
+
+const Node *node_attribute(const Node *node, const char *name)
+{
+    EACH(Node, attribute, node->attributes)
+        if (attribute_is(attribute, name)) return attribute;
+    return NULL;
+}

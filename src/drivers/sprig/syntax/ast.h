@@ -1,0 +1,69 @@
+/* The syntax tree. One struct serves every kind of node, so that one walk serves every pass;
+ * kinds.def says which fields each kind uses. The rest are zero. */
+#pragma once
+
+#include "syntax/token.h"
+
+typedef enum {
+#define KIND(id, name) N_##id,
+#include "syntax/kinds.def"
+#undef KIND
+    NODE_KIND_COUNT
+} NodeKind;
+
+enum {
+    F_MUTABLE = 1 << 0, F_BY_REF = 1 << 1, F_UNSAFE = 1 << 2, F_CONST = 1 << 3, F_ASYNC = 1 << 4,
+    F_EXTERN = 1 << 5, F_MOVE = 1 << 6, F_GLOBAL = 1 << 7, F_PARENTHESIZED = 1 << 8, F_MAYBE = 1 << 9,
+    F_NEGATIVE = 1 << 10, F_INCLUSIVE = 1 << 11, F_TUPLE = 1 << 12, F_UNIT = 1 << 13, F_SELF = 1 << 14,
+    F_VARIADIC = 1 << 15, F_BRACED = 1 << 16, F_SEMICOLON = 1 << 17, F_OUT_OF_LINE = 1 << 18,
+    F_DEFAULT = 1 << 19, F_AUTO = 1 << 20, F_SAFE = 1 << 21,
+};
+
+typedef struct {
+    Symbol text; /* NULL: none */
+    Span span;
+} Ident;
+
+enum { NODE_CHILDREN = 7 };
+
+typedef struct Node {
+    NodeKind kind;
+    guint32 flags;
+    Span span;
+    Ident name;
+    union {
+        struct {
+            struct Node *generics, *path, *pat, *type, *lhs, *rhs, *body;
+        };
+        struct Node *children[NODE_CHILDREN];
+    };
+    VfList list;
+    VfList attributes; /* outer, then inner */
+    struct Node *visibility;
+    union {
+        const Token *token;
+        TokenRange tokens;
+    };
+    /* Set by name resolution: what an item or a binding defines, or what a path names. */
+    struct Def *def;
+} Node;
+
+#define EACH(Type, item, items) \
+    for (Type *item, **item##_at = (Type **)(items).at, **item##_end = item##_at ? item##_at + (items).len : NULL; \
+         item##_at != item##_end && ((item) = *item##_at); item##_at++)
+
+Node *node_new(VfArena *arena, NodeKind kind, Span span);
+
+/* The construct, as a placeholder names it. */
+const char *node_describe(const Node *node);
+
+bool node_is_item(const Node *node);
+
+/* The only segment of a path such as `x`, or NULL. */
+const Ident *path_single_name(const Node *path);
+
+/* The segments' names, joined by `::`. */
+const char *path_text(VfArena *arena, const Node *path);
+
+bool attribute_is(const Node *attribute, const char *name);
+const Node *node_attribute(const Node *node, const char *name);

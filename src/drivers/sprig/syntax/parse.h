@@ -1,0 +1,20 @@
+/* Token trees to syntax trees, for editions 2015 to 2024. The parser stops at the first error. */
+#pragma once
+
+#include "syntax/ast.h"
+
+typedef enum {
+    SYNTAX_FILE,  /* a module, with its inner attributes */
+    SYNTAX_ITEMS, /* this and the next come as the `list` of a node */
+    SYNTAX_STATEMENTS, SYNTAX_EXPR, SYNTAX_TYPE, SYNTAX_PATTERN, SYNTAX_ATTRIBUTE,
+} Syntax;
+
+/* Parses all the tokens. NULL and `problem` on a syntax error or past the nesting limit. */
+Node *parse(Session *session, Syntax syntax, TokenRange tokens, const char **problem);
+Node *parse_file(Session *session, const SourceFile *file, const char **problem);
+
+/* Whether a macro's matcher commits to this fragment on seeing the token. */
+bool fragment_may_start(Fragment fragment, const Token *token, int edition);
+
+/* The token after the fragment that starts at `token`, or NULL if it is malformed. */
+const Token *fragment_end(Session *session, Fragment fragment, const Token *token);

@@ -1,0 +1,97 @@
+/* Token trees, stored flat: an opening token knows how far away its closing one is. Every array
+ * of tokens is balanced and ends with TOKEN_END. */
+#pragma once
+
+#include "session.h"
+
+typedef enum {
+    TOKEN_END, TOKEN_IDENT, TOKEN_LIFETIME, TOKEN_PUNCT, TOKEN_OPEN, TOKEN_CLOSE,
+    TOKEN_INT, /* this and all after it are literals */
+    TOKEN_FLOAT, TOKEN_CHAR, TOKEN_BYTE, TOKEN_STR, TOKEN_BYTE_STR, TOKEN_C_STR,
+} TokenKind;
+
+/* What a macro's `$name:kind` matches. */
+typedef enum {
+    FRAGMENT_NONE, FRAGMENT_TT, FRAGMENT_IDENT, FRAGMENT_LIFETIME,
+    FRAGMENT_BLOCK, /* this and all after it are passed on inside invisible delimiters */
+    FRAGMENT_EXPR, FRAGMENT_EXPR_2021, FRAGMENT_ITEM, FRAGMENT_LITERAL, FRAGMENT_META, FRAGMENT_PAT,
+    FRAGMENT_PAT_PARAM, FRAGMENT_PATH, FRAGMENT_STMT, FRAGMENT_TYPE, FRAGMENT_VIS,
+} Fragment;
+
+typedef struct {
+    Span span;
+    const char *text; /* a Symbol, except for a literal: what stands between its quotes */
+    Symbol suffix;    /* of a literal, or NULL */
+    guint32 length;   /* a literal's, in bytes; for TOKEN_OPEN, how many tokens on its close is */
+    guint8 kind;      /* TokenKind */
+    guint8 fragment;  /* Fragment, on an invisible delimiter */
+    bool raw;         /* r#name, r"text" */
+    bool reserved;    /* a keyword in the edition of its file, or `_` */
+} Token;
+
+/* Tokens [begin, end) of an array. */
+typedef struct {
+    const Token *begin, *end;
+} TokenRange;
+
+/* NULL and `problem` if the file is not made of Rust's tokens. Doc comments become attributes. */
+const Token *lex(Session *session, const SourceFile *file, const char **problem);
+
+/* Whether the token is this punctuation, delimiter or word. */
+static inline bool token_is(const Token *token, const char *text)
+{
+    return token->kind < TOKEN_INT && !token->raw && same_text(token->text, text);
+}
+
+/* The same for any of the space-separated `texts`. */
+static inline bool token_is_any(const Token *token, const char *texts)
+{
+    return token->kind < TOKEN_INT && !token->raw && is_one_of(token->text, texts);
+}
+
+static inline bool token_is_literal(const Token *token)
+{
+    return token->kind >= TOKEN_INT;
+}
+
+static inline bool token_is_name(const Token *token)
+{
+    return token->kind == TOKEN_IDENT && !token->reserved;
+}
+
+static inline Fragment token_fragment(const Token *token)
+{
+    return token->kind == TOKEN_OPEN ? token->fragment : FRAGMENT_NONE;
+}
+
+/* The token after the tree that starts here. */
+static inline const Token *token_skip(const Token *token)
+{
+    return token + (token->kind == TOKEN_OPEN ? token->length + 1 : 1);
+}
+
+static inline TokenRange token_inside(const Token *open)
+{
+    return (TokenRange){open + 1, open + open->length};
+}
+
+/* All of an array but its TOKEN_END. */
+TokenRange token_all(const Token *tokens);
+
+/* Builds an array of tokens, and pairs its delimiters. */
+typedef struct {
+    GArray *tokens, *open;
+} TokenBuffer;
+
+TokenBuffer token_buffer_new(void);
+void token_buffer_clear(TokenBuffer *buffer);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TokenBuffer, token_buffer_clear)
+/* False for a closing delimiter that doesn't fit. */
+bool token_buffer_push(TokenBuffer *buffer, Token token);
+/* NULL if a delimiter is still open. */
+const Token *token_buffer_finish(TokenBuffer *buffer, VfArena *arena);
+
+/* A literal's value. Each returns false or NULL if the literal is malformed. */
+__extension__ typedef unsigned __int128 Uint128;
+bool literal_integer(const Token *token, Uint128 *value);
+const char *literal_text(VfArena *arena, const Token *token, size_t *length);

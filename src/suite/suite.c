@@ -1,0 +1,318 @@
+/* Decides what each path of the corpus is. */
+#include "entries.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { CONFIG_LIMIT = 16 << 20 };
+
+typedef struct {
+    VfPlace *place;
+    VfSeen seen;
+} KnownFolder;
+
+/* `lock` guards the arena and both tables. */
+struct VfSuite {
+    VfDisk *disk;
+    char *root, *root_as_given;
+    GMutex lock;
+    VfArena *arena;
+    GHashTable *configs; /* hash of folder and text → VfConfig */
+    GHashTable *folders; /* path → KnownFolder */
+};
+
+static VfPlace *place_new(const char *path, const char *source, const VfConfig *config,
+                          const char *entry, bool is_folder)
+{
+    size_t path_size = strlen(path) + 1, source_size = strlen(source) + 1;
+    size_t entry_size = entry ? strlen(entry) + 1 : 0;
+    VfPlace *place = g_atomic_rc_box_alloc0(sizeof(VfPlace) + path_size + source_size + entry_size);
+    char *text = (char *)(place + 1);
+    place->path = memcpy(text, path, path_size);
+    place->source = memcpy(text + path_size, source, source_size);
+    place->entry = entry ? memcpy(text + path_size + source_size, entry, entry_size) : NULL;
+    const char *local = vf_path_below(place->source, config->folder);
+    place->local_path = *local ? local : ".";
+    place->is_folder = is_folder;
+    place->config = config;
+    return place;
+}
+
+VfPlace *vf_place_ref(const VfPlace *place)
+{
+    return g_atomic_rc_box_acquire((VfPlace *)place);
+}
+
+void vf_place_unref(VfPlace *place)
+{
+    g_atomic_rc_box_release(place);
+}
+
+/* `file` is NULL for the defaults. The same text gives the same object. */
+static const VfConfig *load_config(VfSuite *suite, const char *folder, const char *file)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GString) text = file ? vf_read_file(file, CONFIG_LIMIT, &error) : NULL;
+    VfHash key = text ? vf_hash(text->str, text->len) : (VfHash){0};
+    vf_hash_add_string(&key, folder);
+    vf_hash_add_string(&key, error ? error->message : "");
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&suite->lock);
+    VfConfig *config = g_hash_table_lookup(suite->configs, &key);
+    if (config)
+        return config;
+    const char *inside = file ? vf_path_below(file, suite->root) : NULL;
+    g_autofree char *name = inside ? vf_path_join(suite->root_as_given, inside) : g_strdup(file);
+    config = vf_config_parse(suite->arena, folder, name, text);
+    if (error)
+        config->problem = vf_arena_strdup(suite->arena, error->message);
+    g_hash_table_insert(suite->configs, g_memdup2(&key, sizeof key), config);
+    return config;
+}
+
+static const VfConfig *config_in(VfSuite *suite, const char *folder, VfSeen *seen)
+{
+    g_autofree char *file = vf_path_join(folder, VF_CONFIG_NAME);
+    if (vf_disk_look(suite->disk, VF_ASK_CONTENTS, file, seen).type == VF_ABSENT)
+        return NULL;
+    return load_config(suite, folder, file);
+}
+
+/* A config runs commands, so one that a stranger left above the corpus, say in /tmp, is ignored. */
+static bool is_strangers(const VfSuite *suite, const char *folder)
+{
+    g_autofree char *file = vf_path_join(folder, VF_CONFIG_NAME);
+    struct stat config, corpus;
+    return lstat(file, &config) == 0 && stat(suite->root, &corpus) == 0 && config.st_uid != 0 &&
+           config.st_uid != geteuid() && config.st_uid != corpus.st_uid;
+}
+
+static const VfConfig *root_config(VfSuite *suite, VfSeen *seen)
+{
+    const VfConfig *config = config_in(suite, suite->root, seen);
+    g_autofree char *folder = g_strdup(suite->root);
+    while (!config && folder[1]) {
+        char *slash = strrchr(folder, '/');
+        slash[slash == folder] = '\0';
+        if (!is_strangers(suite, folder))
+            config = config_in(suite, folder, seen);
+    }
+    return config ? config : load_config(suite, suite->root, NULL);
+}
+
+static char *find_entry(VfSuite *suite, const VfConfig *config, const char *source, VfSeen *seen)
+{
+    for (guint i = 0; i < config->entries.len; i++) {
+        g_autofree char *file = vf_path_join(source, config->entries.at[i]);
+        if (vf_disk_look(suite->disk, VF_ASK_CONTENTS, file, seen).type == VF_FILE)
+            return g_strdup(vf_path_below(file, config->folder));
+    }
+    return NULL;
+}
+
+static VfPlace *folder_place(VfSuite *suite, const VfPlace *parent, const char *name, VfSeen *seen,
+                             const char **why)
+{
+    g_autofree char *source = vf_path_join(parent->source, name);
+    if ((*why = vf_why_not_to_enter(source)))
+        return NULL;
+    g_autofree char *path = vf_path_join(parent->path, name);
+    const VfConfig *own = config_in(suite, source, seen);
+    const VfConfig *config = own ? own : parent->config;
+    g_autofree char *entry = find_entry(suite, config, source, seen);
+    return place_new(path, source, config, entry, true);
+}
+
+static bool names_fixture(const VfPlace *parent, const char *name)
+{
+    const VfList *globs = &parent->config->files;
+    if (g_str_equal(name, VF_CONFIG_NAME))
+        return false;
+    for (guint i = 0; i < globs->len; i++) {
+        const char *glob = globs->at[i];
+        if (!strchr(glob, '/')) {
+            if (fnmatch(glob, name, 0) == 0)
+                return true;
+            continue;
+        }
+        g_autofree char *source = vf_path_join(parent->source, name);
+        if (vf_glob_covers(glob, vf_path_below(source, parent->config->folder)))
+            return true;
+    }
+    return false;
+}
+
+/* Returns NULL for what is neither folder nor fixture, and sets `why` if it might have been one. */
+static VfPlace *child_place(VfSuite *suite, const VfPlace *parent, const char *name,
+                            unsigned char hint, VfSeen *seen, const char **why)
+{
+    g_autofree char *source = vf_path_join(parent->source, name);
+    VfFileType type = vf_entry_type(source, hint, why);
+    if (type == VF_FOLDER)
+        return folder_place(suite, parent, name, seen, why);
+    bool is_named = names_fixture(parent, name);
+    if (type == VF_SPECIAL && !is_named)
+        *why = NULL;
+    if (type != VF_FILE || !is_named)
+        return NULL;
+    g_autofree char *path = vf_path_join(parent->path, name);
+    const VfConfig *config = parent->config;
+    return place_new(path, source, config, vf_path_below(source, config->folder), false);
+}
+
+static VfPlace *recall_folder(VfSuite *suite, const char *path, VfSeen *seen)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&suite->lock);
+    const KnownFolder *known = g_hash_table_lookup(suite->folders, path);
+    if (!known || !vf_disk_unchanged(suite->disk, known->seen))
+        return NULL;
+    seen->watched &= known->seen.watched;
+    return vf_place_ref(known->place);
+}
+
+static void remember_folder(VfSuite *suite, const VfPlace *place, VfSeen seen)
+{
+    KnownFolder known = {vf_place_ref(place), seen};
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&suite->lock);
+    g_hash_table_replace(suite->folders, (char *)place->path, g_memdup2(&known, sizeof known));
+}
+
+static VfPlace *find(VfSuite *suite, const char *path, VfSeen *seen);
+
+static VfPlace *find_afresh(VfSuite *suite, const char *path, VfSeen *seen)
+{
+    if (!*path)
+        return place_new("", suite->root, root_config(suite, seen), NULL, true);
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *why = NULL;
+    g_autofree char *above = g_strndup(path, slash ? slash - path : 0);
+    g_autoptr(VfPlace) parent = find(suite, above, seen);
+    if (!parent || parent->entry || !*name || *name == '.')
+        return NULL;
+    return child_place(suite, parent, name, DT_UNKNOWN, seen, &why);
+}
+
+/* A folder is remembered under the guard of its config's watch, which covers the way there. A file
+ * costs one stat each time, which is less than a watch on each of thousands would. */
+static VfPlace *find(VfSuite *suite, const char *path, VfSeen *seen)
+{
+    VfPlace *place = recall_folder(suite, path, seen);
+    if (place)
+        return place;
+    place = find_afresh(suite, path, seen);
+    if (place && place->is_folder && g_file_test(place->source, G_FILE_TEST_IS_DIR))
+        remember_folder(suite, place, *seen);
+    return place;
+}
+
+VfPlace *vf_suite_find(VfSuite *suite, const char *path)
+{
+    VfSeen seen = vf_disk_begin(suite->disk);
+    return find(suite, path, &seen);
+}
+
+static void leave_out(VfCensus *census, const char *folder, const char *name, const char *why)
+{
+    g_autofree char *path = vf_path_join(folder, name);
+    g_ptr_array_add(census->left_out, g_strconcat(*path ? path : ".", ": ", why, NULL));
+}
+
+static void count_config(VfCensus *census, const VfConfig *config)
+{
+    if (!g_ptr_array_find(census->configs, config, NULL))
+        g_ptr_array_add(census->configs, (void *)config);
+}
+
+static void add_children(VfSuite *suite, const VfPlace *folder, VfCensus *census, bool descend)
+{
+    g_autoptr(GPtrArray) entries = vf_read_entries(folder->source);
+    if (!entries)
+        leave_out(census, folder->path, "", g_strerror(errno));
+    count_config(census, folder->config);
+    for (guint i = 0; entries && i < entries->len; i++) {
+        const Entry *entry = entries->pdata[i];
+        const char *why = NULL;
+        g_autoptr(VfPlace) child = child_place(suite, folder, entry->name, entry->type, NULL, &why);
+        if (child && descend)
+            vf_suite_walk(suite, child, census);
+        else if (child)
+            g_ptr_array_add(census->places, g_steal_pointer(&child));
+        else if (why)
+            leave_out(census, folder->path, entry->name, why);
+    }
+}
+
+void vf_suite_list(VfSuite *suite, const VfPlace *folder, VfCensus *census)
+{
+    add_children(suite, folder, census, false);
+}
+
+void vf_suite_walk(VfSuite *suite, const VfPlace *place, VfCensus *census)
+{
+    if (!place->entry) {
+        add_children(suite, place, census, true);
+        return;
+    }
+    count_config(census, place->config);
+    g_ptr_array_add(census->places, vf_place_ref(place));
+}
+
+VfCensus *vf_census_new(void)
+{
+    VfCensus *census = g_new0(VfCensus, 1);
+    census->places = g_ptr_array_new_with_free_func((GDestroyNotify)vf_place_unref);
+    census->left_out = g_ptr_array_new_with_free_func(g_free);
+    census->configs = g_ptr_array_new();
+    return census;
+}
+
+void vf_census_free(VfCensus *census)
+{
+    g_ptr_array_unref(census->places);
+    g_ptr_array_unref(census->left_out);
+    g_ptr_array_unref(census->configs);
+    g_free(census);
+}
+
+static void forget_folder(void *known)
+{
+    vf_place_unref(((KnownFolder *)known)->place);
+    g_free(known);
+}
+
+VfSuite *vf_suite_open(const char *corpus, VfDisk *disk, GError **error)
+{
+    g_autofree char *root = realpath(corpus, NULL);
+    VF_AUTO_FD int fd = root ? open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    if (fd < 0) {
+        vf_fail_errno(error, "%s", corpus);
+        return NULL;
+    }
+    VfSuite *suite = g_new0(VfSuite, 1);
+    suite->disk = disk;
+    suite->root = g_steal_pointer(&root);
+    suite->root_as_given = g_strdup(corpus);
+    suite->arena = vf_arena_new();
+    suite->configs = g_hash_table_new_full(vf_hash_key, vf_hash_key_equal, g_free, NULL);
+    suite->folders = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, forget_folder);
+    return suite;
+}
+
+void vf_suite_free(VfSuite *suite)
+{
+    g_hash_table_unref(suite->folders);
+    g_hash_table_unref(suite->configs);
+    vf_arena_free(suite->arena);
+    g_free(suite->root);
+    g_free(suite->root_as_given);
+    g_free(suite);
+}
+
+const char *vf_suite_root(const VfSuite *suite)
+{
+    return suite->root;
+}
