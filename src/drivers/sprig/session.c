@@ -41,7 +41,8 @@ Symbol intern_bytes(Session *session, const char *text, size_t length)
 
 static guint32 next_file_start(const Session *session)
 {
-    if (!session->files.len) return 0;
+    if (!session->files.len)
+        return 0;
     const SourceFile *last = session->files.at[session->files.len - 1];
     return last->start + last->length + 1;
 }
@@ -51,7 +52,8 @@ const SourceFile *session_load(Session *session, const char *path, GError **erro
     guint32 start = next_file_start(session);
     size_t room = start < MAX_SOURCE_BYTES ? MAX_SOURCE_BYTES - start : 0;
     g_autoptr(GString) text = vf_read_file(path, MIN(room, MAX_FILE_BYTES), error);
-    if (!text) return NULL;
+    if (!text)
+        return NULL;
     vf_text_clean(text);
 
     SourceFile *file = VF_NEW(session->arena, SourceFile);
@@ -70,7 +72,8 @@ const SourceFile *session_load(Session *session, const char *path, GError **erro
 static const SourceFile *file_at(const Session *session, guint32 offset)
 {
     guint index = session->files.len - 1;
-    while (((const SourceFile *)session->files.at[index])->start > offset) index--;
+    while (((const SourceFile *)session->files.at[index])->start > offset)
+        index--;
     return session->files.at[index];
 }
 
@@ -81,8 +84,10 @@ Position session_position(const Session *session, guint32 offset)
     guint low = 0, high = file->lines.len;
     while (high - low > 1) {
         guint middle = (low + high) / 2;
-        if ((const char *)file->lines.at[middle] <= place) low = middle;
-        else high = middle;
+        if ((const char *)file->lines.at[middle] <= place)
+            low = middle;
+        else
+            high = middle;
     }
     int column = 1;
     for (const char *byte = file->lines.at[low]; byte < place; byte++)
@@ -103,17 +108,20 @@ void session_error(Session *session, Span span, const char *message)
 
 void session_give_up(Session *session, const char *construct)
 {
-    if (!session->gave_up) session->gave_up = construct;
+    if (!session->gave_up)
+        session->gave_up = construct;
 }
 
 void session_leave_unchecked(Session *session, const char *construct)
 {
-    if (!session->unchecked) session->unchecked = construct;
+    if (!session->unchecked)
+        session->unchecked = construct;
 }
 
 Span span_join(Span first, Span last)
 {
-    bool whole = first.mark == last.mark && first.lo < first.hi && last.lo < last.hi && first.lo < last.hi;
+    bool whole =
+        first.mark == last.mark && first.lo < first.hi && last.lo < last.hi && first.lo < last.hi;
     return (Span){first.lo, whole ? last.hi : first.lo, first.mark};
 }
 
@@ -121,6 +129,7 @@ bool is_one_of(const char *word, const char *words)
 {
     size_t length = strlen(word);
     for (const char *at = words; length && (at = strstr(at, word)); at += length)
-        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || !at[length])) return true;
+        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
+            return true;
     return false;
 }

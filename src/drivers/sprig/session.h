@@ -6,7 +6,11 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { MAX_NESTING = 1000, MAX_FILE_BYTES = 64 << 20, MAX_SOURCE_BYTES = 256 << 20 };
+enum {
+    MAX_NESTING = 1000,
+    MAX_FILE_BYTES = 64 << 20,
+    MAX_SOURCE_BYTES = 256 << 20
+};
 
 /* Interned text: two symbols are equal if their pointers are. */
 typedef const char *Symbol;
@@ -41,8 +45,11 @@ typedef struct {
     const char *message;
 } Diagnostic;
 
-typedef enum { CRATE_EITHER, /* a binary if it has a `main` */
- CRATE_BINARY, CRATE_LIBRARY } CrateType;
+typedef enum {
+    CRATE_EITHER, /* a binary if it has a `main` */
+    CRATE_BINARY,
+    CRATE_LIBRARY
+} CrateType;
 
 typedef struct {
     VfArena *arena;

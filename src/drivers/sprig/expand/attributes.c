@@ -6,7 +6,10 @@
 static const struct {
     const char *key, *values;
 } target[] = {
-    {"panic", "unwind"}, {"target_family", "unix"}, {"target_os", "linux"}, {"target_vendor", "unknown"},
+    {"panic", "unwind"},
+    {"target_family", "unix"},
+    {"target_os", "linux"},
+    {"target_vendor", "unknown"},
     {"target_endian", G_BYTE_ORDER == G_LITTLE_ENDIAN ? "little" : "big"},
     {"target_pointer_width", GLIB_SIZEOF_VOID_P == 8 ? "64" : "32"},
 #if defined(__x86_64__)
@@ -16,16 +19,22 @@ static const struct {
 #else
     {"target_arch", NULL},
 #endif
-    {"target_env", NULL}, {"target_abi", NULL}, {"target_feature", NULL}, {"target_has_atomic", NULL},
+    {"target_env", NULL},
+    {"target_abi", NULL},
+    {"target_feature", NULL},
+    {"target_has_atomic", NULL},
 };
 
 static const char flags_set[] = "true unix debug_assertions";
 
 /* These leave the program as it is, or are read by a later pass. */
 static const char known_attributes[] =
-    "allow automatically_derived cold collapse_debuginfo crate_name crate_type deprecated derive doc expect "
-    "export_name ignore inline link link_name link_section macro_export macro_use must_use no_builtins "
-    "no_implicit_prelude no_main no_mangle no_std non_exhaustive path recursion_limit repr should_panic "
+    "allow automatically_derived cold collapse_debuginfo crate_name crate_type deprecated derive "
+    "doc expect "
+    "export_name ignore inline link link_name link_section macro_export macro_use must_use "
+    "no_builtins "
+    "no_implicit_prelude no_main no_mangle no_std non_exhaustive path recursion_limit repr "
+    "should_panic "
     "target_feature track_caller type_length_limit used warn windows_subsystem default";
 
 static bool malformed(Session *session)
@@ -34,18 +43,19 @@ static bool malformed(Session *session)
     return false;
 }
 
-/* Splits at the next comma outside brackets. */
-static TokenRange take_argument(TokenRange *rest)
+TokenRange take_argument(TokenRange *rest)
 {
     TokenRange first = {rest->begin, rest->begin};
-    while (first.end < rest->end && !token_is(first.end, ",")) first.end = token_skip(first.end);
+    while (first.end < rest->end && !token_is(first.end, ","))
+        first.end = token_skip(first.end);
     rest->begin = first.end + (first.end < rest->end);
     return first;
 }
 
 static TokenRange without_fragments(TokenRange tokens)
 {
-    while (tokens.begin < tokens.end && token_fragment(tokens.begin) && token_skip(tokens.begin) == tokens.end)
+    while (tokens.begin < tokens.end && token_fragment(tokens.begin) &&
+           token_skip(tokens.begin) == tokens.end)
         tokens = token_inside(tokens.begin);
     return tokens;
 }
@@ -53,10 +63,12 @@ static TokenRange without_fragments(TokenRange tokens)
 /* The text of `= "text"`. */
 static const char *assigned_text(Session *session, TokenRange tokens)
 {
-    if (tokens.begin == tokens.end || !token_is(tokens.begin, "=")) return NULL;
+    if (tokens.begin == tokens.end || !token_is(tokens.begin, "="))
+        return NULL;
     tokens = without_fragments((TokenRange){tokens.begin + 1, tokens.end});
     size_t length;
-    bool is_text = tokens.begin + 1 == tokens.end && tokens.begin->kind == TOKEN_STR && !tokens.begin->suffix;
+    bool is_text =
+        tokens.begin + 1 == tokens.end && tokens.begin->kind == TOKEN_STR && !tokens.begin->suffix;
     return is_text ? literal_text(session->arena, tokens.begin, &length) : NULL;
 }
 
@@ -69,8 +81,10 @@ const char *attribute_value(Session *session, const Node *node, const char *name
 static bool target_has(Session *session, const char *key, const char *value)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(target); i++) {
-        if (!same_text(key, target[i].key)) continue;
-        if (target[i].values) return same_text(value, target[i].values);
+        if (!same_text(key, target[i].key))
+            continue;
+        if (target[i].values)
+            return same_text(value, target[i].values);
         session_give_up(session, vf_arena_printf(session->arena, "cfg(%s)", key));
     }
     return false;
@@ -81,33 +95,42 @@ static bool holds(Session *session, TokenRange predicate, int depth)
 {
     predicate = without_fragments(predicate);
     const Token *name = predicate.begin;
-    if (name == predicate.end || depth > MAX_NESTING || !(token_is_name(name) || token_is_any(name, "true false")))
+    if (name == predicate.end || depth > MAX_NESTING ||
+        !(token_is_name(name) || token_is_any(name, "true false")))
         return malformed(session);
-    if (name + 1 == predicate.end) return token_is_any(name, flags_set);
+    if (name + 1 == predicate.end)
+        return token_is_any(name, flags_set);
     const char *value = assigned_text(session, (TokenRange){name + 1, predicate.end});
-    if (value) return target_has(session, name->text, value);
-    if (!token_is(name + 1, "(") || token_skip(name + 1) != predicate.end) return malformed(session);
+    if (value)
+        return target_has(session, name->text, value);
+    if (!token_is(name + 1, "(") || token_skip(name + 1) != predicate.end)
+        return malformed(session);
 
     int count = 0, held = 0;
     for (TokenRange rest = token_inside(name + 1); rest.begin < rest.end; count++)
         held += holds(session, take_argument(&rest), depth + 1);
-    if (token_is(name, "all")) return held == count;
-    if (token_is(name, "any")) return held > 0;
+    if (token_is(name, "all"))
+        return held == count;
+    if (token_is(name, "any"))
+        return held > 0;
     return token_is(name, "not") && count == 1 ? !held : malformed(session);
 }
 
-static TokenRange arguments_of(const Node *attribute)
+TokenRange attribute_arguments(const Node *attribute)
 {
     const Token *open = attribute->tokens.begin;
-    return open < attribute->tokens.end && token_is(open, "(") ? token_inside(open) : (TokenRange){open, open};
+    return open < attribute->tokens.end && token_is(open, "(") ? token_inside(open)
+                                                               : (TokenRange){open, open};
 }
 
 static void check_known(Session *session, const Node *attribute)
 {
     const char *name = path_text(session->arena, attribute->path);
     const Node *first = attribute->path->list.at[0];
-    bool for_tool = attribute->path->list.len > 1 && is_one_of(first->name.text, "rustfmt clippy diagnostic");
-    if (is_one_of(name, "deny forbid")) session_leave_unchecked(session, "denied lints");
+    bool for_tool =
+        attribute->path->list.len > 1 && is_one_of(first->name.text, "rustfmt clippy diagnostic");
+    if (is_one_of(name, "deny forbid"))
+        session_leave_unchecked(session, "denied lints");
     else if (!for_tool && !is_one_of(name, known_attributes))
         session_give_up(session, vf_arena_printf(session->arena, "attribute `%s`", name));
 }
@@ -115,8 +138,9 @@ static void check_known(Session *session, const Node *attribute)
 /* Adds what the attribute stands for to `kept`. False if it removes its node. */
 static bool apply(Session *session, Node *attribute, VfList *kept, int depth)
 {
-    TokenRange rest = arguments_of(attribute);
-    if (attribute_is(attribute, "test")) return false;
+    TokenRange rest = attribute_arguments(attribute);
+    if (attribute_is(attribute, "test"))
+        return false;
     if (attribute_is(attribute, "cfg")) {
         bool held = holds(session, take_argument(&rest), depth);
         return rest.begin == rest.end ? held : malformed(session);
@@ -128,8 +152,10 @@ static bool apply(Session *session, Node *attribute, VfList *kept, int depth)
     for (bool held = holds(session, take_argument(&rest), depth); held && rest.begin < rest.end;) {
         const char *problem;
         Node *inner = parse(session, SYNTAX_ATTRIBUTE, take_argument(&rest), &problem);
-        if (!inner) return malformed(session);
-        if (!apply(session, inner, kept, depth + 1)) return false;
+        if (!inner)
+            return malformed(session);
+        if (!apply(session, inner, kept, depth + 1))
+            return false;
     }
     return true;
 }
@@ -137,9 +163,11 @@ static bool apply(Session *session, Node *attribute, VfList *kept, int depth)
 bool configure(Session *session, Node *node)
 {
     VfList kept = {0};
-    EACH(Node, attribute, node->attributes)
-        if (!apply(session, attribute, &kept, 0)) return false;
-    EACH(Node, attribute, kept) check_known(session, attribute);
+    EACH (Node, attribute, node->attributes)
+        if (!apply(session, attribute, &kept, 0))
+            return false;
+    EACH (Node, attribute, kept)
+        check_known(session, attribute);
     node->attributes = kept;
     return true;
 }

@@ -9,3 +9,9 @@ bool configure(Session *session, Node *node);
 
 /* The text of `#[name = "text"]`, or NULL. */
 const char *attribute_value(Session *session, const Node *node, const char *name);
+
+/* What stands between the parentheses of `#[name(…)]`. */
+TokenRange attribute_arguments(const Node *attribute);
+
+/* Splits at the next comma outside brackets. */
+TokenRange take_argument(TokenRange *rest);

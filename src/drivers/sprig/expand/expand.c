@@ -34,7 +34,8 @@ static void define(Expander *x, const Node *node)
     *definition = (Definition){node->name.text, g_hash_table_lookup(x->in_scope, node->name.text)};
     vf_list_push(x->session->arena, &x->definitions, definition);
     g_hash_table_insert(x->in_scope, (void *)node->name.text, macro);
-    if (node_attribute(node, "macro_export")) g_hash_table_insert(x->exported, (void *)node->name.text, macro);
+    if (node_attribute(node, "macro_export"))
+        g_hash_table_insert(x->exported, (void *)node->name.text, macro);
 }
 
 static void forget_definitions(Expander *x, guint keep)
@@ -48,7 +49,8 @@ static void forget_definitions(Expander *x, guint keep)
 static const Macro *find_macro(const Expander *x, const Node *path)
 {
     const Ident *name = path_single_name(path);
-    if (name) return g_hash_table_lookup(x->in_scope, name->text);
+    if (name)
+        return g_hash_table_lookup(x->in_scope, name->text);
     Node **segments = (Node **)path->list.at;
     bool at_root = path->list.len == 2 && same_text(segments[0]->name.text, "crate");
     return at_root ? g_hash_table_lookup(x->exported, segments[1]->name.text) : NULL;
@@ -57,10 +59,12 @@ static const Macro *find_macro(const Expander *x, const Node *path)
 static const Token *run_macro(Expander *x, const Macro *macro, TokenRange input)
 {
     x->macros.problem = NULL;
-    EACH(MacroRule, rule, macro->rules) {
+    EACH (MacroRule, rule, macro->rules) {
         const Capture *captures = macro_match(&x->macros, rule, input);
-        if (captures) return macro_transcribe(&x->macros, macro, rule, captures);
-        if (x->macros.problem) return NULL;
+        if (captures)
+            return macro_transcribe(&x->macros, macro, rule, captures);
+        if (x->macros.problem)
+            return NULL;
     }
     x->macros.problem = "macro call that no rule matches";
     return NULL;
@@ -71,13 +75,17 @@ static Node *call_macro(Expander *x, Node *call, Syntax syntax)
 {
     VfArena *arena = x->session->arena;
     const Macro *macro = find_macro(x, call->path);
-    if (x->macro_depth >= MAX_MACRO_DEPTH) session_give_up(x->session, "macro recursion limit");
+    if (x->macro_depth >= MAX_MACRO_DEPTH)
+        session_give_up(x->session, "macro recursion limit");
     const Token *tokens = macro && !x->session->gave_up ? run_macro(x, macro, call->tokens) : NULL;
-    if (x->macros.tokens_left < 0 || x->macros.steps_left < 0) session_give_up(x->session, "expansion limit");
+    if (x->macros.tokens_left < 0 || x->macros.steps_left < 0)
+        session_give_up(x->session, "expansion limit");
     const char *problem = x->macros.problem;
     Node *output = tokens ? parse(x->session, syntax, token_all(tokens), &problem) : NULL;
-    if (output) return output;
-    if (!macro) problem = vf_arena_printf(arena, "macro `%s!`", path_text(arena, call->path));
+    if (output)
+        return output;
+    if (!macro)
+        problem = vf_arena_printf(arena, "macro `%s!`", path_text(arena, call->path));
     *call = (Node){N_UNSUPPORTED, .span = call->span, .name = {problem}};
     return NULL;
 }
@@ -86,11 +94,23 @@ static Node *call_macro(Expander *x, Node *call, Syntax syntax)
 static Syntax element_syntax(const Node *owner)
 {
     switch (owner->kind) {
-    case N_MOD: case N_TRAIT: case N_IMPL: case N_EXTERN_BLOCK: return SYNTAX_ITEMS;
-    case N_BLOCK: return SYNTAX_STATEMENTS;
-    case N_ARGUMENTS: case N_TYPE_TUPLE: return SYNTAX_TYPE;
-    case N_PAT_TUPLE: case N_PAT_TUPLE_STRUCT: case N_PAT_SLICE: case N_PAT_OR: return SYNTAX_PATTERN;
-    default: return SYNTAX_EXPR;
+    case N_MOD:
+    case N_TRAIT:
+    case N_IMPL:
+    case N_EXTERN_BLOCK:
+        return SYNTAX_ITEMS;
+    case N_BLOCK:
+        return SYNTAX_STATEMENTS;
+    case N_ARGUMENTS:
+    case N_TYPE_TUPLE:
+        return SYNTAX_TYPE;
+    case N_PAT_TUPLE:
+    case N_PAT_TUPLE_STRUCT:
+    case N_PAT_SLICE:
+    case N_PAT_OR:
+        return SYNTAX_PATTERN;
+    default:
+        return SYNTAX_EXPR;
     }
 }
 
@@ -101,7 +121,8 @@ static Node *expand_one(Expander *x, Node *node, Syntax syntax)
         expand_node(x, node);
         return node;
     }
-    if (output->attributes.len) session_give_up(x->session, "attribute on a macro's output");
+    if (output->attributes.len)
+        session_give_up(x->session, "attribute on a macro's output");
     x->macro_depth++;
     output = expand_one(x, output, syntax);
     x->macro_depth--;
@@ -115,7 +136,8 @@ static void splice(Expander *x, const Node *owner, Node *call, VfList *out)
         vf_list_push(x->session->arena, out, call);
         return;
     }
-    if (output->list.len) ((Node *)output->list.at[output->list.len - 1])->flags |= call->flags & F_SEMICOLON;
+    if (output->list.len)
+        ((Node *)output->list.at[output->list.len - 1])->flags |= call->flags & F_SEMICOLON;
     x->macro_depth++;
     expand_into(x, owner, output->list, out);
     x->macro_depth--;
@@ -125,7 +147,8 @@ static void splice(Expander *x, const Node *owner, Node *call, VfList *out)
 static bool expand_module(Expander *x, Node *module)
 {
     ModulePlace place;
-    if (!enter_module(x->session, module, x->place, &place) || !configure(x->session, module)) return false;
+    if (!enter_module(x->session, module, x->place, &place) || !configure(x->session, module))
+        return false;
     x->place = &place;
     expand_node(x, module);
     x->place = place.outer;
@@ -135,14 +158,16 @@ static bool expand_module(Expander *x, Node *module)
 /* An expression's attributes decide on its statement. */
 static bool is_configured(Expander *x, Node *node)
 {
-    return configure(x->session, node) && (node->kind != N_STATEMENT || !node->lhs || configure(x->session, node->lhs));
+    return configure(x->session, node) &&
+           (node->kind != N_STATEMENT || !node->lhs || configure(x->session, node->lhs));
 }
 
 static void expand_into(Expander *x, const Node *owner, VfList nodes, VfList *out)
 {
     Syntax syntax = element_syntax(owner);
-    EACH(Node, node, nodes) {
-        if (x->session->gave_up || !is_configured(x, node)) continue;
+    EACH (Node, node, nodes) {
+        if (x->session->gave_up || !is_configured(x, node))
+            continue;
         if (node->kind == N_MACRO_CALL && (syntax == SYNTAX_ITEMS || syntax == SYNTAX_STATEMENTS))
             splice(x, owner, node, out);
         else if (node->kind != N_MOD)
@@ -155,9 +180,14 @@ static void expand_into(Expander *x, const Node *owner, VfList nodes, VfList *ou
 static void expand_children(Expander *x, Node *node)
 {
     for (Node **child = node->children; child < node->children + NODE_CHILDREN; child++) {
-        if (!*child) continue;
-        if (!configure(x->session, *child)) session_give_up(x->session, "cfg on an operand");
-        *child = expand_one(x, *child, child == &node->type ? SYNTAX_TYPE : child == &node->pat ? SYNTAX_PATTERN : SYNTAX_EXPR);
+        if (!*child)
+            continue;
+        if (!configure(x->session, *child))
+            session_give_up(x->session, "cfg on an operand");
+        *child = expand_one(x, *child,
+                            child == &node->type  ? SYNTAX_TYPE
+                            : child == &node->pat ? SYNTAX_PATTERN
+                                                  : SYNTAX_EXPR);
     }
     VfList expanded = {0};
     expand_into(x, node, node->list, &expanded);
@@ -166,9 +196,12 @@ static void expand_children(Expander *x, Node *node)
 
 static void expand_node(Expander *x, Node *node)
 {
-    if (x->depth >= MAX_NESTING) session_give_up(x->session, "nesting limit");
-    if (x->session->gave_up) return;
-    if (node->kind == N_MACRO_RULES) define(x, node);
+    if (x->depth >= MAX_NESTING)
+        session_give_up(x->session, "nesting limit");
+    if (x->session->gave_up)
+        return;
+    if (node->kind == N_MACRO_RULES)
+        define(x, node);
     guint outer_definitions = x->definitions.len;
     x->depth++;
     expand_children(x, node);
@@ -181,11 +214,14 @@ Node *expand_crate(Session *session, const char *entry, GError **error)
 {
     ModulePlace place;
     Node *root = load_root(session, entry, &place, error);
-    if (!root) return NULL;
-    if (!configure(session, root)) session_give_up(session, "cfg that removes the crate");
+    if (!root)
+        return NULL;
+    if (!configure(session, root))
+        session_give_up(session, "cfg that removes the crate");
     g_autoptr(GHashTable) in_scope = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) exported = g_hash_table_new(NULL, NULL);
-    Expander x = {session, {session, MAX_MACRO_TOKENS, MAX_MATCH_STEPS}, in_scope, exported, .place = &place};
+    Expander x = {
+        session, {session, MAX_MACRO_TOKENS, MAX_MATCH_STEPS}, in_scope, exported, .place = &place};
     expand_node(&x, root);
     return session->gave_up ? NULL : root;
 }

@@ -5,7 +5,9 @@
 
 /* A rule's left side, flattened into the steps of an automaton. */
 typedef enum {
-    STEP_TOKEN, STEP_FRAGMENT, STEP_ENTER, /* a repetition */
+    STEP_TOKEN,
+    STEP_FRAGMENT,
+    STEP_ENTER,  /* a repetition */
     STEP_REPEAT, /* its end, with the separator if there is one */
     STEP_ACCEPT,
 } StepKind;
@@ -14,9 +16,9 @@ typedef struct {
     StepKind kind;
     const Token *token; /* the token, the variable's name, or the separator */
     Fragment fragment;
-    char repeat;  /* `*`, `+` or `?` */
-    guint other;  /* the step at the repetition's other end */
-    guint depth;  /* how many repetitions are around it */
+    char repeat; /* `*`, `+` or `?` */
+    guint other; /* the step at the repetition's other end */
+    guint depth; /* how many repetitions are around it */
 } Step;
 
 typedef struct {
@@ -56,4 +58,5 @@ Macro *macro_compile(Session *session, const Node *definition);
 /* The captures, by step. NULL with no `problem` means that the next rule should be tried. */
 Capture *macro_match(MacroContext *context, const MacroRule *rule, TokenRange input);
 
-const Token *macro_transcribe(MacroContext *context, const Macro *macro, const MacroRule *rule, const Capture *captures);
+const Token *macro_transcribe(MacroContext *context, const Macro *macro, const MacroRule *rule,
+                              const Capture *captures);

@@ -3,7 +3,9 @@
 #include "expand/attributes.h"
 #include "syntax/parse.h"
 
-enum { MAX_FILES = 10000 };
+enum {
+    MAX_FILES = 10000
+};
 
 static const char *join(Session *session, const char *folder, const char *name)
 {
@@ -22,7 +24,8 @@ static Node *load(Session *session, const char *path, GError **error)
     const SourceFile *file = session_load(session, path, error);
     const char *problem = NULL;
     Node *contents = file ? parse_file(session, file, &problem) : NULL;
-    if (!contents) session_give_up(session, file ? problem : "module file that can't be read");
+    if (!contents)
+        session_give_up(session, file ? problem : "module file that can't be read");
     return contents;
 }
 
@@ -32,17 +35,25 @@ Node *load_root(Session *session, const char *entry, ModulePlace *place, GError 
     return load(session, entry, error);
 }
 
-static const char *find_file(Session *session, const Node *module, const char *path, const ModulePlace *outer, ModulePlace *place)
+static const char *find_file(Session *session, const Node *module, const char *path,
+                             const ModulePlace *outer, ModulePlace *place)
 {
     const char *folder = join(session, outer->children, module->name.text);
-    const char *flat = vf_arena_printf(session->arena, "%s.rs", folder), *nested = join(session, folder, "mod.rs");
+    const char *flat = vf_arena_printf(session->arena, "%s.rs", folder),
+               *nested = join(session, folder, "mod.rs");
     bool is_flat = g_file_test(flat, G_FILE_TEST_EXISTS);
-    *place = place_of_file(session, path ? join(session, outer->base, path) : is_flat ? flat : nested, outer);
-    if (!path) place->children = folder;
+    *place = place_of_file(session,
+                           path      ? join(session, outer->base, path)
+                           : is_flat ? flat
+                                     : nested,
+                           outer);
+    if (!path)
+        place->children = folder;
     if (!path && is_flat == g_file_test(nested, G_FILE_TEST_EXISTS))
         return is_flat ? "module with two files" : "module with no file";
     for (; outer; outer = outer->outer)
-        if (same_text(outer->file, place->file)) return "module that includes itself";
+        if (same_text(outer->file, place->file))
+            return "module that includes itself";
     return session->files.len >= MAX_FILES ? "file limit" : NULL;
 }
 
@@ -50,15 +61,19 @@ bool enter_module(Session *session, Node *module, const ModulePlace *outer, Modu
 {
     const char *path = attribute_value(session, module, "path");
     if (!(module->flags & F_OUT_OF_LINE)) {
-        const char *folder = path ? join(session, outer->base, path) : join(session, outer->children, module->name.text);
+        const char *folder = path ? join(session, outer->base, path)
+                                  : join(session, outer->children, module->name.text);
         *place = (ModulePlace){outer, outer->file, folder, folder};
         return true;
     }
     const char *problem = find_file(session, module, path, outer, place);
-    if (problem) session_give_up(session, problem);
+    if (problem)
+        session_give_up(session, problem);
     const Node *contents = problem ? NULL : load(session, place->file, NULL);
-    if (!contents) return false;
+    if (!contents)
+        return false;
     module->list = contents->list;
-    EACH(Node, attribute, contents->attributes) vf_list_push(session->arena, &module->attributes, attribute);
+    EACH (Node, attribute, contents->attributes)
+        vf_list_push(session->arena, &module->attributes, attribute);
     return true;
 }

@@ -10,7 +10,8 @@ typedef struct ModulePlace {
     const char *children; /* where `mod name;` looks */
 } ModulePlace;
 
-/* Parses the crate's first file. NULL and `error` if it can't be read; NULL alone if sprig gave up. */
+/* Parses the crate's first file. NULL and `error` if it can't be read; NULL alone if sprig gave up.
+ */
 Node *load_root(Session *session, const char *entry, ModulePlace *place, GError **error);
 
 /* Finds the place of a module inside `outer`. An out-of-line one gets its items and its inner

@@ -7,7 +7,8 @@ Def *def_new(Resolver *r, DefKind kind, Node *node)
 {
     Def *def = VF_NEW(r->session->arena, Def);
     *def = (Def){kind, node ? node->name.text : NULL, node, r->scope};
-    if (node) node->def = def;
+    if (node)
+        node->def = def;
     return def;
 }
 
@@ -20,13 +21,15 @@ Def *unknown_def(Resolver *r, const char *construct)
 
 bool def_is_within(const Def *scope, const Def *module)
 {
-    while (scope && scope != module) scope = scope->parent;
+    while (scope && scope != module)
+        scope = scope->parent;
     return scope;
 }
 
 static Def *child_towards(const Def *ancestor, Def *module, Symbol name)
 {
-    while (module->parent && enclosing_module(module->parent) != ancestor) module = enclosing_module(module->parent);
+    while (module->parent && enclosing_module(module->parent) != ancestor)
+        module = enclosing_module(module->parent);
     return module->name == name ? module : NULL;
 }
 
@@ -34,74 +37,124 @@ static Def *child_towards(const Def *ancestor, Def *module, Symbol name)
 static const Def *visibility_of(Resolver *r, const Node *node)
 {
     Def *here = enclosing_module(r->scope);
-    if (!node->visibility) return here;
-    if (!node->visibility->path) return r->crate->root;
+    if (!node->visibility)
+        return here;
+    if (!node->visibility->path)
+        return r->crate->root;
     Def *module = NULL;
-    EACH(Node, segment, node->visibility->path->list) {
+    EACH (Node, segment, node->visibility->path->list) {
         Symbol name = segment->name.text;
-        if (!module && r->session->edition > 2015 && !is_one_of(name, "self super crate")) break;
-        if (!module) module = is_one_of(name, "self super") ? here : r->crate->root;
-        if (same_text(name, "super")) module = module->parent ? enclosing_module(module->parent) : NULL;
-        else if (!is_one_of(name, "self crate")) module = child_towards(module, here, name);
-        if (!module) break;
+        if (!module && r->session->edition > 2015 && !is_one_of(name, "self super crate"))
+            break;
+        if (!module)
+            module = is_one_of(name, "self super") ? here : r->crate->root;
+        if (same_text(name, "super"))
+            module = module->parent ? enclosing_module(module->parent) : NULL;
+        else if (!is_one_of(name, "self crate"))
+            module = child_towards(module, here, name);
+        if (!module)
+            break;
     }
-    if (!module) session_give_up(r->session, "visibility that names no enclosing module");
+    if (!module)
+        session_give_up(r->session, "visibility that names no enclosing module");
     return module ? module : here;
 }
 
 static void define(Resolver *r, Def *scope, Symbol name, Namespace ns, Binding binding)
 {
-    if (same_text(name, "_")) return;
+    if (same_text(name, "_"))
+        return;
     Entry *entry = find_entry(r, scope, name, true);
-    if (entry->items[ns].def) session_give_up(r->session, "name that is defined twice");
+    if (entry->items[ns].def)
+        session_give_up(r->session, "name that is defined twice");
     entry->items[ns] = binding;
 }
 
-static void add_import(Resolver *r, const Node *tree, PathView path, const Def *visible, bool nested)
+static void add_import(Resolver *r, const Node *tree, PathView path, const Def *visible,
+                       bool nested)
 {
     VfArena *arena = r->session->arena;
     Import *import = VF_NEW(arena, Import);
     *import = (Import){r->scope, visible, tree, path};
     vf_list_push(arena, &r->imports, import);
-    if (tree->kind == N_USE_GLOB) vf_list_push(arena, &r->scope->globs, import);
-    if (tree->kind != N_USE_NAME) return;
+    if (tree->kind == N_USE_GLOB)
+        vf_list_push(arena, &r->scope->globs, import);
+    if (tree->kind != N_USE_NAME)
+        return;
 
     Node **segments = (Node **)path.segments.at;
     guint last = path.segments.len - 1;
-    if (nested && last && tree->path->list.len == 1 && same_text(segments[last]->name.text, "self")) {
+    if (nested && last && tree->path->list.len == 1 &&
+        same_text(segments[last]->name.text, "self")) {
         import->types_only = true;
         import->path.segments.len = last--;
     }
     Symbol name = same_text(tree->name.text, "self") ? segments[last]->name.text : tree->name.text;
     if (is_one_of(name, "self super crate Self") || same_text(segments[last]->name.text, "self"))
         session_give_up(r->session, "import of a path keyword");
-    if (!same_text(name, "_")) vf_list_push(arena, &find_entry(r, r->scope, name, true)->imports, import);
+    if (!same_text(name, "_"))
+        vf_list_push(arena, &find_entry(r, r->scope, name, true)->imports, import);
 }
 
-static void collect_use(Resolver *r, const Node *tree, PathView prefix, const Def *visible, bool nested)
+static void collect_use(Resolver *r, const Node *tree, PathView prefix, const Def *visible,
+                        bool nested)
 {
     PathView path = {.global = prefix.global || tree->path->flags & F_GLOBAL, .is_import = true};
-    if (prefix.segments.len && tree->path->flags & F_GLOBAL) session_give_up(r->session, "`::` inside an import");
-    EACH(Node, segment, prefix.segments) vf_list_push(r->session->arena, &path.segments, segment);
-    EACH(Node, segment, tree->path->list) vf_list_push(r->session->arena, &path.segments, segment);
-    if (!tree->list.len) add_import(r, tree, path, visible, nested);
-    EACH(Node, inner, tree->list) collect_use(r, inner, path, visible, true);
+    if (prefix.segments.len && tree->path->flags & F_GLOBAL)
+        session_give_up(r->session, "`::` inside an import");
+    EACH (Node, segment, prefix.segments)
+        vf_list_push(r->session->arena, &path.segments, segment);
+    EACH (Node, segment, tree->path->list)
+        vf_list_push(r->session->arena, &path.segments, segment);
+    if (!tree->list.len)
+        add_import(r, tree, path, visible, nested);
+    EACH (Node, inner, tree->list)
+        collect_use(r, inner, path, visible, true);
 }
 
 /* A constructor may be named only where all the fields may. */
-static void collect_struct(Resolver *r, Def *def)
+static void collect_fields(Resolver *r, Def *def)
 {
     const Def *constructor = def->visible;
     guint index = 0;
-    EACH(Node, node, def->node->list) {
+    EACH (Node, node, def->node->list) {
         Def *field = def_new(r, DEF_ITEM, node);
         field->parent = def;
-        field->visible = visibility_of(r, node);
-        if (!field->name) field->name = intern(r->session, vf_arena_printf(r->session->arena, "%u", index));
-        field->order = index++;
-        if (def_is_within(field->visible, constructor)) constructor = field->visible;
+        field->visible = def_is(def, N_VARIANT) ? def->visible : visibility_of(r, node);
+        if (!field->name)
+            field->name = intern(r->session, vf_arena_printf(r->session->arena, "%u", index));
+        field->index = index++;
+        define(r, def, field->name, NS_VALUE, (Binding){field, field->visible});
+        if (def_is_within(field->visible, constructor))
+            constructor = field->visible;
     }
-    if (def->node->flags & (F_TUPLE | F_UNIT)) define(r, r->scope, def->name, NS_VALUE, (Binding){def, constructor});
+    if (def->node->flags & (F_TUPLE | F_UNIT))
+        define(r, def->parent, def->name, NS_VALUE, (Binding){def, constructor});
+}
+
+/* The variants of an enum, or the items of a trait or an impl. */
+static void collect_members(Resolver *r, Def *owner)
+{
+    bool is_inherent = def_is(owner, N_IMPL) && !owner->node->path;
+    EACH (Node, node, owner->node->list) {
+        Def *def = def_new(r, DEF_ITEM, node);
+        def->parent = owner;
+        def->visible = is_inherent ? visibility_of(r, node) : owner->visible;
+        def->unsupported = unsupported_item(def);
+        if (!is_inherent && node->visibility)
+            session_give_up(r->session, "visibility that is not permitted");
+        if (node->kind == N_UNSUPPORTED)
+            owner->unsupported = node_describe(node);
+        if (node->kind == N_UNSUPPORTED || !def->name)
+            continue;
+        define(r, owner, def->name,
+               node->kind == N_VARIANT || node->kind == N_ALIAS ? NS_TYPE : NS_VALUE,
+               (Binding){def, def->visible});
+        if (node->kind == N_VARIANT)
+            collect_fields(r, def);
+        else
+            vf_list_push(r->session->arena, &find_entry(r, NULL, def->name, true)->associated, def);
+    }
 }
 
 static void collect_extern_crate(Resolver *r, const Def *def)
@@ -115,8 +168,10 @@ static void collect_extern_crate(Resolver *r, const Def *def)
 static void collect_children(Resolver *r, Node *node)
 {
     for (int i = 0; i < NODE_CHILDREN; i++)
-        if (node->children[i]) collect(r, node->children[i]);
-    EACH(Node, element, node->list) collect(r, element);
+        if (node->children[i])
+            collect(r, node->children[i]);
+    EACH (Node, element, node->list)
+        collect(r, element);
 }
 
 static void collect_item(Resolver *r, Node *node);
@@ -125,38 +180,62 @@ static void collect_scope(Resolver *r, Def *scope)
 {
     Def *outer = r->scope;
     r->scope = scope;
-    EACH(Node, element, scope->node->list) collect_item(r, element);
+    EACH (Node, element, scope->node->list)
+        collect_item(r, element);
     r->scope = outer;
 }
 
 /* Any element of a module, a block or an extern block. */
 static void collect_item(Resolver *r, Node *node)
 {
-    if (node->kind == N_UNSUPPORTED && !r->scope->open) r->scope->open = node_describe(node);
+    if (node->kind == N_UNSUPPORTED && !r->scope->open)
+        r->scope->open = node_describe(node);
     if (!node_is_item(node)) {
         collect(r, node);
         return;
     }
     Def *def = def_new(r, DEF_ITEM, node);
     def->visible = visibility_of(r, node);
-    def->unsupported = unsupported_item(node);
+    def->unsupported = unsupported_item(def);
     switch (node->kind) {
-    case N_FN: case N_CONST: case N_STATIC:
+    case N_FN:
+    case N_CONST:
+    case N_STATIC:
         define(r, r->scope, def->name, NS_VALUE, (Binding){def, def->visible});
         break;
-    case N_MOD: case N_STRUCT: case N_UNION: case N_ENUM: case N_TRAIT: case N_ALIAS:
+    case N_MOD:
+    case N_STRUCT:
+    case N_UNION:
+    case N_ENUM:
+    case N_TRAIT:
+    case N_ALIAS:
         define(r, r->scope, def->name, NS_TYPE, (Binding){def, def->visible});
         break;
-    case N_MACRO_RULES: g_hash_table_add(r->macro_names, (void *)def->name); break;
-    case N_USE: collect_use(r, node->list.at[0], (PathView){0}, def->visible, false); break;
-    case N_EXTERN_CRATE: collect_extern_crate(r, def); break;
-    default: break;
+    case N_MACRO_RULES:
+        g_hash_table_add(r->macro_names, (void *)def->name);
+        break;
+    case N_USE:
+        collect_use(r, node->list.at[0], (PathView){0}, def->visible, false);
+        break;
+    case N_EXTERN_CRATE:
+        collect_extern_crate(r, def);
+        break;
+    default:
+        break;
     }
-    if (node->kind == N_STRUCT) collect_struct(r, def);
+    if (node->kind == N_STRUCT || node->kind == N_UNION)
+        collect_fields(r, def);
+    if (node->kind == N_ENUM || node->kind == N_TRAIT || node->kind == N_IMPL)
+        collect_members(r, def);
     if (node->kind == N_MOD) {
         collect_scope(r, def);
     } else if (node->kind == N_EXTERN_BLOCK) {
-        EACH(Node, inner, node->list) collect_item(r, inner);
+        EACH (Node, inner, node->list) {
+            inner->flags |= F_FOREIGN;
+            collect_item(r, inner);
+            if (inner->def)
+                inner->def->block = node;
+        }
     } else {
         collect(r, node);
     }
@@ -164,16 +243,20 @@ static void collect_item(Resolver *r, Node *node)
 
 static bool has_items(const Node *block)
 {
-    EACH(Node, statement, block->list)
-        if (node_is_item(statement) || statement->kind == N_UNSUPPORTED) return true;
+    EACH (Node, statement, block->list)
+        if (node_is_item(statement) || statement->kind == N_UNSUPPORTED)
+            return true;
     return false;
 }
 
 static void collect(Resolver *r, Node *node)
 {
-    if (node->kind == N_IMPL || node->kind == N_UNSUPPORTED) r->crate->has_unknown_impls = true;
-    if (node->kind == N_BLOCK && has_items(node)) collect_scope(r, def_new(r, DEF_BLOCK, node));
-    else collect_children(r, node);
+    if (node->kind == N_UNSUPPORTED)
+        r->crate->has_unknown_impls = true;
+    if (node->kind == N_BLOCK && has_items(node))
+        collect_scope(r, def_new(r, DEF_BLOCK, node));
+    else
+        collect_children(r, node);
 }
 
 void collect_crate(Resolver *r, Node *root)

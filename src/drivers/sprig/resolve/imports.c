@@ -6,7 +6,8 @@ static void report_once(Resolver *r, Span span, const char *message)
 {
     const VfList *errors = &r->session->errors;
     const Diagnostic *last = errors->len ? errors->at[errors->len - 1] : NULL;
-    if (!last || last->span.lo != span.lo || last->span.mark != span.mark) session_error(r->session, span, message);
+    if (!last || last->span.lo != span.lo || last->span.mark != span.mark)
+        session_error(r->session, span, message);
 }
 
 /* A path through an import that fails is not reported again. */
@@ -21,9 +22,11 @@ static void report_missing(Resolver *r, const Import *import, const Node *segmen
     const VfList *segments = &import->path.segments;
     bool is_last = segment == segments->at[segments->len - 1] && import->tree->kind == N_USE_NAME;
     /* It may name a macro, this crate's or the library's, and sprig has no scopes for those. */
-    if (is_last && (segments->len == 1 || g_hash_table_contains(r->macro_names, segment->name.text)))
+    if (is_last &&
+        (segments->len == 1 || g_hash_table_contains(r->macro_names, segment->name.text)))
         session_give_up(r->session, "import that may name a macro");
-    else if (import->types_only || import->tree->kind == N_USE_GROUP || (!is_last && is_imported(r, import->scope, segment)))
+    else if (import->types_only || import->tree->kind == N_USE_GROUP ||
+             (!is_last && is_imported(r, import->scope, segment)))
         session_give_up(r->session, "unresolved import");
     else
         report_once(r, is_last ? import->tree->span : segment->name.span, "unresolved import");
@@ -31,14 +34,18 @@ static void report_missing(Resolver *r, const Import *import, const Node *segmen
 
 static void check_clash(Resolver *r, Import *import, Namespace ns, const Def *def)
 {
-    const Entry *entry = import->tree->kind == N_USE_NAME ? find_entry(r, import->scope, import->tree->name.text, false) : NULL;
-    if (!entry || def->kind == DEF_UNKNOWN) return;
+    const Entry *entry = import->tree->kind == N_USE_NAME
+                             ? find_entry(r, import->scope, import->tree->name.text, false)
+                             : NULL;
+    if (!entry || def->kind == DEF_UNKNOWN)
+        return;
     bool clash = entry->items[ns].def;
-    EACH(Import, other, entry->imports) {
+    EACH (Import, other, entry->imports) {
         const Def *rival = other == import ? NULL : lookup_import(r, other, ns).def;
         clash = clash || (rival && rival->kind != DEF_UNKNOWN);
     }
-    if (clash) session_give_up(r->session, "name that is defined twice");
+    if (clash)
+        session_give_up(r->session, "name that is defined twice");
 }
 
 static void check_import(Resolver *r, Import *import)
@@ -56,18 +63,25 @@ static void check_import(Resolver *r, Import *import)
         missing = missing ? missing : result.missing;
         private = private ? private : result.private;
         const Def *def = result.private ? NULL : result.binding.def;
-        if (!def) continue;
+        if (!def)
+            continue;
         found = true;
         exportable = exportable || def_is_within(import->visible, result.binding.visible);
-        if (def->kind == DEF_UNKNOWN) session_leave_unchecked(r->session, vf_arena_printf(r->session->arena, "import of %s", def->unsupported));
+        if (def->kind == DEF_UNKNOWN)
+            session_leave_unchecked(
+                r->session, vf_arena_printf(r->session->arena, "import of %s", def->unsupported));
         check_clash(r, import, ns, def);
     }
-    if (found && !exportable) session_give_up(r->session, "re-export of a private item");
-    else if (!found && private) session_give_up(r->session, "import of a private item");
-    else if (!found) report_missing(r, import, missing);
+    if (found && !exportable)
+        session_give_up(r->session, "re-export of a private item");
+    else if (!found && private)
+        session_give_up(r->session, "import of a private item");
+    else if (!found)
+        report_missing(r, import, missing);
 }
 
 void check_imports(Resolver *r)
 {
-    EACH(Import, import, r->imports) check_import(r, import);
+    EACH (Import, import, r->imports)
+        check_import(r, import);
 }

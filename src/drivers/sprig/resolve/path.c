@@ -8,43 +8,52 @@ static Binding public_binding(const Resolver *r, Def *def)
 
 Binding lookup_lexical(Resolver *r, Def *scope, Ident name, Namespace ns, bool with_locals)
 {
-    Def *local = with_locals && ns == NS_VALUE ? find_local(r, name) : NULL;
+    Def *local = with_locals ? find_local(r, name, ns) : NULL;
     Def *primitive = ns == NS_TYPE ? primitive_def(r, name.text) : NULL;
     for (;; scope = scope->parent) {
-        if (local && local->parent == scope) return public_binding(r, local);
+        if (local && local->parent == scope)
+            return public_binding(r, local);
         Binding found = lookup_in(r, scope, name.text, ns);
         /* Unseen names come from the library, and it defines no type named like a primitive. */
-        if (found.def && !(found.by_default && primitive)) return found;
-        if (scope->kind != DEF_BLOCK) break;
+        if (found.def && !(found.by_default && primitive))
+            return found;
+        if (scope->kind != DEF_BLOCK)
+            break;
     }
     return public_binding(r, primitive ? primitive : library_prelude(r, name.text, ns));
 }
 
-/* In 2015, an import or a path with a leading `::` starts at the crate's root, which holds `std`. */
+/* In 2015, an import or a path with a leading `::` starts at the crate's root, which holds `std`.
+ */
 static Binding first_segment(Resolver *r, Def *scope, PathView path, Ident name, Namespace ns)
 {
     if (r->session->edition == 2015 && (path.global || path.is_import)) {
         Binding found = lookup_in(r, r->crate->root, name.text, ns);
         return found.def ? found : public_binding(r, library_crate(r, name.text));
     }
-    if (path.global) return public_binding(r, library_crate(r, name.text));
-    return lookup_lexical(r, scope, name, ns, !path.is_import && path.segments.len == 1);
+    if (path.global)
+        return public_binding(r, library_crate(r, name.text));
+    return lookup_lexical(r, scope, name, ns, !path.is_import);
 }
 
 /* `previous` is NULL for the first segment. */
 static Def *keyword_segment(Resolver *r, Def *scope, Def *previous, Symbol word)
 {
     Def *here = previous ? previous : enclosing_module(scope);
-    if (same_text(word, "super") && here->parent) return enclosing_module(here->parent);
-    if (!previous && same_text(word, "self")) return here;
-    if (!previous && same_text(word, "crate")) return r->crate->root;
+    if (same_text(word, "super") && here->parent)
+        return enclosing_module(here->parent);
+    if (!previous && same_text(word, "self"))
+        return here;
+    if (!previous && same_text(word, "crate"))
+        return r->crate->root;
     return unknown_def(r, vf_arena_printf(r->session->arena, "`%s` in this place", word));
 }
 
 static Binding member(Resolver *r, Def *owner, Symbol name, Namespace ns)
 {
     Binding found = lookup_in(r, owner, name, ns);
-    if (!found.def && !owner->parent && is_one_of(name, "std core")) return public_binding(r, library_crate(r, name));
+    if (!found.def && !owner->parent && is_one_of(name, "std core"))
+        return public_binding(r, library_crate(r, name));
     return found;
 }
 
@@ -56,21 +65,40 @@ PathResult lookup_path(Resolver *r, Def *scope, PathView path, Namespace ns)
         const Node *segment = path.segments.at[i];
         Namespace wanted = i + 1 == path.segments.len ? ns : NS_TYPE;
         Def *owner = result.binding.def;
-        if (owner && !def_is(owner, N_MOD)) {
-            result.binding = public_binding(r, owner->kind == DEF_UNKNOWN ? owner : unknown_def(r, def_is(owner, N_ENUM) ? "enum" : "associated item"));
+        bool is_variant =
+            def_is(owner, N_ENUM) && crate_member(r->crate, owner, segment->name.text, wanted);
+        if (owner && !def_is(owner, N_MOD) && !is_variant) {
+            result.relative =
+                owner->kind != DEF_UNKNOWN && !path.is_import && i + 1 == path.segments.len;
+            if (!result.relative && owner->kind != DEF_UNKNOWN)
+                result.binding =
+                    public_binding(r, unknown_def(r, "path through an associated item"));
             return result;
         }
-        bool keyword = is_one_of(segment->name.text, "self Self super crate");
+        bool is_variable = path.segments.len == 1 && wanted == NS_VALUE && !path.is_import;
+        bool keyword =
+            is_one_of(segment->name.text, is_variable ? "super crate" : "self super crate");
         only_keywords = only_keywords && keyword;
-        if (keyword && path.is_import && wanted != NS_TYPE) result.binding = (Binding){0};
-        else if (keyword && (!only_keywords || wanted != NS_TYPE)) result.binding = public_binding(r, unknown_def(r, "path keyword in this place"));
-        else if (keyword) result.binding = public_binding(r, keyword_segment(r, scope, owner, segment->name.text));
-        else result.binding = owner ? member(r, owner, segment->name.text, wanted) : first_segment(r, scope, path, segment->name, wanted);
-        if (!result.binding.def) return (PathResult){.missing = segment};
-        if (!result.private && !def_is_within(scope, result.binding.visible)) result.private = segment;
+        if (keyword && path.is_import && wanted != NS_TYPE)
+            result.binding = (Binding){0};
+        else if (keyword && (!only_keywords || wanted != NS_TYPE))
+            result.binding = public_binding(r, unknown_def(r, "path keyword in this place"));
+        else if (keyword)
+            result.binding =
+                public_binding(r, keyword_segment(r, scope, owner, segment->name.text));
+        else if (!owner && same_text(segment->name.text, "Self"))
+            result.binding = first_segment(r, scope, path, segment->name, NS_TYPE);
+        else
+            result.binding = owner ? member(r, owner, segment->name.text, wanted)
+                                   : first_segment(r, scope, path, segment->name, wanted);
+        if (!result.binding.def)
+            return (PathResult){.missing = segment};
+        if (!result.private && !def_is_within(scope, result.binding.visible))
+            result.private = segment;
     }
     /* `use *;` and `use {};` */
     if (!path.segments.len)
-        result.binding = public_binding(r, r->session->edition == 2015 ? r->crate->root : unknown_def(r, "import of nothing"));
+        result.binding = public_binding(
+            r, r->session->edition == 2015 ? r->crate->root : unknown_def(r, "import of nothing"));
     return result;
 }

@@ -1,150 +1,224 @@
-/* Walks signatures and bodies, and resolves the paths in them. */
+/* Walks signatures and bodies, and keeps track of what is in scope. */
 #include "resolve/resolver.h"
 
-static void resolve_node(Resolver *r, Node *node);
-
-static Def *report(Resolver *r, Span span, const char *message)
-{
-    if (r->doubt) return unknown_def(r, r->doubt);
-    session_error(r->session, span, message);
-    return def_new(r, DEF_ERROR, NULL);
-}
-
-static Def *def_of_path(Resolver *r, const Node *path, Namespace ns)
-{
-    if (path->type) return unknown_def(r, "qualified path");
-    PathView view = {path->list, path->flags & F_GLOBAL};
-    PathResult result = lookup_path(r, r->scope, view, ns);
-    Def *def = result.binding.def;
-    if (!def) {
-        /* A name of the wrong kind is reported on the whole path. */
-        bool wrong_kind = lookup_path(r, r->scope, view, ns == NS_TYPE ? NS_VALUE : NS_TYPE).binding.def;
-        if (path->list.len > 1 && g_hash_table_contains(r->macro_names, result.missing->name.text))
-            return unknown_def(r, "path that may name a macro");
-        return report(r, wrong_kind ? path->span : result.missing->name.span, "unresolved name");
-    }
-    if (result.private && def->kind == DEF_UNKNOWN) return def;
-    if (result.private && report(r, result.private->name.span, "private item")->kind == DEF_UNKNOWN) return unknown_def(r, r->doubt);
-    if (def->kind == DEF_LOCAL && def->function != r->function) return report(r, path->span, "local of an outer function");
-    /* A module doesn't hide the primitive type of the same name. */
-    Def *primitive = def_is(def, N_MOD) && path_single_name(path) ? primitive_def(r, path_single_name(path)->text) : NULL;
-    return primitive ? primitive : def;
-}
-
-static void resolve_path(Resolver *r, Node *path, Namespace ns)
-{
-    path->def = def_of_path(r, path, ns);
-}
-
-static void resolve_children(Resolver *r, Node *node)
+void resolve_children(Resolver *r, Node *node)
 {
     for (int i = 0; i < NODE_CHILDREN; i++)
-        if (node->children[i] && node->children[i] != node->path) resolve_node(r, node->children[i]);
-    EACH(Node, element, node->list) resolve_node(r, element);
+        resolve_node(r, node->children[i]);
+    EACH (Node, element, node->list)
+        resolve_node(r, element);
 }
 
-/* A name in a pattern binds, unless a constant or a constructor has it. */
-static void resolve_binding(Resolver *r, Node *node)
+static void resolve_pattern(Resolver *r, Node *pattern)
 {
-    Binding found = lookup_lexical(r, r->scope, node->name, NS_VALUE, false);
-    const Def *def = found.def;
-    /* By the library's conventions its constants and constructors have capitals. */
-    bool is_function = def && (def_is(def, N_FN) || (def->kind == DEF_UNKNOWN && !g_ascii_isupper(node->name.text[0])));
-    if (def && !is_function) {
-        r->doubt = "pattern that may name an item";
-        node->def = unknown_def(r, r->doubt);
+    r->pattern_start = r->declared.len;
+    resolve_node(r, pattern);
+}
+
+/* They bind as one pattern does. */
+static void resolve_parameters(Resolver *r, const Node *function)
+{
+    EACH (Node, parameter, function->list)
+        resolve_node(r, parameter->type);
+    resolve_node(r, function->type);
+    r->pattern_start = r->declared.len;
+    if (!function->body)
         return;
-    }
-    declare_local(r, node);
-    if (node->pat) resolve_node(r, node->pat);
-}
-
-static void resolve_let(Resolver *r, Node *node)
-{
-    Node *in_order[] = {node->type, node->rhs, node->body, node->pat};
-    for (size_t i = 0; i < G_N_ELEMENTS(in_order); i++)
-        if (in_order[i]) resolve_node(r, in_order[i]);
+    EACH (Node, parameter, function->list)
+        resolve_node(r, parameter->pat);
+    resolve_node(r, function->body);
 }
 
 static void resolve_scope(Resolver *r, Node *node)
 {
     Def *outer = r->scope;
-    guint outer_locals = r->declared.len;
     r->scope = node->def ? node->def : outer;
     resolve_children(r, node);
-    forget_locals(r, outer_locals);
     r->scope = outer;
+}
+
+static void register_impl(Resolver *r, Def *impl)
+{
+    Def *trait = impl->node->path->def;
+    if (def_is(trait, N_TRAIT))
+        vf_list_push(r->session->arena, &trait->impls, impl);
+    else
+        r->crate->has_unknown_impls = true;
 }
 
 static void resolve_definition(Resolver *r, Node *item)
 {
-    const Def *outer_function = r->function;
+    Def *outer_item = r->item;
     const char *outer_doubt = r->doubt;
-    guint outer_locals = r->declared.len;
     vf_list_push(r->session->arena, &r->crate->items, item->def);
-    r->function = item->def;
-    EACH(Node, element, item->list) resolve_children(r, element);
-    if (item->type) resolve_node(r, item->type);
-    if (item->body) resolve_node(r, item->body);
-    forget_locals(r, outer_locals);
-    r->function = outer_function;
+    r->item = item->def;
+    declare_generics(r, item->def);
+    if (item->kind == N_FN) {
+        resolve_node(r, item->generics);
+        resolve_parameters(r, item);
+    } else {
+        resolve_children(r, item);
+    }
+    if (item->kind == N_IMPL && item->path)
+        register_impl(r, item->def);
+    check_elision(r, item);
+    r->item = outer_item;
     r->doubt = outer_doubt;
 }
 
 static void resolve_item(Resolver *r, Node *item)
 {
-    Def *def = item->def;
-    if (def->unsupported && !r->crate->unsupported) r->crate->unsupported = def->unsupported;
-    if (def->unsupported) return;
-    if (item->kind == N_MOD) resolve_scope(r, item);
-    else if (item->kind == N_MACRO_RULES) def->order = ++r->clock;
-    else if (item->kind == N_FN || item->kind == N_STRUCT) resolve_definition(r, item);
+    if (item->kind == N_MOD)
+        resolve_scope(r, item);
+    else if (item->kind == N_MACRO_RULES)
+        item->def->order = ++r->clock;
+    else if (item->kind < N_EXTERN_CRATE)
+        resolve_definition(r, item);
 }
 
-static void resolve_node(Resolver *r, Node *node)
+/* False if the node is not one that ends the scope of what is declared inside it. */
+static bool resolve_enclosed(Resolver *r, Node *node)
 {
-    if (node_is_item(node)) {
-        resolve_item(r, node);
-        return;
-    }
     switch (node->kind) {
-    case N_BLOCK: resolve_scope(r, node); break;
-    case N_LET: resolve_let(r, node); break;
-    case N_PAT_BINDING: resolve_binding(r, node); break;
-    case N_NAME: resolve_path(r, node->path, NS_VALUE); break;
-    case N_TYPE_PATH: case N_STRUCT_LITERAL:
-        resolve_path(r, node->path, NS_TYPE);
+    case N_BLOCK:
+        resolve_scope(r, node);
+        return true;
+    case N_WHILE:
+        resolve_children(r, node);
+        return true;
+    case N_IF: {
+        guint outer_locals = r->declared.len;
+        resolve_node(r, node->lhs);
+        resolve_node(r, node->body);
+        forget_locals(r, outer_locals);
+        resolve_node(r, node->rhs);
+        return true;
+    }
+    case N_FOR:
+        resolve_node(r, node->lhs);
+        resolve_pattern(r, node->pat);
+        resolve_node(r, node->body);
+        return true;
+    case N_ARM:
+        r->pattern_start = r->declared.len;
+        resolve_children(r, node);
+        return true;
+    case N_CLOSURE:
+    case N_TYPE_FN:
+        declare_binder(r, node->generics);
+        resolve_parameters(r, node);
+        return true;
+    case N_BOUND:
+    case N_PREDICATE:
+        declare_binder(r, node->generics);
+        resolve_children(r, node);
+        return true;
+    default:
+        if (!node_is_item(node))
+            return false;
+        resolve_item(r, node);
+        return true;
+    }
+}
+
+static void resolve_open(Resolver *r, Node *node)
+{
+    switch (node->kind) {
+    case N_LET:
+    case N_LET_CONDITION:
+        resolve_node(r, node->type);
+        resolve_node(r, node->rhs);
+        resolve_node(r, node->body);
+        resolve_pattern(r, node->pat);
+        break;
+    case N_PAT_BINDING:
+        resolve_binding(r, node);
+        break;
+    case N_PAT_OR:
+        resolve_alternatives(r, node);
+        break;
+    case N_LIFETIME:
+        resolve_lifetime(r, node);
+        break;
+    case N_PATH:
+        resolve_path(r, node, NS_TYPE);
+        break;
+    case N_NAME:
+    case N_PAT_PATH:
+    case N_PAT_TUPLE_STRUCT:
+        resolve_path(r, node->path, NS_VALUE);
+        EACH (Node, element, node->list)
+            resolve_node(r, element);
+        break;
+    case N_ARGUMENTS:
+    case N_CAPTURES:
+        EACH (Node, argument, node->list)
+            resolve_argument(r, argument);
+        resolve_node(r, node->type);
+        break;
+    case N_CONSTRAINT: /* its path names an item of the trait */
+        resolve_children(r, node->path);
+        resolve_node(r, node->type);
+        EACH (Node, bound, node->list)
+            resolve_node(r, bound);
+        break;
+    case N_METHOD_CALL:
+        find_traits(r, node, node->name.text);
         resolve_children(r, node);
         break;
     case N_UNSUPPORTED:
-        if (!r->crate->unsupported) r->crate->unsupported = node_describe(node);
-        if (r->function) r->doubt = node_describe(node);
+        if (r->item)
+            r->doubt = node_describe(node);
         break;
-    /* These have scopes of their own, which wait for type checking to handle them. */
-    case N_IF: case N_WHILE: case N_FOR: case N_MATCH: case N_CLOSURE: case N_TYPE_FN: case N_PAT_OR:
-        break;
-    default: resolve_children(r, node);
+    default:
+        resolve_children(r, node);
     }
+}
+
+void resolve_node(Resolver *r, Node *node)
+{
+    guint outer_locals = r->declared.len;
+    if (!node)
+        return;
+    if (resolve_enclosed(r, node))
+        forget_locals(r, outer_locals);
+    else
+        resolve_open(r, node);
 }
 
 static void find_main(Resolver *r)
 {
     const Node *root = r->crate->root->node;
-    if (r->session->crate_type == CRATE_LIBRARY || node_attribute(root, "no_main") || node_attribute(root, "crate_type")) return;
+    if (r->session->crate_type == CRATE_LIBRARY || node_attribute(root, "no_main") ||
+        node_attribute(root, "crate_type"))
+        return;
     r->crate->main = lookup_in(r, r->crate->root, intern(r->session, "main"), NS_VALUE).def;
-    if (!r->crate->main && r->session->crate_type == CRATE_BINARY) session_give_up(r->session, "binary without a main function");
+    if (!r->crate->main && r->session->crate_type == CRATE_BINARY)
+        session_give_up(r->session, "binary without a main function");
+}
+
+void crate_free(Crate *crate)
+{
+    g_hash_table_unref(crate->entries);
 }
 
 Crate *resolve_crate(Session *session, Node *root)
 {
-    g_autoptr(GHashTable) entries = entry_table_new();
-    g_autoptr(GHashTable) locals = g_hash_table_new(NULL, NULL);
+    g_autoptr(Crate) crate = VF_NEW(session->arena, Crate);
+    g_autoptr(GHashTable) types = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) macro_names = g_hash_table_new(NULL, NULL);
-    Resolver r = {session, VF_NEW(session->arena, Crate), entries, locals, macro_names, .steps_left = MAX_LOOKUP_STEPS};
+    crate->entries = entry_table_new();
+    Resolver r = {session,
+                  crate,
+                  {[NS_TYPE] = types, [NS_VALUE] = values},
+                  macro_names,
+                  .steps_left = MAX_LOOKUP_STEPS};
     collect_crate(&r, root);
     check_imports(&r);
-    if (session->gave_up || session->errors.len) return NULL;
+    if (session->gave_up || session->errors.len)
+        return NULL;
     resolve_scope(&r, root);
     find_main(&r);
-    return session->gave_up ? NULL : r.crate;
+    return session->gave_up ? NULL : g_steal_pointer(&crate);
 }

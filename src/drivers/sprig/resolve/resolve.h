@@ -8,15 +8,23 @@ typedef enum {
     DEF_ERROR,   /* it means nothing, and that has been reported */
     DEF_PRIMITIVE,
     DEF_LOCAL,
-    DEF_ITEM,  /* of the kind of its `node` */
+    DEF_PARAM, /* a generic parameter, or a trait's `Self` */
+    DEF_SELF,  /* `Self` in an impl or a type's definition */
+    DEF_ITEM,  /* of the kind of its `node`; a field and a variant too */
     DEF_BLOCK, /* a scope for the items inside a block */
 } DefKind;
+
+typedef enum {
+    NS_TYPE,
+    NS_VALUE,
+    NS_COUNT
+} Namespace;
 
 typedef struct Def {
     DefKind kind;
     Symbol name;
     Node *node;
-    struct Def *parent;        /* the module, block or struct that holds it */
+    struct Def *parent;        /* the module, block or item that holds it */
     const struct Def *visible; /* the module within which it may be named */
     const char *unsupported;   /* the construct that keeps later passes from using it */
 
@@ -24,31 +32,52 @@ typedef struct Def {
     VfList globs;
     const char *open;
 
-    /* A field: its index. A local or a macro: when it came into scope. A local: the one it shadows, and its function. */
-    guint order;
-    struct Def *shadowed;
-    const struct Def *function;
+    /* An item's type and const parameters, the first `inherited` of which are its parent's. */
+    VfList generics;
+    guint inherited;
+    VfList impls;      /* of a trait */
+    const Node *block; /* the extern block that declares it */
 
-    /* Set by type checking: the type of a local or field, or a function's result. */
-    struct Type *type;
-    struct Body *body;
+    guint index; /* of a field or a generic parameter */
+    guint order; /* when a local or a macro came into scope */
+    /* A local, a generic parameter or `Self`: what it hides, and the item that declares it. */
+    struct Def *shadowed, *owner;
+
+    struct Type *type; /* a local's, set by type checking */
 } Def;
 
 typedef struct {
     Def *root;
-    const Def *main; /* NULL in a library */
-    VfList items;              /* the Defs of all functions and structs that were resolved */
-    const char *unsupported;   /* the first item that was not */
-    bool has_unknown_impls;    /* such an item or a macro may implement Deref */
+    const Def *main;        /* NULL in a library */
+    VfList items;           /* of Def, outer ones first */
+    bool has_unknown_impls; /* of a library trait such as Deref, or inside an unexpanded macro */
+    GHashTable *entries;
 } Crate;
 
-/* Paths inside what sprig doesn't handle are left without a Def. NULL if there is no point in
- * going on: sprig gave up, or an import failed, after which rustc stops too. */
+/* NULL if there is no point in going on: sprig gave up, or an import failed, after which rustc
+ * stops too. */
 Crate *resolve_crate(Session *session, Node *root);
+void crate_free(Crate *crate);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Crate, crate_free)
+
+/* A field (in NS_VALUE), variant or associated item of `owner`, or NULL. */
+Def *crate_member(const Crate *crate, const Def *owner, Symbol name, Namespace ns);
+/* The items of that name in all traits and impls. */
+VfList crate_associated(const Crate *crate, Symbol name);
 
 static inline bool def_is(const Def *def, NodeKind kind)
 {
-    return def->kind == DEF_ITEM && def->node->kind == kind;
+    return def && def->kind == DEF_ITEM && def->node->kind == kind;
+}
+
+static inline bool def_is_adt(const Def *def)
+{
+    return def_is(def, N_STRUCT) || def_is(def, N_ENUM) || def_is(def, N_UNION);
+}
+
+static inline bool def_is_associated(const Def *def)
+{
+    return def->kind == DEF_ITEM && (def_is(def->parent, N_IMPL) || def_is(def->parent, N_TRAIT));
 }
 
 /* Whether `scope` is `module` or inside it. */

@@ -3,9 +3,9 @@
 
 #include "resolve/resolve.h"
 
-enum { MAX_LOOKUP_STEPS = 20000000 };
-
-typedef enum { NS_TYPE, NS_VALUE, NS_COUNT } Namespace;
+enum {
+    MAX_LOOKUP_STEPS = 20000000
+};
 
 /* A name's meaning in a scope. `def` is NULL if it has none. */
 typedef struct {
@@ -25,8 +25,8 @@ typedef struct {
     const Def *visible;
     const Node *tree;
     PathView path;
-    bool types_only;        /* `{self}` */
-    bool busy[NS_COUNT];    /* being resolved, further up the stack */
+    bool types_only;     /* `{self}` */
+    bool busy[NS_COUNT]; /* being resolved, further up the stack */
     Binding found[NS_COUNT];
 } Import;
 
@@ -36,21 +36,24 @@ typedef struct {
     Symbol name;
     Binding items[NS_COUNT];
     VfList imports;
+    VfList associated;        /* in the entry that has no scope */
     bool searching[NS_COUNT]; /* its globs, further up the stack */
 } Entry;
 
 typedef struct {
     Session *session;
     Crate *crate;
-    GHashTable *entries; /* a set of Entry */
-    GHashTable *locals;  /* Symbol to the latest Def */
+    GHashTable *locals[NS_COUNT]; /* Symbol to the latest local, generic parameter or lifetime */
     GHashTable *macro_names;
     VfList imports, declared; /* `declared`: the locals in scope, oldest first */
     gint64 steps_left;
     int depth;
     guint clock;
     Def *scope;
-    const Def *function;
+    Def *item;
+    guint pattern_start; /* where in `declared` the bindings of this pattern begin */
+    guint bindings_seen;
+    bool in_later_alternative;
     const char *doubt; /* a construct, earlier in this item, that may have bound names */
 } Resolver;
 
@@ -71,6 +74,7 @@ typedef struct {
     Binding binding;
     const Node *missing; /* the segment that names nothing, if there is no Def */
     const Node *private; /* the first segment that may not be named from here */
+    bool relative;       /* the last segment is left for type checking */
 } PathResult;
 Binding lookup_lexical(Resolver *r, Def *scope, Ident name, Namespace ns, bool with_locals);
 PathResult lookup_path(Resolver *r, Def *scope, PathView path, Namespace ns);
@@ -81,12 +85,29 @@ Def *library_prelude(Resolver *r, Symbol name, Namespace ns);
 Def *primitive_def(Resolver *r, Symbol name);
 
 /* support.c: the construct that sprig can't handle in an item's head, or NULL. */
-const char *unsupported_item(const Node *item);
+const char *unsupported_item(const Def *item);
 
 /* imports.c: reports the imports that fail. */
 void check_imports(Resolver *r);
 
 /* locals.c */
-void declare_local(Resolver *r, Node *binding);
+Def *declare_local(Resolver *r, DefKind kind, Node *node, Symbol name);
 void forget_locals(Resolver *r, guint keep);
-Def *find_local(const Resolver *r, Ident name);
+Def *find_local(const Resolver *r, Ident name, Namespace ns);
+void declare_generics(Resolver *r, Def *item);
+void declare_binder(Resolver *r, const Node *generics);
+
+/* resolve.c */
+void resolve_node(Resolver *r, Node *node);
+void resolve_children(Resolver *r, Node *node);
+
+/* names.c: gives one path, lifetime or pattern its meaning, or reports that it has none. */
+void resolve_path(Resolver *r, Node *path, Namespace ns);
+void resolve_argument(Resolver *r, Node *argument);
+void resolve_lifetime(Resolver *r, const Node *lifetime);
+void resolve_binding(Resolver *r, Node *binding);
+void resolve_alternatives(Resolver *r, const Node *pattern);
+void find_traits(Resolver *r, Node *node, Symbol name);
+
+/* elision.c: reports the lifetimes that an item's signature may not leave out. */
+void check_elision(Resolver *r, const Node *item);

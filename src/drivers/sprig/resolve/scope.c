@@ -21,18 +21,31 @@ GHashTable *entry_table_new(void)
 
 Entry *find_entry(Resolver *r, const Def *scope, Symbol name, bool create)
 {
-    Entry key = {scope, name}, *entry = g_hash_table_lookup(r->entries, &key);
+    Entry key = {scope, name}, *entry = g_hash_table_lookup(r->crate->entries, &key);
     if (!entry && create) {
         entry = VF_NEW(r->session->arena, Entry);
         *entry = key;
-        g_hash_table_add(r->entries, entry);
+        g_hash_table_add(r->crate->entries, entry);
     }
     return entry;
 }
 
+Def *crate_member(const Crate *crate, const Def *owner, Symbol name, Namespace ns)
+{
+    const Entry *entry = g_hash_table_lookup(crate->entries, &(Entry){owner, name});
+    return entry ? entry->items[ns].def : NULL;
+}
+
+VfList crate_associated(const Crate *crate, Symbol name)
+{
+    const Entry *entry = g_hash_table_lookup(crate->entries, &(Entry){NULL, name});
+    return entry ? entry->associated : (VfList){0};
+}
+
 Def *enclosing_module(Def *scope)
 {
-    while (scope->kind == DEF_BLOCK) scope = scope->parent;
+    while (scope->kind == DEF_BLOCK)
+        scope = scope->parent;
     return scope;
 }
 
@@ -43,30 +56,32 @@ static const Def *narrower(const Def *a, const Def *b)
 
 Binding lookup_import(Resolver *r, Import *import, Namespace ns)
 {
-    if (import->found[ns].def || import->busy[ns] || (import->types_only && ns != NS_TYPE)) return import->found[ns];
+    if (import->found[ns].def || import->busy[ns] || (import->types_only && ns != NS_TYPE))
+        return import->found[ns];
     import->busy[ns] = true;
     PathResult result = lookup_path(r, import->scope, import->path, ns);
     import->busy[ns] = false;
-    if (!result.binding.def || result.private) return (Binding){0};
-    Binding binding = {result.binding.def, narrower(import->visible, result.binding.visible), result.binding.by_default};
+    if (!result.binding.def || result.private)
+        return (Binding){0};
+    Binding binding = {result.binding.def, narrower(import->visible, result.binding.visible),
+                       result.binding.by_default};
     /* A default may give way to a name that a busy import hides for now. */
-    if (!binding.by_default) import->found[ns] = binding;
+    if (!binding.by_default)
+        import->found[ns] = binding;
     return binding;
 }
 
 static Binding lookup_glob(Resolver *r, Import *glob, Symbol name, Namespace ns)
 {
     Def *source = lookup_import(r, glob, NS_TYPE).def;
-    if (!source) return (Binding){0};
-    if (def_is(source, N_ENUM)) {
-        EACH(Node, variant, source->node->list)
-            if (variant->name.text == name) return (Binding){unknown_def(r, "enum"), glob->visible};
+    if (!source)
         return (Binding){0};
-    }
-    if (!def_is(source, N_MOD))
-        return (Binding){source->kind == DEF_UNKNOWN ? source : unknown_def(r, "glob import"), glob->visible, true};
+    if (!def_is(source, N_MOD) && !def_is(source, N_ENUM))
+        return (Binding){source->kind == DEF_UNKNOWN ? source : unknown_def(r, "glob import"),
+                         glob->visible, true};
     Binding binding = lookup_in(r, source, name, ns);
-    if (!binding.def || !def_is_within(glob->scope, binding.visible)) return (Binding){0};
+    if (!binding.def || !def_is_within(glob->scope, binding.visible))
+        return (Binding){0};
     binding.visible = narrower(binding.visible, glob->visible);
     return binding;
 }
@@ -74,10 +89,14 @@ static Binding lookup_glob(Resolver *r, Import *glob, Symbol name, Namespace ns)
 /* Of two meanings that globs bring, a program that compiles uses only one. */
 static Binding merge(Resolver *r, Binding a, Binding b)
 {
-    if (!a.def || !b.def) return a.def ? a : b;
-    if (a.by_default != b.by_default) return a.by_default ? b : a;
-    if (a.def != b.def && a.def->kind != DEF_UNKNOWN) a.def = unknown_def(r, "ambiguous name");
-    if (def_is_within(a.visible, b.visible)) a.visible = b.visible;
+    if (!a.def || !b.def)
+        return a.def ? a : b;
+    if (a.by_default != b.by_default)
+        return a.by_default ? b : a;
+    if (a.def != b.def && a.def->kind != DEF_UNKNOWN)
+        a.def = unknown_def(r, "ambiguous name");
+    if (def_is_within(a.visible, b.visible))
+        a.visible = b.visible;
     return a;
 }
 
@@ -85,11 +104,14 @@ static Binding lookup_globs(Resolver *r, Def *scope, Symbol name, Namespace ns)
 {
     Binding found = {0};
     Entry *entry = scope->globs.len ? find_entry(r, scope, name, true) : NULL;
-    if (!entry || entry->searching[ns]) return found;
+    if (!entry || entry->searching[ns])
+        return found;
     /* The globs' own paths first, since they may need this very search. */
-    EACH(Import, glob, scope->globs) lookup_import(r, glob, NS_TYPE);
+    EACH (Import, glob, scope->globs)
+        lookup_import(r, glob, NS_TYPE);
     entry->searching[ns] = true;
-    EACH(Import, glob, scope->globs) found = merge(r, found, lookup_glob(r, glob, name, ns));
+    EACH (Import, glob, scope->globs)
+        found = merge(r, found, lookup_glob(r, glob, name, ns));
     entry->searching[ns] = false;
     return found;
 }
@@ -97,7 +119,7 @@ static Binding lookup_globs(Resolver *r, Def *scope, Symbol name, Namespace ns)
 static Binding lookup_named(Resolver *r, const Entry *entry, Namespace ns)
 {
     Binding found = entry->items[ns];
-    EACH(Import, import, entry->imports)
+    EACH (Import, import, entry->imports)
         if (!found.def || found.def->kind == DEF_UNKNOWN) {
             Binding imported = lookup_import(r, import, ns);
             found = imported.def ? imported : found;
@@ -107,13 +129,17 @@ static Binding lookup_named(Resolver *r, const Entry *entry, Namespace ns)
 
 Binding lookup_in(Resolver *r, Def *scope, Symbol name, Namespace ns)
 {
-    if (--r->steps_left < 0 || r->depth >= MAX_NESTING) session_give_up(r->session, "import limit");
-    if (r->session->gave_up) return (Binding){0};
+    if (--r->steps_left < 0 || r->depth >= MAX_NESTING)
+        session_give_up(r->session, "import limit");
+    if (r->session->gave_up)
+        return (Binding){0};
     r->depth++;
     const Entry *entry = find_entry(r, scope, name, false);
     Binding found = entry ? lookup_named(r, entry, ns) : (Binding){0};
-    if (!found.def && scope->open) found = (Binding){unknown_def(r, scope->open), r->crate->root, true};
-    if (!found.def || found.by_default) found = merge(r, found, lookup_globs(r, scope, name, ns));
+    if (!found.def && scope->open)
+        found = (Binding){unknown_def(r, scope->open), r->crate->root, true};
+    if (!found.def || found.by_default)
+        found = merge(r, found, lookup_globs(r, scope, name, ns));
     r->depth--;
     return found;
 }

@@ -1,30 +1,54 @@
 /* Which items the later passes handle. */
 #include "resolve/resolver.h"
 
-static const char *unsupported_generics(const Node *item)
+static bool needs_body(const Def *item)
 {
-    if (!item->generics) return NULL;
-    EACH(Node, parameter, item->generics->list)
-        if (parameter->kind != N_LIFETIME_PARAM) return node_describe(parameter);
-    return NULL;
+    return !def_is(item->parent, N_TRAIT) && !(item->node->flags & F_FOREIGN);
 }
 
-static const char *unsupported_function(const Node *item)
+static const char *unsupported_value(const Def *item)
 {
-    EACH(Node, parameter, item->list)
-        if (parameter->flags || !parameter->pat) return "parameter without a name or a type";
-    if (item->flags & F_ASYNC) return "async function";
-    if (item->flags & (F_DEFAULT | F_SAFE) || !item->body) return "function declaration";
-    return unsupported_generics(item);
-}
-
-const char *unsupported_item(const Node *item)
-{
-    switch (item->kind) {
-    case N_MOD: return item->flags & F_UNSAFE ? "unsafe module" : NULL;
-    case N_USE: case N_EXTERN_CRATE: case N_MACRO_RULES: return NULL;
-    case N_FN: return unsupported_function(item);
-    case N_STRUCT: return unsupported_generics(item);
-    default: return node_describe(item);
+    const Node *node = item->node;
+    EACH (Node, parameter, node->list) {
+        if (parameter->flags & F_VARIADIC)
+            return "variadic function";
+        if (!parameter->pat && !def_is(item->parent, N_TRAIT))
+            return "parameter without a name";
+        if (parameter->flags & F_SELF &&
+            (!def_is_associated(item) || parameter != node->list.at[0]))
+            return "misplaced `self`";
     }
+    if (node->flags & F_ASYNC)
+        return "async function";
+    if (node->body && node->flags & F_FOREIGN)
+        return "body in an extern block";
+    return !node->body && needs_body(item) ? "item without a body" : NULL;
+}
+
+const char *unsupported_item(const Def *item)
+{
+    const Node *node = item->node;
+    if (node->flags & (F_DEFAULT | F_AUTO | F_NEGATIVE))
+        return "unstable item";
+    switch (node->kind) {
+    case N_FN:
+    case N_CONST:
+        return unsupported_value(item);
+    case N_ALIAS:
+        if (def_is_associated(item) && node->generics)
+            return "generic associated type";
+        return !node->type == needs_body(item) ? "type alias of an unstable form" : NULL;
+    case N_MACRO:
+    case N_UNSUPPORTED:
+        return node_describe(node);
+    default:
+        break;
+    }
+    if (def_is_associated(item))
+        return "misplaced item";
+    if (node->kind == N_STATIC)
+        return unsupported_value(item);
+    if (node->flags & (F_FOREIGN | F_CONST))
+        return "unstable item";
+    return node->kind == N_MOD && node->flags & F_UNSAFE ? "unsafe module" : NULL;
 }

@@ -21,19 +21,21 @@ const char *node_describe(const Node *node)
 
 bool node_is_item(const Node *node)
 {
-    return node->kind >= N_MOD && node->kind <= N_MACRO;
+    return node->kind >= N_MOD && node->kind <= N_MACRO && node->kind != N_PARAM &&
+           node->kind != N_FIELD && node->kind != N_VARIANT;
 }
 
 const Ident *path_single_name(const Node *path)
 {
-    if (path->list.len != 1 || path->type || path->flags & F_GLOBAL) return NULL;
+    if (path->list.len != 1 || path->type || path->flags & F_GLOBAL)
+        return NULL;
     return &((const Node *)path->list.at[0])->name;
 }
 
 const char *path_text(VfArena *arena, const Node *path)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    EACH(Node, segment, path->list)
+    EACH (Node, segment, path->list)
         g_string_append_printf(text, "%s%s", text->len ? "::" : "", segment->name.text);
     return vf_arena_strdup(arena, text->str);
 }
@@ -46,7 +48,8 @@ bool attribute_is(const Node *attribute, const char *name)
 
 const Node *node_attribute(const Node *node, const char *name)
 {
-    EACH(Node, attribute, node->attributes)
-        if (attribute_is(attribute, name)) return attribute;
+    EACH (Node, attribute, node->attributes)
+        if (attribute_is(attribute, name))
+            return attribute;
     return NULL;
 }

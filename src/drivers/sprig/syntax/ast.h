@@ -12,11 +12,30 @@ typedef enum {
 } NodeKind;
 
 enum {
-    F_MUTABLE = 1 << 0, F_BY_REF = 1 << 1, F_UNSAFE = 1 << 2, F_CONST = 1 << 3, F_ASYNC = 1 << 4,
-    F_EXTERN = 1 << 5, F_MOVE = 1 << 6, F_GLOBAL = 1 << 7, F_PARENTHESIZED = 1 << 8, F_MAYBE = 1 << 9,
-    F_NEGATIVE = 1 << 10, F_INCLUSIVE = 1 << 11, F_TUPLE = 1 << 12, F_UNIT = 1 << 13, F_SELF = 1 << 14,
-    F_VARIADIC = 1 << 15, F_BRACED = 1 << 16, F_SEMICOLON = 1 << 17, F_OUT_OF_LINE = 1 << 18,
-    F_DEFAULT = 1 << 19, F_AUTO = 1 << 20, F_SAFE = 1 << 21,
+    F_MUTABLE = 1 << 0,
+    F_BY_REF = 1 << 1,
+    F_UNSAFE = 1 << 2,
+    F_CONST = 1 << 3,
+    F_ASYNC = 1 << 4,
+    F_EXTERN = 1 << 5,
+    F_MOVE = 1 << 6,
+    F_GLOBAL = 1 << 7,
+    F_PARENTHESIZED = 1 << 8,
+    F_MAYBE = 1 << 9,
+    F_NEGATIVE = 1 << 10,
+    F_INCLUSIVE = 1 << 11,
+    F_TUPLE = 1 << 12,
+    F_UNIT = 1 << 13,
+    F_SELF = 1 << 14,
+    F_VARIADIC = 1 << 15,
+    F_BRACED = 1 << 16,
+    F_SEMICOLON = 1 << 17,
+    F_OUT_OF_LINE = 1 << 18,
+    F_DEFAULT = 1 << 19,
+    F_AUTO = 1 << 20,
+    F_SAFE = 1 << 21,
+    F_FOREIGN = 1 << 22,  /* in an extern block */
+    F_RELATIVE = 1 << 23, /* a path whose `def` is that of all but its last segment */
 };
 
 typedef struct {
@@ -24,7 +43,9 @@ typedef struct {
     Span span;
 } Ident;
 
-enum { NODE_CHILDREN = 7 };
+enum {
+    NODE_CHILDREN = 7
+};
 
 typedef struct Node {
     NodeKind kind;
@@ -46,10 +67,13 @@ typedef struct Node {
     };
     /* Set by name resolution: what an item or a binding defines, or what a path names. */
     struct Def *def;
+    VfList traits;       /* for a method call or a path: those in scope with an item of its name */
+    struct Typed *typed; /* set by type checking */
 } Node;
 
-#define EACH(Type, item, items) \
-    for (Type *item, **item##_at = (Type **)(items).at, **item##_end = item##_at ? item##_at + (items).len : NULL; \
+#define EACH(Type, item, items)                                                                    \
+    for (Type * item, **item##_at = (Type **)(items).at,                                           \
+                      **item##_end = item##_at ? item##_at + (items).len : NULL;                   \
          item##_at != item##_end && ((item) = *item##_at); item##_at++)
 
 Node *node_new(VfArena *arena, NodeKind kind, Span span);
@@ -61,6 +85,11 @@ bool node_is_item(const Node *node);
 
 /* The only segment of a path such as `x`, or NULL. */
 const Ident *path_single_name(const Node *path);
+
+static inline Node *path_segment(const Node *path, guint from_end)
+{
+    return path->list.at[path->list.len - 1 - from_end];
+}
 
 /* The segments' names, joined by `::`. */
 const char *path_text(VfArena *arena, const Node *path);

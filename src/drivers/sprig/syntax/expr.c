@@ -2,8 +2,18 @@
 #include "syntax/parser.h"
 
 typedef enum {
-    BINDS_ASSIGN, BINDS_RANGE, BINDS_OR, BINDS_AND, BINDS_COMPARE, BINDS_BIT_OR, BINDS_BIT_XOR,
-    BINDS_BIT_AND, BINDS_SHIFT, BINDS_SUM, BINDS_PRODUCT, BINDS_CAST,
+    BINDS_ASSIGN,
+    BINDS_RANGE,
+    BINDS_OR,
+    BINDS_AND,
+    BINDS_COMPARE,
+    BINDS_BIT_OR,
+    BINDS_BIT_XOR,
+    BINDS_BIT_AND,
+    BINDS_SHIFT,
+    BINDS_SUM,
+    BINDS_PRODUCT,
+    BINDS_CAST,
 } Precedence;
 
 typedef struct {
@@ -15,10 +25,17 @@ typedef struct {
 static const Infix infixes[] = {
     {"=", BINDS_ASSIGN, N_ASSIGN},
     {"+= -= *= /= %= ^= &= |= <<= >>=", BINDS_ASSIGN, N_COMPOUND_ASSIGN},
-    {".. ..=", BINDS_RANGE, N_RANGE}, {"||", BINDS_OR, N_LOGICAL}, {"&&", BINDS_AND, N_LOGICAL},
-    {"== != < > <= >=", BINDS_COMPARE, N_BINARY}, {"|", BINDS_BIT_OR, N_BINARY},
-    {"^", BINDS_BIT_XOR, N_BINARY}, {"&", BINDS_BIT_AND, N_BINARY}, {"<< >>", BINDS_SHIFT, N_BINARY},
-    {"+ -", BINDS_SUM, N_BINARY}, {"* / %", BINDS_PRODUCT, N_BINARY}, {"as", BINDS_CAST, N_CAST},
+    {".. ..=", BINDS_RANGE, N_RANGE},
+    {"||", BINDS_OR, N_LOGICAL},
+    {"&&", BINDS_AND, N_LOGICAL},
+    {"== != < > <= >=", BINDS_COMPARE, N_BINARY},
+    {"|", BINDS_BIT_OR, N_BINARY},
+    {"^", BINDS_BIT_XOR, N_BINARY},
+    {"&", BINDS_BIT_AND, N_BINARY},
+    {"<< >>", BINDS_SHIFT, N_BINARY},
+    {"+ -", BINDS_SUM, N_BINARY},
+    {"* / %", BINDS_PRODUCT, N_BINARY},
+    {"as", BINDS_CAST, N_CAST},
 };
 
 static Node *binary(Parser *p, Precedence lowest, ExprPlace place);
@@ -28,15 +45,18 @@ bool starts_expr(const Token *token)
     Fragment inner = token_fragment(token);
     return starts_path(token) || starts_literal(token) || token->kind == TOKEN_LIFETIME ||
            inner == FRAGMENT_EXPR || inner == FRAGMENT_BLOCK ||
-           token_is_any(token, "( [ { ! * & && | || .. ..= # _ async box break const continue do for "
-                               "gen if let loop match move return static try unsafe while yield");
+           token_is_any(token,
+                        "( [ { ! * & && | || .. ..= # _ async box break const continue do for "
+                        "gen if let loop match move return static try unsafe while yield");
 }
 
 static const Infix *infix_at(const Parser *p)
 {
-    if (at_end(p) || at(p, ";") || at(p, ",")) return NULL;
+    if (at_end(p) || at(p, ";") || at(p, ","))
+        return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(infixes); i++)
-        if (token_is_any(p->token, infixes[i].spellings)) return &infixes[i];
+        if (token_is_any(p->token, infixes[i].spellings))
+            return &infixes[i];
     return NULL;
 }
 
@@ -49,7 +69,8 @@ static Node *wrap(Parser *p, NodeKind kind, Node *operand, Span start)
 
 Ident parse_field_name(Parser *p)
 {
-    if (p->token->kind != TOKEN_INT || p->token->suffix) return expect_name(p);
+    if (p->token->kind != TOKEN_INT || p->token->suffix)
+        return expect_name(p);
     Ident index = take_ident(p);
     index.text = intern(p->session, index.text);
     return index;
@@ -59,10 +80,12 @@ Ident parse_field_name(Parser *p)
 static Node *two_fields(Parser *p, Node *base, Span start)
 {
     const char *text = p->token->text, *dot = strchr(text, '.');
-    if (!dot || !dot[1] || p->token->suffix) syntax_error(p, "a field");
+    if (!dot || !dot[1] || p->token->suffix)
+        syntax_error(p, "a field");
     Span span = bump(p)->span;
     guint32 middle = span.lo + (dot - text);
-    Node *first = wrap(p, N_FIELD_ACCESS, base, start), *second = wrap(p, N_FIELD_ACCESS, first, start);
+    Node *first = wrap(p, N_FIELD_ACCESS, base, start),
+         *second = wrap(p, N_FIELD_ACCESS, first, start);
     first->name = (Ident){intern_bytes(p->session, text, dot - text), {span.lo, middle, span.mark}};
     first->span = span_join(start, first->name.span);
     second->name = (Ident){intern(p->session, dot + 1), {middle + 1, span.hi, span.mark}};
@@ -72,8 +95,10 @@ static Node *two_fields(Parser *p, Node *base, Span start)
 /* member = await | field-name | name (:: arguments)? ( expr,* ) */
 static Node *member(Parser *p, Node *base, Span start)
 {
-    if (p->token->kind == TOKEN_FLOAT) return two_fields(p, base, start);
-    if (p->token->reserved && eat(p, "await")) return wrap(p, N_AWAIT, base, start);
+    if (p->token->kind == TOKEN_FLOAT)
+        return two_fields(p, base, start);
+    if (p->token->reserved && eat(p, "await"))
+        return wrap(p, N_AWAIT, base, start);
     Node *node = wrap(p, N_FIELD_ACCESS, base, start);
     bool named = p->token->kind == TOKEN_IDENT;
     node->name = parse_field_name(p);
@@ -115,11 +140,13 @@ static Node *prefix_operator(Parser *p)
         node->name = take_ident(p);
         return node;
     }
-    if (!(at(p, "&") || at(p, "&&")) || !eat_char(p, '&')) return NULL;
+    if (!(at(p, "&") || at(p, "&&")) || !eat_char(p, '&'))
+        return NULL;
     bool raw = at(p, "raw") && token_is_any(peek(p, 1), "const mut") && bump(p);
     Node *node = begin_at(p, raw ? N_RAW_BORROW : N_BORROW, start);
     node->flags = flag_if(p, "mut", F_MUTABLE);
-    if (raw && !node->flags) bump(p);
+    if (raw && !node->flags)
+        bump(p);
     return node;
 }
 
@@ -149,11 +176,14 @@ static Node *range(Parser *p, Node *low, Span start, ExprPlace place)
 
 static Node *infix_operation(Parser *p, const Infix *infix, Node *lhs, Span start, ExprPlace place)
 {
-    if (infix->kind == N_RANGE) return range(p, lhs, start, place);
+    if (infix->kind == N_RANGE)
+        return range(p, lhs, start, place);
     Node *node = wrap(p, infix->kind, lhs, start);
     node->name = take_ident(p);
-    if (infix->kind == N_CAST) node->type = parse_type_without_plus(p);
-    else node->rhs = binary(p, infix->precedence + (infix->precedence != BINDS_ASSIGN), place);
+    if (infix->kind == N_CAST)
+        node->type = parse_type_without_plus(p);
+    else
+        node->rhs = binary(p, infix->precedence + (infix->precedence != BINDS_ASSIGN), place);
     return finish(p, node);
 }
 
@@ -169,7 +199,8 @@ static Node *climb(Parser *p, Node *lhs, Span start, Precedence lowest, ExprPlac
             lhs = finish(p, node);
         }
         infix = infix_at(p);
-        if (!infix || infix->precedence < lowest) return lhs;
+        if (!infix || infix->precedence < lowest)
+            return lhs;
         if (infix == previous && (infix->precedence == BINDS_COMPARE || infix->kind == N_RANGE))
             syntax_error(p, "parentheses");
         lhs = infix_operation(p, infix, lhs, start, place);
@@ -203,22 +234,31 @@ Node *parse_scrutinee(Parser *p, ExprPlace place)
 bool is_block_like(const Node *expr)
 {
     switch (expr->kind) {
-    case N_BLOCK: return !(expr->flags & F_ASYNC);
-    case N_IF: case N_MATCH: case N_LOOP: case N_WHILE: case N_FOR: return true;
-    default: return false;
+    case N_BLOCK:
+        return !(expr->flags & F_ASYNC);
+    case N_IF:
+    case N_MATCH:
+    case N_LOOP:
+    case N_WHILE:
+    case N_FOR:
+        return true;
+    default:
+        return false;
     }
 }
 
 static bool at_block_like(const Parser *p)
 {
-    return token_is_any(p->token, "{ if match loop while unsafe const") || p->token->kind == TOKEN_LIFETIME ||
-           (at(p, "for") && !token_is(peek(p, 1), "<")) || at_fragment(p, FRAGMENT_BLOCK) || at_fragment(p, FRAGMENT_EXPR);
+    return token_is_any(p->token, "{ if match loop while unsafe const") ||
+           p->token->kind == TOKEN_LIFETIME || (at(p, "for") && !token_is(peek(p, 1), "<")) ||
+           at_fragment(p, FRAGMENT_BLOCK) || at_fragment(p, FRAGMENT_EXPR);
 }
 
 Node *parse_statement_expr(Parser *p, Node *first)
 {
     Span start = first ? first->span : p->token->span;
-    if (!first && !at_block_like(p)) return parse_expr(p);
+    if (!first && !at_block_like(p))
+        return parse_expr(p);
     descend(p);
     Node *node = first ? first : parse_primary(p, ANYWHERE);
     if (!is_block_like(node) || at(p, ".") || at(p, "?"))

@@ -3,23 +3,28 @@
 
 static bool is_abi(const Token *token)
 {
-    return token->kind == TOKEN_STR || token_fragment(token) == FRAGMENT_LITERAL || token_fragment(token) == FRAGMENT_EXPR;
+    return token->kind == TOKEN_STR || token_fragment(token) == FRAGMENT_LITERAL ||
+           token_fragment(token) == FRAGMENT_EXPR;
 }
 
 bool at_function(const Parser *p)
 {
     const Token *token = p->source;
-    while (token_is_any(token, "const async unsafe safe")) token++;
-    if (token_is(token, "extern")) token = is_abi(token + 1) ? token_skip(token + 1) : token + 1;
+    while (token_is_any(token, "const async unsafe safe"))
+        token++;
+    if (token_is(token, "extern"))
+        token = is_abi(token + 1) ? token_skip(token + 1) : token + 1;
     return token_is(token, "fn");
 }
 
 /* abi = (extern string?)? */
 void parse_abi(Parser *p, Node *node)
 {
-    if (!eat(p, "extern")) return;
+    if (!eat(p, "extern"))
+        return;
     node->flags |= F_EXTERN;
-    if (is_abi(p->token)) node->token = parse_signed_literal(p)->token;
+    if (is_abi(p->token))
+        node->token = parse_signed_literal(p)->token;
 }
 
 static bool at_self(const Parser *p)
@@ -36,7 +41,8 @@ static Node *self_parameter(Parser *p)
 {
     Node *node = begin(p, N_PARAM);
     Node *reference = eat(p, "&") ? begin_at(p, N_TYPE_REF, p->last) : NULL;
-    if (reference && p->token->kind == TOKEN_LIFETIME) reference->lhs = parse_lifetime(p);
+    if (reference && p->token->kind == TOKEN_LIFETIME)
+        reference->lhs = parse_lifetime(p);
     node->flags = F_SELF;
     node->pat = begin(p, N_PAT_BINDING);
     (reference ? reference : node->pat)->flags = flag_if(p, "mut", F_MUTABLE);
@@ -47,7 +53,8 @@ static Node *self_parameter(Parser *p)
     }
     Node *self_type = begin_at(p, N_TYPE_PATH, p->last);
     self_type->path = path_of_name(p, (Ident){intern(p->session, "Self"), p->last});
-    if (reference) reference->type = self_type;
+    if (reference)
+        reference->type = self_type;
     node->type = reference ? reference : self_type;
     return finish(p, node);
 }
@@ -57,8 +64,11 @@ static bool has_pattern(const Parser *p)
 {
     const Token *token = p->source;
     for (; token->kind != TOKEN_CLOSE && token->kind != TOKEN_END; token = token_skip(token)) {
-        if (token_is(token, ":")) return true;
-        if (token_is(token, ",") || (token_is(token, "<") && token > p->source && !token_is(token - 1, "::"))) return false;
+        if (token_is(token, ":"))
+            return true;
+        if (token_is(token, ",") ||
+            (token_is(token, "<") && token > p->source && !token_is(token - 1, "::")))
+            return false;
     }
     return false;
 }
@@ -66,7 +76,8 @@ static bool has_pattern(const Parser *p)
 /* parameter = self | (pattern :)? (type | ...) */
 static Node *parameter(Parser *p)
 {
-    if (at_self(p)) return self_parameter(p);
+    if (at_self(p))
+        return self_parameter(p);
     Node *node = begin(p, N_PARAM);
     if (has_pattern(p)) {
         node->pat = parse_single_pattern(p);
@@ -93,7 +104,8 @@ void parse_function(Parser *p, Node *item)
     comma_list(p, item, "(", parameter);
     item->type = eat(p, "->") ? parse_type(p) : NULL;
     parse_where(p, item);
-    if (eat(p, ";")) return;
+    if (eat(p, ";"))
+        return;
     item->body = parse_block(p);
     item->attributes = item->body->attributes;
     item->body->attributes = (VfList){0};

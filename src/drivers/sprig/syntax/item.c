@@ -18,8 +18,10 @@ static Ident name_or_underscore(Parser *p)
 static void module(Parser *p, Node *item)
 {
     item->name = expect_name(p);
-    if (eat(p, ";")) item->flags |= F_OUT_OF_LINE;
-    else braced_items(p, item);
+    if (eat(p, ";"))
+        item->flags |= F_OUT_OF_LINE;
+    else
+        braced_items(p, item);
 }
 
 static Node *tuple_field(Parser *p)
@@ -44,7 +46,8 @@ static Node *named_field(Parser *p)
 static void fields(Parser *p, Node *owner)
 {
     owner->flags |= at(p, "{") ? 0 : at(p, "(") ? F_TUPLE : F_UNIT;
-    if (!(owner->flags & F_UNIT)) comma_list(p, owner, p->token->text, at(p, "{") ? named_field : tuple_field);
+    if (!(owner->flags & F_UNIT))
+        comma_list(p, owner, p->token->text, at(p, "{") ? named_field : tuple_field);
 }
 
 static void name_and_generics(Parser *p, Node *item)
@@ -93,8 +96,10 @@ static void trait(Parser *p, Node *item)
         parse_bounds(p, item->type, true);
     }
     parse_where(p, item);
-    if (is_alias) expect(p, ";");
-    else braced_items(p, item);
+    if (is_alias)
+        expect(p, ";");
+    else
+        braced_items(p, item);
 }
 
 /* After `impl`, a `<` may also start a type such as <T as Trait>::Name. */
@@ -102,7 +107,7 @@ static bool at_impl_generics(const Parser *p)
 {
     const Token *first = peek(p, 1);
     return at(p, "<") && (token_is_any(first, "> # const") || first->kind == TOKEN_LIFETIME ||
-            (first->kind == TOKEN_IDENT && token_is_any(peek(p, 2), "> , : =")));
+                          (first->kind == TOKEN_IDENT && token_is_any(peek(p, 2), "> , : =")));
 }
 
 /* impl = impl generics (!? path for)? type where { item* } */
@@ -110,7 +115,8 @@ static void impl(Parser *p, Node *item)
 {
     item->generics = at_impl_generics(p) ? parse_generics(p) : NULL;
     item->flags |= flag_if(p, "const", F_CONST);
-    if (starts_type(peek(p, 1))) item->flags |= flag_if(p, "!", F_NEGATIVE);
+    if (starts_type(peek(p, 1)))
+        item->flags |= flag_if(p, "!", F_NEGATIVE);
     item->type = parse_type(p);
     if (item->type->kind == N_TYPE_PATH && eat(p, "for")) {
         item->path = item->type->path;
@@ -124,7 +130,8 @@ static void impl(Parser *p, Node *item)
 static void alias(Parser *p, Node *item)
 {
     name_and_generics(p, item);
-    if (eat(p, ":")) parse_bounds(p, item, true);
+    if (eat(p, ":"))
+        parse_bounds(p, item, true);
     parse_where(p, item);
     item->type = eat(p, "=") ? parse_type(p) : NULL;
     parse_where(p, item);
@@ -153,7 +160,8 @@ static void external(Parser *p, Node *item)
     item->kind = N_EXTERN_CRATE;
     item->name = at(p, "self") ? take_ident(p) : expect_name(p);
     item->path = path_of_name(p, item->name);
-    if (eat(p, "as")) item->name = name_or_underscore(p);
+    if (eat(p, "as"))
+        item->name = name_or_underscore(p);
     expect(p, ";");
 }
 
@@ -168,7 +176,8 @@ static bool use_prefix(Parser *p, Node *tree)
     tree->path->flags = flag_if(p, "::", F_GLOBAL);
     while (!at(p, "*") && !at(p, "{")) {
         add(p, tree->path, parse_segment(p, PATH_MODULE));
-        if (!eat(p, "::")) return finish(p, tree->path);
+        if (!eat(p, "::"))
+            return finish(p, tree->path);
     }
     return false;
 }
@@ -201,11 +210,13 @@ static void macro_rules(Parser *p, Node *item)
 {
     expect(p, "!");
     item->name = expect_name(p);
-    if (p->token->kind != TOKEN_OPEN) syntax_error(p, "{");
+    if (p->token->kind != TOKEN_OPEN)
+        syntax_error(p, "{");
     bool braced = at(p, "{");
     item->tokens = token_inside(p->token);
     skip_tree(p);
-    if (!braced) expect(p, ";");
+    if (!braced)
+        expect(p, ";");
 }
 
 /* The standard library's `macro name(…) {…}`. */
@@ -213,8 +224,10 @@ static void macro_item(Parser *p, Node *item)
 {
     item->name = expect_name(p);
     item->tokens.begin = p->source;
-    if (at(p, "(")) skip_tree(p);
-    if (!at(p, "{")) syntax_error(p, "{");
+    if (at(p, "("))
+        skip_tree(p);
+    if (!at(p, "{"))
+        syntax_error(p, "{");
     skip_tree(p);
     item->tokens.end = p->source;
 }
@@ -226,11 +239,19 @@ typedef struct {
 } ItemForm;
 
 static const ItemForm forms[] = {
-    {"mod", N_MOD, module}, {"struct", N_STRUCT, structure}, {"union", N_UNION, structure},
-    {"enum", N_ENUM, enumeration}, {"trait", N_TRAIT, trait}, {"impl", N_IMPL, impl},
-    {"type", N_ALIAS, alias}, {"const", N_CONST, constant}, {"static", N_STATIC, constant},
-    {"extern", N_EXTERN_BLOCK, external}, {"use", N_USE, use},
-    {"macro_rules", N_MACRO_RULES, macro_rules}, {"macro", N_MACRO, macro_item},
+    {"mod", N_MOD, module},
+    {"struct", N_STRUCT, structure},
+    {"union", N_UNION, structure},
+    {"enum", N_ENUM, enumeration},
+    {"trait", N_TRAIT, trait},
+    {"impl", N_IMPL, impl},
+    {"type", N_ALIAS, alias},
+    {"const", N_CONST, constant},
+    {"static", N_STATIC, constant},
+    {"extern", N_EXTERN_BLOCK, external},
+    {"use", N_USE, use},
+    {"macro_rules", N_MACRO_RULES, macro_rules},
+    {"macro", N_MACRO, macro_item},
 };
 
 /* Each is a modifier only before one of these words. */
@@ -247,9 +268,11 @@ static const struct {
 
 static guint32 modifier_at(const Parser *p)
 {
-    if (at(p, "const") && token_is(peek(p, 1), "unsafe") && !at_function(p)) return F_CONST;
+    if (at(p, "const") && token_is(peek(p, 1), "unsafe") && !at_function(p))
+        return F_CONST;
     for (size_t i = 0; i < G_N_ELEMENTS(modifiers); i++)
-        if (at(p, modifiers[i].word) && token_is_any(peek(p, 1), modifiers[i].before)) return modifiers[i].flag;
+        if (at(p, modifiers[i].word) && token_is_any(peek(p, 1), modifiers[i].before))
+            return modifiers[i].flag;
     return 0;
 }
 
@@ -258,10 +281,12 @@ static const ItemForm *form_at(const Parser *p)
     const Token *next = peek(p, 1);
     if ((at(p, "union") && !token_is_name(next)) ||
         (at(p, "macro_rules") && !(token_is(next, "!") && peek(p, 2)->kind == TOKEN_IDENT)) ||
-        ((at(p, "const") || at(p, "static")) && (next->kind != TOKEN_IDENT || token_is(next, "move"))))
+        ((at(p, "const") || at(p, "static")) &&
+         (next->kind != TOKEN_IDENT || token_is(next, "move"))))
         return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
-        if (at(p, forms[i].word)) return &forms[i];
+        if (at(p, forms[i].word))
+            return &forms[i];
     return NULL;
 }
 
@@ -273,19 +298,23 @@ bool at_item(const Parser *p)
 
 static Node *macro_call_item(Parser *p)
 {
-    if (!starts_path(p->token)) syntax_error(p, "an item");
+    if (!starts_path(p->token))
+        syntax_error(p, "an item");
     Node *call = parse_macro_call(p, parse_path(p, PATH_MODULE));
-    if (!(call->flags & F_BRACED)) expect(p, ";");
+    if (!(call->flags & F_BRACED))
+        expect(p, ";");
     call->flags |= F_SEMICOLON;
     return call;
 }
 
 static Node *bare_item(Parser *p)
 {
-    if (at_fragment(p, FRAGMENT_ITEM)) return inside_fragment(p, parse_item);
+    if (at_fragment(p, FRAGMENT_ITEM))
+        return inside_fragment(p, parse_item);
     Node *item = begin(p, N_FN);
     item->visibility = parse_visibility(p);
-    for (; !at_function(p) && modifier_at(p); bump(p)) item->flags |= modifier_at(p);
+    for (; !at_function(p) && modifier_at(p); bump(p))
+        item->flags |= modifier_at(p);
     const ItemForm *form = form_at(p);
     if (at_function(p)) {
         parse_function(p, item);
@@ -310,5 +339,6 @@ Node *parse_item(Parser *p)
 
 void parse_items(Parser *p, Node *owner)
 {
-    while (!at_end(p)) add(p, owner, parse_item(p));
+    while (!at_end(p))
+        add(p, owner, parse_item(p));
 }

@@ -6,7 +6,11 @@
 typedef enum {
     SYNTAX_FILE,  /* a module, with its inner attributes */
     SYNTAX_ITEMS, /* this and the next come as the `list` of a node */
-    SYNTAX_STATEMENTS, SYNTAX_EXPR, SYNTAX_TYPE, SYNTAX_PATTERN, SYNTAX_ATTRIBUTE,
+    SYNTAX_STATEMENTS,
+    SYNTAX_EXPR,
+    SYNTAX_TYPE,
+    SYNTAX_PATTERN,
+    SYNTAX_ATTRIBUTE,
 } Syntax;
 
 /* Parses all the tokens. NULL and `problem` on a syntax error or past the nesting limit. */

@@ -10,21 +10,25 @@ static G_NORETURN void fail(Parser *p, const char *problem)
 void syntax_error(Parser *p, const char *expected)
 {
     Position place = session_position(p->session, p->token->span.lo);
-    fail(p, vf_arena_printf(p->session->arena, "syntax error at %d:%d, expected %s", place.line, place.column, expected));
+    fail(p, vf_arena_printf(p->session->arena, "syntax error at %d:%d, expected %s", place.line,
+                            place.column, expected));
 }
 
 const Token *peek(const Parser *p, int ahead)
 {
-    if (!ahead) return p->token;
+    if (!ahead)
+        return p->token;
     const Token *token = p->source;
-    for (; ahead && token->kind != TOKEN_END; ahead--) token++;
+    for (; ahead && token->kind != TOKEN_END; ahead--)
+        token++;
     return token;
 }
 
 const Token *bump(Parser *p)
 {
     const Token *taken = p->token;
-    if (taken->kind == TOKEN_END) syntax_error(p, "more");
+    if (taken->kind == TOKEN_END)
+        syntax_error(p, "more");
     p->last = taken->span;
     p->token = ++p->source;
     return taken;
@@ -32,7 +36,8 @@ const Token *bump(Parser *p)
 
 void skip_tree(Parser *p)
 {
-    if (p->token->kind == TOKEN_OPEN) p->token = p->source += p->token->length;
+    if (p->token->kind == TOKEN_OPEN)
+        p->token = p->source += p->token->length;
     bump(p);
 }
 
@@ -43,7 +48,8 @@ bool eat(Parser *p, const char *text)
 
 void expect(Parser *p, const char *text)
 {
-    if (!eat(p, text)) syntax_error(p, text);
+    if (!eat(p, text))
+        syntax_error(p, text);
 }
 
 bool at_char(const Parser *p, char first)
@@ -53,8 +59,10 @@ bool at_char(const Parser *p, char first)
 
 bool eat_char(Parser *p, char first)
 {
-    if (!at_char(p, first)) return false;
-    if (!p->token->text[1]) return bump(p);
+    if (!at_char(p, first))
+        return false;
+    if (!p->token->text[1])
+        return bump(p);
     Token rest = *p->token;
     p->last = (Span){rest.span.lo, rest.span.lo + 1, rest.span.mark};
     rest.text = intern(p->session, rest.text + 1);
@@ -66,7 +74,8 @@ bool eat_char(Parser *p, char first)
 
 void expect_char(Parser *p, char first)
 {
-    if (!eat_char(p, first)) syntax_error(p, (char[]){first, '\0'});
+    if (!eat_char(p, first))
+        syntax_error(p, (char[]){first, '\0'});
 }
 
 Ident take_ident(Parser *p)
@@ -77,13 +86,15 @@ Ident take_ident(Parser *p)
 
 Ident expect_name(Parser *p)
 {
-    if (!token_is_name(p->token)) syntax_error(p, "a name");
+    if (!token_is_name(p->token))
+        syntax_error(p, "a name");
     return take_ident(p);
 }
 
 void descend(Parser *p)
 {
-    if (++p->depth > MAX_NESTING) fail(p, "nesting limit");
+    if (++p->depth > MAX_NESTING)
+        fail(p, "nesting limit");
 }
 
 Node *ascend(Parser *p, Node *result)
@@ -122,7 +133,8 @@ bool comma_list(Parser *p, Node *node, const char *open, Rule *element)
         add(p, node, with_attributes(p, attributes, element(p)));
         comma = eat(p, ",");
     }
-    if (!at_end(p)) syntax_error(p, ",");
+    if (!at_end(p))
+        syntax_error(p, ",");
     bump(p);
     return comma;
 }
@@ -132,7 +144,8 @@ Node *inside_fragment(Parser *p, Rule *rule)
     descend(p);
     bump(p);
     Node *node = rule(p);
-    if (!at_end(p)) syntax_error(p, "the end of a macro fragment");
+    if (!at_end(p))
+        syntax_error(p, "the end of a macro fragment");
     bump(p);
     return ascend(p, node);
 }

@@ -1,4 +1,5 @@
-/* What the parser's files share. A rule that fails leaves by longjmp; it holds only arena memory. */
+/* What the parser's files share. A rule that fails leaves by longjmp; it holds only arena memory.
+ */
 #pragma once
 
 #include "syntax/parse.h"
@@ -7,8 +8,9 @@
 
 typedef struct {
     Session *session;
-    const Token *token;  /* the next one */
-    const Token *source; /* where it stands in its array, also when it is the rest of a split `>>` */
+    const Token *token; /* the next one */
+    const Token
+        *source; /* where it stands in its array, also when it is the rest of a split `>>` */
     Token split;
     Span last; /* of the token before */
     int depth;
@@ -66,7 +68,11 @@ bool comma_list(Parser *p, Node *node, const char *open, Rule *element);
 Node *inside_fragment(Parser *p, Rule *rule);
 
 /* path.c. In an expression, generic arguments need `::` before them; a module path has none. */
-typedef enum { PATH_MODULE, PATH_EXPR, PATH_TYPE } PathStyle;
+typedef enum {
+    PATH_MODULE,
+    PATH_EXPR,
+    PATH_TYPE
+} PathStyle;
 bool starts_segment(const Token *token);
 bool starts_path(const Token *token);
 Node *parse_segment(Parser *p, PathStyle style);
@@ -98,7 +104,10 @@ Node *parse_pattern(Parser *p);
 Node *parse_single_pattern(Parser *p);
 
 /* expr.c and primary.c. In a condition, `{` after a path starts the block, not a struct literal. */
-typedef enum { ANYWHERE, IN_CONDITION } ExprPlace;
+typedef enum {
+    ANYWHERE,
+    IN_CONDITION
+} ExprPlace;
 bool starts_literal(const Token *token);
 bool starts_expr(const Token *token);
 Node *parse_expr(Parser *p);

@@ -3,7 +3,8 @@
 
 bool starts_segment(const Token *token)
 {
-    return token->kind == TOKEN_IDENT && (!token->reserved || is_one_of(token->text, "self Self super crate"));
+    return token->kind == TOKEN_IDENT &&
+           (!token->reserved || is_one_of(token->text, "self Self super crate"));
 }
 
 static bool opens_angle(const Token *token)
@@ -31,12 +32,16 @@ static Node *type_or_const(Parser *p)
 /* argument = lifetime | type | const-argument | segment = type | segment : bounds */
 static Node *argument(Parser *p)
 {
-    if (p->token->kind == TOKEN_LIFETIME && !token_is(peek(p, 1), "+")) return parse_lifetime(p);
+    if (p->token->kind == TOKEN_LIFETIME && !token_is(peek(p, 1), "+"))
+        return parse_lifetime(p);
     Node *node = type_or_const(p);
-    if (node->kind != N_TYPE_PATH || !(at(p, "=") || at(p, ":"))) return node;
+    if (node->kind != N_TYPE_PATH || !(at(p, "=") || at(p, ":")))
+        return node;
     node->kind = N_CONSTRAINT;
-    if (token_is(bump(p), "=")) node->type = type_or_const(p);
-    else parse_bounds(p, node, true);
+    if (token_is(bump(p), "="))
+        node->type = type_or_const(p);
+    else
+        parse_bounds(p, node, true);
     return finish(p, node);
 }
 
@@ -51,7 +56,8 @@ Node *parse_arguments(Parser *p)
         node->type = eat(p, "->") ? parse_type_without_plus(p) : NULL;
     } else {
         expect_char(p, '<');
-        for (bool more = true; more && !at_char(p, '>'); more = eat(p, ",")) add(p, node, argument(p));
+        for (bool more = true; more && !at_char(p, '>'); more = eat(p, ","))
+            add(p, node, argument(p));
         expect_char(p, '>');
     }
     return ascend(p, finish(p, node));
@@ -59,13 +65,15 @@ Node *parse_arguments(Parser *p)
 
 static bool opens_arguments(const Token *token, PathStyle style)
 {
-    return style != PATH_MODULE && (opens_angle(token) || (style == PATH_TYPE && token_is(token, "(")));
+    return style != PATH_MODULE &&
+           (opens_angle(token) || (style == PATH_TYPE && token_is(token, "(")));
 }
 
 /* segment = name (::? arguments)? */
 Node *parse_segment(Parser *p, PathStyle style)
 {
-    if (!starts_segment(p->token)) syntax_error(p, "a name");
+    if (!starts_segment(p->token))
+        syntax_error(p, "a name");
     Node *segment = begin(p, N_SEGMENT);
     segment->name = take_ident(p);
     bool turbofish = at(p, "::") && opens_arguments(peek(p, 1), style) && bump(p);
@@ -82,7 +90,8 @@ static Node *fragment_path(Parser *p)
 /* path = (< type (as path)? > :: | ::)? segment (:: segment)* */
 Node *parse_path(Parser *p, PathStyle style)
 {
-    if (at_fragment(p, FRAGMENT_PATH) || at_fragment(p, FRAGMENT_TYPE)) return inside_fragment(p, fragment_path);
+    if (at_fragment(p, FRAGMENT_PATH) || at_fragment(p, FRAGMENT_TYPE))
+        return inside_fragment(p, fragment_path);
     Node *path = begin(p, N_PATH);
     descend(p);
     if (style != PATH_MODULE && eat_char(p, '<')) {
@@ -93,7 +102,8 @@ Node *parse_path(Parser *p, PathStyle style)
     } else {
         path->flags = flag_if(p, "::", F_GLOBAL);
     }
-    do add(p, path, parse_segment(p, style));
+    do
+        add(p, path, parse_segment(p, style));
     while (eat(p, "::"));
     return ascend(p, finish(p, path));
 }
@@ -109,13 +119,17 @@ Node *path_of_name(Parser *p, Ident name)
 /* meta = unsafe ( meta ) | path (token-tree | = expr)? */
 Node *parse_meta(Parser *p)
 {
-    if (at_fragment(p, FRAGMENT_META)) return inside_fragment(p, parse_meta);
-    if (at(p, "unsafe") && token_is(peek(p, 1), "(") && bump(p)) return inside_fragment(p, parse_meta);
+    if (at_fragment(p, FRAGMENT_META))
+        return inside_fragment(p, parse_meta);
+    if (at(p, "unsafe") && token_is(peek(p, 1), "(") && bump(p))
+        return inside_fragment(p, parse_meta);
     Node *attribute = begin(p, N_ATTRIBUTE);
     attribute->path = parse_path(p, PATH_MODULE);
     attribute->tokens.begin = p->source;
-    if (eat(p, "=")) parse_expr(p);
-    else if (p->token->kind == TOKEN_OPEN) skip_tree(p);
+    if (eat(p, "="))
+        parse_expr(p);
+    else if (p->token->kind == TOKEN_OPEN)
+        skip_tree(p);
     attribute->tokens.end = p->source;
     return finish(p, attribute);
 }
@@ -130,7 +144,8 @@ static void bracketed_meta(Parser *p, VfList *attributes)
 VfList parse_outer_attributes(Parser *p)
 {
     VfList attributes = {0};
-    while (eat(p, "#")) bracketed_meta(p, &attributes);
+    while (eat(p, "#"))
+        bracketed_meta(p, &attributes);
     return attributes;
 }
 
@@ -145,8 +160,10 @@ void parse_inner_attributes(Parser *p, Node *node)
 
 Node *with_attributes(Parser *p, VfList outer, Node *node)
 {
-    if (!outer.len) return node;
-    EACH(Node, inner, node->attributes) vf_list_push(p->session->arena, &outer, inner);
+    if (!outer.len)
+        return node;
+    EACH (Node, inner, node->attributes)
+        vf_list_push(p->session->arena, &outer, inner);
     node->attributes = outer;
     return node;
 }
@@ -154,11 +171,14 @@ Node *with_attributes(Parser *p, VfList outer, Node *node)
 /* visibility = (pub (( (crate | self | super | in path) ))?)? */
 Node *parse_visibility(Parser *p)
 {
-    if (at_fragment(p, FRAGMENT_VIS)) return inside_fragment(p, parse_visibility);
-    if (!eat(p, "pub")) return NULL;
+    if (at_fragment(p, FRAGMENT_VIS))
+        return inside_fragment(p, parse_visibility);
+    if (!eat(p, "pub"))
+        return NULL;
     Node *node = begin_at(p, N_VISIBILITY, p->last);
     const Token *inner = peek(p, 1);
-    bool short_form = inner->reserved && is_one_of(inner->text, "crate self super") && token_is(peek(p, 2), ")");
+    bool short_form =
+        inner->reserved && is_one_of(inner->text, "crate self super") && token_is(peek(p, 2), ")");
     if ((short_form || token_is(inner, "in")) && eat(p, "(")) {
         eat(p, "in");
         node->path = parse_path(p, PATH_MODULE);
@@ -175,7 +195,8 @@ bool at_macro_arguments(const Parser *p)
 /* macro-call = path ! token-tree */
 Node *parse_macro_call(Parser *p, Node *path)
 {
-    if (!at_macro_arguments(p)) syntax_error(p, "a macro's arguments");
+    if (!at_macro_arguments(p))
+        syntax_error(p, "a macro's arguments");
     bump(p);
     Node *call = begin_at(p, N_MACRO_CALL, path->span);
     call->path = path;

@@ -10,18 +10,25 @@ static bool is_plain_literal(const Token *token)
 bool starts_literal(const Token *token)
 {
     if (token_fragment(token) != FRAGMENT_EXPR)
-        return is_plain_literal(token) || token_is(token, "-") || token_fragment(token) == FRAGMENT_LITERAL;
+        return is_plain_literal(token) || token_is(token, "-") ||
+               token_fragment(token) == FRAGMENT_LITERAL;
     const Token *inner = token, *end = token_skip(token);
-    while (token_fragment(inner) == FRAGMENT_EXPR || token_fragment(inner) == FRAGMENT_LITERAL || token_is(inner, "-")) inner++;
-    if (!is_plain_literal(inner++)) return false;
-    while (inner < end && inner->kind == TOKEN_CLOSE) inner++;
+    while (token_fragment(inner) == FRAGMENT_EXPR || token_fragment(inner) == FRAGMENT_LITERAL ||
+           token_is(inner, "-"))
+        inner++;
+    if (!is_plain_literal(inner++))
+        return false;
+    while (inner < end && inner->kind == TOKEN_CLOSE)
+        inner++;
     return inner == end;
 }
 
 static Node *literal(Parser *p)
 {
-    if (at_fragment(p, FRAGMENT_LITERAL) || at_fragment(p, FRAGMENT_EXPR)) return inside_fragment(p, parse_expr);
-    if (!is_plain_literal(p->token)) syntax_error(p, "a literal");
+    if (at_fragment(p, FRAGMENT_LITERAL) || at_fragment(p, FRAGMENT_EXPR))
+        return inside_fragment(p, parse_expr);
+    if (!is_plain_literal(p->token))
+        syntax_error(p, "a literal");
     Node *node = begin(p, N_LITERAL);
     node->token = bump(p);
     return node;
@@ -29,7 +36,8 @@ static Node *literal(Parser *p)
 
 Node *parse_signed_literal(Parser *p)
 {
-    if (!at(p, "-")) return literal(p);
+    if (!at(p, "-"))
+        return literal(p);
     Node *node = begin(p, N_UNARY);
     node->name = take_ident(p);
     node->lhs = literal(p);
@@ -61,7 +69,8 @@ static void struct_fields(Parser *p, Node *node)
         VfList attributes = parse_outer_attributes(p);
         add(p, node, with_attributes(p, attributes, field_value(p)));
     }
-    if (eat(p, "..")) node->rhs = at_end(p) ? begin_at(p, N_UNDERSCORE, p->last) : parse_expr(p);
+    if (eat(p, ".."))
+        node->rhs = at_end(p) ? begin_at(p, N_UNDERSCORE, p->last) : parse_expr(p);
     expect(p, "}");
 }
 
@@ -69,8 +78,10 @@ static Node *path_expr(Parser *p, ExprPlace place)
 {
     Node *node = begin(p, N_NAME);
     node->path = parse_path(p, PATH_EXPR);
-    if (at_macro_arguments(p)) return parse_macro_call(p, node->path);
-    if (place != IN_CONDITION && at(p, "{")) struct_fields(p, node);
+    if (at_macro_arguments(p))
+        return parse_macro_call(p, node->path);
+    if (place != IN_CONDITION && at(p, "{"))
+        struct_fields(p, node);
     return finish(p, node);
 }
 
@@ -89,7 +100,8 @@ static Node *array(Parser *p, G_GNUC_UNUSED ExprPlace place)
 {
     Node *node = begin(p, N_ARRAY);
     bump(p);
-    for (bool more = true; more && !at_end(p); more = eat(p, ",")) add(p, node, parse_expr(p));
+    for (bool more = true; more && !at_end(p); more = eat(p, ","))
+        add(p, node, parse_expr(p));
     if (node->list.len == 1 && eat(p, ";")) {
         node->kind = N_REPEAT;
         node->lhs = node->list.at[--node->list.len];
@@ -111,7 +123,8 @@ static Node *if_expr(Parser *p, ExprPlace place)
     descend(p);
     node->lhs = parse_expr_in(p, IN_CONDITION);
     node->body = parse_block(p);
-    if (eat(p, "else")) node->rhs = at(p, "if") ? if_expr(p, place) : parse_block(p);
+    if (eat(p, "else"))
+        node->rhs = at(p, "if") ? if_expr(p, place) : parse_block(p);
     return ascend(p, finish(p, node));
 }
 
@@ -134,7 +147,8 @@ static Node *arm(Parser *p)
     expect(p, "=>");
     node->body = parse_statement_expr(p, NULL);
     finish(p, node);
-    if (!eat(p, ",") && !at_end(p) && !is_block_like(node->body)) syntax_error(p, ",");
+    if (!eat(p, ",") && !at_end(p) && !is_block_like(node->body))
+        syntax_error(p, ",");
     return node;
 }
 
@@ -144,7 +158,8 @@ static Node *match_expr(Parser *p, G_GNUC_UNUSED ExprPlace place)
     node->lhs = parse_expr_in(p, IN_CONDITION);
     expect(p, "{");
     parse_inner_attributes(p, node);
-    while (!at_end(p)) add(p, node, arm(p));
+    while (!at_end(p))
+        add(p, node, arm(p));
     bump(p);
     return finish(p, node);
 }
@@ -157,7 +172,8 @@ static Node *loop_expr(Parser *p, G_GNUC_UNUSED ExprPlace place)
         node->pat = parse_pattern(p);
         expect(p, "in");
     }
-    if (node->kind != N_LOOP) node->lhs = parse_expr_in(p, IN_CONDITION);
+    if (node->kind != N_LOOP)
+        node->lhs = parse_expr_in(p, IN_CONDITION);
     node->body = parse_block(p);
     return finish(p, node);
 }
@@ -175,7 +191,9 @@ static Node *labelled(Parser *p, ExprPlace place)
 /* jump = return expr? | break label? expr? | continue label? */
 static Node *jump(Parser *p, ExprPlace place)
 {
-    Node *node = after_keyword(p, at(p, "return") ? N_RETURN : at(p, "break") ? N_BREAK : N_CONTINUE);
+    Node *node = after_keyword(p, at(p, "return")  ? N_RETURN
+                                  : at(p, "break") ? N_BREAK
+                                                   : N_CONTINUE);
     if (node->kind != N_RETURN && p->token->kind == TOKEN_LIFETIME && !token_is(peek(p, 1), ":"))
         node->name = take_ident(p);
     bool block_follows = node->kind == N_BREAK && place == IN_CONDITION && at(p, "{");
@@ -209,7 +227,8 @@ static Node *closure_or_block(Parser *p, ExprPlace place)
         block->span = span_join(node->span, p->last);
         return block;
     }
-    for (bool more = true; more && !at_char(p, '|'); more = eat(p, ",")) add(p, node, closure_parameter(p));
+    for (bool more = true; more && !at_char(p, '|'); more = eat(p, ","))
+        add(p, node, closure_parameter(p));
     expect_char(p, '|');
     node->type = eat(p, "->") ? parse_type(p) : NULL;
     node->body = node->type ? parse_block(p) : parse_expr_in(p, place);
@@ -219,7 +238,8 @@ static Node *closure_or_block(Parser *p, ExprPlace place)
 /* `for <` starts a closure's binder, unless it starts a pattern such as `<T>::X`. */
 static Node *for_expr(Parser *p, ExprPlace place)
 {
-    bool binder = token_is(peek(p, 1), "<") && (peek(p, 2)->kind == TOKEN_LIFETIME || token_is(peek(p, 2), ">"));
+    bool binder = token_is(peek(p, 1), "<") &&
+                  (peek(p, 2)->kind == TOKEN_LIFETIME || token_is(peek(p, 2), ">"));
     return binder ? closure_or_block(p, place) : loop_expr(p, place);
 }
 
@@ -232,18 +252,30 @@ static const struct {
     const char *first;
     Node *(*parse)(Parser *p, ExprPlace place);
 } forms[] = {
-    {"(", parenthesized}, {"[", array}, {"{ | || move unsafe const async", closure_or_block},
-    {"if", if_expr}, {"let", let_condition}, {"match", match_expr}, {"loop while", loop_expr},
-    {"for", for_expr}, {"return break continue", jump}, {"_", underscore},
+    {"(", parenthesized},
+    {"[", array},
+    {"{ | || move unsafe const async", closure_or_block},
+    {"if", if_expr},
+    {"let", let_condition},
+    {"match", match_expr},
+    {"loop while", loop_expr},
+    {"for", for_expr},
+    {"return break continue", jump},
+    {"_", underscore},
 };
 
 Node *parse_primary(Parser *p, ExprPlace place)
 {
-    if (starts_path(p->token)) return path_expr(p, place);
-    if (at_fragment(p, FRAGMENT_BLOCK)) return parse_block(p);
-    if (at_fragment(p, FRAGMENT_EXPR) || starts_literal(p->token)) return literal(p);
-    if (p->token->kind == TOKEN_LIFETIME) return labelled(p, place);
+    if (starts_path(p->token))
+        return path_expr(p, place);
+    if (at_fragment(p, FRAGMENT_BLOCK))
+        return parse_block(p);
+    if (at_fragment(p, FRAGMENT_EXPR) || starts_literal(p->token))
+        return literal(p);
+    if (p->token->kind == TOKEN_LIFETIME)
+        return labelled(p, place);
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
-        if (token_is_any(p->token, forms[i].first)) return forms[i].parse(p, place);
+        if (token_is_any(p->token, forms[i].first))
+            return forms[i].parse(p, place);
     syntax_error(p, "an expression");
 }

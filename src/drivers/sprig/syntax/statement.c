@@ -16,8 +16,10 @@ static Node *let_statement(Parser *p)
 static bool at_macro_call(const Parser *p)
 {
     const Token *token = p->token + at(p, "::");
-    if (p->token != p->source) return false;
-    while (starts_segment(token) && token_is(token + 1, "::")) token += 2;
+    if (p->token != p->source)
+        return false;
+    while (starts_segment(token) && token_is(token + 1, "::"))
+        token += 2;
     return starts_segment(token) && token_is(token + 1, "!") && token[2].kind == TOKEN_OPEN;
 }
 
@@ -25,7 +27,8 @@ static bool at_macro_call(const Parser *p)
 static Node *expression_statement(Parser *p)
 {
     Node *call = at_macro_call(p) ? parse_macro_call(p, parse_path(p, PATH_MODULE)) : NULL;
-    if (call && (at(p, ";") || p->token->kind == TOKEN_END || (call->flags & F_BRACED && !at(p, ".") && !at(p, "?"))))
+    if (call && (at(p, ";") || p->token->kind == TOKEN_END ||
+                 (call->flags & F_BRACED && !at(p, ".") && !at(p, "?"))))
         return call;
     Node *node = begin_at(p, N_STATEMENT, call ? call->span : p->token->span);
     node->lhs = parse_statement_expr(p, call);
@@ -39,8 +42,10 @@ static Node *any_statement(Parser *p)
         node->flags |= F_PARENTHESIZED;
         return node;
     }
-    if (eat(p, ";")) return begin_at(p, N_STATEMENT, p->last);
-    if (at(p, "let")) return let_statement(p);
+    if (eat(p, ";"))
+        return begin_at(p, N_STATEMENT, p->last);
+    if (at(p, "let"))
+        return let_statement(p);
     return at_item(p) ? parse_item(p) : expression_statement(p);
 }
 
@@ -53,8 +58,10 @@ Node *parse_bare_statement(Parser *p)
 
 static bool needs_semicolon(const Parser *p, const Node *node)
 {
-    if (node->flags & F_PARENTHESIZED) return false;
-    if (node->kind == N_LET) return true;
+    if (node->flags & F_PARENTHESIZED)
+        return false;
+    if (node->kind == N_LET)
+        return true;
     return node->kind == N_STATEMENT && !at_end(p) && !is_block_like(node->lhs);
 }
 
@@ -63,8 +70,10 @@ void parse_statements(Parser *p, Node *block)
     while (!at_end(p)) {
         Node *node = parse_bare_statement(p);
         bool complete = node_is_item(node) || (node->kind == N_STATEMENT && !node->lhs);
-        if (!complete && eat(p, ";")) node->flags |= F_SEMICOLON;
-        else if (!complete && needs_semicolon(p, node)) syntax_error(p, ";");
+        if (!complete && eat(p, ";"))
+            node->flags |= F_SEMICOLON;
+        else if (!complete && needs_semicolon(p, node))
+            syntax_error(p, ";");
         add(p, block, node);
     }
 }
@@ -72,7 +81,8 @@ void parse_statements(Parser *p, Node *block)
 /* block = { inner-attribute* statement* } */
 Node *parse_block(Parser *p)
 {
-    if (at_fragment(p, FRAGMENT_BLOCK)) return inside_fragment(p, parse_block);
+    if (at_fragment(p, FRAGMENT_BLOCK))
+        return inside_fragment(p, parse_block);
     Node *block = begin(p, N_BLOCK);
     expect(p, "{");
     parse_inner_attributes(p, block);

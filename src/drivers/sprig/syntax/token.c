@@ -2,7 +2,8 @@
 
 TokenBuffer token_buffer_new(void)
 {
-    return (TokenBuffer){g_array_new(FALSE, FALSE, sizeof(Token)), g_array_new(FALSE, FALSE, sizeof(guint))};
+    return (TokenBuffer){g_array_new(FALSE, FALSE, sizeof(Token)),
+                         g_array_new(FALSE, FALSE, sizeof(guint))};
 }
 
 void token_buffer_clear(TokenBuffer *buffer)
@@ -13,7 +14,8 @@ void token_buffer_clear(TokenBuffer *buffer)
 
 static bool close_group(TokenBuffer *buffer, const Token *close)
 {
-    if (!buffer->open->len) return false;
+    if (!buffer->open->len)
+        return false;
     guint index = g_array_index(buffer->open, guint, buffer->open->len - 1);
     g_array_set_size(buffer->open, buffer->open->len - 1);
     Token *open = &g_array_index(buffer->tokens, Token, index);
@@ -24,15 +26,18 @@ static bool close_group(TokenBuffer *buffer, const Token *close)
 
 bool token_buffer_push(TokenBuffer *buffer, Token token)
 {
-    if (token.kind == TOKEN_OPEN) g_array_append_val(buffer->open, buffer->tokens->len);
-    if (token.kind == TOKEN_CLOSE && !close_group(buffer, &token)) return false;
+    if (token.kind == TOKEN_OPEN)
+        g_array_append_val(buffer->open, buffer->tokens->len);
+    if (token.kind == TOKEN_CLOSE && !close_group(buffer, &token))
+        return false;
     g_array_append_val(buffer->tokens, token);
     return true;
 }
 
 const Token *token_buffer_finish(TokenBuffer *buffer, VfArena *arena)
 {
-    if (buffer->open->len) return NULL;
+    if (buffer->open->len)
+        return NULL;
     guint count = buffer->tokens->len;
     Token *tokens = VF_NEW_ARRAY(arena, Token, count + 1);
     tokens[count].text = "";
@@ -46,6 +51,7 @@ const Token *token_buffer_finish(TokenBuffer *buffer, VfArena *arena)
 TokenRange token_all(const Token *tokens)
 {
     const Token *end = tokens;
-    while (end->kind != TOKEN_END) end = token_skip(end);
+    while (end->kind != TOKEN_END)
+        end = token_skip(end);
     return (TokenRange){tokens, end};
 }

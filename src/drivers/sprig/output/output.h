@@ -1,0 +1,8 @@
+/* From the checked syntax tree to the model of docs/model.md. */
+#pragma once
+
+#include "types/types.h"
+#include "verdictfs/rustref.h"
+
+/* The whole value. `program` has no crate if an earlier pass stopped. */
+RrNode *output_program(Program *program, const char *entry);

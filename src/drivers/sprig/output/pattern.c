@@ -1,0 +1,109 @@
+/* Patterns. */
+#include "output/writer.h"
+
+bool is_plain_binding(const Node *pattern)
+{
+    return pattern->kind == N_PAT_BINDING && !(pattern->flags & F_BY_REF) && !pattern->pat;
+}
+
+bool borrows_mutably(const Node *pattern)
+{
+    if (pattern->kind == N_PAT_BINDING && pattern->flags & F_BY_REF && pattern->flags & F_MUTABLE)
+        return true;
+    EACH (Node, element, pattern->list)
+        if (borrows_mutably(element))
+            return true;
+    return pattern->pat && borrows_mutably(pattern->pat);
+}
+
+static RrNode *write_binding(Writer *w, const Node *pattern)
+{
+    guint32 mode = pattern->typed->mode;
+    RrNode *out = rr_set_local(rr_node(w->arena, RR_BINDING), pattern->name.text, pattern->def);
+    if (mode & F_BY_REF)
+        rr_set_text(out, RR_F_BY_REF, mode & F_MUTABLE ? "ref_mut" : "ref");
+    else
+        rr_set_number(out, RR_F_MUTABLE, mode & F_MUTABLE);
+    rr_set(out, RR_F_PATTERN, pattern->pat ? write_pattern(w, pattern->pat) : NULL);
+    return with_type(w, out, pattern->def->type);
+}
+
+static RrNode *write_value(Writer *w, const Node *value)
+{
+    return value ? write_literal(w, value->kind == N_UNARY ? value->lhs : value,
+                                 value->kind == N_UNARY)
+                 : NULL;
+}
+
+static RrNode *write_fields(Writer *w, const Node *pattern)
+{
+    RrNode *out = rr_node(w->arena, pattern->kind == N_PAT_TUPLE ? RR_TUPLE_PAT : RR_STRUCT_PAT);
+    if (pattern->kind != N_PAT_TUPLE)
+        rr_set(out, RR_F_TARGET, rr_def(w->arena, pattern->typed->target));
+    EACH (Node, element, pattern->list) {
+        if (element->kind == N_PAT_REST)
+            continue;
+        bool is_named = element->kind == N_PAT_FIELD;
+        RrNode *field = rr_set(rr_node(w->arena, RR_FIELD_PAT), RR_F_PATTERN,
+                               write_pattern(w, is_named ? element->pat : element));
+        rr_set_text(field, RR_F_NAME,
+                    is_named ? element->name.text
+                             : integer_text(w->session, element->typed->depth));
+        rr_push(w->arena, out, RR_F_FIELDS, field);
+    }
+    return with_type(w, out, pattern->typed->type);
+}
+
+static RrNode *through_reference(Writer *w, RrNode *inner, Type *reference)
+{
+    return with_type(w, rr_set(rr_node(w->arena, RR_DEREF_PAT), RR_F_PATTERN, inner), reference);
+}
+
+static RrNode *write_range(Writer *w, const Node *pattern)
+{
+    RrNode *out = rr_set(rr_node(w->arena, RR_RANGE_PAT), RR_F_START, write_value(w, pattern->lhs));
+    rr_set(out, RR_F_END, write_value(w, pattern->rhs));
+    return with_type(w, rr_set_number(out, RR_F_INCLUSIVE, pattern->flags & F_INCLUSIVE),
+                     pattern->typed->type);
+}
+
+static RrNode *write_alternatives(Writer *w, const Node *pattern)
+{
+    RrNode *out = rr_node(w->arena, RR_OR_PAT);
+    EACH (Node, alternative, pattern->list)
+        rr_push(w->arena, out, RR_F_ALTERNATIVES, write_pattern(w, alternative));
+    return out;
+}
+
+static RrNode *write_own(Writer *w, const Node *pattern)
+{
+    const Typed *result = pattern->typed;
+    if (def_is(result->target, N_CONST))
+        return with_type(w, set_target(w, rr_node(w->arena, RR_PATH), result->target, result->args),
+                         result->type);
+    switch (pattern->kind) {
+    case N_PAT_WILD:
+        return rr_node(w->arena, RR_WILDCARD);
+    case N_PAT_BINDING:
+        return write_binding(w, pattern);
+    case N_PAT_LITERAL:
+        return write_value(w, pattern->lhs);
+    case N_PAT_RANGE:
+        return write_range(w, pattern);
+    case N_PAT_REF:
+        return through_reference(w, write_pattern(w, pattern->pat), result->type);
+    case N_PAT_OR:
+        return write_alternatives(w, pattern);
+    default:
+        return write_fields(w, pattern);
+    }
+}
+
+RrNode *write_pattern(Writer *w, Node *pattern)
+{
+    RrNode *out = write_own(w, pattern);
+    VfList references = pattern->typed->adjustments;
+    for (guint i = references.len; i--;)
+        out = through_reference(w, out, ((Adjustment *)references.at[i])->type);
+    return out;
+}

@@ -1,0 +1,96 @@
+/* Lifetimes that are left out where nothing can supply them. */
+#include "resolve/resolver.h"
+
+typedef struct {
+    VfArena *arena;
+    VfList elided; /* of Span */
+    Symbol named;
+    guint count;   /* of different lifetimes, exact up to 2 */
+    bool in_doubt; /* a type that sprig can't see into may hide one */
+} Lifetimes;
+
+static guint count_kind(const Node *owner, NodeKind kind)
+{
+    guint count = 0;
+    for (guint i = 0; owner && i < owner->list.len; i++)
+        count += ((const Node *)owner->list.at[i])->kind == kind;
+    return count;
+}
+
+static void add_elided(Lifetimes *found, Span span, guint count)
+{
+    Span *copy = VF_NEW(found->arena, Span);
+    *copy = span;
+    vf_list_push(found->arena, &found->elided, copy);
+    found->count += count;
+}
+
+static void scan_path(Lifetimes *found, const Node *path)
+{
+    const Def *def = path->def;
+    if (def && (def->kind == DEF_UNKNOWN || def->kind == DEF_ERROR))
+        found->in_doubt = true;
+    if (!def || def->kind != DEF_ITEM || path->flags & F_RELATIVE)
+        return;
+    const Node *segment = path_segment(path, 0);
+    guint declared = count_kind(def->node->generics, N_LIFETIME_PARAM);
+    if (!declared || count_kind(segment->generics, N_LIFETIME))
+        return;
+    Span span = segment->generics ? segment->generics->span : segment->name.span;
+    if (segment->generics)
+        span.hi = span.lo + 1;
+    add_elided(found, span, declared);
+}
+
+/* Function types and const expressions have rules of their own. */
+static void scan(Lifetimes *found, const Node *node)
+{
+    if (!node || node->kind == N_TYPE_FN || node->kind >= N_LITERAL ||
+        (node->kind == N_ARGUMENTS && node->flags & F_PARENTHESIZED))
+        return;
+    if (node->kind == N_UNSUPPORTED || node->kind == N_TYPE_IMPL || node->kind == N_TYPE_DYN)
+        found->in_doubt = true;
+    if (node->kind == N_TYPE_REF && !node->lhs)
+        add_elided(found, (Span){node->span.lo, node->span.lo + 1, node->span.mark}, 1);
+    if (node->kind == N_PATH)
+        scan_path(found, node);
+    if (node->kind == N_LIFETIME && same_text(node->name.text, "'_")) {
+        add_elided(found, node->name.span, 1);
+    } else if (node->kind == N_LIFETIME && node->name.text != found->named) {
+        found->named = node->name.text;
+        found->count++;
+    }
+    for (int i = 0; i < NODE_CHILDREN; i++)
+        scan(found, node->children[i]);
+    EACH (Node, element, node->list)
+        scan(found, element);
+}
+
+/* A result takes the lifetime of `&self`, or else the only one among the parameters. */
+static bool may_supply_result(Resolver *r, const Node *function)
+{
+    guint count = 0;
+    EACH (Node, parameter, function->list) {
+        Lifetimes found = {r->session->arena};
+        scan(&found, parameter->type);
+        if (found.in_doubt || (parameter->flags & F_SELF && found.count))
+            return true;
+        count += found.count;
+    }
+    return count == 1;
+}
+
+void check_elision(Resolver *r, const Node *item)
+{
+    Lifetimes found = {r->session->arena};
+    if (item->kind == N_FN ? !may_supply_result(r, item) : item->kind == N_ALIAS)
+        scan(&found, item->type);
+    if (def_is_adt(item->def)) {
+        EACH (Node, member, item->list)
+            scan(&found, member);
+    }
+    if (found.in_doubt)
+        return;
+    EACH (Span, span, found.elided)
+        session_error(r->session, *span, "missing lifetime");
+}

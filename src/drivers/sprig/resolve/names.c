@@ -1,0 +1,170 @@
+/* Gives one path, lifetime or binding its meaning, or reports that it has none. */
+#include "resolve/resolver.h"
+
+static Def *report(Resolver *r, Span span, const char *message)
+{
+    if (r->doubt)
+        return unknown_def(r, r->doubt);
+    session_error(r->session, span, message);
+    return def_new(r, DEF_ERROR, NULL);
+}
+
+static bool is_of_outer_item(const Resolver *r, const Def *def)
+{
+    return def->owner && def->owner != r->item && def->owner != r->item->parent;
+}
+
+static PathResult lookup(Resolver *r, const Node *path, Namespace ns)
+{
+    return lookup_path(r, r->scope, (PathView){path->list, path->flags & F_GLOBAL}, ns);
+}
+
+static Def *report_missing(Resolver *r, const Node *path, Namespace ns, const Node *missing)
+{
+    if (path->list.len > 1 && g_hash_table_contains(r->macro_names, missing->name.text))
+        return unknown_def(r, "path that may name a macro");
+    if (path->list.len > 1 && missing != path->list.at[0] &&
+        primitive_def(r, path_segment(path, 1)->name.text))
+        return unknown_def(r, "item of a primitive type");
+    /* A name of the wrong kind is reported on the whole path. */
+    bool wrong_kind = lookup(r, path, ns == NS_TYPE ? NS_VALUE : NS_TYPE).binding.def;
+    return report(r, wrong_kind ? path->span : missing->name.span, "unresolved name");
+}
+
+static Def *def_of_path(Resolver *r, Node *path, Namespace ns)
+{
+    PathResult result = lookup(r, path, ns);
+    Def *def = result.binding.def;
+    if (!def)
+        return report_missing(r, path, ns, result.missing);
+    if (def->kind == DEF_UNKNOWN)
+        return def;
+    if (result.private && r->doubt)
+        return unknown_def(r, r->doubt);
+    if (result.private)
+        report(r, result.private->name.span, "private item");
+    if (is_of_outer_item(r, def))
+        return report(r, path_segment(path, path->list.len - 1)->name.span,
+                      "name of an outer item");
+    path->flags |= result.relative ? F_RELATIVE : 0;
+    /* A module doesn't hide the primitive type of the same name. */
+    Def *primitive = def_is(def, N_MOD) && path_single_name(path)
+                         ? primitive_def(r, path_single_name(path)->text)
+                         : NULL;
+    return primitive ? primitive : def;
+}
+
+void resolve_path(Resolver *r, Node *path, Namespace ns)
+{
+    resolve_children(r, path);
+    if (!path->type)
+        path->def = def_of_path(r, path, ns);
+    else if (path->list.len > 1)
+        path->def = unknown_def(r, "path through an associated item");
+    else
+        path->flags |= F_RELATIVE;
+    if (path->flags & F_RELATIVE)
+        find_traits(r, path, path_segment(path, 0)->name.text);
+}
+
+/* The parser takes a lone name among generic arguments for a type, but it may be a const. */
+void resolve_argument(Resolver *r, Node *argument)
+{
+    if (argument->kind == N_TYPE_PATH && path_single_name(argument->path) &&
+        !lookup(r, argument->path, NS_TYPE).binding.def &&
+        lookup(r, argument->path, NS_VALUE).binding.def)
+        argument->kind = N_NAME;
+    resolve_node(r, argument);
+}
+
+void resolve_lifetime(Resolver *r, const Node *lifetime)
+{
+    if (is_one_of(lifetime->name.text, "'static '_"))
+        return;
+    const Def *def = find_local(r, lifetime->name, NS_TYPE);
+    if (!def || is_of_outer_item(r, def))
+        report(r, lifetime->name.span, "undeclared lifetime");
+}
+
+static bool is_in_scope(Resolver *r, const Def *trait)
+{
+    for (const Def *item = r->item; item; item = item->parent)
+        if (item == trait ||
+            (def_is(item, N_IMPL) && item->node->path && item->node->path->def == trait))
+            return true;
+    Ident name = {trait->name};
+    return lookup_lexical(r, r->scope, name, NS_TYPE, false).def == trait;
+}
+
+/* A trait that is in scope only under another name is missed, and its use is a placeholder. */
+void find_traits(Resolver *r, Node *node, Symbol name)
+{
+    VfList items = crate_associated(r->crate, name);
+    EACH (Def, item, items)
+        if (def_is(item->parent, N_TRAIT) && is_in_scope(r, item->parent))
+            vf_list_push(r->session->arena, &node->traits, item->parent);
+}
+
+static void become_path(Resolver *r, Node *binding, Def *def)
+{
+    Node *segment = node_new(r->session->arena, N_SEGMENT, binding->span);
+    segment->name = binding->name;
+    binding->kind = N_PAT_PATH;
+    binding->path = node_new(r->session->arena, N_PATH, binding->span);
+    binding->path->def = def;
+    vf_list_push(r->session->arena, &binding->path->list, segment);
+}
+
+static void bind(Resolver *r, Node *node)
+{
+    Def *earlier = find_local(r, node->name, NS_VALUE);
+    bool is_repeated = earlier && r->pattern_start < r->declared.len &&
+                       earlier->order >= ((const Def *)r->declared.at[r->pattern_start])->order &&
+                       earlier->node->name.span.mark == node->name.span.mark;
+    r->bindings_seen++;
+    if (is_repeated && r->in_later_alternative) {
+        node->def = earlier;
+        return;
+    }
+    if (is_repeated)
+        report(r, node->name.span, "name that is bound twice");
+    declare_local(r, DEF_LOCAL, node, node->name.text);
+    if (r->in_later_alternative)
+        node->def->unsupported = "alternatives that bind different names";
+}
+
+/* A name in a pattern binds, unless a constant or a constructor has it. */
+void resolve_binding(Resolver *r, Node *node)
+{
+    Def *def = lookup_lexical(r, r->scope, node->name, NS_VALUE, true).def;
+    /* By the library's conventions its constants and constructors have capitals. */
+    bool binds = !def || def->kind == DEF_LOCAL || def_is(def, N_FN) ||
+                 (def->kind == DEF_UNKNOWN && !g_ascii_isupper(node->name.text[0]));
+    if (binds) {
+        bind(r, node);
+        resolve_children(r, node);
+    } else if (!node->flags && !node->pat && def->kind == DEF_ITEM &&
+               (def_is(def, N_CONST) || def->node->flags & F_UNIT)) {
+        become_path(r, node, def);
+    } else {
+        r->doubt = def->unsupported ? def->unsupported : "binding that shadows an item";
+        become_path(r, node, unknown_def(r, r->doubt));
+    }
+}
+
+/* All the alternatives bind the variables that the first declares. */
+void resolve_alternatives(Resolver *r, const Node *pattern)
+{
+    bool outer = r->in_later_alternative;
+    guint before = r->bindings_seen, after_first = 0;
+    for (guint i = 0; i < pattern->list.len; i++) {
+        r->bindings_seen = before;
+        resolve_node(r, pattern->list.at[i]);
+        if (!i)
+            after_first = r->bindings_seen;
+        if (r->bindings_seen != after_first)
+            session_leave_unchecked(r->session, "alternatives that bind different names");
+        r->in_later_alternative = true;
+    }
+    r->in_later_alternative = outer;
+}

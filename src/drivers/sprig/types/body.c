@@ -1,0 +1,145 @@
+/* Checks one body from start to finish. */
+#include "types/checker.h"
+
+Type *record(Checker *c, Node *node, Type *type)
+{
+    typed(c->session, node)->type = type;
+    vf_list_push(c->session->arena, &c->checked, node);
+    return type;
+}
+
+Type *error_type(Checker *c)
+{
+    return type_named(c->session, TY_ERROR, NULL);
+}
+
+Type *report(Checker *c, Span span, const char *message)
+{
+    session_error(c->session, span, message);
+    return error_type(c);
+}
+
+bool has_error(Checker *c, Type *type)
+{
+    return contains_kind(c->in, type, TY_ERROR);
+}
+
+Type *body_type(Checker *c, Node *written)
+{
+    return instantiate(c->in, written_type(c->program, written), c->own_args);
+}
+
+static Outcome settle_all(Checker *c)
+{
+    Outcome outcome = settle(c->in, 0);
+    if (outcome == FAILS)
+        abandon(c->in, "bound that doesn't hold");
+    return outcome;
+}
+
+Type *current(Checker *c, Type *type)
+{
+    if (is_variable(known(type)))
+        settle_all(c);
+    return known(type);
+}
+
+Type *structure_of(Checker *c, Type *type)
+{
+    type = current(c, type);
+    if (type->kind == TY_VAR)
+        abandon(c->in, "type that needs an annotation");
+    return type;
+}
+
+static Type *declared_type(Checker *c, Node *written)
+{
+    if (contains_kind(c->in, written_type(c->program, written), TY_OMITTED))
+        abandon(c->in, "`_` in a signature");
+    Type *type = body_type(c, written);
+    if (is_unsized(known(type)))
+        abandon(c->in, "value of an unsized type");
+    return type;
+}
+
+static void check_function(Checker *c, const Node *function)
+{
+    EACH (Node, parameter, function->list) {
+        if (!parameter->pat)
+            abandon(c->in, "parameter without a name");
+        check_pattern(c, parameter->pat, declared_type(c, parameter->type));
+    }
+    c->result = declared_type(c, function->type);
+    check_coerced(c, function->body, c->result);
+}
+
+static void require_decided(Checker *c, Type *type)
+{
+    if (contains_kind(c->in, type, TY_VAR))
+        abandon(c->in, "type that needs an annotation");
+}
+
+/* Walking every type here also bounds what the output has to print. */
+static void require_all_decided(Checker *c)
+{
+    if (settle_all(c) != HOLDS)
+        abandon(c->in, "bound that needs an annotation");
+    EACH (Node, node, c->checked) {
+        require_decided(c, node->typed->type);
+        EACH (Type, arg, node->typed->args)
+            require_decided(c, arg);
+        EACH (Adjustment, adjustment, node->typed->adjustments)
+            require_decided(c, adjustment->type);
+    }
+}
+
+static bool is_negation(const Node *node)
+{
+    return node->kind == N_UNARY && same_text(node->name.text, "-");
+}
+
+/* From the last node to the first, so that a negation comes just before its operand. */
+static void finish_numbers(Checker *c)
+{
+    bool negated = false;
+    for (guint i = c->checked.len; i--;) {
+        const Node *node = c->checked.at[i];
+        if (node->kind == N_LITERAL)
+            finish_literal(c, node, negated);
+        if (is_negation(node))
+            finish_negation(c, node);
+        negated = is_negation(node) && !negated;
+    }
+}
+
+static void check_all(Checker *c, Node *body)
+{
+    const Node *item = c->item->node;
+    assume_predicates(c->in, c->item, c->own_args);
+    if (item->kind == N_FN)
+        check_function(c, item);
+    else
+        check_coerced(c, body, declared_type(c, item->type));
+    settle_all(c);
+    apply_fallback(c->in);
+    EACH (Node, node, c->checked)
+        if (node->kind == N_CAST)
+            finish_cast(c, node);
+    require_all_decided(c);
+    finish_numbers(c);
+}
+
+static void run(Checker *c, Node *body)
+{
+    if (!setjmp(c->in->abandoned))
+        check_all(c, body);
+}
+
+const char *check_body(Program *program, const Def *item, Node *body)
+{
+    Session *session = program->session;
+    Infer in = {program, session, .steps_left = STEPS_PER_ITEM};
+    Checker c = {&in, session, program, item, identity_args(session, item)};
+    run(&c, body);
+    return in.unsupported;
+}

@@ -1,0 +1,149 @@
+/* The way into every expression, and those that build or take apart references and sequences. */
+#include "types/checker.h"
+
+bool is_place(const Node *expr)
+{
+    while (expr->kind == N_PAREN || expr->kind == N_FIELD_ACCESS || expr->kind == N_INDEX)
+        expr = expr->lhs;
+    const Def *def = expr->kind == N_NAME ? expr->path->def : NULL;
+    return expr->kind == N_DEREF || def_is(def, N_STATIC) ||
+           (def && (def->kind == DEF_LOCAL || def->kind == DEF_ERROR));
+}
+
+/* The expected type, if it is of that kind. */
+static Type *expected_of(Checker *c, Expected expected, TypeKind kind)
+{
+    Type *type = expected.type && !expected.hint ? current(c, expected.type) : NULL;
+    return type && type->kind == kind ? type : NULL;
+}
+
+static Type *check_borrow(Checker *c, Node *expr, Expected expected)
+{
+    Type *outer = expected_of(c, expected, TY_REF);
+    outer = outer ? outer : expected_of(c, expected, TY_POINTER);
+    Expected inner =
+        outer ? (Expected){type_arg(outer, 0), is_unsized(type_arg(outer, 0))} : ANY_TYPE;
+    Type *type = check_expr(c, expr->lhs, inner);
+    if (has_error(c, type))
+        return error_type(c);
+    if (expr->kind == N_RAW_BORROW && !is_place(expr->lhs))
+        return report(c, expr->lhs->span, "address of a temporary");
+    return type_around(c->session, expr->kind == N_BORROW ? TY_REF : TY_POINTER, expr->flags, type);
+}
+
+static Type *check_deref(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
+{
+    Type *type = structure_of(c, check_expr(c, expr->lhs, ANY_TYPE));
+    if (has_error(c, type))
+        return error_type(c);
+    Type *target = type->kind == TY_POINTER ? type_arg(type, 0) : autoderef(c, type);
+    return target ? target : report(c, expr->span, "type that can't be dereferenced");
+}
+
+static Type *check_tuple(Checker *c, Node *expr, Expected expected)
+{
+    const Type *wanted = expected_of(c, expected, TY_TUPLE);
+    Type *tuple = type_unit(c->session);
+    EACH (Node, element, expr->list) {
+        Type *type =
+            wanted && tuple->args.len < wanted->args.len ? type_arg(wanted, tuple->args.len) : NULL;
+        if (type)
+            check_coerced(c, element, type);
+        vf_list_push(c->session->arena, &tuple->args,
+                     type ? type : check_expr(c, element, ANY_TYPE));
+    }
+    return has_error(c, tuple) ? error_type(c) : tuple;
+}
+
+static Type *expected_element(Checker *c, Expected expected)
+{
+    Type *type = expected.type ? current(c, expected.type) : NULL;
+    return type && (type->kind == TY_ARRAY || type->kind == TY_SLICE) ? type_arg(type, 0)
+                                                                      : fresh(c->in, TY_VAR);
+}
+
+static Type *check_array(Checker *c, Node *expr, Expected expected)
+{
+    Type *wanted = expr->list.len ? expected_element(c, expected) : fresh(c->in, TY_VAR);
+    Merge merge = merge_new(c, (Expected){wanted});
+    EACH (Node, element, expr->list) {
+        check_expr(c, element, (Expected){wanted});
+        merge_branch(c, &merge, element);
+    }
+    return type_pair(c->session, TY_ARRAY, merge.type,
+                     type_integer_const(c->session, expr->list.len));
+}
+
+static Type *check_repeat(Checker *c, Node *expr, Expected expected)
+{
+    Type *length = instantiate(c->in, written_const(c->program, expr->rhs), c->own_args);
+    Type *wanted = expected_element(c, expected);
+    Type *element = known(wanted)->kind == TY_VAR ? check_exactly(c, expr->lhs, wanted)
+                                                  : check_coerced(c, expr->lhs, wanted);
+    if (has_error(c, element))
+        return error_type(c);
+    if (contains_kind(c->in, element, TY_ADT) || contains_kind(c->in, element, TY_PARAM))
+        abandon(c->in, "repeat of a value that may not be Copy");
+    return type_pair(c->session, TY_ARRAY, element, length);
+}
+
+static Type *check_index(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
+{
+    Type *base = check_expr(c, expr->lhs, ANY_TYPE), *index = check_expr(c, expr->rhs, ANY_TYPE);
+    if (has_error(c, base) || has_error(c, index))
+        return error_type(c);
+    guint steps = 0;
+    for (base = structure_of(c, base); base->kind == TY_REF; steps++)
+        base = structure_of(c, type_arg(base, 0));
+    bool is_sequence = base->kind == TY_ARRAY || base->kind == TY_SLICE;
+    if (!is_sequence || !is_integer(current(c, index)) ||
+        !unify(c->in, index, type_primitive(c->session, "usize")))
+        abandon(c->in, "overloaded indexing");
+    adjust_derefs(c, expr->lhs, steps);
+    typed(c->session, expr)->args = type_pair(c->session, TY_TUPLE, base, index)->args;
+    return type_arg(base, 0);
+}
+
+static Check *const checks[NODE_KIND_COUNT] = {
+    [N_LITERAL] = check_literal,
+    [N_NAME] = check_name,
+    [N_BLOCK] = check_block,
+    [N_CALL] = check_call,
+    [N_METHOD_CALL] = check_method_call,
+    [N_FIELD_ACCESS] = check_field,
+    [N_INDEX] = check_index,
+    [N_UNARY] = check_unary,
+    [N_DEREF] = check_deref,
+    [N_BORROW] = check_borrow,
+    [N_RAW_BORROW] = check_borrow,
+    [N_BINARY] = check_binary,
+    [N_LOGICAL] = check_logical,
+    [N_ASSIGN] = check_assignment,
+    [N_COMPOUND_ASSIGN] = check_binary,
+    [N_CAST] = check_cast,
+    [N_TUPLE] = check_tuple,
+    [N_ARRAY] = check_array,
+    [N_REPEAT] = check_repeat,
+    [N_STRUCT_LITERAL] = check_struct_literal,
+    [N_IF] = check_if,
+    [N_LET_CONDITION] = check_let_condition,
+    [N_MATCH] = check_match,
+    [N_LOOP] = check_loop,
+    [N_WHILE] = check_loop,
+    [N_BREAK] = check_jump,
+    [N_CONTINUE] = check_jump,
+    [N_RETURN] = check_return,
+};
+
+Type *check_expr(Checker *c, Node *expr, Expected expected)
+{
+    expr = without_parentheses(expr);
+    if (!checks[expr->kind])
+        abandon(c->in, node_describe(expr));
+    c->in->steps_left += STEPS_PER_EXPRESSION;
+    bool diverged = c->diverges;
+    c->diverges = false;
+    Type *type = current(c, record(c, expr, checks[expr->kind](c, expr, expected)));
+    c->diverges |= diverged || type->kind == TY_NEVER;
+    return type;
+}

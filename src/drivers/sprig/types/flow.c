@@ -1,0 +1,195 @@
+/* Blocks, statements, branches and jumps. */
+#include "types/checker.h"
+
+/* A pattern that binds by reference looks at the place itself, so nothing is coerced. */
+static void check_let(Checker *c, Node *let)
+{
+    Type *type = let->type ? body_type(c, let->type) : fresh(c->in, TY_VAR);
+    bool by_reference = binds_by_reference(let->pat);
+    if (let->rhs && by_reference) {
+        Type *found = check_expr(c, let->rhs, ANY_TYPE);
+        if (!unify(c->in, type, found))
+            type = mismatch(c, let->rhs->span, found);
+    } else if (let->rhs) {
+        type = check_coerced(c, let->rhs, type);
+    }
+    check_pattern(c, let->pat, record(c, let, type));
+    if (!let->body)
+        return;
+    bool diverges = c->diverges;
+    check_coerced(c, let->body, type_primitive(c->session, "!"));
+    c->diverges = diverges;
+}
+
+static void check_statement(Checker *c, Node *statement)
+{
+    if (statement->kind == N_UNSUPPORTED)
+        abandon(c->in, node_describe(statement));
+    if (statement->kind == N_LET)
+        check_let(c, statement);
+    if (statement->kind != N_STATEMENT || !statement->lhs)
+        return;
+    if (statement->flags & F_SEMICOLON)
+        check_expr(c, statement->lhs, ANY_TYPE);
+    else
+        check_exactly(c, statement->lhs, type_unit(c->session));
+}
+
+Node *block_tail(const Node *block)
+{
+    Node *last = block->list.len ? block->list.at[block->list.len - 1] : NULL;
+    return last && last->kind == N_STATEMENT && last->lhs && !(last->flags & F_SEMICOLON) ? last
+                                                                                          : NULL;
+}
+
+/* A branch that is not written, and so is `()`. */
+static void merge_unit(Checker *c, Merge *merge, Span blamed)
+{
+    merge->count++;
+    if (!unify(c->in, merge->type, type_unit(c->session)) && !has_error(c, merge->type))
+        merge->type = report(c, blamed, "mismatched types");
+}
+
+Type *check_block(Checker *c, Node *expr, Expected expected)
+{
+    if (expr->flags & (F_ASYNC | F_CONST))
+        abandon(c->in, expr->flags & F_ASYNC ? "async block" : "const block");
+    Breakable scope = {c->breakable, expr, merge_new(c, expected)};
+    if (expr->name.text)
+        c->breakable = &scope;
+    Node *tail = block_tail(expr);
+    EACH (Node, statement, expr->list)
+        if (statement != tail)
+            check_statement(c, statement);
+    if (tail) {
+        check_expr(c, tail->lhs, expected);
+        merge_branch(c, &scope.merge, tail->lhs);
+    } else if (!c->diverges) {
+        const Node *item = c->item->node;
+        merge_unit(c, &scope.merge,
+                   c->result && item->body == expr && item->type ? item->type->span : expr->span);
+    }
+    c->breakable = scope.outer;
+    c->diverges &= !scope.may_break;
+    return merged(c, &scope.merge);
+}
+
+/* One branch must not decide a variable for the others before they are merged. */
+static Expected for_branches(Checker *c, Expected expected)
+{
+    return expected.type && !expected.hint && current(c, expected.type)->kind != TY_VAR ? expected
+                                                                                        : ANY_TYPE;
+}
+
+static bool check_branch(Checker *c, Merge *merge, Node *branch, Expected expected)
+{
+    c->diverges = false;
+    check_expr(c, branch, expected);
+    merge_branch(c, merge, branch);
+    return c->diverges;
+}
+
+Type *check_if(Checker *c, Node *expr, Expected expected)
+{
+    Type *condition = check_exactly(c, expr->lhs, type_primitive(c->session, "bool"));
+    bool diverged = c->diverges;
+    expected = for_branches(c, expected);
+    Merge merge = merge_new(c, expected);
+    bool then_diverges = check_branch(c, &merge, expr->body, expected);
+    bool else_diverges = expr->rhs && check_branch(c, &merge, expr->rhs, expected);
+    if (!expr->rhs)
+        merge_unit(c, &merge, expr->span);
+    c->diverges = diverged || (then_diverges && else_diverges);
+    return has_error(c, without_parentheses(expr->lhs)->typed->type) ? condition : merge.type;
+}
+
+Type *check_let_condition(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
+{
+    Type *type = binds_by_reference(expr->pat) ? check_expr(c, expr->rhs, ANY_TYPE)
+                                               : check_coerced(c, expr->rhs, fresh(c->in, TY_VAR));
+    check_pattern(c, expr->pat, type);
+    return type_primitive(c->session, "bool");
+}
+
+static Type *check_scrutinee(Checker *c, Node *match)
+{
+    bool as_it_is = !match->list.len;
+    EACH (Node, arm, match->list)
+        as_it_is |= binds_by_reference(arm->pat);
+    return as_it_is ? check_expr(c, match->lhs, ANY_TYPE)
+                    : check_exactly(c, match->lhs, fresh(c->in, TY_VAR));
+}
+
+Type *check_match(Checker *c, Node *expr, Expected expected)
+{
+    Type *scrutinee = check_scrutinee(c, expr);
+    bool diverged = c->diverges, all_diverge = true;
+    EACH (Node, arm, expr->list)
+        check_pattern(c, arm->pat, scrutinee);
+    expected = for_branches(c, expected);
+    Merge merge =
+        merge_new(c, expected.type && is_unit(known(expected.type)) ? ANY_TYPE : expected);
+    EACH (Node, arm, expr->list) {
+        if (arm->lhs)
+            check_exactly(c, arm->lhs, type_primitive(c->session, "bool"));
+        all_diverge &= check_branch(c, &merge, arm->body, expected);
+    }
+    c->diverges = diverged || all_diverge;
+    return merged(c, &merge);
+}
+
+Type *check_loop(Checker *c, Node *expr, Expected expected)
+{
+    Type *unit = type_unit(c->session);
+    Breakable scope = {c->breakable, expr, merge_new(c, expr->lhs ? ANY_TYPE : expected),
+                       .in_condition = true};
+    c->breakable = &scope;
+    if (expr->lhs)
+        check_exactly(c, expr->lhs, type_primitive(c->session, "bool"));
+    scope.in_condition = false;
+    if (expr->lhs)
+        check_coerced(c, expr->body, unit);
+    else if (check_expr(c, expr->body, (Expected){unit})->kind != TY_NEVER)
+        coerce(c, expr->body, unit);
+    c->breakable = scope.outer;
+    c->diverges = false;
+    return expr->lhs ? unit : merged(c, &scope.merge);
+}
+
+static Breakable *find_breakable(Checker *c, Node *jump)
+{
+    Ident label = jump->name;
+    Breakable *scope = c->breakable;
+    for (; scope && label.text; scope = scope->outer, typed(c->session, jump)->depth++)
+        if (scope->node->name.text == label.text && scope->node->name.span.mark == label.span.mark)
+            break;
+    bool needs_loop = !label.text || jump->kind == N_CONTINUE;
+    if (!scope || (needs_loop && scope->node->kind == N_BLOCK) ||
+        (!label.text && scope->in_condition) || (jump->lhs && scope->node->kind == N_WHILE))
+        abandon(c->in, "jump with no target");
+    return scope;
+}
+
+Type *check_jump(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
+{
+    Breakable *scope = find_breakable(c, expr);
+    if (expr->lhs) {
+        check_expr(c, expr->lhs, (Expected){scope->merge.type});
+        merge_branch(c, &scope->merge, expr->lhs);
+    } else if (expr->kind == N_BREAK) {
+        merge_unit(c, &scope->merge, expr->span);
+    }
+    scope->may_break |= expr->kind == N_BREAK && !c->diverges;
+    return type_primitive(c->session, "!");
+}
+
+Type *check_return(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
+{
+    if (!c->result)
+        abandon(c->in, "return outside a function");
+    if (expr->lhs)
+        c->result = check_coerced(c, expr->lhs, c->result);
+    else
+        merge_unit(c, &(Merge){c->result}, expr->span);
+    return type_primitive(c->session, "!");
+}

@@ -1,0 +1,189 @@
+#include "types/infer.h"
+
+#include "traits/solve.h"
+
+void abandon(Infer *in, const char *construct)
+{
+    in->unsupported = construct;
+    longjmp(in->abandoned, 1);
+}
+
+void step_in(Infer *in)
+{
+    if (--in->steps_left < 0 || ++in->depth > MAX_NESTING)
+        abandon(in, "inference limit");
+}
+
+void step_out(Infer *in)
+{
+    in->depth--;
+}
+
+Type *fresh(Infer *in, TypeKind kind)
+{
+    Type *variable = type_named(in->session, kind, NULL);
+    vf_list_push(in->session->arena, &in->variables, variable);
+    return variable;
+}
+
+VfList fresh_args(Infer *in, const Def *item)
+{
+    VfList args = {0};
+    while (args.len < item->generics.len)
+        vf_list_push(in->session->arena, &args, fresh(in, TY_VAR));
+    return args;
+}
+
+Snapshot snapshot(const Infer *in)
+{
+    return (Snapshot){in->trail.len, in->pending.len, in->variables.len};
+}
+
+void roll_back(Infer *in, Snapshot to)
+{
+    while (in->trail.len > to.trail)
+        ((Type *)in->trail.at[--in->trail.len])->value = NULL;
+    in->pending.len = to.pending;
+    in->variables.len = to.variables;
+}
+
+/* Whether the type has a part that is `wanted`, or with no `wanted` one of that kind. */
+static bool contains(Infer *in, Type *type, const Type *wanted, TypeKind kind)
+{
+    step_in(in);
+    type = known(type);
+    bool found = wanted ? type == wanted : type->kind == kind;
+    for (guint i = 0; i < type->args.len && !found; i++)
+        found = contains(in, type->args.at[i], wanted, kind);
+    step_out(in);
+    return found;
+}
+
+bool contains_kind(Infer *in, Type *type, TypeKind kind)
+{
+    return contains(in, type, NULL, kind);
+}
+
+static bool assign(Infer *in, Type *variable, Type *value)
+{
+    bool fits = variable->kind == TY_INT_VAR     ? is_integer(value)
+                : variable->kind == TY_FLOAT_VAR ? is_float(value)
+                                                 : !contains(in, value, variable, TY_VAR);
+    if (!fits)
+        return value->kind == TY_ERROR;
+    variable->value = value;
+    vf_list_push(in->session->arena, &in->trail, variable);
+    return true;
+}
+
+static bool equate(Infer *in, Type *a, Type *b)
+{
+    a = known(a);
+    b = known(b);
+    if (a == b)
+        return true;
+    if (a->kind == TY_VAR)
+        return assign(in, a, b);
+    if (is_variable(b))
+        return assign(in, b, a);
+    if (is_variable(a))
+        return assign(in, a, b);
+    if (a->kind == TY_ERROR || b->kind == TY_ERROR)
+        return true;
+    bool same = a->kind == b->kind && a->flags == b->flags && a->name == b->name &&
+                a->def == b->def && a->args.len == b->args.len;
+    step_in(in);
+    for (guint i = 0; same && i < a->args.len; i++)
+        same = equate(in, a->args.at[i], b->args.at[i]);
+    step_out(in);
+    return same;
+}
+
+bool unify(Infer *in, Type *a, Type *b)
+{
+    Snapshot before = snapshot(in);
+    if (equate(in, a, b))
+        return true;
+    roll_back(in, before);
+    return false;
+}
+
+static Type *without_args(Infer *in, const Type *type)
+{
+    Type *copy = VF_NEW(in->session->arena, Type);
+    *copy = *type;
+    copy->args = (VfList){0};
+    return copy;
+}
+
+Type *frozen(Infer *in, Type *type)
+{
+    type = known(type);
+    if (!type->args.len)
+        return type;
+    step_in(in);
+    Type *copy = without_args(in, type);
+    EACH (Type, arg, type->args)
+        vf_list_push(in->session->arena, &copy->args, frozen(in, arg));
+    step_out(in);
+    return copy;
+}
+
+void add_defaults(Infer *in, const Def *item, VfList *args)
+{
+    while (args->len < item->generics.len) {
+        Type *written = written_default(in->program, item->generics.at[args->len]);
+        if (!written)
+            abandon(in, "wrong number of generic arguments");
+        vf_list_push(in->session->arena, args, instantiate(in, written, *args));
+    }
+}
+
+static Type *instantiate_parts(Infer *in, Type *written, VfList args)
+{
+    Type *type = without_args(in, written);
+    EACH (Type, arg, written->args) {
+        /* The left side of an equality is the projection itself, and not what it stands for. */
+        bool is_subject = written->kind == TY_EQUALS && !type->args.len;
+        vf_list_push(in->session->arena, &type->args,
+                     is_subject ? instantiate_parts(in, arg, args) : instantiate(in, arg, args));
+    }
+    if (type->def)
+        add_defaults(in, type->def, &type->args);
+    return type;
+}
+
+Type *instantiate(Infer *in, Type *written, VfList args)
+{
+    if (written->kind == TY_UNKNOWN)
+        abandon(in, written->name);
+    if (written->kind == TY_OMITTED)
+        return fresh(in, TY_VAR);
+    if (written->kind == TY_PARAM) {
+        if (written->def->index >= args.len)
+            abandon(in, "generic parameter out of its scope");
+        return args.at[written->def->index];
+    }
+    step_in(in);
+    Type *type = written->args.len || written->def ? instantiate_parts(in, written, args) : written;
+    if (type->kind == TY_ALIAS)
+        type = instantiate(in, written_type(in->program, type->def->node->type), type->args);
+    else if (type->kind == TY_PROJECTION)
+        type = normalize(in, type);
+    step_out(in);
+    return type;
+}
+
+void apply_fallback(Infer *in)
+{
+    Session *s = in->session;
+    EACH (Type, variable, in->variables) {
+        Type *open = known(variable);
+        if (open->kind == TY_INT_VAR)
+            open->value = type_primitive(s, "i32");
+        else if (open->kind == TY_FLOAT_VAR)
+            open->value = type_primitive(s, "f64");
+        else if (open->kind == TY_VAR && variable->diverges)
+            open->value = s->edition >= 2024 ? type_primitive(s, "!") : type_unit(s);
+    }
+}

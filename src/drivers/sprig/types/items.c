@@ -1,0 +1,47 @@
+/* Goes through the items: their bodies, and the rules for their signatures. */
+#include "types/checker.h"
+
+static void forbid_omitted(Program *p, const Node *node)
+{
+    if (!node || node->kind >= N_LITERAL)
+        return;
+    if (node->kind == N_TYPE_INFER)
+        session_error(p->session, node->span, "`_` in a signature");
+    for (int i = 0; i < NODE_CHILDREN; i++)
+        forbid_omitted(p, node->children[i]);
+    EACH (Node, element, node->list)
+        if (!node_is_item(element))
+            forbid_omitted(p, element);
+}
+
+static void check_main(Program *p, const Def *entry)
+{
+    const Node *node = entry->node;
+    bool is_plain = def_is(entry, N_FN) && !node->generics && !node->list.len &&
+                    !(node->flags & ~(F_CONST | F_SEMICOLON));
+    const Type *result = is_plain ? written_type(p, node->type) : NULL;
+    if (!result || !(is_unit(result) || result->kind == TY_NEVER))
+        session_leave_unchecked(p->session, "signature of `main`");
+}
+
+static void check_item(Program *p, const Def *item)
+{
+    Node *node = item->node;
+    forbid_omitted(p, node);
+    if (!node->body)
+        return;
+    const Type *problem = unusable(p, item);
+    Typed *result = typed(p->session, node);
+    result->unsupported = problem ? problem->name : check_body(p, item, node->body);
+}
+
+void check_crate(Program *program)
+{
+    program->steps_left = STEPS_PER_ITEM;
+    EACH (Def, item, program->crate->items) {
+        program->steps_left += STEPS_PER_EXPRESSION;
+        check_item(program, item);
+    }
+    if (program->crate->main)
+        check_main(program, program->crate->main);
+}

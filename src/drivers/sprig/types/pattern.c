@@ -1,0 +1,198 @@
+/* Patterns, and their default binding modes. */
+#include "types/checker.h"
+
+static void check_in_mode(Checker *c, Node *pattern, Type *type, guint32 mode);
+
+bool binds_by_reference(const Node *pattern)
+{
+    if (pattern->kind == N_PAT_BINDING && pattern->flags & F_BY_REF)
+        return true;
+    EACH (Node, element, pattern->list)
+        if (binds_by_reference(element))
+            return true;
+    return pattern->pat && binds_by_reference(pattern->pat);
+}
+
+static void demand(Checker *c, const Node *pattern, Type *type, Type *found)
+{
+    if (!has_error(c, type) && !unify(c->in, type, found))
+        report(c, pattern->span, "mismatched types");
+}
+
+static void check_binding(Checker *c, Node *pattern, Type *type, guint32 mode)
+{
+    guint32 written = pattern->flags & (F_BY_REF | F_MUTABLE);
+    if (pattern->def->unsupported)
+        abandon(c->in, pattern->def->unsupported);
+    if (written && mode && c->session->edition >= 2024)
+        abandon(c->in, "binding mode inside a default one");
+    pattern->typed->mode = written ? written : mode;
+    Type *variable = pattern->typed->mode & F_BY_REF
+                         ? type_around(c->session, TY_REF, pattern->typed->mode, type)
+                         : type;
+    if (is_unsized(known(variable)))
+        abandon(c->in, "value of an unsized type");
+    if (pattern->def->type)
+        demand(c, pattern, pattern->def->type, variable);
+    else
+        pattern->def->type = variable;
+    if (pattern->pat)
+        check_in_mode(c, pattern->pat, type, mode);
+}
+
+static bool is_rest(const Node *pattern)
+{
+    return pattern->kind == N_PAT_REST;
+}
+
+/* Gives each element the position that it matches, as its `depth`. */
+static void check_positions(Checker *c, const Node *pattern, VfList types, guint count,
+                            guint32 mode)
+{
+    guint rests = 0, position = 0;
+    EACH (Node, element, pattern->list)
+        rests += is_rest(element);
+    guint written = pattern->list.len - rests;
+    if (rests > 1 || written > count || (!rests && written < count))
+        abandon(c->in, "pattern with the wrong number of fields");
+    EACH (Node, element, pattern->list) {
+        if (is_rest(element)) {
+            position += count - written;
+            continue;
+        }
+        check_in_mode(c, element, types.at[position], mode);
+        element->typed->depth = position++;
+    }
+}
+
+static void check_tuple(Checker *c, Node *pattern, Type *type, guint32 mode)
+{
+    Type *tuple = type_unit(c->session);
+    EACH (Node, element, pattern->list) {
+        if (is_rest(element))
+            tuple = structure_of(c, type);
+        if (is_rest(element))
+            break;
+        vf_list_push(c->session->arena, &tuple->args, fresh(c->in, TY_VAR));
+    }
+    if (tuple->kind != TY_TUPLE || has_error(c, type) || !unify(c->in, type, tuple))
+        abandon(c->in, "tuple pattern of the wrong type");
+    check_positions(c, pattern, tuple->args, tuple->args.len, mode);
+}
+
+static void check_tuple_struct(Checker *c, Node *pattern, Type *type, guint32 mode)
+{
+    const Type *constructor = check_value_path(c, pattern);
+    if (constructor->kind != TY_FN_DEF || def_is(constructor->def, N_FN))
+        abandon(c->in, "pattern that names no constructor");
+    const Type *signature = signature_of(c, constructor->def, constructor->args);
+    guint count = signature->args.len - 1;
+    demand(c, pattern, type, type_arg(signature, count));
+    check_positions(c, pattern, signature->args, count, mode);
+}
+
+static void check_struct(Checker *c, Node *pattern, Type *type, guint32 mode)
+{
+    Type *adt = check_struct_path(c, pattern);
+    if (adt->kind == TY_ERROR)
+        abandon(c->in, "pattern that names no struct");
+    demand(c, pattern, type, adt);
+    const Def *owner = pattern->typed->target;
+    bool *seen = VF_NEW_ARRAY(c->session->arena, bool, owner->node->list.len + 1);
+    EACH (Node, element, pattern->list) {
+        if (is_rest(element) && element == pattern->list.at[pattern->list.len - 1])
+            return;
+        const Def *field = is_rest(element) ? NULL : named_field(c, owner, element, seen);
+        if (!field)
+            abandon(c->in, "pattern with an unknown field");
+        check_in_mode(c, element->pat, field_type(c, field, adt), mode);
+    }
+    if (pattern->list.len != (def_is(owner, N_UNION) ? 1 : owner->node->list.len))
+        abandon(c->in, "pattern with missing fields");
+}
+
+static void check_path(Checker *c, Node *pattern, Type *type, G_GNUC_UNUSED guint32 mode)
+{
+    Type *found = check_value_path(c, pattern);
+    if (found->kind == TY_FN_DEF || def_is(pattern->typed->target, N_STATIC))
+        abandon(c->in, "pattern that names no constant");
+    if (def_is(pattern->typed->target, N_CONST) &&
+        (known(found)->kind < TY_BOOL || known(found)->kind > TY_FLOAT))
+        abandon(c->in, "pattern with a constant that is no primitive");
+    demand(c, pattern, type, found);
+}
+
+static void check_values(Checker *c, Node *pattern, Type *type, G_GNUC_UNUSED guint32 mode)
+{
+    Node *ends[] = {pattern->lhs, pattern->rhs};
+    for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
+        if (!ends[i])
+            continue;
+        const Node *value = ends[i]->kind == N_UNARY ? ends[i]->lhs : ends[i];
+        if (value->kind != N_LITERAL || value->token->kind == TOKEN_BYTE_STR)
+            abandon(c->in, "pattern with such a value");
+        demand(c, ends[i], type, check_expr(c, ends[i], ANY_TYPE));
+    }
+}
+
+static void check_reference(Checker *c, Node *pattern, Type *type, guint32 mode)
+{
+    Type *target = fresh(c->in, TY_VAR);
+    if ((mode && c->session->edition >= 2024) || has_error(c, type) ||
+        !unify(c->in, type, type_around(c->session, TY_REF, pattern->flags, target)))
+        abandon(c->in, "reference pattern of the wrong type");
+    check_in_mode(c, pattern->pat, target, 0);
+}
+
+static void check_alternatives(Checker *c, Node *pattern, Type *type, guint32 mode)
+{
+    EACH (Node, alternative, pattern->list)
+        check_in_mode(c, alternative, type, mode);
+}
+
+static const struct {
+    void (*check)(Checker *c, Node *pattern, Type *type, guint32 mode);
+    bool looks_through_references;
+} forms[NODE_KIND_COUNT] = {
+    [N_PAT_BINDING] = {check_binding},
+    [N_PAT_REF] = {check_reference},
+    [N_PAT_OR] = {check_alternatives},
+    [N_PAT_TUPLE] = {check_tuple, true},
+    [N_PAT_TUPLE_STRUCT] = {check_tuple_struct, true},
+    [N_PAT_STRUCT] = {check_struct, true},
+    [N_PAT_PATH] = {check_path, true},
+    [N_PAT_LITERAL] = {check_values, true},
+    [N_PAT_RANGE] = {check_values, true},
+};
+
+/* A string literal is a reference itself, so it keeps the last one. */
+static bool looks_through(const Node *pattern, const Type *type)
+{
+    if (type->kind != TY_REF || !forms[pattern->kind].looks_through_references)
+        return false;
+    bool is_string = pattern->kind == N_PAT_LITERAL && pattern->lhs->kind == N_LITERAL &&
+                     pattern->lhs->token->kind == TOKEN_STR;
+    return !is_string || type_arg(type, 0)->kind == TY_REF;
+}
+
+static void check_in_mode(Checker *c, Node *pattern, Type *type, guint32 mode)
+{
+    typed(c->session, pattern);
+    c->in->steps_left += STEPS_PER_EXPRESSION;
+    for (type = current(c, type); looks_through(pattern, type);
+         type = current(c, type_arg(type, 0))) {
+        adjust(c, pattern, ADJUST_DEREF, type);
+        mode = F_BY_REF | (mode == F_BY_REF ? 0 : type->flags);
+    }
+    record(c, pattern, type);
+    if (pattern->kind == N_PAT_WILD)
+        return;
+    if (!forms[pattern->kind].check)
+        abandon(c->in, node_describe(pattern));
+    forms[pattern->kind].check(c, pattern, type, mode);
+}
+
+void check_pattern(Checker *c, Node *pattern, Type *type)
+{
+    check_in_mode(c, pattern, type, 0);
+}

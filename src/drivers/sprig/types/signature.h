@@ -1,0 +1,23 @@
+/* What the files that read signatures share with those that check bodies. */
+#pragma once
+
+#include "types/types.h"
+
+/* Appends the type and const arguments of a segment, and returns why it can't, or NULL. */
+const char *written_args(Program *program, const Node *arguments, const Def *item, VfList *args);
+
+/* The type that a Def names with the arguments of `segment`. Where they are `optional`, as in an
+ * expression, missing ones are TY_OMITTED. */
+Type *written_def(Program *program, const Def *def, const Node *segment, bool optional);
+/* The `T` of `T::name` or `<T>::name`. */
+Type *written_qualifier(Program *program, Node *path, bool optional);
+Type *written_projection(Program *program, Node *path);
+
+/* Puts `args` in for parameters, and does no more. */
+Type *substitute(Program *program, Type *type, VfList args);
+
+/* Appends the predicates that a list of bounds puts on `self`. */
+void add_bounds(Program *program, VfList bounds, Type *self, VfList *predicates);
+
+/* The TY_ERROR or TY_UNKNOWN for a Def that can't be used, or NULL. */
+Type *unusable(Program *program, const Def *def);

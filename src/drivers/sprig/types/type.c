@@ -1,0 +1,65 @@
+#include "types/type.h"
+
+Type *type_new(Session *session, TypeKind kind, const Def *def, VfList args)
+{
+    Type *type = VF_NEW(session->arena, Type);
+    *type = (Type){kind, .def = def, .args = {args.at, args.len, args.len}};
+    return type;
+}
+
+Type *type_named(Session *session, TypeKind kind, const char *name)
+{
+    Type *type = type_new(session, kind, NULL, (VfList){0});
+    type->name = name ? intern(session, name) : NULL;
+    return type;
+}
+
+Type *type_primitive(Session *session, const char *name)
+{
+    static const TypeKind by_initial[128] = {
+        ['!'] = TY_NEVER, ['b'] = TY_BOOL, ['c'] = TY_CHAR, ['f'] = TY_FLOAT,
+        ['i'] = TY_INT,   ['s'] = TY_STR,  ['u'] = TY_INT};
+    return type_named(session, by_initial[(guchar)name[0]], name);
+}
+
+Type *type_unit(Session *session)
+{
+    return type_named(session, TY_TUPLE, NULL);
+}
+
+Type *type_around(Session *session, TypeKind kind, guint32 flags, Type *inner)
+{
+    Type *type = type_named(session, kind, NULL);
+    type->flags = flags & F_MUTABLE;
+    vf_list_push(session->arena, &type->args, inner);
+    return type;
+}
+
+Type *type_pair(Session *session, TypeKind kind, Type *first, Type *second)
+{
+    Type *type = type_around(session, kind, 0, first);
+    vf_list_push(session->arena, &type->args, second);
+    return type;
+}
+
+const char *integer_text(Session *session, Uint128 value)
+{
+    char digits[40] = {0}, *first = digits + sizeof digits - 1;
+    do
+        *--first = (char)('0' + value % 10);
+    while (value /= 10);
+    return intern(session, first);
+}
+
+Type *type_integer_const(Session *session, Uint128 value)
+{
+    return type_named(session, TY_CONST, integer_text(session, value));
+}
+
+VfList identity_args(Session *session, const Def *item)
+{
+    VfList args = {0};
+    EACH (Def, parameter, item->generics)
+        vf_list_push(session->arena, &args, type_new(session, TY_PARAM, parameter, (VfList){0}));
+    return args;
+}

@@ -1,0 +1,102 @@
+/* Types, and the predicates over them. One struct serves both, so that one walk substitutes and
+ * unifies them all. */
+#pragma once
+
+#include "resolve/resolve.h"
+
+typedef enum {
+    TY_ERROR, /* of something that was reported; it fits everywhere */
+    TY_VAR,   /* being inferred: `value`, once known */
+    TY_INT_VAR,
+    TY_FLOAT_VAR,
+    TY_NEVER, /* from here to TY_FLOAT: name */
+    TY_STR,
+    TY_BOOL,
+    TY_CHAR,
+    TY_INT,
+    TY_FLOAT,
+    TY_TUPLE,      /* args */
+    TY_REF,        /* args: the target; F_MUTABLE */
+    TY_POINTER,    /* as TY_REF */
+    TY_SLICE,      /* args: the element */
+    TY_ARRAY,      /* args: the element and the length */
+    TY_CONST,      /* name: a const argument's value */
+    TY_ADT,        /* def, args */
+    TY_FN_DEF,     /* def: a function or constructor, args */
+    TY_FN_POINTER, /* args: the parameters, then the result; name: the ABI; F_UNSAFE */
+    TY_PARAM,      /* def */
+    TY_PROJECTION, /* def: an associated type, args: its trait's */
+    /* Only in types as they are written. */
+    TY_ALIAS,   /* def, args */
+    TY_OMITTED, /* `_` */
+    TY_UNKNOWN, /* name: the construct that sprig can't handle */
+    /* Predicates */
+    TY_IMPLEMENTS, /* def: a trait, args: Self, then the trait's */
+    TY_EQUALS,     /* args: a projection and a type */
+} TypeKind;
+
+typedef struct Type {
+    TypeKind kind;
+    guint32 flags;
+    Symbol name;
+    const Def *def;
+    VfList args;
+    struct Type *value;
+    bool diverges; /* a variable that `!` was coerced to */
+} Type;
+
+Type *type_new(Session *session, TypeKind kind, const Def *def, VfList args);
+Type *type_named(Session *session, TypeKind kind, const char *name);
+Type *type_primitive(Session *session, const char *name);
+Type *type_unit(Session *session);
+/* A reference, pointer or slice. */
+Type *type_around(Session *session, TypeKind kind, guint32 flags, Type *inner);
+Type *type_pair(Session *session, TypeKind kind, Type *first, Type *second);
+Type *type_integer_const(Session *session, Uint128 value);
+const char *integer_text(Session *session, Uint128 value);
+
+/* An item's own parameters, as arguments. */
+VfList identity_args(Session *session, const Def *item);
+
+/* Follows the variables that have a value. */
+static inline Type *known(Type *type)
+{
+    while (type->value)
+        type = type->value;
+    return type;
+}
+
+static inline Type *type_arg(const Type *type, guint index)
+{
+    return known(type->args.at[index]);
+}
+
+static inline bool is_variable(const Type *type)
+{
+    return type->kind >= TY_VAR && type->kind <= TY_FLOAT_VAR;
+}
+
+static inline bool is_integer(const Type *type)
+{
+    return type->kind == TY_INT || type->kind == TY_INT_VAR;
+}
+
+static inline bool is_float(const Type *type)
+{
+    return type->kind == TY_FLOAT || type->kind == TY_FLOAT_VAR;
+}
+
+static inline bool is_unit(const Type *type)
+{
+    return type->kind == TY_TUPLE && !type->args.len;
+}
+
+static inline bool is_unsized(const Type *type)
+{
+    return type->kind == TY_STR || type->kind == TY_SLICE;
+}
+
+static inline bool is_pointer_like(const Type *type)
+{
+    return type->kind == TY_REF || type->kind == TY_POINTER;
+}

@@ -1,0 +1,75 @@
+/* Type checking: what it is asked, and what it leaves on the syntax tree. */
+#pragma once
+
+#include "types/type.h"
+
+typedef enum {
+    ADJUST_DEREF,
+    ADJUST_BORROW, /* to a reference or a pointer, as its type says */
+    ADJUST_NEVER,
+    ADJUST_UNSIZE,
+    ADJUST_REIFY,
+    ADJUST_UNSAFE_FN,
+    ADJUST_MUT_TO_CONST,
+} AdjustmentKind;
+
+typedef struct {
+    AdjustmentKind kind;
+    Type *type; /* that it yields */
+} Adjustment;
+
+typedef struct Typed {
+    Type *type;
+    /* Applied to an expression in order. For a pattern, the references that it looks through. */
+    VfList adjustments;
+    const Def *target; /* the function, constructor, const or field that the node names */
+    /* The arguments of `target` or of an operator's trait; a bound's TY_EQUALS; an item's
+     * predicates. */
+    VfList args;
+    guint32 mode;            /* a binding's F_BY_REF and F_MUTABLE */
+    guint depth;             /* of a jump; for a pattern in a tuple, its position */
+    const char *unsupported; /* on an item: the construct that stopped the check of its body */
+} Typed;
+
+typedef struct {
+    Session *session;
+    const Crate *crate;
+    int depth;
+    gint64 steps_left;
+} Program;
+
+/* Checks every item, and gives each node of a body that it handles a Typed with no variable. */
+void check_crate(Program *program);
+
+Typed *typed(Session *session, Node *node);
+
+/* Signatures as they are written: aliases stay, and defaults are not filled in. Each is worked out
+ * once, on demand. What sprig can't handle is a TY_UNKNOWN. */
+Type *written_type(Program *program, Node *type); /* NULL is `()` */
+Type *written_const(Program *program, Node *expr);
+/* A TY_IMPLEMENTS for the path of a bound or an impl. Its bindings are in the path's Typed. */
+Type *written_trait(Program *program, Node *path, Type *self);
+/* The bounds and where-clauses of an item, without its parent's. */
+VfList written_predicates(Program *program, const Def *item);
+/* `Self` in an impl, a trait or a type's definition. */
+Type *written_self(Program *program, const Def *item);
+
+/* The default of a generic parameter, or NULL. */
+Type *written_default(Program *program, const Def *parameter);
+
+/* NULL for Rust's own. */
+const char *abi_of(const Node *node);
+
+/* A literal's value as the model spells it, or NULL if it is malformed. */
+const char *literal_value(Session *session, const Token *token, size_t *length);
+bool literal_is_float(const Token *token);
+
+/* The statement that gives a block its value, or NULL. */
+Node *block_tail(const Node *block);
+
+static inline Node *without_parentheses(Node *expr)
+{
+    while (expr->kind == N_PAREN)
+        expr = expr->lhs;
+    return expr;
+}

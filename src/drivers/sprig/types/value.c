@@ -1,0 +1,150 @@
+/* What a path in an expression or a pattern names, and with which generic arguments. */
+#include "types/checker.h"
+
+static void require_usable(Checker *c, const Def *def)
+{
+    const Type *problem = unusable(c->program, def);
+    if (problem)
+        abandon(c->in, problem->name);
+}
+
+/* A variant has the parameters of its enum. */
+static const Def *generic_owner(const Def *def)
+{
+    return def_is(def, N_VARIANT) ? def->parent : def;
+}
+
+void use_item(Checker *c, Node *node, const Def *item, VfList inherited, const Node *arguments)
+{
+    require_usable(c, item);
+    const Def *owner = generic_owner(item);
+    VfList args = {inherited.at, inherited.len, inherited.len};
+    const char *why = written_args(c->program, arguments, owner, &args);
+    if (why)
+        abandon(c->in, why);
+    for (guint i = inherited.len; i < args.len; i++)
+        args.at[i] = instantiate(c->in, args.at[i], c->own_args);
+    if (args.len > inherited.len)
+        add_defaults(c->in, owner, &args);
+    while (args.len < owner->generics.len)
+        vf_list_push(c->session->arena, &args, fresh(c->in, TY_VAR));
+    require_predicates(c->in, owner, args);
+    typed(c->session, node)->target = item;
+    node->typed->args = args;
+}
+
+Type *signature_of(Checker *c, const Def *function, VfList args)
+{
+    const Node *node = function->node;
+    Type *pointer = type_named(c->session, TY_FN_POINTER,
+                               abi_of(node->flags & F_FOREIGN ? function->block : node));
+    bool is_unsafe = node->flags & F_FOREIGN ? !(node->flags & F_SAFE) : node->flags & F_UNSAFE;
+    pointer->flags = is_unsafe ? F_UNSAFE : 0;
+    EACH (Node, parameter, node->list)
+        vf_list_push(c->session->arena, &pointer->args,
+                     instantiate(c->in, written_type(c->program, parameter->type), args));
+    Type *result = node->kind == N_FN
+                       ? instantiate(c->in, written_type(c->program, node->type), args)
+                       : type_new(c->session, TY_ADT, generic_owner(function), args);
+    vf_list_push(c->session->arena, &pointer->args, result);
+    return pointer;
+}
+
+static Type *own_type(Checker *c, Type *written)
+{
+    return structure_of(c, instantiate(c->in, written, c->own_args));
+}
+
+/* `Trait::name` and `<T as Trait>::name`. */
+static Member trait_member(Checker *c, Node *path)
+{
+    Type *trait = NULL;
+    if (path->path) {
+        trait = own_type(
+            c, written_trait(c->program, path->path, written_type(c->program, path->type)));
+    } else {
+        trait = type_around(c->session, TY_IMPLEMENTS, 0, type_named(c->session, TY_OMITTED, NULL));
+        trait->def = path->def;
+        const char *why =
+            written_args(c->program, path_segment(path, 1)->generics, path->def, &trait->args);
+        if (why)
+            abandon(c->in, why);
+        trait = trait->args.len > 1
+                    ? own_type(c, trait)
+                    : type_new(c->session, TY_IMPLEMENTS, path->def, fresh_args(c->in, path->def));
+    }
+    const Def *item = trait->def ? crate_member(c->program->crate, trait->def,
+                                                path_segment(path, 0)->name.text, NS_VALUE)
+                                 : NULL;
+    if (!item)
+        abandon(c->in, "item that the trait lacks");
+    return (Member){item, trait->args};
+}
+
+/* The item of a path whose last segment depends on a type. No item if that type has an error. */
+static Member relative_member(Checker *c, Node *path, Namespace ns)
+{
+    if (path->path || def_is(path->def, N_TRAIT))
+        return trait_member(c, path);
+    Type *self = own_type(c, written_qualifier(c->program, path, true));
+    if (has_error(c, self))
+        return (Member){0};
+    bool is_enum = self->kind == TY_ADT && def_is(self->def, N_ENUM);
+    const Def *variant =
+        is_enum ? crate_member(c->program->crate, self->def, path_segment(path, 0)->name.text, ns)
+                : NULL;
+    if (!variant && ns == NS_TYPE)
+        abandon(c->in, "associated type before braces");
+    return variant ? (Member){variant, self->args} : find_associated(c, path, self);
+}
+
+/* False if the path has an error. */
+static bool use_path(Checker *c, Node *node, Namespace ns)
+{
+    Node *path = node->path;
+    const Node *arguments = path_segment(path, 0)->generics;
+    Member member = {path->def};
+    if (path->flags & F_RELATIVE) {
+        member = relative_member(c, path, ns);
+    } else if (path->def->kind == DEF_SELF || def_is(path->def, N_ALIAS)) {
+        Type *type = own_type(c, written_def(c->program, path->def, path_segment(path, 0), true));
+        if (type->kind != TY_ADT)
+            abandon(c->in, "path that names no struct");
+        member = (Member){type->def, type->args};
+        arguments = NULL;
+    } else if (def_is(path->def, N_VARIANT) && !arguments && path->list.len > 1) {
+        arguments = path_segment(path, 1)->generics;
+    }
+    if (!member.item || member.item->kind == DEF_ERROR)
+        return false;
+    if (member.item->kind != DEF_ITEM)
+        abandon(c->in,
+                member.item->unsupported ? member.item->unsupported : "path that names no item");
+    use_item(c, node, member.item, member.args, arguments);
+    return true;
+}
+
+Type *check_value_path(Checker *c, Node *node)
+{
+    if (!use_path(c, node, NS_VALUE))
+        return error_type(c);
+    const Def *item = node->typed->target;
+    VfList args = node->typed->args;
+    if (def_is(item, N_CONST) || def_is(item, N_STATIC))
+        return instantiate(c->in, written_type(c->program, item->node->type), args);
+    if (item->node->flags & F_UNIT)
+        return type_new(c->session, TY_ADT, generic_owner(item), args);
+    if (!def_is(item, N_FN) && !(item->node->flags & F_TUPLE))
+        abandon(c->in, "path that names no value");
+    return type_new(c->session, TY_FN_DEF, item, args);
+}
+
+Type *check_struct_path(Checker *c, Node *node)
+{
+    if (!use_path(c, node, NS_TYPE))
+        return error_type(c);
+    const Def *item = node->typed->target;
+    if (!def_is(item, N_STRUCT) && !def_is(item, N_VARIANT) && !def_is(item, N_UNION))
+        abandon(c->in, "path that names no struct");
+    return type_new(c->session, TY_ADT, generic_owner(item), node->typed->args);
+}

@@ -1,0 +1,216 @@
+/* From the syntax of a type to the type, as it is written. */
+#include "types/signature.h"
+
+Typed *typed(Session *session, Node *node)
+{
+    if (!node->typed)
+        node->typed = VF_NEW(session->arena, Typed);
+    return node->typed;
+}
+
+static Type *unknown(Program *p, const char *construct)
+{
+    return type_named(p->session, TY_UNKNOWN, construct);
+}
+
+const char *abi_of(const Node *node)
+{
+    if (!(node->flags & F_EXTERN) && node->kind != N_EXTERN_BLOCK)
+        return NULL;
+    const char *abi = node->token ? node->token->text : "C";
+    return same_text(abi, "Rust") ? NULL : abi;
+}
+
+Type *unusable(Program *p, const Def *def)
+{
+    if (def->kind == DEF_ERROR)
+        return type_named(p->session, TY_ERROR, NULL);
+    if (!def->unsupported && def_is_associated(def))
+        def = def->parent;
+    return def->unsupported ? unknown(p, def->unsupported) : NULL;
+}
+
+Type *written_const(Program *p, Node *expr)
+{
+    if (expr->kind == N_BLOCK && expr->list.len == 1) {
+        const Node *only = expr->list.at[0];
+        if (only->kind == N_STATEMENT && !only->flags && only->lhs && only->lhs->kind == N_NAME)
+            expr = only->lhs;
+    }
+    if (expr->kind == N_TYPE_INFER || expr->kind == N_UNDERSCORE)
+        return type_named(p->session, TY_OMITTED, NULL);
+    const Def *def =
+        expr->kind == N_NAME && !(expr->path->flags & F_RELATIVE) ? expr->path->def : NULL;
+    if (def && def->kind == DEF_PARAM)
+        return type_new(p->session, TY_PARAM, def, (VfList){0});
+    Uint128 value;
+    bool is_length = expr->kind == N_LITERAL && expr->token->kind == TOKEN_INT &&
+                     (!expr->token->suffix || same_text(expr->token->suffix, "usize"));
+    if (is_length && literal_integer(expr->token, &value))
+        return type_integer_const(p->session, value);
+    return unknown(p, "const expression");
+}
+
+static guint count_lifetimes(const Node *owner)
+{
+    guint count = 0;
+    for (guint i = 0; owner && i < owner->list.len; i++) {
+        const Node *node = owner->list.at[i];
+        count += node->kind == N_LIFETIME || node->kind == N_LIFETIME_PARAM;
+    }
+    return count;
+}
+
+const char *written_args(Program *p, const Node *arguments, const Def *item, VfList *args)
+{
+    if (!arguments)
+        return NULL;
+    if (arguments->flags & F_PARENTHESIZED)
+        return "parenthesized arguments";
+    guint lifetimes = count_lifetimes(arguments);
+    if (lifetimes && lifetimes != count_lifetimes(item->node->generics))
+        return "wrong number of lifetime arguments";
+    EACH (Node, argument, arguments->list) {
+        if (argument->kind == N_LIFETIME ||
+            (argument->kind == N_CONSTRAINT && def_is(item, N_TRAIT)))
+            continue;
+        if (args->len >= item->generics.len)
+            return "wrong number of generic arguments";
+        const Def *parameter = item->generics.at[args->len];
+        bool is_const = parameter->node->kind == N_CONST_PARAM;
+        vf_list_push(p->session->arena, args,
+                     is_const ? written_const(p, argument) : written_type(p, argument));
+    }
+    return NULL;
+}
+
+Type *written_default(Program *p, const Def *parameter)
+{
+    Node *node = parameter->node;
+    if (node && node->kind == N_CONST_PARAM)
+        return node->rhs ? written_const(p, node->rhs) : NULL;
+    return node && node->type ? written_type(p, node->type) : NULL;
+}
+
+Type *written_self(Program *p, const Def *item)
+{
+    if (def_is(item, N_IMPL))
+        return written_type(p, item->node->type);
+    VfList args = identity_args(p->session, item);
+    return def_is(item, N_TRAIT) ? args.at[0] : type_new(p->session, TY_ADT, item, args);
+}
+
+Type *written_def(Program *p, const Def *def, const Node *segment, bool optional)
+{
+    Type *problem = unusable(p, def);
+    if (problem)
+        return problem;
+    if (def->kind != DEF_ITEM && segment->generics)
+        return unknown(p, "arguments on a type that takes none");
+    if (def->kind == DEF_PRIMITIVE)
+        return type_primitive(p->session, def->name);
+    if (def->kind == DEF_PARAM)
+        return type_new(p->session, TY_PARAM, def, (VfList){0});
+    if (def->kind == DEF_SELF)
+        return written_self(p, def->owner);
+    if (def_is(def, N_TRAIT))
+        return unknown(p, "dyn type");
+    if (!def_is_adt(def) && !def_is(def, N_ALIAS))
+        return unknown(p, "path that names no type");
+
+    VfList args = {0};
+    const char *why = written_args(p, segment->generics, def, &args);
+    if (why)
+        return unknown(p, why);
+    if (optional && !args.len) {
+        while (args.len < def->generics.len)
+            vf_list_push(p->session->arena, &args, type_named(p->session, TY_OMITTED, NULL));
+    }
+    if (args.len < def->generics.len && !written_default(p, def->generics.at[args.len]))
+        return unknown(p, "wrong number of generic arguments");
+    return type_new(p->session, def_is(def, N_ALIAS) ? TY_ALIAS : TY_ADT, def, args);
+}
+
+Type *written_qualifier(Program *p, Node *path, bool optional)
+{
+    return path->type ? written_type(p, path->type)
+                      : written_def(p, path->def, path_segment(path, 1), optional);
+}
+
+static Type *written_list(Program *p, TypeKind kind, const Node *node)
+{
+    Type *type = type_named(p->session, kind, NULL);
+    EACH (Node, element, node->list) {
+        if (element->flags & F_VARIADIC)
+            return unknown(p, "variadic function");
+        vf_list_push(p->session->arena, &type->args,
+                     written_type(p, element->kind == N_PARAM ? element->type : element));
+    }
+    if (kind != TY_FN_POINTER)
+        return type;
+    vf_list_push(p->session->arena, &type->args, written_type(p, node->type));
+    type->flags = node->flags & F_UNSAFE;
+    type->name = abi_of(node) ? intern(p->session, abi_of(node)) : NULL;
+    return type;
+}
+
+static Type *lower(Program *p, Node *node)
+{
+    Session *s = p->session;
+    switch (node->kind) {
+    case N_TYPE_PATH:
+        if (node->path->flags & F_RELATIVE)
+            return written_projection(p, node->path);
+        return written_def(p, node->path->def, path_segment(node->path, 0), false);
+    case N_TYPE_REF:
+        return type_around(s, TY_REF, node->flags, written_type(p, node->type));
+    case N_TYPE_POINTER:
+        return type_around(s, TY_POINTER, node->flags, written_type(p, node->type));
+    case N_TYPE_SLICE:
+        return type_around(s, TY_SLICE, 0, written_type(p, node->type));
+    case N_TYPE_ARRAY:
+        return type_pair(s, TY_ARRAY, written_type(p, node->type), written_const(p, node->rhs));
+    case N_TYPE_TUPLE:
+        return written_list(p, TY_TUPLE, node);
+    case N_TYPE_FN:
+        return written_list(p, TY_FN_POINTER, node);
+    case N_TYPE_NEVER:
+        return type_primitive(s, "!");
+    case N_TYPE_INFER:
+        return type_named(s, TY_OMITTED, NULL);
+    default:
+        return unknown(p, node_describe(node));
+    }
+}
+
+Type *written_type(Program *p, Node *node)
+{
+    if (!node)
+        return type_unit(p->session);
+    Typed *result = typed(p->session, node);
+    if (result->type)
+        return result->type;
+    /* This is what the type finds if it leads back to itself. */
+    result->type = unknown(p, "cyclic type");
+    if (++p->depth <= MAX_NESTING)
+        result->type = lower(p, node);
+    p->depth--;
+    return result->type;
+}
+
+Type *substitute(Program *p, Type *type, VfList args)
+{
+    if (--p->steps_left < 0)
+        return unknown(p, "type size limit");
+    if (type->kind == TY_PARAM) {
+        if (type->def->index < args.len)
+            return args.at[type->def->index];
+        return unknown(p, "default argument of a supertrait");
+    }
+    Type *copy = VF_NEW(p->session->arena, Type);
+    *copy = *type;
+    copy->args = (VfList){0};
+    EACH (Type, arg, type->args)
+        vf_list_push(p->session->arena, &copy->args, substitute(p, arg, args));
+    return copy;
+}
