@@ -231,9 +231,10 @@ static const RrShape SHAPES[RR_KIND_COUNT] = {
                   {IF_ANY(START, NODE), IF_ANY(END, NODE), IF_ANY(INCLUSIVE, FLAG),
                    ALWAYS(TY, NODE)}},
     [RR_FORMAT_ARGS] = {RR_FORM_TAGGED, "format_args", {ALWAYS(PIECES, LIST), ALWAYS(ARGS, LIST)}},
+    [RR_HOLE] = {RR_FORM_TAGGED, "hole", {ALWAYS(INDEX, NUMBER), IF_ANY(SPEC, TEXT)}},
     [RR_MACRO] = {RR_FORM_TAGGED,
                   "macro",
-                  {ALWAYS(NAME, TEXT), ALWAYS(ARGS, LIST), ALWAYS(TY, NODE)}},
+                  {ALWAYS(NAME, TEXT), IF_ANY(REPEAT, FLAG), ALWAYS(ARGS, LIST), ALWAYS(TY, NODE)}},
     /* Patterns */
     [RR_WILDCARD] = {RR_FORM_BARE, "wildcard"},
     [RR_BINDING] = {RR_FORM_TAGGED,

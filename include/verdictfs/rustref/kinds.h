@@ -100,6 +100,7 @@ typedef enum {
     RR_AWAIT,
     RR_RANGE,
     RR_FORMAT_ARGS,
+    RR_HOLE,
     RR_MACRO,
     /* Patterns */
     RR_WILDCARD,
@@ -174,6 +175,7 @@ typedef enum {
     RR_F_PIECES,
     RR_F_PLACE,
     RR_F_PREFIX,
+    RR_F_REPEAT,
     RR_F_REPR,
     RR_F_REST,
     RR_F_RETURN_TY,
@@ -182,6 +184,7 @@ typedef enum {
     RR_F_SEGMENTS,
     RR_F_SELF_TY,
     RR_F_SHAPE,
+    RR_F_SPEC,
     RR_F_START,
     RR_F_STMTS,
     RR_F_SUFFIX,

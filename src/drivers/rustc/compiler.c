@@ -9,9 +9,9 @@
 enum { MAX_DUMP_SIZE = 512 << 20, MAX_DUMP_SECONDS = 20 };
 
 /* Without --emit=metadata, rustc also reports what only a full build finds. */
-static const char *const RUN_FLAGS[][4] = {
+static const char *const RUN_FLAGS[][7] = {
     [RUN_CHECK] = {"--emit=metadata"},
-    [RUN_THIR] = {"--emit=metadata", "-Zunpretty=thir-flat", "-Zverbose-internals"},
+    [RUN_THIR] = {"--emit=metadata", "-Zunpretty=thir-flat", "-Zverbose-internals", "-Zdump-mir=built", "-Zmir-include-spans=on", "-Ztrim-diagnostic-paths=no"},
     [RUN_HIR] = {"-Zunpretty=hir-tree"},
     [RUN_AST] = {"-Zunpretty=ast-tree,expanded"},
     [RUN_HYGIENE] = {"-Zunpretty=expanded,hygiene"},
@@ -108,6 +108,8 @@ static VfOutput *run_on(Compiler *compiler, const Compiler *program, RunKind kin
                                "--out-dir", compiler->scratch,
                                vf_arena_printf(arena, "--edition=%d", program->edition), NULL});
     add_words(arena, &argv, RUN_FLAGS[kind]);
+    if (kind == RUN_THIR)
+        vf_list_push(arena, &argv, vf_arena_printf(arena, "-Zdump-mir-dir=%s", compiler->scratch));
     if (kind != RUN_CHECK)
         add_words(arena, &argv,
                   (const char *[]){"-Zallow-features=", "-Zflatten-format-args=no", NULL});

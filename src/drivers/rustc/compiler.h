@@ -20,7 +20,7 @@ typedef struct {
 
 typedef enum {
     RUN_CHECK, /* plain rustc, as a user would run it */
-    RUN_THIR,  /* checks too, and prints the typed bodies of a program without errors */
+    RUN_THIR,  /* checks too; prints the typed bodies, and leaves their MIR in `scratch` */
     RUN_HIR,
     RUN_AST,
     RUN_HYGIENE,

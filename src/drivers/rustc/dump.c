@@ -80,7 +80,7 @@ const Dump *dump_read(VfArena *arena, GString *text)
     char *limit = text->str + text->len;
     for (char *line = text->str; line < limit;) {
         line = skip_spaces(line, limit);
-        char *end = memchr(line, '\n', limit - line);
+        char *end = line < limit ? memchr(line, '\n', limit - line) : NULL;
         end = end ? end : limit;
         if (end > line && !read_line(arena, stack, line, end))
             return NULL;

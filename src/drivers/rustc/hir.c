@@ -54,6 +54,7 @@ static void index_param(Indexer *indexer, const Dump *node)
     if (dump_is(dump_get(node, "kind"), "Lifetime"))
         return;
     HirDef *param = add_part(indexer, node, (int)indexer->item->params.len);
+    param->name = ident_name(indexer->hir->arena, dump_path(node, "name.0"));
     vf_list_push(indexer->hir->arena, &indexer->item->params, param);
 }
 
@@ -271,6 +272,13 @@ const Dump *hir_res(const Dump *node)
     if (dump_is(dump_get(node, "kind"), "Path"))
         node = dump_path(node, "kind.0");
     return dump_is(node, "Resolved") ? dump_path(node, "1.res") : NULL;
+}
+
+const Dump *hir_qpath(const Dump *node)
+{
+    while (dump_get(node, "kind"))
+        node = dump_path(node, "kind.0");
+    return node;
 }
 
 const HirDef *hir_res_def(const Hir *hir, const Dump *res)

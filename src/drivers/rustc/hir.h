@@ -52,6 +52,8 @@ const Dump *hir_impl_trait(const HirDef *impl);
 
 /* The `res` of a QPath, or of a Ty or Expr that is a path. NULL if only type checking resolves it. */
 const Dump *hir_res(const Dump *node);
+/* The QPath of a path, a struct literal, a call of a path, or a pattern that names something. */
+const Dump *hir_qpath(const Dump *node);
 /* The local definition that a `res` names, or NULL. */
 const HirDef *hir_res_def(const Hir *hir, const Dump *res);
 

@@ -92,6 +92,13 @@ Span span_read(const Dump *node)
     return span;
 }
 
+bool same_place(const Dump *a, const Dump *b)
+{
+    Span x = span_read(dump_get(a, "span")), y = span_read(dump_get(b, "span"));
+    return x.file && x.line == y.line && x.column == y.column && x.end_line == y.end_line &&
+           x.end_column == y.end_column;
+}
+
 const char *abi_name(VfArena *arena, const char *debug_text)
 {
     char *name = vf_arena_strndup(arena, debug_text, strcspn(debug_text, " "));

@@ -33,5 +33,8 @@ typedef struct {
 
 Span span_read(const Dump *node);
 
+/* Whether two nodes cover the same text, whatever made them. */
+bool same_place(const Dump *a, const Dump *b);
+
 /* "C-unwind" for `C { unwind: true }`, and so on. */
 const char *abi_name(VfArena *arena, const char *debug_text);

@@ -33,6 +33,34 @@ LibraryDef library_resolve(Library *library, const char *path)
                         space + 1};
 }
 
+/* No dump shows supertraits. These are the stable traits that inherit an associated type; each passes
+ * its own arguments on. */
+static const struct {
+    const char *name, *supertrait;
+} HEIRS[] = {
+    {"::Fn", "core::ops::function::FnOnce"},
+    {"::FnMut", "core::ops::function::FnOnce"},
+    {"::AsyncFn", "core::ops::async_function::AsyncFnOnce"},
+    {"::AsyncFnMut", "core::ops::async_function::AsyncFnOnce"},
+    {"::DerefMut", "core::ops::deref::Deref"},
+    {"::IndexMut", "core::ops::index::Index"},
+    {"::DoubleEndedIterator", "core::iter::traits::iterator::Iterator"},
+    {"::ExactSizeIterator", "core::iter::traits::iterator::Iterator"},
+    {"::FusedIterator", "core::iter::traits::iterator::Iterator"},
+};
+
+const char *library_associated_type(Library *library, const char *trait, const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(HEIRS); i++)
+        if (g_str_has_suffix(trait, HEIRS[i].name))
+            trait = HEIRS[i].supertrait;
+    if (!g_ascii_isupper(*name))
+        return NULL;
+    const char *path = vf_arena_printf(library->compiler->arena, "%s::%s", trait, name);
+    LibraryDef def = library_resolve(library, path);
+    return g_strcmp0(def.kind, "AssocTy") == 0 ? def.path : NULL;
+}
+
 int library_trait_arity(Library *library, const char *path)
 {
     const char *question = vf_arena_printf(library->compiler->arena, ARITY "%s", path);

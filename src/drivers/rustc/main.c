@@ -1,6 +1,6 @@
 /* verdictfs-rustc: prints a program as the installed rustc sees it, in the model of docs/model.md. */
 #include "diagnostics.h"
-#include "lower.h"
+#include "lower/lower.h"
 #include "toolchain.h"
 
 #include <pthread.h>

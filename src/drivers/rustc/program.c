@@ -52,6 +52,7 @@ void program_clear(Program *program)
 {
     g_clear_pointer(&program->hir, hir_free);
     g_clear_pointer(&program->thir, thir_free);
+    g_clear_pointer(&program->mir, mir_free);
     g_clear_pointer(&program->macro_names, g_hash_table_unref);
     g_clear_pointer(&program->ast_nodes, g_hash_table_unref);
 }
@@ -126,6 +127,13 @@ const Dump *program_format_args(Program *program, const Dump *expr)
         return NULL;
     const Dump *node = ast_node(program, expr);
     return dump_is(node, "FormatArgs") ? node : NULL;
+}
+
+VfList program_callees(Program *program, const Dump *node, const char *name)
+{
+    if (!program->mir)
+        program->mir = mir_index(program->compiler->arena, program->compiler->scratch);
+    return mir_callees(program->mir, span_read(dump_get(node, "span")), name);
 }
 
 static bool find_tokens(const Dump *node, void *found)

@@ -5,12 +5,14 @@
 #include "compiler.h"
 #include "expansions.h"
 #include "hir.h"
+#include "mir.h"
 #include "thir.h"
 
 typedef struct {
     Compiler *compiler;
     Hir *hir;
     Thir *thir;
+    Mir *mir;
     const char *failure; /* a dump that rustc couldn't give, or NULL */
 
     bool has_contexts;
@@ -33,6 +35,9 @@ const Expansion *program_library_call(Program *program, const Dump *node);
 
 /* The AST's FormatArgs if the HIR expression is the whole of what one was lowered to, else NULL. */
 const Dump *program_format_args(Program *program, const Dump *expr);
+
+/* The MirCallees of that name at the span of the THIR node. */
+VfList program_callees(Program *program, const Dump *node, const char *name);
 
 /* The hints of the item's `repr` attributes, as strings without spaces. */
 VfList program_repr(Program *program, const HirDef *item);

@@ -1,0 +1,135 @@
+/* Calls of the standard library's macros. What most of them expand to is the library's own business
+ * and changes between releases, so the model has only the operands that the program gave them. */
+#include "lowering.h"
+
+#include <string.h>
+
+typedef enum {
+    EXPANDED,  /* its expansion is part of its documentation */
+    OPERANDS,
+    DIVERGING, /* as OPERANDS, and its type is `!` whatever its expansion's is */
+} Treatment;
+
+typedef struct {
+    const char *name;
+    Treatment treatment;
+} MacroRule;
+
+static const MacroRule RULES[] = {
+    {"assert", OPERANDS},         {"assert_eq", OPERANDS},       {"assert_ne", OPERANDS},
+    {"debug_assert", OPERANDS},   {"debug_assert_eq", OPERANDS}, {"debug_assert_ne", OPERANDS},
+    {"print", OPERANDS},          {"println", OPERANDS},         {"eprint", OPERANDS},
+    {"eprintln", OPERANDS},       {"format", OPERANDS},          {"vec", OPERANDS},
+    {"matches", OPERANDS},        {"dbg", OPERANDS},             {"try", OPERANDS},
+    {"pin", OPERANDS},            {"ready", OPERANDS},           {"panic", DIVERGING},
+    {"unreachable", DIVERGING},   {"todo", DIVERGING},           {"unimplemented", DIVERGING},
+    {"write", EXPANDED},          {"writeln", EXPANDED},         {"addr_of", EXPANDED},
+    {"addr_of_mut", EXPANDED},    {"cfg", EXPANDED},             {"column", EXPANDED},
+    {"concat", EXPANDED},         {"env", EXPANDED},             {"option_env", EXPANDED},
+    {"file", EXPANDED},           {"include", EXPANDED},         {"include_bytes", EXPANDED},
+    {"include_str", EXPANDED},    {"line", EXPANDED},            {"module_path", EXPANDED},
+    {"stringify", EXPANDED},
+};
+
+typedef struct {
+    const Lowering *l;
+    const Expansion *call;
+    RrNode *node;
+} Search;
+
+/* Its span has a context, but no macro made it. Knowing so saves a run of rustc. */
+static bool is_desugaring(const Dump *hir)
+{
+    const Dump *kind = dump_get(hir, "kind");
+    return dump_is(kind, "DropTemps") || dump_is(kind, "Loop") || is_range(hir) ||
+           (dump_is(kind, "Match") && g_str_has_suffix(dump_text(dump_at(kind, 2)), "Desugar"));
+}
+
+static bool is_macros_own(const Search *search, const Dump *hir)
+{
+    const Expansion *call = program_library_call(search->l->program, hir);
+    if (call)
+        return call == search->call;
+    return is_in_library(hir) || dump_is(dump_get(hir, "kind"), "DropTemps");
+}
+
+static bool calls(const Dump *hir, const char *function)
+{
+    const Dump *kind = dump_get(hir, "kind");
+    return dump_is(kind, "Call") &&
+           g_str_has_suffix(dump_text(dump_at(hir_res(kind->first), 1)), function);
+}
+
+/* `panic!("{}", x)` takes a short cut past the format string. */
+static RrNode *lower_displayed(const Lowering *l, const Dump *call)
+{
+    RrNode *node = rr_node(l->arena, RR_FORMAT_ARGS);
+    rr_push(l->arena, node, RR_F_PIECES, rr_node(l->arena, RR_HOLE));
+    return rr_push(l->arena, node, RR_F_ARGS, lower_expr(l, dump_path(call, "kind.1.0.kind.2")));
+}
+
+static bool has_programs_template(const Search *search, const Dump *format)
+{
+    const Expansion *maker = program_expansion(search->l->program, format);
+    return !is_macros_own(search, format) || (maker && g_str_equal(maker->name, "concat"));
+}
+
+/* NULL for an expression that the macro wrote. */
+static RrNode *lower_if_operand(const Search *search, const Dump *hir)
+{
+    const Lowering *l = search->l;
+    if (!is_macros_own(search, hir))
+        return lower_expr(l, hir);
+    if (calls(hir, "::panic_display)") || calls(hir, "::panic_cold_display)"))
+        return lower_displayed(l, hir);
+    if (calls(hir, "::vec::from_elem)"))
+        rr_set_number(search->node, RR_F_REPEAT, true);
+    const Dump *format = program_format_args(l->program, hir);
+    return format && has_programs_template(search, format) ? lower_format_args(l, hir, format) : NULL;
+}
+
+static bool find_operands(const Dump *node, void *data)
+{
+    const Search *search = data;
+    RrNode *operand = NULL;
+    if (dump_is(node, "Expr") && dump_get(node, "hir_id"))
+        operand = lower_if_operand(search, node);
+    if (operand)
+        rr_push(search->l->arena, search->node, RR_F_ARGS, operand);
+    if (dump_is(node, "Arm") && !is_macros_own(search, dump_get(node, "pat")))
+        rr_push(search->l->arena, search->node, RR_F_ARGS, lower_pattern_of(search->l, node));
+    return !operand && !dump_is(node, "Pat");
+}
+
+static RrNode *lower_call_of(const Lowering *l, Site site, const Expansion *call, const MacroRule *rule)
+{
+    RrNode *ty = lower_type_of(l, site.expr);
+    RrNode *node = rr_set_text(NODE(l, RR_MACRO, {RR_F_TY, ty}), RR_F_NAME, rule->name);
+    dump_walk(site.hir, find_operands, &(Search){l, call, node});
+    const Ty *own = type_of(l, site.expr);
+    if (rule->treatment != DIVERGING || (own->kind == TY_PRIMITIVE && *own->name == '!'))
+        return node;
+    rr_set(node, RR_F_TY, rr_primitive(l->arena, "!"));
+    return NODE(l, RR_NEVER_TO_ANY, {RR_F_EXPR, node}, {RR_F_TY, ty});
+}
+
+/* Parentheses take over the span of a built-in macro's expansion, so that we meet only its parts. */
+static bool is_part_of_assert(const MacroRule *rule, const Dump *hir)
+{
+    const Dump *kind = dump_get(hir, "kind");
+    return g_str_equal(rule->name, "assert") && !dump_is(kind, "If") && !dump_is(kind, "Match");
+}
+
+RrNode *lower_macro(const Lowering *l, Site site)
+{
+    const Expansion *call = is_desugaring(site.hir) ? NULL : program_library_call(l->program, site.hir);
+    if (!call)
+        return NULL;
+    const Dump *format = program_format_args(l->program, site.hir);
+    const MacroRule *rule = DUMP_ROW(&(Dump){.text = call->name}, RULES);
+    if (format && (!rule || rule->treatment == EXPANDED))
+        return lower_format_args(l, site.hir, format);
+    if (!rule || is_part_of_assert(rule, site.hir))
+        return placeholder(l, "macro %s!", call->name);
+    return rule->treatment == EXPANDED ? NULL : lower_call_of(l, site, call, rule);
+}
