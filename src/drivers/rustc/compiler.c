@@ -137,8 +137,7 @@ VfOutput *compiler_probe(Compiler *compiler, RunKind kind, const GString *source
         .folder = compiler->scratch, .file = "probe.rs", .edition = 2021, .crate_type = "lib"};
     const char *path = vf_arena_printf(compiler->arena, "%s/%s", probe.folder, probe.file);
     if (!compiler->error)
-        g_file_set_contents_full(path, source->str, source->len, G_FILE_SET_CONTENTS_NONE, 0600,
-                                 &compiler->error);
+        vf_replace_file(path, source->str, source->len, &compiler->error);
     return run_on(compiler, &probe, kind);
 }
 

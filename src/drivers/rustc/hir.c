@@ -58,12 +58,14 @@ static void index_param(Indexer *indexer, const Dump *node)
     vf_list_push(indexer->hir->arena, &indexer->item->params, param);
 }
 
-/* The coroutine that an `async fn` or an async closure is made of is not the program's own. */
+/* The coroutine in an `async fn` is not the program's own. That in an async closure shares its place. */
 static void index_closure(Indexer *indexer, const Dump *node)
 {
     const Dump *source = dump_path(node, "kind.0.1");
     if (dump_get(node, "def_id") && (!source || dump_is(source, "Block")))
         add_part(indexer, node, indexer->closures++);
+    else if (dump_is(source, "Closure"))
+        add_part(indexer, node, indexer->closures - 1);
 }
 
 static void index_opaque(Indexer *indexer, const Dump *node)

@@ -102,7 +102,7 @@ bool same_place(const Dump *a, const Dump *b)
 const char *abi_name(VfArena *arena, const char *debug_text)
 {
     char *name = vf_arena_strndup(arena, debug_text, strcspn(debug_text, " "));
-    if (!g_str_equal(name, "C") && !g_str_equal(name, "Rust"))
+    if (!g_str_equal(name, "C") && !g_str_equal(name, "C-unwind") && !g_str_equal(name, "Rust"))
         for (char *at = name; *at; at++)
             *at = g_ascii_tolower(*at);
     return strstr(debug_text, "unwind: true") ? vf_arena_printf(arena, "%s-unwind", name) : name;

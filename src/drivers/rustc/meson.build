@@ -18,6 +18,7 @@ rustc_driver_sources = files(
   'lower/calls.c',
   'lower/control.c',
   'lower/defs.c',
+  'lower/derives.c',
   'lower/exprs.c',
   'lower/format.c',
   'lower/functions.c',

@@ -6,6 +6,7 @@
 typedef struct {
     VfArena *arena;
     const char *at;
+    int trait_depth;
 } Reader;
 
 static Ty *read_type(Reader *reader);
@@ -113,6 +114,13 @@ static void read_wrapped(Reader *reader, Ty *ty)
 {
     *ty = *read_type(reader);
     leave_bracket(reader);
+}
+
+static void read_trait(Reader *reader, Ty *ty)
+{
+    reader->trait_depth++;
+    read_wrapped(reader, ty);
+    reader->trait_depth--;
 }
 
 static void read_lifetime(Reader *reader, Ty *ty G_GNUC_UNUSED)
@@ -254,6 +262,7 @@ static void read_path(Reader *reader, Ty *ty)
     for (read_step(reader, ty, path); eat(reader, "::"); read_step(reader, ty, path))
         g_string_append(path, "::");
     ty->name = vf_arena_strdup(reader->arena, path->str);
+    ty->may_be_param = reader->trait_depth > 0 && ty->args.len == 0;
 
     if (eat(reader, "/#")) {
         read_index(reader, ty);
@@ -281,7 +290,7 @@ static const struct {
     {"impl ", TY_PARAM, read_impl_param},
     {"dyn [", TY_DYN, read_dyn},
     {"Binder { value: ", TY_UNKNOWN, read_wrapped},
-    {"Trait(", TY_UNKNOWN, read_wrapped},
+    {"Trait(", TY_UNKNOWN, read_trait},
     {"AutoTrait(", TY_AUTO_TRAIT, read_fields},
     {"Projection(ExistentialProjection { ", TY_BINDING, read_wrapped_fields},
     {"Projection(", TY_BINDING, read_named_binding},

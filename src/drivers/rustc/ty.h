@@ -37,6 +37,7 @@ typedef struct {
     VfList args; /* of Ty */
     int index;
     bool is_mutable, is_unsafe, is_variadic;
+    bool may_be_param; /* a TY_PATH in a `dyn` trait's arguments, where a parameter is a bare name */
 } Ty;
 
 /* Never NULL: a part that it can't read is a TY_UNKNOWN. */

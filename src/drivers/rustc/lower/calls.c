@@ -30,10 +30,21 @@ static RrNode *lower_inclusive_range(const Lowering *l, Site site)
     return rr_set_number(node, RR_F_INCLUSIVE, true);
 }
 
+/* Parentheses take over the span that marks it.  */
+static bool is_lowered_format(const Lowering *l, const Dump *hir)
+{
+    const Dump *qpath = hir_qpath(hir);
+    return g_strcmp0(written_head(l, qpath), "Arguments") == 0 &&
+           (g_str_has_prefix(dump_text(dump_path(qpath, "1.ident")), "new") ||
+            g_str_has_prefix(dump_text(dump_path(qpath, "1.ident")), "from_str"));
+}
+
 RrNode *lower_call(const Lowering *l, Site site)
 {
     if (!is_adjustment(site) && is_range(site.hir))
         return lower_inclusive_range(l, site);
+    if (is_lowered_format(l, site.hir))
+        return placeholder(l, "format_args! in parentheses");
     Site function = site_operand(site, "fun");
     function.hir = NULL;
     function = site_entered(l, function);

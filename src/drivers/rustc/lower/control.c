@@ -14,12 +14,11 @@ static RrNode *lower_block(const Lowering *l, const Dump *block, RrNode *ty);
 static RrNode *lower_let(const Lowering *l, const Dump *let)
 {
     const Dump *init = dump_some(dump_get(let, "init")), *otherwise = dump_some(dump_get(let, "els"));
+    RrNode *value = init ? lower_scrutinee(l, init, binds_by_ref_mut(dump_get(let, "pat"))) : NULL;
     RrNode *pattern = lower_pattern_of(l, let);
     bool is_plain = is_plain_binding(pattern) && !otherwise;
     const Dump *typed = dump_get(thir_find(l->program->thir, let).node, "pattern");
-    RrNode *node = NODE(l, is_plain ? RR_LET : RR_LET_PATTERN, {RR_F_TY, lower_type_of(l, typed)});
-    if (init)
-        rr_set(node, RR_F_INIT, lower_scrutinee(l, init, binds_by_ref_mut(dump_get(let, "pat"))));
+    RrNode *node = NODE(l, is_plain ? RR_LET : RR_LET_PATTERN, {RR_F_INIT, value}, {RR_F_TY, lower_type_of(l, typed)});
     if (otherwise)
         rr_set(node, RR_F_ELSE, lower_block(l, otherwise, rr_primitive(l->arena, "!")));
     if (!is_plain)

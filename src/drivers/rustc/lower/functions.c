@@ -95,28 +95,36 @@ static RrNode *lower_capture(const Lowering *l, Site site)
     return rr_set_text(NODE(l, RR_CAPTURE, {RR_F_PLACE, lower_site(l, site)}), RR_F_MODE, mode);
 }
 
-/* The last of a closure type's arguments are its kind, its signature and its captures. */
-static RrNode *lower_plain_closure(const Lowering *l, const Dump *body, const Ty *ty)
+/* It is among the type's arguments: `fn((params)) -> result`, or for an async closure
+ * `fn(resume, (params)) -> (yield, result)`. */
+static const Ty *signature_of(const Ty *closure)
 {
-    const Ty *signature = ty_arg(ty, -2);
+    int index = (int)closure->args.len - 1;
+    while (index >= 0 && g_strcmp0(ty_arg(closure, index)->abi, "rustcall") != 0)
+        index--;
+    return ty_arg(closure, index < 0 ? G_MAXINT : index);
+}
+
+static RrNode *lower_callable(const Lowering *l, const Dump *body, const Ty *ty)
+{
+    bool is_async = ty->kind == TY_ASYNC_CLOSURE;
+    const Ty *signature = signature_of(ty), *result = ty_arg(signature, -1);
     VfList patterns = {0};
-    RrNode *node = NODE(l, RR_CLOSURE, {RR_F_RETURN_TY, lower_ty(l, ty_arg(signature, -1))},
-                        {RR_F_BODY, lower_expr(l, open_body(l, body, false, &patterns))});
+    RrNode *node = NODE(l, RR_CLOSURE, {RR_F_RETURN_TY, lower_ty(l, is_async ? ty_arg(result, 1) : result)},
+                        {RR_F_BODY, lower_expr(l, open_body(l, body, is_async, &patterns))});
     for (guint i = 0; i < patterns.len; i++) {
-        RrNode *param_ty = lower_ty(l, ty_arg(ty_arg(signature, 0), (int)i));
+        RrNode *param_ty = lower_ty(l, ty_arg(ty_arg(signature, -2), (int)i));
         rr_push(l->arena, node, RR_F_PARAMS, lower_param(l, patterns.at[i], param_ty));
     }
-    return node;
+    return rr_set_number(node, RR_F_ASYNC, is_async);
 }
 
 RrNode *lower_closure(const Lowering *l, Site site)
 {
     const Dump *closure = dump_path(site.hir, "kind.0");
     const Ty *ty = type_of(l, site.expr);
-    if (ty->kind != TY_CLOSURE && ty->kind != TY_COROUTINE)
-        return placeholder(l, "async closure");
-    RrNode *node = ty->kind == TY_CLOSURE ? lower_plain_closure(l, hir_body(l->hir, closure), ty)
-                                          : NODE(l, RR_ASYNC, {RR_F_BODY, lower_body(l, closure)});
+    RrNode *node = ty->kind == TY_COROUTINE ? NODE(l, RR_ASYNC, {RR_F_BODY, lower_body(l, closure)})
+                                            : lower_callable(l, hir_body(l->hir, closure), ty);
     rr_set_number(node, RR_F_MOVE, dump_is(dump_get(closure, "capture_clause"), "Value"));
     DUMP_EACH (upvar, dump_path(site.kind, "0.upvars"))
         rr_push(l->arena, node, RR_F_CAPTURES, lower_capture(l, site_at(site, upvar)));

@@ -44,12 +44,6 @@ static RrNode *lower_primitive(const Lowering *l, const Ty *ty)
     return rr_primitive(l->arena, ty->name);
 }
 
-static RrNode *lower_named(const Lowering *l, const Ty *ty)
-{
-    RrNode *target = lower_def(l, definition_of_type(l, ty));
-    return with_args(l, NODE(l, RR_DEF_TYPE, {RR_F_TARGET, target}), ty);
-}
-
 static void collect_namesakes(const Ty *ty, const char *name, GHashTable *indices)
 {
     if (ty->kind == TY_PARAM && g_str_equal(ty->name, name))
@@ -72,17 +66,31 @@ static const HirDef *choose_namesake(const Lowering *l, const Ty *ty, VfList nam
     return sees_all ? namesakes.at[before] : NULL;
 }
 
-static RrNode *lower_param(const Lowering *l, const Ty *ty)
+static VfList params_named(const Lowering *l, const Ty *ty)
 {
-    if (g_str_equal(ty->name, "Self"))
-        return rr_set_text(rr_node(l->arena, RR_PARAM_TYPE), RR_F_NAME, "Self");
     VfList namesakes = {0};
     for (const HirDef *item = l->item; item; item = item->parent)
         for (guint i = 0; i < item->params.len; i++)
             if (g_str_equal(((const HirDef *)item->params.at[i])->name, ty->name))
                 vf_list_push(l->arena, &namesakes, item->params.at[i]);
+    return namesakes;
+}
+
+static RrNode *lower_param(const Lowering *l, const Ty *ty)
+{
+    if (g_str_equal(ty->name, "Self"))
+        return rr_set_text(rr_node(l->arena, RR_PARAM_TYPE), RR_F_NAME, "Self");
+    VfList namesakes = params_named(l, ty);
     const HirDef *param = namesakes.len == 1 ? namesakes.at[0] : choose_namesake(l, ty, namesakes);
     return param ? lower_param_type(l, param) : placeholder(l, "type parameter %s", ty->name);
+}
+
+static RrNode *lower_named(const Lowering *l, const Ty *ty)
+{
+    Definition named = definition_of_type(l, ty);
+    if (ty->may_be_param && (g_str_equal(ty->name, "Self") || params_named(l, ty).len > 0))
+        return named.local ? placeholder(l, "type or parameter %s in a dyn", ty->name) : lower_param(l, ty);
+    return with_args(l, NODE(l, RR_DEF_TYPE, {RR_F_TARGET, lower_def(l, named)}), ty);
 }
 
 static RrNode *lower_pointer(const Lowering *l, const Ty *ty)
@@ -133,22 +141,43 @@ static RrNode *lower_closure_type(const Lowering *l, const Ty *ty)
     return rr_set_number(node, RR_F_INDEX, closure->ordinal);
 }
 
+static RrNode *opaque_type(const Lowering *l, const Ty *ty, Definition function, gint64 index)
+{
+    RrNode *node = NODE(l, RR_ALIAS_TYPE, {RR_F_TARGET, lower_def(l, function)});
+    rr_set_text(node, RR_F_KIND, "opaque");
+    return with_args(l, rr_set_number(node, RR_F_INDEX, index), ty);
+}
+
+static gint64 final_number(const char *path)
+{
+    const char *hash = strrchr(last_step(path), '#');
+    return hash ? strtol(hash + 1, NULL, 10) : 0;
+}
+
 static RrNode *lower_opaque(const Lowering *l, const Ty *ty)
 {
     Definition opaque = definition_of_id(l, ty->def, NULL);
-    const char *number = opaque.path ? strrchr(opaque.path, '#') : NULL;
-    if (!opaque.local && !number)
-        return placeholder(l, "opaque type of a trait's method");
-    RrNode *target = lower_def(l, definition_parent(l, opaque, "fn"));
-    RrNode *node = rr_set_text(NODE(l, RR_ALIAS_TYPE, {RR_F_TARGET, target}), RR_F_KIND, "opaque");
-    rr_set_number(node, RR_F_INDEX, number ? strtol(number + 1, NULL, 10) : opaque.local->ordinal);
-    return with_args(l, node, ty);
+    return opaque_type(l, ty, definition_parent(l, opaque, "fn"),
+                       opaque.local ? opaque.local->ordinal : final_number(ty->def.path));
+}
+
+/* To rustc it is an associated type, `Trait::method::{anon_assoc#0}`, which HIR doesn't have. */
+static RrNode *lower_opaque_in_trait(const Lowering *l, const Ty *ty)
+{
+    const char *method = definition_parent(l, (Definition){.path = ty->def.path}, "fn").path;
+    for (guint i = 0; ty->def.is_local && i < l->hir->items.len; i++) {
+        const HirDef *item = l->hir->items.at[i];
+        if (dump_is(item->kind, "Fn") && g_str_has_prefix(method, CRATE_NAME "::") &&
+            g_str_equal(item->path, method + strlen(CRATE_NAME "::")))
+            return opaque_type(l, ty, (Definition){item}, final_number(ty->def.path));
+    }
+    return placeholder(l, "opaque type of a trait's method");
 }
 
 static RrNode *lower_associated(const Lowering *l, const Ty *ty)
 {
     if (g_str_has_suffix(ty->def.path, "}"))
-        return placeholder(l, "opaque type of a trait's method");
+        return lower_opaque_in_trait(l, ty);
     RrNode *target = lower_def(l, definition_of_id(l, ty->def, "type_alias"));
     RrNode *node = NODE(l, RR_ALIAS_TYPE, {RR_F_TARGET, target});
     return with_args(l, rr_set_text(node, RR_F_KIND, "associated"), ty);

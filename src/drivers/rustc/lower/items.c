@@ -126,27 +126,6 @@ static const ItemRule RULES[] = {
     {"Use", NULL},           {"ExternCrate", NULL},    {"Macro", NULL},
 };
 
-/* A derive gives all that it writes the span of the trait's name. Telling it by that saves a run. */
-static bool is_derived(const HirDef *item)
-{
-    return dump_is(item->kind, "Impl") &&
-           same_place(item->node, dump_get(hir_impl_trait(item), "path"));
-}
-
-/* Returns a placeholder, or NULL once the trait is listed with its type. */
-static RrNode *note_derive(const Lowering *l, const HirDef *impl)
-{
-    static const char *const unstable[] = {"StructuralPartialEq", "TrivialClone", NULL};
-    Definition trait = definition_of_res(l, dump_path(hir_impl_trait(impl), "path.res"));
-    const HirDef *type = hir_res_def(l->hir, hir_res(dump_path(impl->kind, "0.self_ty")));
-    RrNode *node = g_hash_table_lookup(l->shown, type);
-    if (!trait.path || !node || !rr_has(node, RR_F_DERIVES))
-        return placeholder(l, "derive for a type that is not shown");
-    if (!g_strv_contains(unstable, last_step(trait.path)))
-        rr_push(l->arena, node, RR_F_DERIVES, lower_def(l, trait));
-    return NULL;
-}
-
 RrNode *lower_item(const Lowering *outer, const HirDef *item)
 {
     Lowering l = *outer;
@@ -161,6 +140,8 @@ RrNode *lower_item(const Lowering *outer, const HirDef *item)
     const Expansion *call = program_library_call(l.program, item->node);
     if (call && call->is_derive)
         return NULL;
+    if (call && g_str_equal(call->name, "thread_local") && dump_is(item->kind, "Const"))
+        call = NULL;
     RrNode *node = call   ? placeholder(&l, "item from the macro %s", call->name)
                    : rule ? rule->lower(&l)
                           : placeholder(&l, "item %s", dump_text(item->kind));
@@ -186,8 +167,9 @@ RrNode *lower_program(Program *program, Library *library)
     g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) externals = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) callees = g_hash_table_new(g_str_hash, g_str_equal);
-    Lowering l = {program->compiler->arena, program, program->hir, library, shown, externals, callees,
-                  program->hir->root};
+    g_autoptr(GHashTable) derives = g_hash_table_new(NULL, NULL);
+    Lowering l = {.arena = program->compiler->arena, .program = program, .hir = program->hir, .library = library,
+    .shown = shown, .externals = externals, .callees = callees, .derives = derives, .item = program->hir->root};
     RrNode *root = with_members(&l, declare(&l, RR_ROOT, l.item));
     if (has_hidden_item(&l))
         rr_push(l.arena, root, RR_F_ITEMS, placeholder(&l, "item inside code that is not shown"));

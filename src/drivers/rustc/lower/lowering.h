@@ -20,6 +20,7 @@ typedef struct {
     GHashTable *shown;     /* HirDef → its node */
     GHashTable *externals; /* path → its node */
     GHashTable *callees;   /* path → MirCallee */
+    GHashTable *derives; /* a type's node → VfList of its derived impls */
     const HirDef *item;
     const VfList *trait_args; /* what stands for Self and the parameters of `item`, or NULL */
     const JumpTarget *targets;
@@ -104,6 +105,12 @@ bool is_impl_trait_param(const HirDef *param);
 Definition find_associated_type(const Lowering *l, Definition trait, const char *name);
 /* `base::segment`, where `base` is a parameter or Self. */
 RrNode *lower_projection(const Lowering *l, const Dump *base, const Dump *segment);
+
+/* derives.c */
+
+bool is_derived(const HirDef *item);
+/* Returns a placeholder, or NULL once the trait is listed with its type. */
+RrNode *note_derive(const Lowering *l, const HirDef *impl);
 
 /* items.c, functions.c */
 

@@ -21,7 +21,7 @@ static const MacroRule RULES[] = {
     {"print", OPERANDS},          {"println", OPERANDS},         {"eprint", OPERANDS},
     {"eprintln", OPERANDS},       {"format", OPERANDS},          {"vec", OPERANDS},
     {"matches", OPERANDS},        {"dbg", OPERANDS},             {"try", OPERANDS},
-    {"pin", OPERANDS},            {"ready", OPERANDS},           {"panic", DIVERGING},
+    {"pin", OPERANDS}, {"offset_of", OPERANDS}, {"thread_local", OPERANDS},            {"ready", OPERANDS},           {"panic", DIVERGING},
     {"unreachable", DIVERGING},   {"todo", DIVERGING},           {"unimplemented", DIVERGING},
     {"write", EXPANDED},          {"writeln", EXPANDED},         {"addr_of", EXPANDED},
     {"addr_of_mut", EXPANDED},    {"cfg", EXPANDED},             {"column", EXPANDED},
@@ -57,7 +57,7 @@ static bool calls(const Dump *hir, const char *function)
 {
     const Dump *kind = dump_get(hir, "kind");
     return dump_is(kind, "Call") &&
-           g_str_has_suffix(dump_text(dump_at(hir_res(kind->first), 1)), function);
+           strstr(dump_text(dump_at(hir_res(kind->first), 1)), function);
 }
 
 /* `panic!("{}", x)` takes a short cut past the format string. */
@@ -74,31 +74,86 @@ static bool has_programs_template(const Search *search, const Dump *format)
     return !is_macros_own(search, format) || (maker && g_str_equal(maker->name, "concat"));
 }
 
-/* NULL for an expression that the macro wrote. */
-static RrNode *lower_if_operand(const Search *search, const Dump *hir)
+static bool is_expr(const Dump *node)
+{
+    return dump_is(node, "Expr") && dump_get(node, "hir_id");
+}
+
+static void add_operand(const Search *search, RrNode *operand)
+{
+    rr_push(search->l->arena, search->node, RR_F_ARGS, operand);
+}
+
+/* `todo!` has the program's message as an argument of its own. */
+static bool find_nested_format(const Dump *node, void *data)
+{
+    const Search *search = data;
+    const Dump *format = is_expr(node) ? program_format_args(search->l->program, node) : NULL;
+    if (!format || !has_programs_template(search, format))
+        return true;
+    add_operand(search, lower_format_args(search->l, node, format));
+    return false;
+}
+
+/* False if the expression is no `format_args!`. */
+static bool take_format(const Search *search, const Dump *hir)
+{
+    const Dump *format = program_format_args(search->l->program, hir);
+    if (format && has_programs_template(search, format))
+        add_operand(search, lower_format_args(search->l, hir, format));
+    else if (format)
+        dump_walk(dump_get(hir, "kind"), find_nested_format, (void *)search);
+    return format != NULL;
+}
+
+static void add_field_path(const Search *search, const Dump *offset_of)
 {
     const Lowering *l = search->l;
-    if (!is_macros_own(search, hir))
-        return lower_expr(l, hir);
-    if (calls(hir, "::panic_display)") || calls(hir, "::panic_cold_display)"))
-        return lower_displayed(l, hir);
-    if (calls(hir, "::vec::from_elem)"))
-        rr_set_number(search->node, RR_F_REPEAT, true);
-    const Dump *format = program_format_args(l->program, hir);
-    return format && has_programs_template(search, format) ? lower_format_args(l, hir, format) : NULL;
+    add_operand(search, lower_written(l, offset_of->first));
+    DUMP_EACH (field, dump_at(offset_of, 1))
+        add_operand(search, text_node(l, ident_name(l->arena, field)));
+}
+
+/* `thread_local!` puts its operand in a function, or if that is a `const` block in a constant. */
+static void add_initialiser(const Search *search, const Dump *item_id)
+{
+    const Lowering *l = search->l;
+    const HirDef *item = hir_def(l->hir, def_id_local_index(dump_text(item_id->first)));
+    const Dump *value = item ? dump_get(hir_body(l->hir, item->kind), "value") : NULL;
+    const Dump *block = dump_path(value, "kind.0"), *tail = dump_path(block, "expr.0");
+    if (!dump_is(block, "Block"))
+        return;
+    if (!is_macros_own(search, block)) {
+        RrNode *node = lower_block_expr(l, site_entered(l, site_of(l, value)));
+        add_operand(search, rr_set_number(node, RR_F_CONST, true));
+    } else if (tail && !is_macros_own(search, tail)) {
+        add_operand(search, lower_expr(l, tail));
+    }
 }
 
 static bool find_operands(const Dump *node, void *data)
 {
     const Search *search = data;
-    RrNode *operand = NULL;
-    if (dump_is(node, "Expr") && dump_get(node, "hir_id"))
-        operand = lower_if_operand(search, node);
-    if (operand)
-        rr_push(search->l->arena, search->node, RR_F_ARGS, operand);
+    const Lowering *l = search->l;
     if (dump_is(node, "Arm") && !is_macros_own(search, dump_get(node, "pat")))
-        rr_push(search->l->arena, search->node, RR_F_ARGS, lower_pattern_of(search->l, node));
-    return !operand && !dump_is(node, "Pat");
+        add_operand(search, lower_pattern_of(l, node));
+    if (dump_is(node, "OffsetOf"))
+        add_field_path(search, node);
+    if (dump_is(node, "ItemId") && g_str_equal(search->call->name, "thread_local"))
+        add_initialiser(search, node);
+    if (dump_is(node, "ConstBlock") && g_str_equal(search->call->name, "offset_of"))
+        dump_walk(hir_body(l->hir, node), find_operands, data);
+    if (!is_expr(node))
+        return !dump_is(node, "Pat");
+    if (calls(node, "]::vec::from_elem)") && is_macros_own(search, node))
+        rr_set_number(search->node, RR_F_REPEAT, true);
+    if (!is_macros_own(search, node))
+        add_operand(search, lower_expr(l, node));
+    else if (calls(node, "::panic_display)") || calls(node, "::panic_cold_display"))
+        add_operand(search, lower_displayed(l, node));
+    else
+        return !take_format(search, node);
+    return false;
 }
 
 static RrNode *lower_call_of(const Lowering *l, Site site, const Expansion *call, const MacroRule *rule)
@@ -106,6 +161,8 @@ static RrNode *lower_call_of(const Lowering *l, Site site, const Expansion *call
     RrNode *ty = lower_type_of(l, site.expr);
     RrNode *node = rr_set_text(NODE(l, RR_MACRO, {RR_F_TY, ty}), RR_F_NAME, rule->name);
     dump_walk(site.hir, find_operands, &(Search){l, call, node});
+    if (g_str_equal(rule->name, "thread_local") && rr_get_list(node, RR_F_ARGS).len != 1)
+        return placeholder(l, "thread_local! in an unknown form");
     const Ty *own = type_of(l, site.expr);
     if (rule->treatment != DIVERGING || (own->kind == TY_PRIMITIVE && *own->name == '!'))
         return node;
