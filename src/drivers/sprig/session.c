@@ -95,7 +95,7 @@ Position session_position(const Session *session, guint32 offset)
     return (Position){file->path, (int)low + 1, column};
 }
 
-void session_error(Session *session, Span span, const char *message)
+static void add_error(Session *session, VfList *errors, Span span, const char *message)
 {
     if (span.lo == span.hi) {
         session_give_up(session, "error that straddles a macro expansion");
@@ -103,7 +103,17 @@ void session_error(Session *session, Span span, const char *message)
     }
     Diagnostic *error = VF_NEW(session->arena, Diagnostic);
     *error = (Diagnostic){span, message};
-    vf_list_push(session->arena, &session->errors, error);
+    vf_list_push(session->arena, errors, error);
+}
+
+void session_error(Session *session, Span span, const char *message)
+{
+    add_error(session, &session->errors, span, message);
+}
+
+void session_late_error(Session *session, Span span, const char *message)
+{
+    add_error(session, &session->late_errors, span, message);
 }
 
 void session_give_up(Session *session, const char *construct)
@@ -123,6 +133,14 @@ Span span_join(Span first, Span last)
     bool whole =
         first.mark == last.mark && first.lo < first.hi && last.lo < last.hi && first.lo < last.hi;
     return (Span){first.lo, whole ? last.hi : first.lo, first.mark};
+}
+
+Span span_within(Span span, const Mark *mark)
+{
+    Span outer = span;
+    while (outer.mark && outer.mark != mark)
+        outer = outer.mark->call;
+    return outer.mark == mark ? outer : span;
 }
 
 bool is_one_of(const char *word, const char *words)

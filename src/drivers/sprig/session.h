@@ -16,10 +16,7 @@ enum {
 typedef const char *Symbol;
 
 /* Hygiene: which expansions wrote a token, the latest first. NULL for what the user wrote. */
-typedef struct Mark {
-    const struct Mark *earlier;
-    const struct Node *macro; /* its definition */
-} Mark;
+typedef struct Mark Mark;
 
 /* Bytes [lo, hi) of all sources laid end to end. Empty if its ends come from different
  * expansions, and so name no one piece of text. */
@@ -27,6 +24,12 @@ typedef struct {
     guint32 lo, hi;
     const Mark *mark;
 } Span;
+
+struct Mark {
+    const Mark *earlier;
+    const struct Node *macro; /* its definition */
+    Span call;
+};
 
 typedef struct {
     const char *path;
@@ -56,8 +59,10 @@ typedef struct {
     GHashTable *symbols;
     int edition;
     CrateType crate_type;
-    VfList files;  /* SourceFile */
-    VfList errors; /* Diagnostic */
+    bool may_allow_overflow; /* an attribute names the lint `overflowing_literals` */
+    VfList files;            /* SourceFile */
+    VfList errors;           /* Diagnostic */
+    VfList late_errors;      /* those that rustc looks for only in a program with no other */
     /* Set when sprig can say nothing of the crate as a whole: the construct that stopped it. */
     const char *gave_up;
     /* Something that prints nothing, but that rustc may reject and sprig could not check. */
@@ -77,11 +82,14 @@ Position session_position(const Session *session, guint32 offset);
 
 /* Records an error that rustc is sure to report at this span. */
 void session_error(Session *session, Span span, const char *message);
+void session_late_error(Session *session, Span span, const char *message);
 /* Each keeps the first construct that it is given. */
 void session_give_up(Session *session, const char *construct);
 void session_leave_unchecked(Session *session, const char *construct);
 
 Span span_join(Span first, Span last);
+/* The macro call that `span` comes from, among the code of that mark; or else `span`. */
+Span span_within(Span span, const Mark *mark);
 
 static inline bool same_text(const char *a, const char *b)
 {

@@ -27,16 +27,6 @@ static const struct {
 
 static const char flags_set[] = "true unix debug_assertions";
 
-/* These leave the program as it is, or are read by a later pass. */
-static const char known_attributes[] =
-    "allow automatically_derived cold collapse_debuginfo crate_name crate_type deprecated derive "
-    "doc expect "
-    "export_name ignore inline link link_name link_section macro_export macro_use must_use "
-    "no_builtins "
-    "no_implicit_prelude no_main no_mangle no_std non_exhaustive path recursion_limit repr "
-    "should_panic "
-    "target_feature track_caller type_length_limit used warn windows_subsystem default";
-
 static bool malformed(Session *session)
 {
     session_give_up(session, "malformed cfg");
@@ -123,18 +113,6 @@ TokenRange attribute_arguments(const Node *attribute)
                                                                : (TokenRange){open, open};
 }
 
-static void check_known(Session *session, const Node *attribute)
-{
-    const char *name = path_text(session->arena, attribute->path);
-    const Node *first = attribute->path->list.at[0];
-    bool for_tool =
-        attribute->path->list.len > 1 && is_one_of(first->name.text, "rustfmt clippy diagnostic");
-    if (is_one_of(name, "deny forbid"))
-        session_leave_unchecked(session, "denied lints");
-    else if (!for_tool && !is_one_of(name, known_attributes))
-        session_give_up(session, vf_arena_printf(session->arena, "attribute `%s`", name));
-}
-
 /* Adds what the attribute stands for to `kept`. False if it removes its node. */
 static bool apply(Session *session, Node *attribute, VfList *kept, int depth)
 {
@@ -167,7 +145,7 @@ bool configure(Session *session, Node *node)
         if (!apply(session, attribute, &kept, 0))
             return false;
     EACH (Node, attribute, kept)
-        check_known(session, attribute);
+        check_attribute(session, attribute, node);
     node->attributes = kept;
     return true;
 }

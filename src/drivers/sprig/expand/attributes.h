@@ -15,3 +15,6 @@ TokenRange attribute_arguments(const Node *attribute);
 
 /* Splits at the next comma outside brackets. */
 TokenRange take_argument(TokenRange *rest);
+
+/* builtin.c: gives up on an attribute that sprig doesn't know, and doubts one that is misused. */
+void check_attribute(Session *session, const Node *attribute, const Node *owner);

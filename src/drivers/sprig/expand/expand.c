@@ -75,6 +75,7 @@ static Node *call_macro(Expander *x, Node *call, Syntax syntax)
 {
     VfArena *arena = x->session->arena;
     const Macro *macro = find_macro(x, call->path);
+    x->macros.call = call->span;
     if (x->macro_depth >= MAX_MACRO_DEPTH)
         session_give_up(x->session, "macro recursion limit");
     const Token *tokens = macro && !x->session->gave_up ? run_macro(x, macro, call->tokens) : NULL;

@@ -43,6 +43,7 @@ typedef struct {
     Session *session;
     gint64 tokens_left, steps_left;
     const char *problem; /* why the last call returned NULL */
+    Span call;           /* the one being expanded */
 } MacroContext;
 
 /* What follows `$( … )`. `after` is NULL if that is malformed. */

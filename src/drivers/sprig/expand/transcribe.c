@@ -18,7 +18,7 @@ static Span marked(Writer *w, Span span)
         if (mark->earlier == span.mark)
             return (Span){span.lo, span.hi, mark};
     Mark *mark = VF_NEW(arena, Mark);
-    *mark = (Mark){span.mark, w->macro->definition};
+    *mark = (Mark){span.mark, w->macro->definition, w->context->call};
     vf_list_push(arena, &w->marks, mark);
     return (Span){span.lo, span.hi, mark};
 }

@@ -33,7 +33,9 @@ static RrNode *write_errors(Writer *w)
         g_autofree char *file = vf_text_visible(span->file);
         char *line = vf_arena_printf(w->arena, "%s:%u:%u: error: %s", file, span->line,
                                      span->column, error->message);
-        if (!g_hash_table_add(seen, vf_arena_printf(w->arena, "%u %s", error->span.hi, line)))
+        if (!g_hash_table_add(seen,
+                              vf_arena_printf(w->arena, "%p %u %s", (const void *)error->span.mark,
+                                              error->span.hi, line)))
             continue;
         g_printerr("%s\n", line);
         vf_list_push(w->arena, &spans, span);
@@ -67,18 +69,16 @@ RrNode *output_program(Program *program, const char *entry)
                 .wants_spans = vf_driver_wants_notes()};
     if (session->gave_up)
         return rr_program(w.arena, placeholder(&w, session->gave_up));
-    RrNode *root = program->crate ? write_root(&w, program->crate->root) : NULL;
+    RrNode *root = write_root(&w, program->crate->root);
     if (!session->errors.len) {
         rr_map(w.arena, root, hidden_def, &w);
         return rr_program(w.arena, root);
     }
     /* What sprig could not check may hold more errors. */
-    if (program->crate) {
-        EACH (Def, item, program->crate->items)
-            if (item->parent->kind == DEF_BLOCK)
-                write_item(&w, item->node);
-    }
+    EACH (Def, item, program->crate->items)
+        if (item->parent->kind == DEF_BLOCK)
+            write_item(&w, item->node);
     RrNode *errors = write_errors(&w);
-    const char *doubt = w.placeholder ? w.placeholder : session->unchecked;
-    return doubt ? rr_push(w.arena, errors, RR_F_ERRORS, placeholder(&w, doubt)) : errors;
+    return w.placeholder ? rr_push(w.arena, errors, RR_F_ERRORS, placeholder(&w, w.placeholder))
+                         : errors;
 }

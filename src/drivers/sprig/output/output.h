@@ -4,5 +4,5 @@
 #include "types/types.h"
 #include "verdictfs/rustref.h"
 
-/* The whole value. `program` has no crate if an earlier pass stopped. */
+/* The whole value. `program` has no crate if sprig gave up. */
 RrNode *output_program(Program *program, const char *entry);

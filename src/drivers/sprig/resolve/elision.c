@@ -89,8 +89,7 @@ void check_elision(Resolver *r, const Node *item)
         EACH (Node, member, item->list)
             scan(&found, member);
     }
-    if (found.in_doubt)
-        return;
+
     EACH (Span, span, found.elided)
         session_error(r->session, *span, "missing lifetime");
 }

@@ -17,19 +17,41 @@ static bool is_imported(Resolver *r, const Def *scope, const Node *segment)
     return entry && entry->imports.len;
 }
 
+static bool leads_to_import(Resolver *r, const Import *import)
+{
+    PathView prefix = import->path;
+    const Node *last = prefix.segments.at[--prefix.segments.len];
+    const Def *module =
+        prefix.segments.len ? lookup_path(r, import->scope, prefix, NS_TYPE).binding.def : NULL;
+    return module && is_imported(r, module, last);
+}
+
 static void report_missing(Resolver *r, const Import *import, const Node *segment)
 {
     const VfList *segments = &import->path.segments;
     bool is_last = segment == segments->at[segments->len - 1] && import->tree->kind == N_USE_NAME;
     /* It may name a macro, this crate's or the library's, and sprig has no scopes for those. */
-    if (is_last &&
-        (segments->len == 1 || g_hash_table_contains(r->macro_names, segment->name.text)))
+    if (is_last && leads_to_import(r, import))
+        session_give_up(r->session, "import of an import that fails");
+    else if (is_last &&
+             (segments->len == 1 || g_hash_table_contains(r->macro_names, segment->name.text)))
         session_give_up(r->session, "import that may name a macro");
     else if (import->types_only || import->tree->kind == N_USE_GROUP ||
              (!is_last && is_imported(r, import->scope, segment)))
         session_give_up(r->session, "unresolved import");
     else
         report_once(r, is_last ? import->tree->span : segment->name.span, "unresolved import");
+}
+
+/* The import works all the same. */
+static void report_private(Resolver *r, Import *import, const Node *segment)
+{
+    if (import->tree->kind != N_USE_NAME)
+        session_give_up(r->session, "import from a private module");
+    session_error(r->session, segment->name.span, "private item");
+    for (Namespace ns = NS_TYPE; ns < NS_COUNT; ns++)
+        import->found[ns] =
+            (Binding){lookup_path(r, import->scope, import->path, ns).binding.def, import->visible};
 }
 
 static void check_clash(Resolver *r, Import *import, Namespace ns, const Def *def)
@@ -48,7 +70,8 @@ static void check_clash(Resolver *r, Import *import, Namespace ns, const Def *de
         session_give_up(r->session, "name that is defined twice");
 }
 
-static void check_import(Resolver *r, Import *import)
+/* False if the import names nothing. */
+static bool check_import(Resolver *r, Import *import)
 {
     const Node *missing = NULL, *private = NULL;
     bool found = false, exportable = import->tree->kind != N_USE_NAME;
@@ -75,13 +98,20 @@ static void check_import(Resolver *r, Import *import)
     if (found && !exportable)
         session_give_up(r->session, "re-export of a private item");
     else if (!found && private)
-        session_give_up(r->session, "import of a private item");
+        report_private(r, import, private);
     else if (!found)
         report_missing(r, import, missing);
+    return found || private;
 }
 
 void check_imports(Resolver *r)
 {
+    VfList failed = {0};
     EACH (Import, import, r->imports)
-        check_import(r, import);
+        if (!check_import(r, import))
+            vf_list_push(r->session->arena, &failed, import);
+    /* Their uses are not reported again. */
+    EACH (Import, import, failed)
+        import->found[NS_TYPE] = import->found[NS_VALUE] =
+            (Binding){def_new(r, DEF_ERROR, NULL), import->visible};
 }

@@ -27,7 +27,9 @@ static Def *report_missing(Resolver *r, const Node *path, Namespace ns, const No
         primitive_def(r, path_segment(path, 1)->name.text))
         return unknown_def(r, "item of a primitive type");
     /* A name of the wrong kind is reported on the whole path. */
-    bool wrong_kind = lookup(r, path, ns == NS_TYPE ? NS_VALUE : NS_TYPE).binding.def;
+    const Def *wrong_kind = lookup(r, path, ns == NS_TYPE ? NS_VALUE : NS_TYPE).binding.def;
+    if (wrong_kind && r->call && r->call->lhs->path == path && def_is(wrong_kind, N_STRUCT))
+        return report(r, r->call->span, "call of a struct with named fields");
     return report(r, wrong_kind ? path->span : missing->name.span, "unresolved name");
 }
 
@@ -43,6 +45,8 @@ static Def *def_of_path(Resolver *r, Node *path, Namespace ns)
         return unknown_def(r, r->doubt);
     if (result.private)
         report(r, result.private->name.span, "private item");
+    if (is_of_outer_item(r, def) && def->kind == DEF_SELF && ns == NS_VALUE)
+        return unknown_def(r, "`Self` of an outer item");
     if (is_of_outer_item(r, def))
         return report(r, path_segment(path, path->list.len - 1)->name.span,
                       "name of an outer item");
@@ -51,6 +55,8 @@ static Def *def_of_path(Resolver *r, Node *path, Namespace ns)
     Def *primitive = def_is(def, N_MOD) && path_single_name(path)
                          ? primitive_def(r, path_single_name(path)->text)
                          : NULL;
+    if (!primitive && def_is(def, N_MOD))
+        return report(r, path->span, "module in place of a type");
     return primitive ? primitive : def;
 }
 
@@ -138,7 +144,7 @@ void resolve_binding(Resolver *r, Node *node)
 {
     Def *def = lookup_lexical(r, r->scope, node->name, NS_VALUE, true).def;
     /* By the library's conventions its constants and constructors have capitals. */
-    bool binds = !def || def->kind == DEF_LOCAL || def_is(def, N_FN) ||
+    bool binds = !def || def->kind == DEF_LOCAL || def->kind == DEF_ERROR || def_is(def, N_FN) ||
                  (def->kind == DEF_UNKNOWN && !g_ascii_isupper(node->name.text[0]));
     if (binds) {
         bind(r, node);

@@ -69,8 +69,8 @@ PathResult lookup_path(Resolver *r, Def *scope, PathView path, Namespace ns)
             def_is(owner, N_ENUM) && crate_member(r->crate, owner, segment->name.text, wanted);
         if (owner && !def_is(owner, N_MOD) && !is_variant) {
             result.relative =
-                owner->kind != DEF_UNKNOWN && !path.is_import && i + 1 == path.segments.len;
-            if (!result.relative && owner->kind != DEF_UNKNOWN)
+                owner->kind > DEF_ERROR && !path.is_import && i + 1 == path.segments.len;
+            if (!result.relative && owner->kind > DEF_ERROR)
                 result.binding =
                     public_binding(r, unknown_def(r, "path through an associated item"));
             return result;

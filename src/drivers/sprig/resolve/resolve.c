@@ -162,6 +162,10 @@ static void resolve_open(Resolver *r, Node *node)
         EACH (Node, bound, node->list)
             resolve_node(r, bound);
         break;
+    case N_CALL:
+        r->call = node;
+        resolve_children(r, node);
+        break;
     case N_METHOD_CALL:
         find_traits(r, node, node->name.text);
         resolve_children(r, node);
@@ -216,7 +220,7 @@ Crate *resolve_crate(Session *session, Node *root)
                   .steps_left = MAX_LOOKUP_STEPS};
     collect_crate(&r, root);
     check_imports(&r);
-    if (session->gave_up || session->errors.len)
+    if (session->gave_up)
         return NULL;
     resolve_scope(&r, root);
     find_main(&r);

@@ -54,8 +54,7 @@ typedef struct {
     GHashTable *entries;
 } Crate;
 
-/* NULL if there is no point in going on: sprig gave up, or an import failed, after which rustc
- * stops too. */
+/* NULL if sprig gave up. */
 Crate *resolve_crate(Session *session, Node *root);
 void crate_free(Crate *crate);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Crate, crate_free)

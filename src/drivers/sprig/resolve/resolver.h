@@ -51,6 +51,7 @@ typedef struct {
     guint clock;
     Def *scope;
     Def *item;
+    const Node *call;    /* the latest */
     guint pattern_start; /* where in `declared` the bindings of this pattern begin */
     guint bindings_seen;
     bool in_later_alternative;

@@ -77,7 +77,7 @@ static Binding lookup_glob(Resolver *r, Import *glob, Symbol name, Namespace ns)
     if (!source)
         return (Binding){0};
     if (!def_is(source, N_MOD) && !def_is(source, N_ENUM))
-        return (Binding){source->kind == DEF_UNKNOWN ? source : unknown_def(r, "glob import"),
+        return (Binding){source->kind <= DEF_ERROR ? source : unknown_def(r, "glob import"),
                          glob->visible, true};
     Binding binding = lookup_in(r, source, name, ns);
     if (!binding.def || !def_is_within(glob->scope, binding.visible))
@@ -93,7 +93,7 @@ static Binding merge(Resolver *r, Binding a, Binding b)
         return a.def ? a : b;
     if (a.by_default != b.by_default)
         return a.by_default ? b : a;
-    if (a.def != b.def && a.def->kind != DEF_UNKNOWN)
+    if (a.def != b.def && a.def->kind > DEF_ERROR)
         a.def = unknown_def(r, "ambiguous name");
     if (def_is_within(a.visible, b.visible))
         a.visible = b.visible;

@@ -91,6 +91,13 @@ static Node *parenthesized(Parser *p, G_GNUC_UNUSED ExprPlace place)
     if (!comma_list(p, node, "(", parse_expr) && node->list.len == 1) {
         node->kind = N_PAREN;
         node->lhs = node->list.at[--node->list.len];
+        /* An error in the expression is blamed with its parentheses. */
+        Span whole = span_join(node->span, p->last);
+        for (Node *inner = node->lhs; inner && inner->span.mark == whole.mark; inner = inner->lhs) {
+            inner->span = whole;
+            if (inner->kind != N_PAREN)
+                break;
+        }
     }
     return finish(p, node);
 }

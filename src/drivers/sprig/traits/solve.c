@@ -62,9 +62,19 @@ void assume_predicates(Infer *in, const Def *item, VfList args)
     if (def_is(item, N_TRAIT))
         elaborate(in, type_new(in->session, TY_IMPLEMENTS, item, identity_args(in->session, item)),
                   &in->assumed);
+    assume_own_predicates(in, item, args);
+}
+
+void assume_own_predicates(Infer *in, const Def *item, VfList args)
+{
+    /* Equalities first, since the projections in the others may need them. */
     VfList predicates = written_predicates(in->program, item);
     EACH (Type, predicate, predicates)
-        elaborate(in, instantiate(in, predicate, args), &in->assumed);
+        if (predicate->kind == TY_EQUALS)
+            elaborate(in, instantiate(in, predicate, args), &in->assumed);
+    EACH (Type, predicate, predicates)
+        if (predicate->kind != TY_EQUALS)
+            elaborate(in, instantiate(in, predicate, args), &in->assumed);
 }
 
 /* What may be assumed of `self`: a projection also has the bounds of its declaration. */
@@ -125,6 +135,8 @@ static Selection select_impl(Infer *in, Type *goal)
 {
     Selection chosen = {FAILS};
     EACH (Def, impl, goal->def->impls) {
+        if (!may_be_same(written_self(in->program, impl), type_arg(goal, 0)))
+            continue;
         Snapshot before = snapshot(in);
         bool may_apply =
             apply_impl(in, impl, goal, &chosen.args) && settle(in, before.pending) != FAILS;

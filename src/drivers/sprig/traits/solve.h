@@ -12,6 +12,9 @@ typedef enum {
 /* Assumes the predicates of the item and of its parent, and all that their supertraits add. */
 void assume_predicates(Infer *in, const Def *item, VfList args);
 
+/* The same without the parent's. */
+void assume_own_predicates(Infer *in, const Def *item, VfList args);
+
 void require(Infer *in, Type *predicate);
 /* Requires what the item and its parent ask of these arguments. */
 void require_predicates(Infer *in, const Def *item, VfList args);

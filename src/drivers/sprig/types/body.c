@@ -69,8 +69,9 @@ static void check_function(Checker *c, const Node *function)
             abandon(c->in, "parameter without a name");
         check_pattern(c, parameter->pat, declared_type(c, parameter->type));
     }
-    c->result = declared_type(c, function->type);
-    check_coerced(c, function->body, c->result);
+    c->declared_result = declared_type(c, function->type);
+    c->result = merge_new(c, (Expected){c->declared_result});
+    check_returned(c, function->body);
 }
 
 static void require_decided(Checker *c, Type *type)
@@ -101,20 +102,29 @@ static bool is_negation(const Node *node)
 /* From the last node to the first, so that a negation comes just before its operand. */
 static void finish_numbers(Checker *c)
 {
-    bool negated = false;
+    const Node *negation = NULL;
     for (guint i = c->checked.len; i--;) {
         const Node *node = c->checked.at[i];
         if (node->kind == N_LITERAL)
-            finish_literal(c, node, negated);
+            finish_literal(c, node, negation);
         if (is_negation(node))
             finish_negation(c, node);
-        negated = is_negation(node) && !negated;
+        negation = is_negation(node) && !negation ? node : NULL;
     }
+}
+
+static bool is_tainted(Checker *c, guint errors_before)
+{
+    EACH (Node, node, c->checked)
+        if (has_error(c, node->typed->type))
+            return true;
+    return c->session->errors.len > errors_before;
 }
 
 static void check_all(Checker *c, Node *body)
 {
     const Node *item = c->item->node;
+    guint errors = c->session->errors.len;
     assume_predicates(c->in, c->item, c->own_args);
     if (item->kind == N_FN)
         check_function(c, item);
@@ -127,6 +137,8 @@ static void check_all(Checker *c, Node *body)
             finish_cast(c, node);
     require_all_decided(c);
     finish_numbers(c);
+    if (!is_tainted(c, errors))
+        check_rules(c, body);
 }
 
 static void run(Checker *c, Node *body)

@@ -54,7 +54,8 @@ static Type *check_arguments(Checker *c, const Node *call, Span callee, Type *si
     if (index != count || wrong > 1)
         report(c, callee, "wrong arguments");
     else if (blamed)
-        mismatch(c, blamed->span, without_parentheses(blamed)->typed->type);
+        mismatch(c, span_within(blamed->span, call->span.mark),
+                 without_parentheses(blamed)->typed->type);
     return result;
 }
 

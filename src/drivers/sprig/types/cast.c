@@ -1,4 +1,4 @@
-/* `as`. A cast that is a coercion is settled at once; any other waits for the final types. */
+/* `as`, which is checked once the types are final. */
 #include "types/checker.h"
 
 Type *check_cast(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
@@ -9,8 +9,7 @@ Type *check_cast(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
         return error_type(c);
     if (is_unsized(known(target)))
         abandon(c->in, "cast to an unsized type");
-    if (!try_coerce(c, expr->lhs, target))
-        vf_list_push(c->session->arena, &typed(c->session, expr)->args, source);
+    vf_list_push(c->session->arena, &typed(c->session, expr)->args, source);
     return target;
 }
 
@@ -47,7 +46,7 @@ static bool is_castable(const Type *from, const Type *to)
 
 void finish_cast(Checker *c, Node *cast)
 {
-    if (!cast->typed->args.len)
+    if (!cast->typed->args.len || try_coerce(c, cast->lhs, cast->typed->type))
         return;
     Type *from = known(cast->typed->args.at[0]), *to = known(cast->typed->type);
     if (from->kind == TY_FN_DEF) {

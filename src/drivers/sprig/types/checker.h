@@ -33,10 +33,12 @@ typedef struct {
     Program *program;
     const Def *item;
     VfList own_args;
-    Type *result; /* NULL outside a function */
+    Type *declared_result; /* NULL outside a function */
+    Merge result;
     Breakable *breakable;
-    bool diverges;  /* the code so far never gets here */
-    VfList checked; /* the nodes that have a type */
+    bool diverges;          /* the code so far never gets here */
+    bool coverage_in_doubt; /* the patterns may cover more than exhaustive.c can tell */
+    VfList checked;         /* the nodes that have a type */
 } Checker;
 
 /* body.c */
@@ -55,17 +57,18 @@ const char *check_body(Program *program, const Def *item, Node *body);
 
 /* coerce.c */
 void adjust(Checker *c, Node *expr, AdjustmentKind kind, Type *type);
+Type *adjusted_type(Node *expr);
 /* The type behind one more `*`, or NULL. */
 Type *autoderef(Checker *c, Type *type);
 void adjust_derefs(Checker *c, Node *expr, guint steps);
 bool try_coerce(Checker *c, Node *expr, Type *target);
-/* These report a mismatch, and return the target or TY_ERROR. */
+/* These report a mismatch. They return the target, or TY_ERROR if the expression had one. */
 Type *coerce(Checker *c, Node *expr, Type *target);
 Type *check_coerced(Checker *c, Node *expr, Type *target);
 Type *check_exactly(Checker *c, Node *expr, Type *target);
 Type *mismatch(Checker *c, Span span, Type *found);
 Merge merge_new(Checker *c, Expected expected);
-void merge_branch(Checker *c, Merge *merge, Node *expr);
+void merge_branch(Checker *c, Merge *merge, Node *expr, Span blamed);
 Type *merged(Checker *c, const Merge *merge);
 
 /* expr.c */
@@ -82,8 +85,11 @@ Check check_struct_literal, check_field;                          /* fields.c */
 Check check_unary, check_binary, check_logical, check_assignment; /* operator.c */
 Check check_cast;                                                 /* cast.c */
 
+/* flow.c: a function's body, or the operand of `return`. */
+void check_returned(Checker *c, Node *value);
+
 /* What waits until the types are final. */
-void finish_literal(Checker *c, const Node *literal, bool negated);
+void finish_literal(Checker *c, const Node *literal, const Node *negation);
 void finish_negation(Checker *c, const Node *negation);
 void finish_cast(Checker *c, Node *cast);
 
@@ -117,3 +123,12 @@ Member find_method(Checker *c, Node *call);
 /* pattern.c */
 void check_pattern(Checker *c, Node *pattern, Type *type);
 bool binds_by_reference(const Node *pattern);
+
+/* exhaustive.c */
+void require_exhaustive(Checker *c, Type *type, VfList patterns, Span blamed);
+
+/* rules.c */
+void check_rules(Checker *c, Node *body);
+
+/* wellformed.c: NULL, or what rustc may reject in the item's signature. */
+const char *check_signature(Program *program, const Def *item);

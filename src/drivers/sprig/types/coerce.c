@@ -13,6 +13,14 @@ static Type *type_of(Node *expr)
     return without_parentheses(expr)->typed->type;
 }
 
+Type *adjusted_type(Node *expr)
+{
+    const Typed *result = without_parentheses(expr)->typed;
+    return result->adjustments.len
+               ? ((Adjustment *)result->adjustments.at[result->adjustments.len - 1])->type
+               : result->type;
+}
+
 Type *autoderef(Checker *c, Type *type)
 {
     if (type->kind == TY_REF)
@@ -116,8 +124,8 @@ bool try_coerce(Checker *c, Node *expr, Type *target)
 
 Type *mismatch(Checker *c, Span span, Type *found)
 {
-    if (contains_kind(c->in, found, TY_ADT) && known(found)->kind == TY_REF &&
-        contains_kind(c->in, found, TY_ARRAY))
+    const Type *target = is_pointer_like(known(found)) ? type_arg(known(found), 0) : NULL;
+    if (target && target->kind == TY_ADT && target->args.len)
         abandon(c->in, "coercion that may unsize a struct");
     return report(c, span, "mismatched types");
 }
@@ -125,7 +133,7 @@ Type *mismatch(Checker *c, Span span, Type *found)
 Type *coerce(Checker *c, Node *expr, Type *target)
 {
     if (!try_coerce(c, expr, target))
-        return mismatch(c, expr->span, type_of(expr));
+        mismatch(c, expr->span, type_of(expr));
     return has_error(c, type_of(expr)) ? error_type(c) : target;
 }
 
@@ -141,7 +149,7 @@ Type *check_exactly(Checker *c, Node *expr, Type *target)
     if (type->kind == TY_NEVER)
         coerce_never(c, expr, known(target));
     else if (!unify(c->in, type, target))
-        return mismatch(c, expr->span, type);
+        mismatch(c, expr->span, type);
     return type->kind == TY_NEVER ? target : type;
 }
 
@@ -152,17 +160,16 @@ Merge merge_new(Checker *c, Expected expected)
     return (Merge){expected.type, .is_wanted = current(c, expected.type)->kind != TY_VAR};
 }
 
-void merge_branch(Checker *c, Merge *merge, Node *expr)
+void merge_branch(Checker *c, Merge *merge, Node *expr, Span blamed)
 {
-    if (!merge->count++)
-        merge->type = coerce(c, expr, merge->type);
-    else if (has_error(c, type_of(expr)))
-        merge->type = error_type(c);
-    else if (!try_coerce(c, expr, merge->type)) {
-        if (!merge->is_wanted)
+    if (!try_coerce(c, expr, merge->type)) {
+        if (merge->count && !merge->is_wanted)
             abandon(c->in, "branches of different types");
-        merge->type = mismatch(c, expr->span, type_of(expr));
+        merge->type = mismatch(c, blamed, type_of(expr));
     }
+    if (has_error(c, type_of(expr)))
+        merge->type = error_type(c);
+    merge->count++;
 }
 
 Type *merged(Checker *c, const Merge *merge)

@@ -68,7 +68,7 @@ static Type *check_array(Checker *c, Node *expr, Expected expected)
     Merge merge = merge_new(c, (Expected){wanted});
     EACH (Node, element, expr->list) {
         check_expr(c, element, (Expected){wanted});
-        merge_branch(c, &merge, element);
+        merge_branch(c, &merge, element, element->span);
     }
     return type_pair(c->session, TY_ARRAY, merge.type,
                      type_integer_const(c->session, expr->list.len));

@@ -9,7 +9,7 @@ Type *field_type(Checker *c, const Def *field, const Type *adt)
 static void require_visible(Checker *c, const Def *field)
 {
     if (!def_is_within(c->item, field->visible))
-        abandon(c->in, "private field in a literal or a pattern");
+        abandon(c->in, "private field that a literal leaves out");
 }
 
 const Def *named_field(Checker *c, const Def *owner, Node *node, bool *seen)
@@ -17,7 +17,8 @@ const Def *named_field(Checker *c, const Def *owner, Node *node, bool *seen)
     const Def *field = crate_member(c->program->crate, owner, node->name.text, NS_VALUE);
     if (!field || seen[field->index])
         return NULL;
-    require_visible(c, field);
+    if (!def_is_within(c->item, field->visible))
+        session_late_error(c->session, node->name.span, "private field");
     seen[field->index] = true;
     typed(c->session, node)->target = field;
     return field;

@@ -50,6 +50,24 @@ static void merge_unit(Checker *c, Merge *merge, Span blamed)
         merge->type = report(c, blamed, "mismatched types");
 }
 
+/* The only arm of a `match` that gives a value, or else the whole expression. */
+static Span source_of_value(const Node *expr)
+{
+    const Node *only = NULL;
+    if (expr->kind != N_MATCH)
+        return expr->span;
+    EACH (Node, arm, expr->list) {
+        if (known(without_parentheses(arm->body)->typed->type)->kind == TY_NEVER)
+            continue;
+        if (only)
+            return expr->span;
+        only = arm->body;
+    }
+    if (only && only->kind == N_BLOCK && block_tail(only))
+        only = block_tail(only)->lhs;
+    return (only ? only : expr)->span;
+}
+
 Type *check_block(Checker *c, Node *expr, Expected expected)
 {
     if (expr->flags & (F_ASYNC | F_CONST))
@@ -63,11 +81,12 @@ Type *check_block(Checker *c, Node *expr, Expected expected)
             check_statement(c, statement);
     if (tail) {
         check_expr(c, tail->lhs, expected);
-        merge_branch(c, &scope.merge, tail->lhs);
+        merge_branch(c, &scope.merge, tail->lhs, source_of_value(tail->lhs));
     } else if (!c->diverges) {
         const Node *item = c->item->node;
         merge_unit(c, &scope.merge,
-                   c->result && item->body == expr && item->type ? item->type->span : expr->span);
+                   c->declared_result && item->body == expr && item->type ? item->type->span
+                                                                          : expr->span);
     }
     c->breakable = scope.outer;
     c->diverges &= !scope.may_break;
@@ -85,7 +104,7 @@ static bool check_branch(Checker *c, Merge *merge, Node *branch, Expected expect
 {
     c->diverges = false;
     check_expr(c, branch, expected);
-    merge_branch(c, merge, branch);
+    merge_branch(c, merge, branch, branch->span);
     return c->diverges;
 }
 
@@ -175,7 +194,7 @@ Type *check_jump(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
     Breakable *scope = find_breakable(c, expr);
     if (expr->lhs) {
         check_expr(c, expr->lhs, (Expected){scope->merge.type});
-        merge_branch(c, &scope->merge, expr->lhs);
+        merge_branch(c, &scope->merge, expr->lhs, expr->lhs->span);
     } else if (expr->kind == N_BREAK) {
         merge_unit(c, &scope->merge, expr->span);
     }
@@ -183,13 +202,19 @@ Type *check_jump(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
     return type_primitive(c->session, "!");
 }
 
+void check_returned(Checker *c, Node *value)
+{
+    check_expr(c, value, (Expected){c->declared_result});
+    merge_branch(c, &c->result, value, value->span);
+}
+
 Type *check_return(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
 {
-    if (!c->result)
+    if (!c->declared_result)
         abandon(c->in, "return outside a function");
     if (expr->lhs)
-        c->result = check_coerced(c, expr->lhs, c->result);
+        check_returned(c, expr->lhs);
     else
-        merge_unit(c, &(Merge){c->result}, expr->span);
+        merge_unit(c, &c->result, expr->span);
     return type_primitive(c->session, "!");
 }

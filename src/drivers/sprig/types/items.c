@@ -28,6 +28,9 @@ static void check_item(Program *p, const Def *item)
 {
     Node *node = item->node;
     forbid_omitted(p, node);
+    const char *doubt = unusable(p, item) ? NULL : check_signature(p, item);
+    if (doubt)
+        session_leave_unchecked(p->session, doubt);
     if (!node->body)
         return;
     const Type *problem = unusable(p, item);
@@ -44,4 +47,6 @@ void check_crate(Program *program)
     }
     if (program->crate->main)
         check_main(program, program->crate->main);
+    if (!program->session->errors.len)
+        program->session->errors = program->session->late_errors;
 }

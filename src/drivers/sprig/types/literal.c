@@ -108,14 +108,24 @@ static bool overflows(Checker *c, const Token *token, const Type *type, bool neg
     Uint128 value;
     if (type->kind != TY_INT || token->kind != TOKEN_INT || !literal_integer(token, &value))
         return false;
-    guint bits =
-        type->name[1] == 's' ? GLIB_SIZEOF_VOID_P * 8 : g_ascii_strtoull(type->name + 1, NULL, 10);
-    Uint128 largest = ~(Uint128)0 >> (128 - bits);
+
+    Uint128 largest = ~(Uint128)0 >> (128 - integer_bits(type));
     return value > (type->name[0] == 'i' ? largest / 2 + negated : largest);
 }
 
-void finish_literal(Checker *c, const Node *literal, bool negated)
+static void report_overflow(Checker *c, const Node *literal, const Node *negation)
 {
-    if (overflows(c, literal->token, known(literal->typed->type), negated))
+    bool is_decimal =
+        literal->token->kind == TOKEN_INT && !g_ascii_isalpha(literal->token->text[1]);
+    if (c->session->may_allow_overflow || (negation && !is_decimal))
         session_leave_unchecked(c->session, "literal that is out of range");
+    else
+        session_late_error(c->session, (negation ? negation : literal)->span,
+                           "literal out of range");
+}
+
+void finish_literal(Checker *c, const Node *literal, const Node *negation)
+{
+    if (overflows(c, literal->token, known(literal->typed->type), negation))
+        report_overflow(c, literal, negation);
 }

@@ -27,6 +27,13 @@ static bool takes_self(const Def *item)
            ((const Node *)item->node->list.at[0])->flags & F_SELF;
 }
 
+static Type *behind_references(Type *type)
+{
+    while (type->kind == TY_REF)
+        type = type_arg(type, 0);
+    return type;
+}
+
 static bool bind_candidate(Checker *c, const Query *query, Member *member)
 {
     const Def *owner = member->item->parent;
@@ -54,8 +61,7 @@ static bool applies(Checker *c, const Query *query, const Def *item)
 /* A bound on a parameter brings its trait's items along, as if they were inherent. */
 static bool is_assumed(const Checker *c, const Def *trait, Type *type)
 {
-    while (type->kind == TY_REF)
-        type = type_arg(type, 0);
+    type = behind_references(type);
     EACH (Type, assumed, c->in->assumed)
         if (assumed->def == trait && type->kind == TY_PARAM &&
             type_arg(assumed, 0)->def == type->def)
@@ -72,6 +78,8 @@ static const Def *pick(Checker *c, const Query *query, bool inherent)
         bool in_trait = def_is(owner, N_TRAIT);
         if ((!in_trait && owner->node->path) || def_is(item, N_ALIAS) ||
             (query->is_method && !takes_self(item)))
+            continue;
+        if (!may_be_same(written_self(c->program, owner), behind_references(query->type)))
             continue;
         if (inherent != (!in_trait || is_assumed(c, owner, query->type)) ||
             !applies(c, query, item))

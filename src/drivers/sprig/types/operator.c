@@ -72,13 +72,22 @@ static Type *check_comparison(Checker *c, Node *expr, Type *lhs)
         return result;
     }
     Type *rhs = structure_of(c, check_coerced(c, expr->rhs, fresh(c->in, TY_VAR)));
+    if (has_error(c, rhs))
+        return rhs;
+    if (lhs->kind == TY_ADT && is_closed(c, lhs))
+        return report(c, expr->name.span, "operator that the type lacks");
+    bool is_direct = lhs->kind != TY_REF;
     while (lhs->kind == TY_REF && rhs->kind == TY_REF && !lhs->flags && !rhs->flags) {
         lhs = type_arg(lhs, 0);
         rhs = type_arg(rhs, 0);
     }
-    if (!(is_scalar(lhs) || lhs->kind == TY_STR) || !is_same_family(lhs, rhs) ||
-        !unify(c->in, lhs, rhs))
+    bool is_primitive = is_scalar(lhs) || lhs->kind == TY_STR;
+    if (is_primitive && unify(c->in, lhs, rhs))
+        return result;
+    if (!is_variable(lhs) || !is_scalar(rhs) || !is_direct || !is_closed(c, rhs))
         abandon(c->in, "overloaded operator");
+    mismatch(c, expr->rhs->span, rhs);
+    report(c, expr->name.span, "operands that don't go together");
     return result;
 }
 
@@ -102,14 +111,6 @@ static Type *check_arithmetic(Checker *c, Node *expr, Type *lhs)
         mismatch(c, expr->rhs->span, right);
     Type *error = report(c, expr->name.span, "operands that don't go together");
     return is_builtin ? left : error;
-}
-
-static Type *adjusted_type(Node *expr)
-{
-    const Typed *result = without_parentheses(expr)->typed;
-    return result->adjustments.len
-               ? ((Adjustment *)result->adjustments.at[result->adjustments.len - 1])->type
-               : result->type;
 }
 
 Type *check_binary(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
@@ -146,8 +147,8 @@ Type *check_logical(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
 Type *check_assignment(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
 {
     const Node *target = without_parentheses(expr->lhs);
-    if (!is_place(target) && target->kind != N_LITERAL && target->kind != N_BINARY)
-        abandon(c->in, "destructuring assignment");
+    if (!is_place(target) && (target->kind != N_LITERAL || expr->rhs->kind == N_ASSIGN))
+        abandon(c->in, "assignment to what is no place");
     Type *place = check_expr(c, expr->lhs, ANY_TYPE),
          *value = check_expr(c, expr->rhs, (Expected){place});
     coerce(c, expr->rhs, place);

@@ -129,7 +129,9 @@ static void check_values(Checker *c, Node *pattern, Type *type, G_GNUC_UNUSED gu
         if (!ends[i])
             continue;
         const Node *value = ends[i]->kind == N_UNARY ? ends[i]->lhs : ends[i];
-        if (value->kind != N_LITERAL || value->token->kind == TOKEN_BYTE_STR)
+        if (value->kind != N_LITERAL || value->token->kind == TOKEN_BYTE_STR ||
+            (pattern->kind == N_PAT_RANGE &&
+             (value->token->kind == TOKEN_STR || value->token->kind == TOKEN_IDENT)))
             abandon(c->in, "pattern with such a value");
         demand(c, ends[i], type, check_expr(c, ends[i], ANY_TYPE));
     }

@@ -56,6 +56,25 @@ Type *type_integer_const(Session *session, Uint128 value)
     return type_named(session, TY_CONST, integer_text(session, value));
 }
 
+guint integer_bits(const Type *type)
+{
+    return type->name[1] == 's' ? GLIB_SIZEOF_VOID_P * 8
+                                : g_ascii_strtoull(type->name + 1, NULL, 10);
+}
+
+static bool is_open(const Type *type)
+{
+    return type->kind <= TY_FLOAT_VAR || type->kind >= TY_PARAM;
+}
+
+bool may_be_same(Type *a, Type *b)
+{
+    a = known(a);
+    b = known(b);
+    return is_open(a) || is_open(b) ||
+           (a->kind == b->kind && a->def == b->def && a->name == b->name);
+}
+
 VfList identity_args(Session *session, const Def *item)
 {
     VfList args = {0};

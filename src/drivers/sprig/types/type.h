@@ -55,6 +55,11 @@ Type *type_pair(Session *session, TypeKind kind, Type *first, Type *second);
 Type *type_integer_const(Session *session, Uint128 value);
 const char *integer_text(Session *session, Uint128 value);
 
+guint integer_bits(const Type *type);
+
+/* A quick look at the outermost parts: false if no arguments could make the two the same. */
+bool may_be_same(Type *a, Type *b);
+
 /* An item's own parameters, as arguments. */
 VfList identity_args(Session *session, const Def *item);
 

@@ -28,6 +28,7 @@ typedef struct Typed {
     VfList args;
     guint32 mode;            /* a binding's F_BY_REF and F_MUTABLE */
     guint depth;             /* of a jump; for a pattern in a tuple, its position */
+    bool is_finite;          /* on a type's definition: it is known not to hold itself */
     const char *unsupported; /* on an item: the construct that stopped the check of its body */
 } Typed;
 
@@ -66,6 +67,11 @@ bool literal_is_float(const Token *token);
 
 /* The statement that gives a block its value, or NULL. */
 Node *block_tail(const Node *block);
+
+static inline bool is_unsafe_item(const Node *item)
+{
+    return item->flags & F_FOREIGN ? !(item->flags & F_SAFE) : item->flags & F_UNSAFE;
+}
 
 static inline Node *without_parentheses(Node *expr)
 {

@@ -38,8 +38,7 @@ Type *signature_of(Checker *c, const Def *function, VfList args)
     const Node *node = function->node;
     Type *pointer = type_named(c->session, TY_FN_POINTER,
                                abi_of(node->flags & F_FOREIGN ? function->block : node));
-    bool is_unsafe = node->flags & F_FOREIGN ? !(node->flags & F_SAFE) : node->flags & F_UNSAFE;
-    pointer->flags = is_unsafe ? F_UNSAFE : 0;
+    pointer->flags = is_unsafe_item(node) ? F_UNSAFE : 0;
     EACH (Node, parameter, node->list)
         vf_list_push(c->session->arena, &pointer->args,
                      instantiate(c->in, written_type(c->program, parameter->type), args));

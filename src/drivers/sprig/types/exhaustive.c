@@ -1,0 +1,237 @@
+/* Whether patterns cover every value. Each row of a matrix is a list of patterns; the first column
+ * is split by constructor, until no column is left. */
+#include "types/checker.h"
+
+/* A row, or the types of the columns. Rows share their tails. */
+typedef struct Cell {
+    const struct Cell *next;
+    const Node *pattern; /* NULL matches anything */
+    guint skipped;       /* how many of the references that it looks through are behind us */
+    Type *type;
+} Cell;
+
+/* Signed numbers are shifted, so that all compare as unsigned ones. */
+typedef struct {
+    Uint128 low, high;
+} Interval;
+
+static bool covers(Checker *c, const Cell *columns, VfList rows);
+
+static const Cell *prepend(Checker *c, Cell cell, const Cell *next)
+{
+    Cell *copy = VF_NEW(c->session->arena, Cell);
+    step_in(c->in);
+    *copy = cell;
+    copy->next = next;
+    step_out(c->in);
+    return copy;
+}
+
+static bool is_behind_reference(const Cell *cell)
+{
+    return cell->skipped < cell->pattern->typed->adjustments.len;
+}
+
+/* Adds the row with no binding or alternatives in its first column. */
+static void add_row(Checker *c, VfList *rows, const Cell *row, const Node *first)
+{
+    while (first && first->kind == N_PAT_BINDING)
+        first = first->pat;
+    if (first && first->kind == N_PAT_OR) {
+        EACH (Node, alternative, first->list)
+            add_row(c, rows, row, alternative);
+        return;
+    }
+    Cell cell = {.pattern = first && first->kind != N_PAT_WILD ? first : NULL,
+                 .skipped = row->skipped};
+    vf_list_push(c->session->arena, rows, prepend(c, cell, row->next));
+}
+
+static Cell field_of(const Cell *row, guint index)
+{
+    const Node *pattern = row->pattern;
+    if (!pattern)
+        return (Cell){0};
+    if (is_behind_reference(row))
+        return (Cell){.pattern = pattern, .skipped = row->skipped + 1};
+    if (pattern->kind == N_PAT_REF)
+        return (Cell){.pattern = pattern->pat};
+    EACH (Node, element, pattern->list) {
+        if (element->kind == N_PAT_FIELD && element->typed->target->index == index)
+            return (Cell){.pattern = element->pat};
+        if (element->kind != N_PAT_FIELD && element->kind != N_PAT_REST &&
+            element->typed->depth == index)
+            return (Cell){.pattern = element};
+    }
+    return (Cell){0};
+}
+
+/* `variant` is NULL for a type that has one constructor. */
+static bool covers_constructor(Checker *c, const Cell *columns, VfList rows, const Def *variant,
+                               VfList fields)
+{
+    VfList inner = {0};
+    EACH (const Cell, row, rows) {
+        const Node *pattern = row->pattern;
+        if (pattern && (variant ? pattern->typed->target != variant
+                                : pattern->kind == N_PAT_LITERAL && !is_behind_reference(row)))
+            continue;
+        const Cell *rest = row->next;
+        for (guint i = fields.len; i--;)
+            rest = prepend(c, field_of(row, i), rest);
+        vf_list_push(c->session->arena, &inner, rest ? rest : row);
+    }
+    columns = columns->next;
+    for (guint i = fields.len; i--;)
+        columns = prepend(c, (Cell){.type = fields.at[i]}, columns);
+    return covers(c, columns, inner);
+}
+
+static VfList field_types(Checker *c, const Def *owner, const Type *adt)
+{
+    VfList types = {0};
+    EACH (Node, field, owner->node->list)
+        vf_list_push(c->session->arena, &types, field_type(c, field->def, adt));
+    return types;
+}
+
+static bool covers_adt(Checker *c, const Cell *columns, VfList rows, const Type *adt)
+{
+    if (!def_is(adt->def, N_ENUM))
+        return covers_constructor(c, columns, rows, NULL, field_types(c, adt->def, adt));
+    EACH (Node, variant, adt->def->node->list)
+        if (!covers_constructor(c, columns, rows, variant->def, field_types(c, variant->def, adt)))
+            return false;
+    return true;
+}
+
+static Uint128 zero_of(const Type *type)
+{
+    return type->kind == TY_INT && type->name[0] == 'i' ? (Uint128)1 << (integer_bits(type) - 1)
+                                                        : 0;
+}
+
+static Uint128 value_of(Checker *c, const Node *value, const Type *type)
+{
+    const Token *token = (value->kind == N_UNARY ? value->lhs : value)->token;
+    size_t length;
+    const char *text = literal_value(c->session, token, &length);
+    if (type->kind != TY_INT)
+        return type->kind == TY_BOOL ? same_text(text, "true") : g_utf8_get_char(text);
+    Uint128 magnitude;
+    literal_integer(&(Token){.text = text}, &magnitude);
+    return value->kind == N_UNARY ? zero_of(type) - magnitude : zero_of(type) + magnitude;
+}
+
+static Interval interval_of(Checker *c, const Node *pattern, const Type *type)
+{
+    Interval range = {0, ~(Uint128)0};
+    if (pattern && pattern->kind == N_PAT_PATH) {
+        c->coverage_in_doubt = true;
+        return (Interval){1, 0};
+    }
+    if (pattern && pattern->lhs)
+        range.low = value_of(c, pattern->lhs, type);
+    if (pattern && pattern->kind == N_PAT_LITERAL)
+        range.high = range.low;
+    if (pattern && pattern->rhs)
+        range.high = value_of(c, pattern->rhs, type) - !(pattern->flags & F_INCLUSIVE);
+    if (range.low > range.high)
+        abandon(c->in, "empty range pattern");
+    return range;
+}
+
+/* From the lowest value up, in stretches that the same rows match. */
+static bool covers_values(Checker *c, const Cell *columns, VfList rows, const Type *type)
+{
+    Uint128 last = type->kind == TY_BOOL   ? 1
+                   : type->kind == TY_CHAR ? 0x10ffff
+                                           : ~(Uint128)0 >> (128 - integer_bits(type));
+    for (Uint128 value = 0, end = 0; end < last;
+         value = type->kind == TY_CHAR && end == 0xd7ff ? 0xe000 : end + 1) {
+        VfList inner = {0};
+        end = last;
+        EACH (const Cell, row, rows) {
+            Interval range = interval_of(c, row->pattern, type);
+            c->in->steps_left--;
+            if (range.high < value || range.low > range.high)
+                continue;
+            end = MIN(end, range.low > value ? range.low - 1 : range.high);
+            if (range.low <= value)
+                vf_list_push(c->session->arena, &inner, row->next ? row->next : row);
+        }
+        if (!covers(c, columns->next, inner))
+            return false;
+    }
+    return true;
+}
+
+/* Some types have no value, and need no pattern. */
+static bool may_be_empty(Checker *c, const Type *type, int depth)
+{
+    if (type->kind == TY_NEVER || depth > 8)
+        return true;
+    if (type->kind != TY_ADT && type->kind != TY_TUPLE && type->kind != TY_ARRAY)
+        return false;
+    if (def_is(type->def, N_ENUM)) {
+        EACH (Node, variant, type->def->node->list) {
+            Type fields = {TY_TUPLE, .args = field_types(c, variant->def, type)};
+            if (!may_be_empty(c, &fields, depth + 1))
+                return false;
+        }
+        return true;
+    }
+    VfList parts = type->def ? field_types(c, type->def, type) : type->args;
+    EACH (Type, part, parts)
+        if (may_be_empty(c, known(part), depth + 1))
+            return true;
+    return false;
+}
+
+static bool covers_column(Checker *c, const Cell *columns, VfList rows)
+{
+    const Type *type = known(columns->type);
+    VfList plain = {0}, wild = {0};
+    EACH (const Cell, row, rows)
+        add_row(c, &plain, row, row->pattern);
+    EACH (const Cell, row, plain)
+        if (!row->pattern)
+            vf_list_push(c->session->arena, &wild, row->next ? row->next : row);
+    if (!rows.len && def_is(type->def, N_ENUM) && type->kind == TY_ADT &&
+        !type->def->node->list.len)
+        return true;
+    if (!rows.len && type->kind == TY_NEVER)
+        return true;
+    if (!rows.len)
+        c->coverage_in_doubt |= may_be_empty(c, type, 0);
+    if (wild.len == plain.len || (wild.len && !columns->next) || type->kind == TY_FLOAT)
+        return covers(c, columns->next, wild);
+    if (type->kind == TY_ADT)
+        return covers_adt(c, columns, plain, type);
+    if (type->kind == TY_TUPLE || type->kind == TY_REF)
+        return covers_constructor(c, columns, plain, NULL, type->args);
+    return covers_values(c, columns, plain, type);
+}
+
+static bool covers(Checker *c, const Cell *columns, VfList rows)
+{
+    if (!columns)
+        return rows.len;
+    step_in(c->in);
+    bool covered = covers_column(c, columns, rows);
+    step_out(c->in);
+    return covered;
+}
+
+void require_exhaustive(Checker *c, Type *type, VfList patterns, Span blamed)
+{
+    VfList rows = {0};
+    EACH (Node, pattern, patterns)
+        vf_list_push(c->session->arena, &rows, prepend(c, (Cell){.pattern = pattern}, NULL));
+    c->coverage_in_doubt = false;
+    if (covers(c, &(Cell){.type = type}, rows))
+        return;
+    if (c->coverage_in_doubt)
+        abandon(c->in, "patterns that may not cover every value");
+    report(c, blamed, "patterns that don't cover every value");
+}
