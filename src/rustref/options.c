@@ -131,6 +131,11 @@ bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const cha
         return false;
     if (!files)
         return vf_fail(error, "name a Rust file; --help says more");
+    static const char *const crate_types[] = {"bin",    "lib",       "rlib",       "dylib",
+                                              "cdylib", "staticlib", "proc-macro", NULL};
+    if (crate_type && !g_strv_contains(crate_types, crate_type))
+        return vf_fail(error, "--crate-type: unknown crate type '%s'; did you mean '%s'?",
+                       crate_type, vf_text_nearest(crate_type, crate_types));
     *options = (RrOptions){.crate_type = crate_type ? vf_arena_strdup(arena, crate_type) : NULL};
     return read_entry(arena, options, files[0], error) && settle_edition(options, edition, error);
 }

@@ -6,12 +6,16 @@
 
 /* The time that rustc takes to print a tree grows with the cube of its depth. The limit is on CPU
  * time, so that a busy machine doesn't change the result. */
-enum { MAX_DUMP_SIZE = 512 << 20, MAX_DUMP_SECONDS = 20 };
+enum {
+    MAX_DUMP_SIZE = 512 << 20,
+    MAX_DUMP_SECONDS = 20
+};
 
 /* Without --emit=metadata, rustc also reports what only a full build finds. */
 static const char *const RUN_FLAGS[][7] = {
     [RUN_CHECK] = {"--emit=metadata"},
-    [RUN_THIR] = {"--emit=metadata", "-Zunpretty=thir-flat", "-Zverbose-internals", "-Zdump-mir=built", "-Zmir-include-spans=on", "-Ztrim-diagnostic-paths=no"},
+    [RUN_THIR] = {"--emit=metadata", "-Zunpretty=thir-flat", "-Zverbose-internals",
+                  "-Zdump-mir=built", "-Zmir-include-spans=on", "-Ztrim-diagnostic-paths=no"},
     [RUN_HIR] = {"-Zunpretty=hir-tree"},
     [RUN_AST] = {"-Zunpretty=ast-tree,expanded"},
     [RUN_HYGIENE] = {"-Zunpretty=expanded,hygiene"},

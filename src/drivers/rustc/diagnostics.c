@@ -7,7 +7,8 @@
  * is installed. */
 const char *library_file(const char *path, size_t length)
 {
-    const char *found = length > 0 && *path == '/' ? g_strrstr_len(path, length, "/library/") : NULL;
+    const char *found =
+        length > 0 && *path == '/' ? g_strrstr_len(path, length, "/library/") : NULL;
     return found ? found + 1 : NULL;
 }
 
@@ -83,9 +84,8 @@ void diagnostics_show(VfList diagnostics, const char *scratch)
         vf_text_append_visible(text, rendered, strlen(rendered), true);
     }
     g_string_replace(text, scratch, "$TMPDIR", 0);
-    g_autoptr(GRegex) toolchain =
-        g_regex_new("(?:(?<=--> |::: )/.*?/lib/rustlib/src/rust|/rustc/[0-9a-f]{40})/(?=library/)",
-                    0, 0, NULL);
+    g_autoptr(GRegex) toolchain = g_regex_new(
+        "(?:(?<=--> |::: )/.*?/lib/rustlib/src/rust|/rustc/[0-9a-f]{40})/(?=library/)", 0, 0, NULL);
     g_autofree char *shown = g_regex_replace_literal(toolchain, text->str, -1, 0, "", 0, NULL);
     fputs(shown ? shown : text->str, stderr);
 }

@@ -24,5 +24,6 @@ bool diagnostics_have_code(VfList diagnostics, const char *code);
 /* Prints them on stderr, without the paths of the toolchain and of the `scratch` folder. */
 void diagnostics_show(VfList diagnostics, const char *scratch);
 
-/* The part of a path from "library/" on if it is a source file of the standard library, else NULL. */
+/* The part of a path from "library/" on if it is a source file of the standard library, else NULL.
+ */
 const char *library_file(const char *path, size_t length);

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-/* `{:#?}` gives each value a line, and escapes the line breaks in strings. So a line's first and last
- * characters tell the structure, whatever a type, a string or a file name in between holds. */
+/* `{:#?}` gives each value a line, and escapes the line breaks in strings. So a line's first and
+ * last characters tell the structure, whatever a type, a string or a file name in between holds. */
 
 typedef struct {
     Dump *node, *last_child;

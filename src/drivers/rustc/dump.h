@@ -1,6 +1,6 @@
-/* Reads what Rust's `{:#?}` prints, which is the form of all of rustc's tree dumps. It knows nothing
- * of what the trees mean. Every accessor takes NULL, so a form that a caller doesn't expect ends in
- * NULL or "", and never in a crash. */
+/* Reads what Rust's `{:#?}` prints, which is the form of all of rustc's tree dumps. It knows
+ * nothing of what the trees mean. Every accessor takes NULL, so a form that a caller doesn't expect
+ * ends in NULL or "", and never in a crash. */
 #pragma once
 
 #include "verdictfs/base.h"
@@ -40,7 +40,8 @@ int dump_number(const Dump *node);
 /* Appends the value as `{:?}` would have printed it, on one line. */
 void dump_flatten(GString *out, const Dump *node);
 
-/* Calls `visit` for the node and all below it, in order, but not below one for which it is false. */
+/* Calls `visit` for the node and all below it, in order, but not below one for which it is false.
+ */
 void dump_walk(const Dump *node, bool (*visit)(const Dump *node, void *data), void *data);
 
 /* Appends what a quoted string or character stands for. False if it is not one. */

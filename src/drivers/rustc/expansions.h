@@ -11,6 +11,6 @@ typedef struct Expansion {
     int call_context;    /* the syntax context of the call */
 } Expansion;
 
-/* The Expansion of each syntax context, by its number: NULL for one that no macro call of this crate
- * made. The list is empty if the text has no tables. */
+/* The Expansion of each syntax context, by its number: NULL for one that no macro call of this
+ * crate made. The list is empty if the text has no tables. */
 VfList expansions_read(VfArena *arena, const char *text);

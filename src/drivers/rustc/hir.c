@@ -58,7 +58,8 @@ static void index_param(Indexer *indexer, const Dump *node)
     vf_list_push(indexer->hir->arena, &indexer->item->params, param);
 }
 
-/* The coroutine in an `async fn` is not the program's own. That in an async closure shares its place. */
+/* The coroutine in an `async fn` is not the program's own. That in an async closure shares its
+ * place. */
 static void index_closure(Indexer *indexer, const Dump *node)
 {
     const Dump *source = dump_path(node, "kind.0.1");
@@ -76,7 +77,8 @@ static void index_opaque(Indexer *indexer, const Dump *node)
 static void index_expr(Indexer *indexer, const Dump *node)
 {
     if (dump_get(node, "hir_id"))
-        g_hash_table_insert(indexer->hir->nodes, hir_id_key(dump_get(node, "hir_id")), (void *)node);
+        g_hash_table_insert(indexer->hir->nodes, hir_id_key(dump_get(node, "hir_id")),
+                            (void *)node);
 }
 
 static void index_binding(Indexer *indexer, const Dump *node)
@@ -109,10 +111,10 @@ typedef struct {
 } IndexRule;
 
 static const IndexRule RULES[] = {
-    {"Expr", index_expr},          {"Binding", index_binding},      {"BodyId", index_body},
-    {"Variant", index_variant},    {"GenericParam", index_param},   {"Closure", index_closure},
-    {"OpaqueTy", index_opaque},    {"ItemId", index_member},        {"TraitItemId", index_member},
-    {"ImplItemId", index_member},  {"ForeignItemId", index_member},
+    {"Expr", index_expr},         {"Binding", index_binding},      {"BodyId", index_body},
+    {"Variant", index_variant},   {"GenericParam", index_param},   {"Closure", index_closure},
+    {"OpaqueTy", index_opaque},   {"ItemId", index_member},        {"TraitItemId", index_member},
+    {"ImplItemId", index_member}, {"ForeignItemId", index_member},
 };
 
 static bool index_node(const Dump *node, void *data)
@@ -233,8 +235,8 @@ const Dump *hir_body(const Hir *hir, const Dump *node)
     return NULL;
 }
 
-/* THIR spells an impl by its header, which we can't match with its number. But a type inside an impl
- * can be named only there, so among namesakes it is the one in the user's own impl. */
+/* THIR spells an impl by its header, which we can't match with its number. But a type inside an
+ * impl can be named only there, so among namesakes it is the one in the user's own impl. */
 static const HirDef *choose_namesake(const VfList *namesakes, const HirDef *user)
 {
     for (guint i = 0; i < namesakes->len; i++) {

@@ -1,5 +1,5 @@
-/* An index of the hir-tree dump: the program as written, with macros expanded and paths resolved. It
- * hides where the releases of rustc keep the parts of an item. */
+/* An index of the hir-tree dump: the program as written, with macros expanded and paths resolved.
+ * It hides where the releases of rustc keep the parts of an item. */
 #pragma once
 
 #include "ids.h"
@@ -8,8 +8,8 @@
 typedef struct HirDef {
     const char *path; /* below the crate, as "m::{impl#0}::f" */
     const char *name;
-    const Dump *node;     /* an item of any sort, a Variant, a GenericParam, a Closure or an OpaqueTy */
-    const Dump *kind;     /* of an item */
+    const Dump *node; /* an item of any sort, a Variant, a GenericParam, a Closure or an OpaqueTy */
+    const Dump *kind; /* of an item */
     const Dump *generics; /* of an item, or NULL */
     /* The trait or impl of an associated item, the enum of a variant, and the item that holds a
      * parameter, a closure or an opaque type. */
@@ -44,16 +44,17 @@ const Dump *hir_body(const Hir *hir, const Dump *node);
 /* The type or trait that THIR spells as `path` in a body of `user`. */
 const HirDef *hir_type_named(const Hir *hir, const char *path, const HirDef *user);
 
-/* How many type and const parameters come before the item's own: a trait's Self, and its parent's. */
+/* How many type and const parameters come before the item's own: a trait's Self, and its parent's.
+ */
 int hir_inherited_params(const HirDef *item);
 
 /* The TraitRef of an impl, or NULL. */
 const Dump *hir_impl_trait(const HirDef *impl);
 
-/* The `res` of a QPath, or of a Ty or Expr that is a path. NULL if only type checking resolves it. */
+/* The `res` of a QPath, or of a Ty or Expr that is a path. NULL if only type checking resolves it.
+ */
 const Dump *hir_res(const Dump *node);
 /* The QPath of a path, a struct literal, a call of a path, or a pattern that names something. */
 const Dump *hir_qpath(const Dump *node);
 /* The local definition that a `res` names, or NULL. */
 const HirDef *hir_res_def(const Hir *hir, const Dump *res);
-

@@ -33,8 +33,8 @@ LibraryDef library_resolve(Library *library, const char *path)
                         space + 1};
 }
 
-/* No dump shows supertraits. These are the stable traits that inherit an associated type; each passes
- * its own arguments on. */
+/* No dump shows supertraits. These are the stable traits that inherit an associated type; each
+ * passes its own arguments on. */
 static const struct {
     const char *name, *supertrait;
 } HEIRS[] = {
@@ -102,7 +102,8 @@ static bool learn_arities(Library *library, VfList questions)
     for (guint i = 0; i < questions.len; i++)
         g_string_append_printf(source, "fn f%u<T: %s<T, T, T, T, T, T, T, T, T>>() {}\n", i,
                                (char *)questions.at[i] + strlen(ARITY));
-    VfList errors = diagnostics_read(arena, compiler_probe(library->compiler, RUN_CHECK, source)->err);
+    VfList errors =
+        diagnostics_read(arena, compiler_probe(library->compiler, RUN_CHECK, source)->err);
     bool learnt = false;
     for (guint i = 0; i < errors.len; i++) {
         const Diagnostic *error = errors.at[i];

@@ -1,5 +1,5 @@
-/* What the dumps of a program leave out about the standard library. We ask rustc, with small programs
- * of our own, and keep the answers in the toolchain's memo.
+/* What the dumps of a program leave out about the standard library. We ask rustc, with small
+ * programs of our own, and keep the answers in the toolchain's memo.
  *
  * A question without an answer is only noted, so that one run of rustc can answer many: use the
  * library, call library_learn, and start over if that found anything out. */
@@ -15,7 +15,8 @@ typedef struct {
 } Library;
 
 typedef struct {
-    const char *kind; /* rustc's word: "Struct", "Trait", "AssocTy"… NULL if there is no such thing */
+    const char
+        *kind; /* rustc's word: "Struct", "Trait", "AssocTy"… NULL if there is no such thing */
     const char *path; /* the defining path */
 } LibraryDef;
 

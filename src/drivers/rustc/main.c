@@ -1,9 +1,11 @@
-/* verdictfs-rustc: prints a program as the installed rustc sees it, in the model of docs/model.md. */
+/* verdictfs-rustc: prints a program as the installed rustc sees it, in the model of docs/model.md.
+ */
 #include "diagnostics.h"
 #include "lower/lower.h"
 #include "toolchain.h"
 
 #include <pthread.h>
+#include <string.h>
 
 /* The walks recurse, on trees whose depth only the limit on a dump's size bounds. */
 #define STACK_SIZE ((size_t)1 << 30)
@@ -48,7 +50,8 @@ static bool is_refusal_to_run(const VfOutput *output, VfList diagnostics)
     return output->ending == VF_EXITED && output->code != 0 && output->code != 101;
 }
 
-/* The flags of the dumps change some errors and most messages, so the last word is plain rustc's. */
+/* The flags of the dumps change some errors and most messages, so the last word is plain rustc's.
+ */
 static RrNode *describe_failure(Compiler *compiler)
 {
     VfList diagnostics = {0};
@@ -62,13 +65,36 @@ static RrNode *describe_failure(Compiler *compiler)
                         vf_output_succeeded(output) ? "THIR dump" : "verdict, because it crashes");
 }
 
-static RrNode *describe(Compiler *compiler, Library *library)
+static bool mentions(const RrOptions *options, const char *word)
+{
+    return memmem(options->source, options->source_length, word, strlen(word)) != NULL;
+}
+
+/* NULL if the program has errors, or if rustc gives no dump. */
+static VfOutput *check_and_dump(Compiler *compiler, const RrOptions *options)
 {
     VfList diagnostics = {0};
-    VfOutput *thir = check(compiler, RUN_THIR, &diagnostics);
-    if (!vf_output_succeeded(thir))
-        return describe_failure(compiler);
+    /* The dumps need a mode that lets `#![feature]` through for a feature that has become stable.
+     */
+    if (mentions(options, "feature") &&
+        !vf_output_succeeded(check(compiler, RUN_CHECK, &diagnostics)))
+        return NULL;
+    /* One file that never says `main` can do without the try as a binary. */
+    if (!compiler->crate_type && !mentions(options, "main") && !mentions(options, "crate_type") &&
+        !mentions(options, "mod") && !mentions(options, "include"))
+        compiler->crate_type = "lib";
+    VfOutput *output = check(compiler, RUN_THIR, &diagnostics);
+    if (!vf_output_succeeded(output))
+        return NULL;
     diagnostics_show(diagnostics, compiler->scratch);
+    return output;
+}
+
+static RrNode *describe(Compiler *compiler, Library *library, const RrOptions *options)
+{
+    VfOutput *thir = check_and_dump(compiler, options);
+    if (!thir)
+        return describe_failure(compiler);
 
     g_auto(Program) program = {0};
     program_init(&program, compiler, thir);
@@ -94,7 +120,8 @@ static int run(char **argv)
     const char *rustc = NULL;
     g_auto(Compiler) compiler = {0};
     if (!rr_options_parse(arena, &options, argv,
-                          "Prints a Rust program, resolved and typed, as rustc sees it.", own, &error) ||
+                          "Prints a Rust program, resolved and typed, as rustc sees it.", own,
+                          &error) ||
         !(rustc = toolchain_find(arena, name ? name : "rustc", &error)) ||
         !compiler_init(&compiler, arena, rustc, options.entry, &error))
         return vf_driver_trouble("%s", error->message);
@@ -103,7 +130,7 @@ static int run(char **argv)
 
     g_autoptr(Memo) memo = memo_open(toolchain_identity(arena, rustc));
     Library library = {&compiler, memo};
-    const RrNode *value = describe(&compiler, &library);
+    const RrNode *value = describe(&compiler, &library, &options);
     RrNotes notes = {.entry = options.entry, .tool = "rustc"};
     notes.version = vf_driver_wants_notes() ? library_version(&library) : NULL;
     return compiler.error ? vf_driver_trouble("%s", compiler.error->message)

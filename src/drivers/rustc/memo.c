@@ -4,7 +4,11 @@
 
 /* The file is a line with the checksum of the rest, and then lines of QUESTION, a tab and ANSWER.
  * Raise the format when the meaning of an answer changes. */
-enum { FORMAT = 1, MAX_SIZE = 16 << 20, CHECKSUM_LINE = sizeof(VfHashText) };
+enum {
+    FORMAT = 1,
+    MAX_SIZE = 16 << 20,
+    CHECKSUM_LINE = sizeof(VfHashText)
+};
 
 struct Memo {
     char *path;

@@ -1,5 +1,5 @@
-/* Facts about one toolchain that cost a run of it to find out, kept between our own runs. A memo only
- * saves time: one that is missing, damaged or read-only is as good as an empty one. */
+/* Facts about one toolchain that cost a run of it to find out, kept between our own runs. A memo
+ * only saves time: one that is missing, damaged or read-only is as good as an empty one. */
 #pragma once
 
 #include "verdictfs/base.h"

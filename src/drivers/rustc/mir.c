@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-enum { MAX_FILE_SIZE = 512 << 20 };
+enum {
+    MAX_FILE_SIZE = 512 << 20
+};
 
 struct Mir {
     VfArena *arena;
@@ -16,7 +18,8 @@ static int depth_change(const char *at)
     return (strchr("([{<", *at) != NULL) - (strchr(")]}>", *at) != NULL);
 }
 
-/* Cuts `text` up in place at each `separator` outside brackets, and at a bracket that it didn't open. */
+/* Cuts `text` up in place at each `separator` outside brackets, and at a bracket that it didn't
+ * open. */
 static VfList split(VfArena *arena, char *text, const char *separator)
 {
     VfList parts = {0};

@@ -1,5 +1,5 @@
-/* Reads the paths of functions and constants in MIR. THIR knows an impl of another crate only by its
- * number, whereas MIR says `core::num::<impl u8>::pow` and `Option::<T>::map::<U, F>`. */
+/* Reads the paths of functions and constants in MIR. THIR knows an impl of another crate only by
+ * its number, whereas MIR says `core::num::<impl u8>::pow` and `Option::<T>::map::<U, F>`. */
 #pragma once
 
 #include "ids.h"

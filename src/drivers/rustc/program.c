@@ -4,26 +4,37 @@
 
 #include <string.h>
 
-enum { MAX_SOURCE_SIZE = 64 << 20 };
+enum {
+    MAX_SOURCE_SIZE = 64 << 20
+};
 
-/* HIR is printed without attributes. Only a program that has the word somewhere pays for the AST. */
+static bool file_mentions_repr(const Program *program, const Dump *place, GHashTable *seen)
+{
+    Span span = span_read(place);
+    if (!span.file || library_file(span.file, span.file_length) ||
+        !g_hash_table_add(seen, g_strndup(span.file, span.file_length)))
+        return false;
+    g_autofree char *path =
+        g_strdup_printf("%s%.*s", *span.file == '/' ? "" : program->compiler->folder,
+                        (int)span.file_length, span.file);
+    g_autoptr(GString) source = vf_read_file(path, MAX_SOURCE_SIZE, NULL);
+    return !source || memmem(source->str, source->len, "repr", strlen("repr"));
+}
+
+/* HIR is printed without attributes. Only a program that has the word somewhere pays for the AST.
+ */
 static bool mentions_repr(const Program *program)
 {
-    VfArena *arena = program->compiler->arena;
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < program->hir->items.len; i++) {
+    bool found =
+        file_mentions_repr(program, dump_path(program->hir->root->node, "spans.inner_span"), seen);
+    for (guint i = 0; !found && i < program->hir->items.len; i++) {
         const HirDef *item = program->hir->items.at[i];
-        Span span = span_read(dump_get(item->node, "span"));
-        if (!span.file || library_file(span.file, span.file_length) ||
-            !g_hash_table_add(seen, g_strndup(span.file, span.file_length)))
-            continue;
-        const char *path = vf_arena_printf(arena, "%s%.*s", program->compiler->folder,
-                                           (int)span.file_length, span.file);
-        g_autoptr(GString) source = vf_read_file(path, MAX_SOURCE_SIZE, NULL);
-        if (!source || memmem(source->str, source->len, "repr", strlen("repr")))
-            return true;
+        const Dump *contents = dump_path(dump_find(item->kind, "Mod"), "spans.inner_span");
+        found = file_mentions_repr(program, dump_get(item->node, "span"), seen) ||
+                file_mentions_repr(program, contents, seen);
     }
-    return false;
+    return found;
 }
 
 void program_init(Program *program, Compiler *compiler, VfOutput *thir)

@@ -22,7 +22,8 @@ typedef struct {
     bool mentions_repr;
 } Program;
 
-/* `thir` is the output of a successful RUN_THIR. Only clearing is allowed if this leaves a `failure`. */
+/* `thir` is the output of a successful RUN_THIR. Only clearing is allowed if this leaves a
+ * `failure`. */
 void program_init(Program *program, Compiler *compiler, VfOutput *thir);
 void program_clear(Program *program);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Program, program_clear)

@@ -21,7 +21,8 @@ Thir *thir_index(VfArena *arena, const Dump *dump);
 void thir_free(Thir *thir);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Thir, thir_free)
 
-/* What stands for a HIR node: an expression's Scope, a `let`, an Arm or a Param. Zero if nothing. */
+/* What stands for a HIR node: an expression's Scope, a `let`, an Arm or a Param. Zero if nothing.
+ */
 ThirNode thir_find(const Thir *thir, const Dump *hir_node);
 
 /* The Expr that a value such as `e12` or `Some(e12)` refers to, or NULL. */

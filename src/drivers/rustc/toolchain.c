@@ -4,7 +4,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_SETTINGS_SIZE = 1 << 20, MAX_LAUNCHER_SIZE = 32 << 20 };
+enum {
+    MAX_SETTINGS_SIZE = 1 << 20,
+    MAX_LAUNCHER_SIZE = 32 << 20
+};
 
 /* rustup installs its proxies as links, hard or symbolic, to the `rustup` beside them. */
 static bool is_rustup_proxy(VfArena *arena, const char *program)
@@ -57,8 +60,8 @@ static const char *plain_rustup_choice(VfArena *arena)
     if (!home || !g_path_is_absolute(home))
         return NULL;
     const char *name = g_getenv("RUSTUP_TOOLCHAIN");
-    if (!name && !under_toolchain_file(arena))
-        name = default_toolchain(arena, home);
+    if (!name || !*name)
+        name = under_toolchain_file(arena) ? NULL : default_toolchain(arena, home);
     if (!name || !*name || strchr(name, '/'))
         return NULL;
     const char *rustc = vf_arena_printf(arena, "%s/toolchains/%s/bin/rustc", home, name);
@@ -93,7 +96,8 @@ const char *toolchain_find(VfArena *arena, const char *name, GError **error)
     return rustc ? rustc : ask_proxy(arena, program, error);
 }
 
-/* rustc proper is a small launcher that names the compiler's library, and so its build, by a hash. */
+/* rustc proper is a small launcher that names the compiler's library, and so its build, by a hash.
+ */
 const char *toolchain_identity(VfArena *arena, const char *rustc)
 {
     static const char library[] = "librustc_driver-";

@@ -87,7 +87,8 @@ static void read_def(Reader *reader, Ty *ty)
     ty->def = def_id_read(reader->arena, start);
 }
 
-/* The fields of a struct, or the members of a tuple, of which we know a DefId and lists of types. */
+/* The fields of a struct, or the members of a tuple, of which we know a DefId and lists of types.
+ */
 static void read_fields(Reader *reader, Ty *ty)
 {
     const char *start = reader->at;
@@ -112,7 +113,10 @@ static void read_wrapped_fields(Reader *reader, Ty *ty)
 /* The one type in `Binder { value: T, … }` or `Trait(T)`. */
 static void read_wrapped(Reader *reader, Ty *ty)
 {
+    const char *start = reader->at;
     *ty = *read_type(reader);
+    if (!strchr(",)", *reader->at))
+        make_unknown(reader, ty, start);
     leave_bracket(reader);
 }
 
@@ -125,7 +129,7 @@ static void read_trait(Reader *reader, Ty *ty)
 
 static void read_lifetime(Reader *reader, Ty *ty G_GNUC_UNUSED)
 {
-    skip_to(reader, " ,");
+    skip_to(reader, " ,;");
 }
 
 /* reference = "&" lifetime " " "mut "? type;  pointer = "*" ("const " | "mut ") type */
@@ -146,7 +150,8 @@ static void read_slice(Reader *reader, Ty *ty)
     if (eat(reader, "; ")) {
         ty->kind = TY_ARRAY;
         read_list(reader, ty);
-    } else {
+    } else if (!eat(reader, "]")) {
+        make_unknown(reader, ty, "slice");
         leave_bracket(reader);
     }
 }
@@ -173,13 +178,16 @@ static void read_extern_fn(Reader *reader, Ty *ty)
     ty->abi = abi;
 }
 
-/* Older releases name a `dyn`'s associated type without its trait: "Projection(" name " = " type ")" */
+/* Older releases name a `dyn`'s associated type without its trait: "Projection(" name " = " type
+ * ")" */
 static void read_named_binding(Reader *reader, Ty *ty)
 {
     ty->name = take(reader, strcspn(reader->at, " <"));
     skip_to(reader, "=");
     eat(reader, "= ");
+    reader->trait_depth++;
     read_list(reader, ty);
+    reader->trait_depth--;
 }
 
 /* "dyn [" list " + " lifetime */

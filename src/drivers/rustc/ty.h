@@ -7,16 +7,16 @@ typedef enum {
     TY_UNKNOWN,   /* `name` is how the text starts */
     TY_LIFETIME,  /* never among `args` */
     TY_PRIMITIVE, /* name, which is "!" for never */
-    TY_PATH,      /* name, args: a struct, enum, union or trait; "{impl}" stands for a `<…>` step */
-    TY_PARAM,     /* name, index: a type or const parameter */
-    TY_REF,       /* is_mutable, args: the target */
-    TY_POINTER,   /* likewise */
-    TY_SLICE,     /* args: the element */
-    TY_ARRAY,     /* args: the element and the length */
-    TY_TUPLE,     /* args */
-    TY_FN,        /* is_unsafe, is_variadic, abi, args: the inputs and then the output */
-    TY_FN_DEF,    /* def, args */
-    TY_CLOSURE,   /* def, args: the parent's, then rustc's own */
+    TY_PATH,    /* name, args: a struct, enum, union or trait; "{impl}" stands for a `<…>` step */
+    TY_PARAM,   /* name, index: a type or const parameter */
+    TY_REF,     /* is_mutable, args: the target */
+    TY_POINTER, /* likewise */
+    TY_SLICE,   /* args: the element */
+    TY_ARRAY,   /* args: the element and the length */
+    TY_TUPLE,   /* args */
+    TY_FN,      /* is_unsafe, is_variadic, abi, args: the inputs and then the output */
+    TY_FN_DEF,  /* def, args */
+    TY_CLOSURE, /* def, args: the parent's, then rustc's own */
     TY_COROUTINE, /* likewise */
     TY_ASYNC_CLOSURE,
     TY_PROJECTION,  /* def, args: Self first */
@@ -37,7 +37,8 @@ typedef struct {
     VfList args; /* of Ty */
     int index;
     bool is_mutable, is_unsafe, is_variadic;
-    bool may_be_param; /* a TY_PATH in a `dyn` trait's arguments, where a parameter is a bare name */
+    bool
+        may_be_param; /* a TY_PATH in a `dyn` trait's arguments, where a parameter is a bare name */
 } Ty;
 
 /* Never NULL: a part that it can't read is a TY_UNKNOWN. */

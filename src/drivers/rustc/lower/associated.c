@@ -19,7 +19,8 @@ static void add_trait_refs(const Lowering *l, const Dump *bounds, VfList *refs)
 }
 
 /* `subject` is a parameter, or a trait for its Self. */
-static void add_predicates(const Lowering *l, const HirDef *item, const HirDef *subject, VfList *refs)
+static void add_predicates(const Lowering *l, const HirDef *item, const HirDef *subject,
+                           VfList *refs)
 {
     DUMP_EACH (entry, dump_get(item->generics, "predicates")) {
         const Dump *res = hir_res(dump_path(entry, "kind.0.bounded_ty"));
@@ -93,7 +94,8 @@ static RrNode *project_bounds(const Lowering *l, VfList refs, RrNode *self, cons
     return NULL;
 }
 
-static RrNode *project_subject(const Lowering *l, const HirDef *subject, RrNode *self, const char *name)
+static RrNode *project_subject(const Lowering *l, const HirDef *subject, RrNode *self,
+                               const char *name)
 {
     Definition own = {subject};
     if (dump_is(subject->kind, "Trait") && is_known(find_associated_type(l, own, name))) {

@@ -1,5 +1,5 @@
-/* What a call or a path names. rustc gives one list of arguments, which we split between the item and
- * what holds it. */
+/* What a call or a path names. rustc gives one list of arguments, which we split between the item
+ * and what holds it. */
 #include "lowering.h"
 
 #include <string.h>
@@ -10,8 +10,9 @@ RrNode *set_trait_callee(const Lowering *l, RrNode *node, Definition callee, VfL
     rr_set_list(l->arena, node, RR_F_OWNER_TYPE_ARGS, trait_args);
     if (!rr_has(node, RR_F_DISPATCH) || trait_args.len == 0)
         return node;
-    RrNode *dispatch = NODE(l, RR_STATIC_TRAIT, {RR_F_SELF_TY, trait_args.at[0]},
-                            {RR_F_TRAIT_TARGET, lower_def(l, definition_parent(l, callee, "trait"))});
+    RrNode *dispatch =
+        NODE(l, RR_STATIC_TRAIT, {RR_F_SELF_TY, trait_args.at[0]},
+             {RR_F_TRAIT_TARGET, lower_def(l, definition_parent(l, callee, "trait"))});
     for (guint i = 1; i < trait_args.len; i++)
         rr_push(l->arena, dispatch, RR_F_TRAIT_TYPE_ARGS, trait_args.at[i]);
     return rr_set(node, RR_F_DISPATCH, dispatch);
@@ -121,7 +122,8 @@ RrNode *set_callee(const Lowering *l, RrNode *node, Definition callee, VfList ar
 {
     bool is_in_impl = callee.path && strstr(callee.path, "{impl#");
     MirCallee impl = is_in_impl ? recall_impl(l, callee, args, use, receiver) : (MirCallee){0};
-    int owned = is_in_impl ? (int)(args.len - impl.own_args) : count_owner_args(l, callee, args.len);
+    int owned =
+        is_in_impl ? (int)(args.len - impl.own_args) : count_owner_args(l, callee, args.len);
     if (owned < 0)
         return rr_set(node, RR_F_TARGET, placeholder(l, "callee whose own generics are unknown"));
     rr_set_list(l->arena, node, RR_F_METHOD_TYPE_ARGS, lower_ty_args(l, args, owned, G_MAXUINT));

@@ -9,8 +9,9 @@ static RrNode *set_function(const Lowering *l, RrNode *node, Site function, cons
     return set_callee(l, node, definition_of_id(l, ty->def, "fn"), ty->args, &function, receiver);
 }
 
-/* The compiler gives the path in a range the span of the whole. */
-bool is_range(const Dump *hir)
+/* The compiler gives the path in a range the span of the whole, unless parentheses widen that. Then
+ * it is known by a context that no macro made. */
+bool is_range(const Lowering *l, const Dump *hir)
 {
     const Dump *kind = dump_get(hir, "kind"), *qpath = hir_qpath(hir);
     if (!dump_is(kind, "Struct") && !dump_is(kind, "Call"))
@@ -18,8 +19,11 @@ bool is_range(const Dump *hir)
     const Dump *path = dump_at(qpath, 1);
     if (dump_is(qpath, "LangItem"))
         return g_str_has_prefix(dump_text(qpath->first), "Range");
-    return dump_is(qpath, "Resolved") && same_place(hir, path) &&
-           strstr(dump_text(dump_path(path, "res.1")), "]::ops::range::");
+    if (!dump_is(qpath, "Resolved") ||
+        !strstr(dump_text(dump_path(path, "res.1")), "]::ops::range::"))
+        return false;
+    return same_place(hir, path) ||
+           (span_read(dump_get(path, "span")).context > 0 && !program_expansion(l->program, path));
 }
 
 static RrNode *lower_inclusive_range(const Lowering *l, Site site)
@@ -41,7 +45,7 @@ static bool is_lowered_format(const Lowering *l, const Dump *hir)
 
 RrNode *lower_call(const Lowering *l, Site site)
 {
-    if (!is_adjustment(site) && is_range(site.hir))
+    if (!is_adjustment(site) && is_range(l, site.hir))
         return lower_inclusive_range(l, site);
     if (is_lowered_format(l, site.hir))
         return placeholder(l, "format_args! in parentheses");
@@ -115,7 +119,7 @@ static RrNode *lower_range(const Lowering *l, Site site)
 /* THIR has one node for `S { a }`, `S(a)` and `S`. */
 RrNode *lower_construction(const Lowering *l, Site site)
 {
-    if (is_range(site.hir))
+    if (is_range(l, site.hir))
         return lower_range(l, site);
     const Ty *ty = type_of(l, site.expr);
     int index = dump_number(dump_path(site.kind, "0.variant_index"));

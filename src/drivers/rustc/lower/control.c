@@ -13,12 +13,14 @@ static RrNode *lower_block(const Lowering *l, const Dump *block, RrNode *ty);
 
 static RrNode *lower_let(const Lowering *l, const Dump *let)
 {
-    const Dump *init = dump_some(dump_get(let, "init")), *otherwise = dump_some(dump_get(let, "els"));
+    const Dump *init = dump_some(dump_get(let, "init")),
+               *otherwise = dump_some(dump_get(let, "els"));
     RrNode *value = init ? lower_scrutinee(l, init, binds_by_ref_mut(dump_get(let, "pat"))) : NULL;
     RrNode *pattern = lower_pattern_of(l, let);
     bool is_plain = is_plain_binding(pattern) && !otherwise;
     const Dump *typed = dump_get(thir_find(l->program->thir, let).node, "pattern");
-    RrNode *node = NODE(l, is_plain ? RR_LET : RR_LET_PATTERN, {RR_F_INIT, value}, {RR_F_TY, lower_type_of(l, typed)});
+    RrNode *node = NODE(l, is_plain ? RR_LET : RR_LET_PATTERN, {RR_F_INIT, value},
+                        {RR_F_TY, lower_type_of(l, typed)});
     if (otherwise)
         rr_set(node, RR_F_ELSE, lower_block(l, otherwise, rr_primitive(l->arena, "!")));
     if (!is_plain)
@@ -35,7 +37,8 @@ static RrNode *lower_statement(const Lowering *l, const Dump *kind)
         return lower_let(l, content);
     if (!dump_is(kind, "Item"))
         return NODE(l, RR_EXPR_STMT, {RR_F_VALUE, lower_expr(l, content)});
-    const HirDef *def = hir_def(l->hir, def_id_local_index(dump_text(dump_get(content, "owner_id"))));
+    const HirDef *def =
+        hir_def(l->hir, def_id_local_index(dump_text(dump_get(content, "owner_id"))));
     RrNode *item = def ? lower_item(l, def) : placeholder(l, "item that HIR lacks");
     return item ? NODE(l, RR_ITEM_STMT, {RR_F_VALUE, item}) : NULL;
 }
@@ -95,7 +98,8 @@ RrNode *lower_if(const Lowering *l, Site site)
 RrNode *lower_let_condition(const Lowering *l, Site site)
 {
     const Dump *let = dump_path(site.hir, "kind.0"), *pattern = dump_get(let, "pat");
-    return NODE(l, RR_LET_COND, {RR_F_PATTERN, lower_pattern(l, pattern, dump_get(site.kind, "pat"))},
+    return NODE(l, RR_LET_COND,
+                {RR_F_PATTERN, lower_pattern(l, pattern, dump_get(site.kind, "pat"))},
                 {RR_F_EXPR, lower_scrutinee(l, dump_get(let, "init"), binds_by_ref_mut(pattern))});
 }
 
@@ -105,7 +109,8 @@ static RrNode *lower_desugared_operand(const Lowering *l, const Dump *match)
     return lower_expr(l, dump_path(match, "0.kind.1.0"));
 }
 
-/* match into_iter(ITER) { it => loop { match next(&mut it) { None => break, Some(PAT) => BODY } } } */
+/* match into_iter(ITER) { it => loop { match next(&mut it) { None => break, Some(PAT) => BODY } } }
+ */
 static RrNode *lower_for(const Lowering *l, const Dump *match)
 {
     const Dump *loop = dump_path(match, "1.0.body");

@@ -8,9 +8,9 @@
 static const struct {
     const char *name, *kind;
 } KINDS[] = {
-    {"Struct", "struct"},      {"Enum", "enum"},          {"Union", "union"}, {"Trait", "trait"},
-    {"TyAlias", "type_alias"}, {"AssocTy", "type_alias"}, {"Const", "const"}, {"AssocConst", "const"},
-    {"Variant", "variant"},
+    {"Struct", "struct"}, {"Enum", "enum"},          {"Union", "union"},
+    {"Trait", "trait"},   {"TyAlias", "type_alias"}, {"AssocTy", "type_alias"},
+    {"Const", "const"},   {"AssocConst", "const"},   {"Variant", "variant"},
 };
 
 static const char *kind_named(const char *name)

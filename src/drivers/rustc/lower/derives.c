@@ -1,7 +1,8 @@
 /* Built-in derives, which the model lists with their type and not as impls. */
 #include "lowering.h"
 
-/* A derive gives all that it writes the span of the trait's name. Telling it by that saves a run. */
+/* A derive gives all that it writes the span of the trait's name. Telling it by that saves a run.
+ */
 bool is_derived(const HirDef *item)
 {
     return dump_is(item->kind, "Impl") &&

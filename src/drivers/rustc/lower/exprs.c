@@ -81,9 +81,9 @@ static RrNode *lower_never_to_any(const Lowering *l, Site site)
 
 static RrNode *lower_logical(const Lowering *l, Site site)
 {
-    RrNode *node = NODE(l, RR_BINARY_OP, {RR_F_LHS, lower_operand(l, site, "lhs")},
-                        {RR_F_RHS, lower_operand(l, site, "rhs")},
-                        {RR_F_TY, lower_type_of(l, site.expr)});
+    RrNode *node =
+        NODE(l, RR_BINARY_OP, {RR_F_LHS, lower_operand(l, site, "lhs")},
+             {RR_F_RHS, lower_operand(l, site, "rhs")}, {RR_F_TY, lower_type_of(l, site.expr)});
     return rr_set_text(node, RR_F_OP, dump_is(dump_get(site.kind, "op"), "And") ? "and" : "or");
 }
 
@@ -106,7 +106,8 @@ static RrNode *lower_source(const Lowering *l, Site site)
     return lower_operand(l, site, "source");
 }
 
-/* THIR has the discriminant of `Enum::Variant as T` in place of the variant, and so not its type. */
+/* THIR has the discriminant of `Enum::Variant as T` in place of the variant, and so not its type.
+ */
 static RrNode *lower_cast_variant(const Lowering *l, const Dump *hir)
 {
     Definition variant = definition_of_res(l, hir_res(hir));
@@ -121,7 +122,8 @@ static RrNode *lower_cast_variant(const Lowering *l, const Dump *hir)
 static RrNode *lower_cast(const Lowering *l, Site site)
 {
     const Dump *operand = dump_path(site.hir, "kind.0");
-    RrNode *value = site_of(l, operand).expr ? lower_expr(l, operand) : lower_cast_variant(l, operand);
+    RrNode *value =
+        site_of(l, operand).expr ? lower_expr(l, operand) : lower_cast_variant(l, operand);
     return NODE(l, RR_CAST, {RR_F_EXPR, value}, {RR_F_TY, lower_type_of(l, site.expr)});
 }
 
@@ -178,7 +180,8 @@ static RrNode *lower_unadjusted(const Lowering *l, Site site)
     RrNode *macro = lower_macro(l, site);
     if (macro)
         return macro;
-    return dump_is(dump_get(site.hir, "kind"), "Cast") ? lower_cast(l, site) : lower_by_kind(l, site);
+    return dump_is(dump_get(site.hir, "kind"), "Cast") ? lower_cast(l, site)
+                                                       : lower_by_kind(l, site);
 }
 
 RrNode *lower_site(const Lowering *l, Site site)
@@ -186,7 +189,8 @@ RrNode *lower_site(const Lowering *l, Site site)
     site = site_entered(l, site);
     if (!site.expr)
         return placeholder(l, "expression that rustc gives no type");
-    return locate(l, is_adjustment(site) ? lower_by_kind(l, site) : lower_unadjusted(l, site), site.hir);
+    return locate(l, is_adjustment(site) ? lower_by_kind(l, site) : lower_unadjusted(l, site),
+                  site.hir);
 }
 
 RrNode *lower_expr(const Lowering *l, const Dump *hir)

@@ -1,4 +1,5 @@
-/* Format strings. The template comes from the AST, because each release lowers it in its own way. */
+/* Format strings. The template comes from the AST, because each release lowers it in its own way.
+ */
 #include "lowering.h"
 
 #include <string.h>
@@ -8,9 +9,9 @@ typedef struct {
 } Spelling;
 
 static const Spelling SPELLINGS[] = {
-    {"Left", "<"},     {"Center", "^"},   {"Right", ">"},    {"Plus", "+"},     {"Minus", "-"},
-    {"Lower", "x"},    {"Upper", "X"},    {"Debug", "?"},    {"LowerHex", "x"}, {"UpperHex", "X"},
-    {"LowerExp", "e"}, {"UpperExp", "E"}, {"Octal", "o"},    {"Binary", "b"},   {"Pointer", "p"},
+    {"Left", "<"},     {"Center", "^"},   {"Right", ">"}, {"Plus", "+"},     {"Minus", "-"},
+    {"Lower", "x"},    {"Upper", "X"},    {"Debug", "?"}, {"LowerHex", "x"}, {"UpperHex", "X"},
+    {"LowerExp", "e"}, {"UpperExp", "E"}, {"Octal", "o"}, {"Binary", "b"},   {"Pointer", "p"},
 };
 
 static void append_word(GString *spec, const Dump *word)
@@ -43,7 +44,8 @@ static RrNode *lower_hole(const Lowering *l, const Dump *hole)
     append_word(spec, dump_get(hole, "format_trait"));
     RrNode *node = rr_node(l->arena, RR_HOLE);
     rr_set_number(node, RR_F_INDEX, dump_number(dump_path(hole, "argument.index.0")));
-    return rr_set_bytes(node, RR_F_SPEC, vf_arena_strndup(l->arena, spec->str, spec->len), spec->len);
+    return rr_set_bytes(node, RR_F_SPEC, vf_arena_strndup(l->arena, spec->str, spec->len),
+                        spec->len);
 }
 
 static void flush_text(const Lowering *l, RrNode *node, GString *text)
@@ -68,7 +70,8 @@ static bool wraps_one_argument(const Dump *kind)
     return dump_is(kind, "Call") && strstr(dump_text(dump_at(res, 1)), "::fmt::rt::Argument)");
 }
 
-/* Every release has the arguments once each and in order: as `(&a, &b)`, or as `Argument::new(&a)`. */
+/* Every release has the arguments once each and in order: as `(&a, &b)`, or as `Argument::new(&a)`.
+ */
 static bool find_arguments(const Dump *node, void *data)
 {
     Search *search = data;

@@ -31,7 +31,8 @@ static const Dump *open_body(const Lowering *l, const Dump *body, bool is_async,
             vf_list_push(l->arena, patterns, lower_param_pattern(l, param));
         return dump_get(body, "value");
     }
-    const Dump *block = dump_path(hir_body(l->hir, dump_path(body, "value.kind.0")), "value.kind.0");
+    const Dump *block =
+        dump_path(hir_body(l->hir, dump_path(body, "value.kind.0")), "value.kind.0");
     DUMP_EACH (let, dump_get(block, "stmts"))
         if (!is_moved_on_by(let, let->next))
             vf_list_push(l->arena, patterns, lower_pattern_of(l, dump_path(let, "kind.0")));
@@ -71,7 +72,8 @@ RrNode *lower_function(const Lowering *l)
     if (body)
         rr_set(node, RR_F_BODY,
                lower_expr(l, open_body(l, body, rr_get_number(node, RR_F_ASYNC), &patterns)));
-    const Dump *names = dump_is(signature->next, "Required") ? signature->next->first : signature->next;
+    const Dump *names =
+        dump_is(signature->next, "Required") ? signature->next->first : signature->next;
     guint index = 0;
     DUMP_EACH (input, dump_get(decl, "inputs")) {
         RrNode *ty = lower_written(l, input);
@@ -110,8 +112,9 @@ static RrNode *lower_callable(const Lowering *l, const Dump *body, const Ty *ty)
     bool is_async = ty->kind == TY_ASYNC_CLOSURE;
     const Ty *signature = signature_of(ty), *result = ty_arg(signature, -1);
     VfList patterns = {0};
-    RrNode *node = NODE(l, RR_CLOSURE, {RR_F_RETURN_TY, lower_ty(l, is_async ? ty_arg(result, 1) : result)},
-                        {RR_F_BODY, lower_expr(l, open_body(l, body, is_async, &patterns))});
+    RrNode *node =
+        NODE(l, RR_CLOSURE, {RR_F_RETURN_TY, lower_ty(l, is_async ? ty_arg(result, 1) : result)},
+             {RR_F_BODY, lower_expr(l, open_body(l, body, is_async, &patterns))});
     for (guint i = 0; i < patterns.len; i++) {
         RrNode *param_ty = lower_ty(l, ty_arg(ty_arg(signature, -2), (int)i));
         rr_push(l->arena, node, RR_F_PARAMS, lower_param(l, patterns.at[i], param_ty));

@@ -23,7 +23,8 @@ static RrNode *lower_binding(const Lowering *l, Definition trait, const Dump *co
 RrNode *lower_trait_ref(const Lowering *l, const Dump *trait_ref)
 {
     Definition trait = definition_of_res(l, dump_path(trait_ref, "path.res"));
-    const Dump *generic_args = dump_path(dump_last(dump_path(trait_ref, "path.segments")), "args.0");
+    const Dump *generic_args =
+        dump_path(dump_last(dump_path(trait_ref, "path.segments")), "args.0");
     RrNode *node = NODE(l, RR_BOUND, {RR_F_TARGET, lower_def(l, trait)});
     VfList args = {0};
     lower_generic_args(l, generic_args, &args);
@@ -97,7 +98,8 @@ RrNode *lower_generics(const Lowering *l, RrNode *item)
         VfList bounds = lower_bounds(l, dump_get(predicate, "bounds"));
         if (bounds.len == 0)
             continue;
-        RrNode *clause = NODE(l, RR_WHERE, {RR_F_TY, lower_written(l, dump_get(predicate, "bounded_ty"))});
+        RrNode *clause =
+            NODE(l, RR_WHERE, {RR_F_TY, lower_written(l, dump_get(predicate, "bounded_ty"))});
         rr_push(l->arena, item, RR_F_WHERE, rr_set_list(l->arena, clause, RR_F_BOUNDS, bounds));
     }
     return item;

@@ -41,6 +41,9 @@ static RrNode *lower_unknown(const Lowering *l, const Ty *ty)
 
 static RrNode *lower_primitive(const Lowering *l, const Ty *ty)
 {
+    /* rustc spells the two alike. */
+    if (g_hash_table_contains(l->hir->types, ty->name))
+        return placeholder(l, "primitive or the program's own type %s", ty->name);
     return rr_primitive(l->arena, ty->name);
 }
 
@@ -89,7 +92,8 @@ static RrNode *lower_named(const Lowering *l, const Ty *ty)
 {
     Definition named = definition_of_type(l, ty);
     if (ty->may_be_param && (g_str_equal(ty->name, "Self") || params_named(l, ty).len > 0))
-        return named.local ? placeholder(l, "type or parameter %s in a dyn", ty->name) : lower_param(l, ty);
+        return named.local ? placeholder(l, "type or parameter %s in a dyn", ty->name)
+                           : lower_param(l, ty);
     return with_args(l, NODE(l, RR_DEF_TYPE, {RR_F_TARGET, lower_def(l, named)}), ty);
 }
 
@@ -195,9 +199,10 @@ static int compare_parts(const void *a, const void *b)
 
 static RrNode *lower_dyn_binding(const Lowering *l, const Ty *principal, const Ty *binding)
 {
-    Definition target = binding->def.path
-                            ? definition_of_id(l, binding->def, "type_alias")
-                            : find_associated_type(l, definition_of_type(l, principal), binding->name);
+    Definition target =
+        binding->def.path
+            ? definition_of_id(l, binding->def, "type_alias")
+            : find_associated_type(l, definition_of_type(l, principal), binding->name);
     return NODE(l, RR_ASSOC_BINDING, {RR_F_TARGET, lower_def(l, target)},
                 {RR_F_TY, lower_ty(l, ty_arg(binding, -1))});
 }
@@ -222,7 +227,8 @@ static RrNode *lower_dyn(const Lowering *l, const Ty *ty)
             rr_push(l->arena, bound, RR_F_BINDINGS, lower_dyn_binding(l, principal, part));
         else if (part->kind == TY_AUTO_TRAIT)
             rr_push(l->arena, node, RR_F_BOUNDS,
-                    NODE(l, RR_BOUND, {RR_F_TARGET, lower_def(l, definition_of_id(l, part->def, "trait"))}));
+                    NODE(l, RR_BOUND,
+                         {RR_F_TARGET, lower_def(l, definition_of_id(l, part->def, "trait"))}));
         else
             return lower_unknown(l, part);
     }

@@ -149,7 +149,8 @@ RrNode *lower_item(const Lowering *outer, const HirDef *item)
     return locate(&l, node, item->node);
 }
 
-/* A body's types are printed as inferred, so nothing leads to an item in `[u8; { struct S; 1 }]`. */
+/* A body's types are printed as inferred, so nothing leads to an item in `[u8; { struct S; 1 }]`.
+ */
 static bool has_hidden_item(const Lowering *l)
 {
     for (guint i = 0; i < l->hir->items.len; i++) {
@@ -168,8 +169,15 @@ RrNode *lower_program(Program *program, Library *library)
     g_autoptr(GHashTable) externals = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) callees = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) derives = g_hash_table_new(NULL, NULL);
-    Lowering l = {.arena = program->compiler->arena, .program = program, .hir = program->hir, .library = library,
-    .shown = shown, .externals = externals, .callees = callees, .derives = derives, .item = program->hir->root};
+    Lowering l = {.arena = program->compiler->arena,
+                  .program = program,
+                  .hir = program->hir,
+                  .library = library,
+                  .shown = shown,
+                  .externals = externals,
+                  .callees = callees,
+                  .derives = derives,
+                  .item = program->hir->root};
     RrNode *root = with_members(&l, declare(&l, RR_ROOT, l.item));
     if (has_hidden_item(&l))
         rr_push(l.arena, root, RR_F_ITEMS, placeholder(&l, "item inside code that is not shown"));

@@ -1,6 +1,6 @@
 /* What the parts of the translation share. Items, patterns and control flow follow HIR, which has
- * them as written; other expressions follow THIR, which has their types and adjustments. No function
- * here returns NULL unless it says so: what it can't express is a placeholder. */
+ * them as written; other expressions follow THIR, which has their types and adjustments. No
+ * function here returns NULL unless it says so: what it can't express is a placeholder. */
 #pragma once
 
 #include "lower.h"
@@ -20,7 +20,7 @@ typedef struct {
     GHashTable *shown;     /* HirDef → its node */
     GHashTable *externals; /* path → its node */
     GHashTable *callees;   /* path → MirCallee */
-    GHashTable *derives; /* a type's node → VfList of its derived impls */
+    GHashTable *derives;   /* a type's node → VfList of its derived impls */
     const HirDef *item;
     const VfList *trait_args; /* what stands for Self and the parameters of `item`, or NULL */
     const JumpTarget *targets;
@@ -144,8 +144,9 @@ RrNode *lower_coercion(const Lowering *l, Site site);
 
 /* callees.c, calls.c, operators.c */
 
-/* Fills in the target, the dispatch and the type arguments of a `call`, `path` or `fn_def`. `use` is
- * where the program names it, and `receiver` is its first argument's type; either may be NULL. */
+/* Fills in the target, the dispatch and the type arguments of a `call`, `path` or `fn_def`. `use`
+ * is where the program names it, and `receiver` is its first argument's type; either may be NULL.
+ */
 RrNode *set_callee(const Lowering *l, RrNode *node, Definition callee, VfList args, const Site *use,
                    const Ty *receiver);
 RrNode *set_trait_callee(const Lowering *l, RrNode *node, Definition callee, VfList trait_args);
@@ -156,7 +157,7 @@ RrNode *lower_call(const Lowering *l, Site site);
 RrNode *lower_function_path(const Lowering *l, Site site);
 RrNode *lower_const_path(const Lowering *l, Site site);
 RrNode *lower_construction(const Lowering *l, Site site);
-bool is_range(const Dump *hir);
+bool is_range(const Lowering *l, const Dump *hir);
 RrNode *lower_unary(const Lowering *l, Site site);
 RrNode *lower_binary(const Lowering *l, Site site);
 RrNode *lower_compound_assignment(const Lowering *l, Site site);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef enum {
-    EXPANDED,  /* its expansion is part of its documentation */
+    EXPANDED, /* its expansion is part of its documentation */
     OPERANDS,
     DIVERGING, /* as OPERANDS, and its type is `!` whatever its expansion's is */
 } Treatment;
@@ -16,18 +16,44 @@ typedef struct {
 } MacroRule;
 
 static const MacroRule RULES[] = {
-    {"assert", OPERANDS},         {"assert_eq", OPERANDS},       {"assert_ne", OPERANDS},
-    {"debug_assert", OPERANDS},   {"debug_assert_eq", OPERANDS}, {"debug_assert_ne", OPERANDS},
-    {"print", OPERANDS},          {"println", OPERANDS},         {"eprint", OPERANDS},
-    {"eprintln", OPERANDS},       {"format", OPERANDS},          {"vec", OPERANDS},
-    {"matches", OPERANDS},        {"dbg", OPERANDS},             {"try", OPERANDS},
-    {"pin", OPERANDS}, {"offset_of", OPERANDS}, {"thread_local", OPERANDS},            {"ready", OPERANDS},           {"panic", DIVERGING},
-    {"unreachable", DIVERGING},   {"todo", DIVERGING},           {"unimplemented", DIVERGING},
-    {"write", EXPANDED},          {"writeln", EXPANDED},         {"addr_of", EXPANDED},
-    {"addr_of_mut", EXPANDED},    {"cfg", EXPANDED},             {"column", EXPANDED},
-    {"concat", EXPANDED},         {"env", EXPANDED},             {"option_env", EXPANDED},
-    {"file", EXPANDED},           {"include", EXPANDED},         {"include_bytes", EXPANDED},
-    {"include_str", EXPANDED},    {"line", EXPANDED},            {"module_path", EXPANDED},
+    {"assert", OPERANDS},
+    {"assert_eq", OPERANDS},
+    {"assert_ne", OPERANDS},
+    {"debug_assert", OPERANDS},
+    {"debug_assert_eq", OPERANDS},
+    {"debug_assert_ne", OPERANDS},
+    {"print", OPERANDS},
+    {"println", OPERANDS},
+    {"eprint", OPERANDS},
+    {"eprintln", OPERANDS},
+    {"format", OPERANDS},
+    {"vec", OPERANDS},
+    {"matches", OPERANDS},
+    {"dbg", OPERANDS},
+    {"try", OPERANDS},
+    {"pin", OPERANDS},
+    {"offset_of", OPERANDS},
+    {"thread_local", OPERANDS},
+    {"ready", OPERANDS},
+    {"panic", DIVERGING},
+    {"unreachable", DIVERGING},
+    {"todo", DIVERGING},
+    {"unimplemented", DIVERGING},
+    {"write", EXPANDED},
+    {"writeln", EXPANDED},
+    {"addr_of", EXPANDED},
+    {"addr_of_mut", EXPANDED},
+    {"cfg", EXPANDED},
+    {"column", EXPANDED},
+    {"concat", EXPANDED},
+    {"env", EXPANDED},
+    {"option_env", EXPANDED},
+    {"file", EXPANDED},
+    {"include", EXPANDED},
+    {"include_bytes", EXPANDED},
+    {"include_str", EXPANDED},
+    {"line", EXPANDED},
+    {"module_path", EXPANDED},
     {"stringify", EXPANDED},
 };
 
@@ -38,10 +64,10 @@ typedef struct {
 } Search;
 
 /* Its span has a context, but no macro made it. Knowing so saves a run of rustc. */
-static bool is_desugaring(const Dump *hir)
+static bool is_desugaring(const Lowering *l, const Dump *hir)
 {
     const Dump *kind = dump_get(hir, "kind");
-    return dump_is(kind, "DropTemps") || dump_is(kind, "Loop") || is_range(hir) ||
+    return dump_is(kind, "DropTemps") || dump_is(kind, "Loop") || is_range(l, hir) ||
            (dump_is(kind, "Match") && g_str_has_suffix(dump_text(dump_at(kind, 2)), "Desugar"));
 }
 
@@ -56,8 +82,7 @@ static bool is_macros_own(const Search *search, const Dump *hir)
 static bool calls(const Dump *hir, const char *function)
 {
     const Dump *kind = dump_get(hir, "kind");
-    return dump_is(kind, "Call") &&
-           strstr(dump_text(dump_at(hir_res(kind->first), 1)), function);
+    return dump_is(kind, "Call") && strstr(dump_text(dump_at(hir_res(kind->first), 1)), function);
 }
 
 /* `panic!("{}", x)` takes a short cut past the format string. */
@@ -156,7 +181,8 @@ static bool find_operands(const Dump *node, void *data)
     return false;
 }
 
-static RrNode *lower_call_of(const Lowering *l, Site site, const Expansion *call, const MacroRule *rule)
+static RrNode *lower_call_of(const Lowering *l, Site site, const Expansion *call,
+                             const MacroRule *rule)
 {
     RrNode *ty = lower_type_of(l, site.expr);
     RrNode *node = rr_set_text(NODE(l, RR_MACRO, {RR_F_TY, ty}), RR_F_NAME, rule->name);
@@ -170,7 +196,8 @@ static RrNode *lower_call_of(const Lowering *l, Site site, const Expansion *call
     return NODE(l, RR_NEVER_TO_ANY, {RR_F_EXPR, node}, {RR_F_TY, ty});
 }
 
-/* Parentheses take over the span of a built-in macro's expansion, so that we meet only its parts. */
+/* Parentheses take over the span of a built-in macro's expansion, so that we meet only its parts.
+ */
 static bool is_part_of_assert(const MacroRule *rule, const Dump *hir)
 {
     const Dump *kind = dump_get(hir, "kind");
@@ -179,7 +206,8 @@ static bool is_part_of_assert(const MacroRule *rule, const Dump *hir)
 
 RrNode *lower_macro(const Lowering *l, Site site)
 {
-    const Expansion *call = is_desugaring(site.hir) ? NULL : program_library_call(l->program, site.hir);
+    const Expansion *call =
+        is_desugaring(l, site.hir) ? NULL : program_library_call(l->program, site.hir);
     if (!call)
         return NULL;
     const Dump *format = program_format_args(l->program, site.hir);

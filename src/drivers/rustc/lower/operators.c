@@ -1,4 +1,5 @@
-/* Operators on primitives. THIR has nodes for them, where the model calls the trait as for any type. */
+/* Operators on primitives. THIR has nodes for them, where the model calls the trait as for any
+ * type. */
 #include "lowering.h"
 
 #include <string.h>
@@ -8,15 +9,15 @@ typedef struct {
 } Operator;
 
 static const Operator OPERATORS[] = {
-    {"Add", "ops::arith::Add", "add"},      {"Sub", "ops::arith::Sub", "sub"},
-    {"Mul", "ops::arith::Mul", "mul"},      {"Div", "ops::arith::Div", "div"},
-    {"Rem", "ops::arith::Rem", "rem"},      {"Neg", "ops::arith::Neg", "neg"},
-    {"Not", "ops::bit::Not", "not"},        {"BitAnd", "ops::bit::BitAnd", "bitand"},
-    {"BitOr", "ops::bit::BitOr", "bitor"},  {"BitXor", "ops::bit::BitXor", "bitxor"},
-    {"Shl", "ops::bit::Shl", "shl"},        {"Shr", "ops::bit::Shr", "shr"},
-    {"Eq", "cmp::PartialEq", "eq"},         {"Ne", "cmp::PartialEq", "ne"},
-    {"Lt", "cmp::PartialOrd", "lt"},        {"Le", "cmp::PartialOrd", "le"},
-    {"Gt", "cmp::PartialOrd", "gt"},        {"Ge", "cmp::PartialOrd", "ge"},
+    {"Add", "ops::arith::Add", "add"},     {"Sub", "ops::arith::Sub", "sub"},
+    {"Mul", "ops::arith::Mul", "mul"},     {"Div", "ops::arith::Div", "div"},
+    {"Rem", "ops::arith::Rem", "rem"},     {"Neg", "ops::arith::Neg", "neg"},
+    {"Not", "ops::bit::Not", "not"},       {"BitAnd", "ops::bit::BitAnd", "bitand"},
+    {"BitOr", "ops::bit::BitOr", "bitor"}, {"BitXor", "ops::bit::BitXor", "bitxor"},
+    {"Shl", "ops::bit::Shl", "shl"},       {"Shr", "ops::bit::Shr", "shr"},
+    {"Eq", "cmp::PartialEq", "eq"},        {"Ne", "cmp::PartialEq", "ne"},
+    {"Lt", "cmp::PartialOrd", "lt"},       {"Le", "cmp::PartialOrd", "le"},
+    {"Gt", "cmp::PartialOrd", "gt"},       {"Ge", "cmp::PartialOrd", "ge"},
 };
 
 typedef struct {
@@ -86,7 +87,8 @@ RrNode *lower_binary(const Lowering *l, Site site)
 RrNode *lower_compound_assignment(const Lowering *l, Site site)
 {
     const char *name = dump_text(dump_get(site.kind, "op")), *suffix = strstr(name, "Assign");
-    const Operator *plain = operator_named(suffix ? vf_arena_strndup(l->arena, name, suffix - name) : name);
+    const Operator *plain =
+        operator_named(suffix ? vf_arena_strndup(l->arena, name, suffix - name) : name);
     if (!plain)
         return placeholder(l, "operator %s", name);
     Operator op = {name, vf_arena_printf(l->arena, "%sAssign", plain->trait),
@@ -100,9 +102,8 @@ RrNode *lower_index(const Lowering *l, Site site)
     static const Operator shared = {"Index", "ops::index::Index", "index"};
     static const Operator unique = {"IndexMut", "ops::index::IndexMut", "index_mut"};
     RrNode *element = lower_type_of(l, site.expr);
-    RrNode *call = call_operator(l, site.is_mutated ? &unique : &shared,
-                                 by_reference(l, site, "lhs", site.is_mutated),
-                                 by_value(l, site, "index"),
-                                 rr_ref_type(l->arena, site.is_mutated, element));
+    RrNode *call = call_operator(
+        l, site.is_mutated ? &unique : &shared, by_reference(l, site, "lhs", site.is_mutated),
+        by_value(l, site, "index"), rr_ref_type(l->arena, site.is_mutated, element));
     return NODE(l, RR_DEREF, {RR_F_EXPR, call}, {RR_F_TY, element});
 }

@@ -17,6 +17,10 @@ static RrNode *lower_wildcard(const Lowering *l, Pattern pattern G_GNUC_UNUSED)
 
 static RrNode *lower_binding(const Lowering *l, Pattern pattern)
 {
+    const char *name = ident_name(l->arena, dump_at(pattern.written, 2));
+    /* In older releases, that is a parameter without a name. */
+    if (!*name)
+        return lower_wildcard(l, pattern);
     const Dump *mode = dump_get(pattern.typed, "mode"), *by_ref = dump_at(mode, 0);
     const Dump *inner = dump_some(dump_at(pattern.written, 3));
     RrNode *node = NODE(l, RR_BINDING, {RR_F_TY, lower_type_of(l, pattern.typed)});
@@ -24,9 +28,9 @@ static RrNode *lower_binding(const Lowering *l, Pattern pattern)
     if (dump_is(by_ref, "Yes"))
         rr_set_text(node, RR_F_BY_REF, dump_is(dump_last(by_ref), "Mut") ? "ref_mut" : "ref");
     if (inner)
-        rr_set(node, RR_F_PATTERN, lower_pattern(l, inner, dump_path(pattern.typed, "subpattern.0")));
-    return rr_set_local(node, ident_name(l->arena, dump_at(pattern.written, 2)),
-                        hir_id_key(dump_get(pattern.typed, "var")));
+        rr_set(node, RR_F_PATTERN,
+               lower_pattern(l, inner, dump_path(pattern.typed, "subpattern.0")));
+    return rr_set_local(node, name, hir_id_key(dump_get(pattern.typed, "var")));
 }
 
 static RrNode *with_fields(const Lowering *l, RrNode *node, const Dump *fields, Pattern pattern)
@@ -34,8 +38,8 @@ static RrNode *with_fields(const Lowering *l, RrNode *node, const Dump *fields, 
     const Dump *typed = dump_path(pattern.typed, "subpatterns.0");
     DUMP_EACH (field, fields) {
         bool is_named = dump_is(field, "PatField");
-        RrNode *inner = lower_pattern(l, is_named ? dump_get(field, "pat") : field,
-                                      dump_get(typed, "pattern"));
+        RrNode *inner =
+            lower_pattern(l, is_named ? dump_get(field, "pat") : field, dump_get(typed, "pattern"));
         const char *name = is_named ? ident_name(l->arena, dump_get(field, "ident"))
                                     : dump_text(dump_get(typed, "field"));
         rr_push(l->arena, node, RR_F_FIELDS,
@@ -48,7 +52,8 @@ static RrNode *with_fields(const Lowering *l, RrNode *node, const Dump *fields, 
 static RrNode *lower_struct(const Lowering *l, Pattern pattern)
 {
     int index = dump_number(dump_get(pattern.typed, "variant_index"));
-    Definition variant = definition_of_variant(l, type_of(l, pattern.thir), index, hir_qpath(pattern.hir));
+    Definition variant =
+        definition_of_variant(l, type_of(l, pattern.thir), index, hir_qpath(pattern.hir));
     return with_fields(l, NODE(l, RR_STRUCT_PAT, {RR_F_TARGET, lower_def(l, variant)}),
                        dump_at(pattern.written, 1), pattern);
 }
@@ -83,8 +88,9 @@ static RrNode *lower_slice(const Lowering *l, Pattern pattern)
                 lower_each(l, dump_at(pattern.written, 0), dump_get(pattern.typed, "prefix")));
     if (rest)
         rr_set(node, RR_F_REST, lower_pattern(l, rest, dump_path(pattern.typed, "slice.0")));
-    return rr_set_list(l->arena, node, RR_F_SUFFIX,
-                       lower_each(l, dump_at(pattern.written, 2), dump_get(pattern.typed, "suffix")));
+    return rr_set_list(
+        l->arena, node, RR_F_SUFFIX,
+        lower_each(l, dump_at(pattern.written, 2), dump_get(pattern.typed, "suffix")));
 }
 
 static RrNode *lower_deref_of(const Lowering *l, const Dump *inner, Pattern pattern)
@@ -103,7 +109,8 @@ static RrNode *lower_reference(const Lowering *l, Pattern pattern)
  * const can be meant. */
 static Definition find_limit(const Lowering *l, const char *head, const char *name)
 {
-    if (!head || !g_ascii_islower(*head) || (!g_str_equal(name, "MIN") && !g_str_equal(name, "MAX")))
+    if (!head || !g_ascii_islower(*head) ||
+        (!g_str_equal(name, "MIN") && !g_str_equal(name, "MAX")))
         return (Definition){0};
     const char *module = *head == 'f' ? head : *head == 'c' ? "char::methods" : "num";
     return (Definition){.path = vf_arena_printf(l->arena, "core::%s::{impl#0}::%s", module, name),
@@ -119,9 +126,10 @@ static RrNode *lower_const(const Lowering *l, const Dump *qpath, const Dump *id,
         def = id ? definition_of_id(l, def_id_read(l->arena, dump_text(id)), "const")
                  : find_limit(l, head, ident_name(l->arena, dump_path(qpath, "1.ident")));
     const HirDef *holder = def.local ? def.local->parent : NULL;
-    bool has_args = def.local ? hir_inherited_params(def.local) > 0 || (holder && hir_impl_trait(holder))
-                              : !def.path || is_external_trait_item(def) ||
-                                    (strstr(def.path, "{impl#") && !(head && g_ascii_islower(*head)));
+    bool has_args = def.local
+                        ? hir_inherited_params(def.local) > 0 || (holder && hir_impl_trait(holder))
+                        : !def.path || is_external_trait_item(def) ||
+                              (strstr(def.path, "{impl#") && !(head && g_ascii_islower(*head)));
     if (has_args)
         return placeholder(l, "associated const in a pattern");
     return NODE(l, RR_PATH, {RR_F_TARGET, lower_def_in_impl(l, def, head)}, {RR_F_TY, ty});
@@ -142,9 +150,11 @@ static RrNode *lower_range(const Lowering *l, Pattern pattern)
 {
     const Dump *start = dump_path(pattern.written, "0.0"), *end = dump_path(pattern.written, "1.0");
     RrNode *ty = lower_type_of(l, pattern.thir);
-    RrNode *node = NODE(l, RR_RANGE_PAT, {RR_F_START, start ? lower_value(l, start, NULL, ty) : NULL},
-                        {RR_F_END, end ? lower_value(l, end, NULL, ty) : NULL}, {RR_F_TY, ty});
-    return rr_set_number(node, RR_F_INCLUSIVE, end && dump_is(dump_at(pattern.written, 2), "Included"));
+    RrNode *node =
+        NODE(l, RR_RANGE_PAT, {RR_F_START, start ? lower_value(l, start, NULL, ty) : NULL},
+             {RR_F_END, end ? lower_value(l, end, NULL, ty) : NULL}, {RR_F_TY, ty});
+    return rr_set_number(node, RR_F_INCLUSIVE,
+                         end && dump_is(dump_at(pattern.written, 2), "Included"));
 }
 
 /* What has the kind `Lit` or `Path`, for a pattern that is a literal or a path. */
@@ -173,10 +183,18 @@ typedef struct {
 } PatternRule;
 
 static const PatternRule RULES[] = {
-    {"Binding", lower_binding},      {"Wild", lower_wildcard},       {"Missing", lower_wildcard},
-    {"Struct", lower_struct},        {"TupleStruct", lower_struct},  {"Tuple", lower_tuple},
-    {"Or", lower_or},                {"Slice", lower_slice},         {"Ref", lower_reference},
-    {"Range", lower_range},          {"Expr", lower_literal_or_path}, {"Lit", lower_literal_or_path},
+    {"Binding", lower_binding},
+    {"Wild", lower_wildcard},
+    {"Missing", lower_wildcard},
+    {"Struct", lower_struct},
+    {"TupleStruct", lower_struct},
+    {"Tuple", lower_tuple},
+    {"Or", lower_or},
+    {"Slice", lower_slice},
+    {"Ref", lower_reference},
+    {"Range", lower_range},
+    {"Expr", lower_literal_or_path},
+    {"Lit", lower_literal_or_path},
     {"Path", lower_literal_or_path},
 };
 
@@ -196,7 +214,8 @@ static bool is_matched_through(const Lowering *l, Pattern pattern, const Pattern
 RrNode *lower_pattern(const Lowering *l, const Dump *hir, const Dump *thir)
 {
     Pattern pattern = {hir, dump_get(hir, "kind"), thir, dump_get(thir, "kind")};
-    while (dump_is(pattern.typed, "AscribeUserType") || dump_is(pattern.typed, "ExpandedConstant")) {
+    while (dump_is(pattern.typed, "AscribeUserType") ||
+           dump_is(pattern.typed, "ExpandedConstant")) {
         pattern.constant = pattern.constant ? pattern.constant : dump_get(pattern.typed, "def_id");
         pattern.thir = dump_get(pattern.typed, "subpattern");
         pattern.typed = dump_get(pattern.thir, "kind");

@@ -1,5 +1,5 @@
-/* Places, borrows and adjustments. In THIR a written operand is in a Scope; what an adjustment wraps
- * is not. */
+/* Places, borrows and adjustments. In THIR a written operand is in a Scope; what an adjustment
+ * wraps is not. */
 #include "lowering.h"
 
 static bool is_scope(Site site)
@@ -42,7 +42,8 @@ static bool is_place(const RrNode *node)
 
 static RrNode *borrow(const Lowering *l, RrKind kind, bool is_mutable, RrNode *place, RrNode *ty)
 {
-    return rr_set_number(NODE(l, kind, {RR_F_EXPR, place}, {RR_F_TY, ty}), RR_F_MUTABLE, is_mutable);
+    return rr_set_number(NODE(l, kind, {RR_F_EXPR, place}, {RR_F_TY, ty}), RR_F_MUTABLE,
+                         is_mutable);
 }
 
 RrNode *lower_inserted_borrow(const Lowering *l, Site place, bool is_mutable)
@@ -135,7 +136,11 @@ RrNode *lower_coercion(const Lowering *l, Site site)
     /* From `&dyn T` to `&dyn T` only a lifetime changes. Equal types are one object. */
     if (type_of(l, source.expr) == type_of(l, site.expr))
         return lower_site(l, source);
-    RrNode *node = NODE(l, RR_COERCE, {RR_F_EXPR, lower_site(l, source)},
-                        {RR_F_TY, lower_type_of(l, site.expr)});
+    RrNode *value = lower_site(l, source), *ty = lower_type_of(l, site.expr);
+    /* Older releases take two steps from a safe function to an unsafe pointer. */
+    if (dump_is(cast, "UnsafeFnPointer") &&
+        dump_is(dump_get(source.kind, "cast"), "ReifyFnPointer") && value->kind == RR_COERCE)
+        return rr_set(value, RR_F_TY, ty);
+    RrNode *node = NODE(l, RR_COERCE, {RR_F_EXPR, value}, {RR_F_TY, ty});
     return rr_set_text(node, RR_F_KIND, coercion->kind);
 }

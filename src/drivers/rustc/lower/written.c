@@ -75,7 +75,8 @@ static RrNode *lower_param_use(const Lowering *l, const HirDef *param)
 
 static RrNode *lower_primitive(const Lowering *l, const Dump *primitive)
 {
-    g_autofree char *name = g_ascii_strdown(dump_text(primitive->first ? primitive->first : primitive), -1);
+    g_autofree char *name =
+        g_ascii_strdown(dump_text(primitive->first ? primitive->first : primitive), -1);
     return rr_primitive(l->arena, vf_arena_strdup(l->arena, name));
 }
 
@@ -196,10 +197,10 @@ typedef struct {
 } TypeRule;
 
 static const TypeRule RULES[] = {
-    {"Path", lower_path},        {"Ref", lower_pointer},       {"Ptr", lower_pointer},
-    {"Tup", lower_tuple},        {"Slice", lower_slice},       {"Array", lower_array},
-    {"Never", lower_never},      {"FnPtr", lower_fn_pointer},  {"BareFn", lower_fn_pointer},
-    {"TraitObject", lower_dyn},  {"OpaqueDef", lower_opaque},
+    {"Path", lower_path},       {"Ref", lower_pointer},      {"Ptr", lower_pointer},
+    {"Tup", lower_tuple},       {"Slice", lower_slice},      {"Array", lower_array},
+    {"Never", lower_never},     {"FnPtr", lower_fn_pointer}, {"BareFn", lower_fn_pointer},
+    {"TraitObject", lower_dyn}, {"OpaqueDef", lower_opaque},
 };
 
 RrNode *lower_written(const Lowering *l, const Dump *ty)
