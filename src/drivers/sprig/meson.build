@@ -38,6 +38,7 @@ sprig_sources = files(
   'types/call.c',
   'types/cast.c',
   'types/coerce.c',
+  'types/constant.c',
   'types/exhaustive.c',
   'types/expr.c',
   'types/fields.c',

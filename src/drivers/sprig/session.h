@@ -91,6 +91,12 @@ Span span_join(Span first, Span last);
 /* The macro call that `span` comes from, among the code of that mark; or else `span`. */
 Span span_within(Span span, const Mark *mark);
 
+/* The same elements; a push to it leaves the original as it is. */
+static inline VfList list_copy(VfList list)
+{
+    return (VfList){list.at, list.len, list.len};
+}
+
 static inline bool same_text(const char *a, const char *b)
 {
     return a && a[0] == b[0] && strcmp(a, b) == 0;

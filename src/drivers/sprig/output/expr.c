@@ -176,10 +176,8 @@ static bool is_idle_reborrow(const Node *expr, const RrNode *operand, Type *type
              operand->kind == RR_TUPLE_FIELD || operand->kind == RR_DEREF);
 }
 
-RrNode *write_place(Writer *w, Node *expr, bool mutably)
+static RrNode *write_adjusted(Writer *w, Node *expr, VfList adjustments, bool mutably)
 {
-    expr = without_parentheses(expr);
-    VfList adjustments = expr->typed->adjustments;
     EACH (Adjustment, adjustment, adjustments)
         if (adjustment->kind == ADJUST_BORROW)
             mutably = known(adjustment->type)->flags & F_MUTABLE;
@@ -197,7 +195,30 @@ RrNode *write_place(Writer *w, Node *expr, bool mutably)
     return out;
 }
 
+RrNode *write_place(Writer *w, Node *expr, bool mutably)
+{
+    expr = without_parentheses(expr);
+    return write_adjusted(w, expr, expr->typed->adjustments, mutably);
+}
+
+RrNode *write_borrowed(Writer *w, Node *expr, Type *type, bool mutably)
+{
+    expr = without_parentheses(expr);
+    VfList adjustments = list_copy(expr->typed->adjustments);
+    Adjustment borrow = {ADJUST_BORROW,
+                         type_around(w->session, TY_REF, mutably ? F_MUTABLE : 0, type)};
+    vf_list_push(w->arena, &adjustments, &borrow);
+    return write_adjusted(w, expr, adjustments, mutably);
+}
+
 RrNode *write_expr(Writer *w, Node *expr)
 {
     return expr ? write_place(w, expr, false) : NULL;
+}
+
+RrNode *write_constant_body(Writer *w, Node *expr)
+{
+    if (expr->typed->unsupported)
+        return placeholder(w, expr->typed->unsupported);
+    return w->session->errors.len ? NULL : write_expr(w, expr);
 }

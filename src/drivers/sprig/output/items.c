@@ -100,7 +100,7 @@ static void write_adt(Writer *w, RrNode *out, Node *item)
         RrNode *written = declared(w, RR_VARIANT, variant);
         write_fields(w, written, variant);
         if (variant->rhs)
-            rr_set(written, RR_F_DISCRIMINANT, placeholder(w, "discriminant"));
+            rr_set(written, RR_F_DISCRIMINANT, write_constant_body(w, variant->rhs));
         rr_push(w->arena, out, RR_F_VARIANTS, written);
     }
 }

@@ -29,17 +29,11 @@ static RrNode *trait_call(Writer *w, const Node *expr, const char *trait_suffix,
                   rr_add_segment(w->arena, trait_def(w, op, trait_suffix), "fn", method));
 }
 
-static RrNode *borrowed(Writer *w, Node *operand, Type *type, bool mutably)
-{
-    return wrapped(w, RR_REF, write_place(w, operand, mutably),
-                   type_around(w->session, TY_REF, mutably ? F_MUTABLE : 0, type));
-}
-
 static RrNode *write_index(Writer *w, Node *expr, bool mutably)
 {
     const Typed *result = expr->typed;
     RrNode *call = trait_call(w, expr, mutably ? "Mut" : "", mutably ? "_mut" : "");
-    rr_push(w->arena, call, RR_F_ARGS, borrowed(w, expr->lhs, result->args.at[0], mutably));
+    rr_push(w->arena, call, RR_F_ARGS, write_borrowed(w, expr->lhs, result->args.at[0], mutably));
     rr_push(w->arena, call, RR_F_ARGS, write_expr(w, expr->rhs));
     with_type(w, call, type_around(w->session, TY_REF, mutably ? F_MUTABLE : 0, result->type));
     return wrapped(w, RR_DEREF, call, result->type);
@@ -54,10 +48,11 @@ RrNode *write_operator(Writer *w, Node *expr, bool mutably)
          compares = operator_of(expr)->class == OP_COMPARISON;
     RrNode *call = trait_call(w, expr, assigns ? "Assign" : "", assigns ? "_assign" : "");
     rr_push(w->arena, call, RR_F_ARGS,
-            assigns || compares ? borrowed(w, expr->lhs, args.at[0], assigns)
+            assigns || compares ? write_borrowed(w, expr->lhs, args.at[0], assigns)
                                 : write_expr(w, expr->lhs));
     if (expr->rhs)
         rr_push(w->arena, call, RR_F_ARGS,
-                compares ? borrowed(w, expr->rhs, args.at[1], false) : write_expr(w, expr->rhs));
+                compares ? write_borrowed(w, expr->rhs, args.at[1], false)
+                         : write_expr(w, expr->rhs));
     return with_type(w, call, expr->typed->type);
 }

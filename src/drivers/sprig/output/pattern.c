@@ -75,6 +75,19 @@ static RrNode *write_alternatives(Writer *w, const Node *pattern)
     return out;
 }
 
+static RrNode *write_slice(Writer *w, const Node *pattern)
+{
+    RrNode *out = rr_node(w->arena, RR_SLICE_PAT);
+    EACH (Node, element, pattern->list) {
+        if (is_slice_rest(element))
+            rr_set(out, RR_F_REST, write_pattern(w, element));
+        else
+            rr_push(w->arena, out, rr_get(out, RR_F_REST) ? RR_F_SUFFIX : RR_F_PREFIX,
+                    write_pattern(w, element));
+    }
+    return with_type(w, out, pattern->typed->type);
+}
+
 static RrNode *write_own(Writer *w, const Node *pattern)
 {
     const Typed *result = pattern->typed;
@@ -82,7 +95,10 @@ static RrNode *write_own(Writer *w, const Node *pattern)
         return with_type(w, set_target(w, rr_node(w->arena, RR_PATH), result->target, result->args),
                          result->type);
     switch (pattern->kind) {
+    case N_PAT_SLICE:
+        return write_slice(w, pattern);
     case N_PAT_WILD:
+    case N_PAT_REST:
         return rr_node(w->arena, RR_WILDCARD);
     case N_PAT_BINDING:
         return write_binding(w, pattern);

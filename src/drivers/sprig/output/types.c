@@ -52,6 +52,14 @@ static RrNode *write_tuple(Writer *w, const Type *type)
     return out;
 }
 
+static RrNode *write_impl(Writer *w, const Def *parameter)
+{
+    RrNode *out = rr_node(w->arena, RR_IMPL_TYPE);
+    push_bounds(w, out, parameter->node->list,
+                type_new(w->session, TY_PARAM, parameter, (VfList){0}));
+    return out;
+}
+
 RrNode *write_type(Writer *w, Type *type)
 {
     type = known(type);
@@ -77,6 +85,14 @@ RrNode *write_type(Writer *w, Type *type)
         return write_wrapper(w, RR_ARRAY_TYPE, type);
     case TY_CONST:
         return rr_set_text(rr_node(w->arena, RR_CONST_VALUE), RR_F_VALUE, type->name);
+    case TY_CONST_EXPR:
+        return rr_set(rr_node(w->arena, RR_CONST_EXPR), RR_F_BODY,
+                      write_constant_body(w, type->expr));
+    case TY_DYN:
+        return rr_push(w->arena, rr_node(w->arena, RR_DYN_TYPE), RR_F_BOUNDS,
+                       targeting(w, RR_BOUND, type, 1));
+    case TY_IMPL:
+        return write_impl(w, type->def);
     case TY_ADT:
         return targeting(w, RR_DEF_TYPE, type, 0);
     case TY_FN_DEF:

@@ -37,8 +37,12 @@ void push_items(Writer *w, RrNode *out, VfList items);
 
 /* expr.c */
 RrNode *write_expr(Writer *w, Node *expr);
-/* The same for a place that is used mutably, or not. */
+/* A length, a const argument or a discriminant. */
+RrNode *write_constant_body(Writer *w, Node *expr);
+/* The same as write_expr for a place that is used mutably, or not. */
 RrNode *write_place(Writer *w, Node *expr, bool mutably);
+/* With the borrow that an operator adds to an operand of that type. */
+RrNode *write_borrowed(Writer *w, Node *expr, Type *type, bool mutably);
 RrNode *write_literal(Writer *w, const Node *literal, bool negated);
 RrNode *with_type(Writer *w, RrNode *out, Type *type);
 RrNode *wrapped(Writer *w, RrKind kind, RrNode *operand, Type *type);

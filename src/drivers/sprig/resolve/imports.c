@@ -43,17 +43,6 @@ static void report_missing(Resolver *r, const Import *import, const Node *segmen
         report_once(r, is_last ? import->tree->span : segment->name.span, "unresolved import");
 }
 
-/* The import works all the same. */
-static void report_private(Resolver *r, Import *import, const Node *segment)
-{
-    if (import->tree->kind != N_USE_NAME)
-        session_give_up(r->session, "import from a private module");
-    session_error(r->session, segment->name.span, "private item");
-    for (Namespace ns = NS_TYPE; ns < NS_COUNT; ns++)
-        import->found[ns] =
-            (Binding){lookup_path(r, import->scope, import->path, ns).binding.def, import->visible};
-}
-
 static void check_clash(Resolver *r, Import *import, Namespace ns, const Def *def)
 {
     const Entry *entry = import->tree->kind == N_USE_NAME
@@ -98,10 +87,11 @@ static bool check_import(Resolver *r, Import *import)
     if (found && !exportable)
         session_give_up(r->session, "re-export of a private item");
     else if (!found && private)
-        report_private(r, import, private);
+        report_once(r, private->name.span, "private item");
     else if (!found)
         report_missing(r, import, missing);
-    return found || private;
+    r->has_failed_glob |= !found && !private && import->tree->kind == N_USE_GLOB;
+    return found;
 }
 
 void check_imports(Resolver *r)

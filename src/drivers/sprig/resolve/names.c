@@ -5,7 +5,8 @@ static Def *report(Resolver *r, Span span, const char *message)
 {
     if (r->doubt)
         return unknown_def(r, r->doubt);
-    session_error(r->session, span, message);
+    if (!r->has_failed_glob)
+        session_error(r->session, span, message);
     return def_new(r, DEF_ERROR, NULL);
 }
 
@@ -28,7 +29,8 @@ static Def *report_missing(Resolver *r, const Node *path, Namespace ns, const No
         return unknown_def(r, "item of a primitive type");
     /* A name of the wrong kind is reported on the whole path. */
     const Def *wrong_kind = lookup(r, path, ns == NS_TYPE ? NS_VALUE : NS_TYPE).binding.def;
-    if (wrong_kind && r->call && r->call->lhs->path == path && def_is(wrong_kind, N_STRUCT))
+    if (wrong_kind && r->call && r->call->lhs->path == path && def_is(wrong_kind, N_STRUCT) &&
+        !(wrong_kind->node->flags & F_TUPLE))
         return report(r, r->call->span, "call of a struct with named fields");
     return report(r, wrong_kind ? path->span : missing->name.span, "unresolved name");
 }

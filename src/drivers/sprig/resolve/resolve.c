@@ -54,6 +54,8 @@ static void resolve_definition(Resolver *r, Node *item)
     r->item = item->def;
     declare_generics(r, item->def);
     if (item->kind == N_FN) {
+        EACH (Node, parameter, item->list)
+            declare_impl_parameters(r, parameter->type);
         resolve_node(r, item->generics);
         resolve_parameters(r, item);
     } else {
@@ -184,6 +186,7 @@ void resolve_node(Resolver *r, Node *node)
     guint outer_locals = r->declared.len;
     if (!node)
         return;
+    node->item = r->item;
     if (resolve_enclosed(r, node))
         forget_locals(r, outer_locals);
     else

@@ -55,7 +55,8 @@ typedef struct {
     guint pattern_start; /* where in `declared` the bindings of this pattern begin */
     guint bindings_seen;
     bool in_later_alternative;
-    const char *doubt; /* a construct, earlier in this item, that may have bound names */
+    bool has_failed_glob; /* after one, rustc reports no more names */
+    const char *doubt;    /* a construct, earlier in this item, that may have bound names */
 } Resolver;
 
 /* collect.c: enters every item and import in its scope. */
@@ -96,6 +97,8 @@ Def *declare_local(Resolver *r, DefKind kind, Node *node, Symbol name);
 void forget_locals(Resolver *r, guint keep);
 Def *find_local(const Resolver *r, Ident name, Namespace ns);
 void declare_generics(Resolver *r, Def *item);
+/* Gives the current function a parameter for each `impl Trait` in the type. */
+void declare_impl_parameters(Resolver *r, Node *type);
 void declare_binder(Resolver *r, const Node *generics);
 
 /* resolve.c */

@@ -67,6 +67,7 @@ typedef struct Node {
     };
     /* Set by name resolution: what an item or a binding defines, or what a path names. */
     struct Def *def;
+    const struct Def *item; /* the one that it is part of */
     VfList traits;       /* for a method call or a path: those in scope with an item of its name */
     struct Typed *typed; /* set by type checking */
 } Node;

@@ -16,11 +16,6 @@ static Type *outline(Infer *in, const Node *item, VfList args)
     return types;
 }
 
-static bool takes_self(const Node *item)
-{
-    return item->list.len && ((const Node *)item->list.at[0])->flags & F_SELF;
-}
-
 static bool matches_declaration(Infer *in, const Def *item, const Def *declared, const Type *trait)
 {
     const Node *node = item->node;
@@ -29,8 +24,7 @@ static bool matches_declaration(Infer *in, const Def *item, const Def *declared,
         return false;
     if (item->generics.len - item->inherited != declared->generics.len - declared->inherited)
         return false;
-    VfList own = identity_args(in->session, item),
-           args = {trait->args.at, trait->args.len, trait->args.len}, bounds = {0};
+    VfList own = identity_args(in->session, item), args = list_copy(trait->args), bounds = {0};
     if (node->kind == N_ALIAS) {
         add_bounds(
             in->program, declared->node->list,
@@ -87,8 +81,8 @@ static void check_apart(Infer *in, const Def *impl, const Def *other)
 
 static void check_inherent(Infer *in, const Def *impl, VfList args)
 {
-    if (impl->node->flags & F_UNSAFE ||
-        known(instantiate(in, written_self(in->program, impl), args))->kind != TY_ADT)
+    TypeKind self = known(instantiate(in, written_self(in->program, impl), args))->kind;
+    if (impl->node->flags & F_UNSAFE || (self != TY_ADT && self != TY_DYN))
         abandon(in, "inherent impl of such a type");
     EACH (Node, node, impl->node->list) {
         VfList namesakes = crate_associated(in->program->crate, node->name.text);

@@ -77,10 +77,20 @@ void assume_own_predicates(Infer *in, const Def *item, VfList args)
             elaborate(in, instantiate(in, predicate, args), &in->assumed);
 }
 
-/* What may be assumed of `self`: a projection also has the bounds of its declaration. */
-static VfList assumptions(Infer *in, const Type *self)
+Type *object_predicate(Infer *in, const Type *object, Type *self)
 {
-    VfList all = {in->assumed.at, in->assumed.len, in->assumed.len}, bounds = {0};
+    Type *predicate = type_around(in->session, TY_IMPLEMENTS, 0, self);
+    predicate->def = object->def;
+    for (guint i = 1; i < object->args.len; i++)
+        vf_list_push(in->session->arena, &predicate->args, object->args.at[i]);
+    return predicate;
+}
+
+VfList assumptions(Infer *in, Type *self)
+{
+    VfList all = list_copy(in->assumed), bounds = {0};
+    if (self->kind == TY_DYN)
+        elaborate(in, object_predicate(in, self, self), &all);
     if (self->kind != TY_PROJECTION)
         return all;
     Type *declared =

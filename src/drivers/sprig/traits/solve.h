@@ -15,6 +15,12 @@ void assume_predicates(Infer *in, const Def *item, VfList args);
 /* The same without the parent's. */
 void assume_own_predicates(Infer *in, const Def *item, VfList args);
 
+/* What may be assumed of `self`: the item's bounds, and those that come with a projection or a
+ * `dyn`. */
+VfList assumptions(Infer *in, Type *self);
+/* That `self` implements the trait of a TY_DYN. */
+Type *object_predicate(Infer *in, const Type *object, Type *self);
+
 void require(Infer *in, Type *predicate);
 /* Requires what the item and its parent ask of these arguments. */
 void require_predicates(Infer *in, const Def *item, VfList args);

@@ -125,8 +125,11 @@ static void check_all(Checker *c, Node *body)
 {
     const Node *item = c->item->node;
     guint errors = c->session->errors.len;
-    assume_predicates(c->in, c->item, c->own_args);
-    if (item->kind == N_FN)
+    if (!c->constant)
+        assume_predicates(c->in, c->item, c->own_args);
+    if (c->constant)
+        check_coerced(c, body, instantiate(c->in, c->constant, c->own_args));
+    else if (item->kind == N_FN)
         check_function(c, item);
     else
         check_coerced(c, body, declared_type(c, item->type));
@@ -152,6 +155,14 @@ const char *check_body(Program *program, const Def *item, Node *body)
     Session *session = program->session;
     Infer in = {program, session, .steps_left = STEPS_PER_ITEM};
     Checker c = {&in, session, program, item, identity_args(session, item)};
+    run(&c, body);
+    return in.unsupported;
+}
+
+const char *check_anonymous(Program *program, Node *body, Type *type)
+{
+    Infer in = {program, program->session, .steps_left = STEPS_PER_ITEM};
+    Checker c = {&in, program->session, program, body->item, .constant = type};
     run(&c, body);
     return in.unsupported;
 }

@@ -60,7 +60,7 @@ static Type *lower_trait(Program *p, Node *path, Type *self)
         if (!projection || projection->kind != TY_PROJECTION || !constraint->type)
             return unknown(p, node_describe(constraint));
         vf_list_push(
-            p->session->arena, &path->typed->args,
+            p->session->arena, &typed(p->session, path)->args,
             type_pair(p->session, TY_EQUALS, projection, written_type(p, constraint->type)));
     }
     return trait;
@@ -76,6 +76,58 @@ Type *written_trait(Program *p, Node *path, Type *self)
         result->type = lower_trait(p, path, self);
     p->depth--;
     return result->type;
+}
+
+static bool names_self(const Node *node)
+{
+    if (!node)
+        return false;
+    if (node->kind == N_PATH && node->def && node->def->kind == DEF_PARAM && !node->def->node)
+        return true;
+    for (int i = 0; i < NODE_CHILDREN; i++)
+        if (names_self(node->children[i]))
+            return true;
+    EACH (Node, element, node->list)
+        if (names_self(element))
+            return true;
+    return false;
+}
+
+static bool is_dispatchable(const Node *item)
+{
+    if (!takes_self(item) || item->def->generics.len > item->def->inherited ||
+        item->flags & F_ASYNC)
+        return false;
+    return !names_self(&(Node){.type = item->type,
+                               .generics = item->generics,
+                               .list = {item->list.at + 1, item->list.len - 1}});
+}
+
+static bool is_plain_object(Program *p, const Def *trait, int depth)
+{
+    if (!def_is(trait, N_TRAIT) || depth > MAX_SUPERTRAIT_DEPTH || --p->steps_left < 0)
+        return false;
+    if (names_self(trait->node->type) || names_self(trait->node->generics))
+        return false;
+    EACH (Node, item, trait->node->list)
+        if (!is_dispatchable(item))
+            return false;
+    VfList supertraits = trait->node->type ? trait->node->type->list : (VfList){0};
+    EACH (Node, bound, supertraits)
+        if (bound->kind == N_BOUND && !is_plain_object(p, bound->path->def, depth + 1))
+            return false;
+    return true;
+}
+
+Type *written_object(Program *p, Node *path)
+{
+    Type *trait = lower_trait(p, path, type_unit(p->session));
+    if (trait->kind != TY_IMPLEMENTS)
+        return trait;
+    trait->kind = TY_DYN;
+    return is_plain_object(p, trait->def, 0)
+               ? trait
+               : unknown(p, "dyn type of a trait with more than plain methods");
 }
 
 void add_bounds(Program *p, VfList bounds, Type *self, VfList *predicates)
@@ -97,6 +149,10 @@ VfList written_predicates(Program *p, const Def *item)
         return result->args;
     if (node->kind == N_TRAIT && node->type)
         add_bounds(p, node->type->list, written_self(p, item), &result->args);
+    EACH (Def, parameter, item->generics)
+        if (is_impl_parameter(parameter))
+            add_bounds(p, parameter->node->list,
+                       type_new(p->session, TY_PARAM, parameter, (VfList){0}), &result->args);
     if (!node->generics)
         return result->args;
     EACH (Node, clause, node->generics->list) {

@@ -9,6 +9,8 @@ Type *check_name(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
     if (path_segment(expr->path, 0)->generics)
         abandon(c->in, "arguments on a variable");
     typed(c->session, expr)->target = def;
+    if (c->constant)
+        abandon(c->in, "variable in a constant");
     if (def->kind == DEF_LOCAL && def->type)
         return def->type;
     if (!def->node || def->node->kind != N_CONST_PARAM)

@@ -33,6 +33,7 @@ typedef struct {
     Program *program;
     const Def *item;
     VfList own_args;
+    Type *constant;        /* the type of a body that is no item's: a length, say */
     Type *declared_result; /* NULL outside a function */
     Merge result;
     Breakable *breakable;
@@ -54,6 +55,11 @@ Type *current(Checker *c, Type *type);
 Type *structure_of(Checker *c, Type *type);
 /* NULL, or why the body could not be checked. */
 const char *check_body(Program *program, const Def *item, Node *body);
+
+const char *check_anonymous(Program *program, Node *body, Type *type);
+
+/* constant.c: the same, but only once. */
+const char *check_constant(Program *program, Node *body, Type *type);
 
 /* coerce.c */
 void adjust(Checker *c, Node *expr, AdjustmentKind kind, Type *type);

@@ -38,15 +38,27 @@ void adjust_derefs(Checker *c, Node *expr, guint steps)
     }
 }
 
+static bool becomes_unsized(Checker *c, Type *from, Type *to)
+{
+    if (to->kind == TY_SLICE)
+        return from->kind == TY_ARRAY && unify(c->in, type_arg(from, 0), type_arg(to, 0));
+    if (to->kind != TY_DYN || (from->kind == TY_DYN && from->def == to->def))
+        return false;
+    if (from->kind == TY_VAR || from->kind == TY_STR || from->kind == TY_SLICE)
+        abandon(c->in, "coercion of such a type to a dyn type");
+    require(c->in, object_predicate(c->in, to, from));
+    return true;
+}
+
 static bool unsize(Checker *c, Node *expr, Type *source, Type *target)
 {
-    Type *array = type_arg(source, 0), *slice = type_arg(target, 0);
-    if (array->kind != TY_ARRAY || slice->kind != TY_SLICE ||
-        !unify(c->in, type_arg(array, 0), type_arg(slice, 0)))
+    Type *referent = current(c, type_arg(source, 0));
+    if (!becomes_unsized(c, referent, type_arg(target, 0)))
         return false;
     if (source->kind == TY_REF || source->flags != target->flags) {
         adjust_derefs(c, expr, 1);
-        adjust(c, expr, ADJUST_BORROW, type_around(c->session, target->kind, target->flags, array));
+        adjust(c, expr, ADJUST_BORROW,
+               type_around(c->session, target->kind, target->flags, referent));
     }
     adjust(c, expr, ADJUST_UNSIZE, target);
     return true;
@@ -89,8 +101,8 @@ static bool coerce_function(Checker *c, Node *expr, Type *source, Type *target)
     if (!unify(c->in, &as_wanted, target))
         return false;
     if (source != pointer)
-        adjust(c, expr, ADJUST_REIFY, pointer);
-    if (pointer->flags != target->flags)
+        adjust(c, expr, ADJUST_REIFY, target);
+    else if (pointer->flags != target->flags)
         adjust(c, expr, ADJUST_UNSAFE_FN, target);
     return true;
 }

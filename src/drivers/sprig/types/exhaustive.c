@@ -47,13 +47,47 @@ static void add_row(Checker *c, VfList *rows, const Cell *row, const Node *first
     vf_list_push(c->session->arena, rows, prepend(c, cell, row->next));
 }
 
-static Cell field_of(const Cell *row, guint index)
+static guint fixed_elements(const Node *slice)
+{
+    guint count = 0;
+    EACH (Node, element, slice->list)
+        count += !is_slice_rest(element);
+    return count;
+}
+
+static const Node *element_of(const Node *slice, guint index, guint length)
+{
+    guint position = 0;
+    EACH (Node, element, slice->list) {
+        if (is_slice_rest(element))
+            position += length - fixed_elements(slice);
+        else if (position++ == index)
+            return element;
+    }
+    return NULL;
+}
+
+/* Whether the first pattern of a row can match that variant, or that many elements. */
+static bool admits(const Cell *row, const Def *variant, guint length)
+{
+    const Node *pattern = row->pattern;
+    if (!pattern || is_behind_reference(row))
+        return true;
+    if (pattern->kind != N_PAT_SLICE)
+        return variant ? pattern->typed->target == variant : pattern->kind != N_PAT_LITERAL;
+    guint fixed = fixed_elements(pattern);
+    return fixed == length || (fixed < length && fixed < pattern->list.len);
+}
+
+static Cell field_of(const Cell *row, guint index, guint count)
 {
     const Node *pattern = row->pattern;
     if (!pattern)
         return (Cell){0};
     if (is_behind_reference(row))
         return (Cell){.pattern = pattern, .skipped = row->skipped + 1};
+    if (pattern->kind == N_PAT_SLICE)
+        return (Cell){.pattern = element_of(pattern, index, count)};
     if (pattern->kind == N_PAT_REF)
         return (Cell){.pattern = pattern->pat};
     EACH (Node, element, pattern->list) {
@@ -72,13 +106,11 @@ static bool covers_constructor(Checker *c, const Cell *columns, VfList rows, con
 {
     VfList inner = {0};
     EACH (const Cell, row, rows) {
-        const Node *pattern = row->pattern;
-        if (pattern && (variant ? pattern->typed->target != variant
-                                : pattern->kind == N_PAT_LITERAL && !is_behind_reference(row)))
+        if (!admits(row, variant, fields.len))
             continue;
         const Cell *rest = row->next;
         for (guint i = fields.len; i--;)
-            rest = prepend(c, field_of(row, i), rest);
+            rest = prepend(c, field_of(row, i, fields.len), rest);
         vf_list_push(c->session->arena, &inner, rest ? rest : row);
     }
     columns = columns->next;
@@ -101,6 +133,22 @@ static bool covers_adt(Checker *c, const Cell *columns, VfList rows, const Type 
         return covers_constructor(c, columns, rows, NULL, field_types(c, adt->def, adt));
     EACH (Node, variant, adt->def->node->list)
         if (!covers_constructor(c, columns, rows, variant->def, field_types(c, variant->def, adt)))
+            return false;
+    return true;
+}
+
+/* Past twice the longest pattern, one length is like another. */
+static bool covers_sequence(Checker *c, const Cell *columns, VfList rows, const Type *type)
+{
+    guint64 longest = 0;
+    EACH (const Cell, row, rows)
+        longest = MAX(longest, row->pattern ? 2 * row->pattern->list.len + 1 : 0);
+    if (type->kind == TY_ARRAY)
+        longest = MIN(longest, g_ascii_strtoull(type_arg(type, 1)->name, NULL, 10));
+    for (VfList elements = {0}; elements.len <= longest;
+         vf_list_push(c->session->arena, &elements, type_arg(type, 0)))
+        if ((type->kind == TY_SLICE || elements.len == longest) &&
+            !covers_constructor(c, columns, rows, NULL, elements))
             return false;
     return true;
 }
@@ -210,6 +258,8 @@ static bool covers_column(Checker *c, const Cell *columns, VfList rows)
         return covers_adt(c, columns, plain, type);
     if (type->kind == TY_TUPLE || type->kind == TY_REF)
         return covers_constructor(c, columns, plain, NULL, type->args);
+    if (type->kind == TY_ARRAY || type->kind == TY_SLICE)
+        return covers_sequence(c, columns, plain, type);
     return covers_values(c, columns, plain, type);
 }
 

@@ -76,7 +76,7 @@ static Type *check_array(Checker *c, Node *expr, Expected expected)
 
 static Type *check_repeat(Checker *c, Node *expr, Expected expected)
 {
-    Type *length = instantiate(c->in, written_const(c->program, expr->rhs), c->own_args);
+    Type *length = instantiate(c->in, written_length(c->program, expr->rhs), c->own_args);
     Type *wanted = expected_element(c, expected);
     Type *element = known(wanted)->kind == TY_VAR ? check_exactly(c, expr->lhs, wanted)
                                                   : check_coerced(c, expr->lhs, wanted);

@@ -159,7 +159,11 @@ Type *instantiate(Infer *in, Type *written, VfList args)
         abandon(in, written->name);
     if (written->kind == TY_OMITTED)
         return fresh(in, TY_VAR);
-    if (written->kind == TY_PARAM) {
+    if (written->kind == TY_CONST_EXPR && !written->name)
+        abandon(in, "const that sprig can't evaluate");
+    if (written->kind == TY_CONST_EXPR)
+        return type_named(in->session, TY_CONST, written->name);
+    if (written->kind == TY_PARAM || written->kind == TY_IMPL) {
         if (written->def->index >= args.len)
             abandon(in, "generic parameter out of its scope");
         return args.at[written->def->index];

@@ -1,4 +1,5 @@
 /* Goes through the items: their bodies, and the rules for their signatures. */
+#include "expand/attributes.h"
 #include "types/checker.h"
 
 static void forbid_omitted(Program *p, const Node *node)
@@ -24,6 +25,26 @@ static void check_main(Program *p, const Def *entry)
         session_leave_unchecked(p->session, "signature of `main`");
 }
 
+static Type *discriminant_type(Program *p, const Node *enumeration)
+{
+    EACH (Node, attribute, enumeration->attributes) {
+        TokenRange hints = attribute_arguments(attribute);
+        for (const Token *hint = hints.begin; attribute_is(attribute, "repr") && hint < hints.end;
+             hint++)
+            if (token_is_any(hint, INTEGER_TYPES))
+                return type_primitive(p->session, hint->text);
+    }
+    return type_primitive(p->session, "isize");
+}
+
+static void check_discriminants(Program *p, const Node *enumeration)
+{
+    Type *type = discriminant_type(p, enumeration);
+    EACH (Node, variant, enumeration->list)
+        if (variant->rhs)
+            check_constant(p, variant->rhs, type);
+}
+
 static void check_item(Program *p, const Def *item)
 {
     Node *node = item->node;
@@ -31,6 +52,8 @@ static void check_item(Program *p, const Def *item)
     const char *doubt = unusable(p, item) ? NULL : check_signature(p, item);
     if (doubt)
         session_leave_unchecked(p->session, doubt);
+    if (node->kind == N_ENUM)
+        check_discriminants(p, node);
     if (!node->body)
         return;
     const Type *problem = unusable(p, item);

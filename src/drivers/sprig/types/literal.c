@@ -16,8 +16,7 @@ static bool has_valid_suffix(const Token *token)
     if (literal_is_float(token))
         return is_one_of(token->suffix, "f32 f64") &&
                !g_ascii_isalpha(token->text[token->kind == TOKEN_INT]);
-    return token->kind == TOKEN_INT &&
-           is_one_of(token->suffix, "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize");
+    return token->kind == TOKEN_INT && is_one_of(token->suffix, INTEGER_TYPES);
 }
 
 static const char *without_underscores(Session *session, const char *text)

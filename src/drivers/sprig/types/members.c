@@ -21,12 +21,6 @@ static bool holds(VfList list, const void *wanted)
     return false;
 }
 
-static bool takes_self(const Def *item)
-{
-    return def_is(item, N_FN) && item->node->list.len &&
-           ((const Node *)item->node->list.at[0])->flags & F_SELF;
-}
-
 static Type *behind_references(Type *type)
 {
     while (type->kind == TY_REF)
@@ -58,13 +52,15 @@ static bool applies(Checker *c, const Query *query, const Def *item)
     return fits;
 }
 
-/* A bound on a parameter brings its trait's items along, as if they were inherent. */
-static bool is_assumed(const Checker *c, const Def *trait, Type *type)
+/* A `dyn`, or a bound on a parameter, brings its trait's items along, as if they were inherent. */
+static bool is_assumed(Checker *c, const Def *trait, Type *type)
 {
     type = behind_references(type);
-    EACH (Type, assumed, c->in->assumed)
-        if (assumed->def == trait && type->kind == TY_PARAM &&
-            type_arg(assumed, 0)->def == type->def)
+    if (type->kind != TY_PARAM && type->kind != TY_DYN)
+        return false;
+    VfList all = assumptions(c->in, type);
+    EACH (Type, assumed, all)
+        if (assumed->def == trait && type_arg(assumed, 0)->def == type->def)
             return true;
     return false;
 }
@@ -77,7 +73,7 @@ static const Def *pick(Checker *c, const Query *query, bool inherent)
         const Def *owner = item->parent;
         bool in_trait = def_is(owner, N_TRAIT);
         if ((!in_trait && owner->node->path) || def_is(item, N_ALIAS) ||
-            (query->is_method && !takes_self(item)))
+            (query->is_method && !takes_self(item->node)))
             continue;
         if (!may_be_same(written_self(c->program, owner), behind_references(query->type)))
             continue;
@@ -110,8 +106,8 @@ static G_NORETURN void abandon_to_library(Checker *c, Symbol name)
 
 static bool has_library_items(const Type *type)
 {
-    return type->kind != TY_ADT && type->kind != TY_PARAM && type->kind != TY_PROJECTION &&
-           type->kind != TY_TUPLE && type->kind != TY_REF;
+    return type->kind != TY_ADT && type->kind != TY_DYN && type->kind != TY_PARAM &&
+           type->kind != TY_PROJECTION && type->kind != TY_TUPLE && type->kind != TY_REF;
 }
 
 Member find_associated(Checker *c, const Node *path, Type *self)

@@ -146,6 +146,32 @@ static void check_reference(Checker *c, Node *pattern, Type *type, guint32 mode)
     check_in_mode(c, pattern->pat, target, 0);
 }
 
+static void check_slice(Checker *c, Node *pattern, Type *type, guint32 mode)
+{
+    type = structure_of(c, type);
+    guint rests = 0;
+    EACH (Node, element, pattern->list)
+        rests += is_slice_rest(element);
+    guint64 written = pattern->list.len - rests, length = written;
+    bool has_length = type->kind == TY_ARRAY && type_arg(type, 1)->kind == TY_CONST;
+    if (has_length)
+        length = g_ascii_strtoull(type_arg(type, 1)->name, NULL, 10);
+    if ((!has_length && type->kind != TY_SLICE) || rests > 1 || length < written ||
+        (!rests && length > written))
+        abandon(c->in, "slice pattern of the wrong type");
+    Type *element_type = type_arg(type, 0);
+    Type *rest = has_length ? type_pair(c->session, TY_ARRAY, element_type,
+                                        type_integer_const(c->session, length - written))
+                            : type;
+    EACH (Node, element, pattern->list) {
+        Node *dots = is_rest(element) ? element : element->pat;
+        bool is_middle = is_slice_rest(element);
+        if (is_middle)
+            typed(c->session, dots)->type = rest;
+        check_in_mode(c, element, is_middle ? rest : element_type, mode);
+    }
+}
+
 static void check_alternatives(Checker *c, Node *pattern, Type *type, guint32 mode)
 {
     EACH (Node, alternative, pattern->list)
@@ -156,15 +182,11 @@ static const struct {
     void (*check)(Checker *c, Node *pattern, Type *type, guint32 mode);
     bool looks_through_references;
 } forms[NODE_KIND_COUNT] = {
-    [N_PAT_BINDING] = {check_binding},
-    [N_PAT_REF] = {check_reference},
-    [N_PAT_OR] = {check_alternatives},
-    [N_PAT_TUPLE] = {check_tuple, true},
-    [N_PAT_TUPLE_STRUCT] = {check_tuple_struct, true},
-    [N_PAT_STRUCT] = {check_struct, true},
-    [N_PAT_PATH] = {check_path, true},
-    [N_PAT_LITERAL] = {check_values, true},
-    [N_PAT_RANGE] = {check_values, true},
+    [N_PAT_BINDING] = {check_binding},      [N_PAT_REF] = {check_reference},
+    [N_PAT_OR] = {check_alternatives},      [N_PAT_SLICE] = {check_slice, true},
+    [N_PAT_TUPLE] = {check_tuple, true},    [N_PAT_TUPLE_STRUCT] = {check_tuple_struct, true},
+    [N_PAT_STRUCT] = {check_struct, true},  [N_PAT_PATH] = {check_path, true},
+    [N_PAT_LITERAL] = {check_values, true}, [N_PAT_RANGE] = {check_values, true},
 };
 
 /* A string literal is a reference itself, so it keeps the last one. */
@@ -179,7 +201,9 @@ static bool looks_through(const Node *pattern, const Type *type)
 
 static void check_in_mode(Checker *c, Node *pattern, Type *type, guint32 mode)
 {
-    typed(c->session, pattern);
+    /* A `..` has a type already if it stands where it may. */
+    if (typed(c->session, pattern)->type && is_rest(pattern))
+        return;
     c->in->steps_left += STEPS_PER_EXPRESSION;
     for (type = current(c, type); looks_through(pattern, type);
          type = current(c, type_arg(type, 0))) {

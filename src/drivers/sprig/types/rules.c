@@ -60,7 +60,7 @@ static void visit(Checker *c, Node *node, bool is_safe)
     check_coverage(c, node);
     if (is_safe)
         check_safety(c, node);
-    if (!def_is(c->item, N_FN) || c->item->node->flags & F_CONST)
+    if (c->constant || !def_is(c->item, N_FN) || c->item->node->flags & F_CONST)
         check_constness(c, node);
     for (int i = 0; i < NODE_CHILDREN; i++)
         if (node->kind != N_REPEAT || node->children[i] != node->rhs)
@@ -72,9 +72,9 @@ static void visit(Checker *c, Node *node, bool is_safe)
 void check_rules(Checker *c, Node *body)
 {
     const Node *item = c->item->node;
-    if (item->kind == N_FN) {
+    if (item->kind == N_FN && !c->constant) {
         EACH (Node, parameter, item->list)
             require_irrefutable(c, parameter->pat, body_type(c, parameter->type));
     }
-    visit(c, body, !(item->flags & F_UNSAFE));
+    visit(c, body, c->constant || !(item->flags & F_UNSAFE));
 }

@@ -13,6 +13,17 @@ Type *written_def(Program *program, const Def *def, const Node *segment, bool op
 Type *written_qualifier(Program *program, Node *path, bool optional);
 Type *written_projection(Program *program, Node *path);
 
+/* The `dyn` type of the trait that a path names. */
+Type *written_object(Program *program, Node *path);
+
+/* How many of an item's parameters can be given; those of `impl Trait` can't. */
+guint explicit_generics(const Def *item);
+
+static inline bool is_impl_parameter(const Def *parameter)
+{
+    return parameter->node && parameter->node->kind == N_TYPE_IMPL;
+}
+
 /* Puts `args` in for parameters, and does no more. */
 Type *substitute(Program *program, Type *type, VfList args);
 

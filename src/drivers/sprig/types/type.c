@@ -3,7 +3,7 @@
 Type *type_new(Session *session, TypeKind kind, const Def *def, VfList args)
 {
     Type *type = VF_NEW(session->arena, Type);
-    *type = (Type){kind, .def = def, .args = {args.at, args.len, args.len}};
+    *type = (Type){kind, .def = def, .args = list_copy(args)};
     return type;
 }
 

@@ -4,6 +4,8 @@
 
 #include "resolve/resolve.h"
 
+#define INTEGER_TYPES "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize"
+
 typedef enum {
     TY_ERROR, /* of something that was reported; it fits everywhere */
     TY_VAR,   /* being inferred: `value`, once known */
@@ -22,14 +24,17 @@ typedef enum {
     TY_ARRAY,      /* args: the element and the length */
     TY_CONST,      /* name: a const argument's value */
     TY_ADT,        /* def, args */
+    TY_DYN,        /* def: a trait, args: `()` in place of Self, then the trait's */
     TY_FN_DEF,     /* def: a function or constructor, args */
     TY_FN_POINTER, /* args: the parameters, then the result; name: the ABI; F_UNSAFE */
     TY_PARAM,      /* def */
     TY_PROJECTION, /* def: an associated type, args: its trait's */
     /* Only in types as they are written. */
-    TY_ALIAS,   /* def, args */
-    TY_OMITTED, /* `_` */
-    TY_UNKNOWN, /* name: the construct that sprig can't handle */
+    TY_ALIAS,      /* def, args */
+    TY_IMPL,       /* def: the parameter that an `impl Trait` argument stands for */
+    TY_CONST_EXPR, /* expr; name: its value, if sprig can work it out */
+    TY_OMITTED,    /* `_` */
+    TY_UNKNOWN,    /* name: the construct that sprig can't handle */
     /* Predicates */
     TY_IMPLEMENTS, /* def: a trait, args: Self, then the trait's */
     TY_EQUALS,     /* args: a projection and a type */
@@ -42,6 +47,7 @@ typedef struct Type {
     const Def *def;
     VfList args;
     struct Type *value;
+    Node *expr;
     bool diverges; /* a variable that `!` was coerced to */
 } Type;
 
@@ -98,7 +104,7 @@ static inline bool is_unit(const Type *type)
 
 static inline bool is_unsized(const Type *type)
 {
-    return type->kind == TY_STR || type->kind == TY_SLICE;
+    return type->kind == TY_STR || type->kind == TY_SLICE || type->kind == TY_DYN;
 }
 
 static inline bool is_pointer_like(const Type *type)

@@ -29,7 +29,7 @@ typedef struct Typed {
     guint32 mode;            /* a binding's F_BY_REF and F_MUTABLE */
     guint depth;             /* of a jump; for a pattern in a tuple, its position */
     bool is_finite;          /* on a type's definition: it is known not to hold itself */
-    const char *unsupported; /* on an item: the construct that stopped the check of its body */
+    const char *unsupported; /* on an item or a constant: what stopped the check of its body */
 } Typed;
 
 typedef struct {
@@ -47,7 +47,8 @@ Typed *typed(Session *session, Node *node);
 /* Signatures as they are written: aliases stay, and defaults are not filled in. Each is worked out
  * once, on demand. What sprig can't handle is a TY_UNKNOWN. */
 Type *written_type(Program *program, Node *type); /* NULL is `()` */
-Type *written_const(Program *program, Node *expr);
+Type *written_const(Program *program, Node *expr, Type *type);
+Type *written_length(Program *program, Node *expr);
 /* A TY_IMPLEMENTS for the path of a bound or an impl. Its bindings are in the path's Typed. */
 Type *written_trait(Program *program, Node *path, Type *self);
 /* The bounds and where-clauses of an item, without its parent's. */
@@ -67,6 +68,18 @@ bool literal_is_float(const Token *token);
 
 /* The statement that gives a block its value, or NULL. */
 Node *block_tail(const Node *block);
+
+/* `..` or `name @ ..` */
+static inline bool is_slice_rest(const Node *pattern)
+{
+    return (pattern->kind == N_PAT_BINDING && pattern->pat ? pattern->pat : pattern)->kind ==
+           N_PAT_REST;
+}
+
+static inline bool takes_self(const Node *item)
+{
+    return item->kind == N_FN && item->list.len && ((const Node *)item->list.at[0])->flags & F_SELF;
+}
 
 static inline bool is_unsafe_item(const Node *item)
 {

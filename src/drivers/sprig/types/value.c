@@ -18,13 +18,13 @@ void use_item(Checker *c, Node *node, const Def *item, VfList inherited, const N
 {
     require_usable(c, item);
     const Def *owner = generic_owner(item);
-    VfList args = {inherited.at, inherited.len, inherited.len};
+    VfList args = list_copy(inherited);
     const char *why = written_args(c->program, arguments, owner, &args);
     if (why)
         abandon(c->in, why);
     for (guint i = inherited.len; i < args.len; i++)
         args.at[i] = instantiate(c->in, args.at[i], c->own_args);
-    if (args.len > inherited.len)
+    if (args.len > inherited.len && args.len < explicit_generics(owner))
         add_defaults(c->in, owner, &args);
     while (args.len < owner->generics.len)
         vf_list_push(c->session->arena, &args, fresh(c->in, TY_VAR));

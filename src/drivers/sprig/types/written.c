@@ -30,27 +30,6 @@ Type *unusable(Program *p, const Def *def)
     return def->unsupported ? unknown(p, def->unsupported) : NULL;
 }
 
-Type *written_const(Program *p, Node *expr)
-{
-    if (expr->kind == N_BLOCK && expr->list.len == 1) {
-        const Node *only = expr->list.at[0];
-        if (only->kind == N_STATEMENT && !only->flags && only->lhs && only->lhs->kind == N_NAME)
-            expr = only->lhs;
-    }
-    if (expr->kind == N_TYPE_INFER || expr->kind == N_UNDERSCORE)
-        return type_named(p->session, TY_OMITTED, NULL);
-    const Def *def =
-        expr->kind == N_NAME && !(expr->path->flags & F_RELATIVE) ? expr->path->def : NULL;
-    if (def && def->kind == DEF_PARAM)
-        return type_new(p->session, TY_PARAM, def, (VfList){0});
-    Uint128 value;
-    bool is_length = expr->kind == N_LITERAL && expr->token->kind == TOKEN_INT &&
-                     (!expr->token->suffix || same_text(expr->token->suffix, "usize"));
-    if (is_length && literal_integer(expr->token, &value))
-        return type_integer_const(p->session, value);
-    return unknown(p, "const expression");
-}
-
 static guint count_lifetimes(const Node *owner)
 {
     guint count = 0;
@@ -58,6 +37,14 @@ static guint count_lifetimes(const Node *owner)
         const Node *node = owner->list.at[i];
         count += node->kind == N_LIFETIME || node->kind == N_LIFETIME_PARAM;
     }
+    return count;
+}
+
+guint explicit_generics(const Def *item)
+{
+    guint count = item->generics.len;
+    while (count && is_impl_parameter(item->generics.at[count - 1]))
+        count--;
     return count;
 }
 
@@ -74,12 +61,13 @@ const char *written_args(Program *p, const Node *arguments, const Def *item, VfL
         if (argument->kind == N_LIFETIME ||
             (argument->kind == N_CONSTRAINT && def_is(item, N_TRAIT)))
             continue;
-        if (args->len >= item->generics.len)
+        if (args->len >= explicit_generics(item))
             return "wrong number of generic arguments";
         const Def *parameter = item->generics.at[args->len];
         bool is_const = parameter->node->kind == N_CONST_PARAM;
         vf_list_push(p->session->arena, args,
-                     is_const ? written_const(p, argument) : written_type(p, argument));
+                     is_const ? written_const(p, argument, written_type(p, parameter->node->type))
+                              : written_type(p, argument));
     }
     return NULL;
 }
@@ -88,7 +76,7 @@ Type *written_default(Program *p, const Def *parameter)
 {
     Node *node = parameter->node;
     if (node && node->kind == N_CONST_PARAM)
-        return node->rhs ? written_const(p, node->rhs) : NULL;
+        return node->rhs ? written_const(p, node->rhs, written_type(p, node->type)) : NULL;
     return node && node->type ? written_type(p, node->type) : NULL;
 }
 
@@ -113,8 +101,7 @@ Type *written_def(Program *p, const Def *def, const Node *segment, bool optional
         return type_new(p->session, TY_PARAM, def, (VfList){0});
     if (def->kind == DEF_SELF)
         return written_self(p, def->owner);
-    if (def_is(def, N_TRAIT))
-        return unknown(p, "dyn type");
+
     if (!def_is_adt(def) && !def_is(def, N_ALIAS))
         return unknown(p, "path that names no type");
 
@@ -154,6 +141,19 @@ static Type *written_list(Program *p, TypeKind kind, const Node *node)
     return type;
 }
 
+static Type *written_dyn(Program *p, const Node *node)
+{
+    Node *only = NULL;
+    EACH (Node, bound, node->list) {
+        if (bound->kind == N_LIFETIME)
+            continue;
+        if (only || bound->kind != N_BOUND || bound->flags)
+            return unknown(p, "dyn type with several traits");
+        only = bound;
+    }
+    return only ? written_object(p, only->path) : unknown(p, "dyn type with no trait");
+}
+
 static Type *lower(Program *p, Node *node)
 {
     Session *s = p->session;
@@ -161,6 +161,8 @@ static Type *lower(Program *p, Node *node)
     case N_TYPE_PATH:
         if (node->path->flags & F_RELATIVE)
             return written_projection(p, node->path);
+        if (def_is(node->path->def, N_TRAIT) && p->session->edition < 2021)
+            return written_object(p, node->path);
         return written_def(p, node->path->def, path_segment(node->path, 0), false);
     case N_TYPE_REF:
         return type_around(s, TY_REF, node->flags, written_type(p, node->type));
@@ -169,11 +171,16 @@ static Type *lower(Program *p, Node *node)
     case N_TYPE_SLICE:
         return type_around(s, TY_SLICE, 0, written_type(p, node->type));
     case N_TYPE_ARRAY:
-        return type_pair(s, TY_ARRAY, written_type(p, node->type), written_const(p, node->rhs));
+        return type_pair(s, TY_ARRAY, written_type(p, node->type), written_length(p, node->rhs));
     case N_TYPE_TUPLE:
         return written_list(p, TY_TUPLE, node);
     case N_TYPE_FN:
         return written_list(p, TY_FN_POINTER, node);
+    case N_TYPE_DYN:
+        return written_dyn(p, node);
+    case N_TYPE_IMPL:
+        return node->def ? type_new(s, TY_IMPL, node->def, (VfList){0})
+                         : unknown(p, "impl Trait as a result");
     case N_TYPE_NEVER:
         return type_primitive(s, "!");
     case N_TYPE_INFER:

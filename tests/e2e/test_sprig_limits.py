@@ -1,0 +1,84 @@
+"""What sprig does with programs that it can't handle: it says so, and ends."""
+
+import json
+import re
+import subprocess
+
+import pytest
+
+
+@pytest.fixture
+def sprig(build, tmp_path):
+    def run(source, *flags):
+        (tmp_path / "p.rs").write_bytes(source if isinstance(source, bytes) else source.encode())
+        command = [build / "sprig", *flags, tmp_path / "p.rs"]
+        return subprocess.run(command, capture_output=True, text=True, timeout=60)
+
+    return run
+
+
+def placeholders(result):
+    assert result.returncode == 0, result.stderr
+    return re.findall(r'"unsupported": "(.*)"', result.stdout)
+
+
+DOUBLING = "".join(f"let a{i + 1} = (a{i}, a{i});" for i in range(60))
+CASES = {
+    "library name `Vec`": "fn f(v: Vec<u8>) {}",
+    "macro `println!`": 'fn f() { println!("hi"); }',
+    "`pow`, which may be the library's": "fn f() { 2u8.pow(2); }",
+    "derive": "#[derive(Clone)] struct S;",
+    "syntax error at 1:4, expected a name": "fn (a) {}",
+    "source that is not UTF-8": b"fn f() {} \xff",
+    "module with no file": "mod gone;",
+    "module that includes itself": '#[path = "p.rs"] mod again;',
+    "type that holds itself": "struct A(B); struct B(A);",
+    "impl that lacks an item of its trait": "trait T { fn f(); } impl T for u8 {}",
+    "impls that may overlap": "trait T {} impl T for u8 {} impl<A> T for A {}",
+    "bound that doesn't hold": "trait T {} fn f<A: T>(a: A) {} fn g() { f(1u8) }",
+    "nesting limit": "fn f() {" + "(" * 100_000 + ")" * 100_000 + "}",
+    "macro recursion limit": "macro_rules! m { () => { m!(); } } m!();",
+    "expansion limit": "macro_rules! m { ($($t:tt)*) => { m!($($t)* $($t)*); } } m!(a);",
+    "inference limit": "fn f(a0: u8) {" + DOUBLING + "}",
+}
+
+
+@pytest.mark.parametrize("construct", CASES)
+def test_a_placeholder_names_the_construct(sprig, construct):
+    assert construct in placeholders(sprig(CASES[construct]))
+
+
+def test_an_unhandled_body_leaves_the_other_items_whole(sprig):
+    first, second = json.loads(sprig("fn a() { vec![1]; } fn b() {}").stdout)["root"]["items"]
+    assert first["fn"]["body"] == {"unsupported": "macro `vec!`"}
+    assert "block" in second["fn"]["body"]
+
+
+def test_a_list_of_errors_says_when_it_may_be_incomplete(sprig):
+    errors = json.loads(sprig("fn a() { vec![1]; } fn b() { nope }").stdout)["errors"]
+    assert errors[0]["column"] == 30
+    assert errors[1:] == [{"unsupported": "macro `vec!`"}]
+
+
+def test_the_edition_flag_is_only_a_default(sprig):
+    assert not placeholders(sprig("fn async() {}", "--edition", "2015"))
+    assert placeholders(sprig("//@ edition: 2018\nfn async() {}", "--edition", "2015"))
+
+
+def test_a_binary_needs_a_main(sprig):
+    assert not placeholders(sprig("fn f() {}", "--crate-type", "lib"))
+    assert placeholders(sprig("fn f() {}", "--crate-type", "bin"))
+
+
+def test_a_bad_flag_is_named(sprig):
+    result = sprig("", "--crate-type", "exe")
+    assert result.returncode == 2 and "'exe'" in result.stderr
+
+
+def test_a_sample_of_the_corpus_gives_json_and_no_false_error(build, rust_ui):
+    for entry in sorted(rust_ui.rglob("*.rs"))[::25]:
+        command = [build / "sprig", "--edition", "2015", entry]
+        result = subprocess.run(command, capture_output=True, check=True, timeout=60)
+        value = json.loads(result.stdout)
+        if entry.is_relative_to(rust_ui / "accept") and "fn main" in entry.read_text():
+            assert "root" in value, entry
