@@ -82,7 +82,9 @@ def brief(node: Any) -> str:
         return brief(body["target"]) + angled(body, "type_args")
     if kind in ("call", "path"):
         types = angled(body, "owner_type_args") + angled(body, "method_type_args", "::")
-        return brief(body["target"]) + types + (f"({brief(body['args'])})" if "args" in body else "")
+        return (
+            brief(body["target"]) + types + (f"({brief(body['args'])})" if "args" in body else "")
+        )
     if kind == "ref":
         return "&" + "mut " * body["mutable"] + brief(body.get("expr", body["ty"]))
     if kind == "deref":

@@ -51,7 +51,12 @@ def type_of(expr):
 def agreements(kind, node):
     """Pairs of types that must be equal."""
     if kind == "ref" and "expr" in node:
-        yield node["ty"], {"ref": {"mutable": node["mutable"], "ty": type_of(node["expr"]) or node["ty"]["ref"]["ty"]}}
+        yield node["ty"], {
+            "ref": {
+                "mutable": node["mutable"],
+                "ty": type_of(node["expr"]) or node["ty"]["ref"]["ty"],
+            }
+        }
     if kind == "deref" and "ref" in (type_of(node["expr"]) or {}):
         yield node["ty"], type_of(node["expr"])["ref"]["ty"]
     if kind == "never_to_any":

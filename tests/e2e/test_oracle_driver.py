@@ -72,7 +72,9 @@ def test_a_program_needs_main_only_if_it_is_said_to_be_a_binary(oracle):
     assert "errors" in oracle.on("fn f() {}", "--crate-type", "bin").value
 
 
-@pytest.mark.parametrize("name", ["a b.rs", "a.b.rs", "-o.rs", "@x.rs", "é: 1:2 (#3){.rs", "no-suffix"])
+@pytest.mark.parametrize(
+    "name", ["a b.rs", "a.b.rs", "-o.rs", "@x.rs", "é: 1:2 (#3){.rs", "no-suffix"]
+)
 def test_the_name_of_the_entry_changes_nothing(oracle, name):
     oracle.write(f"odd dir/{name}", PROGRAM)
     assert oracle.run(f"odd dir/{name}").items == oracle.on(PROGRAM).items
@@ -125,7 +127,9 @@ def test_a_change_of_rustups_default_is_seen(oracle, real_rustc):
     script(oracle, "home/toolchains/bad/bin/rustc", "exit 7")
     for name, status in [("good", 0), ("bad", 2)]:
         oracle.write("home/settings.toml", f'default_toolchain = "{name}"\n\n[overrides]\n')
-        run = oracle.on("", "--rustc", "bin/rustc", RUSTUP_HOME=str(oracle.folder / "home"), RUSTUP_TOOLCHAIN="")
+        run = oracle.on(
+            "", "--rustc", "bin/rustc", RUSTUP_HOME=str(oracle.folder / "home"), RUSTUP_TOOLCHAIN=""
+        )
         assert run.status == status, run.stderr
 
 

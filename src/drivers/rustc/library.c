@@ -8,7 +8,9 @@
 
 /* One line, so that the probe of question N is on line N + 2. */
 #define PROBE_HEAD "extern crate alloc; extern crate proc_macro;\n"
-#define ARITY "arity "
+#define TRAIT_ARITY "arity of trait "
+#define TYPE_ARITY "arity of type "
+#define TOO_MANY "<T, T, T, T, T, T, T, T, T>"
 
 static const char *ask(Library *library, VfList *open, const char *question)
 {
@@ -61,9 +63,10 @@ const char *library_associated_type(Library *library, const char *trait, const c
     return g_strcmp0(def.kind, "AssocTy") == 0 ? def.path : NULL;
 }
 
-int library_trait_arity(Library *library, const char *path)
+int library_arity(Library *library, const char *path, bool is_trait)
 {
-    const char *question = vf_arena_printf(library->compiler->arena, ARITY "%s", path);
+    const char *question = vf_arena_printf(library->compiler->arena, "%s%s",
+                                           is_trait ? TRAIT_ARITY : TYPE_ARITY, path);
     const char *answer = ask(library, &library->open_arities, question);
     return *answer ? (int)strtol(answer, NULL, 10) : -1;
 }
@@ -99,9 +102,13 @@ static bool learn_arities(Library *library, VfList questions)
 {
     VfArena *arena = library->compiler->arena;
     g_autoptr(GString) source = g_string_new(PROBE_HEAD);
-    for (guint i = 0; i < questions.len; i++)
-        g_string_append_printf(source, "fn f%u<T: %s<T, T, T, T, T, T, T, T, T>>() {}\n", i,
-                               (char *)questions.at[i] + strlen(ARITY));
+    for (guint i = 0; i < questions.len; i++) {
+        const char *path = strrchr(questions.at[i], ' ') + 1;
+        bool is_trait = g_str_has_prefix(questions.at[i], TRAIT_ARITY);
+        g_string_append_printf(source,
+                               is_trait ? "fn f%u<T: %s%s>() {}\n" : "type A%u<T> = %s%s;\n", i,
+                               path, TOO_MANY);
+    }
     VfList errors =
         diagnostics_read(arena, compiler_probe(library->compiler, RUN_CHECK, source)->err);
     bool learnt = false;

@@ -26,8 +26,8 @@ LibraryDef library_resolve(Library *library, const char *path);
 /* The defining path of the associated type `name` of the trait or of a supertrait, or NULL. */
 const char *library_associated_type(Library *library, const char *trait, const char *name);
 
-/* How many type and const parameters the trait has besides Self, or -1. */
-int library_trait_arity(Library *library, const char *path);
+/* How many type and const parameters the type has, or the trait besides Self, or -1. */
+int library_arity(Library *library, const char *path, bool is_trait);
 
 bool library_learn(Library *library);
 

@@ -270,7 +270,7 @@ static void read_path(Reader *reader, Ty *ty)
     for (read_step(reader, ty, path); eat(reader, "::"); read_step(reader, ty, path))
         g_string_append(path, "::");
     ty->name = vf_arena_strdup(reader->arena, path->str);
-    ty->may_be_param = reader->trait_depth > 0 && ty->args.len == 0;
+    ty->is_abridged = reader->trait_depth > 0;
 
     if (eat(reader, "/#")) {
         read_index(reader, ty);

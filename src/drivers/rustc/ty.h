@@ -37,8 +37,10 @@ typedef struct {
     VfList args; /* of Ty */
     int index;
     bool is_mutable, is_unsafe, is_variadic;
-    bool
-        may_be_param; /* a TY_PATH in a `dyn` trait's arguments, where a parameter is a bare name */
+    /* A TY_PATH in a `dyn` trait, which rustc spells as for people: a parameter is a bare name, and
+     * arguments that have their default are left out. */
+    bool is_abridged;
+
 } Ty;
 
 /* Never NULL: a part that it can't read is a TY_UNKNOWN. */

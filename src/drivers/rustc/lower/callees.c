@@ -106,7 +106,7 @@ static int count_owner_args(const Lowering *l, Definition callee, guint count)
         return 0;
     if (count == 1)
         return 1;
-    int arity = library_trait_arity(l->library, definition_parent(l, callee, "trait").path);
+    int arity = library_arity(l->library, definition_parent(l, callee, "trait").path, true);
     return arity < 0 ? -1 : 1 + arity;
 }
 

@@ -88,13 +88,33 @@ static RrNode *lower_param(const Lowering *l, const Ty *ty)
     return param ? lower_param_type(l, param) : placeholder(l, "type parameter %s", ty->name);
 }
 
+/* The only defaults in `alloc` are allocators, which the model leaves out too. */
+static bool lacks_defaults(const Lowering *l, const Ty *ty, Definition named)
+{
+    if (!ty->is_abridged)
+        return false;
+    if (named.local)
+        return ty->args.len < named.local->params.len;
+    return named.path && !g_str_has_prefix(named.path, "alloc::") &&
+           (int)ty->args.len !=
+               library_arity(l->library, named.path, g_strcmp0(named.kind, "trait") == 0);
+}
+
+static RrNode *with_target(const Lowering *l, RrKind kind, const Ty *ty, Definition named)
+{
+    if (lacks_defaults(l, ty, named))
+        return placeholder(l, "default argument of %s in a dyn", last_step(ty->name));
+    return with_args(l, NODE(l, kind, {RR_F_TARGET, lower_def(l, named)}), ty);
+}
+
 static RrNode *lower_named(const Lowering *l, const Ty *ty)
 {
     Definition named = definition_of_type(l, ty);
-    if (ty->may_be_param && (g_str_equal(ty->name, "Self") || params_named(l, ty).len > 0))
+    if (ty->is_abridged && ty->args.len == 0 &&
+        (g_str_equal(ty->name, "Self") || params_named(l, ty).len > 0))
         return named.local ? placeholder(l, "type or parameter %s in a dyn", ty->name)
                            : lower_param(l, ty);
-    return with_args(l, NODE(l, RR_DEF_TYPE, {RR_F_TARGET, lower_def(l, named)}), ty);
+    return with_target(l, RR_DEF_TYPE, ty, named);
 }
 
 static RrNode *lower_pointer(const Lowering *l, const Ty *ty)
@@ -213,8 +233,9 @@ static RrNode *lower_dyn(const Lowering *l, const Ty *ty)
     RrNode *node = rr_node(l->arena, RR_DYN_TYPE), *bound = NULL;
     const Ty *principal = ty_arg(ty, 0);
     if (principal->kind == TY_PATH) {
-        RrNode *target = lower_def(l, definition_of_type(l, principal));
-        bound = with_args(l, NODE(l, RR_BOUND, {RR_F_TARGET, target}), principal);
+        bound = with_target(l, RR_BOUND, principal, definition_of_type(l, principal));
+        if (bound->kind != RR_BOUND)
+            return bound;
         rr_push(l->arena, node, RR_F_BOUNDS, bound);
     }
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
