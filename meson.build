@@ -7,6 +7,8 @@ add_project_arguments(
   '-D_GNU_SOURCE', '-DVF_VERSION="@0@"'.format(meson.project_version()),
   '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla', '-Wformat=2',
   '-Wno-format-nonliteral', '-Wno-missing-field-initializers',
+  # So that two checkouts build the same bytes, and so share cached results.
+  '-fdebug-prefix-map=@0@=build'.format(meson.project_build_root()),
   language: 'c')
 
 headers = include_directories('include')
@@ -14,14 +16,30 @@ glib = dependency('glib-2.0', version: '>= 2.74', include_type: 'system')
 xxhash = dependency('libxxhash')
 zstd = dependency('libzstd')
 msgpack = dependency('msgpack-c', 'msgpack')
+seccomp = dependency('libseccomp', version: '>= 2.5')
+fuse = dependency('fuse3', version: '>= 3.12', include_type: 'system')
 threads = dependency('threads')
 
 subdir('src/base')
+subdir('src/disk')
+subdir('src/suite')
+subdir('src/run')
+subdir('src/cache')
+subdir('src/compare')
+subdir('src/engine')
+subdir('src/report')
+subdir('src/fs')
+subdir('src/cli')
 subdir('src/rustref')
 subdir('src/drivers/rustc')
 subdir('src/drivers/sprig')
 
 # Declared here so that they land side by side, which is how verdictfs finds its drivers.
-executable('verdictfs-rustc', rustc_driver_sources, dependencies: rustref, install: true)
-executable('sprig', sprig_sources, include_directories: sprig_headers, dependencies: rustref,
-  install: true)
+programs = [
+  executable('verdictfs', cli_sources, dependencies: fs_module, install: true),
+  executable('verdictfs-rustc', rustc_driver_sources, dependencies: rustref, install: true),
+  executable('sprig', sprig_sources, include_directories: sprig_headers, dependencies: rustref,
+    install: true),
+]
+
+subdir('tests')

@@ -39,3 +39,7 @@ def rust_ui(shared, tmp_path_factory):
     folder = tmp_path_factory.mktemp("corpus")
     subprocess.run(["tar", "-xf", shared / "corpus/rust-ui.tar.xz", "-C", folder], check=True)
     return folder / "rust-ui"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--whole-corpus", action="store_true", help="all reference programs, not a sample")

@@ -14,6 +14,9 @@ bool vf_fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* As vf_fail, with ": " and the text of the current errno after the message. */
 bool vf_fail_errno(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Prints "verdictfs: " and the message on stderr, with control characters made visible. */
+void vf_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
 #include "verdictfs/base/arena.h"
 #include "verdictfs/base/driver.h"
 #include "verdictfs/base/files.h"

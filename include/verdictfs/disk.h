@@ -11,13 +11,21 @@ typedef enum {
     VF_ASK_COUNT,
 } VfAsk;
 
-typedef enum { VF_ABSENT, VF_FILE, VF_FOLDER, VF_LINK, VF_SPECIAL, VF_UNREADABLE } VfFileType;
+typedef enum {
+    VF_ABSENT,
+    VF_FILE,
+    VF_FOLDER,
+    VF_LINK,
+    VF_SPECIAL,
+    VF_UNREADABLE
+} VfFileType;
 
 typedef struct {
     VfFileType type;
-    VfHash state; /* the answer; the same wherever and whenever the same thing is there */
-    VfHash stamp; /* inode and times; also changes when an edit is undone */
-    bool busy;    /* someone has the file open for writing */
+    VfHash state;   /* the answer; the same wherever and whenever the same thing is there */
+    VfHash stamp;   /* inode and times; also changes when an edit is undone */
+    bool busy;      /* someone has the file open for writing */
+    bool is_linked; /* the path's last step is a link, which was followed */
 } VfLook;
 
 /* When something was worked out from looks, and whether inotify stands guard over all of them. */
@@ -43,7 +51,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfDisk, vf_disk_free)
 /* Call before any other thread uses the disk. */
 void vf_disk_set_store(VfDisk *disk, VfStateStore store);
 
-/* After this, every look reflects each write that had returned before it. */
+/* After this, every look reflects each write that had returned before it. A disk that is not live
+ * keeps its first answers, until vf_disk_look_now finds one wrong. */
 void vf_disk_refresh(VfDisk *disk);
 
 /* For an absolute path that many fixtures share: looks at most once between refreshes, and not at

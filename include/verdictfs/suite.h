@@ -5,7 +5,11 @@
 
 #define VF_CONFIG_NAME "verdictfs.ini"
 
-typedef enum { VF_ORACLE, VF_SUBJECT, VF_SIDES } VfSide;
+typedef enum {
+    VF_ORACLE,
+    VF_SUBJECT,
+    VF_SIDES
+} VfSide;
 
 typedef struct {
     const char *name;    /* its file is NAME.json */
@@ -27,14 +31,15 @@ typedef struct {
     const char *problem; /* NULL, or why this config can't be used: "file:line: cause" */
     VfList files, entries;
     double timeout;
-    const char *cache;    /* absolute, or NULL */
-    gint64 cache_limit;   /* in bytes, or 0 */
+    const char *cache;  /* absolute, or NULL */
+    gint64 cache_limit; /* in bytes, or 0 */
     VfSideConfig sides[VF_SIDES];
     VfList exclusions;
 } VfConfig;
 
 /* Parses a config's text (NULL for the defaults). Always returns one: see its `problem`. */
-VfConfig *vf_config_parse(VfArena *arena, const char *folder, const char *name, const GString *text);
+VfConfig *vf_config_parse(VfArena *arena, const char *folder, const char *name,
+                          const GString *text);
 
 /* Reads "500M", "2 GiB" or "4096". */
 bool vf_parse_size(const char *text, gint64 *bytes);
@@ -49,6 +54,7 @@ typedef struct {
     const char *source;     /* absolute */
     const char *local_path; /* from the config's folder; "." for that folder itself */
     const char *entry;      /* of a fixture, from the config's folder; NULL for a plain folder */
+    const char *variant;    /* or NULL */
     bool is_folder;         /* on disk: a fixture can be one too */
     const VfConfig *config;
 } VfPlace;
@@ -57,6 +63,9 @@ VfPlace *vf_place_ref(const VfPlace *place);
 void vf_place_unref(VfPlace *place);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfPlace, vf_place_unref)
 
+/* Orders paths as a walk meets them. */
+int vf_compare_paths(const char *a, const char *b);
+
 /* Why the config excludes the fixture, or NULL. */
 const char *vf_fixture_exclusion(const VfPlace *fixture);
 
@@ -64,8 +73,8 @@ const char *vf_fixture_exclusion(const VfPlace *fixture);
  * caches are not among them. */
 GPtrArray *vf_fixture_files(const VfPlace *fixture);
 
-/* All files at or below `path`, by the same rules, spelled with `path` first. */
-void vf_collect_files(const char *base, const char *path, GPtrArray *files);
+/* Why a walk must keep out of a folder, or NULL. */
+const char *vf_why_not_to_enter(const char *folder);
 
 /* May be used from many threads. Its answers are as fresh as the disk's last refresh. */
 typedef struct VfSuite VfSuite;

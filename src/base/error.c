@@ -1,6 +1,8 @@
 #include "verdictfs/base.h"
 
 #include <errno.h>
+#include <stdio.h>
+#include <string.h>
 
 bool vf_fail(GError **error, const char *format, ...)
 {
@@ -26,4 +28,15 @@ bool vf_fail_errno(GError **error, const char *format, ...)
     g_free(message);
     errno = cause;
     return false;
+}
+
+void vf_warn(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autoptr(GString) line = g_string_new("verdictfs: ");
+    vf_text_append_visible(line, message, strlen(message), true);
+    fputs(g_string_append_c(line, '\n')->str, stderr);
 }

@@ -2,6 +2,7 @@
 #include "spawn.h"
 
 #include <errno.h>
+#include <linux/seccomp.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -29,6 +30,24 @@ IN_CHILD static void reset_signals(void)
     syscall(SYS_rt_sigprocmask, SIG_SETMASK, nothing, NULL, _NSIG / 8);
 }
 
+/* The listener lands in the file table that we still share with our parent. */
+IN_CHILD static bool install_filter(VfSupervisor *supervisor)
+{
+    enum {
+        WAIT_KILLABLE_RECV = 1 << 5
+    }; /* Linux 5.19 */
+    unsigned long flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    syscall(SYS_prctl, PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+    long listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags | WAIT_KILLABLE_RECV,
+                            supervisor->filter);
+    if (listener < 0 && errno == EINVAL)
+        listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, supervisor->filter);
+    supervisor->listener = (int)listener;
+    /* Containers often forbid unshare, and kernels before 5.9 have no close_range. */
+    return syscall(SYS_close_range, ~0U, ~0U, CLOSE_RANGE_UNSHARE) == 0 ||
+           syscall(SYS_unshare, CLONE_FILES) == 0;
+}
+
 IN_CHILD static bool prepare(const Child *child)
 {
     const VfCommand *command = child->command;
@@ -39,11 +58,13 @@ IN_CHILD static bool prepare(const Child *child)
         return false;
     if (command->cwd && chdir(command->cwd) != 0)
         return false;
+    reset_signals();
+    if (command->supervisor && !install_filter(command->supervisor))
+        return false;
     for (int fd = 0; fd < 3; fd++)
         if (syscall(SYS_dup3, child->stdio[fd], fd, 0) < 0)
             return false;
     syscall(SYS_close_range, 3, ~0U, 0);
-    reset_signals();
     return true;
 }
 
@@ -53,7 +74,8 @@ IN_CHILD static int become_command(void *data)
     const VfCommand *command = child->command;
     if (prepare(child))
         syscall(SYS_execve, child->program, command->argv,
-                command->envp ? command->envp : (const char *const *)environ);
+                command->envp ? command->envp : (const char *const *)environ, 0L, 0L,
+                (long)(command->supervisor ? command->supervisor->pass : 0));
     child->failure = errno;
     return 127;
 }
@@ -66,8 +88,8 @@ pid_t vf_spawn(const VfCommand *command, const char *program, const int stdio[3]
     sigfillset(&all);
     /* No handler of ours may run in the child. */
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    pid_t pid =
-        clone(become_command, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, &child);
+    int flags = CLONE_VM | CLONE_VFORK | SIGCHLD | (command->supervisor ? CLONE_FILES : 0);
+    pid_t pid = clone(become_command, stack + sizeof stack, flags, &child);
     int failure = pid < 0 ? errno : child.failure;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (!failure)

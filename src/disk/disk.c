@@ -6,7 +6,9 @@
 #include <string.h>
 
 /* Below this, reading a file costs no more than remembering it would. */
-enum { WORTH_STORING = 1 << 15 };
+enum {
+    WORTH_STORING = 1 << 15
+};
 
 typedef struct {
     Sight sight;
@@ -17,6 +19,7 @@ typedef struct {
 struct VfDisk {
     GMutex lock, watch_lock;
     GHashTable *memories[VF_ASK_COUNT];
+    bool is_live;
     Watcher *watcher;
     VfStateStore store;
     _Atomic guint64 tick, last_change;
@@ -27,6 +30,7 @@ VfDisk *vf_disk_new(bool live)
     VfDisk *disk = g_new0(VfDisk, 1);
     for (int ask = 0; ask < VF_ASK_COUNT; ask++)
         disk->memories[ask] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    disk->is_live = live;
     disk->watcher = live ? vf_watcher_new() : NULL;
     disk->tick = disk->last_change = 1;
     return disk;
@@ -55,7 +59,8 @@ static void advance(VfDisk *disk, bool changed)
 
 void vf_disk_refresh(VfDisk *disk)
 {
-    advance(disk, false);
+    if (disk->is_live)
+        advance(disk, false);
 }
 
 VfSeen vf_disk_begin(VfDisk *disk)

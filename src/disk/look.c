@@ -10,7 +10,11 @@
 #include <unistd.h>
 
 /* Two edits within one tick of the file system's clock can leave the same times. */
-enum { FINE_TICK_US = 20 * 1000, COARSE_TICK_US = 2100 * 1000, SMALL_FILE = 1 << 14 };
+enum {
+    FINE_TICK_US = 20 * 1000,
+    COARSE_TICK_US = 2100 * 1000,
+    SMALL_FILE = 1 << 14
+};
 
 static bool is_settled(const struct stat *info)
 {
@@ -39,7 +43,10 @@ Sight vf_look_glance(VfAsk ask, const char *path)
     Sight sight = {.settled = true};
     struct stat info;
     gint64 stamp[9] = {0};
-    sight.exists = fstatat(AT_FDCWD, path, &info, ask == VF_ASK_LINK ? AT_SYMLINK_NOFOLLOW : 0) == 0;
+    sight.exists = lstat(path, &info) == 0;
+    sight.look.is_linked = sight.exists && S_ISLNK(info.st_mode) && ask != VF_ASK_LINK;
+    if (sight.look.is_linked)
+        sight.exists = stat(path, &info) == 0;
     if (sight.exists) {
         sight.look.type = type_of(info.st_mode);
     } else if (errno != ENOENT && errno != ENOTDIR) {
@@ -47,15 +54,15 @@ Sight vf_look_glance(VfAsk ask, const char *path)
         sight.settled = false;
     }
     if (sight.exists && times_matter(ask, sight.look.type)) {
-        const gint64 fields[] = {(gint64)info.st_dev,  (gint64)info.st_ino, info.st_mode,
-                                 info.st_size,         info.st_mtim.tv_sec, info.st_mtim.tv_nsec,
-                                 info.st_ctim.tv_sec,  info.st_ctim.tv_nsec};
+        const gint64 fields[] = {(gint64)info.st_dev, (gint64)info.st_ino, info.st_mode,
+                                 info.st_size,        info.st_mtim.tv_sec, info.st_mtim.tv_nsec,
+                                 info.st_ctim.tv_sec, info.st_ctim.tv_nsec};
         memcpy(stamp + 1, fields, sizeof fields);
         sight.settled = is_settled(&info);
         sight.size = info.st_size;
         sight.look.state.bytes[0] = ask == VF_ASK_CONTENTS && (info.st_mode & 0111);
     }
-    stamp[0] = sight.look.type;
+    stamp[0] = 2 * sight.look.type + sight.look.is_linked;
     sight.look.stamp = vf_hash(stamp, sizeof stamp);
     return sight;
 }

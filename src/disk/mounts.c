@@ -4,7 +4,10 @@
 #include <string.h>
 #include <sys/sysmacros.h>
 
-enum { DEVICE_COLUMN = 2, PATH_COLUMN = 4 };
+enum {
+    DEVICE_COLUMN = 2,
+    PATH_COLUMN = 4
+};
 
 static bool is_listed(int column, const char *wanted)
 {

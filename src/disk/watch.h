@@ -1,4 +1,5 @@
-/* inotify, reduced to one question: may anything that we care about have changed? The caller locks. */
+/* inotify, reduced to one question: may anything that we care about have changed? The caller locks.
+ */
 #pragma once
 
 #include "verdictfs/disk.h"

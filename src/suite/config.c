@@ -1,4 +1,5 @@
-/* Reads verdictfs.ini. No INI library fits: ours has ':' in keys, and '#' inside quoted commands. */
+/* Reads verdictfs.ini. No INI library fits: ours has ':' in keys, and '#' inside quoted commands.
+ */
 #include "verdictfs/suite.h"
 
 #include <string.h>
@@ -14,7 +15,9 @@ static const char DEFAULTS[] = "[suite]\n"
                                "name = sage\n"
                                "command = sprig {entry}\n";
 
-enum { MAX_TIMEOUT = 1000000 };
+enum {
+    MAX_TIMEOUT = 1000000
+};
 
 typedef struct Section Section;
 
@@ -68,7 +71,8 @@ static bool set_timeout(Parser *parser, const char *value)
     char *end;
     double seconds = g_ascii_strtod(value, &end);
     if ((*end && !g_str_equal(end, "s")) || !(seconds > 0 && seconds <= MAX_TIMEOUT))
-        return vf_fail(parser->error, "'%s' is not a number of seconds above 0, such as 60 or 0.5", value);
+        return vf_fail(parser->error, "'%s' is not a number of seconds above 0, such as 60 or 0.5",
+                       value);
     parser->config->timeout = seconds;
     return true;
 }
@@ -147,8 +151,13 @@ static const Key SUITE_KEYS[] = {
 };
 
 static const Key SIDE_KEYS[] = {
-    {"command", set_command}, {"name", set_name},       {"inputs", set_inputs}, {"env", set_env},
-    {"format", set_format},   {"partial", set_partial}, {0},
+    {"command", set_command},
+    {"name", set_name},
+    {"inputs", set_inputs},
+    {"env", set_env},
+    {"format", set_format},
+    {"partial", set_partial},
+    {0},
 };
 
 static const Section SECTIONS[] = {
@@ -253,7 +262,8 @@ static void parse_text(VfArena *arena, VfConfig *config, const char *name, const
     for (int number = 1; rest && !config->problem; number++)
         if (!parse_line(&parser, strsep(&rest, "\n")))
             config->problem = vf_arena_printf(arena, "%s:%d: %s", name, number, error->message);
-    if (g_hash_table_contains(given, "suite.files") && !g_hash_table_contains(given, "suite.entries"))
+    if (g_hash_table_contains(given, "suite.files") &&
+        !g_hash_table_contains(given, "suite.entries"))
         config->entries = (VfList){0};
 }
 
@@ -267,7 +277,8 @@ VfConfig *vf_config_parse(VfArena *arena, const char *folder, const char *name, 
     g_autoptr(GString) clean = g_string_new_len(text->str, text->len);
     vf_text_clean(clean);
     if (strlen(clean->str) < clean->len) {
-        config->problem = vf_arena_printf(arena, "%s: holds NUL bytes; save it as UTF-8, not UTF-16", name);
+        config->problem =
+            vf_arena_printf(arena, "%s: holds NUL bytes; save it as UTF-8, not UTF-16", name);
         return config;
     }
     parse_text(arena, config, name, g_strdelimit(clean->str, "\r", '\n'));

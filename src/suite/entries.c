@@ -49,7 +49,8 @@ VfFileType vf_entry_type(const char *path, unsigned char type, const char **why)
     return VF_SPECIAL;
 }
 
-/* True if the link leads to a folder that the way to it has already passed through, or one above. */
+/* True if the link leads to a folder that the way to it has already passed through, or one above.
+ */
 static bool leads_back(const char *link)
 {
     g_autofree char *target = realpath(link, NULL);
@@ -71,7 +72,8 @@ const char *vf_why_not_to_enter(const char *folder)
     if (stat(folder, &info) != 0)
         return errno == ENOTCONN ? "a dead mount" : g_strerror(errno);
     g_autofree char *above = g_path_get_dirname(folder);
-    if (stat(above, &parent) == 0 && parent.st_dev != info.st_dev && vf_is_verdictfs_device(info.st_dev))
+    if (stat(above, &parent) == 0 && parent.st_dev != info.st_dev &&
+        vf_is_verdictfs_device(info.st_dev))
         return "a verdictfs mount";
     if (access(folder, R_OK | X_OK) != 0)
         return g_strerror(errno);

@@ -8,11 +8,9 @@ typedef struct {
     char name[];
 } Entry;
 
-/* The entries that are not hidden, sorted by name. NULL, with errno, if the folder can't be read. */
+/* The entries that are not hidden, sorted by name. NULL, with errno, if the folder can't be read.
+ */
 GPtrArray *vf_read_entries(const char *folder);
 
 /* VF_FILE or VF_FOLDER, following links. For anything else, sets `why`. */
 VfFileType vf_entry_type(const char *path, unsigned char type, const char **why);
-
-/* Why a walk must keep out of a folder, or NULL. */
-const char *vf_why_not_to_enter(const char *folder);

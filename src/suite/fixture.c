@@ -38,15 +38,6 @@ static void collect(const char *source, const char *spelled, GPtrArray *files)
     }
 }
 
-void vf_collect_files(const char *base, const char *path, GPtrArray *files)
-{
-    g_autofree char *source = g_canonicalize_filename(path, base);
-    if (g_file_test(source, G_FILE_TEST_IS_DIR))
-        collect(source, path, files);
-    else
-        g_ptr_array_add(files, g_strdup(path));
-}
-
 GPtrArray *vf_fixture_files(const VfPlace *fixture)
 {
     GPtrArray *files = g_ptr_array_new_with_free_func(g_free);

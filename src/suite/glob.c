@@ -24,3 +24,10 @@ bool vf_glob_covers(const char *glob, const char *path)
     g_auto(GStrv) names = g_strsplit(path, "/", -1);
     return covers(globs, names);
 }
+
+int vf_compare_paths(const char *a, const char *b)
+{
+    while (*a && *a == *b)
+        a++, b++;
+    return (*a == '/' ? 1 : 2 * (guchar)*a) - (*b == '/' ? 1 : 2 * (guchar)*b);
+}

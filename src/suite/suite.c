@@ -10,7 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { CONFIG_LIMIT = 16 << 20 };
+enum {
+    CONFIG_LIMIT = 16 << 20
+};
 
 typedef struct {
     VfPlace *place;

@@ -5,18 +5,28 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+/* Answers the system calls that a seccomp filter stops, in the command and all that it starts. */
 typedef struct {
-    const char *const *argv; /* never given to a shell */
-    const char *program;     /* the file to run; NULL looks argv[0] up in our own PATH */
-    const char *const *envp; /* NULL: our own */
-    const char *cwd;         /* NULL: our own */
-    const char *stdin_path;  /* NULL: no input */
-    double timeout;          /* in seconds; 0: none */
-    size_t stdout_limit;     /* past it the command is ended; 0: none */
-    size_t stderr_limit;     /* past it only the start and the end are kept; 0: none */
-    bool merge_stderr;       /* into stdout */
-    bool own_group;          /* lead a process group, all of which ends when the command does */
-    int cancel_fd;           /* when it turns readable the command is ended; 0: none */
+    const void *filter; /* a struct sock_fprog */
+    guint32 pass;       /* the filter must let an execve through whose sixth argument is this */
+    void (*serve)(int listener, void *data);
+    void *data;
+    int listener; /* set by the start: negative if the system refused, and the command ran anyway */
+} VfSupervisor;
+
+typedef struct {
+    const char *const *argv;  /* never given to a shell */
+    const char *program;      /* the file to run; NULL looks argv[0] up in our own PATH */
+    const char *const *envp;  /* NULL: our own */
+    const char *cwd;          /* NULL: our own */
+    const char *stdin_path;   /* NULL: no input */
+    double timeout;           /* in seconds; 0: none */
+    size_t stdout_limit;      /* past it the command is ended; 0: none */
+    size_t stderr_limit;      /* past it only the start and the end are kept; 0: none */
+    bool merge_stderr;        /* into stdout */
+    bool own_group;           /* lead a process group, all of which ends when the command does */
+    int cancel_fd;            /* when it turns readable the command is ended; 0: none */
+    VfSupervisor *supervisor; /* may be NULL */
 } VfCommand;
 
 typedef enum {

@@ -1,0 +1,67 @@
+/* Keeps results, in the format of docs/cache.md. Nothing here fails: what can't be read is absent,
+ * and what can't be written stays in memory. Safe to use from many threads and processes. */
+#pragma once
+
+#include "verdictfs/run.h"
+
+#define VF_DEFAULT_CACHE_LIMIT ((gint64)2 << 30)
+
+/* What the index says of a result, which is enough for a status. */
+typedef struct {
+    VfHash key, text, near, far; /* the last two are vf_inputs_id of the observed inputs */
+    VfOutcome outcome;
+    bool partial, observed;
+} VfEntry;
+
+VfEntry vf_entry_of(VfHash key, const VfResult *result);
+
+typedef struct VfCache VfCache;
+
+/* Writes to the first folder, and only reads the others. The list ends with NULL. */
+VfCache *vf_cache_open(const char *const *folders, gint64 limit);
+void vf_cache_close(VfCache *cache);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfCache, vf_cache_close)
+
+/* The folder in which drivers may keep things, or NULL if it can't be written. */
+char *vf_cache_memo_folder(VfCache *cache);
+
+/* Takes in what other processes have added. */
+void vf_cache_refresh(VfCache *cache);
+
+/* The VfEntry values with this key, newest first, or NULL. They differ in their observed inputs. */
+GArray *vf_cache_entries(VfCache *cache, VfHash key);
+
+/* NULL if the record is damaged or gone, and then the entry is forgotten. Without `with_inputs`,
+ * the result lists only the fixture's own files. */
+VfResult *vf_cache_load(VfCache *cache, const VfEntry *entry, bool with_inputs);
+
+/* The inputs with this vf_inputs_id, or NULL. */
+GPtrArray *vf_cache_inputs(VfCache *cache, VfHash id);
+
+/* A result that is not VF_LASTING stays in this process. */
+void vf_cache_keep(VfCache *cache, const VfEntry *entry, const VfResult *result);
+
+/* Something that was worked out from results, under a key that covers all that it follows from. */
+GString *vf_cache_get_blob(VfCache *cache, VfHash key);
+void vf_cache_put_blob(VfCache *cache, VfHash key, const GString *blob);
+
+/* A fact is a small value, of which the latest counts. One whose value is a result's key marks that
+ * result as in use. Times are in microseconds since 1970; recalling an unknown fact gives 0. */
+gint64 vf_cache_recall(VfCache *cache, VfHash key, VfHash *value);
+gint64 vf_cache_remember(VfCache *cache, VfHash key, VfHash value);
+
+/* False while another process is computing this key. */
+bool vf_cache_claim(VfCache *cache, VfHash key);
+void vf_cache_release(VfCache *cache, VfHash key);
+
+void vf_cache_count(VfCache *cache, bool hit);
+
+typedef struct {
+    gint64 bytes, results, hits, misses;
+    gint64 damaged; /* only counted by a verification */
+} VfCacheStats;
+
+VfCacheStats vf_cache_stats(const char *folder, bool verify);
+
+/* Rewrites a cache without its damage, and without what was used least until it fits the limit. */
+bool vf_cache_trim(const char *folder, gint64 limit, GError **error);

@@ -1,0 +1,105 @@
+/* What to run, and when. The mount and the commands are views of this. Safe for many threads. */
+#pragma once
+
+#include "verdictfs/cache.h"
+#include "verdictfs/compare.h"
+
+typedef struct {
+    const char *corpus;
+    const char *const *caches; /* NULL: the config's, or the user's */
+    int jobs;                  /* 0: one for each core */
+    bool live;                 /* for a process that outlives edits */
+} VfEngineOptions;
+
+typedef struct VfEngine VfEngine;
+
+/* Fails if the corpus can't be read, or its own config is wrong. */
+VfEngine *vf_engine_open(const VfEngineOptions *options, GError **error);
+void vf_engine_close(VfEngine *engine);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfEngine, vf_engine_close)
+
+/* The cache folder for a config (may be NULL), where no option names one. */
+char *vf_default_cache(const VfConfig *config);
+
+VfSuite *vf_engine_suite(const VfEngine *engine);
+VfCache *vf_engine_cache(const VfEngine *engine);
+VfRunner *vf_engine_runner(const VfEngine *engine);
+
+/* After this, a live engine's answers reflect each write that had returned before it. */
+void vf_engine_refresh(VfEngine *engine);
+
+/* Ends every run and every wait, now and from now on. May be called from a signal handler. */
+void vf_engine_cancel(VfEngine *engine);
+
+typedef enum {
+    VF_CACHED_ONLY, /* run nothing, and wait for nothing */
+    VF_AHEAD,       /* nobody has asked yet */
+    VF_BATCH,
+    VF_URGENT, /* someone waits for just this */
+    VF_PRIORITIES,
+} VfPriority;
+
+typedef struct {
+    VfPriority priority;
+    bool (*gave_up)(void *data); /* may be NULL; asked now and then, from any thread */
+    void *data;
+} VfWait;
+
+typedef enum {
+    VF_STATUS_ONLY,
+    VF_WITH_TEXT,
+    VF_WITH_INPUTS
+} VfDetail;
+
+enum {
+    VF_ONLY_ORACLE = 1 << VF_ORACLE,
+    VF_ONLY_SUBJECT = 1 << VF_SUBJECT,
+    VF_BOTH_SIDES = 3
+};
+
+typedef struct {
+    VfEntry entry;
+    VfResult *result; /* may be NULL for VF_STATUS_ONLY */
+    VfDetail detail;
+    bool ran;     /* this process ran it to get to this state */
+    bool partial; /* by its notes, or by the config's pattern */
+} VfAnswer;
+
+typedef struct {
+    VfPlace *fixture;
+    unsigned sides;
+    VfStatus status; /* if both sides were asked for */
+    VfAnswer answers[VF_SIDES];
+} VfVerdict;
+
+/* Fills in a zeroed verdict for the fixture as it is now, running the sides that no record fits. A
+ * side that fails is an answer too: false means only that the wait was given up. */
+bool vf_engine_judge(VfEngine *engine, const VfPlace *fixture, unsigned sides, const VfWait *wait,
+                     VfVerdict *verdict);
+
+/* Loads more detail. If a record turns out to be damaged, judges again, and the verdict may change.
+ */
+bool vf_engine_load(VfEngine *engine, VfVerdict *verdict, VfDetail detail, const VfWait *wait);
+
+/* Lets go of what can be loaded again. */
+void vf_verdict_lighten(VfVerdict *verdict);
+
+void vf_verdict_clear(VfVerdict *verdict);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VfVerdict, vf_verdict_clear)
+
+/* Within one process, verdicts with the same version read the same. */
+VfHash vf_verdict_version(const VfVerdict *verdict);
+
+/* Judges the fixtures on all cores, and visits each, from any thread and in any order. Stops, and
+ * returns false, when the wait is given up or a visit returns false. */
+typedef bool VfVisit(guint index, VfVerdict *verdict, void *data);
+bool vf_engine_survey(VfEngine *engine, const GPtrArray *fixtures, const VfWait *wait,
+                      VfVisit *visit, void *data);
+
+/* A reader has listed a folder, or must wait for a fixture. One that walks the tree gets
+ * read-ahead. */
+void vf_engine_note_listing(VfEngine *engine, const VfPlace *folder);
+void vf_engine_note_miss(VfEngine *engine, const VfPlace *fixture, unsigned sides);
+
+/* How many times this engine has run a side. */
+gint64 vf_engine_runs(const VfEngine *engine);

@@ -1,0 +1,6 @@
+cache_needs = [run, zstd, msgpack]
+cache = declare_dependency(
+  link_with: static_library('cache',
+    'cache.c', 'index.c', 'pack.c', 'record.c', 'stats.c', 'trim.c',
+    dependencies: cache_needs),
+  dependencies: cache_needs)

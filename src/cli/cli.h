@@ -1,0 +1,97 @@
+/* The commands, and what they share. */
+#pragma once
+
+#include "verdictfs/report.h"
+
+#include <stdio.h>
+
+enum {
+    EXIT_FINE = 0,
+    EXIT_FAILING = 1,
+    EXIT_TROUBLE = VF_EXIT_TROUBLE
+};
+
+#define UNOBSERVED_WARNING "the sides' inputs can't be observed here, so only declared inputs count"
+
+/* What the command line said. A list is NULL or ends with NULL. */
+typedef struct {
+    char **operands;
+    int operand_count;
+    GStrv caches, fuse_options;
+    const char *trim;
+    int jobs;
+    bool help, foreground, json, verbose, verify;
+} Options;
+
+typedef struct {
+    const char *name, *operands, *summary;
+    int least_operands, most_operands;
+    const char *options; /* their long names */
+    const char *details, *example;
+    int (*run)(const Options *options);
+} Command;
+
+bool vf_parse_options(const Command *command, int argc, char **argv, Options *options,
+                      GError **error);
+void vf_options_clear(Options *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, vf_options_clear)
+void vf_print_help(const Command *command);
+
+int vf_run_mount(const Options *options);
+int vf_run_unmount(const Options *options);
+int vf_run_check(const Options *options);
+int vf_run_why(const Options *options);
+int vf_run_cache(const Options *options);
+
+/* Prints the error, and returns EXIT_TROUBLE. */
+int vf_trouble(const GError *error);
+
+/* False if stdout is gone. */
+bool vf_print(const GString *text);
+
+/* An engine on the corpus that the operands name, which Ctrl-C cancels, and the fixtures in it that
+ * they pick. */
+typedef struct {
+    VfEngine *engine;
+    GPtrArray *paths; /* in the corpus, or globs; none stands for all */
+    VfCensus *census;
+    GThread *signal_thread;
+    int stop_fd;
+    _Atomic int signal;
+} Session;
+
+/* Fails on a broken config, and if an operand picks no fixture. */
+bool vf_session_open(Session *session, const Options *options, bool live, GError **error);
+
+/* If a signal came, this ends the process by it. */
+void vf_session_close(Session *session);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, vf_session_close)
+
+/* Splits the operands into a corpus, which it returns, and the session's paths. */
+char *vf_find_corpus(Session *session, const Options *options);
+
+/* Takes the session's census anew. */
+bool vf_select_fixtures(Session *session, GError **error);
+
+/* A progress bar on stderr, if that is a terminal. Safe for many threads. */
+typedef struct {
+    GMutex lock;
+    bool is_wanted, is_shown;
+    guint total, done, done_at_mark;
+    gint64 drawn, mark;
+    double pace; /* seconds for a fixture */
+} Progress;
+
+void vf_progress_start(Progress *progress, guint total);
+void vf_progress_advance(guint done, Progress *progress);
+/* A VfWait's `gave_up` that only keeps the bar alive. */
+bool vf_progress_tick(void *progress);
+/* Prints to stdout, from under the bar. */
+bool vf_progress_print(Progress *progress, const GString *text);
+
+/* Whether stdout takes colour. */
+bool vf_wants_colour(void);
+void vf_append_status(GString *out, VfStatus status, const char *word);
+
+/* Appends at most `most_lines` of a fixture's diff, indented. */
+void vf_append_diff(GString *out, const VfVerdict *verdict, guint most_lines);

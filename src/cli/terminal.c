@@ -1,0 +1,118 @@
+/* Colour and progress, on a terminal only. */
+#include "cli.h"
+
+#include <unistd.h>
+
+enum {
+    BAR_WIDTH = 30,
+    REDRAW_US = 100 * 1000,
+    RATE_US = G_USEC_PER_SEC
+};
+
+#define PLAIN "\033[0m"
+#define ERASE_LINE "\r\033[K"
+
+static bool is_capable(int fd)
+{
+    return isatty(fd) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+bool vf_wants_colour(void)
+{
+    const char *refusal = g_getenv("NO_COLOR");
+    return (!refusal || !*refusal) && is_capable(STDOUT_FILENO);
+}
+
+void vf_append_status(GString *out, VfStatus status, const char *word)
+{
+    static const char *const COLOURS[] = {"\033[32m", "\033[33m", "\033[31m", "\033[2m",
+                                          "\033[1;31m"};
+    bool colour = vf_wants_colour();
+    g_string_append_printf(out, "%s%-7s%s ", colour ? COLOURS[status] : "", word,
+                           colour ? PLAIN : "");
+}
+
+void vf_append_diff(GString *out, const VfVerdict *verdict, guint most_lines)
+{
+    g_autoptr(GString) diff = g_string_new(NULL);
+    vf_report_diff(diff, verdict);
+    bool colour = verdict->status == VF_STATUS_DIFFER && vf_wants_colour();
+    guint count = 0;
+    for (const char *line = diff->str, *end; (end = strchr(line, '\n')); line = end + 1) {
+        if (count++ >= most_lines)
+            continue;
+        const char *ink = !colour        ? ""
+                          : *line == '-' ? "\033[31m"
+                          : *line == '+' ? "\033[32m"
+                          : *line == '@' ? "\033[36m"
+                                         : "";
+        g_string_append(g_string_append(out, "    "), ink);
+        vf_text_append_visible(out, line, end - line, true);
+        g_string_append(out, *ink ? PLAIN "\n" : "\n");
+    }
+    if (count > most_lines)
+        g_string_append_printf(out, "    ... %u more lines; --verbose shows all\n",
+                               count - most_lines);
+}
+
+void vf_progress_start(Progress *progress, guint total)
+{
+    progress->is_wanted = is_capable(STDERR_FILENO);
+    progress->total = total;
+    progress->drawn = progress->mark = g_get_monotonic_time();
+}
+
+/* Cached fixtures go by in no time, so the rate of late counts for more than the average. */
+static void measure(Progress *progress, gint64 now)
+{
+    if (now - progress->mark < RATE_US || progress->done == progress->done_at_mark)
+        return;
+    double pace =
+        (double)(now - progress->mark) / G_USEC_PER_SEC / (progress->done - progress->done_at_mark);
+    progress->pace = progress->pace > 0 ? 0.8 * progress->pace + 0.2 * pace : pace;
+    progress->mark = now;
+    progress->done_at_mark = progress->done;
+}
+
+static void draw(Progress *progress)
+{
+    gint64 now = g_get_monotonic_time();
+    if (now - progress->drawn < REDRAW_US || progress->done == progress->total)
+        return;
+    measure(progress, now);
+    g_autoptr(GString) line = g_string_new(ERASE_LINE "[");
+    for (guint64 i = 0; i < BAR_WIDTH; i++)
+        g_string_append_c(line,
+                          i * progress->total < (guint64)progress->done * BAR_WIDTH ? '#' : '-');
+    g_string_append_printf(line, "] %u/%u", progress->done, progress->total);
+    int left = (int)(progress->pace * (progress->total - progress->done)) + 1;
+    if (progress->pace > 0)
+        g_string_append_printf(line, ", %d:%02d left", left / 60, left % 60);
+    fputs(line->str, stderr);
+    progress->drawn = now;
+    progress->is_shown = true;
+}
+
+void vf_progress_advance(guint done, Progress *progress)
+{
+    if (!progress->is_wanted)
+        return;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&progress->lock);
+    progress->done = MAX(progress->done, done);
+    draw(progress);
+}
+
+bool vf_progress_tick(void *progress)
+{
+    vf_progress_advance(0, progress);
+    return false;
+}
+
+bool vf_progress_print(Progress *progress, const GString *text)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&progress->lock);
+    if (progress->is_shown)
+        fputs(ERASE_LINE, stderr);
+    progress->is_shown = false;
+    return vf_print(text) && (!progress->is_wanted || fflush(stdout) == 0);
+}

@@ -1,0 +1,24 @@
+#include "cli.h"
+
+int vf_run_why(const Options *options)
+{
+    g_autoptr(GError) error = NULL;
+    g_auto(Session) session = {0};
+    if (!vf_session_open(&session, options, false, &error))
+        return vf_trouble(error);
+    const VfWait wait = {VF_URGENT};
+    for (guint i = 0; i < session.census->places->len; i++) {
+        const VfPlace *fixture = session.census->places->pdata[i];
+        g_auto(VfVerdict) verdict = {0};
+        if (!vf_engine_judge(session.engine, fixture, VF_BOTH_SIDES, &wait, &verdict) ||
+            !vf_engine_load(session.engine, &verdict, VF_WITH_INPUTS, &wait))
+            return EXIT_TROUBLE;
+        g_autoptr(GString) text = g_string_new(i ? "\n" : "");
+        vf_append_status(text, verdict.status, vf_status_name(verdict.status));
+        vf_text_append_visible(text, fixture->path, strlen(fixture->path), false);
+        vf_report_why(g_string_append_c(text, '\n'), session.engine, &verdict);
+        if (!vf_print(text))
+            return EXIT_TROUBLE;
+    }
+    return EXIT_FINE;
+}

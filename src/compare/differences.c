@@ -1,0 +1,60 @@
+/* The differing paths of two values. Array elements are compared by position, as jq would find
+ * them. */
+#include "members.h"
+
+static void write_difference(VfJsonWriter *writer, const GString *path, Pair pair)
+{
+    vf_json_open(writer, '{');
+    vf_json_member(writer, "path", path->len ? path->str : ".");
+    if (pair.a) {
+        vf_json_key(writer, "oracle");
+        vf_json_put_value(writer, pair.a);
+    }
+    if (pair.b) {
+        vf_json_key(writer, "subject");
+        vf_json_put_value(writer, pair.b);
+    }
+    vf_json_close(writer, '}');
+}
+
+static void compare(VfJsonWriter *writer, GString *path, Pair pair);
+
+static void compare_child(VfJsonWriter *writer, GString *path, Pair child)
+{
+    if (child.a && child.b && vf_same_text(child.a, child.b))
+        return;
+    size_t length = path->len;
+    vf_append_step(path, child.a ? child.a : child.b);
+    compare(writer, path, child);
+    g_string_truncate(path, length);
+}
+
+static void compare(VfJsonWriter *writer, GString *path, Pair pair)
+{
+    if (!pair.a || !pair.b || pair.a->type != pair.b->type || pair.a->type < VF_JSON_ARRAY) {
+        write_difference(writer, path, pair);
+    } else if (pair.a->type == VF_JSON_ARRAY) {
+        for (Pair child = {pair.a->first, pair.b->first}; child.a || child.b;
+             child = (Pair){child.a ? child.a->next : NULL, child.b ? child.b->next : NULL})
+            compare_child(writer, path, child);
+    } else {
+        bool is_reordered;
+        g_autoptr(GArray) members = vf_pair_members(pair.a, pair.b, &is_reordered);
+        if (is_reordered)
+            write_difference(writer, path, pair);
+        for (guint i = 0; !is_reordered && i < members->len; i++)
+            compare_child(writer, path, g_array_index(members, Pair, i));
+    }
+}
+
+void vf_write_differences(VfJsonWriter *writer, const GString *const texts[VF_SIDES])
+{
+    g_autoptr(VfArena) arena = vf_arena_new();
+    g_autoptr(GString) path = g_string_new(NULL);
+    Pair roots = {vf_json_parse(arena, texts[0]->str, texts[0]->len, NULL),
+                  vf_json_parse(arena, texts[1]->str, texts[1]->len, NULL)};
+    vf_json_open(writer, '[');
+    if (!roots.a || !roots.b || !vf_same_text(roots.a, roots.b))
+        compare(writer, path, roots);
+    vf_json_close(writer, ']');
+}

@@ -1,0 +1,26 @@
+/* A laid-out JSON text as lines. */
+#pragma once
+
+#include "verdictfs/compare.h"
+
+typedef struct {
+    const char *text;
+    guint32 *starts; /* one more than there are lines */
+    int count;
+    bool *changed; /* likewise; the last is false */
+    int read;      /* how far `open` has got */
+    GArray *open;  /* by depth: the line that started the current value, and its index */
+} Lines;
+
+/* Splits both texts, and marks the lines that are not common to them. */
+void vf_lines_compare(Lines lines[VF_SIDES], const GString *const texts[VF_SIDES]);
+void vf_lines_clear(Lines *lines);
+
+/* With its newline. */
+static inline size_t vf_line_length(const Lines *lines, int line)
+{
+    return lines->starts[line + 1] - lines->starts[line];
+}
+
+/* The jq path of the value on a line. Lines must be asked for in order. */
+char *vf_lines_path(Lines *lines, int line);

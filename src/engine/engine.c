@@ -1,0 +1,96 @@
+#include "internal.h"
+
+char *vf_default_cache(const VfConfig *config)
+{
+    return config && config->cache ? g_strdup(config->cache)
+                                   : vf_path_join(g_get_user_cache_dir(), "verdictfs");
+}
+
+static bool recall_state(void *cache, VfHash stamp, VfHash *state)
+{
+    return vf_cache_recall(cache, stamp, state) != 0;
+}
+
+static void remember_state(void *cache, VfHash stamp, VfHash state)
+{
+    vf_cache_remember(cache, stamp, state);
+}
+
+static void open_cache(VfEngine *engine, const VfConfig *config, const char *const *folders)
+{
+    g_autofree char *usual = vf_default_cache(config);
+    engine->cache =
+        vf_cache_open(folders ? folders : (const char *[]){usual, NULL},
+                      config->cache_limit ? config->cache_limit : VF_DEFAULT_CACHE_LIMIT);
+    vf_disk_set_store(engine->disk, (VfStateStore){recall_state, remember_state, engine->cache});
+}
+
+VfEngine *vf_engine_open(const VfEngineOptions *options, GError **error)
+{
+    g_autoptr(VfDisk) disk = vf_disk_new(options->live);
+    g_autoptr(VfSuite) suite = vf_suite_open(options->corpus, disk, error);
+    g_autoptr(VfPlace) root = suite ? vf_suite_find(suite, "") : NULL;
+    if (root && root->config->problem)
+        vf_fail(error, "%s", root->config->problem);
+    if (!root || root->config->problem)
+        return NULL;
+    VfEngine *engine = g_new0(VfEngine, 1);
+    engine->disk = g_steal_pointer(&disk);
+    engine->suite = g_steal_pointer(&suite);
+    engine->jobs = options->jobs > 0 ? options->jobs : (int)g_get_num_processors();
+    engine->live = options->live;
+    open_cache(engine, root->config, options->caches);
+    g_autofree char *memo = vf_cache_memo_folder(engine->cache);
+    engine->runner = vf_runner_new(engine->disk, memo);
+    engine->input_sets =
+        g_hash_table_new_full(vf_hash_key, vf_hash_key_equal, NULL, vf_input_set_free);
+    engine->ran = g_hash_table_new_full(vf_hash_key, vf_hash_key_equal, g_free, NULL);
+    engine->tower = vf_tower_new(engine);
+    engine->walker = vf_walker_new();
+    return engine;
+}
+
+void vf_engine_cancel(VfEngine *engine)
+{
+    engine->cancelled = true;
+    vf_runner_cancel(engine->runner);
+}
+
+void vf_engine_close(VfEngine *engine)
+{
+    vf_engine_cancel(engine);
+    vf_walker_free(engine->walker);
+    vf_tower_free(engine->tower);
+    g_hash_table_unref(engine->input_sets);
+    g_hash_table_unref(engine->ran);
+    vf_runner_free(engine->runner);
+    vf_cache_close(engine->cache);
+    vf_suite_free(engine->suite);
+    vf_disk_free(engine->disk);
+    g_free(engine);
+}
+
+VfSuite *vf_engine_suite(const VfEngine *engine)
+{
+    return engine->suite;
+}
+
+VfCache *vf_engine_cache(const VfEngine *engine)
+{
+    return engine->cache;
+}
+
+VfRunner *vf_engine_runner(const VfEngine *engine)
+{
+    return engine->runner;
+}
+
+gint64 vf_engine_runs(const VfEngine *engine)
+{
+    return engine->runs;
+}
+
+void vf_engine_refresh(VfEngine *engine)
+{
+    vf_disk_refresh(engine->disk);
+}

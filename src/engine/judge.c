@@ -1,0 +1,205 @@
+/* Gets both sides' answers for one state of a fixture. */
+#include "internal.h"
+
+#include <string.h>
+
+enum {
+    MOST_ROUNDS = 8
+};
+
+static void set_result(VfAnswer *answer, VfResult *result, VfDetail detail)
+{
+    g_clear_pointer(&answer->result, vf_result_unref);
+    answer->result = result;
+    answer->detail = result ? detail : VF_STATUS_ONLY;
+}
+
+static void answer_without_run(VfAnswer *answer, VfResult *result)
+{
+    set_result(answer, result, VF_WITH_INPUTS);
+    answer->entry = vf_entry_of((VfHash){0}, result);
+}
+
+static bool load(VfEngine *engine, VfAnswer *answer, VfDetail detail)
+{
+    if (answer->detail < detail)
+        set_result(answer, vf_cache_load(engine->cache, &answer->entry, detail == VF_WITH_INPUTS),
+                   detail);
+    return answer->detail >= detail;
+}
+
+/* False if the text was needed, and is lost. */
+static bool find_placeholder(VfEngine *engine, VfAnswer *answer, const char *pattern)
+{
+    answer->partial = answer->entry.partial;
+    if (answer->partial || !pattern || answer->entry.outcome != VF_PRINTED)
+        return true;
+    VfHash key = answer->entry.text, found = {0};
+    vf_hash_add_string(&key, pattern);
+    if (!vf_cache_recall(engine->cache, key, &found)) {
+        if (!load(engine, answer, VF_WITH_TEXT))
+            return false;
+        found.bytes[0] = strstr(answer->result->text->str, pattern) != NULL;
+        vf_cache_remember(engine->cache, key, found);
+    }
+    answer->partial = found.bytes[0];
+    return true;
+}
+
+static bool still_fits(VfEngine *engine, const VfJob *job, const Landing *landing)
+{
+    const VfResult *result = landing->result;
+    if (!result || result->unsteady ||
+        !vf_hash_equal(landing->entry.key, vf_storage_key(job, result->life)))
+        return false;
+    for (int group = VF_NEAR_INPUTS; group < VF_INPUT_GROUPS; group++) {
+        const VfInput *changed = vf_runner_changed_input(engine->runner, job->fixture->config,
+                                                         result->inputs[group], NULL);
+        /* A folder that is never at rest can't be waited out. */
+        if (changed && (changed->ask != VF_ASK_LISTING || result->life != VF_PASSING))
+            return false;
+    }
+    return true;
+}
+
+static bool answer_from(VfEngine *engine, const VfJob *job, const Landing *landing,
+                        VfAnswer *answer)
+{
+    if (still_fits(engine, job, landing)) {
+        set_result(answer, vf_result_ref(landing->result), VF_WITH_INPUTS);
+        answer->entry = landing->entry;
+        answer->ran = true;
+    } else if (vf_find_entry(engine, job, &answer->entry)) {
+        set_result(answer, NULL, VF_STATUS_ONLY);
+        answer->ran = vf_note_current(engine, job, &answer->entry, false);
+    } else {
+        return false;
+    }
+    return find_placeholder(engine, answer, job->fixture->config->sides[job->side].partial);
+}
+
+typedef enum {
+    ANSWERED,
+    RAN,
+    GAVE_UP
+} Round;
+
+static VfResult *never_at_rest(const Landing *landing)
+{
+    const char *name =
+        landing->result && landing->result->unsteady ? landing->result->unsteady : "an input";
+    return vf_result_passing(VF_FAILED, "ran %d times, and each time %s changed under it",
+                             MOST_ROUNDS, name);
+}
+
+static Round play_round(VfEngine *engine, VfVerdict *verdict, const VfWait *wait, Landing *landings,
+                        bool is_last)
+{
+    g_auto(VfSource) source = vf_source_read(engine->runner, verdict->fixture);
+    VfJob jobs[VF_SIDES] = {0};
+    const VfJob *missing[VF_SIDES];
+    int count = 0;
+    for (int side = 0; side < VF_SIDES; side++) {
+        if (!(verdict->sides & 1 << side))
+            continue;
+        jobs[side] = vf_job_plan(engine->runner, verdict->fixture, side, &source);
+        if (answer_from(engine, &jobs[side], &landings[side], &verdict->answers[side]))
+            continue;
+        if (is_last)
+            answer_without_run(&verdict->answers[side], never_at_rest(&landings[side]));
+        else
+            missing[count++] = &jobs[side];
+    }
+    Landing fresh[VF_SIDES];
+    Round round = count ? GAVE_UP : ANSWERED;
+    if (count && wait->priority != VF_CACHED_ONLY &&
+        vf_tower_run(engine->tower, missing, count, wait, fresh))
+        round = RAN;
+    for (int i = 0; round == RAN && i < count; i++) {
+        g_clear_pointer(&landings[missing[i]->side].result, vf_result_unref);
+        landings[missing[i]->side] = fresh[i];
+    }
+    for (int side = 0; side < VF_SIDES; side++)
+        vf_job_clear(&jobs[side]);
+    return round;
+}
+
+/* After a run, all is looked at again, so that an edit can't come between the two sides. */
+static bool ask_sides(VfEngine *engine, VfVerdict *verdict, const VfWait *wait)
+{
+    Landing landings[VF_SIDES] = {0};
+    Round round;
+    for (int played = 0;
+         (round = play_round(engine, verdict, wait, landings, played == MOST_ROUNDS)) == RAN;
+         played++)
+        vf_engine_refresh(engine);
+    for (int side = 0; side < VF_SIDES; side++) {
+        if (round == ANSWERED && verdict->sides & 1 << side && !landings[side].result)
+            vf_cache_count(engine->cache, true);
+        g_clear_pointer(&landings[side].result, vf_result_unref);
+    }
+    return round == ANSWERED;
+}
+
+bool vf_engine_judge(VfEngine *engine, const VfPlace *fixture, unsigned sides, const VfWait *wait,
+                     VfVerdict *verdict)
+{
+    *verdict = (VfVerdict){vf_place_ref(fixture), sides};
+    VfAnswer *answers = verdict->answers;
+    const char *problem = fixture->config->problem, *exclusion = vf_fixture_exclusion(fixture);
+    for (int side = 0; side < VF_SIDES && (problem || exclusion); side++)
+        answer_without_run(&answers[side],
+                           problem ? vf_result_passing(VF_FAILED, "could not start: %s", problem)
+                                   : vf_result_passing(VF_SKIPPED, "excluded: %s", exclusion));
+    if (!problem && !exclusion && !ask_sides(engine, verdict, wait))
+        return false;
+    verdict->status = vf_status_of(answers[0].entry.outcome, answers[1].entry.outcome,
+                                   vf_hash_equal(answers[0].entry.text, answers[1].entry.text),
+                                   answers[0].partial || answers[1].partial);
+    return true;
+}
+
+bool vf_engine_load(VfEngine *engine, VfVerdict *verdict, VfDetail detail, const VfWait *wait)
+{
+    /* Each failed load drops an entry, and a run's answer needs no loading, so this ends. */
+    for (;;) {
+        bool is_loaded = true;
+        for (int side = 0; side < VF_SIDES; side++)
+            is_loaded &=
+                !(verdict->sides & 1 << side) || load(engine, &verdict->answers[side], detail);
+        if (is_loaded)
+            return true;
+        g_auto(VfVerdict) damaged = *verdict;
+        if (!vf_engine_judge(engine, damaged.fixture, damaged.sides, wait, verdict))
+            return false;
+    }
+}
+
+void vf_verdict_lighten(VfVerdict *verdict)
+{
+    for (VfAnswer *answer = verdict->answers; answer < verdict->answers + VF_SIDES; answer++)
+        if (answer->result && answer->result->life != VF_PASSING)
+            set_result(answer, NULL, VF_STATUS_ONLY);
+}
+
+void vf_verdict_clear(VfVerdict *verdict)
+{
+    g_clear_pointer(&verdict->fixture, vf_place_unref);
+    for (int side = 0; side < VF_SIDES; side++)
+        set_result(&verdict->answers[side], NULL, VF_STATUS_ONLY);
+}
+
+VfHash vf_verdict_version(const VfVerdict *verdict)
+{
+    VfHash version = vf_hash(&verdict->fixture->config, sizeof(void *));
+    for (int side = 0; side < VF_SIDES; side++) {
+        const VfAnswer *answer = &verdict->answers[side];
+        version.bytes[0] ^= answer->ran + 2 * answer->partial + 4 * answer->entry.outcome;
+        vf_hash_add(&version, &answer->entry, offsetof(VfEntry, outcome));
+        if (answer->result && answer->result->life == VF_PASSING) {
+            vf_hash_add_string(&version, answer->result->reason ? answer->result->reason : "");
+            vf_hash_add(&version, answer->result->errors->str, answer->result->errors->len);
+        }
+    }
+    return version;
+}

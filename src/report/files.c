@@ -1,0 +1,75 @@
+/* The files of the mounted tree. */
+#include "writers.h"
+
+static void write_diff(GString *out, G_GNUC_UNUSED const VfEngine *engine, const VfVerdict *verdict)
+{
+    vf_report_diff(out, verdict);
+}
+
+static void write_status(GString *out, G_GNUC_UNUSED const VfEngine *engine,
+                         const VfVerdict *verdict)
+{
+    g_string_append_c(g_string_append(out, vf_status_name(verdict->status)), '\n');
+}
+
+static void write_stderr(GString *out, G_GNUC_UNUSED const VfEngine *engine,
+                         const VfVerdict *verdict)
+{
+    const GString *errors = verdict->answers[vf_only_side(verdict->sides)].result->errors;
+    g_string_append_len(out, errors->str, errors->len);
+}
+
+static const VfFile FIXTURE_FILES[] = {
+    {"diff", false, VF_BOTH_SIDES, VF_WITH_TEXT, true, write_diff},
+    {".json", false, VF_ONLY_ORACLE, VF_WITH_TEXT, false, vf_write_side_json},
+    {".json", false, VF_ONLY_SUBJECT, VF_WITH_TEXT, false, vf_write_side_json},
+    {"status", true, VF_BOTH_SIDES, VF_STATUS_ONLY, true, write_status},
+    {"diff.json", true, VF_BOTH_SIDES, VF_WITH_TEXT, true, vf_write_diff_json},
+    {"why", true, VF_BOTH_SIDES, VF_WITH_INPUTS, false, vf_report_why},
+    {".stderr", true, VF_ONLY_ORACLE, VF_WITH_TEXT, false, write_stderr},
+    {".stderr", true, VF_ONLY_SUBJECT, VF_WITH_TEXT, false, write_stderr},
+    {0},
+};
+
+static const VfFile FOLDER_FILES[] = {
+    {"summary", true, VF_BOTH_SIDES, .write_tally = vf_report_summary},
+    {"summary.json", true, VF_BOTH_SIDES, .write_tally = vf_write_summary_json},
+    {"failing", true, VF_BOTH_SIDES, .write_tally = vf_write_failing},
+    {0},
+};
+
+const VfFile *vf_files_of(const VfPlace *place)
+{
+    return place->entry ? FIXTURE_FILES : FOLDER_FILES;
+}
+
+char *vf_file_name(const VfFile *file, const VfPlace *place)
+{
+    return g_strconcat(
+        file->sides == VF_BOTH_SIDES ? "" : place->config->sides[vf_only_side(file->sides)].name,
+        file->name, NULL);
+}
+
+GString *vf_render_fixture_file(VfEngine *engine, const VfFile *file, VfVerdict *verdict,
+                                const VfWait *wait)
+{
+    bool is_plain = file->is_plain_on_agree && verdict->status == VF_STATUS_AGREE;
+    if (!is_plain && !vf_engine_load(engine, verdict, file->detail, wait))
+        return NULL;
+    GString *text = g_string_new(NULL);
+    file->write_verdict(text, engine, verdict);
+    return text;
+}
+
+GString *vf_render_folder_file(VfEngine *engine, const VfFile *file, const VfPlace *folder,
+                               const VfWait *wait)
+{
+    g_autoptr(VfCensus) census = vf_census_new();
+    vf_suite_walk(vf_engine_suite(engine), folder, census);
+    g_autoptr(VfTally) tally = vf_tally_take(engine, census, &(VfTallyOptions){*wait});
+    if (!tally)
+        return NULL;
+    GString *text = g_string_new(NULL);
+    file->write_tally(text, engine, tally);
+    return text;
+}

@@ -1,0 +1,136 @@
+/* One verdict, for people and for jq. */
+#include "writers.h"
+
+static bool is_to_blame(const VfVerdict *verdict, VfSide side)
+{
+    const VfAnswer *answer = &verdict->answers[side];
+    return (verdict->status == VF_STATUS_ERROR && answer->entry.outcome == VF_FAILED) ||
+           (verdict->status == VF_STATUS_SKIP && answer->entry.outcome == VF_SKIPPED) ||
+           (verdict->status == VF_STATUS_PARTIAL && answer->partial);
+}
+
+static char *side_reason(const VfVerdict *verdict, VfSide side)
+{
+    const VfSideConfig *config = &verdict->fixture->config->sides[side];
+    const VfResult *result = verdict->answers[side].result;
+    if (result->outcome == VF_FAILED)
+        return g_strdup_printf("%s %s", config->name, result->reason);
+    if (result->outcome == VF_SKIPPED)
+        return g_strdup_printf("%s: %s", config->name, result->reason);
+    if (result->partial)
+        return g_strdup_printf("%s left out: %s", config->name, result->partial);
+    return g_strdup_printf("%s printed a placeholder: %s", config->name, config->partial);
+}
+
+/* What holds for the fixture as a whole, so that no side is to blame. */
+static char *common_reason(const VfVerdict *verdict)
+{
+    if (verdict->fixture->config->problem)
+        return g_strdup(verdict->fixture->config->problem);
+    return vf_fixture_exclusion(verdict->fixture) ? g_strdup(verdict->answers[0].result->reason)
+                                                  : NULL;
+}
+
+char *vf_report_reason(const VfVerdict *verdict)
+{
+    char *whole = common_reason(verdict);
+    for (int side = 0, last = whole ? 0 : VF_SIDES; side < last; side++) {
+        if (!is_to_blame(verdict, side))
+            continue;
+        g_autofree char *before = whole;
+        g_autofree char *reason = side_reason(verdict, side);
+        reason[strcspn(reason, "\n")] = '\0';
+        whole = g_strconcat(before ? before : "", before ? "; " : "", reason, NULL);
+    }
+    return whole;
+}
+
+static void write_reason(GString *out, VfStatus status, const char *reason)
+{
+    g_string_append_printf(out, "%s: ", vf_status_name(status));
+    vf_text_append_visible(out, reason, strlen(reason), true);
+    g_string_append_c(out, '\n');
+}
+
+static void write_failure(GString *out, const VfVerdict *verdict, VfSide side)
+{
+    const GString *errors = verdict->answers[side].result->errors;
+    g_string_append_printf(out,
+                           "  %s's command: ", side == VF_ORACLE ? "the oracle" : "the subject");
+    vf_append_visible(out, verdict->fixture->config->sides[side].command);
+    g_string_append_c(out, '\n');
+    for (const char *line = errors->str, *end = line + errors->len, *next; line < end;
+         line = next + 1) {
+        next = memchr(line, '\n', end - line);
+        next = next ? next : end;
+        vf_text_append_visible(g_string_append(out, "  | "), line, next - line, true);
+        g_string_append_c(out, '\n');
+    }
+}
+
+void vf_report_diff(GString *out, const VfVerdict *verdict)
+{
+    const VfResult *oracle = verdict->answers[VF_ORACLE].result,
+                   *subject = verdict->answers[VF_SUBJECT].result;
+    const VfSideConfig *sides = verdict->fixture->config->sides;
+    if (verdict->status == VF_STATUS_DIFFER) {
+        g_autoptr(VfSpans) spans = vf_spans_new(oracle->notes, subject->notes);
+        vf_write_diff(out, (const char *[]){sides[0].name, sides[1].name},
+                      (const GString *[]){oracle->text, subject->text}, spans);
+        return;
+    }
+    g_autofree char *common = common_reason(verdict);
+    if (common)
+        write_reason(out, verdict->status, common);
+    for (int side = 0; side < VF_SIDES && !common; side++) {
+        if (!is_to_blame(verdict, side))
+            continue;
+        g_autofree char *reason = side_reason(verdict, side);
+        write_reason(out, verdict->status, reason);
+        if (verdict->status == VF_STATUS_ERROR)
+            write_failure(out, verdict, side);
+    }
+}
+
+void vf_write_side_json(GString *out, G_GNUC_UNUSED const VfEngine *engine,
+                        const VfVerdict *verdict)
+{
+    const VfResult *result = verdict->answers[vf_only_side(verdict->sides)].result;
+    if (result->outcome == VF_PRINTED) {
+        g_string_append_len(out, result->text->str, result->text->len);
+        return;
+    }
+    VfJsonWriter writer = {.out = out};
+    vf_json_open(&writer, '{');
+    vf_json_key(&writer, "verdictfs");
+    vf_json_open(&writer, '{');
+    vf_json_member(&writer, "status",
+                   vf_status_name(result->outcome == VF_FAILED ? VF_STATUS_ERROR : VF_STATUS_SKIP));
+    vf_json_member(&writer, "reason", result->reason);
+    vf_json_close(&writer, '}');
+    vf_json_close(&writer, '}');
+}
+
+void vf_write_diff_json(GString *out, G_GNUC_UNUSED const VfEngine *engine,
+                        const VfVerdict *verdict)
+{
+    VfJsonWriter writer = {.out = out};
+    g_autofree char *reason = vf_report_reason(verdict);
+    vf_json_open(&writer, '{');
+    vf_json_member(&writer, "status", vf_status_name(verdict->status));
+    if (reason)
+        vf_json_member(&writer, "reason", reason);
+    vf_json_key(&writer, "differences");
+    if (verdict->status == VF_STATUS_DIFFER)
+        vf_write_differences(&writer, (const GString *[]){verdict->answers[0].result->text,
+                                                          verdict->answers[1].result->text});
+    else
+        vf_json_put_spelled(&writer, "[]", 2);
+    vf_json_close(&writer, '}');
+}
+
+char *vf_fixture_name(const VfPlace *fixture)
+{
+    return g_strndup(fixture->path,
+                     strlen(fixture->path) - (fixture->variant ? strlen(fixture->variant) + 1 : 0));
+}

@@ -1,0 +1,54 @@
+/* Whether each side ran, what made it run, and what it depends on. */
+#include "writers.h"
+
+static void write_inputs(GString *out, const VfEngine *engine, const char *heading,
+                         GPtrArray *const *groups, int count)
+{
+    g_autoptr(GHashTable) written = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (int group = 0; group < count; group++) {
+        for (guint i = 0; i < groups[group]->len; i++) {
+            const VfInput *input = groups[group]->pdata[i];
+            char *name = vf_runner_input_name(vf_engine_runner(engine), input);
+            if (!g_hash_table_size(written))
+                g_string_append_printf(out, "  %s:\n", heading);
+            if (!g_hash_table_add(written, name))
+                continue;
+            vf_append_visible(g_string_append(out, "    "), name);
+            g_string_append(out, input->type == VF_ABSENT && input->anchor != VF_AT_LABEL
+                                     ? " (absent)\n"
+                                     : "\n");
+        }
+    }
+}
+
+static void write_side(GString *out, const VfEngine *engine, const VfSideConfig *config,
+                       const VfAnswer *answer)
+{
+    const VfResult *result = answer->result;
+    vf_append_visible(out, config->name);
+    if (!result->cause)
+        vf_append_visible(g_string_append(out, ": did not run: "),
+                          result->reason ? result->reason : "");
+    else
+        vf_append_visible(g_string_append(out, answer->ran ? ": ran, because "
+                                                           : ": cached; it was computed because "),
+                          result->cause);
+    vf_append_visible(g_string_append(out, "\n  command: "), config->command);
+    g_string_append_c(out, '\n');
+    if (!result->inputs[VF_OWN_FILES]->len)
+        return;
+    if (result->life == VF_PASSING)
+        g_string_append(out, "  This result is not stored, so the side will run again.\n");
+    if (!result->observed)
+        g_string_append(
+            out, "  Its inputs could not be observed here, so only declared inputs count.\n");
+    write_inputs(out, engine, "depends on", result->inputs, VF_NEAR_INPUTS);
+    write_inputs(out, engine, result->observed ? "and was seen to use" : "and on",
+                 result->inputs + VF_NEAR_INPUTS, VF_INPUT_GROUPS - VF_NEAR_INPUTS);
+}
+
+void vf_report_why(GString *out, const VfEngine *engine, const VfVerdict *verdict)
+{
+    for (int side = 0; side < VF_SIDES; side++)
+        write_side(out, engine, &verdict->fixture->config->sides[side], &verdict->answers[side]);
+}

@@ -1,0 +1,153 @@
+/* The driver protocol, from our side: what an exit status, an output and notes mean. */
+#include "runner.h"
+
+#include <signal.h>
+#include <string.h>
+#include <sys/statvfs.h>
+
+enum {
+    SHELL_SIGNAL_BASE = 128,
+    NEARLY_FULL = 1 << 20
+};
+
+static void fail(VfResult *result, char *reason)
+{
+    result->outcome = VF_FAILED;
+    result->reason = reason;
+    g_string_truncate(result->text, 0);
+}
+
+/* Any `partial` that isn't plainly empty counts: a driver's odd spelling must not give `agree`. */
+static char *read_partial(VfArena *arena, const VfJson *partial)
+{
+    if (!partial || partial->type == VF_JSON_NULL ||
+        (partial->type == VF_JSON_BOOL && !vf_json_is_true(partial)))
+        return NULL;
+    const char *text = vf_json_string(arena, partial);
+    if (text)
+        return partial->length > 2 ? g_strdup(text) : NULL;
+    if (partial->type != VF_JSON_ARRAY && partial->type != VF_JSON_OBJECT)
+        return g_strdup("something");
+    GString *names = g_string_new(NULL);
+    VF_JSON_EACH (item, partial) {
+        g_string_append(names, item->index ? ", " : "");
+        if (item->type == VF_JSON_STRING)
+            vf_json_unquote(names, item->text, item->length);
+        else
+            g_string_append_len(names, item->text, item->length);
+    }
+    return g_string_free(names, !partial->count);
+}
+
+static void take_notes(VfResult *result, const GString *notes)
+{
+    if (!notes || !notes->len)
+        return;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(VfArena) arena = vf_arena_new();
+    const VfJson *object = vf_json_parse(arena, notes->str, notes->len, &error);
+    if (!object || object->type != VF_JSON_OBJECT) {
+        fail(result, g_strdup_printf("wrote notes that are not a JSON object%s%s",
+                                     error ? ": " : "", error ? error->message : ""));
+        return;
+    }
+    result->partial = read_partial(arena, vf_json_get(object, "partial"));
+    g_string_append_len(result->notes, notes->str, notes->len);
+}
+
+void vf_result_take_json(VfResult *result, const GString *printed, const GString *notes)
+{
+    g_autoptr(GError) error = NULL;
+    GString *text = vf_json_reindent(printed->str, printed->len, VF_TEXT_LIMIT, &error);
+    if (!text) {
+        fail(result, g_strconcat("printed no JSON: ",
+                                 printed->len ? error->message : "its output is empty", NULL));
+        return;
+    }
+    vf_string_free(result->text);
+    result->text = text;
+    take_notes(result, notes);
+}
+
+static void take_text(VfResult *result, const VfOutput *output, const GString *notes)
+{
+    VfJsonWriter writer = {.out = result->text};
+    vf_json_open(&writer, '{');
+    vf_json_member_int(&writer, "exit", output->code);
+    vf_json_key(&writer, "stdout");
+    vf_json_put_lines(&writer, output->out->str, output->out->len);
+    vf_json_close(&writer, '}');
+    if (result->text->len > VF_TEXT_LIMIT)
+        fail(result,
+             g_strdup_printf("printed more than the limit of %d MiB as JSON", VF_TEXT_LIMIT >> 20));
+    else
+        take_notes(result, notes);
+}
+
+/* A shell reports its child's signal as an exit status. */
+static bool was_killed_from_outside(const VfOutput *output)
+{
+    int signal = output->code - (output->ending == VF_EXITED ? SHELL_SIGNAL_BASE : 0);
+    return signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP ||
+           signal == SIGQUIT || signal == SIGXCPU || signal == SIGXFSZ;
+}
+
+/* How a shell, env or the loader says that the real command never started. */
+static bool never_started(const VfOutput *output)
+{
+    return output->ending == VF_EXITED && (output->code == 126 || output->code == 127) &&
+           !output->out->len && output->err->len;
+}
+
+static bool is_nearly_full(const char *folder)
+{
+    struct statvfs info;
+    return statvfs(folder, &info) == 0 && info.f_blocks &&
+           info.f_bavail * info.f_frsize < NEARLY_FULL;
+}
+
+static char *skip_reason(const GString *errors)
+{
+    char *reason = g_strstrip(g_strdup(errors->str));
+    if (*reason)
+        return reason;
+    g_free(reason);
+    return g_strdup("it gave no reason");
+}
+
+static void hide_scratch(GString *errors, const GString *printed, const char *scratch)
+{
+    const char *at = printed->str, *end = at + printed->len;
+    for (const char *found; (found = memmem(at, end - at, scratch, strlen(scratch)));
+         at = found + strlen(scratch))
+        g_string_append(g_string_append_len(errors, at, found - at), "{tmp}");
+    g_string_append_len(errors, at, end - at);
+}
+
+void vf_read_outcome(VfResult *result, const VfJob *job, VfOutput *output, const GString *notes,
+                     const char *scratch)
+{
+    const VfConfig *config = job->fixture->config;
+    hide_scratch(result->errors, output->err, scratch);
+    bool exited = output->ending == VF_EXITED;
+    if (output->ending == VF_TIMED_OUT) {
+        fail(result, g_strdup_printf("ran out of time (timeout = %g)", config->timeout));
+        result->life = VF_TOO_SLOW;
+    } else if (output->ending == VF_FLOODED) {
+        fail(result,
+             g_strdup_printf("printed more than the limit of %d MiB", VF_OUTPUT_LIMIT >> 20));
+    } else if (exited && output->code == VF_EXIT_SKIP) {
+        result->outcome = VF_SKIPPED;
+        result->reason = skip_reason(result->errors);
+    } else if (exited && config->sides[job->side].is_text && !never_started(output)) {
+        take_text(result, output, notes);
+    } else if (vf_output_succeeded(output)) {
+        vf_result_take_json(result, output->out, notes);
+    } else {
+        fail(result, vf_output_describe(output));
+    }
+    bool went_wrong = result->outcome == VF_FAILED || output->code;
+    if (result->outcome == VF_SKIPPED || output->ending == VF_CANCELLED || never_started(output) ||
+        was_killed_from_outside(output) || (went_wrong && is_nearly_full(scratch)))
+        result->life = VF_PASSING;
+}

@@ -1,0 +1,9 @@
+test_programs = []
+foreach name : ['cache', 'compare', 'config', 'json']
+  program = executable('test-' + name, 'unit' / name + '.c', 'unit/mutate.c',
+    dependencies: report, build_by_default: false)
+  test(name, program)
+  test_programs += program
+endforeach
+
+alias_target('everything', programs + test_programs)
