@@ -101,6 +101,7 @@ VALID = {
         fn f(s: &mut S, p: &&mut u8) -> u8 {
             *id(id(s.r)) = 1;
             let raw: *const u8 = &mut 1;
+            let either = if raw == raw { &mut 1 } else { &2 };
             let shared: &u8 = { &mut *s.r };
             read(p) + read(s.s.r) + read(&&&2) + read(&*s.r)
         }""",
@@ -187,6 +188,8 @@ INVALID = {
         fn d(r: &u8) -> &mut u8 { r }
         fn e(c: bool) -> u8 { if 1 { 1 } else { true } }
         fn f() { match () { () => 1 } }
+        fn h(c: bool) { let x = if c { 1 } else { true }; let y = if c { 1 } else { 2; }; }
+        fn i(n: u8) { let x = match n { 0 => 'a', _ => { 1 } }; let y = [1, 'a']; }
         fn g() -> u8 { return; }""",
     "operators": """
         struct P;

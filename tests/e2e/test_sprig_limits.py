@@ -32,7 +32,7 @@ CASES = {
     "source that is not UTF-8": b"fn f() {} \xff",
     "module with no file": "mod gone;",
     "module that includes itself": '#[path = "p.rs"] mod again;',
-    "type that holds itself": "struct A(B); struct B(A);",
+    "type that may hold itself": "struct A(B); struct B(A);",
     "impl that lacks an item of its trait": "trait T { fn f(); } impl T for u8 {}",
     "impls that may overlap": "trait T {} impl T for u8 {} impl<A> T for A {}",
     "bound that doesn't hold": "trait T {} fn f<A: T>(a: A) {} fn g() { f(1u8) }",

@@ -55,6 +55,7 @@ sprig_sources = files(
   'types/wellformed.c',
   'types/written.c',
   'traits/impls.c',
+  'traits/index.c',
   'traits/operators.c',
   'traits/solve.c',
   'output/expr.c',

@@ -3,6 +3,15 @@
 #include "verdictfs/base/files.h"
 #include "verdictfs/base/text.h"
 
+enum {
+    BLOCK_BYTES = 64
+};
+
+static bool starts_character(char byte)
+{
+    return (byte & 0xc0) != 0x80;
+}
+
 Session *session_new(int edition)
 {
     VfArena *arena = vf_arena_new();
@@ -62,9 +71,13 @@ const SourceFile *session_load(Session *session, const char *path, GError **erro
     file->start = start;
     file->length = text->len;
     vf_list_push(session->arena, &file->lines, file->text);
-    for (guint32 i = 0; i < file->length; i++)
+    file->characters = VF_NEW_ARRAY(session->arena, guint32, file->length / BLOCK_BYTES + 1);
+    for (guint32 i = 0, count = 0; i <= file->length; count += starts_character(file->text[i++])) {
+        if (i % BLOCK_BYTES == 0)
+            file->characters[i / BLOCK_BYTES] = count;
         if (file->text[i] == '\n')
             vf_list_push(session->arena, &file->lines, file->text + i + 1);
+    }
     vf_list_push(session->arena, &session->files, file);
     return file;
 }
@@ -75,6 +88,15 @@ static const SourceFile *file_at(const Session *session, guint32 offset)
     while (((const SourceFile *)session->files.at[index])->start > offset)
         index--;
     return session->files.at[index];
+}
+
+static int characters_before(const SourceFile *file, const char *place)
+{
+    size_t block = (place - file->text) / BLOCK_BYTES;
+    int count = file->characters[block];
+    for (const char *byte = file->text + block * BLOCK_BYTES; byte < place; byte++)
+        count += starts_character(*byte);
+    return count;
 }
 
 Position session_position(const Session *session, guint32 offset)
@@ -89,9 +111,7 @@ Position session_position(const Session *session, guint32 offset)
         else
             high = middle;
     }
-    int column = 1;
-    for (const char *byte = file->lines.at[low]; byte < place; byte++)
-        column += (*byte & 0xc0) != 0x80;
+    int column = 1 + characters_before(file, place) - characters_before(file, file->lines.at[low]);
     return (Position){file->path, (int)low + 1, column};
 }
 

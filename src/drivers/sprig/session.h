@@ -35,7 +35,8 @@ typedef struct {
     const char *path;
     const char *text; /* UTF-8, without BOM or CRLF */
     guint32 start, length;
-    VfList lines; /* where each starts in `text` */
+    guint32 *characters; /* how many come before each block of the text */
+    VfList lines;        /* where each starts in `text` */
 } SourceFile;
 
 typedef struct {

@@ -135,10 +135,12 @@ static void collect_fields(Resolver *r, Def *def)
 /* The variants of an enum, or the items of a trait or an impl. */
 static void collect_members(Resolver *r, Def *owner)
 {
+    guint index = 0;
     bool is_inherent = def_is(owner, N_IMPL) && !owner->node->path;
     EACH (Node, node, owner->node->list) {
         Def *def = def_new(r, DEF_ITEM, node);
         def->parent = owner;
+        def->index = index++;
         def->visible = is_inherent ? visibility_of(r, node) : owner->visible;
         def->unsupported = unsupported_item(def);
         if (!is_inherent && node->visibility)

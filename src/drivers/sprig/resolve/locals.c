@@ -43,6 +43,8 @@ void declare_binder(Resolver *r, const Node *generics)
 
 static void add_generic(Resolver *r, Def *item, Def *parameter)
 {
+    if (item->generics.len >= MAX_GENERICS)
+        session_give_up(r->session, "generic parameter limit");
     parameter->index = item->generics.len;
     vf_list_push(r->session->arena, &item->generics, parameter);
 }

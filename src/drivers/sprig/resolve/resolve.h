@@ -38,7 +38,7 @@ typedef struct Def {
     VfList impls;      /* of a trait */
     const Node *block; /* the extern block that declares it */
 
-    guint index; /* of a field or a generic parameter */
+    guint index; /* of a field, a variant or a generic parameter */
     guint order; /* when a local or a macro came into scope */
     /* A local, a generic parameter or `Self`: what it hides, and the item that declares it. */
     struct Def *shadowed, *owner;

@@ -4,7 +4,8 @@
 #include "resolve/resolve.h"
 
 enum {
-    MAX_LOOKUP_STEPS = 20000000
+    MAX_LOOKUP_STEPS = 20000000,
+    MAX_GENERICS = 1000
 };
 
 /* A name's meaning in a scope. `def` is NULL if it has none. */
@@ -109,7 +110,7 @@ void resolve_children(Resolver *r, Node *node);
 void resolve_path(Resolver *r, Node *path, Namespace ns);
 void resolve_argument(Resolver *r, Node *argument);
 void resolve_lifetime(Resolver *r, const Node *lifetime);
-void resolve_binding(Resolver *r, Node *binding);
+void resolve_binding(Resolver *r, Node *node);
 void resolve_alternatives(Resolver *r, const Node *pattern);
 void find_traits(Resolver *r, Node *node, Symbol name);
 

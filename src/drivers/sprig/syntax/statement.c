@@ -70,9 +70,11 @@ void parse_statements(Parser *p, Node *block)
     while (!at_end(p)) {
         Node *node = parse_bare_statement(p);
         bool complete = node_is_item(node) || (node->kind == N_STATEMENT && !node->lhs);
-        if (!complete && eat(p, ";"))
+        if (!complete && eat(p, ";")) {
             node->flags |= F_SEMICOLON;
-        else if (!complete && needs_semicolon(p, node))
+            if (node->kind != N_MACRO_CALL)
+                finish(p, node);
+        } else if (!complete && needs_semicolon(p, node))
             syntax_error(p, ";");
         add(p, block, node);
     }

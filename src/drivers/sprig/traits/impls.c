@@ -1,5 +1,7 @@
 #include "traits/impls.h"
 
+#include "traits/index.h"
+
 static Namespace namespace_of(const Node *item)
 {
     return item->kind == N_ALIAS ? NS_TYPE : NS_VALUE;
@@ -70,8 +72,7 @@ static Type *header(Infer *in, const Def *impl)
 
 static void check_apart(Infer *in, const Def *impl, const Def *other)
 {
-    if (impl == other ||
-        !may_be_same(written_self(in->program, impl), written_self(in->program, other)))
+    if (impl == other)
         return;
     Snapshot before = snapshot(in);
     if (unify(in, header(in, impl), header(in, other)) && settle(in, before.pending) != FAILS)
@@ -85,7 +86,9 @@ static void check_inherent(Infer *in, const Def *impl, VfList args)
     if (impl->node->flags & F_UNSAFE || (self != TY_ADT && self != TY_DYN))
         abandon(in, "inherent impl of such a type");
     EACH (Node, node, impl->node->list) {
-        VfList namesakes = crate_associated(in->program->crate, node->name.text);
+        VfList namesakes = candidates_for(in->program, node->name.text,
+                                          crate_associated(in->program->crate, node->name.text),
+                                          written_self(in->program, impl));
         EACH (Def, namesake, namesakes)
             if (def_is(namesake->parent, N_IMPL) && !namesake->parent->node->path)
                 check_apart(in, impl, namesake->parent);
@@ -104,6 +107,7 @@ void check_impl(Infer *in, const Def *impl, VfList args)
     if ((impl->node->flags ^ trait->def->node->flags) & F_UNSAFE)
         abandon(in, "impl that is not as safe as its trait");
     check_items(in, impl, trait);
-    EACH (Def, other, trait->def->impls)
+    VfList others = candidates_for(in->program, trait->def, trait->def->impls, type_arg(trait, 0));
+    EACH (Def, other, others)
         check_apart(in, impl, other);
 }

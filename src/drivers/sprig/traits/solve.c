@@ -1,5 +1,7 @@
 #include "traits/solve.h"
 
+#include "traits/index.h"
+
 void require(Infer *in, Type *predicate)
 {
     if (predicate->kind != TY_ERROR)
@@ -144,9 +146,8 @@ typedef struct {
 static Selection select_impl(Infer *in, Type *goal)
 {
     Selection chosen = {FAILS};
-    EACH (Def, impl, goal->def->impls) {
-        if (!may_be_same(written_self(in->program, impl), type_arg(goal, 0)))
-            continue;
+    VfList impls = candidates_for(in->program, goal->def, goal->def->impls, type_arg(goal, 0));
+    EACH (Def, impl, impls) {
         Snapshot before = snapshot(in);
         bool may_apply =
             apply_impl(in, impl, goal, &chosen.args) && settle(in, before.pending) != FAILS;

@@ -10,6 +10,7 @@ Type *record(Checker *c, Node *node, Type *type)
 
 Type *error_type(Checker *c)
 {
+    c->has_errors = true;
     return type_named(c->session, TY_ERROR, NULL);
 }
 
@@ -113,18 +114,18 @@ static void finish_numbers(Checker *c)
     }
 }
 
-static bool is_tainted(Checker *c, guint errors_before)
+static bool is_tainted(Checker *c)
 {
     EACH (Node, node, c->checked)
         if (has_error(c, node->typed->type))
             return true;
-    return c->session->errors.len > errors_before;
+    return c->has_errors;
 }
 
 static void check_all(Checker *c, Node *body)
 {
     const Node *item = c->item->node;
-    guint errors = c->session->errors.len;
+
     if (!c->constant)
         assume_predicates(c->in, c->item, c->own_args);
     if (c->constant)
@@ -140,7 +141,7 @@ static void check_all(Checker *c, Node *body)
             finish_cast(c, node);
     require_all_decided(c);
     finish_numbers(c);
-    if (!is_tainted(c, errors))
+    if (!is_tainted(c))
         check_rules(c, body);
 }
 
@@ -153,7 +154,7 @@ static void run(Checker *c, Node *body)
 const char *check_body(Program *program, const Def *item, Node *body)
 {
     Session *session = program->session;
-    Infer in = {program, session, .steps_left = STEPS_PER_ITEM};
+    Infer in = {program, session};
     Checker c = {&in, session, program, item, identity_args(session, item)};
     run(&c, body);
     return in.unsupported;
@@ -161,7 +162,7 @@ const char *check_body(Program *program, const Def *item, Node *body)
 
 const char *check_anonymous(Program *program, Node *body, Type *type)
 {
-    Infer in = {program, program->session, .steps_left = STEPS_PER_ITEM};
+    Infer in = {program, program->session};
     Checker c = {&in, program->session, program, body->item, .constant = type};
     run(&c, body);
     return in.unsupported;

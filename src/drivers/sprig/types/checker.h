@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     Type *type;
     guint count;
+    VfList branches;
     bool is_wanted; /* by the context, so that a branch that doesn't fit is to blame */
 } Merge;
 
@@ -37,7 +38,8 @@ typedef struct {
     Type *declared_result; /* NULL outside a function */
     Merge result;
     Breakable *breakable;
-    bool diverges;          /* the code so far never gets here */
+    bool diverges; /* the code so far never gets here */
+    bool has_errors;
     bool coverage_in_doubt; /* the patterns may cover more than exhaustive.c can tell */
     VfList checked;         /* the nodes that have a type */
 } Checker;
@@ -59,7 +61,7 @@ const char *check_body(Program *program, const Def *item, Node *body);
 const char *check_anonymous(Program *program, Node *body, Type *type);
 
 /* constant.c: the same, but only once. */
-const char *check_constant(Program *program, Node *body, Type *type);
+const char *check_constant(Program *program, Node *expr, Type *type);
 
 /* coerce.c */
 void adjust(Checker *c, Node *expr, AdjustmentKind kind, Type *type);

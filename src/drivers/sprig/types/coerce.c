@@ -172,13 +172,30 @@ Merge merge_new(Checker *c, Expected expected)
     return (Merge){expected.type, .is_wanted = current(c, expected.type)->kind != TY_VAR};
 }
 
+/* The other way round: the earlier branches are coerced to the type of this one. */
+static bool coerce_earlier(Checker *c, Merge *merge, Type *type)
+{
+    if (known(type)->kind == TY_FN_DEF && known(merge->type)->kind == TY_FN_DEF)
+        abandon(c->in, "branches that are different functions");
+    if (!is_pointer_like(known(type)) && known(type)->kind != TY_FN_POINTER)
+        return false;
+    EACH (Node, branch, merge->branches) {
+        if (without_parentheses(branch)->typed->adjustments.len)
+            abandon(c->in, "branch that is coerced twice");
+        if (!try_coerce(c, branch, type))
+            return false;
+    }
+    if (merge->branches.len)
+        merge->type = type;
+    return merge->branches.len;
+}
+
 void merge_branch(Checker *c, Merge *merge, Node *expr, Span blamed)
 {
-    if (!try_coerce(c, expr, merge->type)) {
-        if (merge->count && !merge->is_wanted)
-            abandon(c->in, "branches of different types");
+    if (!try_coerce(c, expr, merge->type) &&
+        (merge->is_wanted || !merge->count || !coerce_earlier(c, merge, type_of(expr))))
         merge->type = mismatch(c, blamed, type_of(expr));
-    }
+    vf_list_push(c->session->arena, &merge->branches, expr);
     if (has_error(c, type_of(expr)))
         merge->type = error_type(c);
     merge->count++;

@@ -67,14 +67,14 @@ static const Node *element_of(const Node *slice, guint index, guint length)
     return NULL;
 }
 
-/* Whether the first pattern of a row can match that variant, or that many elements. */
-static bool admits(const Cell *row, const Def *variant, guint length)
+/* Whether the first pattern of a row can match a constructor with that many fields. */
+static bool admits(const Cell *row, guint length)
 {
     const Node *pattern = row->pattern;
     if (!pattern || is_behind_reference(row))
         return true;
     if (pattern->kind != N_PAT_SLICE)
-        return variant ? pattern->typed->target == variant : pattern->kind != N_PAT_LITERAL;
+        return pattern->kind != N_PAT_LITERAL;
     guint fixed = fixed_elements(pattern);
     return fixed == length || (fixed < length && fixed < pattern->list.len);
 }
@@ -100,13 +100,11 @@ static Cell field_of(const Cell *row, guint index, guint count)
     return (Cell){0};
 }
 
-/* `variant` is NULL for a type that has one constructor. */
-static bool covers_constructor(Checker *c, const Cell *columns, VfList rows, const Def *variant,
-                               VfList fields)
+static bool covers_constructor(Checker *c, const Cell *columns, VfList rows, VfList fields)
 {
     VfList inner = {0};
     EACH (const Cell, row, rows) {
-        if (!admits(row, variant, fields.len))
+        if (!admits(row, fields.len))
             continue;
         const Cell *rest = row->next;
         for (guint i = fields.len; i--;)
@@ -130,9 +128,19 @@ static VfList field_types(Checker *c, const Def *owner, const Type *adt)
 static bool covers_adt(Checker *c, const Cell *columns, VfList rows, const Type *adt)
 {
     if (!def_is(adt->def, N_ENUM))
-        return covers_constructor(c, columns, rows, NULL, field_types(c, adt->def, adt));
+        return covers_constructor(c, columns, rows, field_types(c, adt->def, adt));
+    guint count = adt->def->node->list.len;
+    VfList *by_variant = VF_NEW_ARRAY(c->session->arena, VfList, count + 1);
+    EACH (const Cell, row, rows) {
+        guint first = row->pattern ? row->pattern->typed->target->index : 0;
+        guint end = row->pattern ? first + 1 : count;
+        for (guint i = first; i < end; i++)
+            vf_list_push(c->session->arena, &by_variant[i], row);
+    }
+    c->program->steps_left -= count;
     EACH (Node, variant, adt->def->node->list)
-        if (!covers_constructor(c, columns, rows, variant->def, field_types(c, variant->def, adt)))
+        if (!covers_constructor(c, columns, by_variant[variant->def->index],
+                                field_types(c, variant->def, adt)))
             return false;
     return true;
 }
@@ -148,7 +156,7 @@ static bool covers_sequence(Checker *c, const Cell *columns, VfList rows, const 
     for (VfList elements = {0}; elements.len <= longest;
          vf_list_push(c->session->arena, &elements, type_arg(type, 0)))
         if ((type->kind == TY_SLICE || elements.len == longest) &&
-            !covers_constructor(c, columns, rows, NULL, elements))
+            !covers_constructor(c, columns, rows, elements))
             return false;
     return true;
 }
@@ -201,7 +209,7 @@ static bool covers_values(Checker *c, const Cell *columns, VfList rows, const Ty
         end = last;
         EACH (const Cell, row, rows) {
             Interval range = interval_of(c, row->pattern, type);
-            c->in->steps_left--;
+            c->program->steps_left--;
             if (range.high < value || range.low > range.high)
                 continue;
             end = MIN(end, range.low > value ? range.low - 1 : range.high);
@@ -257,7 +265,7 @@ static bool covers_column(Checker *c, const Cell *columns, VfList rows)
     if (type->kind == TY_ADT)
         return covers_adt(c, columns, plain, type);
     if (type->kind == TY_TUPLE || type->kind == TY_REF)
-        return covers_constructor(c, columns, plain, NULL, type->args);
+        return covers_constructor(c, columns, plain, type->args);
     if (type->kind == TY_ARRAY || type->kind == TY_SLICE)
         return covers_sequence(c, columns, plain, type);
     return covers_values(c, columns, plain, type);

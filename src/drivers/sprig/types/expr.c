@@ -140,7 +140,7 @@ Type *check_expr(Checker *c, Node *expr, Expected expected)
     expr = without_parentheses(expr);
     if (!checks[expr->kind])
         abandon(c->in, node_describe(expr));
-    c->in->steps_left += STEPS_PER_EXPRESSION;
+    c->program->steps_left += STEPS_PER_NODE;
     bool diverged = c->diverges;
     c->diverges = false;
     Type *type = current(c, record(c, expr, checks[expr->kind](c, expr, expected)));

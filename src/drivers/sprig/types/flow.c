@@ -100,11 +100,22 @@ static Expected for_branches(Checker *c, Expected expected)
                                                                                         : ANY_TYPE;
 }
 
+/* What is blamed when a branch differs from those before it. */
+static Span end_of_branch(const Node *branch)
+{
+    while (branch->kind == N_BLOCK && block_tail(branch))
+        branch = block_tail(branch)->lhs;
+    if (branch->kind != N_BLOCK || !branch->list.len)
+        return branch->span;
+    const Node *last = branch->list.at[branch->list.len - 1];
+    return last->span;
+}
+
 static bool check_branch(Checker *c, Merge *merge, Node *branch, Expected expected)
 {
     c->diverges = false;
     check_expr(c, branch, expected);
-    merge_branch(c, merge, branch, branch->span);
+    merge_branch(c, merge, branch, end_of_branch(branch));
     return c->diverges;
 }
 

@@ -10,7 +10,7 @@ void abandon(Infer *in, const char *construct)
 
 void step_in(Infer *in)
 {
-    if (--in->steps_left < 0 || ++in->depth > MAX_NESTING)
+    if (--in->program->steps_left < 0 || ++in->depth > MAX_NESTING)
         abandon(in, "inference limit");
 }
 
@@ -22,6 +22,7 @@ void step_out(Infer *in)
 Type *fresh(Infer *in, TypeKind kind)
 {
     Type *variable = type_named(in->session, kind, NULL);
+    variable->serial = in->variables.len;
     vf_list_push(in->session->arena, &in->variables, variable);
     return variable;
 }
@@ -82,6 +83,9 @@ static bool equate(Infer *in, Type *a, Type *b)
     b = known(b);
     if (a == b)
         return true;
+    /* The newer variable points to the older, which keeps chains short. */
+    if (is_variable(a) && a->kind == b->kind)
+        return a->serial > b->serial ? assign(in, a, b) : assign(in, b, a);
     if (a->kind == TY_VAR)
         return assign(in, a, b);
     if (is_variable(b))

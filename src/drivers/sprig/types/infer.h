@@ -5,10 +5,10 @@
 
 #include <setjmp.h>
 
-/* An item starts with this many steps, and earns more with each expression. */
+/* Each item, type, pattern and expression earns steps; what is not used is kept, up to a point. */
 enum {
-    STEPS_PER_ITEM = 1000000,
-    STEPS_PER_EXPRESSION = 2000
+    STEPS_PER_NODE = 1000,
+    STEPS_IN_RESERVE = 2000000
 };
 
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
     Session *session;
     VfList variables, trail; /* `trail`: the variables that have a value, in order */
     VfList assumed, pending; /* predicates */
-    gint64 steps_left;
+
     int depth;
     const char *unsupported;
     jmp_buf abandoned;

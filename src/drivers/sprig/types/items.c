@@ -1,5 +1,6 @@
 /* Goes through the items: their bodies, and the rules for their signatures. */
 #include "expand/attributes.h"
+#include "traits/index.h"
 #include "types/checker.h"
 
 static void forbid_omitted(Program *p, const Node *node)
@@ -63,13 +64,17 @@ static void check_item(Program *p, const Def *item)
 
 void check_crate(Program *program)
 {
-    program->steps_left = STEPS_PER_ITEM;
+    g_autoptr(GHashTable) impl_index = impl_index_new();
+    program->impl_index = impl_index;
+    program->steps_left = STEPS_IN_RESERVE;
     EACH (Def, item, program->crate->items) {
-        program->steps_left += STEPS_PER_EXPRESSION;
+        program->steps_left = CLAMP(program->steps_left, 0, STEPS_IN_RESERVE) + STEPS_PER_NODE;
         check_item(program, item);
     }
+    program->steps_left = STEPS_IN_RESERVE;
     if (program->crate->main)
         check_main(program, program->crate->main);
     if (!program->session->errors.len)
         program->session->errors = program->session->late_errors;
+    program->impl_index = NULL;
 }

@@ -60,7 +60,7 @@ static Type *number_type(Checker *c, const Token *token, Expected expected)
 {
     if (token->suffix)
         return type_primitive(c->session, token->suffix);
-    Type *wanted = expected.type ? current(c, expected.type) : error_type(c);
+    Type *wanted = expected.type ? current(c, expected.type) : type_unit(c->session);
     if (literal_is_float(token))
         return wanted->kind == TY_FLOAT ? wanted : fresh(c->in, TY_FLOAT_VAR);
     /* These two are for the casts that would otherwise fail. */

@@ -1,5 +1,6 @@
 /* Looks up methods and other associated items. Those of the library are out of sight, so it
  * answers only where none of them could come first. */
+#include "traits/index.h"
 #include "types/checker.h"
 
 /* The prelude's traits give these to every type or to every reference. */
@@ -68,15 +69,15 @@ static bool is_assumed(Checker *c, const Def *trait, Type *type)
 static const Def *pick(Checker *c, const Query *query, bool inherent)
 {
     const Def *found = NULL;
-    VfList items = crate_associated(c->program->crate, query->name);
+    VfList items = candidates_for(c->program, query->name,
+                                  crate_associated(c->program->crate, query->name), query->type);
     EACH (Def, item, items) {
         const Def *owner = item->parent;
         bool in_trait = def_is(owner, N_TRAIT);
         if ((!in_trait && owner->node->path) || def_is(item, N_ALIAS) ||
             (query->is_method && !takes_self(item->node)))
             continue;
-        if (!may_be_same(written_self(c->program, owner), behind_references(query->type)))
-            continue;
+
         if (inherent != (!in_trait || is_assumed(c, owner, query->type)) ||
             !applies(c, query, item))
             continue;

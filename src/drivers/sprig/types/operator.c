@@ -67,7 +67,7 @@ static Type *check_comparison(Checker *c, Node *expr, Type *lhs)
     Type *result = type_primitive(c->session, "bool");
     /* Such a type compares only with itself, so the right side is coerced to it. */
     if ((is_scalar(lhs) && !is_variable(lhs) && !c->program->crate->has_unknown_impls) ||
-        is_unit(lhs)) {
+        is_unit(lhs) || lhs->kind == TY_POINTER) {
         check_coerced(c, expr->rhs, lhs);
         return result;
     }
@@ -77,7 +77,7 @@ static Type *check_comparison(Checker *c, Node *expr, Type *lhs)
     if (lhs->kind == TY_ADT && is_closed(c, lhs))
         return report(c, expr->name.span, "operator that the type lacks");
     bool is_direct = lhs->kind != TY_REF;
-    while (lhs->kind == TY_REF && rhs->kind == TY_REF && !lhs->flags && !rhs->flags) {
+    while (lhs->kind == TY_REF && rhs->kind == TY_REF && lhs->flags == rhs->flags) {
         lhs = type_arg(lhs, 0);
         rhs = type_arg(rhs, 0);
     }

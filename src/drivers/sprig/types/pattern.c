@@ -204,7 +204,7 @@ static void check_in_mode(Checker *c, Node *pattern, Type *type, guint32 mode)
     /* A `..` has a type already if it stands where it may. */
     if (typed(c->session, pattern)->type && is_rest(pattern))
         return;
-    c->in->steps_left += STEPS_PER_EXPRESSION;
+    c->program->steps_left += STEPS_PER_NODE;
     for (type = current(c, type); looks_through(pattern, type);
          type = current(c, type_arg(type, 0))) {
         adjust(c, pattern, ADJUST_DEREF, type);

@@ -62,19 +62,6 @@ guint integer_bits(const Type *type)
                                 : g_ascii_strtoull(type->name + 1, NULL, 10);
 }
 
-static bool is_open(const Type *type)
-{
-    return type->kind <= TY_FLOAT_VAR || type->kind >= TY_PARAM;
-}
-
-bool may_be_same(Type *a, Type *b)
-{
-    a = known(a);
-    b = known(b);
-    return is_open(a) || is_open(b) ||
-           (a->kind == b->kind && a->def == b->def && a->name == b->name);
-}
-
 VfList identity_args(Session *session, const Def *item)
 {
     VfList args = {0};

@@ -48,6 +48,7 @@ typedef struct Type {
     VfList args;
     struct Type *value;
     Node *expr;
+    guint serial;  /* of a variable */
     bool diverges; /* a variable that `!` was coerced to */
 } Type;
 
@@ -62,9 +63,6 @@ Type *type_integer_const(Session *session, Uint128 value);
 const char *integer_text(Session *session, Uint128 value);
 
 guint integer_bits(const Type *type);
-
-/* A quick look at the outermost parts: false if no arguments could make the two the same. */
-bool may_be_same(Type *a, Type *b);
 
 /* An item's own parameters, as arguments. */
 VfList identity_args(Session *session, const Def *item);

@@ -35,8 +35,9 @@ typedef struct Typed {
 typedef struct {
     Session *session;
     const Crate *crate;
+    GHashTable *impl_index;
     int depth;
-    gint64 steps_left;
+    gint64 steps_left; /* shared by all items, so that time and memory grow with the program */
 } Program;
 
 /* Checks every item, and gives each node of a body that it handles a Typed with no variable. */
@@ -46,7 +47,7 @@ Typed *typed(Session *session, Node *node);
 
 /* Signatures as they are written: aliases stay, and defaults are not filled in. Each is worked out
  * once, on demand. What sprig can't handle is a TY_UNKNOWN. */
-Type *written_type(Program *program, Node *type); /* NULL is `()` */
+Type *written_type(Program *program, Node *node); /* NULL is `()` */
 Type *written_const(Program *program, Node *expr, Type *type);
 Type *written_length(Program *program, Node *expr);
 /* A TY_IMPLEMENTS for the path of a bound or an impl. Its bindings are in the path's Typed. */

@@ -24,6 +24,7 @@ static void check_types(Infer *in, Node *node, VfList args)
 {
     if (!node || node->kind >= N_PAT_BINDING)
         return;
+    in->program->steps_left += STEPS_PER_NODE;
     if (is_type(node))
         require_bounds(in, written_type(in->program, node), args);
     if (node->kind == N_PATH && node->typed)
@@ -112,7 +113,7 @@ static void check_fields_finite(Infer *in, const Node *owner, const Type *adt)
 static void check_finite(Infer *in, const Type *type)
 {
     if (in->depth > MAX_NESTING / 2)
-        abandon(in, "type that holds itself");
+        abandon(in, "type that may hold itself");
     step_in(in);
     if (type->kind == TY_ADT && !typed(in->session, type->def->node)->is_finite) {
         check_fields_finite(in, type->def->node, type);
@@ -158,7 +159,7 @@ static void run(Infer *in, const Def *item)
 
 const char *check_signature(Program *program, const Def *item)
 {
-    Infer in = {program, program->session, .steps_left = STEPS_PER_ITEM};
+    Infer in = {program, program->session};
     run(&in, item);
     return in.unsupported;
 }
