@@ -190,6 +190,7 @@ INVALID = {
         fn f() { match () { () => 1 } }
         fn h(c: bool) { let x = if c { 1 } else { true }; let y = if c { 1 } else { 2; }; }
         fn i(n: u8) { let x = match n { 0 => 'a', _ => { 1 } }; let y = [1, 'a']; }
+        const A: [(); 0.1] = [()];
         fn g() -> u8 { return; }""",
     "operators": """
         struct P;

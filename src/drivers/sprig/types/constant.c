@@ -97,7 +97,10 @@ Type *written_const(Program *p, Node *expr, Type *type)
         return type_named(s, TY_OMITTED, NULL);
     if (lone_parameter(expr))
         return type_new(s, TY_PARAM, lone_parameter(expr), (VfList){0});
+    guint errors = s->errors.len;
     const char *problem = check_constant(p, expr, type);
+    if (s->errors.len > errors)
+        return type_named(s, TY_ERROR, NULL);
     if (problem)
         return type_named(s, TY_UNKNOWN, problem);
 
