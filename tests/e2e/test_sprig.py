@@ -118,10 +118,12 @@ VALID = {
         fn f(a: u8) -> u8 { return a; }
         fn g(c: bool) -> u8 { let x = if c { stop() } else { 1 }; let y: u8 = stop(); x }
         fn h() { let unit = return; stop() }
-        fn k() -> u8 { 'a: loop { while true { 'b: { if false { continue 'a } break 'b } break 'a 1; } } }
+        fn k() -> u8 { 'a: loop { while true { 'b: { if false { continue 'a } break 'b }
+            break 'a 1; } } }
         """,
     "macros": """
-        macro_rules! make { ($($v:vis $n:ident: $t:ty = $e:expr;)*) => { $($v fn $n() -> $t { $e * 2 })* } }
+        macro_rules! make { ($($v:vis $n:ident: $t:ty = $e:expr;)*) =>
+            { $($v fn $n() -> $t { $e * 2 })* } }
         macro_rules! count { () => { 0 }; ($h:tt $($t:tt)*) => { 1 + count!($($t)*) } }
         macro_rules! shadow { ($x:ident) => { let x = 1u8; let $x = x; } }
         make! { pub a: u8 = 1 + 2; b: i64 = -5; }
@@ -134,16 +136,21 @@ VALID = {
             if let E::C { c } = e { *c = 'x'; }
             let E::B(.., flag) = *e else { return 0 };
             match (a, "s") { (-128..=-1, "t") => (), (0.., _) | (..0, _) => () }
-            match &*e { E::B(TOP, _) => 1, &E::B(n @ 0..=3, true) | &E::B(n, _) if n > 0 => n, _ => 2 }
+            match &*e { E::B(TOP, _) => 1,
+                &E::B(n @ 0..=3, true) | &E::B(n, _) if n > 0 => n, _ => 2 }
         }""",
     "traits": """
-        trait Shape { type Unit; const SIDES: u8; fn area(&self) -> Self::Unit; fn sides() -> u8 { Self::SIDES } }
+        trait Shape { type Unit; const SIDES: u8; fn area(&self) -> Self::Unit;
+            fn sides() -> u8 { Self::SIDES } }
         struct Square<T = u8>(T);
         type Tile = Square;
-        impl Shape for Tile { type Unit = u8; const SIDES: u8 = 4; fn area(&self) -> u8 { self.0 * self.0 } }
-        impl<T> Square<T> { fn new(side: T) -> Self { Self(side) } fn get(&mut self) -> &mut T { &mut self.0 } }
+        impl Shape for Tile { type Unit = u8; const SIDES: u8 = 4;
+            fn area(&self) -> u8 { self.0 * self.0 } }
+        impl<T> Square<T> { fn new(side: T) -> Self { Self(side) }
+            fn get(&mut self) -> &mut T { &mut self.0 } }
         fn total<S>(s: &S) -> S::Unit where S: Shape { s.area() }
-        fn f() -> u8 { let mut s = Square::new(2); *s.get() += 1; total(&s) + <Tile as Shape>::sides() }""",
+        fn f() -> u8 { let mut s = Square::new(2); *s.get() += 1;
+            total(&s) + <Tile as Shape>::sides() }""",
     "sequences": """
         fn first<const N: usize>(a: &[u8; N]) -> &[u8] { let n = N; a }
         fn f() -> u16 {
@@ -163,7 +170,8 @@ VALID = {
         trait Derived<T>: Base { fn set(&mut self, value: T); }
         impl Base for u8 { fn id(&self) -> u8 { *self } }
         fn any(base: &impl Base) -> &dyn Base { base.id(); base }
-        fn f(object: &mut dyn Derived<bool>) -> &dyn Base { object.set(true); any(&1).id(); object }""",
+        fn f(object: &mut dyn Derived<bool>) -> &dyn Base { object.set(true); any(&1).id();
+            object }""",
 }
 
 # Each line has errors of its own, so that one run shows many kinds.
@@ -202,7 +210,8 @@ INVALID = {
         enum E { A, B(bool) }
         unsafe fn risky() {}
         fn plain() {}
-        fn a(e: &E, n: u8) { match e { E::A | E::B(true) => () } match n { 0 | 1..=254 => () } let 1 = n; }
+        fn a(e: &E, n: u8) { match e { E::A | E::B(true) => () }
+            match n { 0 | 1..=254 => () } let 1 = n; }
         fn b(p: *const u8) { risky(); *p; }
         const C: () = plain();""",
     "late": """
