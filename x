@@ -6,7 +6,8 @@ cd "$(dirname "$(readlink -f "$0")")"
 BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config fuse3 libfuse3-dev libglib2.0-dev
     libmsgpack-dev libseccomp-dev libxxhash-dev libzstd-dev)
 TEST_PACKAGES=(clang-format clang-tidy git jq mypy patch python3-jsonschema python3-pytest
-    python3-pytest-xdist shellcheck vim xz-utils)
+    python3-pytest-xdist shellcheck strace vim xz-utils)
+BENCH_PACKAGES=(diffutils llvm-14-tools time xz-utils)
 # Debian's own, which sees the packages above whatever else is on PATH.
 PYTHON=/usr/bin/python3
 
@@ -18,6 +19,7 @@ Usage: ./x COMMAND
   build           build the programs into build/
   test [ARG...]   lint, build and test, also under ASan and UBSan; ARGs go to pytest
                   (--whole-corpus checks all of the reference corpus, not a sample)
+  bench [ROW...]  measure against peers (docs/speed.md); --help lists the rows
   format          lay out the C code
 
 Each installs the Debian packages that it lacks.
@@ -151,7 +153,15 @@ test_all() {
     ((failed == 0))
 }
 
+bench() {
+    install "${BUILD_PACKAGES[@]}" "${BENCH_PACKAGES[@]}"
+    install_rustc
+    compile build everything
+    "$PYTHON" tests/bench/bench.py "$@"
+}
+
 case ${1-} in
+bench) bench "${@:2}" ;;
 demo) demo ;;
 build) build ;;
 test) test_all "${@:2}" ;;

@@ -6,4 +6,7 @@ foreach name : ['cache', 'compare', 'config', 'json']
   test_programs += program
 endforeach
 
+test_programs += executable('null-fs', 'bench/null_fs.c', dependencies: fuse,
+  build_by_default: false)
+
 alias_target('everything', programs + test_programs)

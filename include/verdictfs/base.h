@@ -8,6 +8,9 @@
 /* The domain of every error of ours. Its message is for people: it names the file and the cause. */
 #define VF_ERROR (g_quark_from_static_string("verdictfs"))
 
+#define VF_LOCK_TO_END_OF_BLOCK(mutex)                                                             \
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(mutex)
+
 /* Sets `error` and returns false, so that a failure is one statement. */
 bool vf_fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

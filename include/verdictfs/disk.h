@@ -74,3 +74,8 @@ bool vf_is_verdictfs_device(dev_t device);
 
 /* Whether verdictfs, alive or dead, is mounted at this absolute, link-free path. */
 bool vf_is_verdictfs_mount(const char *path);
+
+/* Whether following an absolute path would enter a verdictfs mount, found out without entering. The
+ * mount's own process must keep out: the kernel may hold a directory there until we have answered.
+ */
+bool vf_leads_into_mount(const char *path);

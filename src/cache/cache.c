@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -35,7 +36,7 @@ static const char *own_store(const VfCache *cache)
 
 void vf_cache_refresh(VfCache *cache)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&cache->lock);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     for (guint i = cache->stores->len; i-- > 0;)
         g_ptr_array_extend_and_steal(paths, vf_store_indexes(cache->stores->pdata[i]));
@@ -96,9 +97,10 @@ void vf_cache_count(VfCache *cache, bool hit)
 char *vf_cache_memo_folder(VfCache *cache)
 {
     g_autofree char *folder = vf_path_join(own_store(cache), "memo");
-    return g_mkdir_with_parents(folder, 0777) == 0 && access(folder, W_OK) == 0
-               ? realpath(folder, NULL)
-               : NULL;
+    struct stat store;
+    if (stat(own_store(cache), &store) == 0 && mkdir(folder, 0700) == 0)
+        chmod(folder, store.st_mode & 07777);
+    return access(folder, W_OK) == 0 ? realpath(folder, NULL) : NULL;
 }
 
 VfEntry vf_entry_of(VfHash key, const VfResult *result)
@@ -126,7 +128,7 @@ static Line line_of(const VfEntry *entry)
 
 GArray *vf_cache_entries(VfCache *cache, VfHash key)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&cache->lock);
     const Item *item = vf_index_records(&cache->index, key);
     GArray *entries = item ? g_array_new(FALSE, FALSE, sizeof(VfEntry)) : NULL;
     for (; item; item = item->older) {
@@ -147,7 +149,7 @@ GArray *vf_cache_entries(VfCache *cache, VfHash key)
 /* Completes `line` from the index, and returns the path of its pack. */
 static char *locate(VfCache *cache, Line *line)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&cache->lock);
     for (const Item *item = vf_index_records(&cache->index, line->key); item; item = item->older) {
         const Line *other = item->line;
         if (other->kind == line->kind && other->flags == line->flags &&
@@ -162,7 +164,7 @@ static char *locate(VfCache *cache, Line *line)
 
 static void forget(VfCache *cache, const Line *line)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&cache->lock);
     vf_index_forget(&cache->index, line);
     if (cache->disk && line->kind == LINE_BLOB)
         g_hash_table_remove(cache->disk->blobs, &line->key);
@@ -312,7 +314,7 @@ void vf_cache_put_blob(VfCache *cache, VfHash key, const GString *blob)
 
 gint64 vf_cache_recall(VfCache *cache, VfHash key, VfHash *value)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&cache->lock);
     const Line *fact = vf_index_fact(&cache->index, key);
     if (fact)
         *value = fact->value;

@@ -97,7 +97,7 @@ void vf_progress_advance(guint done, Progress *progress)
 {
     if (!progress->is_wanted)
         return;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&progress->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&progress->lock);
     progress->done = MAX(progress->done, done);
     draw(progress);
 }
@@ -110,7 +110,7 @@ bool vf_progress_tick(void *progress)
 
 bool vf_progress_print(Progress *progress, const GString *text)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&progress->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&progress->lock);
     if (progress->is_shown)
         fputs(ERASE_LINE, stderr);
     progress->is_shown = false;

@@ -51,7 +51,7 @@ void vf_disk_set_store(VfDisk *disk, VfStateStore store)
 
 static void advance(VfDisk *disk, bool changed)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&disk->watch_lock);
+    VF_LOCK_TO_END_OF_BLOCK(&disk->watch_lock);
     if ((disk->watcher && vf_watcher_saw_change(disk->watcher)) || changed)
         disk->last_change = disk->tick + 1;
     disk->tick++;
@@ -75,14 +75,14 @@ bool vf_disk_unchanged(VfDisk *disk, VfSeen seen)
 
 static Memory recall(VfDisk *disk, VfAsk ask, const char *path)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&disk->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&disk->lock);
     const Memory *memory = g_hash_table_lookup(disk->memories[ask], path);
     return memory ? *memory : (Memory){0};
 }
 
 static void remember(VfDisk *disk, VfAsk ask, const char *path, const Memory *memory)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&disk->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&disk->lock);
     g_hash_table_replace(disk->memories[ask], g_strdup(path), g_memdup2(memory, sizeof *memory));
 }
 
@@ -108,7 +108,7 @@ static bool watch(VfDisk *disk, VfAsk ask, const char *path)
 {
     if (!disk->watcher)
         return false;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&disk->watch_lock);
+    VF_LOCK_TO_END_OF_BLOCK(&disk->watch_lock);
     return vf_watcher_add(disk->watcher, ask, path);
 }
 

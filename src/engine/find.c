@@ -30,7 +30,7 @@ static bool still_holds(VfEngine *engine, const VfConfig *config, VfHash id)
         return set.holds;
     set.seen = vf_disk_begin(engine->disk);
     set.holds = !vf_runner_changed_input(engine->runner, config, set.inputs, &set.seen);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&engine->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&engine->lock);
     InputSet *kept = g_memdup2(&set, sizeof set);
     g_hash_table_replace(engine->input_sets, &kept->key, kept);
     return set.holds;

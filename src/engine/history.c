@@ -22,7 +22,7 @@ static VfHash side_id(const VfJob *job)
 static bool note_ran(VfEngine *engine, VfHash id, const VfEntry *entry, bool just_ran)
 {
     VfHash pair[2] = {id, vf_hash(entry, offsetof(VfEntry, outcome))};
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&engine->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&engine->lock);
     if (just_ran)
         g_hash_table_add(engine->ran, g_memdup2(pair, sizeof pair));
     const VfHash *known = g_hash_table_lookup(engine->ran, &id);

@@ -110,7 +110,7 @@ static void pilot(void *first, void *data)
     Tower *tower = data;
     for (Flight *flight = first; flight;) {
         Landing landing = fly(tower->engine, &flight->job);
-        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tower->lock);
+        VF_LOCK_TO_END_OF_BLOCK(&tower->lock);
         flight->landing = landing;
         flight->stage = LANDED;
         tower->last_landing = g_get_monotonic_time();
@@ -195,7 +195,7 @@ bool vf_tower_run(Tower *tower, const VfJob *const *jobs, int count, const VfWai
                   Landing *landings)
 {
     Flight *flights[VF_SIDES];
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tower->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&tower->lock);
     for (int i = 0; i < count; i++)
         flights[i] = join(tower, jobs[i], wait->priority);
     for (Flight *next; (next = start_next(tower));)
@@ -212,7 +212,7 @@ bool vf_tower_run(Tower *tower, const VfJob *const *jobs, int count, const VfWai
 
 gint64 vf_tower_last_landing(Tower *tower)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tower->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&tower->lock);
     return tower->last_landing;
 }
 

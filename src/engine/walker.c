@@ -20,10 +20,12 @@ struct Walker {
     char *last_path;
     gint64 last_miss;
     int steps, steps_in_order;
+    bool is_walking;
     unsigned sides;
-    char *scope;      /* the folder that `route` covers */
-    GPtrArray *route; /* its fixtures, in the order of a walk */
-    guint position, next, end;
+    char *scope;              /* the folder that `route` covers */
+    GPtrArray *route;         /* its fixtures, in the order of a walk */
+    int position, next, left; /* the reader's place, ours, and how many more to take */
+    int direction;            /* a shell's glob goes backwards */
     int workers;
 };
 
@@ -38,7 +40,7 @@ static void drop_route(Walker *walker)
 {
     g_clear_pointer(&walker->route, g_ptr_array_unref);
     g_clear_pointer(&walker->scope, g_free);
-    walker->position = walker->next = walker->end = 0;
+    walker->position = walker->next = walker->left = 0;
 }
 
 void vf_walker_free(Walker *walker)
@@ -56,18 +58,25 @@ void vf_walker_free(Walker *walker)
 void vf_engine_note_listing(VfEngine *engine, const VfPlace *folder)
 {
     gint64 now = g_get_monotonic_time();
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&engine->walker->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&engine->walker->lock);
     g_hash_table_replace(engine->walker->listed, g_strdup(folder->path),
                          g_memdup2(&now, sizeof now));
+}
+
+static bool has_work(const Walker *walker)
+{
+    return walker->left > 0 && walker->next >= 0 && walker->next < (int)walker->route->len;
 }
 
 static void *work(void *data)
 {
     VfEngine *engine = data;
     Walker *walker = engine->walker;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&walker->lock);
-    while (walker->next < walker->end && !engine->cancelled) {
-        g_autofree char *path = g_strdup(((VfPlace *)walker->route->pdata[walker->next++])->path);
+    VF_LOCK_TO_END_OF_BLOCK(&walker->lock);
+    while (has_work(walker) && !engine->cancelled) {
+        g_autofree char *path = g_strdup(((VfPlace *)walker->route->pdata[walker->next])->path);
+        walker->next += walker->direction;
+        walker->left--;
         unsigned sides = walker->sides;
         g_mutex_unlock(&walker->lock);
         g_autoptr(VfPlace) fixture = vf_suite_find(engine->suite, path);
@@ -110,12 +119,12 @@ static bool plan_route(VfEngine *engine, const char *path)
     return true;
 }
 
-static guint position_after(const GPtrArray *route, const char *path)
+static int position_of(const GPtrArray *route, const char *path)
 {
-    guint low = 0, high = route->len;
+    int low = 0, high = (int)route->len;
     while (low < high) {
-        guint middle = (low + high) / 2;
-        if (vf_compare_paths(((VfPlace *)route->pdata[middle])->path, path) <= 0)
+        int middle = low + (high - low) / 2;
+        if (vf_compare_paths(((VfPlace *)route->pdata[middle])->path, path) < 0)
             low = middle + 1;
         else
             high = middle;
@@ -123,40 +132,47 @@ static guint position_after(const GPtrArray *route, const char *path)
     return low;
 }
 
-static void move_window(VfEngine *engine, guint position)
+static void move_window(VfEngine *engine)
 {
     Walker *walker = engine->walker;
     /* The window grows with the walk, so that a short one wastes little. */
-    guint size = MIN(2 * walker->steps + engine->jobs, WINDOW_PER_JOB * engine->jobs);
-    walker->end = MIN(position + size, walker->route->len);
-    if (walker->next < position || walker->next > walker->end)
-        walker->next = position;
-    for (; walker->workers < engine->jobs && walker->next < walker->end; walker->workers++)
+    int size = MIN(2 * walker->steps + engine->jobs, WINDOW_PER_JOB * engine->jobs);
+    int lead = (walker->next - walker->position) * walker->direction;
+    if (lead < 1 || lead > size + 1)
+        lead = 1;
+    walker->next = walker->position + lead * walker->direction;
+    walker->left = size + 1 - lead;
+    for (; walker->workers < engine->jobs && has_work(walker); walker->workers++)
         g_thread_unref(g_thread_new("ahead", work, engine));
 }
 
 void vf_engine_note_miss(VfEngine *engine, const VfPlace *fixture, unsigned sides)
 {
     Walker *walker = engine->walker;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&walker->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&walker->lock);
     gint64 quiet_since = MAX(walker->last_miss, vf_tower_last_landing(engine->tower));
     if (g_get_monotonic_time() - quiet_since > PAUSE_US) {
-        walker->steps = walker->steps_in_order = (int)(walker->sides = 0);
+        walker->steps = walker->steps_in_order = 0;
+        walker->sides = 0;
+        walker->is_walking = false;
         drop_route(walker);
     }
     walker->last_miss = g_get_monotonic_time();
     walker->sides |= sides;
     if (g_strcmp0(walker->last_path, fixture->path) == 0)
         return;
-    g_free(walker->last_path);
+    g_autofree char *before = walker->last_path;
     walker->last_path = g_strdup(fixture->path);
     if (++walker->steps < 2 || !plan_route(engine, fixture->path))
         return;
-    guint position = position_after(walker->route, fixture->path);
-    bool is_in_order = position == walker->position + 1 ||
-                       (position > walker->position && position <= walker->end + 1);
-    walker->steps_in_order = is_in_order ? walker->steps_in_order + 1 : 1;
-    walker->position = position;
-    if (walker->steps_in_order >= STEPS_IN_ORDER || walker->steps >= STEPS_ANY_ORDER)
-        move_window(engine, position);
+    if (walker->steps == 2)
+        walker->position = position_of(walker->route, before);
+    int step = position_of(walker->route, fixture->path) - walker->position;
+    walker->steps_in_order = ABS(step) == 1 ? MAX(walker->steps_in_order, 1) + 1 : 1;
+    walker->position += step;
+    walker->direction = step < 0 ? -1 : 1;
+    walker->is_walking |=
+        walker->steps_in_order >= STEPS_IN_ORDER || walker->steps >= STEPS_ANY_ORDER;
+    if (walker->is_walking)
+        move_window(engine);
 }

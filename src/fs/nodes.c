@@ -83,7 +83,7 @@ static void make_current(VfMount *mount, Node *node)
 
 Node *vf_node_get(VfMount *mount, Node *parent, const char *name, NodeKind kind)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mount->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&mount->lock);
     Node *node = current_node(mount, parent, name);
     if (node && node->kind == kind)
         node->holds++;
@@ -94,7 +94,7 @@ Node *vf_node_get(VfMount *mount, Node *parent, const char *name, NodeKind kind)
 
 Node *vf_node_of_version(VfMount *mount, Node *parent, const char *name, VfHash version)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mount->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&mount->lock);
     Node *node = current_node(mount, parent, name);
     if (!node || node->kind != NODE_FILE || !vf_hash_equal(node->version, version))
         return NULL;
@@ -104,7 +104,7 @@ Node *vf_node_of_version(VfMount *mount, Node *parent, const char *name, VfHash 
 
 Node *vf_node_pending(VfMount *mount, Node *parent, const char *name)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mount->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&mount->lock);
     Node *node = node_new(parent, name, NODE_FILE);
     g_hash_table_add(mount->others, node);
     return node;
@@ -135,7 +135,7 @@ void vf_node_fill(VfMount *mount, Node *node, VfHash version, const GString *tex
     g_mutex_lock(&mount->clock_lock);
     gint64 mtime = time_of_contents(mount, node, text);
     g_mutex_unlock(&mount->clock_lock);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mount->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&mount->lock);
     if (node->is_filled) {
         vf_shelf_drop(mount->shelf, &body);
         return;
@@ -149,7 +149,7 @@ void vf_node_fill(VfMount *mount, Node *node, VfHash version, const GString *tex
 
 void vf_node_release(VfMount *mount, Node *node, guint64 holds)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mount->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&mount->lock);
     while (node != mount->root && !(node->holds -= holds)) {
         Node *parent = node->parent;
         if (!g_hash_table_remove(mount->others, node))

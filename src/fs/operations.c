@@ -93,9 +93,13 @@ static Node *look_up(VfMount *mount, Node *parent, const char *name)
 static void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
 {
     VfMount *mount = fuse_req_userdata(request);
-    /* A link in the corpus may lead here, and following it would never end. */
-    bool is_askable = strlen(name) <= NAME_MAX && !vf_is_own_thread(mount, request);
-    Node *node = is_askable ? look_up(mount, node_of(request, parent), name) : NULL;
+    /* We look at what a side reads, and it may read here. Of all refusals, only this one leaves the
+     * kernel's entry alone. */
+    if (vf_is_own_thread(mount, request)) {
+        fuse_reply_err(request, ENOMEM);
+        return;
+    }
+    Node *node = strlen(name) <= NAME_MAX ? look_up(mount, node_of(request, parent), name) : NULL;
     if (!node) {
         fuse_reply_err(request, ENOENT);
         return;
@@ -246,7 +250,10 @@ static void on_readdir(fuse_req_t request, fuse_ino_t id, size_t size, off_t off
             list(request, listing, node_of(request, id), place);
     }
     size_t start = MIN((size_t)offset, listing->len);
-    fuse_reply_buf(request, listing->str + start, MIN(size, listing->len - start));
+    /* A copy, as the reader may close the directory before the reply has returned. */
+    g_autoptr(GString) part =
+        g_string_new_len(listing->str + start, MIN(size, listing->len - start));
+    fuse_reply_buf(request, part->str, part->len);
 }
 
 static void on_releasedir(fuse_req_t request, G_GNUC_UNUSED fuse_ino_t id,

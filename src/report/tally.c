@@ -41,7 +41,7 @@ static bool add_row(guint index, VfVerdict *verdict, void *data)
     vf_verdict_lighten(verdict);
     row.verdict = *verdict;
     *verdict = (VfVerdict){0};
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&count->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&count->lock);
     count->tally->rows[index] = row;
     count->tally->counts[row.verdict.status]++;
     count->done++;

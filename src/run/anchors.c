@@ -42,7 +42,7 @@ static bool file_spells(Anchoring *anchoring, const Sighting *file, const char *
     VfRunner *runner = anchoring->runner;
     VfHash key = file->look.state;
     vf_hash_add_string(&key, path);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&runner->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&runner->lock);
     void *known;
     if (g_hash_table_lookup_extended(runner->mentions, &key, NULL, &known))
         return known;

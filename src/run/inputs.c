@@ -50,7 +50,7 @@ static VfLook look_at_library(VfRunner *runner, const char *library, VfSeen *see
 {
     VfHash key = vf_disk_look(runner->disk, VF_ASK_CONTENTS, LOADER_INDEX, seen).state;
     vf_hash_add_string(&key, library);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&runner->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&runner->lock);
     VfHash *places = g_hash_table_lookup(runner->libraries, &key);
     if (!places) {
         VfHash found = find_in_loader_index(library);

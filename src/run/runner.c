@@ -52,7 +52,7 @@ void vf_runner_cancel(VfRunner *runner)
 
 static const Filter *get_filter(VfRunner *runner)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&runner->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&runner->lock);
     if (!runner->tried_filter && g_strcmp0(g_getenv("VERDICTFS_OBSERVE"), "0") != 0)
         runner->filter = vf_filter_new();
     runner->tried_filter = true;

@@ -50,7 +50,7 @@ static bool make_parent(VfRunner *runner)
 
 char *vf_scratch_new(VfRunner *runner, GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&runner->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&runner->lock);
     /* A cleaner of old files, or a sweep just before our lock, may have taken the parent away. */
     for (int attempt = 0; attempt < 3; attempt++) {
         if ((attempt || !runner->scratch) && !make_parent(runner))

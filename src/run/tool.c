@@ -101,7 +101,7 @@ static bool varies_by_fixture(const VfSideConfig *config)
 
 static VfTool *recall_tool(VfRunner *runner, const VfSideConfig *config)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&runner->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&runner->lock);
     VfTool *tool = g_hash_table_lookup(runner->tools, config);
     return tool && vf_disk_unchanged(runner->disk, tool->seen) ? g_atomic_rc_box_acquire(tool)
                                                                : NULL;
@@ -116,7 +116,7 @@ VfTool *vf_tool_get(VfRunner *runner, const VfPlace *fixture, VfSide side)
     tool = make_tool(runner, fixture, side);
     if (varies_by_fixture(config))
         return tool;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&runner->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&runner->lock);
     g_hash_table_replace(runner->tools, (void *)config, g_atomic_rc_box_acquire(tool));
     return tool;
 }

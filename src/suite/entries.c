@@ -39,7 +39,12 @@ VfFileType vf_entry_type(const char *path, unsigned char type, const char **why)
     if (type == DT_DIR)
         return VF_FOLDER;
     struct stat info;
-    if (stat(path, &info) != 0) {
+    bool is_there = lstat(path, &info) == 0, is_link = is_there && S_ISLNK(info.st_mode);
+    if (is_link && vf_leads_into_mount(path)) {
+        *why = "a link into a verdictfs mount";
+        return VF_UNREADABLE;
+    }
+    if (!is_there || (is_link && stat(path, &info) != 0)) {
         *why = errno == ENOENT ? "a link that leads nowhere" : g_strerror(errno);
         return VF_UNREADABLE;
     }

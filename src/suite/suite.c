@@ -64,7 +64,7 @@ static const VfConfig *load_config(VfSuite *suite, const char *folder, const cha
     VfHash key = text ? vf_hash(text->str, text->len) : (VfHash){0};
     vf_hash_add_string(&key, folder);
     vf_hash_add_string(&key, error ? error->message : "");
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&suite->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&suite->lock);
     VfConfig *config = g_hash_table_lookup(suite->configs, &key);
     if (config)
         return config;
@@ -169,7 +169,7 @@ static VfPlace *child_place(VfSuite *suite, const VfPlace *parent, const char *n
 
 static VfPlace *recall_folder(VfSuite *suite, const char *path, VfSeen *seen)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&suite->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&suite->lock);
     const KnownFolder *known = g_hash_table_lookup(suite->folders, path);
     if (!known || !vf_disk_unchanged(suite->disk, known->seen))
         return NULL;
@@ -180,7 +180,7 @@ static VfPlace *recall_folder(VfSuite *suite, const char *path, VfSeen *seen)
 static void remember_folder(VfSuite *suite, const VfPlace *place, VfSeen seen)
 {
     KnownFolder known = {vf_place_ref(place), seen};
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&suite->lock);
+    VF_LOCK_TO_END_OF_BLOCK(&suite->lock);
     g_hash_table_replace(suite->folders, (char *)place->path, g_memdup2(&known, sizeof known));
 }
 

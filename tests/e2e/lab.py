@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-PATIENCE = 120
+PATIENCE = int(os.environ.get("VERDICTFS_PATIENCE", 60))
 
 
 def wait_until(condition):
@@ -41,6 +41,9 @@ def sh(script, *words, **options):
 class Lab:
     """Fixtures are *.t files of JSON. The oracle prints them; the subject turns "bug" into "BUG"."""
 
+    # Root ignores permissions, unless it gives up the right to.
+    without_privileges = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
+
     def __init__(self, build, root):
         self.program = build / "verdictfs"
         self.root = root
@@ -58,7 +61,7 @@ class Lab:
         self.driver("subject", 'sed s/bug/BUG/g "$1"')
         self.configure()
         # A reader that hangs on a mount is freed only by the end of the daemon.
-        self.watchdog = threading.Timer(3 * PATIENCE, self.kill_daemons)
+        self.watchdog = threading.Timer(4 * PATIENCE, self.kill_daemons)
         self.watchdog.start()
 
     def write(self, name, content):
@@ -148,8 +151,9 @@ class Lab:
         daemon.wait()
 
     def kill_daemons(self):
-        for daemon in self.daemons.values():
+        for at, daemon in list(self.daemons.items()):
             daemon.kill()
+            subprocess.run(["umount", "-fc", at], capture_output=True)
 
     def close(self):
         for daemon in self.daemons.values():

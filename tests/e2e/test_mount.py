@@ -160,7 +160,7 @@ def test_patch_turns_one_side_into_the_other_and_jq_finds_each_path(lab):
     mnt = lab.mount()
     for n in range(25):
         fixture = mnt / f"{n}.t"
-        patched = sh('patch -s --fuzz=0 -o "$1" oracle.json diff && cat "$1"', lab.root / "out", cwd=fixture)
+        patched = sh('patch -s --fuzz=0 -o "$1" oracle.json diff >&2 && cat "$1"', lab.root / "out", cwd=fixture)
         assert patched.stdout == (fixture / "sage.json").read_text()
         differences = json.loads((fixture / ".verdict/diff.json").read_text())["differences"]
         paths = ",".join(difference["path"] for difference in differences)

@@ -24,9 +24,9 @@ static void a_damaged_record_is_whole_or_refused(void)
     for (int round = 0; round < fuzz_rounds(10000); round++) {
         g_autoptr(GString) bytes = mutate(random, sound, "\x90\x95\xc0\xc4\xc5\xdc\xde\x01");
         g_autoptr(VfResult) result = vf_record_decode(bytes, &(VfHash){0});
-        g_autoptr(GPtrArray) inputs = vf_inputs_decode(bytes);
+        G_GNUC_UNUSED g_autoptr(GPtrArray) inputs = vf_inputs_decode(bytes);
         g_autoptr(GString) frame = mutate(random, packed, "\x01");
-        g_autoptr(GString) plain = vf_decompress(frame);
+        vf_string_free(vf_decompress(frame));
         refused += !result;
         g_assert_true(!result || result->outcome == VF_PRINTED || result->reason);
     }

@@ -1,0 +1,177 @@
+"""Measures each row beside its peer, in one run. docs/speed.md has the method."""
+
+import argparse
+import json
+import os
+import random
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from rig import CORES, Figure, Rig, Unavailable, cpu_seconds, in_turns, mounted, peak_megabytes, shell
+
+LIT = "/usr/bin/python3 /usr/lib/llvm-14/build/utils/lit/lit.py"
+CAT_ALL = "sed 's|.*|mnt/&/diff|' names | xargs cat"
+
+
+def cold_check(folder: Path) -> float:
+    shell("rm -rf cold", folder)
+    return shell("verdictfs check corpus --cache cold", folder, 1)
+
+
+def cold(rig: Rig) -> Iterator[Figure]:
+    folder = rig.rust(rig.programs)
+    commands = "sed 's/.*/verdictfs-rustc --edition 2015 &\\nsprig --edition 2015 &/' ../names"
+    peer = shell(f"{commands} | xargs -P{CORES} -L1 env 2>/dev/null", folder / "corpus")
+    check = cold_check(folder)
+    yield Figure(f"cold check, {rig.programs} programs / xargs", check, peer, "s", 1.2)
+    with mounted(folder / "corpus", "walked"):
+        grep = shell("grep -r differ mnt", folder)
+    yield Figure("cold grep -r / cold check", grep, check, "s", 1.15)
+
+
+def trivial(rig: Rig) -> Iterator[Figure]:
+    folder = rig.trivial(1000)
+    (folder / "lit").mkdir()
+    (folder / "lit/lit.cfg").write_text(
+        "import lit.formats\nconfig.name = 'peer'\nconfig.suffixes = ['.t']\nconfig.test_format = lit.formats.ShTest()\n"
+    )
+    for n in range(1000):
+        (folder / f"lit/{n}.t").write_text("RUN: /bin/cat %s\nRUN: /bin/cat %s\n")
+    ours, peer = in_turns(5, lambda: cold_check(folder), lambda: shell(f"{LIT} -q -j{CORES} lit", folder))
+    yield Figure("cold check, 2000 trivial commands / lit", ours, peer, "s", 0.75)
+
+
+def warm_check(folder: Path) -> float:
+    return shell("verdictfs check corpus --cache warm", folder)
+
+
+def warm(rig: Rig) -> Iterator[Figure]:
+    folder = rig.warm(20000)
+    edges = [
+        f"build out/{name}.{side}: side corpus/{name} | /bin/cat\n"
+        for name in (folder / "names").read_text().split()
+        for side in ("oracle", "subject")
+    ]
+    (folder / "build.ninja").write_text("rule side\n  command = exec cat $in > $out\n" + "".join(edges))
+    shell("ninja", folder)
+    ours, peer = in_turns(9, lambda: warm_check(folder), lambda: shell("ninja", folder))
+    yield Figure("warm check, 20000 fixtures / ninja", ours, peer, "s", 1.0)
+
+
+def cat(rig: Rig) -> Iterator[Figure]:
+    folder = rig.warm(20000)
+
+    def ours() -> float:
+        with mounted(folder / "corpus", "warm"):
+            return shell(CAT_ALL, folder)
+
+    def peer() -> float:
+        shell('mkdir -p mnt && "$(dirname "$(command -v verdictfs)")/tests/null-fs" mnt', folder)
+        try:
+            return shell(CAT_ALL, folder)
+        finally:
+            shell("fusermount3 -u mnt", folder)
+
+    ours_seconds, peer_seconds = in_turns(3, ours, peer)
+    yield Figure("warm cat, 20000 diffs / null filesystem", ours_seconds, peer_seconds, "s", 1.5)
+
+
+def memory(rig: Rig) -> Iterator[Figure]:
+    folder = rig.warm(20000)
+    with mounted(folder / "corpus", "warm") as daemon:
+        shell("grep -r agree mnt", folder)
+        yield Figure("daemon, every file of 20000 fixtures read / 100 MB", peak_megabytes(daemon), 100, "MB", 1.0)
+
+
+def size(rig: Rig) -> Iterator[Figure]:
+    folder = rig.rust(None)
+    cold_check(folder)
+    stored = sum(path.stat().st_blocks * 512 for path in (folder / "cold").rglob("*"))
+    with mounted(folder / "corpus", "cold"):
+        fixtures = [folder / "mnt" / name for name in (folder / "names").read_text().split()]
+        held = sum((fixture / side).stat().st_size for fixture in fixtures for side in ("oracle.json", "sage.json"))
+    yield Figure("cache of the whole corpus / its JSON", stored / 1e6, held / 1e6, "MB", 0.15)
+
+
+def diff(rig: Rig) -> Iterator[Figure]:
+    folder = rig.scratch / "diff"
+    (folder / "corpus").mkdir(parents=True)
+    chance = random.Random(1)
+    items = [{"name": f"item{n}", "ty": {"primitive": f"u{8 << n % 4}"}, "value": chance.randrange(999)} for n in range(480000)]
+    (folder / "corpus/a.t").write_text(json.dumps(items, indent=2) + "\n")
+    for n in chance.sample(range(len(items)), 2000):
+        items[n] = {"name": "other", "more": [n]}
+    (folder / "corpus/b").write_text(json.dumps(items, indent=2) + "\n")
+    (folder / "corpus/verdictfs.ini").write_text("[suite]\nfiles = a.t\n[oracle]\ncommand = cat a.t\n[subject]\ncommand = cat b\n")
+    shell("verdictfs check corpus --json --cache warm", folder, 1)
+
+    def ours() -> float:
+        with mounted(folder / "corpus", "warm"):
+            return shell("cat mnt/a.t/diff >ours", folder)
+
+    ours_seconds, peer = in_turns(5, ours, lambda: shell("diff -u corpus/a.t corpus/b >theirs", folder, 1))
+    yield Figure("diff of two 50 MB results / GNU diff", ours_seconds, peer, "s", 2.0)
+
+
+def scale(rig: Rig) -> Iterator[Figure]:
+    def measure(count: int) -> list[float]:
+        folder = rig.trivial(count)
+        first = cold_check(folder)
+        shell("rm -rf warm && mv cold warm", folder)
+        shell("/usr/bin/time -f %M -o peak verdictfs check corpus --cache warm", folder)
+        check_memory = int((folder / "peak").read_text()) * 1024 / 1e6
+        with mounted(folder / "corpus", "warm") as daemon:
+            mount_figures = [shell(CAT_ALL, folder), peak_megabytes(daemon)]
+        return [first, *in_turns(7, lambda: warm_check(folder)), check_memory, *mount_figures]
+
+    works = [("cold check", "s"), ("warm check", "s"), ("check's memory", "MB"), ("warm cat", "s"), ("daemon", "MB")]
+    for (work, unit), small, large in zip(works, measure(20000), measure(200000)):
+        yield Figure(f"{work}, 200000 fixtures / 20000", large, small, unit, 12)
+
+
+def oracle(rig: Rig) -> Iterator[Figure]:
+    corpus = rig.rust(rig.programs // 5, "accept/**/*.rs") / "corpus"
+    rustc = "$(rustc --print sysroot)/bin/rustc"
+    each = 'while read -r f; do e=$(sed -n "s|^//@ *edition: *\\([0-9]*\\).*|\\1|p" "$f"); echo "${e:-2015} $f"; done'
+    shell(f"{each} <../names >../editions; head -n 20 ../names | xargs -n1 verdictfs-rustc 2>/dev/null", corpus)
+    loop = "r=%s; while read -r e f; do %s --edition $e $f 2>/dev/null; done <../editions; true"
+    ours = cpu_seconds(loop % (rustc, "verdictfs-rustc"), corpus)
+    peer = cpu_seconds(loop % (rustc, "$r --emit=metadata --crate-name x -o ../x.rmeta"), corpus)
+    yield Figure("the oracle's CPU time / rustc --emit=metadata", ours, peer, "s", 3.5)
+
+
+ROWS: dict[str, Callable[[Rig], Iterator[Figure]]] = {
+    row.__name__: row for row in (trivial, warm, cat, memory, diff, oracle, cold, size, scale)
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="./x bench", description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"of {', '.join(ROWS)}; all by default")
+    parser.add_argument("--programs", type=int, default=1000, help="how many corpus programs to sample")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.rows) - set(ROWS):
+        parser.error(f"no such row: {', '.join(unknown)}")
+    missed = False
+    with tempfile.TemporaryDirectory(prefix="verdictfs-bench-") as scratch:
+        os.environ["XDG_CACHE_HOME"] = scratch
+        rig = Rig(Path(scratch), arguments.programs)
+        for name in arguments.rows or ROWS:
+            try:
+                for figure in ROWS[name](rig):
+                    ratio = figure.ours / figure.peer
+                    missed |= ratio > figure.target
+                    print(
+                        f"{figure.work:52} {figure.ours:8.3f} / {figure.peer:8.3f} {figure.unit:2} = {ratio:5.2f}"
+                        f"  {'within' if ratio <= figure.target else 'MISSES'} {figure.target}",
+                        flush=True,
+                    )
+            except Unavailable as reason:
+                print(f"{name}: skipped, as {reason}")
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
