@@ -91,12 +91,10 @@ bool vf_replace_file(const char *path, const void *data, size_t length, GError *
     return false;
 }
 
-static void remove_folder(int parent, const char *name)
+static void remove_folder(int parent, const char *name);
+
+static void empty_folder(int parent, const char *name)
 {
-    if (unlinkat(parent, name, AT_REMOVEDIR) == 0 || errno == ENOENT || errno == ENOTDIR)
-        return;
-    /* Tools such as Go leave folders behind that are not writable. */
-    fchmodat(parent, name, 0700, 0);
     int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     DIR *folder = fd < 0 ? NULL : fdopendir(fd);
     if (!folder)
@@ -108,7 +106,21 @@ static void remove_folder(int parent, const char *name)
             remove_folder(fd, entry->d_name);
     }
     closedir(folder);
+}
+
+static void remove_folder(int parent, const char *name)
+{
+    if (unlinkat(parent, name, AT_REMOVEDIR) == 0 || errno == ENOENT || errno == ENOTDIR)
+        return;
+    /* Tools such as Go leave folders behind that are not writable. */
+    fchmodat(parent, name, 0700, 0);
+    empty_folder(parent, name);
     unlinkat(parent, name, AT_REMOVEDIR);
+}
+
+void vf_empty_folder(const char *path)
+{
+    empty_folder(AT_FDCWD, path);
 }
 
 void vf_remove_tree(const char *path)

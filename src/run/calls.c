@@ -165,7 +165,7 @@ void vf_trail_serve(int listener, void *data)
         stop.trail->is_blind = true;
     else if (call->kind == CALL_SIGACTION)
         make_calls_restart(&stop);
-    else
+    else if (call->kind != CALL_OTHER)
         note_call(&stop, call);
     struct seccomp_notif_resp answer = {.id = request.id,
                                         .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};

@@ -30,6 +30,8 @@ static const Call CALLS[] = {
     {"rt_sigaction", CALL_SIGACTION},
 };
 
+static const Call OTHER_CALL = {"", CALL_OTHER};
+
 /* libseccomp's level for a kernel that can let a stopped call go on. */
 enum {
     NEEDED_API = 6
@@ -64,11 +66,15 @@ static bool export_program(scmp_filter_ctx rules, struct sock_fprog *program)
 
 static bool add_rules(scmp_filter_ctx rules, Filter *filter)
 {
+    /* A 32-bit program is stopped at every call: rules for it would slow the start of all others.
+     */
     int failure = seccomp_attr_set(rules, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_NOTIFY);
-    if (filter->native == SCMP_ARCH_X86_64)
-        failure |= seccomp_arch_add(rules, SCMP_ARCH_X86);
+    /* A tree of tests. On each install, the kernel tries the filter on every system call. */
+    failure |= seccomp_attr_set(rules, SCMP_FLTATR_CTL_OPTIMIZE, 2);
     for (const Call *call = CALLS; call < CALLS + G_N_ELEMENTS(CALLS); call++) {
         int number = seccomp_syscall_resolve_name(call->name);
+        if (number < 0)
+            continue;
         failure |= add_rule(rules, call, number, filter->pass);
         g_hash_table_insert(filter->calls, GINT_TO_POINTER(number), (void *)call);
     }
@@ -110,5 +116,5 @@ const Call *vf_filter_call(const Filter *filter, const struct seccomp_data *data
     for (size_t i = 0; name && i < G_N_ELEMENTS(CALLS); i++)
         if (g_str_equal(CALLS[i].name, name))
             return &CALLS[i];
-    return NULL;
+    return name && !g_str_equal(name, "io_uring_setup") ? &OTHER_CALL : NULL;
 }

@@ -20,6 +20,7 @@ typedef enum {
     CALL_MOVE, /* the second path, or folder and path, follows the first */
     CALL_LINK, /* likewise */
     CALL_SIGACTION,
+    CALL_OTHER,
 } CallKind;
 
 /* Arguments are counted from 1; 0 means that the call has none of that kind. */

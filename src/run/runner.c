@@ -25,6 +25,7 @@ VfRunner *vf_runner_new(VfDisk *disk, const char *memo)
     runner->memo = g_strdup(memo);
     runner->cancel_fd = eventfd(0, EFD_CLOEXEC);
     runner->scratch_lock = -1;
+    runner->spare_scratch = g_ptr_array_new_with_free_func(g_free);
     runner->tools = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)vf_tool_unref);
     runner->mentions = g_hash_table_new_full(vf_hash_key, vf_hash_key_equal, g_free, NULL);
     runner->libraries = g_hash_table_new_full(vf_hash_key, vf_hash_key_equal, g_free, g_free);
@@ -184,8 +185,7 @@ VfResult *vf_job_run(VfRunner *runner, const VfJob *job)
     g_autofree char *notes = g_strconcat(scratch, ".notes", NULL);
     VfResult *result = run_in(runner, job, scratch, notes);
     unlink(notes);
-    if (rmdir(scratch) != 0)
-        vf_remove_tree(scratch);
+    vf_scratch_give_back(runner, scratch);
     check_key_still_holds(runner, job, result);
     share(&result->inputs[VF_OWN_FILES], job->source.files);
     share(&result->inputs[VF_TOOL_PARTS], job->tool->parts);

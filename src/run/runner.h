@@ -19,6 +19,7 @@ struct VfRunner {
     bool tried_filter;
     gsize observes; /* 0 until known, then 1 + the answer */
     char *scratch;
+    GPtrArray *spare_scratch;
     int scratch_lock;
     guint scratch_count;
 };
@@ -49,6 +50,7 @@ GStrv vf_command_words(const VfJob *job, const char *scratch);
 
 /* A new, empty, private folder. */
 char *vf_scratch_new(VfRunner *runner, GError **error);
+void vf_scratch_give_back(VfRunner *runner, const char *folder);
 void vf_scratch_remove_all(VfRunner *runner);
 
 /* Turns how a command ended into a result. */

@@ -48,9 +48,25 @@ static bool make_parent(VfRunner *runner)
     return true;
 }
 
+static bool is_as_new(const char *folder)
+{
+    struct stat info;
+    g_autoptr(GDir) stream = lstat(folder, &info) == 0 && info.st_mode == (S_IFDIR | 0700)
+                                 ? g_dir_open(folder, 0, NULL)
+                                 : NULL;
+    return stream && !g_dir_read_name(stream);
+}
+
 char *vf_scratch_new(VfRunner *runner, GError **error)
 {
     VF_LOCK_TO_END_OF_BLOCK(&runner->lock);
+    while (runner->spare_scratch->len) {
+        g_autofree char *spare =
+            g_ptr_array_steal_index(runner->spare_scratch, runner->spare_scratch->len - 1);
+        if (is_as_new(spare))
+            return g_steal_pointer(&spare);
+        vf_remove_tree(spare);
+    }
     /* A cleaner of old files, or a sweep just before our lock, may have taken the parent away. */
     for (int attempt = 0; attempt < 3; attempt++) {
         if ((attempt || !runner->scratch) && !make_parent(runner))
@@ -64,8 +80,17 @@ char *vf_scratch_new(VfRunner *runner, GError **error)
     return NULL;
 }
 
+/* Making and removing a folder can take as long as a small command does. */
+void vf_scratch_give_back(VfRunner *runner, const char *folder)
+{
+    vf_empty_folder(folder);
+    VF_LOCK_TO_END_OF_BLOCK(&runner->lock);
+    g_ptr_array_add(runner->spare_scratch, g_strdup(folder));
+}
+
 void vf_scratch_remove_all(VfRunner *runner)
 {
+    g_ptr_array_unref(runner->spare_scratch);
     if (runner->scratch)
         vf_remove_tree(runner->scratch);
     vf_close_fd(&runner->scratch_lock);

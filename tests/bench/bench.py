@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from rig import CORES, Figure, Rig, Unavailable, cpu_seconds, in_turns, mounted, peak_megabytes, shell
+from rig import BUILD, CORES, Figure, Rig, Unavailable, cpu_seconds, in_turns, mounted, peak_megabytes, shell
 
 LIT = "/usr/bin/python3 /usr/lib/llvm-14/build/utils/lit/lit.py"
 CAT_ALL = "sed 's|.*|mnt/&/diff|' names | xargs cat"
@@ -68,7 +68,7 @@ def cat(rig: Rig) -> Iterator[Figure]:
             return shell(CAT_ALL, folder)
 
     def peer() -> float:
-        shell('mkdir -p mnt && "$(dirname "$(command -v verdictfs)")/tests/null-fs" mnt', folder)
+        shell(f"mkdir -p mnt && '{BUILD}/tests/null-fs' mnt", folder)
         try:
             return shell(CAT_ALL, folder)
         finally:
@@ -157,6 +157,7 @@ def main() -> int:
     missed = False
     with tempfile.TemporaryDirectory(prefix="verdictfs-bench-") as scratch:
         os.environ["XDG_CACHE_HOME"] = scratch
+        os.environ["PATH"] = f"{BUILD}:{os.environ['PATH']}"
         rig = Rig(Path(scratch), arguments.programs)
         for name in arguments.rows or ROWS:
             try:

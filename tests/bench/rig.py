@@ -33,10 +33,9 @@ class Figure:
 
 
 def shell(script: str, cwd: Path, worst_status: int = 0) -> float:
-    """Runs a script with our programs on its PATH, and returns the seconds that it took."""
-    env = dict(os.environ, PATH=f"{BUILD}:{os.environ['PATH']}")
+    """Returns the seconds that a script took."""
     start = time.perf_counter()
-    done = subprocess.run(["sh", "-c", script], cwd=cwd, env=env, stdout=subprocess.DEVNULL)
+    done = subprocess.run(["sh", "-c", script], cwd=cwd, stdout=subprocess.DEVNULL)
     if not 0 <= done.returncode <= worst_status:
         raise RuntimeError(f"exit status {done.returncode}: {script}")
     return time.perf_counter() - start

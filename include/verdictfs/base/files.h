@@ -21,6 +21,7 @@ bool vf_replace_file(const char *path, const void *data, size_t length, GError *
 
 /* Removes a folder and all in it, as far as it can, following no link. */
 void vf_remove_tree(const char *path);
+void vf_empty_folder(const char *path);
 
 /* The rest of `path` below `folder` ("" for the folder itself), or NULL if it is not in there.
  * Compares spelling only. The folder "" holds every relative path. */
