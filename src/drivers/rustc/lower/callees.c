@@ -74,13 +74,17 @@ static MirCallee find_impl(const Lowering *l, Definition callee, VfList args, co
     return (MirCallee){0};
 }
 
-/* A function's type has no place to look up, but its path is used before the type is. */
+/* A function's type has no place to look up, so it relies on a use of the function's path. */
 static MirCallee recall_impl(const Lowering *l, Definition callee, VfList args, const Site *use,
                              const Ty *receiver)
 {
     MirCallee *known = g_hash_table_lookup(l->callees, callee.path);
-    if (known || !use)
-        return known ? *known : (MirCallee){0};
+    if (known)
+        return *known;
+    if (!use) {
+        g_hash_table_add(l->missed, (void *)callee.path);
+        return (MirCallee){0};
+    }
     known = VF_NEW(l->arena, MirCallee);
     *known = find_impl(l, callee, args, use, receiver);
     if (known->head)

@@ -189,8 +189,8 @@ RrNode *lower_site(const Lowering *l, Site site)
     site = site_entered(l, site);
     if (!site.expr)
         return placeholder(l, "expression that rustc gives no type");
-    return locate(l, is_adjustment(site) ? lower_by_kind(l, site) : lower_unadjusted(l, site),
-                  site.hir);
+    return locate_expr(l, is_adjustment(site) ? lower_by_kind(l, site) : lower_unadjusted(l, site),
+                       site.hir);
 }
 
 RrNode *lower_expr(const Lowering *l, const Dump *hir)

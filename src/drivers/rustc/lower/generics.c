@@ -30,7 +30,8 @@ RrNode *lower_trait_ref(const Lowering *l, const Dump *trait_ref)
     lower_generic_args(l, generic_args, &args);
     DUMP_EACH (constraint, dump_get(generic_args, "constraints"))
         rr_push(l->arena, node, RR_F_BINDINGS, lower_binding(l, trait, constraint));
-    return rr_set_list(l->arena, node, RR_F_TYPE_ARGS, args);
+    return locate(l, rr_set_list(l->arena, node, RR_F_TYPE_ARGS, args),
+                  dump_get(trait_ref, "path"));
 }
 
 /* `use<…>` lists what an opaque type captures: every type parameter, and a choice of lifetimes. */
@@ -83,7 +84,7 @@ static RrNode *lower_generic_param(const Lowering *l, const HirDef *param)
         node = NODE(l, RR_TYPE_PARAM, {RR_F_DEFAULT, fallback ? lower_written(l, fallback) : NULL});
         rr_set_list(l->arena, node, RR_F_BOUNDS, lower_param_bounds(l, param));
     }
-    return rr_set_text(node, RR_F_NAME, param->name);
+    return locate(l, rr_set_text(node, RR_F_NAME, param->name), param->node);
 }
 
 RrNode *lower_generics(const Lowering *l, RrNode *item)

@@ -227,13 +227,41 @@ static RrNode *lower_dyn_binding(const Lowering *l, const Ty *principal, const T
                 {RR_F_TY, lower_ty(l, ty_arg(binding, -1))});
 }
 
+static bool is_fn_trait(Definition trait)
+{
+    return trait.path && g_str_has_prefix(trait.path, "core::ops::function::Fn");
+}
+
+/* A binding repeats its trait's arguments, and there rustc doesn't abridge them. */
+static const Ty *unabridged(const Lowering *l, const Ty *dyn)
+{
+    const Ty *principal = ty_arg(dyn, 0);
+    Definition trait = definition_of_type(l, principal);
+    for (guint i = 1; i < dyn->args.len; i++) {
+        const Ty *part = dyn->args.at[i];
+        if (part->kind != TY_BINDING || !part->def.path || part->args.len == 0)
+            continue;
+        Definition owner = definition_parent(l, definition_of_id(l, part->def, NULL), "trait");
+        if ((owner.local == trait.local && g_strcmp0(owner.path, trait.path) == 0) ||
+            is_fn_trait(trait)) {
+            Ty *whole = VF_NEW(l->arena, Ty);
+            *whole = *principal;
+            whole->args = part->args;
+            whole->args.len--;
+            whole->is_abridged = false;
+            return whole;
+        }
+    }
+    return principal;
+}
+
 /* rustc orders the bindings and the auto traits by a hash. */
 static RrNode *lower_dyn(const Lowering *l, const Ty *ty)
 {
     RrNode *node = rr_node(l->arena, RR_DYN_TYPE), *bound = NULL;
     const Ty *principal = ty_arg(ty, 0);
     if (principal->kind == TY_PATH) {
-        bound = with_target(l, RR_BOUND, principal, definition_of_type(l, principal));
+        bound = with_target(l, RR_BOUND, unabridged(l, ty), definition_of_type(l, principal));
         if (bound->kind != RR_BOUND)
             return bound;
         rr_push(l->arena, node, RR_F_BOUNDS, bound);

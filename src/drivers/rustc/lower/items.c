@@ -163,11 +163,11 @@ static bool has_hidden_item(const Lowering *l)
     return false;
 }
 
-RrNode *lower_program(Program *program, Library *library)
+static RrNode *lower_root(Program *program, Library *library, GHashTable *callees,
+                          GHashTable *missed)
 {
     g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) externals = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) callees = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) derives = g_hash_table_new(NULL, NULL);
     Lowering l = {.arena = program->compiler->arena,
                   .program = program,
@@ -176,10 +176,28 @@ RrNode *lower_program(Program *program, Library *library)
                   .shown = shown,
                   .externals = externals,
                   .callees = callees,
+                  .missed = missed,
                   .derives = derives,
                   .item = program->hir->root};
     RrNode *root = with_members(&l, declare(&l, RR_ROOT, l.item));
     if (has_hidden_item(&l))
         rr_push(l.arena, root, RR_F_ITEMS, placeholder(&l, "item inside code that is not shown"));
     return root;
+}
+
+static gboolean is_key_of(gpointer key, gpointer value G_GNUC_UNUSED, gpointer table)
+{
+    return g_hash_table_contains(table, key);
+}
+
+/* In `words.map(str::trim)` the call's type holds the function before its path is met. A second
+ * pass knows every path. */
+RrNode *lower_program(Program *program, Library *library)
+{
+    g_autoptr(GHashTable) callees = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) missed = g_hash_table_new(g_str_hash, g_str_equal);
+    RrNode *root = lower_root(program, library, callees, missed);
+    return g_hash_table_find(missed, is_key_of, callees)
+               ? lower_root(program, library, callees, missed)
+               : root;
 }

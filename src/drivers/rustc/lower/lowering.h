@@ -20,6 +20,7 @@ typedef struct {
     GHashTable *shown;     /* HirDef → its node */
     GHashTable *externals; /* path → its node */
     GHashTable *callees;   /* path → MirCallee */
+    GHashTable *missed;    /* the paths that `callees` lacked when a type needed them */
     GHashTable *derives;   /* a type's node → VfList of its derived impls */
     const HirDef *item;
     const VfList *trait_args; /* what stands for Self and the parameters of `item`, or NULL */
@@ -49,6 +50,8 @@ RrNode *tuple_type(const Lowering *l, VfList elements);
 RrNode *pointer_type(const Lowering *l, RrKind kind, bool is_mutable, RrNode *target);
 /* Gives the node the position of a HIR node, unless that is in the standard library. */
 RrNode *locate(const Lowering *l, RrNode *node, const Dump *hir);
+/* An operator or a method call is where its sign or name is, not where its first operand starts. */
+RrNode *locate_expr(const Lowering *l, RrNode *node, const Dump *hir);
 bool is_in_library(const Dump *hir);
 
 /* defs.c */

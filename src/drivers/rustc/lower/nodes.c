@@ -36,18 +36,47 @@ RrNode *pointer_type(const Lowering *l, RrKind kind, bool is_mutable, RrNode *ta
     return rr_set_number(NODE(l, kind, {RR_F_TY, target}), RR_F_MUTABLE, is_mutable);
 }
 
+static bool is_programs(Span span)
+{
+    return span.file && !library_file(span.file, span.file_length);
+}
+
 bool is_in_library(const Dump *hir)
 {
-    Span span = span_read(dump_get(hir, "span"));
-    return !span.file || library_file(span.file, span.file_length);
+    return !is_programs(span_read(dump_get(hir, "span")));
+}
+
+static RrNode *locate_at(const Lowering *l, RrNode *node, Span span)
+{
+    if (node && !node->span.file && is_programs(span))
+        node->span = (RrSpan){vf_arena_strndup(l->arena, span.file, span.file_length), span.line,
+                              span.column, span.end_line, span.end_column};
+    return node;
 }
 
 RrNode *locate(const Lowering *l, RrNode *node, const Dump *hir)
 {
-    if (!node || node->span.file || is_in_library(hir))
-        return node;
+    return locate_at(l, node, span_read(dump_get(hir, "span")));
+}
+
+static Span own_token(const Dump *hir)
+{
+    const Dump *kind = dump_get(hir, "kind");
+    if (dump_is(kind, "MethodCall"))
+        return span_read(dump_last(kind));
+    if (dump_is(kind, "Binary") || dump_is(kind, "AssignOp"))
+        return span_read(dump_get(kind->first, "span"));
     Span span = span_read(dump_get(hir, "span"));
-    node->span = (RrSpan){vf_arena_strndup(l->arena, span.file, span.file_length), span.line,
-                          span.column, span.end_line, span.end_column};
-    return node;
+    const char *source = dump_is(kind, "Match") ? dump_text(dump_at(kind, 2)) : "";
+    if (dump_is(kind, "Field") || g_str_equal(source, "TryDesugar") ||
+        g_str_equal(source, "AwaitDesugar")) {
+        span.line = span.end_line;
+        span.column = span.end_column - 1;
+    }
+    return span;
+}
+
+RrNode *locate_expr(const Lowering *l, RrNode *node, const Dump *hir)
+{
+    return locate_at(l, node, own_token(hir));
 }

@@ -225,8 +225,10 @@ RrNode *lower_pattern(const Lowering *l, const Dump *hir, const Dump *thir)
     const PatternRule *rule = DUMP_ROW(pattern.written, RULES);
     if (!rule || !pattern.typed)
         return placeholder(l, "pattern %s", dump_text(pattern.written));
-    return is_matched_through(l, pattern, rule) ? lower_deref_of(l, hir, pattern)
-                                                : rule->lower(l, pattern);
+    return locate(l,
+                  is_matched_through(l, pattern, rule) ? lower_deref_of(l, hir, pattern)
+                                                       : rule->lower(l, pattern),
+                  hir);
 }
 
 RrNode *lower_pattern_of(const Lowering *l, const Dump *holder)

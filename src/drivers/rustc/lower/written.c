@@ -207,5 +207,8 @@ RrNode *lower_written(const Lowering *l, const Dump *ty)
 {
     const Dump *kind = dump_get(ty, "kind");
     const TypeRule *rule = DUMP_ROW(kind, RULES);
-    return rule ? rule->lower(l, kind) : placeholder(l, "written type %s", dump_text(kind));
+    RrNode *node = rule ? rule->lower(l, kind) : placeholder(l, "written type %s", dump_text(kind));
+    /* `Self` comes with the position of the type that it stands for. */
+    node->span = (RrSpan){0};
+    return locate(l, node, ty);
 }
