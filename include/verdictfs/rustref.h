@@ -77,6 +77,10 @@ void rr_map(VfArena *arena, RrNode *root, RrForeignDef *foreign, void *context);
 RrNode *rr_program(VfArena *arena, RrNode *root);
 RrNode *rr_errors(VfArena *arena, VfList spans);
 
+/* Drops the body of every function, const and static of a mapped program, and numbers the Defs
+ * that are left without gaps. */
+void rr_keep_signatures(RrNode *program);
+
 /* What a driver says beside its value. */
 typedef struct {
     const char *entry;          /* as on the command line; span files are given from its folder */

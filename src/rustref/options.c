@@ -112,12 +112,14 @@ bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const cha
 {
     g_autofree char *edition = NULL;
     g_autofree char *crate_type = NULL;
+    gboolean signatures = FALSE;
     g_auto(GStrv) files = NULL;
     const GOptionEntry shared[] = {
         {"edition", 0, 0, G_OPTION_ARG_FILENAME, &edition,
          "Edition of a fixture that names none (default: 2021)", "YEAR"},
         {"crate-type", 0, 0, G_OPTION_ARG_FILENAME, &crate_type,
          "Crate type (default: bin, or lib if there is no main)", "TYPE"},
+        {"signatures", 0, 0, G_OPTION_ARG_NONE, &signatures, "Leave bodies out", NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &files, NULL, "ENTRY"},
         {0},
     };
@@ -136,6 +138,7 @@ bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const cha
     if (crate_type && !g_strv_contains(crate_types, crate_type))
         return vf_fail(error, "--crate-type: unknown crate type '%s'; did you mean '%s'?",
                        crate_type, vf_text_nearest(crate_type, crate_types));
-    *options = (RrOptions){.crate_type = crate_type ? vf_arena_strdup(arena, crate_type) : NULL};
+    *options = (RrOptions){.crate_type = crate_type ? vf_arena_strdup(arena, crate_type) : NULL,
+                           .signatures = signatures};
     return read_entry(arena, options, files[0], error) && settle_edition(options, edition, error);
 }

@@ -14,6 +14,7 @@ typedef struct {
     const char *crate_type; /* NULL: a binary, or a library if there is no `main` */
     const char *source;     /* the entry's text, without a BOM and with LF line ends */
     size_t source_length;
+    bool signatures; /* leave bodies out */
 } RrOptions;
 
 /* Parses --edition, --crate-type, the driver's `own` options (may be NULL) and the entry, and reads

@@ -2,6 +2,7 @@
  */
 #include "diagnostics.h"
 #include "lower/lower.h"
+#include "sage/sage.h"
 #include "toolchain.h"
 
 #include <pthread.h>
@@ -112,7 +113,9 @@ static int run(char **argv)
     g_autoptr(VfArena) arena = vf_arena_new();
     g_autoptr(GError) error = NULL;
     g_autofree char *name = NULL;
+    gboolean is_sage = FALSE;
     const GOptionEntry own[] = {
+        {"sage", 0, 0, G_OPTION_ARG_NONE, &is_sage, "Print the format that Sage prints", NULL},
         {"rustc", 0, 0, G_OPTION_ARG_FILENAME, &name, "The compiler (default: rustc)", "PATH"},
         {0},
     };
@@ -130,8 +133,14 @@ static int run(char **argv)
 
     g_autoptr(Memo) memo = memo_open(toolchain_identity(arena, rustc));
     Library library = {&compiler, memo};
-    const RrNode *value = describe(&compiler, &library, &options);
+    if (is_sage)
+        return sage_run(&compiler, &library, &options);
+    RrNode *value = describe(&compiler, &library, &options);
     RrNotes notes = {.entry = options.entry, .tool = "rustc"};
+    if (options.signatures) {
+        rr_keep_signatures(value);
+        notes.partial = "bodies";
+    }
     notes.version = vf_driver_wants_notes() ? library_version(&library) : NULL;
     return compiler.error ? vf_driver_trouble("%s", compiler.error->message)
                           : rr_print(value, &notes);

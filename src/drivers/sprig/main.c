@@ -38,7 +38,12 @@ static int run(char **argv)
     if (crate)
         check_crate(&program);
     RrNotes notes = {.entry = options.entry, .tool = "sprig", .version = VF_VERSION};
-    return rr_print(output_program(&program, options.entry), &notes);
+    RrNode *value = output_program(&program, options.entry);
+    if (options.signatures) {
+        rr_keep_signatures(value);
+        notes.partial = "bodies";
+    }
+    return rr_print(value, &notes);
 }
 
 static void *run_in_thread(void *argv)
