@@ -52,6 +52,11 @@ EXPRESSIONS = [
         "o.map(id)",
         "Option::map<u8>::<u8, fn_def(target=#9 method_type_args=[u8])>(o.0, #9::<u8>)",
     ),
+    (
+        "o: Option<&str>",
+        "o.map(str::trim)",
+        "Option::map<&str>::<&str, fn_def(target=str::trim)>(o.0, str::trim)",
+    ),
     ("a: u16", "a.pow(u8::BITS)", "u16::pow(a.0, u8::BITS)"),
     ("s: &String", "s.trim()", "str::trim(Deref::deref<String>(s.0))"),
     ("v: &mut Vec<u8>", "v.push(1)", "Vec::push<u8>(&mut *v.0, 1u8)"),
@@ -152,6 +157,7 @@ PATTERNS = [
         "tuple_pat(fields=[{name=0 pattern=#7}, {name=2 pattern=-1i8}])",
     ),
     ("u8", "K..=u8::MAX", "range_pat(start=#7 end=u8::MAX inclusive=true)"),
+    ("std::time::Duration", "std::time::Duration::ZERO", "Duration::ZERO"),
     ("&str", '"a"', "a"),
     ("&u8", "1", "deref_pat(pattern=1u8)"),
     ("[u8; 3]", "[1, .., _]", "slice_pat(prefix=[1u8] rest=wildcard suffix=[wildcard])"),
@@ -285,12 +291,30 @@ def test_the_whole_text_of_a_small_program(oracle):
     assert run.stdout.decode() == json.dumps(program, indent=2) + "\n"
 
 
-def test_comments_layout_and_lifetime_names_change_nothing(oracle):
+def test_docs_visibility_and_parentheses_change_nothing(oracle):
     plain = oracle.on("fn f<'a>(x: &'a u8) -> &'a u8 { x }")
     dressed = oracle.on(
         "/// Doc.\n#[inline]\npub fn f<'b>(\n  x: &'b u8, // why\n) -> &'b u8 {\n  (x)\n}"
     )
     assert plain.items == dressed.items
+
+
+def test_a_dyn_closure_has_its_arguments_in_full(oracle):
+    item = oracle.on(
+        "fn f(a: &dyn Fn(std::collections::HashSet<u8>, &dyn Send, fn(&u8))) { let b = a; }"
+    ).items[0]
+    dyn = item["fn"]["body"]["block"]["stmts"][0]["let"]["ty"]["ref"]["ty"]["dyn"]
+    assert brief(dyn["bounds"][0]["type_args"]) == (
+        "tuple(HashSet<u8, RandomState>, &dyn(bounds=[{target=Send}]), fn_ptr(params=[&u8] return_ty=unit))"
+    )
+
+
+@pytest.mark.parametrize("inner", ["dyn Sync + std::error::Error + Send", "dyn Sync + Send"])
+def test_a_dyn_in_a_dyn_is_as_it_is_alone(oracle, inner):
+    source = f"fn f(a: Box<{inner}>, b: &dyn AsRef<(Box<{inner}>,)>) {{ let _c = (a, b); }}"
+    statement = oracle.on(source).items[0]["fn"]["body"]["block"]["stmts"][0]
+    alone, outer = statement["let"]["ty"]["tuple"]
+    assert outer["ref"]["ty"]["dyn"]["bounds"][0]["type_args"] == [{"tuple": [alone]}]
 
 
 def test_a_macro_that_serves_several_types_names_the_impl_of_each(oracle):
@@ -310,7 +334,7 @@ def test_a_macro_that_serves_several_types_names_the_impl_of_each(oracle):
             "associated const in a pattern",
         ),
         (
-            "fn f(a: &dyn Fn(Vec<u8>, Option<u8>, std::collections::HashSet<u8>)) { let b = a; }",
+            "fn f(a: &dyn AsRef<std::collections::HashSet<u8>>) { let b = a; }",
             "default argument of HashSet in a dyn",
         ),
         ("fn f() { let a: [u8; { struct S; 1 }]; }", "item inside code that is not shown"),

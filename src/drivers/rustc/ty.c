@@ -198,6 +198,26 @@ static void read_dyn(Reader *reader, Ty *ty)
         read_lifetime(reader, ty);
 }
 
+/* Inside another `dyn`: "dyn " path (" + " path)* (" + " lifetime)? */
+static void read_abridged_dyn(Reader *reader, Ty *ty)
+{
+    ty->is_abridged = true;
+    do {
+        const Ty *part = read_type(reader);
+        if (part->kind != TY_LIFETIME)
+            vf_list_push(reader->arena, &ty->args, part);
+    } while (eat(reader, " + "));
+}
+
+/* A tuple of one has a comma, which the brackets round a `dyn` lack. */
+static void read_tuple(Reader *reader, Ty *ty)
+{
+    read_list(reader, ty);
+    const Ty *first = ty_arg(ty, 0);
+    if (ty->args.len == 1 && first->kind == TY_DYN && first->is_abridged && reader->at[-2] != ',')
+        *ty = *first;
+}
+
 /* "ValTree(Leaf(0x" digits "): " type ")" */
 static void read_value(Reader *reader, Ty *ty)
 {
@@ -289,7 +309,7 @@ static const struct {
 } forms[] = {
     {"&", TY_REF, read_target},
     {"'", TY_LIFETIME, read_lifetime},
-    {"(", TY_TUPLE, read_list},
+    {"(", TY_TUPLE, read_tuple},
     {"[", TY_SLICE, read_slice},
     {"*", TY_POINTER, read_target},
     {"fn(", TY_FN, read_fn},
@@ -297,6 +317,7 @@ static const struct {
     {"extern \"", TY_FN, read_extern_fn},
     {"impl ", TY_PARAM, read_impl_param},
     {"dyn [", TY_DYN, read_dyn},
+    {"dyn ", TY_DYN, read_abridged_dyn},
     {"Binder { value: ", TY_UNKNOWN, read_wrapped},
     {"Trait(", TY_UNKNOWN, read_trait},
     {"AutoTrait(", TY_AUTO_TRAIT, read_fields},

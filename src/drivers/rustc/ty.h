@@ -37,10 +37,9 @@ typedef struct {
     VfList args; /* of Ty */
     int index;
     bool is_mutable, is_unsafe, is_variadic;
-    /* A TY_PATH in a `dyn` trait, which rustc spells as for people: a parameter is a bare name, and
-     * arguments that have their default are left out. */
+    /* A TY_PATH or TY_DYN in a `dyn` trait, which rustc spells as for people: a parameter is a bare
+     * name, an auto trait is a TY_PATH, and arguments that have their default are left out. */
     bool is_abridged;
-
 } Ty;
 
 /* Never NULL: a part that it can't read is a TY_UNKNOWN. */

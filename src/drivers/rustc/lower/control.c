@@ -35,8 +35,11 @@ static RrNode *lower_statement(const Lowering *l, const Dump *kind)
     const Dump *content = dump_at(kind, 0);
     if (dump_is(kind, "Let"))
         return lower_let(l, content);
-    if (!dump_is(kind, "Item"))
-        return NODE(l, RR_EXPR_STMT, {RR_F_VALUE, lower_expr(l, content)});
+    if (!dump_is(kind, "Item")) {
+        RrNode *expr = lower_expr(l, content);
+        RrNode *node = locate(l, NODE(l, RR_EXPR_STMT, {RR_F_VALUE, expr}), content);
+        return locate_by_operand(node, expr);
+    }
     const HirDef *def =
         hir_def(l->hir, def_id_local_index(dump_text(dump_get(content, "owner_id"))));
     RrNode *item = def ? lower_item(l, def) : placeholder(l, "item that HIR lacks");

@@ -209,7 +209,7 @@ static RrNode *lower_associated(const Lowering *l, const Ty *ty)
 
 static const char *name_of_part(const Ty *part)
 {
-    return part->def.path ? last_step(part->def.path) : part->name ? part->name : "";
+    return last_step(part->def.path ? part->def.path : part->name ? part->name : "");
 }
 
 static int compare_parts(const void *a, const void *b)
@@ -225,6 +225,22 @@ static RrNode *lower_dyn_binding(const Lowering *l, const Ty *principal, const T
             : find_associated_type(l, definition_of_type(l, principal), binding->name);
     return NODE(l, RR_ASSOC_BINDING, {RR_F_TARGET, lower_def(l, target)},
                 {RR_F_TY, lower_ty(l, ty_arg(binding, -1))});
+}
+
+static bool is_auto_trait(const Ty *part)
+{
+    static const char *const paths[] = {"std::marker::Send",         "std::marker::Sync",
+                                        "std::marker::Unpin",        "std::panic::UnwindSafe",
+                                        "std::panic::RefUnwindSafe", NULL};
+    return part->kind == TY_AUTO_TRAIT ||
+           (part->kind == TY_PATH && g_strv_contains(paths, part->name));
+}
+
+static RrNode *lower_auto_trait(const Lowering *l, const Ty *part)
+{
+    Definition trait =
+        part->def.path ? definition_of_id(l, part->def, "trait") : definition_of_type(l, part);
+    return NODE(l, RR_BOUND, {RR_F_TARGET, lower_def(l, trait)});
 }
 
 static bool is_fn_trait(Definition trait)
@@ -260,7 +276,10 @@ static RrNode *lower_dyn(const Lowering *l, const Ty *ty)
 {
     RrNode *node = rr_node(l->arena, RR_DYN_TYPE), *bound = NULL;
     const Ty *principal = ty_arg(ty, 0);
-    if (principal->kind == TY_PATH) {
+    /* Abridged, it lacks the bindings that a supertrait makes. The library's traits have none. */
+    if (ty->is_abridged && definition_of_type(l, principal).local)
+        return placeholder(l, "dyn %s in a dyn", last_step(principal->name));
+    if (principal->kind == TY_PATH && !is_auto_trait(principal)) {
         bound = with_target(l, RR_BOUND, unabridged(l, ty), definition_of_type(l, principal));
         if (bound->kind != RR_BOUND)
             return bound;
@@ -274,10 +293,8 @@ static RrNode *lower_dyn(const Lowering *l, const Ty *ty)
         const Ty *part = parts->pdata[i];
         if (part->kind == TY_BINDING && bound)
             rr_push(l->arena, bound, RR_F_BINDINGS, lower_dyn_binding(l, principal, part));
-        else if (part->kind == TY_AUTO_TRAIT)
-            rr_push(l->arena, node, RR_F_BOUNDS,
-                    NODE(l, RR_BOUND,
-                         {RR_F_TARGET, lower_def(l, definition_of_id(l, part->def, "trait"))}));
+        else if (is_auto_trait(part))
+            rr_push(l->arena, node, RR_F_BOUNDS, lower_auto_trait(l, part));
         else
             return lower_unknown(l, part);
     }

@@ -52,6 +52,8 @@ RrNode *pointer_type(const Lowering *l, RrKind kind, bool is_mutable, RrNode *ta
 RrNode *locate(const Lowering *l, RrNode *node, const Dump *hir);
 /* An operator or a method call is where its sign or name is, not where its first operand starts. */
 RrNode *locate_expr(const Lowering *l, RrNode *node, const Dump *hir);
+/* For a node that has no position yet: the dumps don't say where a library's macro was called. */
+RrNode *locate_by_operand(RrNode *node, const RrNode *operand);
 bool is_in_library(const Dump *hir);
 
 /* defs.c */

@@ -193,7 +193,7 @@ static RrNode *lower_call_of(const Lowering *l, Site site, const Expansion *call
     if (rule->treatment != DIVERGING || (own->kind == TY_PRIMITIVE && *own->name == '!'))
         return node;
     rr_set(node, RR_F_TY, rr_primitive(l->arena, "!"));
-    return NODE(l, RR_NEVER_TO_ANY, {RR_F_EXPR, node}, {RR_F_TY, ty});
+    return NODE(l, RR_NEVER_TO_ANY, {RR_F_EXPR, locate_expr(l, node, site.hir)}, {RR_F_TY, ty});
 }
 
 /* Parentheses take over the span of a built-in macro's expansion, so that we meet only its parts.

@@ -117,6 +117,14 @@ static Definition find_limit(const Lowering *l, const char *head, const char *na
                         .kind = "const"};
 }
 
+static bool is_of_plain_type(const Lowering *l, const Dump *qpath, const char *head)
+{
+    if (!head || g_ascii_islower(*head))
+        return head != NULL;
+    const char *type = definition_of_res(l, hir_res(qpath->first)).path;
+    return type && library_arity(l->library, type, false) == 0;
+}
+
 /* THIR leaves out a const's type arguments, so only a const that has none can be shown. */
 static RrNode *lower_const(const Lowering *l, const Dump *qpath, const Dump *id, RrNode *ty)
 {
@@ -129,7 +137,7 @@ static RrNode *lower_const(const Lowering *l, const Dump *qpath, const Dump *id,
     bool has_args = def.local
                         ? hir_inherited_params(def.local) > 0 || (holder && hir_impl_trait(holder))
                         : !def.path || is_external_trait_item(def) ||
-                              (strstr(def.path, "{impl#") && !(head && g_ascii_islower(*head)));
+                              (strstr(def.path, "{impl#") && !is_of_plain_type(l, qpath, head));
     if (has_args)
         return placeholder(l, "associated const in a pattern");
     return NODE(l, RR_PATH, {RR_F_TARGET, lower_def_in_impl(l, def, head)}, {RR_F_TY, ty});
