@@ -86,8 +86,14 @@ typedef struct {
     const char *entry;          /* as on the command line; span files are given from its folder */
     const char *partial;        /* something left out that no placeholder shows, or NULL */
     const char *tool, *version; /* for `meta`, or NULL */
+    VfList inputs;              /* paths; the files that spans name need not be among them */
 } RrNotes;
 
 /* Prints a mapped program and its notes (placeholders, span map). Returns the exit status. A tree
  * past the size or depth that verdictfs accepts is printed as one placeholder. */
 int rr_print(const RrNode *program, const RrNotes *notes);
+
+/* The same, as the options ask, with a program for each of their builds, or NULL for one that is a
+ * skip. If all are, so is the fixture. */
+int rr_print_builds(const RrOptions *options, VfList programs, const char *tool,
+                    const char *version);

@@ -1,5 +1,5 @@
 rustref = declare_dependency(
   link_with: static_library('rustref', 'kinds.c', 'map.c', 'node.c', 'options.c', 'print.c',
-    'signatures.c',
+    'conditions.c', 'directives.c', 'flags.c', 'manifest.c', 'signatures.c',
     dependencies: base),
   dependencies: base)

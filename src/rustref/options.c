@@ -1,98 +1,29 @@
-#include "verdictfs/rustref.h"
-
-#include <string.h>
+#include "manifest.h"
+#include "print.h"
 
 enum {
-    DEFAULT_EDITION = 2021,
-    CARGO_DEFAULT_EDITION = 2015
+    DEFAULT_EDITION = 2021
 };
 
-static bool parse_edition(const char *text, const char *where, int *edition, GError **error)
+static bool settle_builds(VfArena *arena, RrOptions *options, const char *edition, GError **error)
 {
-    static const int EDITIONS[] = {2015, 2018, 2021, 2024};
-    for (size_t i = 0; i < G_N_ELEMENTS(EDITIONS); i++) {
-        *edition = EDITIONS[i];
-        char name[8];
-        g_snprintf(name, sizeof name, "%d", *edition);
-        if (g_str_equal(name, text))
-            return true;
-    }
-    return vf_fail(error, "%s: unknown edition '%s'; use 2015, 2018, 2021 or 2024", where, text);
-}
-
-static const char *skip_blanks(const char *text)
-{
-    return text + strspn(text, " \t");
-}
-
-/* The text after `prefix`, blanks around it skipped, or NULL. Passes NULL through. */
-static const char *after(const char *text, const char *prefix)
-{
-    if (!text || strncmp(skip_blanks(text), prefix, strlen(prefix)) != 0)
-        return NULL;
-    return skip_blanks(skip_blanks(text) + strlen(prefix));
-}
-
-static const char *next_line(const char *line)
-{
-    const char *newline = strchr(line, '\n');
-    return newline ? newline + 1 : NULL;
-}
-
-/* "//@" "edition" ":" year (".." year?)?, where a range stands for its start. */
-static char *directive_edition(const char *source)
-{
-    for (const char *line = source; line; line = next_line(line)) {
-        const char *value = after(after(after(line, "//@"), "edition"), ":");
-        if (value)
-            return after(value, "..") ? g_strdup("2015")
-                                      : g_strndup(value, strcspn(value, ". \t\n"));
-    }
-    return NULL;
-}
-
-/* Cargo's default, for a package that names no edition, is not ours. */
-static char *package_edition(const char *manifest)
-{
-    bool in_package = false, has_package = false;
-    for (const char *line = manifest; line; line = next_line(line)) {
-        if (after(line, "["))
-            in_package = after(after(after(line, "["), "package"), "]");
-        has_package |= in_package;
-        const char *key = in_package ? after(line, "edition") : NULL;
-        const char *value = after(key, "=");
-        if (value && (*value == '"' || *value == '\''))
-            return g_strndup(value + 1, strcspn(value + 1, "\"'\n"));
-        if (key)
-            return NULL;
-    }
-    return has_package ? g_strdup_printf("%d", CARGO_DEFAULT_EDITION) : NULL;
-}
-
-static char *manifest_path(const char *entry)
-{
-    g_autofree char *folder = g_path_get_dirname(entry);
-    g_autofree char *absolute = g_canonicalize_filename(entry, NULL);
-    bool is_crate_root =
-        g_str_has_suffix(absolute, "/src/lib.rs") || g_str_has_suffix(absolute, "/src/main.rs");
-    return is_crate_root ? g_build_filename(folder, "..", "Cargo.toml", NULL) : NULL;
-}
-
-static bool settle_edition(RrOptions *options, const char *flag, GError **error)
-{
-    options->edition = DEFAULT_EDITION;
-    if (flag && !parse_edition(flag, "--edition", &options->edition, error))
+    options->default_edition = edition ? rr_edition_named(edition) : DEFAULT_EDITION;
+    if (!options->default_edition)
+        return vf_fail(error, "--edition: unknown edition '%s'; use 2015, 2018, 2021 or 2024",
+                       edition);
+    if (!rr_manifest_edition(arena, options, &options->default_edition, error))
         return false;
-    g_autofree char *own = directive_edition(options->source);
-    if (own)
-        return parse_edition(own, options->entry, &options->edition, error);
-    g_autofree char *path = manifest_path(options->entry);
-    g_autoptr(GString) manifest = path ? vf_read_file(path, RR_SOURCE_LIMIT, NULL) : NULL;
-    if (!manifest)
-        return true;
-    vf_text_clean(manifest);
-    own = package_edition(manifest->str);
-    return !own || parse_edition(own, path, &options->edition, error);
+    options->builds = rr_builds_read(arena, options->source);
+    for (guint i = 0; i < options->builds.len; i++) {
+        RrBuild *build = options->builds.at[i];
+        if (!build->edition)
+            build->edition = options->default_edition;
+        if (!build->crate_type)
+            build->crate_type = options->crate_type;
+        if (i == 0)
+            options->edition = build->edition;
+    }
+    return true;
 }
 
 static bool read_entry(VfArena *arena, RrOptions *options, const char *entry, GError **error)
@@ -133,12 +64,47 @@ bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const cha
         return false;
     if (!files)
         return vf_fail(error, "name a Rust file; --help says more");
-    static const char *const crate_types[] = {"bin",    "lib",       "rlib",       "dylib",
-                                              "cdylib", "staticlib", "proc-macro", NULL};
+    const char *const *crate_types = rr_crate_types();
     if (crate_type && !g_strv_contains(crate_types, crate_type))
         return vf_fail(error, "--crate-type: unknown crate type '%s'; did you mean '%s'?",
                        crate_type, vf_text_nearest(crate_type, crate_types));
     *options = (RrOptions){.crate_type = crate_type ? vf_arena_strdup(arena, crate_type) : NULL,
                            .signatures = signatures};
-    return read_entry(arena, options, files[0], error) && settle_edition(options, edition, error);
+    return read_entry(arena, options, files[0], error) &&
+           settle_builds(arena, options, edition, error);
+}
+
+const char *rr_options_skip(const RrOptions *options)
+{
+    const char *first = NULL;
+    for (guint i = 0; i < options->builds.len; i++) {
+        const RrBuild *build = options->builds.at[i];
+        if (!build->skip)
+            return NULL;
+        first = first ? first : build->skip;
+    }
+    return first;
+}
+
+int rr_print_builds(const RrOptions *options, VfList programs, const char *tool,
+                    const char *version)
+{
+    const char *skip = rr_options_skip(options);
+    if (skip)
+        return vf_driver_skip("%s", skip);
+    g_autoptr(VfArena) arena = vf_arena_new();
+    VfList shown = {0}, revisions = {0};
+    for (guint i = 0; i < programs.len; i++) {
+        const RrBuild *build = options->builds.at[i];
+        RrNode *program =
+            build->skip ? rr_program(arena, rr_unsupported(arena, build->skip)) : programs.at[i];
+        if (options->signatures)
+            rr_keep_signatures(program);
+        vf_list_push(arena, &shown, program);
+        if (build->revision)
+            vf_list_push(arena, &revisions, build->revision);
+    }
+    RrNotes notes = {options->entry, options->signatures ? "bodies" : NULL, tool, version,
+                     options->inputs};
+    return rr_print_revisions(shown, revisions, &notes);
 }

@@ -1,4 +1,6 @@
 /* Writes a tree as JSON, and with it the notes: its placeholders and its span map. */
+#include "print.h"
+
 #include "shape.h"
 
 #include <string.h>
@@ -12,8 +14,8 @@ enum {
 typedef struct {
     VfJsonWriter value, spans;
     GString *path;
-    GPtrArray *placeholders;
-    GHashTable *named;
+    GPtrArray *placeholders, *inputs;
+    GHashTable *named, *files; /* what those two hold already */
     const RrSpan *enclosing;
     const char *folder;
     bool wants_spans, too_large;
@@ -87,18 +89,31 @@ static void print_fields(Printer *printer, const RrNode *node)
     vf_json_close(&printer->value, '}');
 }
 
-/* A path inherits the position of the nearest one above it, so one entry for each line is enough.
- */
-static void note_span(Printer *printer, const RrSpan *span)
+static void note_position(Printer *printer, const char *path, const RrSpan *span)
 {
-    const RrSpan *outer = printer->enclosing;
-    if (!printer->wants_spans || !span->file || !span->line ||
-        (outer && outer->line == span->line && g_str_equal(outer->file, span->file)))
-        return;
-    printer->enclosing = span;
     g_autofree char *file = vf_path_join(*span->file == '/' ? "" : printer->folder, span->file);
     g_autofree char *position = g_strdup_printf("%s:%u:%u", file, span->line, span->column);
-    vf_json_member(&printer->spans, printer->path->len ? printer->path->str : ".", position);
+    vf_json_member(&printer->spans, *path ? path : ".", position);
+    if (g_hash_table_add(printer->files, (void *)span->file))
+        g_ptr_array_add(printer->inputs, g_steal_pointer(&file));
+}
+
+/* A path inherits the position of the nearest one above it, so one entry for each line is enough.
+ */
+static void note_span(Printer *printer, const RrNode *node)
+{
+    const RrSpan *outer = printer->enclosing, *span = &node->span;
+    VfList errors = node->kind == RR_ERRORS ? rr_get_list(node, RR_F_ERRORS) : (VfList){0};
+    if (errors.len) {
+        g_autofree char *path = g_strconcat(printer->path->str, ".errors", NULL);
+        span = &((const RrNode *)errors.at[0])->span;
+        note_position(printer, printer->path->str, span);
+        note_position(printer, path, span);
+    } else if (span->file && span->line &&
+               !(outer && outer->line == span->line && g_str_equal(outer->file, span->file))) {
+        printer->enclosing = span;
+        note_position(printer, printer->path->str, span);
+    }
 }
 
 static void note_placeholder(Printer *printer, const char *construct)
@@ -138,9 +153,41 @@ static void print_node(Printer *printer, const RrNode *node)
     if (node->kind == RR_UNSUPPORTED)
         note_placeholder(printer, rr_get_text(node, RR_F_VALUE));
     const RrSpan *outer = printer->enclosing;
-    note_span(printer, &node->span);
+    if (printer->wants_spans)
+        note_span(printer, node);
     print_form(printer, node);
     printer->enclosing = outer;
+}
+
+static void print_programs(Printer *printer, VfList programs, VfList revisions)
+{
+    if (!revisions.len) {
+        print_node(printer, programs.at[0]);
+        return;
+    }
+    vf_json_open(&printer->value, '{');
+    vf_json_key(&printer->value, "revisions");
+    vf_json_open(&printer->value, '{');
+    for (guint i = 0; i < programs.len; i++) {
+        const char *name = revisions.at[i];
+        vf_json_key(&printer->value, name);
+        g_string_assign(printer->path, ".revisions");
+        vf_json_path_key(printer->path, name, strlen(name));
+        print_node(printer, programs.at[i]);
+    }
+    vf_json_close(&printer->value, '}');
+    vf_json_close(&printer->value, '}');
+}
+
+static void put_texts(VfJsonWriter *writer, const char *key, const GPtrArray *texts)
+{
+    if (!texts->len)
+        return;
+    vf_json_key(writer, key);
+    vf_json_open(writer, '[');
+    for (guint i = 0; i < texts->len; i++)
+        vf_json_put_string(writer, texts->pdata[i]);
+    vf_json_close(writer, ']');
 }
 
 static void finish_notes(Printer *printer, const RrNotes *notes)
@@ -149,13 +196,10 @@ static void finish_notes(Printer *printer, const RrNotes *notes)
     vf_json_close(writer, '}');
     if (notes->partial)
         note_placeholder(printer, notes->partial);
-    if (printer->placeholders->len) {
-        vf_json_key(writer, "partial");
-        vf_json_open(writer, '[');
-        for (guint i = 0; i < printer->placeholders->len; i++)
-            vf_json_put_string(writer, printer->placeholders->pdata[i]);
-        vf_json_close(writer, ']');
-    }
+    put_texts(writer, "partial", printer->placeholders);
+    for (guint i = 0; i < notes->inputs.len; i++)
+        g_ptr_array_add(printer->inputs, g_strdup(notes->inputs.at[i]));
+    put_texts(writer, "inputs", printer->inputs);
     if (notes->tool) {
         vf_json_key(writer, "meta");
         vf_json_open(writer, '{');
@@ -165,31 +209,47 @@ static void finish_notes(Printer *printer, const RrNotes *notes)
     vf_json_close(writer, '}');
 }
 
-int rr_print(const RrNode *program, const RrNotes *notes)
+static VfList placeholders_for(VfArena *arena, guint count)
 {
+    const char *why = "a program whose model is past the limit of size or depth";
+    VfList programs = {0};
+    while (programs.len < count)
+        vf_list_push(arena, &programs, rr_program(arena, rr_unsupported(arena, why)));
+    return programs;
+}
+
+int rr_print_revisions(VfList programs, VfList revisions, const RrNotes *notes)
+{
+    g_autoptr(VfArena) arena = vf_arena_new();
     g_autoptr(GString) value = g_string_sized_new(1 << 16);
     g_autoptr(GString) said = g_string_new(NULL);
     g_autoptr(GString) path = g_string_new(NULL);
     g_autoptr(GPtrArray) placeholders = g_ptr_array_new();
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
-    const char *slash = strrchr(notes->entry, '/');
-    g_autofree char *folder = g_strndup(notes->entry, slash ? slash - notes->entry + 1 : 0);
+    g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
+    const char *entry = notes->entry, *slash = strrchr(entry, '/');
     Printer printer = {.value = {.out = value},
                        .spans = {.out = said, .compact = true},
                        .path = path,
                        .placeholders = placeholders,
+                       .inputs = inputs,
                        .named = named,
-                       .folder = folder,
+                       .files = files,
+                       .folder = vf_arena_strndup(arena, entry, slash ? slash - entry + 1 : 0),
                        .wants_spans = vf_driver_wants_notes()};
     vf_json_open(&printer.spans, '{');
     vf_json_key(&printer.spans, "spans");
     vf_json_open(&printer.spans, '{');
-    print_node(&printer, program);
-    if (printer.too_large) {
-        g_autoptr(VfArena) arena = vf_arena_new();
-        const char *why = "a program whose model is past the limit of size or depth";
-        return rr_print(rr_program(arena, rr_unsupported(arena, why)), notes);
-    }
+    print_programs(&printer, programs, revisions);
+    if (printer.too_large)
+        return rr_print_revisions(placeholders_for(arena, programs.len), revisions, notes);
     finish_notes(&printer, notes);
     return vf_driver_finish(value, said);
+}
+
+int rr_print(const RrNode *program, const RrNotes *notes)
+{
+    void *only = (void *)program;
+    return rr_print_revisions((VfList){&only, 1, 1}, (VfList){0}, notes);
 }

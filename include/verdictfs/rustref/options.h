@@ -2,6 +2,7 @@
 #pragma once
 
 #include "verdictfs/base.h"
+#include "verdictfs/rustref/directives.h"
 
 enum {
     RR_SOURCE_LIMIT = 64 << 20
@@ -9,15 +10,21 @@ enum {
 
 typedef struct {
     const char *entry;
-    int edition; /* the fixture's `//@ edition:` line, else its Cargo.toml, else the flag, else 2021
-                  */
+    int edition;            /* that of the first build */
+    int default_edition;    /* from Cargo.toml, else the flag, else 2021 */
     const char *crate_type; /* NULL: a binary, or a library if there is no `main` */
     const char *source;     /* the entry's text, without a BOM and with LF line ends */
     size_t source_length;
     bool signatures; /* leave bodies out */
+    VfList builds;   /* RrBuild, at least one, with the edition and the crate type filled in */
+    VfList inputs; /* paths that were read or looked for, beside the entry; a driver adds its own */
 } RrOptions;
 
-/* Parses --edition, --crate-type, the driver's `own` options (may be NULL) and the entry, and reads
- * the entry. Words after the entry are other files of the fixture, and are ignored. */
+/* Parses --edition, --crate-type, --signatures, the driver's `own` options (may be NULL) and the
+ * entry, and reads the entry. Words after the entry are other files of the fixture, and are
+ * ignored. */
 bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const char *summary,
                       const GOptionEntry *own, GError **error);
+
+/* Why the fixture is a skip, if every one of its builds is; else NULL. */
+const char *rr_options_skip(const RrOptions *options);

@@ -9,10 +9,12 @@ typedef struct {
     const char *folder; /* rustc runs here, so that no span or `file!()` depends on where we do */
     const char *file;   /* in `folder` */
     int edition;
-    const char *crate_type; /* NULL: what the program says, else a binary */
-    const char *scratch;    /* an absolute folder for what rustc writes */
-    GPtrArray *outputs;     /* the dumps point into these */
-    GError *error;          /* the first run that couldn't start, or was ended from outside */
+    const char *crate_type;    /* NULL: what the program says, else a binary */
+    VfList flags, probe_flags; /* more words for rustc, on the program and on probes */
+    VfList environment;        /* "NAME=VALUE" to set, "NAME" to unset */
+    const char *scratch;       /* an absolute folder for what rustc writes */
+    GPtrArray *outputs;        /* the dumps point into these */
+    GError *error;             /* the first run that couldn't start */
 } Compiler;
 
 /* The name that every fixture's crate has. */
@@ -33,11 +35,18 @@ void compiler_clear(Compiler *compiler);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Compiler, compiler_clear)
 
 /* Diagnostics are JSON lines on stderr. Never NULL: a run that can't be made has failed and printed
- * nothing, and sets `error`. A dump is given up past a limit of size and of CPU time. */
+ * nothing, and sets `error`. A dump is given up past a limit of size and of CPU time.
+ * If rustc is killed from outside, this process dies of the same signal. */
 VfOutput *compiler_run(Compiler *compiler, RunKind kind);
 
 /* The same on a library of our own, to ask about the standard library. */
 VfOutput *compiler_probe(Compiler *compiler, RunKind kind, const GString *source);
+
+/* A plain check of another crate, under its own name, that leaves its metadata in `out_dir`. */
+VfOutput *compiler_check_other(Compiler *compiler, const Compiler *crate, const char *out_dir);
+
+/* Sets `error` unless rustc compiles an empty program. */
+void compiler_demand_working(Compiler *compiler);
 
 /* The tree that a successful run prints, or NULL. */
 const Dump *compiler_dump(Compiler *compiler, RunKind kind);

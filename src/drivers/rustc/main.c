@@ -1,5 +1,6 @@
 /* verdictfs-rustc: prints a program as the installed rustc sees it, in the model of docs/model.md.
  */
+#include "auxiliary.h"
 #include "diagnostics.h"
 #include "lower/lower.h"
 #include "sage/sage.h"
@@ -51,12 +52,26 @@ static bool is_refusal_to_run(const VfOutput *output, VfList diagnostics)
     return output->ending == VF_EXITED && output->code != 0 && output->code != 101;
 }
 
-/* The flags of the dumps change some errors and most messages, so the last word is plain rustc's.
- */
-static RrNode *describe_failure(Compiler *compiler)
+/* A broken installation crashes, can't load `std`, or reports errors that have no place. */
+static bool blames_the_program(const VfOutput *output, VfList diagnostics)
 {
-    VfList diagnostics = {0};
-    const VfOutput *output = check(compiler, RUN_CHECK, &diagnostics);
+    if (output->ending != VF_EXITED || output->code != 1)
+        return false;
+    for (guint i = 0; i < diagnostics.len; i++) {
+        const Diagnostic *diagnostic = diagnostics.at[i];
+        if (diagnostic->is_error)
+            return diagnostic->spans.len > 0 && !strstr(diagnostic->message, "crate");
+    }
+    return false;
+}
+
+/* From a plain check: the flags of the dumps change some errors and most messages. */
+static RrNode *describe_failure(Compiler *compiler, const VfOutput *output, VfList diagnostics)
+{
+    if (!blames_the_program(output, diagnostics))
+        compiler_demand_working(compiler);
+    if (compiler->error)
+        return NULL;
     diagnostics_show(diagnostics, compiler->scratch);
     if (is_refusal_to_run(output, diagnostics))
         vf_fail(&compiler->error, "%s exited with status %d", compiler->rustc, output->code);
@@ -71,32 +86,22 @@ static bool mentions(const RrOptions *options, const char *word)
     return memmem(options->source, options->source_length, word, strlen(word)) != NULL;
 }
 
-/* NULL if the program has errors, or if rustc gives no dump. */
-static VfOutput *check_and_dump(Compiler *compiler, const RrOptions *options)
+/* The dumps need a mode that lets `#![feature]` through for a feature that has become stable. And
+ * a test that is marked as having errors can do without the try at a dump. */
+static bool wants_check_first(const RrOptions *options)
 {
-    VfList diagnostics = {0};
-    /* The dumps need a mode that lets `#![feature]` through for a feature that has become stable.
-     */
-    if (mentions(options, "feature") &&
-        !vf_output_succeeded(check(compiler, RUN_CHECK, &diagnostics)))
-        return NULL;
-    /* One file that never says `main` can do without the try as a binary. */
-    if (!compiler->crate_type && !mentions(options, "main") && !mentions(options, "crate_type") &&
-        !mentions(options, "mod") && !mentions(options, "include"))
-        compiler->crate_type = "lib";
-    VfOutput *output = check(compiler, RUN_THIR, &diagnostics);
-    if (!vf_output_succeeded(output))
-        return NULL;
-    diagnostics_show(diagnostics, compiler->scratch);
-    return output;
+    return mentions(options, "feature") || (mentions(options, "//~") && mentions(options, "ERROR"));
 }
 
-static RrNode *describe(Compiler *compiler, Library *library, const RrOptions *options)
+/* Such a file can do without the try as a binary. */
+static bool surely_lacks_main(const RrOptions *options)
 {
-    VfOutput *thir = check_and_dump(compiler, options);
-    if (!thir)
-        return describe_failure(compiler);
+    return !mentions(options, "main") && !mentions(options, "crate_type") &&
+           !mentions(options, "mod") && !mentions(options, "include") && !mentions(options, "aux-");
+}
 
+static RrNode *lower(Compiler *compiler, Library *library, VfOutput *thir)
+{
     g_auto(Program) program = {0};
     program_init(&program, compiler, thir);
     RrNode *root = NULL;
@@ -106,6 +111,43 @@ static RrNode *describe(Compiler *compiler, Library *library, const RrOptions *o
         return without_dump(compiler->arena, program.failure);
     rr_map(compiler->arena, root, NULL, NULL);
     return rr_program(compiler->arena, root);
+}
+
+static RrNode *describe(Compiler *compiler, Library *library, const RrOptions *options)
+{
+    VfList diagnostics = {0};
+    VfOutput *plain = wants_check_first(options) ? check(compiler, RUN_CHECK, &diagnostics) : NULL;
+    if (plain && !vf_output_succeeded(plain))
+        return describe_failure(compiler, plain, diagnostics);
+    if (!compiler->crate_type && surely_lacks_main(options))
+        compiler->crate_type = "lib";
+    VfOutput *thir = check(compiler, RUN_THIR, &diagnostics);
+    if (!vf_output_succeeded(thir)) {
+        plain = check(compiler, RUN_CHECK, &diagnostics);
+        return describe_failure(compiler, plain, diagnostics);
+    }
+    diagnostics_show(diagnostics, compiler->scratch);
+    return lower(compiler, library, thir);
+}
+
+static int print_builds(Compiler *compiler, Memo *memo, RrOptions *options, const char *version)
+{
+    /* What is learnt of a fixture's own crates must not outlive the build. */
+    g_autoptr(GPtrArray) private_memos = g_ptr_array_new_with_free_func((GDestroyNotify)memo_close);
+    VfList programs = {0};
+    for (guint i = 0; i < options->builds.len && !compiler->error; i++) {
+        RrBuild *build = options->builds.at[i];
+        if (i > 0)
+            vf_empty_folder(compiler->scratch);
+        Library library = {compiler, build->auxiliaries.len ? memo_open(NULL) : memo};
+        if (library.memo != memo)
+            g_ptr_array_add(private_memos, library.memo);
+        build->skip = prepare_build(compiler, options, build);
+        vf_list_push(compiler->arena, &programs,
+                     build->skip ? NULL : describe(compiler, &library, options));
+    }
+    return compiler->error ? vf_driver_trouble("%s", compiler->error->message)
+                           : rr_print_builds(options, programs, "rustc", version);
 }
 
 static int run(char **argv)
@@ -125,25 +167,19 @@ static int run(char **argv)
     if (!rr_options_parse(arena, &options, argv,
                           "Prints a Rust program, resolved and typed, as rustc sees it.", own,
                           &error) ||
-        !(rustc = toolchain_find(arena, name ? name : "rustc", &error)) ||
+        !(rustc = toolchain_find(arena, name ? name : "rustc", &options.inputs, &error)) ||
         !compiler_init(&compiler, arena, rustc, options.entry, &error))
         return vf_driver_trouble("%s", error->message);
     compiler.edition = options.edition;
     compiler.crate_type = options.crate_type;
 
-    g_autoptr(Memo) memo = memo_open(toolchain_identity(arena, rustc));
+    g_autoptr(Memo) memo = memo_open(toolchain_identity(arena, rustc, &options.inputs));
     Library library = {&compiler, memo};
-    if (is_sage)
-        return sage_run(&compiler, &library, &options);
-    RrNode *value = describe(&compiler, &library, &options);
-    RrNotes notes = {.entry = options.entry, .tool = "rustc"};
-    if (options.signatures) {
-        rr_keep_signatures(value);
-        notes.partial = "bodies";
-    }
-    notes.version = vf_driver_wants_notes() ? library_version(&library) : NULL;
-    return compiler.error ? vf_driver_trouble("%s", compiler.error->message)
-                          : rr_print(value, &notes);
+    const char *version = library_version(&library);
+    if (is_sage || !rr_options_skip(&options))
+        toolchain_warn_if_untested(version);
+    return is_sage ? sage_run(&compiler, &library, &options)
+                   : print_builds(&compiler, memo, &options, version);
 }
 
 static void *run_in_thread(void *argv)

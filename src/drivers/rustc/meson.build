@@ -1,4 +1,5 @@
 rustc_driver_sources = files(
+  'auxiliary.c',
   'compiler.c',
   'diagnostics.c',
   'dump.c',

@@ -7,14 +7,35 @@
 /* Every pass recurses, at most MAX_NESTING deep; some run inside others. */
 #define STACK_SIZE ((size_t)256 << 20)
 
-static bool set_crate_type(Session *session, const char *name, GError **error)
+static const char *join_words(VfArena *arena, VfList words)
 {
-    if (name && !is_one_of(name, "bin lib rlib dylib cdylib staticlib"))
-        return vf_fail(error, "--crate-type: unknown type '%s'; use bin or lib", name);
-    session->crate_type = !name                    ? CRATE_EITHER
-                          : same_text(name, "bin") ? CRATE_BINARY
-                                                   : CRATE_LIBRARY;
-    return true;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < words.len; i++)
+        g_string_append_printf(text, "%s%s", i ? " " : "", (char *)words.at[i]);
+    return words.len ? vf_arena_strdup(arena, text->str) : NULL;
+}
+
+/* The tree points into the session. NULL and `error` if the entry can't be read. */
+static RrNode *describe(Session *session, const char *entry, const RrBuild *build, GError **error)
+{
+    VfArena *arena = session->arena;
+    if (build->needs_more)
+        return rr_program(
+            arena, rr_unsupported(arena, vf_arena_printf(arena, "//@ %s", build->needs_more)));
+    if (g_strcmp0(build->crate_type, "proc-macro") == 0)
+        return rr_program(arena, rr_unsupported(arena, "crate type proc-macro"));
+    session->crate_type = !build->crate_type                    ? CRATE_EITHER
+                          : same_text(build->crate_type, "bin") ? CRATE_BINARY
+                                                                : CRATE_LIBRARY;
+    session->cfg_names = join_words(arena, build->cfg_names);
+    Node *root = expand_crate(session, entry, error);
+    if (*error)
+        return NULL;
+    g_autoptr(Crate) crate = root ? resolve_crate(session, root) : NULL;
+    Program program = {session, crate};
+    if (crate)
+        check_crate(&program);
+    return output_program(&program, entry);
 }
 
 static int run(char **argv)
@@ -26,24 +47,18 @@ static int run(char **argv)
                           "Prints a Rust program, resolved and typed, without the help of rustc.",
                           NULL, &error))
         return vf_driver_trouble("%s", error->message);
-    g_autoptr(Session) session = session_new(options.edition);
-    Node *root = set_crate_type(session, options.crate_type, &error)
-                     ? expand_crate(session, options.entry, &error)
-                     : NULL;
-    if (error)
-        return vf_driver_trouble("%s", error->message);
-
-    g_autoptr(Crate) crate = root ? resolve_crate(session, root) : NULL;
-    Program program = {session, crate};
-    if (crate)
-        check_crate(&program);
-    RrNotes notes = {.entry = options.entry, .tool = "sprig", .version = VF_VERSION};
-    RrNode *value = output_program(&program, options.entry);
-    if (options.signatures) {
-        rr_keep_signatures(value);
-        notes.partial = "bodies";
+    g_autoptr(GPtrArray) sessions = g_ptr_array_new_with_free_func((GDestroyNotify)session_free);
+    VfList programs = {0};
+    for (guint i = 0; i < options.builds.len; i++) {
+        const RrBuild *build = options.builds.at[i];
+        Session *session = session_new(build->edition);
+        g_ptr_array_add(sessions, session);
+        vf_list_push(arena, &programs,
+                     build->skip ? NULL : describe(session, options.entry, build, &error));
+        if (error)
+            return vf_driver_trouble("%s", error->message);
     }
-    return rr_print(value, &notes);
+    return rr_print_builds(&options, programs, "sprig", VF_VERSION);
 }
 
 static void *run_in_thread(void *argv)

@@ -60,6 +60,7 @@ typedef struct {
     GHashTable *symbols;
     int edition;
     CrateType crate_type;
+    const char *cfg_names;   /* those that the fixture sets, parted by spaces; or NULL */
     bool may_allow_overflow; /* an attribute names the lint `overflowing_literals` */
     VfList files;            /* SourceFile */
     VfList errors;           /* Diagnostic */

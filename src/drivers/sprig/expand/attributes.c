@@ -89,7 +89,8 @@ static bool holds(Session *session, TokenRange predicate, int depth)
         !(token_is_name(name) || token_is_any(name, "true false")))
         return malformed(session);
     if (name + 1 == predicate.end)
-        return token_is_any(name, flags_set);
+        return token_is_any(name, flags_set) ||
+               (session->cfg_names && token_is_any(name, session->cfg_names));
     const char *value = assigned_text(session, (TokenRange){name + 1, predicate.end});
     if (value)
         return target_has(session, name->text, value);

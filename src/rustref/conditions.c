@@ -1,0 +1,88 @@
+/* `ignore-*`, `only-*` and `needs-*`, for a released rustc whose target is this machine. */
+#include "compiletest.h"
+
+#ifdef __GLIBC__
+#define LIBC "gnu"
+#else
+#define LIBC "musl"
+#endif
+
+#if defined(__x86_64__)
+#define PROCESSOR "x86_64 x86_64-unknown-linux-" LIBC " "
+#elif defined(__aarch64__)
+#define PROCESSOR "aarch64 aarch64-unknown-linux-" LIBC " "
+#else
+#define PROCESSOR ""
+#endif
+
+static const char TRUE_HERE[] = PROCESSOR LIBC " linux unix elf stable stage2 test auxiliary ";
+
+/* On a processor that we don't know, none of these can be ruled out. */
+static const char PROCESSORS[] =
+    "aarch64* amdgpu arm* avr* bpf* csky hexagon i586* i686* loongarch* m68k mips* msp430 nvptx* "
+    "powerpc* riscv* s390x* sparc* spirv thumb* x32 x86* xtensa ";
+
+static const char FALSE_UNLESS_TRUE_HERE[] =
+    "16bit 32bit 64bit aix android apple asmjs beta cdb compare-mode-* coverage-* cross-compile "
+    "cygwin debug dist dragonfly eabi eabihf emscripten endian-big endian-little espidf freebsd "
+    "fuchsia gdb gnu haiku hermit horizon hurd illumos ios l4re lldb macabi macos msvc musl netbsd "
+    "nightly none nto ohos openbsd parallel-frontend redox remote rustc-debug-assertions "
+    "rustc_abi-* sgx solaris stage0 stage1 std-debug-assertions tvos uefi uwp visionos vita "
+    "vxworks wasi wasm* watchos win7 windows* ";
+
+static const char NEEDS_MET[] =
+    "needs-crate-type needs-deterministic-layouts needs-dynamic-linking "
+    "needs-relocation-model-pic needs-run-enabled needs-subprocess needs-symlink needs-target-std "
+    "needs-threads needs-unwind ";
+
+static bool is_true_here(const char *condition)
+{
+    return rr_is_listed(condition, TRUE_HERE) ||
+           g_str_equal(condition, GLIB_SIZEOF_VOID_P == 8 ? "64bit" : "32bit") ||
+           g_str_equal(condition, G_BYTE_ORDER == G_BIG_ENDIAN ? "endian-big" : "endian-little");
+}
+
+static bool is_known_processor(void)
+{
+    return sizeof PROCESSOR > 1;
+}
+
+static bool value_has(const Directive *directive, const char *word)
+{
+    g_auto(GStrv) words = g_strsplit_set(directive->value, ", \t", -1);
+    return g_strv_contains((const char *const *)words, word);
+}
+
+const char *rr_apply_ignore(const Directive *directive)
+{
+    const char *condition = directive->name + sizeof "ignore";
+    if (g_str_equal(condition, "backends"))
+        return value_has(directive, "llvm") ? "ignored here" : NULL;
+    if (is_true_here(condition))
+        return "ignored here";
+    bool is_false = rr_is_listed(condition, FALSE_UNLESS_TRUE_HERE) ||
+                    (is_known_processor() && rr_is_listed(condition, PROCESSORS));
+    return is_false ? NULL : "unknown condition";
+}
+
+const char *rr_apply_only(const Directive *directive)
+{
+    return is_true_here(directive->name + sizeof "only") ? NULL : "not known to hold here";
+}
+
+static bool is_met(const Directive *directive)
+{
+    if (g_str_equal(directive->name, "needs-backends"))
+        return value_has(directive, "llvm");
+    if (g_str_equal(directive->name, "needs-asm-support"))
+        return is_known_processor();
+    /* Whether there are 128-bit atomics depends on the processor's features. */
+    if (g_str_equal(directive->name, "needs-target-has-atomic"))
+        return is_known_processor() && !value_has(directive, "128");
+    return rr_is_listed(directive->name, NEEDS_MET);
+}
+
+const char *rr_apply_needs(const Directive *directive)
+{
+    return is_met(directive) ? NULL : "not known to be met here";
+}
