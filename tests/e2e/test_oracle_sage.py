@@ -131,7 +131,7 @@ def test_fields_expand_aliases_and_defaults_but_keep_projections(oracle):
         type Pair<T> = P<T>;
         trait Tr { type A; } impl Tr for u8 { type A = bool; }
         struct S<'a> { a: Pair<u8>, b: Vec<()>, c: std::io::Result<&'a mut str>,
-            d: <u8 as Tr>::A, e: std::ffi::c_ushort, f: std::collections::HashMap<u8, f32>,
+            d: <u8 as Tr>::A, e: std::ffi::c_ushort, f: std::ops::ControlFlow<f32>,
             g: Option<Box<Self>> }
         fn f(d: <u8 as Tr>::A, a: Pair<u8>) -> impl Copy { d }
         fn g(a: Pair<u8>) { f(true, a); }
@@ -145,7 +145,7 @@ def test_fields_expand_aliases_and_defaults_but_keep_projections(oracle):
         "result::Result<&mut str, error::Error>",
         "alias(kind=associated target=#3 type_args=[u8])",
         "u16",
-        "map::HashMap<u8, f32, random::RandomState, alloc::Global>",
+        "control_flow::ControlFlow<f32, unit>",
         "option::Option<boxed::Box<#4, alloc::Global>>",
     ]
     assert short(items["f"]["params"]) == "{name=d ty=bool}, {name=a ty=#1<u8, tuple(u8, char)>}"
@@ -259,7 +259,7 @@ def test_other_expressions_are_placeholders(oracle):
     run = oracle.on(source + " async fn g() { 1; }", "--sage")
     assert lines(named(run)["f"]) == ["?unsupported"] * others.count(";")
     assert short(named(run)["g"]["body"]) == "?unsupported"
-    assert "expression If" in run.notes["partial"]
+    assert "expression If" in run.notes["partial"][0]
 
 
 @pytest.mark.parametrize(
@@ -276,6 +276,7 @@ def test_other_expressions_are_placeholders(oracle):
         ("struct S(); impl S { fn f() -> S { Self() } }", "tail=?()", "Self"),
         ("struct S {} impl S { fn f() -> S { Self {} } }", "target=? ", "Self"),
         ("fn f(g: fn(u8)) { g(1); }", "expr(?(1))", "callee"),
+        ("struct S(<u8 as std::ops::Add>::Output);", "[u8, ?type]", "default argument"),
         ("fn f() -> ! { f() }", "return_ty=!", "from ! to !"),
     ],
 )

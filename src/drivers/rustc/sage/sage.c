@@ -38,53 +38,23 @@ static RrNode *narrow(Program *program, Library *library, GPtrArray *gaps)
     return sage_root(&(Sage){&l, arena, krate, numbers, paths, locals, gaps});
 }
 
-/* The printer lists only the model's own placeholders, and Sage's are ordinary nodes to it. */
-static int add_gaps_to_notes(const GPtrArray *gaps)
-{
-    if (gaps->len == 0 || !vf_driver_wants_notes())
-        return 0;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GString) notes = vf_read_file(g_getenv("VERDICTFS_NOTES"), G_MAXINT, &error);
-    if (!notes)
-        return vf_driver_trouble("%s", error->message);
-    if (strstr(notes->str, "\"partial\":["))
-        return 0;
-    g_autoptr(GString) member = g_string_new("\"partial\":");
-    g_autoptr(GString) list = g_string_new(NULL);
-    VfJsonWriter writer = {.out = list, .compact = true};
-    vf_json_open(&writer, '[');
-    for (guint i = 0; i < gaps->len; i++)
-        vf_json_put_string(&writer, gaps->pdata[i]);
-    vf_json_close(&writer, ']');
-    g_string_append_printf(member, "%s,", g_strchomp(list->str));
-    g_autoptr(GString) nothing_more = g_string_new(NULL);
-    return vf_driver_finish(nothing_more, g_string_insert(notes, strlen("{"), member->str));
-}
-
-static int print(Library *library, const RrOptions *options, RrNode *root, const GPtrArray *gaps)
+static int print(Library *library, const RrOptions *options, RrNode *root, const char *partial)
 {
     Compiler *compiler = library->compiler;
-    const char *version = library_version(library);
-    if (compiler->error)
-        return vf_driver_trouble("%s", compiler->error->message);
-    /* Sage reads no directives, so there is one build. */
-    RrBuild build = {.edition = compiler->edition, .crate_type = compiler->crate_type};
-    RrOptions plain = *options;
-    plain.builds = (VfList){0};
-    vf_list_push(compiler->arena, &plain.builds, &build);
-    VfList programs = {0};
-    vf_list_push(compiler->arena, &programs, rr_program(compiler->arena, root));
-    int status = rr_print(&plain, programs, "rustc", version);
-    return status ? status : add_gaps_to_notes(gaps);
+    RrNotes notes = {.entry = options->entry,
+                     .partial = partial,
+                     .tool = "rustc",
+                     .version = library_version(library),
+                     .inputs = options->inputs};
+    return compiler->error ? vf_driver_trouble("%s", compiler->error->message)
+                           : rr_print(rr_program(compiler->arena, root), &notes);
 }
 
 static int print_without_dump(Compiler *compiler, Library *library, const RrOptions *options)
 {
     RrNode *root = rr_node(compiler->arena, RR_ROOT);
     rr_set(root, RR_F_DEF, rr_external(compiler->arena, "?"));
-    g_autoptr(GPtrArray) gaps = g_ptr_array_new();
-    g_ptr_array_add(gaps, "a program for which rustc gives no dump");
-    return print(library, options, root, gaps);
+    return print(library, options, root, "a program for which rustc gives no dump");
 }
 
 static int explain_failure(Compiler *compiler, Library *library, const RrOptions *options)
@@ -127,5 +97,7 @@ int sage_run(Compiler *compiler, Library *library, const RrOptions *options)
         root = narrow(&program, library, gaps);
     if (program.failure)
         return print_without_dump(compiler, library, options);
-    return print(library, options, root, gaps);
+    g_ptr_array_add(gaps, NULL);
+    g_autofree char *partial = g_strjoinv("; ", (char **)gaps->pdata);
+    return print(library, options, root, *partial ? partial : NULL);
 }
