@@ -85,6 +85,13 @@ RrNode *lower_ty(const Lowering *l, const Ty *ty);
 VfList lower_ty_args(const Lowering *l, VfList args, guint start, guint end);
 const Ty *type_of(const Lowering *l, const Dump *thir_node);
 RrNode *lower_type_of(const Lowering *l, const Dump *thir_node);
+/* A node of that kind for a TY_PATH: a type or a bound. */
+RrNode *lower_path_type(const Lowering *l, RrKind kind, const Ty *ty, Definition named);
+RrNode *lower_unknown_type(const Lowering *l, const Ty *ty);
+
+/* objects.c */
+
+RrNode *lower_inferred_dyn(const Lowering *l, const Ty *ty);
 
 /* written.c: types in signatures */
 

@@ -14,6 +14,7 @@ rustc_driver_sources += files(
   'literals.c',
   'macros.c',
   'nodes.c',
+  'objects.c',
   'operators.c',
   'patterns.c',
   'places.c',
