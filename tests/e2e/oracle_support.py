@@ -32,12 +32,13 @@ class Run:
 class Oracle:
     build: Path
     folder: Path
+    program: str = "verdictfs-rustc"
 
     def run(self, *args: str | Path, **env: str) -> Run:
         notes = self.folder / "notes.json"
         notes.unlink(missing_ok=True)
         done = subprocess.run(
-            [self.build / "verdictfs-rustc", *args],
+            [self.build / self.program, *args],
             cwd=self.folder,
             env={**os.environ, "VERDICTFS_NOTES": str(notes), **env},
             capture_output=True,

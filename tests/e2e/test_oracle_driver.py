@@ -1,6 +1,7 @@
 """verdictfs-rustc as a command: flags, files, errors, toolchains and its memo."""
 
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 
@@ -96,6 +97,25 @@ def test_notes_give_positions_and_the_version(oracle):
     assert notes["meta"]["rustc"] == subprocess.check_output(["rustc", "-V"], text=True).split()[1]
 
 
+def test_notes_give_the_position_of_each_error(oracle):
+    notes = oracle.on("\nfn f() -> u8 { true }\nfn g() -> u8 { () }\n").notes
+    assert [notes["spans"][path] for path in (".errors", ".errors[0]", ".errors[1]")] == [
+        "a.rs:2:16",
+        "a.rs:2:16",
+        "a.rs:3:16",
+    ]
+
+
+def test_notes_list_the_compiler_and_the_sources(oracle, real_rustc):
+    oracle.write("p/src/lib.rs", '#[path = "../../m.rs"] mod m;')
+    oracle.write("m.rs", "fn f() {}")
+    oracle.write("p/Cargo.toml", "[package]")
+    inputs = oracle.run("--rustc", real_rustc, "p/src/lib.rs").notes["inputs"]
+    paths = {(oracle.folder / path).resolve() for path in inputs}
+    assert {real_rustc.resolve(), oracle.folder / "m.rs", oracle.folder / "p/Cargo.toml"} <= paths
+    assert any(path.name.startswith("librustc_driver-") and path.exists() for path in paths)
+
+
 def test_nothing_is_left_beside_the_fixture_or_in_tmpdir(oracle):
     (oracle.folder / "tmp").mkdir()
     assert oracle.on(PROGRAM, TMPDIR=str(oracle.folder / "tmp")).items
@@ -131,12 +151,52 @@ def test_a_change_of_rustups_default_is_seen(oracle, real_rustc):
             "", "--rustc", "bin/rustc", RUSTUP_HOME=str(oracle.folder / "home"), RUSTUP_TOOLCHAIN=""
         )
         assert run.status == status, run.stderr
+        assert status or str(oracle.folder / "home/settings.toml") in run.notes["inputs"]
 
 
-def test_a_compiler_that_crashes_gives_a_placeholder(oracle):
-    run = oracle.on("", "--rustc", str(script(oracle, "crashing", "exit 101")))
+def wrapped(oracle, real_rustc, cases):
+    """rustc, but for the `case` branches, which see all its arguments."""
+    return str(script(oracle, "wrapped", f'case "$*" in {cases};; esac; exec "{real_rustc}" "$@"'))
+
+
+def test_a_compiler_that_crashes_on_the_program_gives_a_placeholder(oracle, real_rustc):
+    run = oracle.on("", "--rustc", wrapped(oracle, real_rustc, "*a.rs) exit 101"))
     assert "crashes" in brief(run.value["root"])
     assert run.notes["partial"]
+
+
+@pytest.mark.parametrize("fault", ["exit 101", "kill -ABRT $$", 'set -- --sysroot=. "$@"'])
+def test_a_compiler_that_compiles_nothing_is_trouble(oracle, real_rustc, fault):
+    rustc = wrapped(oracle, real_rustc, f"*.rs) ulimit -c 0; {fault}")
+    run = oracle.on(PROGRAM, "--rustc", rustc)
+    assert (run.status, run.stdout) == (2, b"")
+    assert "can't compile an empty program" in run.stderr
+
+
+@pytest.mark.parametrize("name", ["KILL", "TERM"])
+def test_the_driver_dies_of_the_signal_that_ends_rustc(oracle, real_rustc, name):
+    (oracle.folder / "tmp").mkdir()
+    rustc = wrapped(oracle, real_rustc, f"*hir-tree*) kill -{name} $$")
+    run = oracle.on(PROGRAM, "--rustc", rustc, TMPDIR=str(oracle.folder / "tmp"))
+    assert (run.status, run.stdout) == (-signal.Signals[f"SIG{name}"], b"")
+    assert list((oracle.folder / "tmp").iterdir()) == []
+
+
+@pytest.mark.parametrize(("version", "count"), [("1.90.1", 0), ("1.9.0", 1), ("1.90.0-beta.2", 1)])
+def test_an_untested_release_gets_one_warning(oracle, real_rustc, version, count):
+    rustc = wrapped(oracle, real_rustc, f"--version) echo rustc {version}; exit")
+    run = oracle.on("//@ revisions: a b\n", "--rustc", rustc)
+    assert list(run.value["revisions"]) == ["a", "b"]
+    assert run.stderr.count(f"rustc {version} is untested") == count
+
+
+def test_a_test_that_is_marked_as_failing_costs_one_run_and_the_mark_decides_nothing(
+    oracle, real_rustc
+):
+    rustc = wrapped(oracle, real_rustc, "*a.rs) echo run >> log")
+    assert spans(oracle.on("fn main() { 1 } //~ ERROR mismatched", "--rustc", rustc))
+    assert (oracle.folder / "log").read_text() == "run\n"
+    assert oracle.on("fn main() {} //~ ERROR mismatched").items
 
 
 @pytest.mark.parametrize(
@@ -160,4 +220,5 @@ def test_trouble_is_exit_2_with_its_cause(oracle, args, message):
 def test_help_names_every_flag(oracle):
     run = oracle.run("--help")
     assert run.status == 0
-    assert all(flag in run.stdout for flag in (b"--edition", b"--crate-type", b"--rustc"))
+    flags = "--edition --crate-type --rustc --signatures --sage".split()
+    assert all(flag.encode() in run.stdout for flag in flags)

@@ -1,0 +1,45 @@
+"""verdictfs-rustc gives the same bytes wherever it runs, and on each release that it knows."""
+
+import os
+import shutil
+
+import pytest
+from oracle_support import Oracle
+
+
+def entries(folder):
+    roots = [*folder.rglob("src/lib.rs"), *folder.rglob("src/main.rs")]
+    files = [path for path in folder.rglob("*.rs") if "src" not in path.relative_to(folder).parts]
+    assert len(roots) >= 2 and len(files) >= 10
+    return sorted(roots + files)
+
+
+@pytest.fixture(scope="module")
+def expected(build, repo, tmp_path_factory):
+    oracle = Oracle(build, tmp_path_factory.mktemp("here"))
+    folder = repo / "fixtures/rust"
+    runs = {path.relative_to(folder): oracle.run(path) for path in entries(folder)}
+    assert {run.status for run in runs.values()} == {0, 77}
+    return {name: (run.status, run.stdout) for name, run in runs.items()}
+
+
+def differing(expected, run):
+    runs = {name: run(name) for name in expected}
+    return [str(name) for name, run in runs.items() if (run.status, run.stdout) != expected[name]]
+
+
+def test_another_folder_gives_the_same_bytes(build, repo, tmp_path, expected):
+    folder = shutil.copytree(repo / "fixtures/rust", tmp_path / "else where")
+    assert differing(expected, Oracle(build, folder).run) == []
+
+
+def test_other_releases_give_the_same_bytes(build, repo, tmp_path, expected):
+    compilers = list(filter(None, os.environ.get("VERDICTFS_TEST_RUSTCS", "").split(":")))
+    if not compilers:
+        pytest.skip("VERDICTFS_TEST_RUSTCS names no other rustc")
+    oracle, folder = Oracle(build, tmp_path), repo / "fixtures/rust"
+    found = {
+        rustc: differing(expected, lambda name: oracle.run("--rustc", rustc, folder / name))
+        for rustc in compilers
+    }
+    assert found == {rustc: [] for rustc in compilers}
