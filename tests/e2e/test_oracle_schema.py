@@ -37,6 +37,7 @@ def test_the_schema_has_every_kind_of_node(validator, repo):
 def test_our_fixtures_are_valid_and_have_no_placeholder(validator, oracle, repo):
     folder = repo / "fixtures/rust"
     entries = [*folder.glob("*/*.rs"), *folder.glob("*/src/lib.rs"), *folder.glob("*/src/main.rs")]
+    entries.remove(folder / "directives/only_windows.rs")  # a skip, which prints nothing
     assert len(entries) >= 15
     for entry in entries:
         run = oracle.run(entry)
