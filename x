@@ -5,7 +5,8 @@ cd "$(dirname "$(readlink -f "$0")")"
 
 BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config fuse3 libfuse3-dev libglib2.0-dev
     libmsgpack-dev libseccomp-dev libxxhash-dev libzstd-dev)
-TEST_PACKAGES=(clang-format clang-tidy git jq mypy patch python3-jsonschema python3-pytest
+TEST_PACKAGES=(chromium clang-format clang-tidy cvise emacs-nox git jq libxml2-utils
+    mypy patch python3-jsonschema python3-pytest
     python3-pytest-xdist shellcheck strace vim xz-utils)
 BENCH_PACKAGES=(diffutils llvm-14-tools time xz-utils)
 # Debian's own, which sees the packages above whatever else is on PATH.

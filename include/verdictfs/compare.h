@@ -36,3 +36,27 @@ void vf_write_diff(GString *out, const char *const names[VF_SIDES],
 
 /* Writes an array with each path at which the two values differ, and what each side has there. */
 void vf_write_differences(VfJsonWriter *writer, const GString *const texts[VF_SIDES]);
+
+/* One difference, told without names or positions. */
+typedef struct {
+    const char *phrase;          /* the whole of it; or "", and then: */
+    const char *where;           /* such as "call.args" */
+    const char *kinds[VF_SIDES]; /* what each side has there; a node's kind is in backticks */
+    const char *path, *position; /* of this instance; either may be "" */
+} VfDifference;
+
+/* The differences between two results, with arrays aligned, and without the numbers that only moved
+ * because something came or went. `patterns` are the sides' `partial` keys. */
+VfList vf_find_differences(VfArena *arena, const VfResult *const results[VF_SIDES],
+                           const char *const patterns[VF_SIDES]);
+
+/* What a side's notes say that it left out, a string each. */
+VfList vf_placeholders_of(VfArena *arena, const VfResult *result);
+
+/* Where a failed side's stderr says that it crashed, and its message there without names and
+ * numbers. Either may be "". */
+typedef struct {
+    const char *file, *line, *message;
+} VfCrash;
+
+VfCrash vf_find_crash(VfArena *arena, const VfResult *result, const VfPlace *fixture);

@@ -22,6 +22,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfEngine, vf_engine_close)
 char *vf_default_cache(const VfConfig *config);
 
 VfSuite *vf_engine_suite(const VfEngine *engine);
+VfDisk *vf_engine_disk(const VfEngine *engine);
 VfCache *vf_engine_cache(const VfEngine *engine);
 VfRunner *vf_engine_runner(const VfEngine *engine);
 
@@ -54,7 +55,8 @@ typedef enum {
 enum {
     VF_ONLY_ORACLE = 1 << VF_ORACLE,
     VF_ONLY_SUBJECT = 1 << VF_SUBJECT,
-    VF_BOTH_SIDES = 3
+    VF_BOTH_SIDES = 3,
+    VF_PAST_SNAPSHOTS = 4, /* with those: run a side's command, though it has a snapshot */
 };
 
 typedef struct {
@@ -80,6 +82,16 @@ bool vf_engine_judge(VfEngine *engine, const VfPlace *fixture, unsigned sides, c
 /* Loads more detail. If a record turns out to be damaged, judges again, and the verdict may change.
  */
 bool vf_engine_load(VfEngine *engine, VfVerdict *verdict, VfDetail detail, const VfWait *wait);
+
+/* Runs a side on this thread, whatever is cached, and keeps nothing. */
+VfResult *vf_engine_run_afresh(VfEngine *engine, const VfPlace *fixture, VfSide side);
+
+/* Fills in a zeroed verdict from two such results. */
+void vf_verdict_of_results(const VfPlace *fixture, VfResult *const results[VF_SIDES],
+                           VfVerdict *verdict);
+
+/* Whether a second run gives something else than the verdict's answer did. */
+bool vf_engine_is_flaky(VfEngine *engine, const VfVerdict *verdict, VfSide side);
 
 /* Lets go of what can be loaded again. */
 void vf_verdict_lighten(VfVerdict *verdict);

@@ -14,10 +14,38 @@ void vf_report_why(GString *out, const VfEngine *engine, const VfVerdict *verdic
 /* The path in the corpus that names a fixture, without its variant. */
 char *vf_fixture_name(const VfPlace *fixture);
 
+/* How a fixture fails. */
 typedef struct {
-    VfVerdict verdict; /* not loaded */
-    char *reason;      /* as vf_report_reason, but for `partial` only if asked for */
+    GString *packed;    /* holds all the strings */
+    const char *reason; /* as vf_report_reason, or "" */
+    const char
+        *fingerprint; /* changes when it fails in another way; stored in known-failures files */
+    guint count;      /* of differences */
+    guint kinds;
+    VfDifference differences[]; /* the first of each kind */
+} VfFindings;
+
+/* For a failing verdict, which may change as in vf_engine_load. NULL if it no longer fails, or if
+ * the wait was given up. */
+VfFindings *vf_findings_of(VfEngine *engine, VfVerdict *verdict, const VfWait *wait);
+void vf_findings_free(VfFindings *findings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfFindings, vf_findings_free)
+
+/* Every VfDifference of a loaded verdict; an error or a placeholder is one too. */
+VfList vf_differences_of(VfArena *arena, const VfVerdict *verdict);
+char *vf_difference_text(const VfDifference *difference);
+
+typedef struct {
+    VfVerdict verdict;    /* not loaded */
+    char *reason;         /* if asked for */
+    VfFindings *findings; /* likewise, and if it fails */
+    gint64 size;          /* of its entry, if it has findings */
 } VfRow;
+
+/* Takes the verdict over. False if the wait was given up. */
+bool vf_row_explain(VfRow *row, VfEngine *engine, VfVerdict *verdict, const VfWait *wait);
+void vf_row_clear(VfRow *row);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VfRow, vf_row_clear)
 
 /* The verdicts of many fixtures. */
 typedef struct {
@@ -28,7 +56,7 @@ typedef struct {
 
 typedef struct {
     VfWait wait;
-    bool all_reasons;
+    bool explain;
     /* Each may be NULL, and one is called at a time. Rows come in order; false stops the tally. */
     bool (*on_row)(VfRow *row, void *data);
     void (*on_progress)(guint done, void *data);
@@ -40,7 +68,68 @@ VfTally *vf_tally_take(VfEngine *engine, const VfCensus *census, const VfTallyOp
 void vf_tally_free(VfTally *tally);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfTally, vf_tally_free)
 
+/* The counts are the summary's last line. */
+void vf_report_counts(GString *out, const VfTally *tally);
 void vf_report_summary(GString *out, const VfEngine *engine, const VfTally *tally);
+
+/* These need a tally that explains. */
+void vf_report_causes(GString *out, const VfTally *tally, guint most);
+void vf_report_quickfix(GString *out, const VfEngine *engine, const VfTally *tally);
+
+/* The known failures of each config of a census, in the format of docs/workflow.md. */
+typedef struct VfRatchet VfRatchet;
+
+typedef enum {
+    VF_FINE,     /* doesn't fail, and isn't listed; or is skipped */
+    VF_KNOWN,    /* fails as listed */
+    VF_UNLISTED, /* fails, and there is no list */
+    VF_NEW,
+    VF_CHANGED,
+    VF_WORSE,
+    VF_FIXED,
+} VfStanding;
+
+/* `for_writing` keeps other writers waiting until the ratchet is freed. */
+VfRatchet *vf_ratchet_open(const VfCensus *census, bool for_writing, GError **error);
+void vf_ratchet_free(VfRatchet *ratchet);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfRatchet, vf_ratchet_free)
+
+VfStanding vf_ratchet_standing(const VfRatchet *ratchet, const VfRow *row);
+/* One word for scripts, and a few for people; NULL for a standing that needs no remark. */
+const char *vf_standing_name(VfStanding standing);
+const char *vf_standing_text(VfStanding standing);
+
+/* Lists the fixture as it fails now, or strikes it off. */
+void vf_ratchet_record(VfRatchet *ratchet, const VfRow *row);
+bool vf_ratchet_save(VfRatchet *ratchet, GError **error);
+
+/* An entry or a snapshot whose fixture is gone. */
+typedef struct {
+    const VfConfig *config;
+    char *fixture;  /* its path in the corpus */
+    char *name;     /* in the list, or NULL */
+    char *snapshot; /* absolute, or NULL */
+} VfLeftover;
+
+GPtrArray *vf_find_leftovers(VfEngine *engine, const VfRatchet *ratchet, const VfCensus *census);
+bool vf_remove_leftover(VfRatchet *ratchet, const VfLeftover *leftover, GError **error);
+
+/* All that a check found. */
+typedef struct {
+    VfEngine *engine;
+    const VfTally *tally;
+    const VfRatchet *ratchet;
+    const GPtrArray *leftovers;
+    const bool *is_flaky; /* for each row */
+    bool skips_fail;
+} VfCheckup;
+
+/* Whether a row makes the check fail. */
+bool vf_checkup_fails(const VfCheckup *checkup, guint row);
+
+/* Each loads the verdicts that it shows. */
+void vf_report_junit(GString *out, const VfCheckup *checkup);
+void vf_report_html(GString *out, const VfCheckup *checkup);
 
 /* A file of a fixture's directory, or of a folder's `.verdict`. */
 typedef struct {
@@ -51,6 +140,7 @@ typedef struct {
     bool is_plain_on_agree; /* then the status is all that it needs */
     void (*write_verdict)(GString *out, const VfEngine *engine, const VfVerdict *verdict);
     void (*write_tally)(GString *out, const VfEngine *engine, const VfTally *tally);
+    bool explains;
 } VfFile;
 
 /* The list ends with a file that has no name. */

@@ -4,6 +4,7 @@
 #include "verdictfs/disk.h"
 
 #define VF_CONFIG_NAME "verdictfs.ini"
+#define VF_KNOWN_NAME "verdictfs.known"
 
 typedef enum {
     VF_ORACLE,
@@ -19,6 +20,10 @@ typedef struct {
     VfList env;          /* NAME or NAME=VALUE */
     bool is_text;
     const char *partial; /* NULL, or text that marks a placeholder */
+    const char
+        *snapshot;    /* NULL, or a path with {fixture} in it, which is read in place of a run */
+    bool has_command; /* of its own; with a snapshot, only `bless` and `reduce` run it */
+    VfList build;     /* a command's words, or none */
 } VfSideConfig;
 
 typedef struct {
@@ -29,7 +34,7 @@ typedef struct {
 typedef struct {
     const char *folder;  /* absolute; the sides' working directory */
     const char *problem; /* NULL, or why this config can't be used: "file:line: cause" */
-    VfList files, entries;
+    VfList files, entries, variants;
     double timeout;
     const char *cache;  /* absolute, or NULL */
     gint64 cache_limit; /* in bytes, or 0 */
@@ -62,6 +67,22 @@ typedef struct {
 VfPlace *vf_place_ref(const VfPlace *place);
 void vf_place_unref(VfPlace *place);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfPlace, vf_place_unref)
+
+/* A copy of the fixture that stands at another absolute path, under the same config. */
+VfPlace *vf_fixture_moved(const VfPlace *fixture, const char *source);
+
+/* The path of a side's snapshot, from the config's folder. `fixture` is a local path. */
+char *vf_snapshot_path(const VfSideConfig *side, const char *fixture, const char *variant);
+char *vf_snapshot_notes_path(const char *snapshot_path);
+
+/* The local path of the fixture that a file would be the side's snapshot of, or NULL. */
+char *vf_snapshot_owner(const VfSideConfig *side, const char *path, const char *variant);
+
+/* Whether a file, by its path from the config's folder, is a snapshot or the notes of one. */
+bool vf_is_snapshot(const VfConfig *config, const char *path);
+
+/* Whether the config's `files` fit a path from its folder. */
+bool vf_fits_files(const VfConfig *config, const char *path);
 
 /* Orders paths as a walk meets them. */
 int vf_compare_paths(const char *a, const char *b);

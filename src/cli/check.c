@@ -1,59 +1,94 @@
 #include "cli.h"
 
+#include <fcntl.h>
+
 enum {
     DIFFS_SHOWN = 5,
-    LINES_SHOWN = 40
+    CAUSES_SHOWN = 10
 };
 
 typedef struct {
     const Options *options;
-    VfEngine *engine;
+    Session *session;
+    VfRatchet *ratchet;
+    bool *is_flaky;
+    unsigned statuses; /* to show; 0: those that need a look */
     Progress progress;
-    guint diffs_shown;
+    guint rows_seen, diffs_shown, known;
 } Check;
 
-static void append_json(GString *out, const VfRow *row)
+static bool parse_statuses(Check *check, GError **error)
+{
+    g_autofree char *joined =
+        check->options->statuses ? g_strjoinv(",", check->options->statuses) : g_strdup("");
+    g_auto(GStrv) names = g_strsplit(joined, ",", -1);
+    for (char **name = names; *name; name++) {
+        int status = 0;
+        while (status < VF_STATUSES && !g_str_equal(*name, vf_status_name(status)))
+            status++;
+        if (status == VF_STATUSES)
+            return vf_fail(error, "--status takes agree, partial, differ, skip or error, not '%s'",
+                           *name);
+        check->statuses |= 1U << status;
+    }
+    return true;
+}
+
+static void append_json(GString *out, const VfRow *row, VfStanding standing, bool is_flaky)
 {
     VfJsonWriter writer = {.out = out, .compact = true};
     g_autofree char *name = vf_fixture_name(row->verdict.fixture);
+    const char *const members[][2] = {
+        {"fixture", name},
+        {"variant", row->verdict.fixture->variant},
+        {"status", vf_status_name(row->verdict.status)},
+        {"reason", row->reason},
+        {"ratchet", is_flaky ? "flaky" : vf_standing_name(standing)},
+    };
     vf_json_open(&writer, '{');
-    vf_json_member(&writer, "fixture", name);
-    if (row->verdict.fixture->variant)
-        vf_json_member(&writer, "variant", row->verdict.fixture->variant);
-    vf_json_member(&writer, "status", vf_status_name(row->verdict.status));
-    if (row->reason)
-        vf_json_member(&writer, "reason", row->reason);
+    for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
+        if (members[i][1])
+            vf_json_member(&writer, members[i][0], members[i][1]);
     vf_json_close(&writer, '}');
 }
 
-static void append_text(Check *check, GString *out, VfRow *row)
+static void append_text(Check *check, GString *out, VfRow *row, VfStanding standing, bool is_flaky)
 {
     VfVerdict *verdict = &row->verdict;
     bool verbose = check->options->verbose;
-    bool shows_diff = vf_status_fails(verdict->status) &&
-                      (verbose || check->diffs_shown++ < DIFFS_SHOWN) &&
-                      vf_engine_load(check->engine, verdict, VF_WITH_TEXT, &(VfWait){VF_BATCH});
-    vf_append_status(out, verdict->status, vf_status_name(verdict->status));
-    vf_text_append_visible(out, verdict->fixture->path, strlen(verdict->fixture->path), false);
-    if (row->reason && !shows_diff)
-        vf_text_append_visible(g_string_append(out, ": "), row->reason, strlen(row->reason), false);
-    g_string_append_c(out, '\n');
+    bool is_news = is_flaky || (standing != VF_KNOWN &&
+                                (standing != VF_FINE || verdict->status == VF_STATUS_SKIP));
+    if (!is_news && !verbose && !check->statuses)
+        return;
+    bool shows_diff = row->findings && (verbose || (is_news && check->diffs_shown++ < DIFFS_SHOWN));
+    const char *remark =
+        is_flaky ? "flaky: two runs of a side disagree" : vf_standing_text(standing);
+    vf_append_headline(out, verdict->status, NULL, verdict->fixture->path,
+                       remark       ? remark
+                       : shows_diff ? NULL
+                                    : row->reason);
     if (shows_diff)
-        vf_append_diff(out, verdict, verbose ? G_MAXUINT : LINES_SHOWN);
-    vf_verdict_lighten(verdict);
+        vf_append_diff(out, check->session->engine, verdict,
+                       verbose ? G_MAXUINT : DIFF_LINES_SHOWN);
+    if (standing >= VF_NEW && !is_flaky)
+        vf_append_remedy(out, check->session, verdict->fixture->path,
+                         standing == VF_NEW || standing == VF_WORSE);
 }
 
 static bool print_row(VfRow *row, void *data)
 {
     Check *check = data;
-    if (row->verdict.status == VF_STATUS_AGREE && !check->options->json && !check->options->verbose)
+    VfStanding standing = vf_ratchet_standing(check->ratchet, row);
+    bool is_flaky = check->is_flaky[check->rows_seen++];
+    check->known += standing == VF_KNOWN;
+    if (check->statuses && !(check->statuses & 1U << row->verdict.status))
         return true;
     g_autoptr(GString) text = g_string_new(NULL);
     if (check->options->json)
-        append_json(text, row);
+        append_json(text, row, standing, is_flaky);
     else
-        append_text(check, text, row);
-    return vf_progress_print(&check->progress, text);
+        append_text(check, text, row, standing, is_flaky);
+    return !text->len || vf_progress_print(&check->progress, text);
 }
 
 static void show_progress(guint done, void *data)
@@ -61,51 +96,125 @@ static void show_progress(guint done, void *data)
     vf_progress_advance(done, &((Check *)data)->progress);
 }
 
-static void warn_if_unobserved(const VfTally *tally)
+static bool repeat_sides(guint index, VfVerdict *verdict, void *data)
 {
-    for (guint i = 0; i < tally->census->places->len; i++) {
-        const VfAnswer *answers = tally->rows[i].verdict.answers;
-        for (int side = 0; side < VF_SIDES; side++) {
-            if (answers[side].entry.outcome == VF_PRINTED && !answers[side].entry.observed) {
-                vf_warn(UNOBSERVED_WARNING);
-                return;
-            }
-        }
+    Check *check = data;
+    for (int side = 0; side < VF_SIDES; side++)
+        check->is_flaky[index] |= vf_engine_is_flaky(check->session->engine, verdict, side);
+    vf_progress_advance(index, &check->progress);
+    return true;
+}
+
+static bool was_unobserved(const VfTally *tally)
+{
+    for (guint i = 0; i < tally->census->places->len; i++)
+        for (const VfAnswer *answer = tally->rows[i].verdict.answers;
+             answer < tally->rows[i].verdict.answers + VF_SIDES; answer++)
+            if (answer->entry.outcome == VF_PRINTED && !answer->entry.observed)
+                return true;
+    return false;
+}
+
+/* Returns how many of them make the check fail. */
+static guint append_leftovers(GString *out, const Check *check, const GPtrArray *leftovers)
+{
+    guint entries = 0;
+    for (guint i = 0; i < leftovers->len; i++) {
+        const VfLeftover *leftover = leftovers->pdata[i];
+        g_autofree char *remark = leftover->name
+                                      ? g_strdup("a known failure whose fixture is gone")
+                                      : g_strconcat("its fixture is gone, but not the snapshot ",
+                                                    leftover->snapshot, NULL);
+        vf_append_headline(out, leftover->name ? VF_STATUS_DIFFER : VF_STATUS_PARTIAL,
+                           leftover->name ? "gone" : "orphan", leftover->fixture, remark);
+        vf_append_remedy(out, check->session, leftover->fixture, false);
+        entries += leftover->name != NULL;
     }
+    return entries;
+}
+
+static bool write_reports(const Options *options, const VfCheckup *checkup, GError **error)
+{
+    const char *paths[] = {options->junit, options->html, options->quickfix};
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        if (!paths[i])
+            continue;
+        g_autoptr(GString) text = g_string_new(NULL);
+        if (paths[i] == options->quickfix)
+            vf_report_quickfix(text, checkup->engine, checkup->tally);
+        else
+            (paths[i] == options->junit ? vf_report_junit : vf_report_html)(text, checkup);
+        /* Written in place, as it may be a link, a pipe or /dev/stdout. */
+        g_autofree char *folder = g_path_get_dirname(paths[i]);
+        g_mkdir_with_parents(folder, 0777);
+        VF_AUTO_FD int fd = open(paths[i], O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+        if (fd < 0 || !vf_write_all(fd, text->str, text->len))
+            return vf_fail_errno(error, "%s", paths[i]);
+    }
+    return true;
+}
+
+static void print_ending(Check *check, GString *text, const VfTally *tally, guint unexpected)
+{
+    if (check->options->json) {
+        vf_progress_print(&check->progress, &(GString){""});
+        fputs(text->str, stderr);
+        for (guint i = 0; i < tally->census->left_out->len; i++)
+            vf_warn("left out %s", (char *)tally->census->left_out->pdata[i]);
+        return;
+    }
+    size_t before = text->len;
+    vf_report_causes(text, tally, check->options->verbose ? G_MAXUINT : CAUSES_SHOWN);
+    if (text->len > before)
+        g_string_append_c(g_string_insert_c(text, (gssize)before, '\n'), '\n');
+    vf_report_summary(text, check->session->engine, tally);
+    if (check->known)
+        g_string_append_printf(text, "%u known failure%s, %u unexpected\n", check->known,
+                               check->known == 1 ? "" : "s", unexpected);
+    vf_progress_print(&check->progress, text);
+    fflush(stdout);
 }
 
 static int conclude(Check *check, const VfTally *tally)
 {
+    g_autoptr(GPtrArray) leftovers = vf_select_leftovers(check->session, check->ratchet);
+    VfCheckup checkup = {check->session->engine, tally, check->ratchet, leftovers, check->is_flaky};
     g_autoptr(GString) text = g_string_new(NULL);
-    if (!check->options->json)
-        vf_report_summary(text, check->engine, tally);
-    vf_progress_print(&check->progress, text);
-    fflush(stdout);
-    for (guint i = 0; check->options->json && i < tally->census->left_out->len; i++)
-        vf_warn("left out %s", (char *)tally->census->left_out->pdata[i]);
-    warn_if_unobserved(tally);
-    guint total = tally->census->places->len;
-    if (tally->counts[VF_STATUS_SKIP] == total) {
+    guint total = tally->census->places->len, unexpected = append_leftovers(text, check, leftovers);
+    for (guint i = 0; i < total; i++)
+        unexpected += vf_checkup_fails(&checkup, i);
+    print_ending(check, text, tally, unexpected);
+    if (was_unobserved(tally))
+        vf_warn(UNOBSERVED_WARNING);
+    g_autoptr(GError) error = NULL;
+    if (!write_reports(check->options, &checkup, &error))
+        return vf_trouble(error);
+    if (total && tally->counts[VF_STATUS_SKIP] == total && !unexpected) {
         vf_warn("every fixture was skipped");
         return EXIT_TROUBLE;
     }
-    return tally->counts[VF_STATUS_AGREE] + tally->counts[VF_STATUS_SKIP] == total ? EXIT_FINE
-                                                                                   : EXIT_FAILING;
+    return unexpected ? EXIT_FAILING : EXIT_FINE;
 }
 
 int vf_run_check(const Options *options)
 {
     g_autoptr(GError) error = NULL;
-    g_auto(Session) session = {0};
-    if (!vf_session_open(&session, options, false, &error))
+    g_auto(Session) session = {.builds = true};
+    Check check = {options, &session};
+    if (!parse_statuses(&check, &error) || !vf_session_open(&session, options, &error))
         return vf_trouble(error);
-    Check check = {options, session.engine};
-    vf_progress_start(&check.progress, session.census->places->len);
-    VfTallyOptions how = {{VF_BATCH, vf_progress_tick, &check.progress},
-                          options->json,
-                          print_row,
-                          show_progress,
-                          &check};
+    g_autoptr(VfRatchet) ratchet = check.ratchet = vf_ratchet_open(session.census, false, &error);
+    if (!ratchet)
+        return vf_trouble(error);
+    const GPtrArray *fixtures = session.census->places;
+    g_autofree bool *is_flaky = g_new0(bool, fixtures->len + 1);
+    check.is_flaky = is_flaky;
+    vf_progress_start(&check.progress, fixtures->len);
+    VfTallyOptions how = {
+        {VF_BATCH, vf_progress_tick, &check.progress}, true, print_row, show_progress, &check};
+    if (options->flaky &&
+        !vf_engine_survey(session.engine, fixtures, &how.wait, repeat_sides, &check))
+        return EXIT_TROUBLE;
     g_autoptr(VfTally) tally = vf_tally_take(session.engine, session.census, &how);
     return tally ? conclude(&check, tally) : EXIT_TROUBLE;
 }

@@ -18,9 +18,10 @@ typedef struct {
     char **operands;
     int operand_count;
     GStrv caches, fuse_options;
-    const char *trim;
+    GStrv statuses;
+    const char *trim, *junit, *html, *quickfix, *output, *cause, *probe, *template;
     int jobs;
-    bool help, foreground, json, verbose, verify;
+    bool help, foreground, json, verbose, verify, flaky, accept_regressions;
 } Options;
 
 typedef struct {
@@ -40,6 +41,10 @@ void vf_print_help(const Command *command);
 int vf_run_mount(const Options *options);
 int vf_run_unmount(const Options *options);
 int vf_run_check(const Options *options);
+int vf_run_bless(const Options *options);
+int vf_run_watch(const Options *options);
+int vf_run_reduce(const Options *options);
+int vf_run_init(const Options *options);
 int vf_run_why(const Options *options);
 int vf_run_cache(const Options *options);
 
@@ -53,6 +58,8 @@ bool vf_print(const GString *text);
  * they pick. */
 typedef struct {
     VfEngine *engine;
+    char *corpus;                                  /* as the user would spell it */
+    bool is_live, builds, builds_all, allows_gone; /* set these first */
     GPtrArray *paths; /* in the corpus, or globs; none stands for all */
     VfCensus *census;
     GThread *signal_thread;
@@ -61,7 +68,7 @@ typedef struct {
 } Session;
 
 /* Fails on a broken config, and if an operand picks no fixture. */
-bool vf_session_open(Session *session, const Options *options, bool live, GError **error);
+bool vf_session_open(Session *session, const Options *options, GError **error);
 
 /* If a signal came, this ends the process by it. */
 void vf_session_close(Session *session);
@@ -72,6 +79,15 @@ char *vf_find_corpus(Session *session, const Options *options);
 
 /* Takes the session's census anew. */
 bool vf_select_fixtures(Session *session, GError **error);
+
+/* The entries and snapshots, of those that the operands pick, whose fixtures are gone. */
+GPtrArray *vf_select_leftovers(Session *session, const VfRatchet *ratchet);
+
+/* Runs each different `build` command of the census once. */
+bool vf_build_sides(const Session *session, GError **error);
+
+/* Appends the line that tells how to accept what has become of a fixture. */
+void vf_append_remedy(GString *out, const Session *session, const char *path, bool is_regression);
 
 /* A progress bar on stderr, if that is a terminal. Safe for many threads. */
 typedef struct {
@@ -91,7 +107,15 @@ bool vf_progress_print(Progress *progress, const GString *text);
 
 /* Whether stdout takes colour. */
 bool vf_wants_colour(void);
-void vf_append_status(GString *out, VfStatus status, const char *word);
+
+/* One line in the colour of a status. Without a `word` it starts with that status; `remark` may be
+ * NULL. */
+void vf_append_headline(GString *out, VfStatus status, const char *word, const char *path,
+                        const char *remark);
 
 /* Appends at most `most_lines` of a fixture's diff, indented. */
-void vf_append_diff(GString *out, const VfVerdict *verdict, guint most_lines);
+void vf_append_diff(GString *out, VfEngine *engine, VfVerdict *verdict, guint most_lines);
+
+enum {
+    DIFF_LINES_SHOWN = 40
+};

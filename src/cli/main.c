@@ -17,10 +17,29 @@ static const Command COMMANDS[] = {
     {"unmount", "MOUNTPOINT", "end a mount", 1, 1, "",
      "Ends a mount, also one whose process has died.", "verdictfs unmount mnt", vf_run_unmount},
     {"check", "CORPUS [PATH...]", "give the verdicts without a mount, for CI", 1, ANY,
-     "json verbose",
+     "json verbose status flaky junit html quickfix",
      "Judges the fixtures of CORPUS, or those that a PATH or a glob picks. Exits 1 on\n"
-     "any error, differ or partial; 2 on trouble; else 0.",
+     "an error, differ or partial that is not a known failure, and on a known failure\n"
+     "that has changed; 2 on trouble; else 0.",
      "verdictfs check fixtures/rust basics", vf_run_check},
+    {"bless", "CORPUS [PATH...]", "record known failures, and write snapshots", 1, ANY,
+     "accept-regressions verbose",
+     "Writes each snapshot that has changed, and lists each fixture that fails, and\n"
+     "how, in verdictfs.known. Exits 1 if it left out a regression or a flaky side.",
+     "verdictfs bless fixtures/rust", vf_run_bless},
+    {"watch", "CORPUS [PATH...]", "rerun on each change, and print what changed", 1, ANY, "verbose",
+     "Reruns what a save or a rebuild affects, failures first, and prints what\n"
+     "changed. Ctrl-C ends it.",
+     "verdictfs watch fixtures/rust", vf_run_watch},
+    {"reduce", "[CORPUS] FIXTURE", "shrink a failing fixture with C-Vise", 1, 2,
+     "output cause probe",
+     "Shrinks a copy of a failing fixture while the oracle accepts it and the cause\n"
+     "stays the same. The output is the best so far, also after Ctrl-C.",
+     "verdictfs reduce fixtures/rust/differences/use_after_move.rs -o small.rs", vf_run_reduce},
+    {"init", "[CORPUS]", "write a commented config for what is there", 0, 1, "template",
+     "Writes a verdictfs.ini for the files that it finds, or for a checkout of Sage.\n"
+     "It never replaces one.",
+     "verdictfs init tests", vf_run_init},
     {"why", "CORPUS [PATH...]", "say why a side ran, and what it depends on", 1, ANY, "",
      "Says of each side whether it was cached or ran, which input made it run, and\n"
      "what it depends on. A side with no result runs first.",

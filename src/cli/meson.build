@@ -1,4 +1,4 @@
 cli_sources = files(
-  'cache.c', 'check.c', 'main.c', 'mount.c', 'options.c', 'select.c', 'session.c',
-  'terminal.c', 'why.c',
+  'bless.c', 'build.c', 'cache.c', 'check.c', 'init.c', 'main.c', 'mount.c', 'options.c',
+  'reduce.c', 'select.c', 'session.c', 'terminal.c', 'watch.c', 'why.c',
 )

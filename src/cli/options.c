@@ -25,9 +25,21 @@ static const Option OPTIONS[] = {
     {"option", 'o', LIST, AT(fuse_options), "OPTION",
      "pass an option to FUSE, such as allow_other"},
     {"json", 0, FLAG, AT(json), NULL, "print JSON"},
-    {"verbose", 'v', FLAG, AT(verbose), NULL, "show every fixture, and every difference in full"},
+    {"verbose", 'v', FLAG, AT(verbose), NULL, "show all, and each difference in full"},
+    {"status", 0, LIST, AT(statuses), "A,B", "show only fixtures with one of these statuses"},
+    {"flaky", 0, FLAG, AT(flaky), NULL, "run each side once more, and fail if it varies"},
+    {"junit", 0, TEXT, AT(junit), "FILE", "write a JUnit XML report"},
+    {"html", 0, TEXT, AT(html), "FILE", "write an HTML report"},
+    {"quickfix", 0, TEXT, AT(quickfix), "FILE", "write file:line:col lines for an editor"},
+    {"accept-regressions", 0, FLAG, AT(accept_regressions), NULL,
+     "record new and worse failures too"},
+    {"output", 'o', TEXT, AT(output), "PATH",
+     "where to write it (default: NAME.reduced.EXT, here)"},
+    {"cause", 0, TEXT, AT(cause), "TEXT", "keep the cause with TEXT in it (default: the first)"},
+    {"probe", 0, TEXT, AT(probe), "DIR", NULL},
+    {"template", 0, TEXT, AT(template), "NAME", "rust, sage, text, exec, compile or debugger"},
     {"verify", 0, FLAG, AT(verify), NULL, "read every record, and drop the damaged ones"},
-    {"trim", 0, TEXT, AT(trim), "SIZE", "drop what was used least, down to SIZE (500M, 2G, 0)"},
+    {"trim", 0, TEXT, AT(trim), "SIZE", "drop the least used, down to SIZE (500M, 2G, 0)"},
     {"cache", 0, LIST, AT(caches), "DIR", "keep results in DIR"},
     {"jobs", 'j', COUNT, AT(jobs), "N", "run N sides at once (default: one for each core)"},
     {"help", 'h', FLAG, AT(help), NULL, "show this"},
@@ -71,10 +83,10 @@ static bool set(Options *options, const Option *option, const char *value, GErro
     return true;
 }
 
-static const Option *option_of(int code)
+static const Option *option_of(const Command *command, int code)
 {
     for (int i = 0; i < OPTION_COUNT; i++)
-        if (code == FIRST_CODE + i || (code && code == OPTIONS[i].letter))
+        if (code == FIRST_CODE + i || (code == OPTIONS[i].letter && takes(command, &OPTIONS[i])))
             return &OPTIONS[i];
     return NULL;
 }
@@ -98,7 +110,7 @@ bool vf_parse_options(const Command *command, int argc, char **argv, Options *op
         if (code == '?' || code == ':')
             return vf_fail(error, code == '?' ? "unknown option '%s'" : "%s needs a value",
                            argv[optind - 1]);
-        if (!set(options, option_of(code), optarg, error))
+        if (!set(options, option_of(command, code), optarg, error))
             return false;
     }
     /* The first word that is no option is the command's name. */
@@ -124,8 +136,8 @@ void vf_print_help(const Command *command)
     for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
         g_autofree char *name = g_strjoin(" ", option->name, option->value, NULL);
         char letter[] = {'-', option->letter, ',', '\0'};
-        if (takes(command, option))
-            printf("  %3s --%-15s %s\n", option->letter ? letter : "", name, option->help);
+        if (option->help && takes(command, option))
+            printf("  %3s --%-18s %s\n", option->letter ? letter : "", name, option->help);
     }
     printf("\nExample:\n  %s\n", command->example);
 }

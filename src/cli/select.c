@@ -6,7 +6,8 @@
 static bool has_config(const char *folder)
 {
     g_autofree char *file = vf_path_join(folder, VF_CONFIG_NAME);
-    return g_file_test(file, G_FILE_TEST_EXISTS);
+    g_autofree char *list = vf_path_join(folder, VF_KNOWN_NAME);
+    return g_file_test(file, G_FILE_TEST_EXISTS) || g_file_test(list, G_FILE_TEST_EXISTS);
 }
 
 /* Links are resolved in the folders above only, as a fixture may itself be a link. */
@@ -113,6 +114,53 @@ static bool check_configs(const VfCensus *census, GError **error)
     return true;
 }
 
+static bool picks(VfSuite *suite, const char *operand, const char *path)
+{
+    g_autofree char *source = vf_path_join(vf_suite_root(suite), path);
+    g_autofree char *from_corpus = g_canonicalize_filename(operand, vf_suite_root(suite));
+    g_autofree char *from_here = absolute_path(operand);
+    bool is_from_here =
+        !g_file_test(from_corpus, G_FILE_TEST_EXISTS) && vf_path_below(source, from_here);
+    return vf_path_below(source, from_corpus) || is_from_here ||
+           (strpbrk(operand, "*?[") && vf_glob_covers(operand, path));
+}
+
+GPtrArray *vf_select_leftovers(Session *session, const VfRatchet *ratchet)
+{
+    GPtrArray *leftovers = vf_find_leftovers(session->engine, ratchet, session->census);
+    for (guint i = session->paths->len ? leftovers->len : 0; i-- > 0;) {
+        bool is_picked = false;
+        for (guint j = 0; j < session->paths->len; j++)
+            is_picked |= picks(vf_engine_suite(session->engine), session->paths->pdata[j],
+                               ((VfLeftover *)leftovers->pdata[i])->fixture);
+        if (!is_picked)
+            g_ptr_array_remove_index(leftovers, i);
+    }
+    return leftovers;
+}
+
+/* If so, adds the config that still lists it to the census. */
+static bool names_leftover(Session *session, const char *operand)
+{
+    VfSuite *suite = vf_engine_suite(session->engine);
+    g_autoptr(VfPlace) root = vf_suite_find(suite, "");
+    g_autoptr(VfCensus) all = vf_census_new();
+    vf_suite_walk(suite, root, all);
+    g_autoptr(VfRatchet) ratchet = vf_ratchet_open(all, false, NULL);
+    g_autoptr(GPtrArray) leftovers =
+        ratchet ? vf_find_leftovers(session->engine, ratchet, all) : NULL;
+    bool is_named = false;
+    for (guint i = 0; leftovers && i < leftovers->len; i++) {
+        const VfLeftover *leftover = leftovers->pdata[i];
+        if (!picks(suite, operand, leftover->fixture))
+            continue;
+        is_named = true;
+        if (!g_ptr_array_find(session->census->configs, leftover->config, NULL))
+            g_ptr_array_add(session->census->configs, (void *)leftover->config);
+    }
+    return is_named;
+}
+
 bool vf_select_fixtures(Session *session, GError **error)
 {
     VfSuite *suite = vf_engine_suite(session->engine);
@@ -128,7 +176,8 @@ bool vf_select_fixtures(Session *session, GError **error)
             add_matches(suite, operand, census);
         if (!check_configs(census, error))
             return false;
-        if (census->places->len > before)
+        if (census->places->len > before ||
+            (session->allows_gone && session->paths->len && names_leftover(session, operand)))
             continue;
         for (guint j = 0; j < census->left_out->len; j++)
             vf_warn("left out %s", (char *)census->left_out->pdata[j]);

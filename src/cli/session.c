@@ -39,19 +39,21 @@ static void *await_signal(void *data)
     return NULL;
 }
 
-bool vf_session_open(Session *session, const Options *options, bool live, GError **error)
+bool vf_session_open(Session *session, const Options *options, GError **error)
 {
     sigset_t signals = ending_signals();
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
-    g_autofree char *corpus = vf_find_corpus(session, options);
-    session->engine = vf_engine_open(
-        &(VfEngineOptions){corpus, (const char *const *)options->caches, options->jobs, live},
-        error);
+    char *corpus = session->corpus = vf_find_corpus(session, options);
+    session->engine =
+        vf_engine_open(&(VfEngineOptions){corpus, (const char *const *)options->caches,
+                                          options->jobs, session->is_live},
+                       error);
     if (!session->engine)
         return false;
     session->stop_fd = eventfd(0, EFD_CLOEXEC);
     session->signal_thread = g_thread_new("signals", await_signal, session);
-    return vf_select_fixtures(session, error);
+    return vf_select_fixtures(session, error) &&
+           (!session->builds || vf_build_sides(session, error));
 }
 
 void vf_session_close(Session *session)
@@ -64,6 +66,7 @@ void vf_session_close(Session *session)
     g_clear_pointer(&session->census, vf_census_free);
     g_clear_pointer(&session->paths, g_ptr_array_unref);
     g_clear_pointer(&session->engine, vf_engine_close);
+    g_free(session->corpus);
     fflush(stdout);
     sigset_t signals = ending_signals();
     pthread_sigmask(SIG_UNBLOCK, &signals, NULL);

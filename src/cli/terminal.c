@@ -23,7 +23,7 @@ bool vf_wants_colour(void)
     return (!refusal || !*refusal) && is_capable(STDOUT_FILENO);
 }
 
-void vf_append_status(GString *out, VfStatus status, const char *word)
+static void append_status(GString *out, VfStatus status, const char *word)
 {
     static const char *const COLOURS[] = {"\033[32m", "\033[33m", "\033[31m", "\033[2m",
                                           "\033[1;31m"};
@@ -32,10 +32,34 @@ void vf_append_status(GString *out, VfStatus status, const char *word)
                            colour ? PLAIN : "");
 }
 
-void vf_append_diff(GString *out, const VfVerdict *verdict, guint most_lines)
+void vf_append_headline(GString *out, VfStatus status, const char *word, const char *path,
+                        const char *remark)
+{
+    append_status(out, status, word ? word : vf_status_name(status));
+    vf_text_append_visible(out, path, strlen(path), false);
+    if (remark)
+        vf_text_append_visible(g_string_append(out, ": "), remark, strlen(remark), false);
+    g_string_append_c(out, '\n');
+}
+
+void vf_append_remedy(GString *out, const Session *session, const char *path, bool is_regression)
+{
+    g_autoptr(GString) command =
+        g_string_new(is_regression ? "verdictfs bless --accept-regressions " : "verdictfs bless ");
+    vf_text_append_shell_word(g_string_append(command, *session->corpus == '-' ? "./" : ""),
+                              session->corpus);
+    vf_text_append_shell_word(g_string_append(command, *path == '-' ? " ./" : " "), path);
+    g_string_append(out, is_regression ? "    fix it, or accept it: " : "    to settle it: ");
+    vf_text_append_visible(out, command->str, command->len, false);
+    g_string_append_c(out, '\n');
+}
+
+void vf_append_diff(GString *out, VfEngine *engine, VfVerdict *verdict, guint most_lines)
 {
     g_autoptr(GString) diff = g_string_new(NULL);
-    vf_report_diff(diff, verdict);
+    if (vf_engine_load(engine, verdict, VF_WITH_TEXT, &(VfWait){VF_BATCH}))
+        vf_report_diff(diff, verdict);
+    vf_verdict_lighten(verdict);
     bool colour = verdict->status == VF_STATUS_DIFFER && vf_wants_colour();
     guint count = 0;
     for (const char *line = diff->str, *end; (end = strchr(line, '\n')); line = end + 1) {
@@ -59,6 +83,7 @@ void vf_progress_start(Progress *progress, guint total)
 {
     progress->is_wanted = is_capable(STDERR_FILENO);
     progress->total = total;
+    progress->done = progress->done_at_mark = 0;
     progress->drawn = progress->mark = g_get_monotonic_time();
 }
 

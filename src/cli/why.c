@@ -4,7 +4,7 @@ int vf_run_why(const Options *options)
 {
     g_autoptr(GError) error = NULL;
     g_auto(Session) session = {0};
-    if (!vf_session_open(&session, options, false, &error))
+    if (!vf_session_open(&session, options, &error))
         return vf_trouble(error);
     const VfWait wait = {VF_URGENT};
     for (guint i = 0; i < session.census->places->len; i++) {
@@ -14,9 +14,8 @@ int vf_run_why(const Options *options)
             !vf_engine_load(session.engine, &verdict, VF_WITH_INPUTS, &wait))
             return EXIT_TROUBLE;
         g_autoptr(GString) text = g_string_new(i ? "\n" : "");
-        vf_append_status(text, verdict.status, vf_status_name(verdict.status));
-        vf_text_append_visible(text, fixture->path, strlen(fixture->path), false);
-        vf_report_why(g_string_append_c(text, '\n'), session.engine, &verdict);
+        vf_append_headline(text, verdict.status, NULL, fixture->path, NULL);
+        vf_report_why(text, session.engine, &verdict);
         if (!vf_print(text))
             return EXIT_TROUBLE;
     }

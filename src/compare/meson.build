@@ -1,6 +1,7 @@
 compare_needs = [run]
 compare = declare_dependency(
   link_with: static_library('compare',
-    'diff.c', 'differences.c', 'lines.c', 'members.c', 'myers.c', 'spans.c', 'status.c',
+    'align.c', 'crash.c', 'diff.c', 'differences.c', 'lines.c', 'members.c', 'myers.c',
+    'signatures.c', 'spans.c', 'status.c',
     dependencies: compare_needs),
   dependencies: compare_needs)

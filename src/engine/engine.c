@@ -75,6 +75,11 @@ VfSuite *vf_engine_suite(const VfEngine *engine)
     return engine->suite;
 }
 
+VfDisk *vf_engine_disk(const VfEngine *engine)
+{
+    return engine->disk;
+}
+
 VfCache *vf_engine_cache(const VfEngine *engine)
 {
     return engine->cache;

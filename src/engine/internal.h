@@ -38,6 +38,14 @@ bool vf_note_current(VfEngine *engine, const VfJob *job, const VfEntry *entry, b
 /* What has changed since the side's last stored result. */
 char *vf_find_cause(VfEngine *engine, const VfJob *job);
 
+/* A side's snapshot, as a result. Its key covers the notes. */
+VfResult *vf_read_snapshot(const VfPlace *fixture, VfSide side, VfEntry *entry);
+
+static inline bool vf_reads_snapshot(const VfVerdict *verdict, VfSide side)
+{
+    return verdict->fixture->config->sides[side].snapshot && !(verdict->sides & VF_PAST_SNAPSHOTS);
+}
+
 /* One run, for all who wait for it. */
 typedef struct {
     VfResult *result; /* NULL if it turned out to be cached */

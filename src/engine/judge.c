@@ -28,6 +28,32 @@ static bool load(VfEngine *engine, VfAnswer *answer, VfDetail detail)
     return answer->detail >= detail;
 }
 
+static bool is_partial(const VfVerdict *verdict, VfSide side)
+{
+    const VfResult *result = verdict->answers[side].result;
+    const char *pattern = verdict->fixture->config->sides[side].partial;
+    return result->partial || (pattern && strstr(result->text->str, pattern));
+}
+
+/* False if the file has changed since the answer was given. */
+static bool load_snapshot(VfVerdict *verdict, VfSide side)
+{
+    VfAnswer *answer = &verdict->answers[side];
+    VfEntry before = answer->entry;
+    set_result(answer, vf_read_snapshot(verdict->fixture, side, &answer->entry), VF_WITH_INPUTS);
+    answer->partial = is_partial(verdict, side);
+    return vf_hash_equal(before.key, answer->entry.key) &&
+           vf_hash_equal(before.text, answer->entry.text);
+}
+
+static bool load_side(VfEngine *engine, VfVerdict *verdict, VfSide side, VfDetail detail)
+{
+    if (!(verdict->sides & 1 << side) || verdict->answers[side].detail >= detail)
+        return true;
+    return vf_reads_snapshot(verdict, side) ? load_snapshot(verdict, side)
+                                            : load(engine, &verdict->answers[side], detail);
+}
+
 /* False if the text was needed, and is lost. */
 static bool find_placeholder(VfEngine *engine, VfAnswer *answer, const char *pattern)
 {
@@ -102,6 +128,10 @@ static Round play_round(VfEngine *engine, VfVerdict *verdict, const VfWait *wait
     for (int side = 0; side < VF_SIDES; side++) {
         if (!(verdict->sides & 1 << side))
             continue;
+        if (vf_reads_snapshot(verdict, side)) {
+            load_snapshot(verdict, side);
+            continue;
+        }
         jobs[side] = vf_job_plan(engine->runner, verdict->fixture, side, &source);
         if (answer_from(engine, &jobs[side], &landings[side], &verdict->answers[side]))
             continue;
@@ -134,11 +164,31 @@ static bool ask_sides(VfEngine *engine, VfVerdict *verdict, const VfWait *wait)
          played++)
         vf_engine_refresh(engine);
     for (int side = 0; side < VF_SIDES; side++) {
-        if (round == ANSWERED && verdict->sides & 1 << side && !landings[side].result)
+        if (round == ANSWERED && verdict->sides & 1 << side && !landings[side].result &&
+            !vf_reads_snapshot(verdict, side))
             vf_cache_count(engine->cache, true);
         g_clear_pointer(&landings[side].result, vf_result_unref);
     }
     return round == ANSWERED;
+}
+
+static void settle_status(VfVerdict *verdict)
+{
+    const VfAnswer *answers = verdict->answers;
+    verdict->status = vf_status_of(answers[0].entry.outcome, answers[1].entry.outcome,
+                                   vf_hash_equal(answers[0].entry.text, answers[1].entry.text),
+                                   answers[0].partial || answers[1].partial);
+}
+
+void vf_verdict_of_results(const VfPlace *fixture, VfResult *const results[VF_SIDES],
+                           VfVerdict *verdict)
+{
+    *verdict = (VfVerdict){vf_place_ref(fixture), VF_BOTH_SIDES | VF_PAST_SNAPSHOTS};
+    for (int side = 0; side < VF_SIDES; side++) {
+        answer_without_run(&verdict->answers[side], vf_result_ref(results[side]));
+        verdict->answers[side].partial = is_partial(verdict, side);
+    }
+    settle_status(verdict);
 }
 
 bool vf_engine_judge(VfEngine *engine, const VfPlace *fixture, unsigned sides, const VfWait *wait,
@@ -153,9 +203,7 @@ bool vf_engine_judge(VfEngine *engine, const VfPlace *fixture, unsigned sides, c
                                    : vf_result_passing(VF_SKIPPED, "excluded: %s", exclusion));
     if (!problem && !exclusion && !ask_sides(engine, verdict, wait))
         return false;
-    verdict->status = vf_status_of(answers[0].entry.outcome, answers[1].entry.outcome,
-                                   vf_hash_equal(answers[0].entry.text, answers[1].entry.text),
-                                   answers[0].partial || answers[1].partial);
+    settle_status(verdict);
     return true;
 }
 
@@ -165,8 +213,7 @@ bool vf_engine_load(VfEngine *engine, VfVerdict *verdict, VfDetail detail, const
     for (;;) {
         bool is_loaded = true;
         for (int side = 0; side < VF_SIDES; side++)
-            is_loaded &=
-                !(verdict->sides & 1 << side) || load(engine, &verdict->answers[side], detail);
+            is_loaded &= load_side(engine, verdict, side, detail);
         if (is_loaded)
             return true;
         g_auto(VfVerdict) damaged = *verdict;

@@ -19,12 +19,18 @@ static void write_stderr(GString *out, G_GNUC_UNUSED const VfEngine *engine,
     g_string_append_len(out, errors->str, errors->len);
 }
 
+static void write_causes(GString *out, G_GNUC_UNUSED const VfEngine *engine, const VfTally *tally)
+{
+    vf_report_causes(out, tally, G_MAXUINT);
+}
+
 static const VfFile FIXTURE_FILES[] = {
     {"diff", false, VF_BOTH_SIDES, VF_WITH_TEXT, true, write_diff},
     {".json", false, VF_ONLY_ORACLE, VF_WITH_TEXT, false, vf_write_side_json},
     {".json", false, VF_ONLY_SUBJECT, VF_WITH_TEXT, false, vf_write_side_json},
     {"status", true, VF_BOTH_SIDES, VF_STATUS_ONLY, true, write_status},
     {"diff.json", true, VF_BOTH_SIDES, VF_WITH_TEXT, true, vf_write_diff_json},
+    {"quickfix", true, VF_BOTH_SIDES, VF_WITH_TEXT, true, vf_write_quickfix},
     {"why", true, VF_BOTH_SIDES, VF_WITH_INPUTS, false, vf_report_why},
     {".stderr", true, VF_ONLY_ORACLE, VF_WITH_TEXT, false, write_stderr},
     {".stderr", true, VF_ONLY_SUBJECT, VF_WITH_TEXT, false, write_stderr},
@@ -35,6 +41,8 @@ static const VfFile FOLDER_FILES[] = {
     {"summary", true, VF_BOTH_SIDES, .write_tally = vf_report_summary},
     {"summary.json", true, VF_BOTH_SIDES, .write_tally = vf_write_summary_json},
     {"failing", true, VF_BOTH_SIDES, .write_tally = vf_write_failing},
+    {"causes", true, VF_BOTH_SIDES, .write_tally = write_causes, .explains = true},
+    {"quickfix", true, VF_BOTH_SIDES, .write_tally = vf_report_quickfix, .explains = true},
     {0},
 };
 
@@ -66,7 +74,8 @@ GString *vf_render_folder_file(VfEngine *engine, const VfFile *file, const VfPla
 {
     g_autoptr(VfCensus) census = vf_census_new();
     vf_suite_walk(vf_engine_suite(engine), folder, census);
-    g_autoptr(VfTally) tally = vf_tally_take(engine, census, &(VfTallyOptions){*wait});
+    g_autoptr(VfTally) tally =
+        vf_tally_take(engine, census, &(VfTallyOptions){*wait, file->explains});
     if (!tally)
         return NULL;
     GString *text = g_string_new(NULL);

@@ -26,6 +26,12 @@ static GPtrArray *configs_in_use(const VfCensus *census)
     return configs;
 }
 
+char *vf_side_text(const VfSideConfig *side)
+{
+    return side->snapshot ? g_strconcat("the snapshot ", side->snapshot, NULL)
+                          : g_strdup(side->command);
+}
+
 static void write_config(GString *out, const VfEngine *engine, const VfConfig *config,
                          bool is_alone)
 {
@@ -34,10 +40,10 @@ static void write_config(GString *out, const VfEngine *engine, const VfConfig *c
         g_string_append(out, ":\n");
     }
     for (int side = 0; side < (config->problem ? 1 : VF_SIDES); side++) {
+        g_autofree char *source = vf_side_text(&config->sides[side]);
         g_string_append(out, is_alone ? "" : "  ");
         vf_append_visible(out, config->problem ? "broken config" : config->sides[side].name);
-        vf_append_visible(g_string_append(out, ": "),
-                          config->problem ? config->problem : config->sides[side].command);
+        vf_append_visible(g_string_append(out, ": "), config->problem ? config->problem : source);
         g_string_append_c(out, '\n');
     }
 }
@@ -52,6 +58,12 @@ void vf_report_summary(GString *out, const VfEngine *engine, const VfTally *tall
     }
     for (guint i = 0; i < configs->len; i++)
         write_config(out, engine, configs->pdata[i], configs->len == 1);
+    vf_report_counts(out, tally);
+}
+
+void vf_report_counts(GString *out, const VfTally *tally)
+{
+    const VfCensus *census = tally->census;
     g_string_append_printf(out, "%u fixture%s", census->places->len,
                            census->places->len == 1 ? "" : "s");
     for (int status = 0; status < VF_STATUSES; status++)
@@ -70,7 +82,10 @@ static void put_config(VfJsonWriter *writer, const VfEngine *engine, const VfCon
         vf_json_key(writer, side == VF_ORACLE ? "oracle" : "subject");
         vf_json_open(writer, '{');
         vf_json_member(writer, "name", config->sides[side].name);
-        vf_json_member(writer, "command", config->sides[side].command);
+        vf_json_member(writer, "command",
+                       config->sides[side].has_command ? config->sides[side].command : NULL);
+        if (config->sides[side].snapshot)
+            vf_json_member(writer, "snapshot", config->sides[side].snapshot);
         vf_json_close(writer, '}');
     }
     vf_json_close(writer, '}');

@@ -1,6 +1,8 @@
 /* Collects the verdicts of many fixtures. */
 #include "writers.h"
 
+#include <sys/stat.h>
+
 /* `lock` guards the tally and the two counts. */
 typedef struct {
     VfEngine *engine;
@@ -10,10 +12,41 @@ typedef struct {
     guint done, passed_on;
 } Count;
 
-static bool needs_reason(VfStatus status, const VfTallyOptions *options)
+static void take_verdict(VfRow *row, VfVerdict *verdict)
 {
-    return status == VF_STATUS_ERROR || status == VF_STATUS_SKIP ||
-           (status == VF_STATUS_PARTIAL && options->all_reasons);
+    vf_verdict_lighten(verdict);
+    row->verdict = *verdict;
+    *verdict = (VfVerdict){0};
+}
+
+bool vf_row_explain(VfRow *row, VfEngine *engine, VfVerdict *verdict, const VfWait *wait)
+{
+    if (vf_status_fails(verdict->status) &&
+        !(row->findings = vf_findings_of(engine, verdict, wait)) &&
+        !vf_engine_load(engine, verdict, VF_WITH_TEXT, wait))
+        return false;
+    if (row->findings) {
+        struct stat info;
+        g_autofree char *entry =
+            vf_path_join(verdict->fixture->config->folder, verdict->fixture->entry);
+        row->size = stat(entry, &info) == 0 ? info.st_size : 0;
+        row->reason = *row->findings->reason ? g_strdup(row->findings->reason) : NULL;
+    } else if (verdict->status != VF_STATUS_AGREE) {
+        if (!vf_engine_load(engine, verdict, VF_WITH_TEXT, wait))
+            return false;
+        if (vf_status_fails(verdict->status))
+            return vf_row_explain(row, engine, verdict, wait);
+        row->reason = vf_report_reason(verdict);
+    }
+    take_verdict(row, verdict);
+    return true;
+}
+
+void vf_row_clear(VfRow *row)
+{
+    vf_verdict_clear(&row->verdict);
+    g_clear_pointer(&row->reason, g_free);
+    g_clear_pointer(&row->findings, vf_findings_free);
 }
 
 static bool pass_on_rows(Count *count)
@@ -33,14 +66,10 @@ static bool add_row(guint index, VfVerdict *verdict, void *data)
 {
     Count *count = data;
     VfRow row = {0};
-    if (needs_reason(verdict->status, count->options)) {
-        if (!vf_engine_load(count->engine, verdict, VF_WITH_TEXT, &count->options->wait))
-            return false;
-        row.reason = vf_report_reason(verdict);
-    }
-    vf_verdict_lighten(verdict);
-    row.verdict = *verdict;
-    *verdict = (VfVerdict){0};
+    if (!count->options->explain)
+        take_verdict(&row, verdict);
+    else if (!vf_row_explain(&row, count->engine, verdict, &count->options->wait))
+        return false;
     VF_LOCK_TO_END_OF_BLOCK(&count->lock);
     count->tally->rows[index] = row;
     count->tally->counts[row.verdict.status]++;
@@ -61,10 +90,8 @@ VfTally *vf_tally_take(VfEngine *engine, const VfCensus *census, const VfTallyOp
 
 void vf_tally_free(VfTally *tally)
 {
-    for (guint i = 0; i < tally->census->places->len; i++) {
-        vf_verdict_clear(&tally->rows[i].verdict);
-        g_free(tally->rows[i].reason);
-    }
+    for (guint i = 0; i < tally->census->places->len; i++)
+        vf_row_clear(&tally->rows[i]);
     g_free(tally->rows);
     g_free(tally);
 }

@@ -68,12 +68,38 @@ static void write_failure(GString *out, const VfVerdict *verdict, VfSide side)
     }
 }
 
+/* patch passes over what stands before a diff. */
+static void write_other_versions(GString *out, const VfVerdict *verdict)
+{
+    g_autoptr(VfArena) arena = vf_arena_new();
+    const VfJson *meta[VF_SIDES];
+    for (int side = 0; side < VF_SIDES; side++) {
+        const GString *notes = verdict->answers[side].result->notes;
+        meta[side] = strstr(notes->str, "\"meta\"")
+                         ? vf_json_get(vf_json_parse(arena, notes->str, notes->len, NULL), "meta")
+                         : NULL;
+    }
+    const VfSideConfig *sides = verdict->fixture->config->sides;
+    VF_JSON_EACH (ours, meta[0] && meta[0]->type == VF_JSON_OBJECT ? meta[0] : NULL) {
+        const char *tool = vf_arena_strndup(arena, ours->key + 1, ours->key_length - 2);
+        const char *versions[] = {vf_json_string(arena, ours),
+                                  vf_json_string(arena, vf_json_get(meta[1], tool))};
+        if (!versions[0] || !versions[1] || g_str_equal(versions[0], versions[1]))
+            continue;
+        vf_append_visible(
+            out, vf_arena_printf(arena, "note: the versions of %s differ: %s for %s, %s for %s",
+                                 tool, versions[0], sides[0].name, versions[1], sides[1].name));
+        g_string_append_c(out, '\n');
+    }
+}
+
 void vf_report_diff(GString *out, const VfVerdict *verdict)
 {
     const VfResult *oracle = verdict->answers[VF_ORACLE].result,
                    *subject = verdict->answers[VF_SUBJECT].result;
     const VfSideConfig *sides = verdict->fixture->config->sides;
     if (verdict->status == VF_STATUS_DIFFER) {
+        write_other_versions(out, verdict);
         g_autoptr(VfSpans) spans = vf_spans_new(oracle->notes, subject->notes);
         vf_write_diff(out, (const char *[]){sides[0].name, sides[1].name},
                       (const GString *[]){oracle->text, subject->text}, spans);
@@ -87,7 +113,7 @@ void vf_report_diff(GString *out, const VfVerdict *verdict)
             continue;
         g_autofree char *reason = side_reason(verdict, side);
         write_reason(out, verdict->status, reason);
-        if (verdict->status == VF_STATUS_ERROR)
+        if (verdict->status == VF_STATUS_ERROR && !sides[side].snapshot)
             write_failure(out, verdict, side);
     }
 }

@@ -26,6 +26,11 @@ static void write_side(GString *out, const VfEngine *engine, const VfSideConfig 
 {
     const VfResult *result = answer->result;
     vf_append_visible(out, config->name);
+    if (config->snapshot) {
+        vf_append_visible(g_string_append(out, ": read from the snapshot "), config->snapshot);
+        g_string_append_c(out, '\n');
+        return;
+    }
     if (!result->cause)
         vf_append_visible(g_string_append(out, ": did not run: "),
                           result->reason ? result->reason : "");

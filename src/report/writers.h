@@ -5,6 +5,23 @@
 
 void vf_write_side_json(GString *out, const VfEngine *engine, const VfVerdict *verdict);
 void vf_write_diff_json(GString *out, const VfEngine *engine, const VfVerdict *verdict);
+void vf_write_quickfix(GString *out, const VfEngine *engine, const VfVerdict *verdict);
+
+/* A side's command, or its snapshot. */
+char *vf_side_text(const VfSideConfig *side);
+
+/* Appends someone else's text to XML or HTML, as text. */
+void vf_append_markup(GString *out, const char *bytes, size_t length, bool multiline);
+
+/* Appends the start of a row's diff to XML or HTML. */
+void vf_append_markup_diff(GString *out, VfEngine *engine, const VfRow *row);
+
+/* The name of a fixture in its config's list of known failures. */
+char *vf_local_name(const VfPlace *fixture);
+
+/* The names in a config's list. */
+GPtrArray *vf_ratchet_names(const VfRatchet *ratchet, const VfConfig *config);
+void vf_ratchet_forget(VfRatchet *ratchet, const VfConfig *config, const char *name);
 
 void vf_write_summary_json(GString *out, const VfEngine *engine, const VfTally *tally);
 void vf_write_failing(GString *out, const VfEngine *engine, const VfTally *tally);

@@ -77,11 +77,16 @@ static bool set_timeout(Parser *parser, const char *value)
     return true;
 }
 
-static bool set_cache(Parser *parser, const char *value)
+static const char *unquoted(Parser *parser, const char *value)
 {
     size_t length = strlen(value);
     bool is_quoted = length >= 2 && strchr("\"'", *value) && value[length - 1] == *value;
-    g_autofree char *path = g_strndup(value + is_quoted, length - 2 * (size_t)is_quoted);
+    return is_quoted ? vf_arena_strndup(parser->arena, value + 1, length - 2) : value;
+}
+
+static bool set_cache(Parser *parser, const char *value)
+{
+    const char *path = unquoted(parser, value);
     if (!*path)
         return vf_fail(parser->error, "'cache' needs a folder");
     g_autofree char *absolute = g_str_has_prefix(path, "~/")
@@ -109,8 +114,31 @@ static bool set_command(Parser *parser, const char *value)
 {
     VfSideConfig *side = current_side(parser);
     side->command = value;
+    side->has_command = true;
     return split_words(parser, value, &side->words) &&
            (side->words.len || vf_fail(parser->error, "the command is empty"));
+}
+
+static bool set_build(Parser *parser, const char *value)
+{
+    return split_words(parser, value, &current_side(parser)->build);
+}
+
+static bool set_snapshot(Parser *parser, const char *value)
+{
+    g_autoptr(GString) path = g_string_new(unquoted(parser, value));
+    g_string_replace(path, "{entry}", "{fixture}", 0);
+    g_string_erase(path, 0, g_str_has_prefix(path->str, "./") ? 2 : 0);
+    if (!*value || *path->str == '/')
+        return vf_fail(parser->error,
+                       "'snapshot' needs a folder or a pattern, from this file's folder");
+    if (!strstr(path->str, "{fixture}"))
+        g_string_append(path, !path->len || g_str_has_suffix(path->str, "/") ? "{fixture}.json"
+                                                                             : "/{fixture}.json");
+    if (strstr(strstr(path->str, "{fixture}") + 1, "{fixture}"))
+        return vf_fail(parser->error, "'snapshot' can hold {fixture} only once");
+    current_side(parser)->snapshot = vf_arena_strdup(parser->arena, path->str);
+    return true;
 }
 
 static bool set_inputs(Parser *parser, const char *value)
@@ -151,13 +179,9 @@ static const Key SUITE_KEYS[] = {
 };
 
 static const Key SIDE_KEYS[] = {
-    {"command", set_command},
-    {"name", set_name},
-    {"inputs", set_inputs},
-    {"env", set_env},
-    {"format", set_format},
-    {"partial", set_partial},
-    {0},
+    {"command", set_command},   {"name", set_name},     {"inputs", set_inputs},
+    {"env", set_env},           {"format", set_format}, {"partial", set_partial},
+    {"snapshot", set_snapshot}, {"build", set_build},   {0},
 };
 
 static const Section SECTIONS[] = {
@@ -281,7 +305,16 @@ VfConfig *vf_config_parse(VfArena *arena, const char *folder, const char *name, 
             vf_arena_printf(arena, "%s: holds NUL bytes; save it as UTF-8, not UTF-16", name);
         return config;
     }
+    config->sides[VF_ORACLE].has_command = config->sides[VF_SUBJECT].has_command = false;
     parse_text(arena, config, name, g_strdelimit(clean->str, "\r", '\n'));
+    for (VfSideConfig *side = config->sides; side < config->sides + VF_SIDES; side++) {
+        side->has_command |= !side->snapshot;
+        if (side->snapshot)
+            side->command = side->has_command ? side->command : "";
+    }
+    if (!config->sides[VF_ORACLE].has_command && !config->sides[VF_SUBJECT].has_command)
+        config->problem =
+            vf_arena_printf(arena, "%s: both sides are snapshots; one needs a command", name);
     if (g_str_equal(config->sides[VF_ORACLE].name, config->sides[VF_SUBJECT].name)) {
         config->problem = vf_arena_printf(arena, "%s: both sides are named '%s'", name,
                                           config->sides[VF_ORACLE].name);

@@ -31,3 +31,15 @@ int vf_compare_paths(const char *a, const char *b)
         a++, b++;
     return (*a == '/' ? 1 : 2 * (guchar)*a) - (*b == '/' ? 1 : 2 * (guchar)*b);
 }
+
+bool vf_fits_files(const VfConfig *config, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    for (guint i = 0; i < config->files.len; i++) {
+        const char *glob = config->files.at[i];
+        if (strchr(glob, '/') ? vf_glob_covers(glob, path)
+                              : fnmatch(glob, slash ? slash + 1 : path, 0) == 0)
+            return true;
+    }
+    return false;
+}

@@ -4,7 +4,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -28,33 +27,6 @@ struct VfSuite {
     GHashTable *configs; /* hash of folder and text → VfConfig */
     GHashTable *folders; /* path → KnownFolder */
 };
-
-static VfPlace *place_new(const char *path, const char *source, const VfConfig *config,
-                          const char *entry, bool is_folder)
-{
-    size_t path_size = strlen(path) + 1, source_size = strlen(source) + 1;
-    size_t entry_size = entry ? strlen(entry) + 1 : 0;
-    VfPlace *place = g_atomic_rc_box_alloc0(sizeof(VfPlace) + path_size + source_size + entry_size);
-    char *text = (char *)(place + 1);
-    place->path = memcpy(text, path, path_size);
-    place->source = memcpy(text + path_size, source, source_size);
-    place->entry = entry ? memcpy(text + path_size + source_size, entry, entry_size) : NULL;
-    const char *local = vf_path_below(place->source, config->folder);
-    place->local_path = *local ? local : ".";
-    place->is_folder = is_folder;
-    place->config = config;
-    return place;
-}
-
-VfPlace *vf_place_ref(const VfPlace *place)
-{
-    return g_atomic_rc_box_acquire((VfPlace *)place);
-}
-
-void vf_place_unref(VfPlace *place)
-{
-    g_atomic_rc_box_release(place);
-}
 
 /* `file` is NULL for the defaults. The same text gives the same object. */
 static const VfConfig *load_config(VfSuite *suite, const char *folder, const char *file)
@@ -127,26 +99,14 @@ static VfPlace *folder_place(VfSuite *suite, const VfPlace *parent, const char *
     const VfConfig *own = config_in(suite, source, seen);
     const VfConfig *config = own ? own : parent->config;
     g_autofree char *entry = find_entry(suite, config, source, seen);
-    return place_new(path, source, config, entry, true);
+    return vf_place_new(path, source, config, entry, true);
 }
 
-static bool names_fixture(const VfPlace *parent, const char *name)
+static bool names_fixture(const VfConfig *config, const char *source)
 {
-    const VfList *globs = &parent->config->files;
-    if (g_str_equal(name, VF_CONFIG_NAME))
-        return false;
-    for (guint i = 0; i < globs->len; i++) {
-        const char *glob = globs->at[i];
-        if (!strchr(glob, '/')) {
-            if (fnmatch(glob, name, 0) == 0)
-                return true;
-            continue;
-        }
-        g_autofree char *source = vf_path_join(parent->source, name);
-        if (vf_glob_covers(glob, vf_path_below(source, parent->config->folder)))
-            return true;
-    }
-    return false;
+    const char *path = vf_path_below(source, config->folder), *name = strrchr(source, '/') + 1;
+    return vf_fits_files(config, path) && !g_str_equal(name, VF_CONFIG_NAME) &&
+           !g_str_equal(name, VF_KNOWN_NAME) && !vf_is_snapshot(config, path);
 }
 
 /* Returns NULL for what is neither folder nor fixture, and sets `why` if it might have been one. */
@@ -157,14 +117,14 @@ static VfPlace *child_place(VfSuite *suite, const VfPlace *parent, const char *n
     VfFileType type = vf_entry_type(source, hint, why);
     if (type == VF_FOLDER)
         return folder_place(suite, parent, name, seen, why);
-    bool is_named = names_fixture(parent, name);
+    bool is_named = names_fixture(parent->config, source);
     if (type == VF_SPECIAL && !is_named)
         *why = NULL;
     if (type != VF_FILE || !is_named)
         return NULL;
     g_autofree char *path = vf_path_join(parent->path, name);
     const VfConfig *config = parent->config;
-    return place_new(path, source, config, vf_path_below(source, config->folder), false);
+    return vf_place_new(path, source, config, vf_path_below(source, config->folder), false);
 }
 
 static VfPlace *recall_folder(VfSuite *suite, const char *path, VfSeen *seen)
@@ -189,7 +149,7 @@ static VfPlace *find(VfSuite *suite, const char *path, VfSeen *seen);
 static VfPlace *find_afresh(VfSuite *suite, const char *path, VfSeen *seen)
 {
     if (!*path)
-        return place_new("", suite->root, root_config(suite, seen), NULL, true);
+        return vf_place_new("", suite->root, root_config(suite, seen), NULL, true);
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *why = NULL;
     g_autofree char *above = g_strndup(path, slash ? slash - path : 0);
     g_autoptr(VfPlace) parent = find(suite, above, seen);

@@ -32,9 +32,9 @@ def is_alive(pid):
         return False
 
 
-def sh(script, *words, **options):
+def sh(script, *words, timeout=PATIENCE, **options):
     return subprocess.run(
-        ["bash", "-c", script, "-", *words], capture_output=True, text=True, timeout=PATIENCE, **options
+        ["bash", "-c", script, "-", *words], capture_output=True, text=True, timeout=timeout, **options
     )
 
 

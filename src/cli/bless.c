@@ -1,0 +1,238 @@
+/* Writes snapshots and known failures. */
+#include "cli.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+/* `lock` guards the ratchet and the counts. */
+typedef struct {
+    const Options *options;
+    Session *session;
+    VfRatchet *ratchet;
+    GString **news; /* for each fixture */
+    Progress progress;
+    VfWait wait;
+    GMutex lock;
+    guint done, changes, refusals;
+} Blessing;
+
+typedef enum {
+    UNCHANGED,
+    BLESSED,
+    REFUSED
+} Fate;
+
+static guint lines_shown(const Blessing *blessing)
+{
+    return blessing->options->verbose ? G_MAXUINT : DIFF_LINES_SHOWN;
+}
+
+static Fate refuse(GString *news, const VfPlace *fixture, const char *word, const char *why)
+{
+    vf_append_headline(news, VF_STATUS_ERROR, word, fixture->path, why);
+    return REFUSED;
+}
+
+/* Notes without this machine's paths, and, to compare them, without its tools' versions too. */
+static GString *portable_notes(const GString *notes, bool with_meta)
+{
+    g_autoptr(VfArena) arena = vf_arena_new();
+    const VfJson *object = vf_json_parse(arena, notes->str, notes->len, NULL);
+    VfJsonWriter writer = {.out = g_string_new(NULL)};
+    bool is_empty = true;
+    vf_json_open(&writer, '{');
+    VF_JSON_EACH (member, object) {
+        if (member == vf_json_get(object, "inputs") ||
+            (!with_meta && member == vf_json_get(object, "meta")))
+            continue;
+        vf_json_spelled_key(&writer, member->key, member->key_length);
+        vf_json_put_value(&writer, member);
+        is_empty = false;
+    }
+    vf_json_close(&writer, '}');
+    return g_string_truncate(writer.out, is_empty ? 0 : writer.out->len);
+}
+
+static bool is_up_to_date(const VfResult *snapshot, const VfResult *result)
+{
+    g_autoptr(GString) old_notes = portable_notes(snapshot->notes, false);
+    g_autoptr(GString) new_notes = portable_notes(result->notes, false);
+    return snapshot->outcome == VF_PRINTED && g_string_equal(snapshot->text, result->text) &&
+           g_string_equal(old_notes, new_notes);
+}
+
+/* The notes go first: a kill in between may leave a result marked as partial, but never unmarked.
+ */
+static bool write_snapshot(const char *file, const VfResult *result, GError **error)
+{
+    g_autofree char *notes_file = vf_snapshot_notes_path(file);
+    g_autoptr(GString) notes = portable_notes(result->notes, true);
+    bool notes_first = result->partial;
+    return (!notes_first || vf_replace_file(notes_file, notes->str, notes->len, error)) &&
+           vf_replace_file(file, result->text->str, result->text->len, error) &&
+           (notes_first || (notes->len ? vf_replace_file(notes_file, notes->str, notes->len, error)
+                                       : unlink(notes_file) == 0 || errno == ENOENT ||
+                                             vf_fail_errno(error, "%s", notes_file)));
+}
+
+static Fate bless_snapshot(Blessing *blessing, const VfVerdict *verdict, VfSide side, GString *news)
+{
+    VfEngine *engine = blessing->session->engine;
+    const VfPlace *fixture = verdict->fixture;
+    const VfSideConfig *config = &fixture->config->sides[side];
+    VfSide source = config->has_command ? side : !side;
+    g_auto(VfVerdict) fresh = {0};
+    if (!vf_engine_judge(engine, fixture, 1U << source | VF_PAST_SNAPSHOTS, &blessing->wait,
+                         &fresh) ||
+        !vf_engine_load(engine, &fresh, VF_WITH_TEXT, &blessing->wait))
+        return REFUSED;
+    VfResult *result = fresh.answers[source].result, *old = verdict->answers[side].result;
+    g_autofree char *why =
+        g_strconcat("no snapshot is written, as ", fixture->config->sides[source].name, " ",
+                    result->reason, NULL);
+    if (result->outcome == VF_FAILED && (source == side || old->outcome != VF_PRINTED))
+        return refuse(news, fixture, "error", why);
+    if (result->outcome != VF_PRINTED || is_up_to_date(old, result))
+        return UNCHANGED;
+    if (vf_engine_is_flaky(engine, &fresh, source))
+        return refuse(news, fixture, "flaky", "two runs disagree, so no snapshot is written");
+    g_autofree char *path = vf_snapshot_path(config, fixture->local_path, fixture->variant);
+    g_autofree char *file = vf_path_join(fixture->config->folder, path);
+    g_autoptr(GError) error = NULL;
+    if (blessing->session->signal || !write_snapshot(file, result, &error))
+        return refuse(news, fixture, "error", error ? error->message : "interrupted");
+    vf_append_headline(news, VF_STATUS_AGREE, "wrote", fixture->path, path);
+    g_auto(VfVerdict) change = {0};
+    vf_verdict_of_results(fixture, (VfResult *[]){old, result}, &change);
+    if (change.status == VF_STATUS_DIFFER)
+        vf_append_diff(news, engine, &change, lines_shown(blessing));
+    return BLESSED;
+}
+
+static bool is_regression(const VfRow *row, VfStanding standing, bool had_snapshot)
+{
+    return standing == VF_NEW || standing == VF_WORSE ||
+           (standing == VF_UNLISTED && had_snapshot && row->verdict.status == VF_STATUS_ERROR);
+}
+
+/* NULL, or why the failure says nothing lasting about the fixture. */
+static const char *why_not_to_record(const VfRow *row)
+{
+    for (const VfAnswer *answer = row->verdict.answers; answer < row->verdict.answers + VF_SIDES;
+         answer++)
+        if (answer->entry.outcome == VF_FAILED && answer->result &&
+            answer->result->life == VF_PASSING)
+            return row->reason;
+    return NULL;
+}
+
+static Fate bless_failure(Blessing *blessing, VfRow *row, bool had_snapshot, GString *news)
+{
+    VfEngine *engine = blessing->session->engine;
+    VfVerdict *verdict = &row->verdict;
+    g_mutex_lock(&blessing->lock);
+    VfStanding standing = vf_ratchet_standing(blessing->ratchet, row);
+    g_mutex_unlock(&blessing->lock);
+    if (standing == VF_KNOWN || verdict->status == VF_STATUS_SKIP)
+        return UNCHANGED;
+    if (why_not_to_record(row))
+        return refuse(news, verdict->fixture, "error", why_not_to_record(row));
+    for (int side = 0; side < VF_SIDES && standing != VF_FINE; side++)
+        if (vf_engine_is_flaky(engine, verdict, side))
+            return refuse(news, verdict->fixture, "flaky",
+                          "two runs of a side disagree, so it is not recorded");
+    bool regressed = is_regression(row, standing, had_snapshot);
+    bool is_refused = regressed && !blessing->options->accept_regressions;
+    if (standing != VF_FINE)
+        vf_append_headline(news, verdict->status, NULL, verdict->fixture->path,
+                           is_refused      ? "a regression, not recorded"
+                           : regressed     ? "a regression, recorded"
+                           : row->findings ? "recorded"
+                                           : "struck off the list");
+    if (row->findings && (standing != VF_UNLISTED || regressed))
+        vf_append_diff(news, engine, verdict, lines_shown(blessing));
+    if (is_refused) {
+        vf_append_remedy(news, blessing->session, verdict->fixture->path, true);
+        return REFUSED;
+    }
+    VF_LOCK_TO_END_OF_BLOCK(&blessing->lock);
+    vf_ratchet_record(blessing->ratchet, row);
+    return standing == VF_FINE ? UNCHANGED : BLESSED;
+}
+
+static bool bless_fixture(guint index, VfVerdict *verdict, void *data)
+{
+    Blessing *blessing = data;
+    VfEngine *engine = blessing->session->engine;
+    g_autoptr(VfPlace) fixture = vf_place_ref(verdict->fixture);
+    g_autoptr(GString) news = g_string_new(NULL);
+    Fate fate = UNCHANGED;
+    bool had_snapshot = false;
+    for (int side = 0; side < VF_SIDES && !vf_fixture_exclusion(fixture); side++) {
+        if (!fixture->config->sides[side].snapshot)
+            continue;
+        had_snapshot |= verdict->answers[side].entry.outcome == VF_PRINTED;
+        Fate snapshots_fate = bless_snapshot(blessing, verdict, side, news);
+        fate = MAX(fate, snapshots_fate);
+    }
+    if (fate == BLESSED)
+        vf_verdict_clear(verdict);
+    g_auto(VfRow) row = {0};
+    if ((fate == BLESSED &&
+         !vf_engine_judge(engine, fixture, VF_BOTH_SIDES, &blessing->wait, verdict)) ||
+        !vf_row_explain(&row, engine, verdict, &blessing->wait))
+        return false;
+    Fate failures_fate =
+        fate == REFUSED ? REFUSED : bless_failure(blessing, &row, had_snapshot, news);
+    VF_LOCK_TO_END_OF_BLOCK(&blessing->lock);
+    blessing->changes += fate == BLESSED || failures_fate == BLESSED;
+    blessing->refusals += failures_fate == REFUSED;
+    blessing->news[index] = news->len ? g_steal_pointer(&news) : NULL;
+    vf_progress_advance(++blessing->done, &blessing->progress);
+    return !blessing->session->signal;
+}
+
+static bool remove_leftovers(Blessing *blessing, GString *text, GError **error)
+{
+    g_autoptr(GPtrArray) leftovers = vf_select_leftovers(blessing->session, blessing->ratchet);
+    for (guint i = 0; i < leftovers->len; i++, blessing->changes++) {
+        const VfLeftover *leftover = leftovers->pdata[i];
+        if (!vf_remove_leftover(blessing->ratchet, leftover, error))
+            return false;
+        vf_append_headline(text, VF_STATUS_SKIP, "gone", leftover->fixture,
+                           leftover->name ? "struck off the list" : "its snapshot is removed");
+    }
+    return true;
+}
+
+int vf_run_bless(const Options *options)
+{
+    g_autoptr(GError) error = NULL;
+    g_auto(Session) session = {.builds = true, .builds_all = true, .allows_gone = true};
+    g_autoptr(VfRatchet) ratchet = vf_session_open(&session, options, &error)
+                                       ? vf_ratchet_open(session.census, true, &error)
+                                       : NULL;
+    if (!ratchet)
+        return vf_trouble(error);
+    const GPtrArray *fixtures = session.census->places;
+    g_autofree GString **news = g_new0(GString *, fixtures->len + 1);
+    Blessing blessing = {options, &session, ratchet, news,
+                         .wait = {VF_BATCH, vf_progress_tick, &blessing.progress}};
+    vf_progress_start(&blessing.progress, fixtures->len);
+    bool is_complete =
+        vf_engine_survey(session.engine, fixtures, &blessing.wait, bless_fixture, &blessing);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < fixtures->len; i++) {
+        g_string_append(text, news[i] ? news[i]->str : "");
+        vf_string_free(news[i]);
+    }
+    if (is_complete && remove_leftovers(&blessing, text, &error) &&
+        vf_ratchet_save(ratchet, &error))
+        g_string_append_printf(text, "%u blessed, %u not blessed\n", blessing.changes,
+                               blessing.refusals);
+    vf_progress_print(&blessing.progress, text);
+    return error               ? vf_trouble(error)
+           : !is_complete      ? EXIT_TROUBLE
+           : blessing.refusals ? EXIT_FAILING
+                               : EXIT_FINE;
+}

@@ -1,0 +1,262 @@
+/* Tells differences by their kind. An object with one member is taken for a node, whose kind is
+ * that member's key; that is all that is assumed of a driver's JSON. */
+#include "align.h"
+
+#include <string.h>
+
+enum {
+    MOST_WRAPPERS = 3,
+    LONGEST_KIND = 60
+};
+
+static const char *const SIDE_NAMES[] = {"the oracle", "the subject"};
+
+typedef struct {
+    VfDifference difference;
+    const char *number_key; /* if it is between two whole numbers */
+} Found;
+
+typedef struct {
+    VfArena *arena;
+    Shapes *shapes;
+    VfSpans *spans;
+    const char *const *patterns;
+    GHashTable *placeholders[VF_SIDES];
+    GHashTable *shifted_keys; /* those with a number in something that came, went or moved */
+    VfList found;
+} Search;
+
+static bool is_node(const VfJson *value)
+{
+    return value && value->type == VF_JSON_OBJECT && value->count == 1;
+}
+
+static const char *key_of(const Search *search, const VfJson *member)
+{
+    return vf_arena_strndup(search->arena, member->key + 1, member->key_length - 2);
+}
+
+static const VfJson *nearest_member(const VfJson *value)
+{
+    while (value && !value->key)
+        value = value->parent;
+    return value;
+}
+
+/* The kind of the node around the value, the list that leads on from there, and the value's key. */
+static const char *where_is(const Search *search, const VfJson *value)
+{
+    const VfJson *member = nearest_member(value);
+    if (!member || is_node(member->parent))
+        return member ? key_of(search, member) : "the top";
+    const VfJson *above = nearest_member(member->parent), *kind = above;
+    while (kind && !is_node(kind->parent))
+        kind = nearest_member(kind->parent);
+    g_autoptr(GString) where = g_string_new(NULL);
+    if (kind)
+        g_string_append_printf(where, "%s.", key_of(search, kind));
+    if (above && above != kind && above->type == VF_JSON_ARRAY)
+        g_string_append_printf(where, "%s.", key_of(search, above));
+    return vf_arena_strdup(search->arena, g_string_append(where, key_of(search, member))->str);
+}
+
+static const char *kind_of(const Search *search, const VfJson *value, const VfJson *other)
+{
+    static const char *const TYPES[] = {"null",     "a boolean", "a number",
+                                        "a string", "a list",    "an object"};
+    if (is_node(value))
+        return vf_arena_printf(search->arena, "`%s`", key_of(search, value->first));
+    /* In a node's place, a string is a kind and no name. */
+    if (value && value->type == VF_JSON_STRING && is_node(other) && value->length < LONGEST_KIND)
+        return vf_arena_printf(search->arena, "`%.*s`", (int)value->length - 2, value->text + 1);
+    return value ? TYPES[value->type] : "nothing";
+}
+
+static void append_path(GString *path, const VfJson *value)
+{
+    if (!value->parent)
+        return;
+    append_path(path, value->parent);
+    vf_append_step(path, value);
+}
+
+static Found *add(Search *search, Pair pair, const char *phrase)
+{
+    const VfJson *value = pair.a ? pair.a : pair.b;
+    g_autoptr(GString) path = g_string_new(NULL);
+    append_path(path, value);
+    Found *found = VF_NEW(search->arena, Found);
+    found->difference = (VfDifference){
+        phrase, "", {"", ""}, vf_arena_strdup(search->arena, path->len ? path->str : ".")};
+    /* Of two whole results, one of which is a list of errors, the first of those is the place. */
+    for (int side = 0; side < VF_SIDES && !value->parent; side++) {
+        const VfJson *root = side ? pair.b : pair.a;
+        if (is_node(root) && root->first->type == VF_JSON_ARRAY && root->first->first)
+            append_path(g_string_truncate(path, 0), root->first->first);
+    }
+    const char *position =
+        vf_spans_find(search->spans, pair.a ? VF_ORACLE : VF_SUBJECT, path->len ? path->str : ".");
+    found->difference.position = vf_arena_strdup(search->arena, position ? position : "");
+    vf_list_push(search->arena, &search->found, found);
+    return found;
+}
+
+static void note_numbers(Search *search, const VfJson *value)
+{
+    const VfJson *member = value && vf_is_whole_number(value) ? nearest_member(value) : NULL;
+    if (member)
+        g_hash_table_add(search->shifted_keys, (char *)key_of(search, member));
+    VF_JSON_EACH (child, value)
+        note_numbers(search, child);
+}
+
+static const char *placeholder_in(const Search *search, VfSide side, const VfJson *value)
+{
+    const char *text = vf_json_string(search->arena, is_node(value) ? value->first : value);
+    if (!text)
+        return NULL;
+    if (is_node(value) && g_hash_table_contains(search->placeholders[side], text))
+        return text;
+    return search->patterns[side] && strstr(text, search->patterns[side]) ? search->patterns[side]
+                                                                          : NULL;
+}
+
+/* The value inside `outer`, through at most a few nodes, that is like `other`. */
+static const VfJson *wrapped_in(const VfJson *outer, const VfJson *other, int depth)
+{
+    if (!is_node(outer) || depth == 0)
+        return NULL;
+    const VfJson *inside = outer->first;
+    if (is_node(inside))
+        return vf_outline_of(inside) == vf_outline_of(other) ? inside
+                                                             : wrapped_in(inside, other, depth - 1);
+    VF_JSON_EACH (child, inside->type == VF_JSON_OBJECT ? inside : NULL) {
+        const VfJson *found = is_node(child) && vf_outline_of(child) == vf_outline_of(other)
+                                  ? child
+                                  : wrapped_in(child, other, depth - 1);
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+static void compare(Search *search, Pair pair);
+
+static bool try_wrapper(Search *search, Pair pair, VfSide side)
+{
+    const VfJson *outer = side ? pair.b : pair.a, *other = side ? pair.a : pair.b;
+    const VfJson *inner =
+        is_node(other) && outer && outer->parent ? wrapped_in(outer, other, MOST_WRAPPERS) : NULL;
+    if (!inner)
+        return false;
+    add(search, pair,
+        vf_arena_printf(search->arena, "only %s has `%s` around a node", SIDE_NAMES[side],
+                        key_of(search, outer->first)));
+    compare(search, side ? (Pair){other, inner} : (Pair){inner, other});
+    return true;
+}
+
+static void add_unlike(Search *search, Pair pair)
+{
+    const char *placeholders[] = {placeholder_in(search, VF_ORACLE, pair.a),
+                                  placeholder_in(search, VF_SUBJECT, pair.b)};
+    bool has_placeholder = placeholders[0] || placeholders[1];
+    if (!has_placeholder &&
+        (try_wrapper(search, pair, VF_ORACLE) || try_wrapper(search, pair, VF_SUBJECT)))
+        return;
+    note_numbers(search, pair.a);
+    note_numbers(search, pair.b);
+    for (int side = 0; side < VF_SIDES; side++)
+        if (placeholders[side])
+            add(search, pair,
+                vf_arena_printf(search->arena, "%s left out: %s", SIDE_NAMES[side],
+                                placeholders[side]));
+    if (has_placeholder)
+        return;
+    VfDifference *difference = &add(search, pair, "")->difference;
+    difference->where = where_is(search, pair.a ? pair.a : pair.b);
+    difference->kinds[VF_ORACLE] = kind_of(search, pair.a, pair.b);
+    difference->kinds[VF_SUBJECT] = kind_of(search, pair.b, pair.a);
+}
+
+static bool are_alike(const Search *search, Pair pair)
+{
+    if (!pair.a || !pair.b || pair.a->type != pair.b->type ||
+        placeholder_in(search, VF_ORACLE, pair.a) || placeholder_in(search, VF_SUBJECT, pair.b))
+        return false;
+    if (!is_node(pair.a) || !is_node(pair.b))
+        return true;
+    return pair.a->first->key_length == pair.b->first->key_length &&
+           memcmp(pair.a->first->key, pair.b->first->key, pair.a->first->key_length) == 0;
+}
+
+static void compare(Search *search, Pair pair)
+{
+    if (pair.a && pair.b && vf_same_text(pair.a, pair.b))
+        return;
+    if (!are_alike(search, pair)) {
+        add_unlike(search, pair);
+        return;
+    }
+    if (pair.a->type < VF_JSON_ARRAY) {
+        Found *found = add(
+            search, pair,
+            vf_arena_printf(search->arena, "at %s, the values differ", where_is(search, pair.a)));
+        if (vf_is_whole_number(pair.a) && vf_is_whole_number(pair.b) && nearest_member(pair.a))
+            found->number_key = key_of(search, nearest_member(pair.a));
+        return;
+    }
+    bool is_reordered;
+    g_autoptr(GArray) children = pair.a->type == VF_JSON_ARRAY
+                                     ? vf_align(search->shapes, pair.a, pair.b, &is_reordered)
+                                     : vf_pair_members(pair.a, pair.b, &is_reordered);
+    if (is_reordered) {
+        add(search, pair,
+            vf_arena_printf(search->arena, "at %s, the order differs", where_is(search, pair.a)));
+        note_numbers(search, pair.a->type == VF_JSON_ARRAY ? pair.a : NULL);
+    }
+    for (guint i = 0; i < children->len; i++)
+        compare(search, g_array_index(children, Pair, i));
+}
+
+VfList vf_placeholders_of(VfArena *arena, const VfResult *result)
+{
+    VfList names = {0};
+    const VfJson *notes =
+        result->partial ? vf_json_parse(arena, result->notes->str, result->notes->len, NULL) : NULL;
+    VF_JSON_EACH (name, vf_json_get(notes, "partial"))
+        if (name->type == VF_JSON_STRING)
+            vf_list_push(arena, &names, vf_json_string(arena, name));
+    if (!names.len && result->partial)
+        vf_list_push(arena, &names, vf_arena_strdup(arena, result->partial));
+    return names;
+}
+
+VfList vf_find_differences(VfArena *arena, const VfResult *const results[VF_SIDES],
+                           const char *const patterns[VF_SIDES])
+{
+    g_autoptr(GHashTable) shapes = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) shifted_keys = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(VfSpans) spans = vf_spans_new(results[0]->notes, results[1]->notes);
+    Search search = {arena, shapes, spans, patterns, .shifted_keys = shifted_keys};
+    const VfJson *roots[VF_SIDES];
+    for (int side = 0; side < VF_SIDES; side++) {
+        roots[side] =
+            vf_json_parse(arena, results[side]->text->str, results[side]->text->len, NULL);
+        search.placeholders[side] = g_hash_table_new(g_str_hash, g_str_equal);
+        VfList names = vf_placeholders_of(arena, results[side]);
+        for (guint i = 0; i < names.len; i++)
+            g_hash_table_add(search.placeholders[side], names.at[i]);
+    }
+    if (roots[0] || roots[1])
+        compare(&search, (Pair){roots[0], roots[1]});
+    VfList differences = {0};
+    for (guint i = 0; i < search.found.len; i++) {
+        const Found *found = search.found.at[i];
+        if (!found->number_key || !g_hash_table_contains(shifted_keys, found->number_key))
+            vf_list_push(arena, &differences, &found->difference);
+    }
+    for (int side = 0; side < VF_SIDES; side++)
+        g_hash_table_unref(search.placeholders[side]);
+    return differences;
+}

@@ -1,0 +1,51 @@
+#include "entries.h"
+
+#include <string.h>
+
+static const char *append(char **end, const char *text)
+{
+    char *start = *end;
+    if (text)
+        *end = stpcpy(start, text) + 1;
+    return text ? start : NULL;
+}
+
+VfPlace *vf_place_new(const char *path, const char *source, const VfConfig *config,
+                      const char *entry, bool is_folder)
+{
+    const char *below = vf_path_below(source, config->folder);
+    g_autofree char *outside = below ? NULL : vf_path_relative(source, config->folder);
+    size_t size = strlen(path) + strlen(source) + (entry ? strlen(entry) : 0) +
+                  (outside ? strlen(outside) : 0) + 4;
+    VfPlace *place = g_atomic_rc_box_alloc0(sizeof(VfPlace) + size);
+    char *end = (char *)(place + 1);
+    place->path = append(&end, path);
+    place->source = append(&end, source);
+    place->entry = append(&end, entry);
+    place->local_path = outside  ? append(&end, outside)
+                        : *below ? place->source + (below - source)
+                                 : ".";
+    place->is_folder = is_folder;
+    place->config = config;
+    return place;
+}
+
+VfPlace *vf_place_ref(const VfPlace *place)
+{
+    return g_atomic_rc_box_acquire((VfPlace *)place);
+}
+
+void vf_place_unref(VfPlace *place)
+{
+    g_atomic_rc_box_release(place);
+}
+
+VfPlace *vf_fixture_moved(const VfPlace *fixture, const char *source)
+{
+    const char *inside = vf_path_below(fixture->entry, fixture->local_path);
+    g_autofree char *file = vf_path_join(source, inside ? inside : fixture->entry);
+    g_autofree char *entry = vf_path_relative(file, fixture->config->folder);
+    VfPlace *copy = vf_place_new(fixture->path, source, fixture->config, entry, fixture->is_folder);
+    copy->variant = fixture->variant;
+    return copy;
+}
