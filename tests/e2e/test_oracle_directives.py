@@ -148,6 +148,13 @@ def test_auxiliary_crates_are_built_with_their_own_directives(oracle):
     assert len(list((oracle.folder / "t").rglob("*"))) == 4
 
 
+def test_an_edit_to_an_auxiliary_type_is_not_hidden_by_the_memo(oracle):
+    for module in "first", "second":
+        oracle.write("auxiliary/b.rs", f"mod {module} {{ pub struct S; }} pub use {module}::S;")
+        run = oracle.on("//@ aux-build: b.rs\nextern crate b;\nfn f(s: b::S) { let t = s; }")
+        assert json.dumps(run.items).count(f'"{module}"') == 2
+
+
 def test_an_error_in_an_auxiliary_macro_has_a_relative_path(oracle):
     oracle.write("t/auxiliary/b.rs", "#[macro_export] macro_rules! m { () => { 1 + true } }")
     oracle.write("t/a.rs", "//@ aux-build: b.rs\nextern crate b;\nfn f() { b::m!(); }")

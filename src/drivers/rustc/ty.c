@@ -89,6 +89,17 @@ static void read_def(Reader *reader, Ty *ty)
 
 /* The fields of a struct, or the members of a tuple, of which we know a DefId and lists of types.
  */
+/* Since 1.96, an alias has its kind among its fields: `kind: Opaque { def_id: … }`. */
+static void read_alias_kind(Reader *reader, Ty *ty)
+{
+    bool is_opaque = eat(reader, "Opaque { def_id: ");
+    if (!is_opaque && !eat(reader, "Projection { def_id: "))
+        return;
+    ty->kind = is_opaque ? TY_OPAQUE : TY_PROJECTION;
+    read_def(reader, ty);
+    leave_bracket(reader);
+}
+
 static void read_fields(Reader *reader, Ty *ty)
 {
     const char *start = reader->at;
@@ -97,6 +108,8 @@ static void read_fields(Reader *reader, Ty *ty)
             read_def(reader, ty);
         else if (eat(reader, "args: [") || eat(reader, "[") || eat(reader, "term: Term::Ty("))
             read_list(reader, ty);
+        else if (eat(reader, "kind: "))
+            read_alias_kind(reader, ty);
         skip_to(reader, ",");
     } while (eat(reader, ", "));
     leave_bracket(reader);
@@ -329,6 +342,7 @@ static const struct {
     {"CoroutineClosure(", TY_ASYNC_CLOSURE, read_fields},
     {"Alias(Projection, AliasTy { ", TY_PROJECTION, read_wrapped_fields},
     {"Alias(Opaque, AliasTy { ", TY_OPAQUE, read_wrapped_fields},
+    {"Alias(AliasTy { ", TY_PROJECTION, read_wrapped_fields},
     {"ValTree(Leaf(0x", TY_VALUE, read_value},
     {"UnevaluatedConst { ", TY_UNEVALUATED, read_fields},
     {"", TY_PATH, read_path},

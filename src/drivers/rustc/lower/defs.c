@@ -69,8 +69,12 @@ Definition definition_of_type(const Lowering *l, const Ty *ty)
 {
     if (ty->kind != TY_PATH)
         return (Definition){0};
-    if (!starts_in_library(ty->name) || g_hash_table_contains(l->hir->types, ty->name))
-        return (Definition){hir_type_named(l->hir, ty->name, l->item)};
+    if (!starts_in_library(ty->name) || g_hash_table_contains(l->hir->types, ty->name)) {
+        const HirDef *local = hir_type_named(l->hir, ty->name, l->item);
+        /* Probes have flags only if there are auxiliary crates, where the type may be. */
+        if (local || !l->library->compiler->probe_flags.len)
+            return (Definition){local};
+    }
     LibraryDef def = library_resolve(l->library, ty->name);
     return (Definition){.path = def.path, .kind = kind_named(def.kind)};
 }
