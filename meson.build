@@ -20,6 +20,10 @@ seccomp = dependency('libseccomp', version: '>= 2.5')
 fuse = dependency('fuse3', version: '>= 3.12', include_type: 'system')
 threads = dependency('threads')
 
+# Turns a file into `const char NAME_EXT[]`, so that a driver needs no file beside it.
+embed = generator(find_program('src/base/embed.sh'), output: '@PLAINNAME@.embedded.c',
+  arguments: ['@INPUT@', '@OUTPUT@'])
+
 subdir('src/base')
 subdir('src/disk')
 subdir('src/suite')
@@ -33,6 +37,9 @@ subdir('src/cli')
 subdir('src/rustref')
 subdir('src/drivers/rustc')
 subdir('src/drivers/sprig')
+subdir('src/drivers/exec')
+subdir('src/drivers/compile')
+subdir('src/drivers/debugger')
 
 # Declared here so that they land side by side, which is how verdictfs finds its drivers.
 programs = [
@@ -40,6 +47,9 @@ programs = [
   executable('verdictfs-rustc', rustc_driver_sources, dependencies: rustref, install: true),
   executable('sprig', sprig_sources, include_directories: sprig_headers, dependencies: rustref,
     install: true),
+  executable('verdictfs-exec', exec_driver_sources, dependencies: base, install: true),
+  executable('verdictfs-compile', compile_driver_sources, dependencies: base, install: true),
+  executable('verdictfs-debugger', debugger_driver_sources, dependencies: base, install: true),
 ]
 
 subdir('tests')

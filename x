@@ -19,7 +19,8 @@ Usage: ./x COMMAND
   demo            build, mount fixtures/rust on mnt/, and show what is there
   build           build the programs into build/
   test [ARG...]   lint, build and test, also under ASan and UBSan; ARGs go to pytest
-                  (--whole-corpus checks all of the reference corpus, not a sample)
+                  (--all-languages, first, also installs and tries the large toolchains;
+                  --whole-corpus checks all of the reference corpus, not a sample)
   bench [ROW...]  measure against peers (docs/speed.md); --help lists the rows
   format          lay out the C code
 
@@ -105,7 +106,7 @@ check_tidiness() {
         { grep -v 'warnings\? generated\.$' || true; }
 }
 
-check_scripts() { shellcheck x .ci/run; }
+check_scripts() { shellcheck x .ci/run src/base/embed.sh tests/install-languages; }
 
 check_types() {
     find src tests -name '*.py' ! -path 'tests/e2e/*' ! -name conftest.py -print0 |
@@ -137,6 +138,11 @@ run_tests() {
 }
 
 test_all() {
+    if [[ ${1-} == --all-languages ]]; then
+        shift
+        tests/install-languages build-languages
+        export PATH=$PATH:$PWD/build-languages/bin VERDICTFS_ALL_LANGUAGES=1
+    fi
     install "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
     install_rustc
     step "Building, with warnings as errors" compile build everything -Dwerror=true
@@ -148,7 +154,7 @@ test_all() {
         step shellcheck check_scripts
         step mypy check_types
         run_tests build "$@"
-        run_tests build-sanitized "$@"
+        run_tests build-sanitized -m "not once" "$@"
     fi
     printf '\n%d passed, %d failed, %d skipped\n' "$passed" "$failed" "$skipped"
     ((failed == 0))

@@ -6,9 +6,10 @@
 
 typedef struct {
     const char *corpus;
-    const char *const *caches; /* NULL: the config's, or the user's */
-    int jobs;                  /* 0: one for each core */
-    bool live;                 /* for a process that outlives edits */
+    const char *cache;              /* NULL: the config's, or the user's */
+    const char *const *read_caches; /* may be NULL */
+    int jobs;                       /* 0: one for each core */
+    bool live;                      /* for a process that outlives edits */
 } VfEngineOptions;
 
 typedef struct VfEngine VfEngine;

@@ -62,10 +62,11 @@ typedef struct {
     VfOutcome outcome;
     VfLife life;
     bool observed;
-    char *reason;   /* why it failed or skipped */
-    char *partial;  /* NULL, or what its notes say that it left out */
-    char *cause;    /* NULL, or what made it run */
-    char *unsteady; /* NULL, or a file that changed during the run, which voids the result */
+    bool is_unwritten; /* it fails because its snapshot is not there */
+    char *reason;      /* why it failed or skipped */
+    char *partial;     /* NULL, or what its notes say that it left out */
+    char *cause;       /* NULL, or what made it run */
+    char *unsteady;    /* NULL, or a file that changed during the run, which voids the result */
     GString *text, *errors, *notes; /* never NULL */
     GPtrArray *inputs[VF_INPUT_GROUPS];
 } VfResult;

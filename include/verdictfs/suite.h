@@ -28,6 +28,8 @@ typedef struct {
 
 typedef struct {
     const char *glob, *reason;
+    const char *variant; /* NULL: all */
+    int line;
 } VfExclusion;
 
 /* Immutable, and valid as long as its suite. */
@@ -36,8 +38,9 @@ typedef struct {
     const char *problem; /* NULL, or why this config can't be used: "file:line: cause" */
     VfList files, entries, variants;
     double timeout;
-    const char *cache;  /* absolute, or NULL */
-    gint64 cache_limit; /* in bytes, or 0 */
+    const char *cache;      /* absolute, or NULL */
+    const char *read_cache; /* likewise */
+    gint64 cache_limit;     /* in bytes, or 0 */
     VfSideConfig sides[VF_SIDES];
     VfList exclusions;
 } VfConfig;
@@ -55,12 +58,13 @@ bool vf_glob_covers(const char *glob, const char *path);
 
 /* A folder or a fixture of the corpus. Immutable and counted. */
 typedef struct {
-    const char *path;       /* in the corpus; "" for its root */
-    const char *source;     /* absolute */
-    const char *local_path; /* from the config's folder; "." for that folder itself */
-    const char *entry;      /* of a fixture, from the config's folder; NULL for a plain folder */
-    const char *variant;    /* or NULL */
-    bool is_folder;         /* on disk: a fixture can be one too */
+    const char *path;         /* in the corpus; "" for its root */
+    const char *source;       /* absolute */
+    const char *local_path;   /* from the config's folder; "." for that folder itself */
+    const char *entry;        /* of a fixture, from the config's folder; NULL for a plain folder */
+    const char *variant;      /* or NULL */
+    const char *forked_entry; /* in place of `entry`, for a fixture that is a folder of variants */
+    bool is_folder;           /* on disk: a fixture can be one too */
     const VfConfig *config;
 } VfPlace;
 

@@ -55,8 +55,11 @@ VfCache *vf_cache_open(const char *const *folders, gint64 limit)
 {
     VfCache *cache = g_new0(VfCache, 1);
     cache->stores = g_ptr_array_new_with_free_func(g_free);
-    for (; *folders; folders++)
-        g_ptr_array_add(cache->stores, vf_store_of(*folders));
+    for (; *folders; folders++) {
+        g_autofree char *store = vf_store_of(*folders);
+        if (!g_ptr_array_find_with_equal_func(cache->stores, store, g_str_equal, NULL))
+            g_ptr_array_add(cache->stores, g_steal_pointer(&store));
+    }
     cache->limit = limit;
     cache->index = vf_index_new();
     vf_store_make(own_store(cache));

@@ -12,6 +12,8 @@ typedef struct {
     GString **news; /* for each fixture */
     Progress progress;
     VfWait wait;
+    GHashTable *judged; /* the paths of those that weren't skipped */
+    GPtrArray *changed;
     GMutex lock;
     guint done, changes, refusals;
 } Blessing;
@@ -186,6 +188,10 @@ static bool bless_fixture(guint index, VfVerdict *verdict, void *data)
         fate == REFUSED ? REFUSED : bless_failure(blessing, &row, had_snapshot, news);
     VF_LOCK_TO_END_OF_BLOCK(&blessing->lock);
     blessing->changes += fate == BLESSED || failures_fate == BLESSED;
+    if (row.verdict.status != VF_STATUS_SKIP || vf_fixture_exclusion(fixture))
+        g_hash_table_add(blessing->judged, (char *)fixture->path);
+    if (fate == BLESSED || failures_fate == BLESSED)
+        g_ptr_array_add(blessing->changed, fixture);
     blessing->refusals += failures_fate == REFUSED;
     blessing->news[index] = news->len ? g_steal_pointer(&news) : NULL;
     vf_progress_advance(++blessing->done, &blessing->progress);
@@ -205,6 +211,28 @@ static bool remove_leftovers(Blessing *blessing, GString *text, GError **error)
     return true;
 }
 
+static void name_variants_left_alone(const Blessing *blessing, GString *text)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < blessing->changed->len; i++) {
+        const VfPlace *fixture = blessing->changed->pdata[i];
+        g_autofree char *name = vf_fixture_name(fixture);
+        for (guint j = 0; j < fixture->config->variants.len; j++) {
+            char *variant = fixture->config->variants.at[j];
+            g_autofree char *sibling = vf_path_join(name, variant);
+            if (!g_hash_table_contains(blessing->judged, sibling) &&
+                !g_ptr_array_find_with_equal_func(names, variant, g_str_equal, NULL))
+                g_ptr_array_add(names, variant);
+        }
+    }
+    g_ptr_array_sort(names, vf_text_compare);
+    for (guint i = 0; i < names->len; i++) {
+        g_string_append(text, i ? ", " : "left alone, and perhaps out of date now: ");
+        vf_text_append_visible(text, names->pdata[i], strlen(names->pdata[i]), false);
+    }
+    g_string_append(text, names->len ? "\n" : "");
+}
+
 int vf_run_bless(const Options *options)
 {
     g_autoptr(GError) error = NULL;
@@ -216,8 +244,12 @@ int vf_run_bless(const Options *options)
         return vf_trouble(error);
     const GPtrArray *fixtures = session.census->places;
     g_autofree GString **news = g_new0(GString *, fixtures->len + 1);
+    g_autoptr(GHashTable) judged = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) changed = g_ptr_array_new();
     Blessing blessing = {options, &session, ratchet, news,
                          .wait = {VF_BATCH, vf_progress_tick, &blessing.progress}};
+    blessing.judged = judged;
+    blessing.changed = changed;
     vf_progress_start(&blessing.progress, fixtures->len);
     bool is_complete =
         vf_engine_survey(session.engine, fixtures, &blessing.wait, bless_fixture, &blessing);
@@ -226,6 +258,7 @@ int vf_run_bless(const Options *options)
         g_string_append(text, news[i] ? news[i]->str : "");
         vf_string_free(news[i]);
     }
+    name_variants_left_alone(&blessing, text);
     if (is_complete && remove_leftovers(&blessing, text, &error) &&
         vf_ratchet_save(ratchet, &error))
         g_string_append_printf(text, "%u blessed, %u not blessed\n", blessing.changes,

@@ -78,8 +78,7 @@ int vf_run_cache(const Options *options)
         vf_warn("%s", config->problem);
         return EXIT_TROUBLE;
     }
-    g_autofree char *folder =
-        options->caches ? g_strdup(options->caches[0]) : vf_default_cache(config);
+    g_autofree char *folder = options->cache ? g_strdup(options->cache) : vf_default_cache(config);
     return tend(folder, config->cache_limit ? config->cache_limit : VF_DEFAULT_CACHE_LIMIT,
                 options);
 }

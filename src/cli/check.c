@@ -178,7 +178,8 @@ static void print_ending(Check *check, GString *text, const VfTally *tally, guin
 static int conclude(Check *check, const VfTally *tally)
 {
     g_autoptr(GPtrArray) leftovers = vf_select_leftovers(check->session, check->ratchet);
-    VfCheckup checkup = {check->session->engine, tally, check->ratchet, leftovers, check->is_flaky};
+    VfCheckup checkup = {check->session->engine,  tally, check->ratchet, leftovers, check->is_flaky,
+                         check->options->no_skips};
     g_autoptr(GString) text = g_string_new(NULL);
     guint total = tally->census->places->len, unexpected = append_leftovers(text, check, leftovers);
     for (guint i = 0; i < total; i++)

@@ -17,11 +17,12 @@ enum {
 typedef struct {
     char **operands;
     int operand_count;
-    GStrv caches, fuse_options;
-    GStrv statuses;
+    GStrv fuse_options;
+    const char *cache, *shard;
+    GStrv statuses, variants, read_caches;
     const char *trim, *junit, *html, *quickfix, *output, *cause, *probe, *template;
     int jobs;
-    bool help, foreground, json, verbose, verify, flaky, accept_regressions;
+    bool help, foreground, json, verbose, verify, flaky, no_skips, accept_regressions;
 } Options;
 
 typedef struct {
@@ -48,6 +49,8 @@ int vf_run_init(const Options *options);
 int vf_run_why(const Options *options);
 int vf_run_cache(const Options *options);
 
+VfEngine *vf_open_engine(const char *corpus, const Options *options, bool is_live, GError **error);
+
 /* Prints the error, and returns EXIT_TROUBLE. */
 int vf_trouble(const GError *error);
 
@@ -58,6 +61,8 @@ bool vf_print(const GString *text);
  * they pick. */
 typedef struct {
     VfEngine *engine;
+    const Options *options;
+    guint64 shard, shards;
     char *corpus;                                  /* as the user would spell it */
     bool is_live, builds, builds_all, allows_gone; /* set these first */
     GPtrArray *paths; /* in the corpus, or globs; none stands for all */

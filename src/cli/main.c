@@ -10,24 +10,25 @@ enum {
 
 static const Command COMMANDS[] = {
     {"mount", "CORPUS MOUNTPOINT", "show each fixture as a directory of results", 2, 2,
-     "foreground option",
+     "foreground option read-cache",
      "Shows each fixture of CORPUS as a directory that holds both sides' results and\n"
      "their diff. Nothing runs until a result is read. Returns when the mount is ready.",
      "verdictfs mount fixtures/rust mnt && cat mnt/.verdict/summary", vf_run_mount},
     {"unmount", "MOUNTPOINT", "end a mount", 1, 1, "",
      "Ends a mount, also one whose process has died.", "verdictfs unmount mnt", vf_run_unmount},
     {"check", "CORPUS [PATH...]", "give the verdicts without a mount, for CI", 1, ANY,
-     "json verbose status flaky junit html quickfix",
+     "json verbose status variant shard no-skips flaky junit html quickfix read-cache",
      "Judges the fixtures of CORPUS, or those that a PATH or a glob picks. Exits 1 on\n"
      "an error, differ or partial that is not a known failure, and on a known failure\n"
      "that has changed; 2 on trouble; else 0.",
      "verdictfs check fixtures/rust basics", vf_run_check},
     {"bless", "CORPUS [PATH...]", "record known failures, and write snapshots", 1, ANY,
-     "accept-regressions verbose",
+     "accept-regressions verbose variant read-cache",
      "Writes each snapshot that has changed, and lists each fixture that fails, and\n"
      "how, in verdictfs.known. Exits 1 if it left out a regression or a flaky side.",
      "verdictfs bless fixtures/rust", vf_run_bless},
-    {"watch", "CORPUS [PATH...]", "rerun on each change, and print what changed", 1, ANY, "verbose",
+    {"watch", "CORPUS [PATH...]", "rerun on each change, and print what changed", 1, ANY,
+     "verbose variant read-cache",
      "Reruns what a save or a rebuild affects, failures first, and prints what\n"
      "changed. Ctrl-C ends it.",
      "verdictfs watch fixtures/rust", vf_run_watch},
@@ -40,7 +41,8 @@ static const Command COMMANDS[] = {
      "Writes a verdictfs.ini for the files that it finds, or for a checkout of Sage.\n"
      "It never replaces one.",
      "verdictfs init tests", vf_run_init},
-    {"why", "CORPUS [PATH...]", "say why a side ran, and what it depends on", 1, ANY, "",
+    {"why", "CORPUS [PATH...]", "say why a side ran, and what it depends on", 1, ANY,
+     "variant read-cache",
      "Says of each side whether it was cached or ran, which input made it run, and\n"
      "what it depends on. A side with no result runs first.",
      "verdictfs why fixtures/rust basics/hello.rs", vf_run_why},

@@ -28,10 +28,7 @@ static int serve(const Options *options)
     mallopt(M_ARENA_MAX, (int)MIN(g_get_num_processors(), 4));
     g_autoptr(GError) error = NULL;
     vf_clear_dead_mount(options->operands[1]);
-    g_autoptr(VfEngine) engine = vf_engine_open(
-        &(VfEngineOptions){options->operands[0], (const char *const *)options->caches,
-                           options->jobs, true},
-        &error);
+    g_autoptr(VfEngine) engine = vf_open_engine(options->operands[0], options, true, &error);
     VfMount *mount = engine ? vf_mount(engine, options->operands[1],
                                        (const char *const *)options->fuse_options, &error)
                             : NULL;

@@ -187,8 +187,8 @@ static bool choose_target(const Reduction *reduction, const char *cause, GError 
 static bool write_script(const Reduction *reduction, const Options *options, GError **error)
 {
     g_autofree char *program = realpath("/proc/self/exe", NULL);
-    g_autofree char *cache = options->caches ? g_canonicalize_filename(options->caches[0], NULL)
-                                             : vf_default_cache(reduction->fixture->config);
+    g_autofree char *cache = options->cache ? g_canonicalize_filename(options->cache, NULL)
+                                            : vf_default_cache(reduction->fixture->config);
     const char *words[] = {program,
                            "reduce",
                            "--probe",

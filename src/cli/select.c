@@ -24,7 +24,7 @@ static bool is_fixture_folder(const char *above, const char *name)
     g_autoptr(VfDisk) disk = vf_disk_new(false);
     g_autoptr(VfSuite) suite = vf_suite_open(above, disk, NULL);
     g_autoptr(VfPlace) place = suite ? vf_suite_find(suite, name) : NULL;
-    return place && place->entry;
+    return place && (place->entry || place->forked_entry);
 }
 
 /* For an operand that is a fixture, or a file of one: the folder of its config, or else its own. */
@@ -32,6 +32,9 @@ static char *corpus_around(const char *operand)
 {
     g_autofree char *path = absolute_path(operand);
     g_autofree char *above = g_path_get_dirname(path);
+    /* It may be a fixture's variant, which is not on disk. */
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return g_file_test(above, G_FILE_TEST_EXISTS) ? corpus_around(above) : NULL;
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
         (has_config(path) || !is_fixture_folder(above, strrchr(path, '/') + 1)))
         return NULL;
@@ -63,7 +66,7 @@ static VfPlace *place_at(VfSuite *suite, const char *absolute)
         *slash = '\0';
         g_autoptr(VfPlace) above = vf_suite_find(suite, path);
         if (above)
-            return above->entry ? g_steal_pointer(&above) : NULL;
+            return above->entry || above->forked_entry ? g_steal_pointer(&above) : NULL;
     }
     return place;
 }
@@ -125,15 +128,28 @@ static bool picks(VfSuite *suite, const char *operand, const char *path)
            (strpbrk(operand, "*?[") && vf_glob_covers(operand, path));
 }
 
+/* By the path alone, so that every machine agrees, and a new fixture moves no other. */
+static bool falls_in_shard(const Session *session, const char *path)
+{
+    VfHash hash = vf_hash(path, strlen(path));
+    guint64 number = 0;
+    for (size_t i = 0; i < sizeof number; i++)
+        number = number << 8 | hash.bytes[i];
+    return !session->shards || number % session->shards + 1 == session->shard;
+}
+
 GPtrArray *vf_select_leftovers(Session *session, const VfRatchet *ratchet)
 {
     GPtrArray *leftovers = vf_find_leftovers(session->engine, ratchet, session->census);
-    for (guint i = session->paths->len ? leftovers->len : 0; i-- > 0;) {
-        bool is_picked = false;
+    for (guint i = leftovers->len; i-- > 0;) {
+        const char *path = ((VfLeftover *)leftovers->pdata[i])->fixture,
+                   *slash = strrchr(path, '/');
+        GStrv variants = session->options->variants;
+        bool is_picked = !session->paths->len;
         for (guint j = 0; j < session->paths->len; j++)
-            is_picked |= picks(vf_engine_suite(session->engine), session->paths->pdata[j],
-                               ((VfLeftover *)leftovers->pdata[i])->fixture);
-        if (!is_picked)
+            is_picked |= picks(vf_engine_suite(session->engine), session->paths->pdata[j], path);
+        if (!is_picked || !falls_in_shard(session, path) ||
+            (variants && !(slash && g_strv_contains((const char *const *)variants, slash + 1))))
             g_ptr_array_remove_index(leftovers, i);
     }
     return leftovers;
@@ -159,6 +175,56 @@ static bool names_leftover(Session *session, const char *operand)
             g_ptr_array_add(session->census->configs, (void *)leftover->config);
     }
     return is_named;
+}
+
+static void keep_if(GPtrArray *places, bool (*is_wanted)(const Session *, const VfPlace *),
+                    const Session *session)
+{
+    guint kept = 0;
+    for (guint i = 0; i < places->len; i++) {
+        void *place = places->pdata[i];
+        if (!is_wanted(session, place))
+            continue;
+        places->pdata[i] = places->pdata[kept];
+        places->pdata[kept++] = place;
+    }
+    g_ptr_array_set_size(places, (int)kept);
+}
+
+static bool has_variant(const Session *session, const VfPlace *place)
+{
+    return place->variant &&
+           g_strv_contains((const char *const *)session->options->variants, place->variant);
+}
+
+/* Variants stay together, as they may share a side. */
+static bool is_in_shard(const Session *session, const VfPlace *place)
+{
+    g_autofree char *name = vf_fixture_name(place);
+    return falls_in_shard(session, name);
+}
+
+static bool parse_shard(Session *session, GError **error)
+{
+    g_auto(GStrv) halves = g_strsplit(session->options->shard, "/", 2);
+    return (halves[1] &&
+            g_ascii_string_to_unsigned(halves[1], 10, 1, G_MAXINT, &session->shards, NULL) &&
+            g_ascii_string_to_unsigned(halves[0], 10, 1, session->shards, &session->shard, NULL)) ||
+           vf_fail(error, "--shard takes I/N, from 1/N to N/N, not '%s'", session->options->shard);
+}
+
+static bool narrow(Session *session, GError **error)
+{
+    GPtrArray *places = session->census->places;
+    if (session->options->variants)
+        keep_if(places, has_variant, session);
+    if (session->options->variants && !places->len)
+        return vf_fail(error, "no fixture has the variant '%s'", session->options->variants[0]);
+    if (session->options->shard && !parse_shard(session, error))
+        return false;
+    if (session->shards)
+        keep_if(places, is_in_shard, session);
+    return true;
 }
 
 bool vf_select_fixtures(Session *session, GError **error)
@@ -189,5 +255,5 @@ bool vf_select_fixtures(Session *session, GError **error)
     }
     if (session->paths->len > 1)
         sort_uniquely(census->places);
-    return true;
+    return narrow(session, error);
 }

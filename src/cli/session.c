@@ -39,15 +39,21 @@ static void *await_signal(void *data)
     return NULL;
 }
 
+VfEngine *vf_open_engine(const char *corpus, const Options *options, bool is_live, GError **error)
+{
+    return vf_engine_open(&(VfEngineOptions){corpus, options->cache,
+                                             (const char *const *)options->read_caches,
+                                             options->jobs, is_live},
+                          error);
+}
+
 bool vf_session_open(Session *session, const Options *options, GError **error)
 {
     sigset_t signals = ending_signals();
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
-    char *corpus = session->corpus = vf_find_corpus(session, options);
-    session->engine =
-        vf_engine_open(&(VfEngineOptions){corpus, (const char *const *)options->caches,
-                                          options->jobs, session->is_live},
-                       error);
+    session->options = options;
+    session->corpus = vf_find_corpus(session, options);
+    session->engine = vf_open_engine(session->corpus, options, session->is_live, error);
     if (!session->engine)
         return false;
     session->stop_fd = eventfd(0, EFD_CLOEXEC);

@@ -16,11 +16,20 @@ static void remember_state(void *cache, VfHash stamp, VfHash state)
     vf_cache_remember(cache, stamp, state);
 }
 
-static void open_cache(VfEngine *engine, const VfConfig *config, const char *const *folders)
+static void open_cache(VfEngine *engine, const VfConfig *config, const VfEngineOptions *options)
 {
     g_autofree char *usual = vf_default_cache(config);
+    g_autoptr(GPtrArray) folders = g_ptr_array_new();
+    g_ptr_array_add(folders, options->cache ? (char *)options->cache : usual);
+    for (const char *const *folder = options->read_caches; folder && *folder; folder++) {
+        if (!g_file_test(*folder, G_FILE_TEST_IS_DIR))
+            vf_warn("%s: no such cache; going on without it", *folder);
+        g_ptr_array_add(folders, (char *)*folder);
+    }
+    g_ptr_array_add(folders, (char *)config->read_cache);
+    g_ptr_array_add(folders, NULL);
     engine->cache =
-        vf_cache_open(folders ? folders : (const char *[]){usual, NULL},
+        vf_cache_open((const char *const *)folders->pdata,
                       config->cache_limit ? config->cache_limit : VF_DEFAULT_CACHE_LIMIT);
     vf_disk_set_store(engine->disk, (VfStateStore){recall_state, remember_state, engine->cache});
 }
@@ -39,7 +48,7 @@ VfEngine *vf_engine_open(const VfEngineOptions *options, GError **error)
     engine->suite = g_steal_pointer(&suite);
     engine->jobs = options->jobs > 0 ? options->jobs : (int)g_get_num_processors();
     engine->live = options->live;
-    open_cache(engine, root->config, options->caches);
+    open_cache(engine, root->config, options);
     g_autofree char *memo = vf_cache_memo_folder(engine->cache);
     engine->runner = vf_runner_new(engine->disk, memo);
     engine->input_sets =

@@ -178,6 +178,11 @@ static void settle_status(VfVerdict *verdict)
     verdict->status = vf_status_of(answers[0].entry.outcome, answers[1].entry.outcome,
                                    vf_hash_equal(answers[0].entry.text, answers[1].entry.text),
                                    answers[0].partial || answers[1].partial);
+    /* A side that skips can't have left a snapshot, so the lack of one is no error. */
+    for (int side = 0; side < VF_SIDES; side++)
+        if (answers[side].result && answers[side].result->is_unwritten &&
+            answers[!side].entry.outcome == VF_SKIPPED)
+            verdict->status = VF_STATUS_SKIP;
 }
 
 void vf_verdict_of_results(const VfPlace *fixture, VfResult *const results[VF_SIDES],

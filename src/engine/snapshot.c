@@ -7,9 +7,12 @@ static VfResult *read_result(const char *folder, const char *path)
     g_autofree char *file = vf_path_join(folder, path);
     g_autofree char *notes_file = vf_snapshot_notes_path(file);
     g_autoptr(GString) text = vf_read_file(file, VF_TEXT_LIMIT, NULL);
-    if (!text && errno == ENOENT)
-        return vf_result_passing(VF_FAILED, "has no snapshot yet: 'verdictfs bless' writes %s",
-                                 path);
+    if (!text && errno == ENOENT) {
+        VfResult *missing =
+            vf_result_passing(VF_FAILED, "has no snapshot yet: 'verdictfs bless' writes %s", path);
+        missing->is_unwritten = true;
+        return missing;
+    }
     g_autoptr(GString) notes = text ? vf_read_file(notes_file, VF_OUTPUT_LIMIT, NULL) : NULL;
     if (!text || (!notes && errno != ENOENT))
         return vf_result_passing(VF_FAILED, "has a snapshot that can't be read: %s: %s", path,

@@ -3,6 +3,7 @@
 
 enum {
     LONGEST_SOURCE = 32 << 10,
+    LINES_ABOVE_MARK = 15,
     MOST_CAUSES = 50
 };
 
@@ -16,11 +17,12 @@ static const char HEAD[] =
     "body { margin: 2em }\n"
     "th, td { padding: .15em .8em; text-align: right }\n"
     "th:first-child, td:first-child { text-align: left; padding-left: 0 }\n"
-    "pre { overflow: auto; margin: .5em 0; padding: .6em; background: #8881 }\n"
+    "pre, .source { overflow: auto; margin: .5em 0; padding: .6em; background: #8881 }\n"
     "summary { cursor: pointer; padding: .15em 0 }\n"
     "summary b { display: inline-block; width: 4.5em }\n"
     ".pair { display: grid; grid-template-columns: 1fr 1fr; gap: 1em }\n"
-    ".pair pre { max-height: 40em }\n"
+    ".pair > * { max-height: 40em; white-space: pre-wrap; overflow-wrap: anywhere }\n"
+    ".source { font-family: monospace }\n"
     "del { background: #f003; text-decoration: none }\n"
     "ins { background: #0c03; text-decoration: none }\n"
     "mark { background: #fc05; color: inherit }\n"
@@ -90,6 +92,23 @@ static char *source_of(const VfRow *row, guint64 *line)
     return vf_path_join(fixture->config->folder, fixture->entry);
 }
 
+static void write_lines(GString *out, const char *start, size_t length, guint64 number,
+                        guint64 marked)
+{
+    const char *end = start + MIN(length, LONGEST_SOURCE);
+    for (const char *line = start, *next; line < end; line = next + 1, number++) {
+        next = memchr(line, '\n', end - line);
+        next = next ? next : end;
+        g_string_append_printf(out, "<small>%4u </small>%s", (guint)number,
+                               number == marked ? "<mark>" : "");
+        vf_append_markup(out, line, next - line, true);
+        g_string_append(out, number == marked ? "</mark>\n" : "\n");
+    }
+    if (length > LONGEST_SOURCE)
+        g_string_append_printf(out, "[%zu more bytes]\n", length - LONGEST_SOURCE);
+}
+
+/* What lies far above the marked line is folded, so that the line is in view. */
 static void write_source(GString *out, const VfRow *row)
 {
     guint64 marked = 0, number = 1;
@@ -98,17 +117,17 @@ static void write_source(GString *out, const VfRow *row)
     if (!text)
         return;
     vf_text_clean(text);
-    const char *end = text->str + MIN(text->len, LONGEST_SOURCE);
-    for (const char *line = text->str, *next; line < end; line = next + 1, number++) {
-        next = memchr(line, '\n', end - line);
-        next = next ? next : end;
-        g_string_append_printf(out, "<small>%4u </small>%s", (guint)number,
-                               number == marked ? "<mark>" : "");
-        vf_append_markup(out, line, next - line, true);
-        g_string_append(out, number == marked ? "</mark>\n" : "\n");
+    size_t folded = 0;
+    for (const char *end; number + LINES_ABOVE_MARK < marked &&
+                          (end = memchr(text->str + folded, '\n', text->len - folded));
+         number++)
+        folded = end + 1 - text->str;
+    if (folded) {
+        g_string_append(out, "<details><summary>earlier lines</summary>");
+        write_lines(out, text->str, folded, 1, marked);
+        g_string_append(out, "</details>");
     }
-    if (text->len > LONGEST_SOURCE)
-        g_string_append_printf(out, "[%zu more bytes]\n", text->len - LONGEST_SOURCE);
+    write_lines(out, text->str + folded, text->len - folded, number, marked);
 }
 
 static void write_diff(GString *out, VfEngine *engine, const VfRow *row)
@@ -138,11 +157,22 @@ static void write_fixture(GString *out, const VfCheckup *checkup, guint index)
     g_string_append_printf(out, "<details><summary><b>%s</b> ",
                            vf_status_name(row->verdict.status));
     put(out, row->verdict.fixture->path, false);
-    g_string_append_printf(out, " <small>%s</small></summary>\n<div class=\"pair\"><pre>",
-                           remark ? remark : "");
+    g_string_append_printf(
+        out, " <small>%s</small></summary>\n<div class=\"pair\"><div class=\"source\">",
+        remark ? remark : "");
     write_source(out, row);
-    write_diff(g_string_append(out, "</pre><pre>"), checkup->engine, row);
+    write_diff(g_string_append(out, "</div><pre>"), checkup->engine, row);
     g_string_append(out, "</pre></div></details>\n");
+}
+
+static void write_fixtures(GString *out, const VfCheckup *checkup, bool failing, const char *title)
+{
+    g_autoptr(GString) fixtures = g_string_new(NULL);
+    for (guint i = 0; i < checkup->tally->census->places->len; i++)
+        if (vf_checkup_fails(checkup, i) == failing)
+            write_fixture(fixtures, checkup, i);
+    if (fixtures->len)
+        g_string_append_printf(out, "<h2>%s</h2>\n%s", title, fixtures->str);
 }
 
 void vf_report_html(GString *out, const VfCheckup *checkup)
@@ -154,9 +184,11 @@ void vf_report_html(GString *out, const VfCheckup *checkup)
     put(g_string_append(g_string_append(out, HEAD), "<pre>"), summary->str, true);
     write_folders(g_string_append(out, "</pre>\n"), checkup->tally);
     put(g_string_append(out, "<h2>Causes</h2>\n<pre>"), causes->len ? causes->str : "None.", true);
-    g_string_append(out, "</pre>\n<h2>Fixtures that need a look</h2>\n");
-    for (guint i = 0; i < checkup->tally->census->places->len; i++)
-        write_fixture(out, checkup, i);
+    g_string_append(out, "</pre>\n");
+    write_fixtures(out, checkup, true, "Fixtures that fail the check");
+    write_fixtures(out, checkup, false, "Known failures and skips");
+    if (checkup->leftovers->len)
+        g_string_append(out, "<h2>Left behind</h2>\n");
     for (guint i = 0; i < checkup->leftovers->len; i++)
         put(g_string_append(out, "<p><b>gone</b> "),
             ((VfLeftover *)checkup->leftovers->pdata[i])->fixture, false);

@@ -9,9 +9,6 @@ void vf_append_markup(GString *out, const char *bytes, size_t length, bool multi
 {
     g_autoptr(GString) visible = g_string_new(NULL);
     vf_text_append_visible(visible, bytes, length, multiline);
-    /* Sound UTF-8, but forbidden in XML. */
-    g_string_replace(visible, "\xef\xbf\xbe", "\\ufffe", 0);
-    g_string_replace(visible, "\xef\xbf\xbf", "\\uffff", 0);
     g_autofree char *escaped = g_markup_escape_text(visible->str, (gssize)visible->len);
     g_string_append(out, escaped);
 }

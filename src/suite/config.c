@@ -2,6 +2,7 @@
  */
 #include "verdictfs/suite.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char DEFAULTS[] = "[suite]\n"
@@ -16,7 +17,8 @@ static const char DEFAULTS[] = "[suite]\n"
                                "command = sprig {entry}\n";
 
 enum {
-    MAX_TIMEOUT = 1000000
+    MAX_TIMEOUT = 1000000,
+    LONGEST_NAME = 200
 };
 
 typedef struct Section Section;
@@ -27,6 +29,7 @@ typedef struct {
     const Section *section;
     GHashTable *given; /* "section.key" */
     GError **error;
+    int line;
 } Parser;
 
 typedef struct {
@@ -66,6 +69,23 @@ static bool set_entries(Parser *parser, const char *value)
     return split_words(parser, value, &parser->config->entries);
 }
 
+static bool set_variants(Parser *parser, const char *value)
+{
+    VfList *variants = &parser->config->variants;
+    if (!split_words(parser, value, variants))
+        return false;
+    if (variants->len)
+        qsort(variants->at, variants->len, sizeof *variants->at, vf_text_compare);
+    for (guint i = 0; i < variants->len; i++) {
+        const char *name = variants->at[i];
+        if (!*name || *name == '.' || strpbrk(name, "/:") || strlen(name) > LONGEST_NAME)
+            return vf_fail(parser->error, "'%s' can't be the name of a variant's folder", name);
+        if (i && g_str_equal(name, variants->at[i - 1]))
+            return vf_fail(parser->error, "the variant '%s' is named twice", name);
+    }
+    return true;
+}
+
 static bool set_timeout(Parser *parser, const char *value)
 {
     char *end;
@@ -84,16 +104,26 @@ static const char *unquoted(Parser *parser, const char *value)
     return is_quoted ? vf_arena_strndup(parser->arena, value + 1, length - 2) : value;
 }
 
-static bool set_cache(Parser *parser, const char *value)
+static bool set_folder(Parser *parser, const char *value, const char **folder)
 {
     const char *path = unquoted(parser, value);
     if (!*path)
-        return vf_fail(parser->error, "'cache' needs a folder");
+        return vf_fail(parser->error, "this needs a folder");
     g_autofree char *absolute = g_str_has_prefix(path, "~/")
                                     ? vf_path_join(g_get_home_dir(), path + 2)
                                     : g_canonicalize_filename(path, parser->config->folder);
-    parser->config->cache = vf_arena_strdup(parser->arena, absolute);
+    *folder = vf_arena_strdup(parser->arena, absolute);
     return true;
+}
+
+static bool set_cache(Parser *parser, const char *value)
+{
+    return set_folder(parser, value, &parser->config->cache);
+}
+
+static bool set_read_cache(Parser *parser, const char *value)
+{
+    return set_folder(parser, value, &parser->config->read_cache);
 }
 
 static bool set_cache_limit(Parser *parser, const char *value)
@@ -104,7 +134,7 @@ static bool set_cache_limit(Parser *parser, const char *value)
 
 static bool set_name(Parser *parser, const char *value)
 {
-    if (!*value || *value == '.' || strchr(value, '/') || strlen(value) > 200)
+    if (!*value || *value == '.' || strchr(value, '/') || strlen(value) > LONGEST_NAME)
         return vf_fail(parser->error, "'%s' can't be the start of a file's name", value);
     current_side(parser)->name = value;
     return true;
@@ -174,8 +204,14 @@ static bool set_partial(Parser *parser, const char *value)
 }
 
 static const Key SUITE_KEYS[] = {
-    {"files", set_files}, {"entries", set_entries},         {"timeout", set_timeout},
-    {"cache", set_cache}, {"cache_limit", set_cache_limit}, {0},
+    {"files", set_files},
+    {"entries", set_entries},
+    {"timeout", set_timeout},
+    {"cache", set_cache},
+    {"cache_limit", set_cache_limit},
+    {"read_cache", set_read_cache},
+    {"variants", set_variants},
+    {0},
 };
 
 static const Key SIDE_KEYS[] = {
@@ -219,7 +255,7 @@ static bool add_exclusion(Parser *parser, const char *glob, const char *reason)
     if (!*reason)
         return vf_fail(parser->error, "excluding '%s' needs a reason: write 'GLOB = reason'", glob);
     VfExclusion *exclusion = VF_NEW(parser->arena, VfExclusion);
-    *exclusion = (VfExclusion){glob, reason};
+    *exclusion = (VfExclusion){glob, reason, .line = parser->line};
     vf_list_push(parser->arena, &parser->config->exclusions, exclusion);
     return true;
 }
@@ -283,12 +319,33 @@ static void parse_text(VfArena *arena, VfConfig *config, const char *name, const
     g_autoptr(GHashTable) given = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Parser parser = {.arena = arena, .config = config, .given = given, .error = &error};
     char *rest = vf_arena_strdup(arena, text);
-    for (int number = 1; rest && !config->problem; number++)
+    for (parser.line = 1; rest && !config->problem; parser.line++)
         if (!parse_line(&parser, strsep(&rest, "\n")))
-            config->problem = vf_arena_printf(arena, "%s:%d: %s", name, number, error->message);
+            config->problem =
+                vf_arena_printf(arena, "%s:%d: %s", name, parser.line, error->message);
     if (g_hash_table_contains(given, "suite.files") &&
         !g_hash_table_contains(given, "suite.entries"))
         config->entries = (VfList){0};
+}
+
+/* Only now are the variants known: [exclude] may stand first. */
+static void split_exclusions(VfArena *arena, VfConfig *config, const char *name)
+{
+    const char **variants = VF_NEW_ARRAY(arena, const char *, config->variants.len + 1);
+    for (guint i = 0; i < config->variants.len; i++)
+        variants[i] = config->variants.at[i];
+    for (guint i = 0; *variants && i < config->exclusions.len; i++) {
+        VfExclusion *exclusion = config->exclusions.at[i];
+        const char *colon = strrchr(exclusion->glob, ':');
+        if (!colon)
+            continue;
+        exclusion->variant = colon + 1;
+        exclusion->glob = vf_arena_strndup(arena, exclusion->glob, colon - exclusion->glob);
+        if (!g_strv_contains(variants, exclusion->variant) && !config->problem)
+            config->problem = vf_arena_printf(
+                arena, "%s:%d: unknown variant '%s'; did you mean '%s'?", name, exclusion->line,
+                exclusion->variant, vf_text_nearest(exclusion->variant, variants));
+    }
 }
 
 VfConfig *vf_config_parse(VfArena *arena, const char *folder, const char *name, const GString *text)
@@ -307,6 +364,7 @@ VfConfig *vf_config_parse(VfArena *arena, const char *folder, const char *name, 
     }
     config->sides[VF_ORACLE].has_command = config->sides[VF_SUBJECT].has_command = false;
     parse_text(arena, config, name, g_strdelimit(clean->str, "\r", '\n'));
+    split_exclusions(arena, config, name);
     for (VfSideConfig *side = config->sides; side < config->sides + VF_SIDES; side++) {
         side->has_command |= !side->snapshot;
         if (side->snapshot)

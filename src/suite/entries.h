@@ -18,3 +18,5 @@ VfFileType vf_entry_type(const char *path, unsigned char type, const char **why)
 /* `entry` is NULL for a plain folder. */
 VfPlace *vf_place_new(const char *path, const char *source, const VfConfig *config,
                       const char *entry, bool is_folder);
+
+VfPlace *vf_place_variant(const VfPlace *fork, const char *variant);

@@ -9,7 +9,8 @@ const char *vf_fixture_exclusion(const VfPlace *fixture)
     const VfList *exclusions = &fixture->config->exclusions;
     for (guint i = 0; i < exclusions->len; i++) {
         const VfExclusion *exclusion = exclusions->at[i];
-        if (vf_glob_covers(exclusion->glob, fixture->local_path))
+        if ((!exclusion->variant || g_strcmp0(exclusion->variant, fixture->variant) == 0) &&
+            vf_glob_covers(exclusion->glob, fixture->local_path))
             return exclusion->reason;
     }
     return NULL;

@@ -21,7 +21,7 @@ VfPlace *vf_place_new(const char *path, const char *source, const VfConfig *conf
     char *end = (char *)(place + 1);
     place->path = append(&end, path);
     place->source = append(&end, source);
-    place->entry = append(&end, entry);
+    *(config->variants.len ? &place->forked_entry : &place->entry) = append(&end, entry);
     place->local_path = outside  ? append(&end, outside)
                         : *below ? place->source + (below - source)
                                  : ".";
@@ -40,12 +40,28 @@ void vf_place_unref(VfPlace *place)
     g_atomic_rc_box_release(place);
 }
 
+static VfPlace *with_variant(VfPlace *place, const char *variant)
+{
+    if (variant)
+        place->entry = g_steal_pointer(&place->forked_entry);
+    place->variant = variant;
+    return place;
+}
+
+VfPlace *vf_place_variant(const VfPlace *fork, const char *variant)
+{
+    g_autofree char *path = vf_path_join(fork->path, variant);
+    return with_variant(
+        vf_place_new(path, fork->source, fork->config, fork->forked_entry, fork->is_folder),
+        variant);
+}
+
 VfPlace *vf_fixture_moved(const VfPlace *fixture, const char *source)
 {
     const char *inside = vf_path_below(fixture->entry, fixture->local_path);
     g_autofree char *file = vf_path_join(source, inside ? inside : fixture->entry);
     g_autofree char *entry = vf_path_relative(file, fixture->config->folder);
-    VfPlace *copy = vf_place_new(fixture->path, source, fixture->config, entry, fixture->is_folder);
-    copy->variant = fixture->variant;
-    return copy;
+    return with_variant(
+        vf_place_new(fixture->path, source, fixture->config, entry, fixture->is_folder),
+        fixture->variant);
 }

@@ -155,7 +155,12 @@ static VfPlace *find_afresh(VfSuite *suite, const char *path, VfSeen *seen)
     g_autoptr(VfPlace) parent = find(suite, above, seen);
     if (!parent || parent->entry || !*name || *name == '.')
         return NULL;
-    return child_place(suite, parent, name, DT_UNKNOWN, seen, &why);
+    if (!parent->forked_entry)
+        return child_place(suite, parent, name, DT_UNKNOWN, seen, &why);
+    for (guint i = 0; i < parent->config->variants.len; i++)
+        if (g_str_equal(name, parent->config->variants.at[i]))
+            return vf_place_variant(parent, parent->config->variants.at[i]);
+    return NULL;
 }
 
 /* A folder is remembered under the guard of its config's watch, which covers the way there. A file
@@ -191,10 +196,12 @@ static void count_config(VfCensus *census, const VfConfig *config)
 
 static void add_children(VfSuite *suite, const VfPlace *folder, VfCensus *census, bool descend)
 {
-    g_autoptr(GPtrArray) entries = vf_read_entries(folder->source);
-    if (!entries)
-        leave_out(census, folder->path, "", g_strerror(errno));
     count_config(census, folder->config);
+    for (guint i = 0; folder->forked_entry && i < folder->config->variants.len; i++)
+        g_ptr_array_add(census->places, vf_place_variant(folder, folder->config->variants.at[i]));
+    g_autoptr(GPtrArray) entries = folder->forked_entry ? NULL : vf_read_entries(folder->source);
+    if (!entries && !folder->forked_entry)
+        leave_out(census, folder->path, "", g_strerror(errno));
     for (guint i = 0; entries && i < entries->len; i++) {
         const Entry *entry = entries->pdata[i];
         const char *why = NULL;
