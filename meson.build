@@ -1,5 +1,6 @@
 project('verdictfs', 'c',
   version: '0.1.0',
+  license: 'MIT',
   meson_version: '>= 0.63',
   default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'])
 
@@ -17,7 +18,8 @@ xxhash = dependency('libxxhash')
 zstd = dependency('libzstd')
 msgpack = dependency('msgpack-c', 'msgpack')
 seccomp = dependency('libseccomp', version: '>= 2.5')
-fuse = dependency('fuse3', version: '>= 3.12', include_type: 'system')
+fuse = dependency('fuse3', version: '>= 3.12', include_type: 'system',
+  required: get_option('fuse'))
 threads = dependency('threads')
 
 # Turns a file into `const char NAME_EXT[]`, so that a driver needs no file beside it.
@@ -32,7 +34,9 @@ subdir('src/cache')
 subdir('src/compare')
 subdir('src/engine')
 subdir('src/report')
-subdir('src/fs')
+if fuse.found()
+  subdir('src/fs')
+endif
 subdir('src/cli')
 subdir('src/rustref')
 subdir('src/drivers/rustc')
@@ -42,8 +46,10 @@ subdir('src/drivers/compile')
 subdir('src/drivers/debugger')
 
 # Declared here so that they land side by side, which is how verdictfs finds its drivers.
+verdictfs = executable('verdictfs', cli_sources, dependencies: fuse.found() ? fs_module : report,
+  install: true)
 programs = [
-  executable('verdictfs', cli_sources, dependencies: fs_module, install: true),
+  verdictfs,
   executable('verdictfs-rustc', rustc_driver_sources, dependencies: rustref, install: true),
   executable('sprig', sprig_sources, include_directories: sprig_headers, dependencies: rustref,
     install: true),

@@ -4,9 +4,9 @@ set -euo pipefail
 cd "$(dirname "$(readlink -f "$0")")"
 
 BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config fuse3 libfuse3-dev libglib2.0-dev
-    libmsgpack-dev libseccomp-dev libxxhash-dev libzstd-dev)
+    libmsgpack-dev libseccomp-dev libxxhash-dev libzstd-dev lowdown)
 TEST_PACKAGES=(chromium clang-format clang-tidy cvise emacs-nox git jq libxml2-utils
-    mypy patch python3-jsonschema python3-pytest
+    dpkg-dev fish parallel zsh    mypy patch python3-jsonschema python3-pytest
     python3-pytest-xdist shellcheck strace vim xz-utils)
 BENCH_PACKAGES=(diffutils llvm-14-tools time xz-utils)
 # Debian's own, which sees the packages above whatever else is on PATH.
@@ -22,6 +22,7 @@ Usage: ./x COMMAND
                   (--all-languages, first, also installs and tries the large toolchains;
                   --whole-corpus checks all of the reference corpus, not a sample)
   bench [ROW...]  measure against peers (docs/speed.md); --help lists the rows
+  package         make a release tarball and a .deb, in build-package/meson-dist/
   format          lay out the C code
 
 Each installs the Debian packages that it lacks.
@@ -106,7 +107,7 @@ check_tidiness() {
         { grep -v 'warnings\? generated\.$' || true; }
 }
 
-check_scripts() { shellcheck x .ci/run src/base/embed.sh tests/install-languages; }
+check_scripts() { shellcheck x .ci/run src/base/embed.sh tests/install-languages packaging/{from-help,make-deb,man-page}; }
 
 check_types() {
     find src tests -name '*.py' ! -path 'tests/e2e/*' ! -name conftest.py -print0 |
@@ -167,7 +168,17 @@ bench() {
     "$PYTHON" tests/bench/bench.py "$@"
 }
 
+package() {
+    install "${BUILD_PACKAGES[@]}" dpkg-dev git xz-utils
+    compile build-package all --prefix=/usr --buildtype=release -Dfuse=enabled -Dman=enabled
+    # An unpacked tarball has no history to make another from.
+    [[ ! -e .git ]] || meson dist -C build-package --no-tests --allow-dirty
+    packaging/make-deb build-package build-package/meson-dist
+    ls build-package/meson-dist/*
+}
+
 case ${1-} in
+package) package ;;
 bench) bench "${@:2}" ;;
 demo) demo ;;
 build) build ;;

@@ -42,4 +42,6 @@ def rust_ui(shared, tmp_path_factory):
 
 
 def pytest_addoption(parser):
-    parser.addoption("--whole-corpus", action="store_true", help="all reference programs, not a sample")
+    parser.addoption(
+        "--whole-corpus", action="store_true", help="all reference programs, not a sample"
+    )

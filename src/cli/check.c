@@ -1,6 +1,8 @@
 #include "cli.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum {
     DIFFS_SHOWN = 5,
@@ -133,6 +135,19 @@ static guint append_leftovers(GString *out, const Check *check, const GPtrArray 
     return entries;
 }
 
+/* In place, as it may be a link or a pipe. /dev/stdout must not be emptied of what we have printed.
+ */
+static int open_report(const char *path)
+{
+    struct stat file, stream;
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO && stat(path, &file) == 0; fd++)
+        if (fstat(fd, &stream) == 0 && stream.st_dev == file.st_dev && stream.st_ino == file.st_ino)
+            return dup(fd);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_mkdir_with_parents(folder, 0777);
+    return open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+}
+
 static bool write_reports(const Options *options, const VfCheckup *checkup, GError **error)
 {
     const char *paths[] = {options->junit, options->html, options->quickfix};
@@ -144,10 +159,7 @@ static bool write_reports(const Options *options, const VfCheckup *checkup, GErr
             vf_report_quickfix(text, checkup->engine, checkup->tally);
         else
             (paths[i] == options->junit ? vf_report_junit : vf_report_html)(text, checkup);
-        /* Written in place, as it may be a link, a pipe or /dev/stdout. */
-        g_autofree char *folder = g_path_get_dirname(paths[i]);
-        g_mkdir_with_parents(folder, 0777);
-        VF_AUTO_FD int fd = open(paths[i], O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+        VF_AUTO_FD int fd = open_report(paths[i]);
         if (fd < 0 || !vf_write_all(fd, text->str, text->len))
             return vf_fail_errno(error, "%s", paths[i]);
     }

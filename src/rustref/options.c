@@ -1,6 +1,9 @@
 #include "manifest.h"
 #include "print.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 enum {
     DEFAULT_EDITION = 2021
 };
@@ -56,10 +59,19 @@ bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const cha
     };
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_summary(context, summary);
+    g_autofree char *example =
+        g_strdup_printf("Example:\n  %s --edition 2024 src/main.rs", g_get_prgname());
+    g_option_context_set_description(context, example);
     g_option_context_add_main_entries(context, shared, NULL);
     if (own)
         g_option_context_add_main_entries(context, own, NULL);
     g_auto(GStrv) words = g_strdupv(argv);
+    /* GLib's own printing spoils its "…" in the C locale. */
+    if (g_strv_contains((const char *const *)argv, "--help") ||
+        g_strv_contains((const char *const *)argv, "-h")) {
+        g_autofree char *help = g_option_context_get_help(context, TRUE, NULL);
+        exit(fputs(help, stdout) < 0 ? VF_EXIT_TROUBLE : EXIT_SUCCESS);
+    }
     if (!g_option_context_parse_strv(context, &words, error))
         return false;
     if (!files)

@@ -9,7 +9,18 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from rig import BUILD, CORES, Figure, Rig, Unavailable, cpu_seconds, in_turns, mounted, peak_megabytes, shell
+from rig import (
+    BUILD,
+    CORES,
+    Figure,
+    Rig,
+    Unavailable,
+    cpu_seconds,
+    in_turns,
+    mounted,
+    peak_megabytes,
+    shell,
+)
 
 LIT = "/usr/bin/python3 /usr/lib/llvm-14/build/utils/lit/lit.py"
 CAT_ALL = "sed 's|.*|mnt/&/diff|' names | xargs cat"
@@ -39,7 +50,9 @@ def trivial(rig: Rig) -> Iterator[Figure]:
     )
     for n in range(1000):
         (folder / f"lit/{n}.t").write_text("RUN: /bin/cat %s\nRUN: /bin/cat %s\n")
-    ours, peer = in_turns(5, lambda: cold_check(folder), lambda: shell(f"{LIT} -q -j{CORES} lit", folder))
+    ours, peer = in_turns(
+        5, lambda: cold_check(folder), lambda: shell(f"{LIT} -q -j{CORES} lit", folder)
+    )
     yield Figure("cold check, 2000 trivial commands / lit", ours, peer, "s", 0.75)
 
 
@@ -54,7 +67,9 @@ def warm(rig: Rig) -> Iterator[Figure]:
         for name in (folder / "names").read_text().split()
         for side in ("oracle", "subject")
     ]
-    (folder / "build.ninja").write_text("rule side\n  command = exec cat $in > $out\n" + "".join(edges))
+    (folder / "build.ninja").write_text(
+        "rule side\n  command = exec cat $in > $out\n" + "".join(edges)
+    )
     shell("ninja", folder)
     ours, peer = in_turns(9, lambda: warm_check(folder), lambda: shell("ninja", folder))
     yield Figure("warm check, 20000 fixtures / ninja", ours, peer, "s", 1.0)
@@ -82,7 +97,13 @@ def memory(rig: Rig) -> Iterator[Figure]:
     folder = rig.warm(20000)
     with mounted(folder / "corpus", "warm") as daemon:
         shell("grep -r agree mnt", folder)
-        yield Figure("daemon, every file of 20000 fixtures read / 100 MB", peak_megabytes(daemon), 100, "MB", 1.0)
+        yield Figure(
+            "daemon, every file of 20000 fixtures read / 100 MB",
+            peak_megabytes(daemon),
+            100,
+            "MB",
+            1.0,
+        )
 
 
 def size(rig: Rig) -> Iterator[Figure]:
@@ -91,7 +112,11 @@ def size(rig: Rig) -> Iterator[Figure]:
     stored = sum(path.stat().st_blocks * 512 for path in (folder / "cold").rglob("*"))
     with mounted(folder / "corpus", "cold"):
         fixtures = [folder / "mnt" / name for name in (folder / "names").read_text().split()]
-        held = sum((fixture / side).stat().st_size for fixture in fixtures for side in ("oracle.json", "sage.json"))
+        held = sum(
+            (fixture / side).stat().st_size
+            for fixture in fixtures
+            for side in ("oracle.json", "sage.json")
+        )
     yield Figure("cache of the whole corpus / its JSON", stored / 1e6, held / 1e6, "MB", 0.15)
 
 
@@ -99,19 +124,26 @@ def diff(rig: Rig) -> Iterator[Figure]:
     folder = rig.scratch / "diff"
     (folder / "corpus").mkdir(parents=True)
     chance = random.Random(1)
-    items = [{"name": f"item{n}", "ty": {"primitive": f"u{8 << n % 4}"}, "value": chance.randrange(999)} for n in range(480000)]
+    items = [
+        {"name": f"item{n}", "ty": {"primitive": f"u{8 << n % 4}"}, "value": chance.randrange(999)}
+        for n in range(480000)
+    ]
     (folder / "corpus/a.t").write_text(json.dumps(items, indent=2) + "\n")
     for n in chance.sample(range(len(items)), 2000):
         items[n] = {"name": "other", "more": [n]}
     (folder / "corpus/b").write_text(json.dumps(items, indent=2) + "\n")
-    (folder / "corpus/verdictfs.ini").write_text("[suite]\nfiles = a.t\n[oracle]\ncommand = cat a.t\n[subject]\ncommand = cat b\n")
+    (folder / "corpus/verdictfs.ini").write_text(
+        "[suite]\nfiles = a.t\n[oracle]\ncommand = cat a.t\n[subject]\ncommand = cat b\n"
+    )
     shell("verdictfs check corpus --json --cache warm", folder, 1)
 
     def ours() -> float:
         with mounted(folder / "corpus", "warm"):
             return shell("cat mnt/a.t/diff >ours", folder)
 
-    ours_seconds, peer = in_turns(5, ours, lambda: shell("diff -u corpus/a.t corpus/b >theirs", folder, 1))
+    ours_seconds, peer = in_turns(
+        5, ours, lambda: shell("diff -u corpus/a.t corpus/b >theirs", folder, 1)
+    )
     yield Figure("diff of two 50 MB results / GNU diff", ours_seconds, peer, "s", 2.0)
 
 
@@ -126,7 +158,13 @@ def scale(rig: Rig) -> Iterator[Figure]:
             mount_figures = [shell(CAT_ALL, folder), peak_megabytes(daemon)]
         return [first, *in_turns(7, lambda: warm_check(folder)), check_memory, *mount_figures]
 
-    works = [("cold check", "s"), ("warm check", "s"), ("check's memory", "MB"), ("warm cat", "s"), ("daemon", "MB")]
+    works = [
+        ("cold check", "s"),
+        ("warm check", "s"),
+        ("check's memory", "MB"),
+        ("warm cat", "s"),
+        ("daemon", "MB"),
+    ]
     for (work, unit), small, large in zip(works, measure(20000), measure(200000)):
         yield Figure(f"{work}, 200000 fixtures / 20000", large, small, unit, 12)
 
@@ -135,7 +173,10 @@ def oracle(rig: Rig) -> Iterator[Figure]:
     corpus = rig.rust(rig.programs // 5, "accept/**/*.rs") / "corpus"
     rustc = "$(rustc --print sysroot)/bin/rustc"
     each = 'while read -r f; do e=$(sed -n "s|^//@ *edition: *\\([0-9]*\\).*|\\1|p" "$f"); echo "${e:-2015} $f"; done'
-    shell(f"{each} <../names >../editions; head -n 20 ../names | xargs -n1 verdictfs-rustc 2>/dev/null", corpus)
+    shell(
+        f"{each} <../names >../editions; head -n 20 ../names | xargs -n1 verdictfs-rustc 2>/dev/null",
+        corpus,
+    )
     loop = "r=%s; while read -r e f; do %s --edition $e $f 2>/dev/null; done <../editions; true"
     ours = cpu_seconds(loop % (rustc, "verdictfs-rustc"), corpus)
     peer = cpu_seconds(loop % (rustc, "$r --emit=metadata --crate-name x -o ../x.rmeta"), corpus)
@@ -149,8 +190,12 @@ ROWS: dict[str, Callable[[Rig], Iterator[Figure]]] = {
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./x bench", description=__doc__)
-    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"of {', '.join(ROWS)}; all by default")
-    parser.add_argument("--programs", type=int, default=1000, help="how many corpus programs to sample")
+    parser.add_argument(
+        "rows", nargs="*", metavar="ROW", help=f"of {', '.join(ROWS)}; all by default"
+    )
+    parser.add_argument(
+        "--programs", type=int, default=1000, help="how many corpus programs to sample"
+    )
     arguments = parser.parse_args()
     if unknown := set(arguments.rows) - set(ROWS):
         parser.error(f"no such row: {', '.join(unknown)}")

@@ -58,7 +58,9 @@ def in_turns(rounds: int, *contenders: Callable[[], float]) -> list[float]:
 def mounted(corpus: Path, cache: str) -> Iterator[int]:
     """Mounts on `mnt` beside the corpus, and yields the daemon's pid."""
     mnt = corpus.parent / "mnt"
-    daemon = subprocess.Popen([BUILD / "verdictfs", "mount", "-f", corpus, mnt, "--cache", corpus.parent / cache])
+    daemon = subprocess.Popen(
+        [BUILD / "verdictfs", "mount", "-f", corpus, mnt, "--cache", corpus.parent / cache]
+    )
     while not mnt.is_mount():
         if daemon.poll() is not None:
             raise Unavailable("the mount failed")
@@ -90,7 +92,9 @@ class Rig:
         return self.scratch / "rust-ui"
 
     def rust(self, count: int | None, pattern: str = "**/*.rs") -> Path:
-        names = sorted(str(path.relative_to(self.reference)) for path in self.reference.glob(pattern))
+        names = sorted(
+            str(path.relative_to(self.reference)) for path in self.reference.glob(pattern)
+        )
         names = sorted(random.Random(1).sample(names, min(count or len(names), len(names))))
         folder = self.scratch / f"rust-{len(names)}-{pattern[0].isalpha()}"
         for name in [*names, "verdictfs.ini"]:

@@ -22,7 +22,9 @@ def wait_until(condition):
 
 def is_mounted(path):
     spelled = str(path).replace(" ", "\\040")
-    return any(line.split()[4] == spelled for line in Path("/proc/self/mountinfo").read_text().splitlines())
+    return any(
+        line.split()[4] == spelled for line in Path("/proc/self/mountinfo").read_text().splitlines()
+    )
 
 
 def is_alive(pid):
@@ -34,7 +36,11 @@ def is_alive(pid):
 
 def sh(script, *words, timeout=PATIENCE, **options):
     return subprocess.run(
-        ["bash", "-c", script, "-", *words], capture_output=True, text=True, timeout=timeout, **options
+        ["bash", "-c", script, "-", *words],
+        capture_output=True,
+        text=True,
+        timeout=timeout,
+        **options,
     )
 
 
@@ -42,7 +48,9 @@ class Lab:
     """Fixtures are *.t files of JSON. The oracle prints them; the subject turns "bug" into "BUG"."""
 
     # Root ignores permissions, unless it gives up the right to.
-    without_privileges = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
+    without_privileges = (
+        ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
+    )
 
     def __init__(self, build, root):
         self.program = build / "verdictfs"
@@ -86,7 +94,9 @@ class Lab:
         text = "[suite]\n" + ("" if "files" in suite else "files = *.t\n") + f"{suite}\n"
         for side, lines in ("oracle", oracle), ("subject", subject):
             has_source = "command" in lines or "snapshot" in lines
-            text += f"[{side}]\n" + ("" if has_source else f"command = {self.tools / side} {{entry}}\n")
+            text += f"[{side}]\n" + (
+                "" if has_source else f"command = {self.tools / side} {{entry}}\n"
+            )
             text += f"{lines}\n"
         self.write(os.path.join(folder, "verdictfs.ini"), text + more)
 
@@ -104,7 +114,10 @@ class Lab:
         options.setdefault("env", self.env)
         done = subprocess.run(
             [*prefix, *self.words(command, *arguments)],
-            capture_output=True, text=True, errors="surrogateescape", timeout=options.pop("timeout", PATIENCE),
+            capture_output=True,
+            text=True,
+            errors="surrogateescape",
+            timeout=options.pop("timeout", PATIENCE),
             **options,
         )
         assert "Sanitizer" not in done.stderr and "runtime error" not in done.stderr, done.stderr
@@ -117,7 +130,10 @@ class Lab:
         done = self.check("--json", *arguments, **options)
         assert done.stdout, done.stderr
         rows = [json.loads(line) for line in done.stdout.split("\n")[:-1]]
-        return {"/".join(filter(None, [row["fixture"], row.get("variant")])): row["status"] for row in rows}
+        return {
+            "/".join(filter(None, [row["fixture"], row.get("variant")])): row["status"]
+            for row in rows
+        }
 
     def need_fuse(self):
         if not os.access("/dev/fuse", os.R_OK | os.W_OK):

@@ -34,7 +34,9 @@ def test_paths_pick_fixtures(lab):
     assert list(lab.statuses("crate/other.t")) == ["crate"]
     assert list(lab.statuses("*/[13].t")) == ["a/1.t", "b/3.t"]
     for fixture in "a/1.t", "crate":
-        assert lab.run("check", "-v", lab.corpus / fixture).stdout.startswith(f"agree   {fixture}\n")
+        assert lab.run("check", "-v", lab.corpus / fixture).stdout.startswith(
+            f"agree   {fixture}\n"
+        )
     done = lab.check("a", "typo.t")
     assert done.returncode == 2 and "typo.t: no such fixture" in done.stderr
 
@@ -57,8 +59,21 @@ def test_a_mistake_on_the_command_line_is_named(lab, words, complaint):
 def test_the_cache_is_the_option_then_the_key_then_the_users(lab):
     lab.write("a.t", "1")
     env = dict(lab.env, XDG_CACHE_HOME=str(lab.root / "xdg"))
-    for suite, option, folder in [("", [], "xdg/verdictfs"), ("cache = ../key", [], "key"),
-                                  ("cache = ../key", ["--cache", "option"], "option")]:
+    for suite, option, folder in [
+        ("", [], "xdg/verdictfs"),
+        ("cache = ../key", [], "key"),
+        ("cache = ../key", ["--cache", "option"], "option"),
+    ]:
         lab.configure(suite)
-        subprocess.run([lab.program, *option, "check", lab.corpus], env=env, cwd=lab.root, check=True)
+        subprocess.run(
+            [lab.program, *option, "check", lab.corpus], env=env, cwd=lab.root, check=True
+        )
         assert len(lab.runs()) == 2 and list((lab.root / folder).rglob("*.pack"))
+
+
+def test_a_report_on_stdout_follows_what_was_printed(lab):
+    lab.write("a.t", '"bug"')
+    with (lab.root / "out").open("w") as out:
+        subprocess.run(lab.words("check", lab.corpus, "--quickfix", "/dev/stdout"), stdout=out)
+    lines = (lab.root / "out").read_text().splitlines()
+    assert lines[0] == "differ  a.t" and lines[-1].startswith(f"{lab.corpus}/a.t:1:1: differ")

@@ -14,7 +14,10 @@ from lab import PATIENCE, is_alive, sh, wait_until
 def populate(lab, count):
     expected = {}
     for n in range(count):
-        lab.write(f"{n:03}.t", json.dumps([n, "bug" if n % 3 == 0 else "fine", random.Random(n).randbytes(300).hex()]))
+        lab.write(
+            f"{n:03}.t",
+            json.dumps([n, "bug" if n % 3 == 0 else "fine", random.Random(n).randbytes(300).hex()]),
+        )
         expected[f"{n:03}.t"] = "differ" if n % 3 == 0 else "agree"
     return expected
 
@@ -22,7 +25,9 @@ def populate(lab, count):
 def assert_all_right(lab, expected, *arguments):
     mnt = lab.mount(*arguments)
     for name, status in expected.items():
-        assert json.loads((mnt / name / "oracle.json").read_text()) == json.loads((lab.corpus / name).read_text())
+        assert json.loads((mnt / name / "oracle.json").read_text()) == json.loads(
+            (lab.corpus / name).read_text()
+        )
         assert (mnt / name / ".verdict/status").read_text() == status + "\n"
     lab.unmount(mnt)
 
@@ -35,7 +40,9 @@ def test_check_killed_at_any_moment_loses_only_what_was_running(lab):
     expected = populate(lab, 60)
     chance = random.Random(1)
     for _ in range(12):
-        check = subprocess.Popen(lab.words("check", "-j2", lab.corpus), env=lab.env, stdout=subprocess.DEVNULL)
+        check = subprocess.Popen(
+            lab.words("check", "-j2", lab.corpus), env=lab.env, stdout=subprocess.DEVNULL
+        )
         time.sleep(chance.uniform(0, 0.08))
         check.kill()
         check.wait()
@@ -49,8 +56,11 @@ def test_check_killed_at_any_moment_loses_only_what_was_running(lab):
 def test_ctrl_c_ends_check_and_its_sides(lab):
     lab.write("a.t", "1")
     lab.driver("oracle", f"sleep 600 & echo $! >{lab.log}.pid; wait")
-    check = subprocess.Popen(lab.words("check", lab.corpus), env=lab.env,
-                             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    check = subprocess.Popen(
+        lab.words("check", lab.corpus),
+        env=lab.env,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     pid = lab.log.with_suffix(".pid")
     wait_until(lambda: pid.exists() and pid.read_text())
     check.send_signal(signal.SIGINT)
@@ -83,12 +93,16 @@ def test_a_damaged_cache_recomputes_and_verify_tells(lab, damage, suffix):
     if damage == "flip":
         for at in random.Random(1).sample(range(len(data)), 12):
             data[at] ^= 4
-    path.write_bytes({"truncate": data[: len(data) // 2 | 1], "zero": bytes(len(data))}.get(damage, data))
+    path.write_bytes(
+        {"truncate": data[: len(data) // 2 | 1], "zero": bytes(len(data))}.get(damage, data)
+    )
     if damage == "delete":
         path.unlink()
     assert lab.statuses() == expected
     assert_all_right(lab, expected)
-    assert lab.run("cache", "--verify").returncode == (0 if (damage, suffix) == ("delete", ".idx") else 1)
+    assert lab.run("cache", "--verify").returncode == (
+        0 if (damage, suffix) == ("delete", ".idx") else 1
+    )
     assert stats(lab, "--verify")["damaged"] == 0
     assert_all_right(lab, expected)
 
@@ -98,7 +112,10 @@ def test_a_cache_deleted_under_a_mount_is_made_again(lab):
     mnt = lab.mount()
     (mnt / "a.t/diff").stat()
     sh('rm -r "$1"', lab.cache)
-    assert [(mnt / "a.t" / name).read_text() for name in ("oracle.json", "sage.json")] == ["1\n", "1\n"]
+    assert [(mnt / "a.t" / name).read_text() for name in ("oracle.json", "sage.json")] == [
+        "1\n",
+        "1\n",
+    ]
     lab.runs()
     assert lab.statuses() == {"a.t": "agree"} and lab.runs() == []
 
@@ -128,10 +145,17 @@ def test_a_full_cache_gives_the_right_answers(lab):
 def test_mounts_and_checks_on_one_cache_run_each_side_once(lab):
     expected = populate(lab, 20)
     mounts = [lab.mount(at=lab.root / name) for name in ("one", "two")]
-    commands = [["cat", mnt / ".verdict/summary"] for mnt in mounts] + [lab.words("check", lab.corpus)] * 2
-    for process in [subprocess.Popen(words, env=lab.env, stdout=subprocess.PIPE, text=True) for words in commands]:
+    commands = [["cat", mnt / ".verdict/summary"] for mnt in mounts] + [
+        lab.words("check", lab.corpus)
+    ] * 2
+    for process in [
+        subprocess.Popen(words, env=lab.env, stdout=subprocess.PIPE, text=True)
+        for words in commands
+    ]:
         assert "20 fixtures: 13 agree, 0 partial, 7 differ" in process.communicate()[0]
-    assert lab.runs() == sorted(f"{side} {name}" for side in ("oracle", "subject") for name in expected)
+    assert lab.runs() == sorted(
+        f"{side} {name}" for side in ("oracle", "subject") for name in expected
+    )
 
 
 def test_trimming_keeps_what_was_used_last_and_a_mount_goes_on(lab):

@@ -9,7 +9,9 @@ import subprocess
 import pytest
 from lab import is_mounted, sh
 
-BIG = json.dumps({"items": [{"n": n, "word": "bug" if n % 500 == 7 else "fine"} for n in range(8000)]})
+BIG = json.dumps(
+    {"items": [{"n": n, "word": "bug" if n % 500 == 7 else "fine"} for n in range(8000)]}
+)
 
 
 def test_the_tree_has_a_directory_for_each_fixture(lab):
@@ -34,7 +36,9 @@ def test_only_what_is_read_runs(lab):
     for n in range(8):
         lab.write(f"{n}.t", "1")
     mnt = lab.mount()
-    assert sh('ls -R "$1" && find "$1" -name diff && ls -l "$1" && echo "$1"/*/*', mnt).returncode == 0
+    assert (
+        sh('ls -R "$1" && find "$1" -name diff && ls -l "$1" && echo "$1"/*/*', mnt).returncode == 0
+    )
     assert lab.runs() == []
     assert (mnt / "3.t/oracle.json").read_text() == "1\n"
     assert lab.runs() == ["oracle 3.t"]
@@ -46,7 +50,9 @@ def test_eight_readers_and_a_remount_run_nothing_twice(lab):
     lab.write("a.t", '"bug"')
     lab.driver("oracle", 'sleep 0.3; cat "$1"')
     mnt = lab.mount()
-    readers = [subprocess.Popen(["cat", mnt / "a.t/diff"], stdout=subprocess.PIPE) for _ in range(8)]
+    readers = [
+        subprocess.Popen(["cat", mnt / "a.t/diff"], stdout=subprocess.PIPE) for _ in range(8)
+    ]
     diffs = {reader.communicate()[0] for reader in readers}
     assert diffs == {b'--- oracle.json\n+++ sage.json\n@@ -1,1 +1,1 @@ .\n-"bug"\n+"BUG"\n'}
     lab.unmount(mnt)
@@ -146,7 +152,9 @@ def random_value(chance, depth):
         return chance.choice([1, 2, None, "é", "a\nb"])
     if chance.random() < 0.5:
         return [random_value(chance, depth - 1) for _ in range(chance.randrange(5))]
-    return {key: random_value(chance, depth - 1) for key in ["a", "b c", "d"] if chance.random() < 0.8}
+    return {
+        key: random_value(chance, depth - 1) for key in ["a", "b c", "d"] if chance.random() < 0.8
+    }
 
 
 def test_patch_turns_one_side_into_the_other_and_jq_finds_each_path(lab):
@@ -155,12 +163,19 @@ def test_patch_turns_one_side_into_the_other_and_jq_finds_each_path(lab):
     lab.driver("subject", 'tail -n 1 "$1"')
     for n in range(25):
         common = [random_value(chance, 3) for _ in range(8)]
-        sides = [[random_value(chance, 3) if chance.random() < 0.2 else v for v in common] + [s] for s in "ab"]
+        sides = [
+            [random_value(chance, 3) if chance.random() < 0.2 else v for v in common] + [s]
+            for s in "ab"
+        ]
         lab.write(f"{n}.t", "\n".join(map(json.dumps, sides)))
     mnt = lab.mount()
     for n in range(25):
         fixture = mnt / f"{n}.t"
-        patched = sh('patch -s --fuzz=0 -o "$1" oracle.json diff >&2 && cat "$1"', lab.root / "out", cwd=fixture)
+        patched = sh(
+            'patch -s --fuzz=0 -o "$1" oracle.json diff >&2 && cat "$1"',
+            lab.root / "out",
+            cwd=fixture,
+        )
         assert patched.stdout == (fixture / "sage.json").read_text()
         differences = json.loads((fixture / ".verdict/diff.json").read_text())["differences"]
         paths = ",".join(difference["path"] for difference in differences)
@@ -206,12 +221,20 @@ def test_mount_refuses_what_cannot_work(lab):
 
 
 def test_without_fuse_mount_says_what_to_do_and_check_works(lab):
-    hide_fuse = ["unshare", "-rm", "sh", "-c",
-                 'touch "$0" && mount -B /dev/null "$0" && mount -t tmpfs none /dev && touch /dev/null'
-                 ' && mount -B "$0" /dev/null && exec "$@"', lab.root / "null"]
+    hide_fuse = [
+        "unshare",
+        "-rm",
+        "sh",
+        "-c",
+        'touch "$0" && mount -B /dev/null "$0" && mount -t tmpfs none /dev && touch /dev/null'
+        ' && mount -B "$0" /dev/null && exec "$@"',
+        lab.root / "null",
+    ]
     if subprocess.run([*hide_fuse, "true"], capture_output=True).returncode:
         pytest.skip("mount namespaces are not available here")
     lab.write("a.t", "1")
     done = lab.run("mount", lab.corpus, lab.root / "mnt", prefix=hide_fuse)
-    assert done.returncode == 2 and "modprobe fuse" in done.stderr and "verdictfs check" in done.stderr
+    assert (
+        done.returncode == 2 and "modprobe fuse" in done.stderr and "verdictfs check" in done.stderr
+    )
     assert lab.statuses(prefix=hide_fuse) == {"a.t": "agree"}

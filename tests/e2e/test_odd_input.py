@@ -8,9 +8,25 @@ import subprocess
 import pytest
 from lab import is_alive, sh, wait_until
 
-NAMES = ["a b.t", "it's \"so\".t", "$(touch pwned).t", "`touch pwned`;.t", "-n.t", "@x.t", "two\nlines.t",
-         "a.b.c.t", "café.t", os.fsdecode(b"latin\xe9.t"), "{entry}.t", "[1]*.t", "\033[31m.t", "x" * 253 + ".t",
-         "diff/a.t", "oracle.json/diff.t", "-dir/a.t"]
+NAMES = [
+    "a b.t",
+    'it\'s "so".t',
+    "$(touch pwned).t",
+    "`touch pwned`;.t",
+    "-n.t",
+    "@x.t",
+    "two\nlines.t",
+    "a.b.c.t",
+    "café.t",
+    os.fsdecode(b"latin\xe9.t"),
+    "{entry}.t",
+    "[1]*.t",
+    "\033[31m.t",
+    "x" * 253 + ".t",
+    "diff/a.t",
+    "oracle.json/diff.t",
+    "-dir/a.t",
+]
 
 
 def test_any_name_works_and_nothing_in_it_acts(lab):
@@ -63,8 +79,13 @@ def test_a_side_that_reads_the_mount_does_not_hang(lab):
 
 @pytest.mark.parametrize(
     "spoil",
-    [lambda text: text.replace("\n", "\r\n"), lambda text: "\ufeff" + text, lambda text: text.replace("\n", " \t\n"),
-     lambda text: text.replace("\n", "  # it's a comment\n"), str.rstrip],
+    [
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: "\ufeff" + text,
+        lambda text: text.replace("\n", " \t\n"),
+        lambda text: text.replace("\n", "  # it's a comment\n"),
+        str.rstrip,
+    ],
 )
 def test_a_config_as_people_save_it_is_the_same_config(lab, spoil):
     lab.write("a.t", "1")
@@ -78,7 +99,12 @@ def test_odd_bytes_give_a_verdict_or_a_clear_error(lab):
     cases = {"latin.t": b'"\xe9"', "nul.t": b'"a\0b"', "after.t": b"1\0", "lone.t": b'"\\ud800"'}
     for name, content in cases.items():
         lab.write(name, content)
-    assert lab.statuses() == {"latin.t": "error", "nul.t": "error", "after.t": "error", "lone.t": "agree"}
+    assert lab.statuses() == {
+        "latin.t": "error",
+        "nul.t": "error",
+        "after.t": "error",
+        "lone.t": "agree",
+    }
     assert "printed no JSON" in lab.check("latin.t").stdout
 
 
@@ -88,13 +114,21 @@ def test_a_text_side_keeps_every_byte(lab):
     lab.configure(oracle="format = text", subject="format = text")
     lab.driver("subject", "tr '\\376' '\\377' <\"$1\"")
     fixture = lab.mount() / "a.t"
-    assert "".join(json.loads((fixture / "oracle.json").read_text())["stdout"]).encode(errors="surrogateescape") == content
+    assert (
+        "".join(json.loads((fixture / "oracle.json").read_text())["stdout"]).encode(
+            errors="surrogateescape"
+        )
+        == content
+    )
     assert (fixture / ".verdict/status").read_text() == "differ\n"
 
 
 def test_a_child_that_keeps_the_pipe_is_ended(lab):
     lab.write("a.t", "1")
-    lab.driver("oracle", f"for i in 1 2 3; do (sleep 600 & echo $! >>{lab.log}.pids; wait) & done; sleep 0.2; echo 1")
+    lab.driver(
+        "oracle",
+        f"for i in 1 2 3; do (sleep 600 & echo $! >>{lab.log}.pids; wait) & done; sleep 0.2; echo 1",
+    )
     assert lab.statuses() == {"a.t": "agree"}
     pids = lab.log.with_suffix(".pids").read_text().split()
     wait_until(lambda: not any(map(is_alive, pids)))
@@ -102,7 +136,10 @@ def test_a_child_that_keeps_the_pipe_is_ended(lab):
 
 def test_a_flood_is_an_error_that_names_the_limit(lab):
     lab.write("a.t", "1")
-    lab.configure(oracle="command = cat /dev/zero\nformat = text", subject="command = cat /dev/zero\nformat = text")
+    lab.configure(
+        oracle="command = cat /dev/zero\nformat = text",
+        subject="command = cat /dev/zero\nformat = text",
+    )
     done = lab.check()
     assert done.returncode == 1 and done.stdout.count("printed more than the limit of 256 MiB") == 2
 
@@ -111,14 +148,20 @@ def test_a_flood_on_stderr_keeps_its_start_and_end(lab):
     lab.write("a.t", "1")
     lab.driver("oracle", "seq 1000000 >&2; echo 1")
     errors = (lab.mount() / "a.t/.verdict/oracle.stderr").read_text()
-    assert errors.startswith("1\n2\n") and errors.endswith("\n1000000\n") and "bytes left out" in errors
+    assert (
+        errors.startswith("1\n2\n")
+        and errors.endswith("\n1000000\n")
+        and "bytes left out" in errors
+    )
 
 
 def test_long_results_that_share_almost_nothing_have_a_diff(lab):
     chance = random.Random(1)
     lab.driver("oracle", 'head -n 1 "$1"')
     lab.driver("subject", 'tail -n 1 "$1"')
-    lab.write("a.t", "\n".join(json.dumps([chance.randrange(20000) for _ in range(100000)]) for _ in "ab"))
+    lab.write(
+        "a.t", "\n".join(json.dumps([chance.randrange(20000) for _ in range(100000)]) for _ in "ab")
+    )
     script = 'patch -s -o "$1" oracle.json diff && cmp "$1" sage.json'
     assert sh(script, lab.root / "out", cwd=lab.mount() / "a.t").returncode == 0
 

@@ -37,8 +37,11 @@ def test_a_failure_names_its_side_and_cause(lab, failure, sides):
 def test_the_first_status_that_applies_wins(lab):
     lab.configure(subject="partial = ?todo", more="[exclude]\nslow/* = takes an hour\n")
     lab.driver("oracle", 'case $1 in *skip*) echo no tool >&2; exit 77;; esac; cat "$1"')
-    lab.driver("subject", """case $1 in *error*) exit 1;;
-        *noted*) echo '{"partial": ["loops"], "new": 1}' >"$VERDICTFS_NOTES";; esac; sed s/bug/BUG/ "$1" """)
+    lab.driver(
+        "subject",
+        """case $1 in *error*) exit 1;;
+        *noted*) echo '{"partial": ["loops"], "new": 1}' >"$VERDICTFS_NOTES";; esac; sed s/bug/BUG/ "$1" """,
+    )
     cases = {
         "error-skip.t": ("1", "error", "sage exited with status 1"),
         "skip.t": ('"bug"', "skip", "no tool"),
@@ -77,8 +80,12 @@ def test_only_layout_is_ignored(lab, oracle, subject, status):
 
 
 def test_placeholders_are_whole_words_relative_to_the_config(lab):
-    show = lab.script("show", 'test -d "$1" && test "$1" = "$TMPDIR" && shift && printf "%s|" "$@" "$(cat)"')
-    command = f"command = {show} {{tmp}} {{fixture}} --in={{entry}} {{files}} '{{x}} y'\nformat = text"
+    show = lab.script(
+        "show", 'test -d "$1" && test "$1" = "$TMPDIR" && shift && printf "%s|" "$@" "$(cat)"'
+    )
+    command = (
+        f"command = {show} {{tmp}} {{fixture}} --in={{entry}} {{files}} '{{x}} y'\nformat = text"
+    )
     lab.configure("entries = main.t", command, command, folder="deep")
     for name in "main.t", "z {entry}.t", "sub/a.h":
         lab.write(f"deep/my crate/{name}", "")

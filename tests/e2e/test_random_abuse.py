@@ -49,7 +49,9 @@ class World:
         for old, new in ("p", "spare"), ("q", "p"), ("spare", "q"):
             (self.lab.corpus / old).mkdir(exist_ok=True)
             (self.lab.corpus / old).rename(self.lab.corpus / new)
-        self.fixtures = {{"p": "q", "q": "p"}[name[0]] + name[1:]: text for name, text in self.fixtures.items()}
+        self.fixtures = {
+            {"p": "q", "q": "p"}[name[0]] + name[1:]: text for name, text in self.fixtures.items()
+        }
 
     def change_included(self):
         self.included = self.chance.choice(["7", "8", None])
@@ -61,8 +63,11 @@ class World:
     def swap_tool(self, side=None):
         side = side or self.chance.choice(list(SIDES))
         self.tools[side] = self.chance.choice(["cat", "sed s/bug/BUG/"])
-        self.lab.driver(side, f""". {self.lab.tools}/{side}.lib; echo "$version" >&2
-            echo "[$({self.tools[side]} "$1"), $(cat included 2>/dev/null || echo 0), $version]" """)
+        self.lab.driver(
+            side,
+            f""". {self.lab.tools}/{side}.lib; echo "$version" >&2
+            echo "[$({self.tools[side]} "$1"), $(cat included 2>/dev/null || echo 0), $version]" """,
+        )
 
     def swap_library(self, side=None):
         side = side or self.chance.choice(list(SIDES))
@@ -70,11 +75,22 @@ class World:
         self.save(f"../tools/{side}.lib", f"version={self.libraries[side]}")
 
     def state(self, side, name):
-        return side, name, self.fixtures[name], self.included, self.tools[side], self.libraries[side]
+        return (
+            side,
+            name,
+            self.fixtures[name],
+            self.included,
+            self.tools[side],
+            self.libraries[side],
+        )
 
     def printed(self, side, name):
         text = self.fixtures[name].replace("bug", "bug" if self.tools[side] == "cat" else "BUG")
-        return None if text == "oops" else [json.loads(text), int(self.included or 0), int(self.libraries[side])]
+        return (
+            None
+            if text == "oops"
+            else [json.loads(text), int(self.included or 0), int(self.libraries[side])]
+        )
 
     def status(self, name):
         oracle, subject = (self.printed(side, name) for side in SIDES)
@@ -88,7 +104,9 @@ def read_and_compare(world, mnt, seen):
         return
     for side in world.chance.choice([["oracle"], ["subject"], list(SIDES)]):
         printed = json.loads((mnt / name / SIDES[side]).read_text())
-        assert printed == world.printed(side, name) or ("verdictfs" in printed and not world.printed(side, name))
+        assert printed == world.printed(side, name) or (
+            "verdictfs" in printed and not world.printed(side, name)
+        )
         seen.add(world.state(side, name))
     if all(world.state(side, name) in seen for side in SIDES):
         assert (mnt / name / ".verdict/status").read_text() == world.status(name) + "\n"
@@ -112,14 +130,22 @@ def compare_with_empty_cache(world, mnt, seen, step):
 def test_random_changes_never_give_a_stale_read(lab, with_kills):
     chance = random.Random(with_kills)
     world = World(lab, chance)
-    changes = [world.edit] * 4 + [world.rename, world.swap_folders, world.change_included, world.swap_tool, world.swap_library]
+    changes = [world.edit] * 4 + [
+        world.rename,
+        world.swap_folders,
+        world.change_included,
+        world.swap_tool,
+        world.swap_library,
+    ]
     mnt = lab.mount()
     seen, runs = set(), 0
     for step in range(1, STEPS + 1):
         chance.choice(changes)()
         read_and_compare(world, mnt, seen)
         if with_kills and chance.random() < 0.01:
-            reader = os.posix_spawnp("sh", ["sh", "-c", 'cat "$0" >/dev/null 2>&1', mnt / ".verdict/summary"], lab.env)
+            reader = os.posix_spawnp(
+                "sh", ["sh", "-c", 'cat "$0" >/dev/null 2>&1', mnt / ".verdict/summary"], lab.env
+            )
             time.sleep(chance.uniform(0, 0.02))
             lab.kill(mnt)
             os.waitpid(reader, 0)

@@ -49,13 +49,20 @@ def blessed(lab):
         ("b.t", None, "fixture is gone", False),
     ],
 )
-def test_each_change_fails_check_with_the_command_that_settles_it(blessed, name, content, standing, needs_flag):
+def test_each_change_fails_check_with_the_command_that_settles_it(
+    blessed, name, content, standing, needs_flag
+):
     blessed.write(name, content) if content else (blessed.corpus / name).unlink()
     done = blessed.check()
     assert done.returncode == 1 and standing in done.stdout
     (command,) = re.findall(r"verdictfs (bless .*)", done.stdout)
     assert ("--accept-regressions" in command) == needs_flag
-    assert sh(f'"$1" {command} --cache "$2"', blessed.program, blessed.cache, env=blessed.env).returncode == 0
+    assert (
+        sh(
+            f'"$1" {command} --cache "$2"', blessed.program, blessed.cache, env=blessed.env
+        ).returncode
+        == 0
+    )
     assert blessed.check().returncode == 0
 
 
@@ -69,7 +76,11 @@ def test_a_known_crash_is_told_from_another_crash_but_not_by_its_line(lab):
     crash = "echo 'panicked at src/%s: %s' >&2; exit 101"
     lab.driver("subject", crash % ("a.rs:1:2", "no type"))
     bless(lab)
-    for place, message, standing in ("a.rs:9:2", "no type", "known"), ("b.rs:1:2", "no type", "changed"), ("a.rs:1:2", "overflow", "changed"):
+    for place, message, standing in (
+        ("a.rs:9:2", "no type", "known"),
+        ("b.rs:1:2", "no type", "changed"),
+        ("a.rs:1:2", "overflow", "changed"),
+    ):
         lab.driver("subject", crash % (place, message))
         assert standings(lab) == {"a.t": standing}
 
@@ -80,7 +91,10 @@ def test_blessing_one_change_shows_a_regression_and_leaves_it_out(blessed):
     done = bless(blessed)
     assert done.returncode == 1 and "a.t: a regression" in done.stdout and '+"BUG"' in done.stdout
     assert listed(blessed) == ["c.t"]
-    assert bless(blessed, "--accept-regressions").returncode == 0 and listed(blessed) == ["a.t", "c.t"]
+    assert bless(blessed, "--accept-regressions").returncode == 0 and listed(blessed) == [
+        "a.t",
+        "c.t",
+    ]
 
 
 def test_a_suite_that_was_blessed_clean_still_has_regressions(lab):
@@ -120,12 +134,21 @@ def test_the_list_survives_crlf_and_merges_in_git(lab):
         lab.write(f"{name}.t", '"bug"')
     bless(lab)
     sh(f"git init -qb base && git add . && {GIT} commit -qm base", cwd=lab.corpus)
-    for branch, name, content in ("one", "a.t", '"bugs"'), ("two", "b.t", '"a bug"'), ("three", "d.t", "1"):
+    for branch, name, content in (
+        ("one", "a.t", '"bugs"'),
+        ("two", "b.t", '"a bug"'),
+        ("three", "d.t", "1"),
+    ):
         sh(f"git checkout -qb {branch} base", cwd=lab.corpus)
         lab.write(name, content)
         bless(lab)
         sh(f"{GIT} commit -qam {branch}", cwd=lab.corpus)
-    assert sh(f"{GIT} merge -q --no-edit one && {GIT} merge -q --no-edit two", cwd=lab.corpus).returncode == 0
+    assert (
+        sh(
+            f"{GIT} merge -q --no-edit one && {GIT} merge -q --no-edit two", cwd=lab.corpus
+        ).returncode
+        == 0
+    )
     path = lab.corpus / "verdictfs.known"
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
     assert lab.check().returncode == 0 and listed(lab)[-3:] == ["a.t", "b.t", "c.t"]
@@ -133,13 +156,21 @@ def test_the_list_survives_crlf_and_merges_in_git(lab):
 
 @pytest.mark.parametrize(
     "line, complaint",
-    [("<<<<<<< HEAD", "merge conflict"), ("a.t fine 0 1", "expected 'FIXTURE"), ("# verdictfs known failures, version 2", "newer")],
+    [
+        ("<<<<<<< HEAD", "merge conflict"),
+        ("a.t fine 0 1", "expected 'FIXTURE"),
+        ("# verdictfs known failures, version 2", "newer"),
+    ],
 )
 def test_a_broken_list_is_trouble_and_is_left_alone(lab, line, complaint):
     lab.write("a.t", "1")
     path = lab.write("verdictfs.known", f"\n{line}\n")
     for done in lab.check(), bless(lab):
-        assert done.returncode == 2 and "verdictfs.known:2: " in done.stderr and complaint in done.stderr
+        assert (
+            done.returncode == 2
+            and "verdictfs.known:2: " in done.stderr
+            and complaint in done.stderr
+        )
     assert path.read_text() == f"\n{line}\n"
 
 
@@ -163,7 +194,10 @@ def test_snapshots_are_written_only_where_they_changed(lab):
 
 def test_a_snapshot_of_the_oracle_runs_where_it_is_not_installed(lab):
     lab.write("a.t", "1")
-    lab.driver("oracle", """echo '{"partial": ["x"], "meta": {"cc": "1"}}' >"$VERDICTFS_NOTES"; cat "$1" """)
+    lab.driver(
+        "oracle",
+        """echo '{"partial": ["x"], "meta": {"cc": "1"}}' >"$VERDICTFS_NOTES"; cat "$1" """,
+    )
     lab.driver("subject", """echo '{"meta": {"cc": "2"}}' >"$VERDICTFS_NOTES"; cat "$1" """)
     lab.configure(oracle=f"snapshot = {{fixture}}.json\ncommand = {lab.tools}/oracle {{entry}}")
     bless(lab)
@@ -182,7 +216,9 @@ def test_an_error_never_becomes_a_snapshot(lab):
     lab.driver("subject", "echo 2; exit 1")
     assert bless(lab).returncode == 1
     bless(lab, "--accept-regressions")
-    assert [(path.name, path.read_text()) for path in (lab.corpus / "expected").iterdir()] == [("old.t.json", "1\n")]
+    assert [(path.name, path.read_text()) for path in (lab.corpus / "expected").iterdir()] == [
+        ("old.t.json", "1\n")
+    ]
 
 
 @pytest.mark.parametrize("pattern", ["expected", "{fixture}.json"])
@@ -203,7 +239,9 @@ def test_a_killed_bless_leaves_no_half_written_file(lab):
     for round in range(8):
         for n in range(20):
             lab.write(f"{n}.t", json.dumps([round] * 5000))
-        process = subprocess.Popen(lab.words("bless", lab.corpus), env=lab.env, stdout=subprocess.DEVNULL)
+        process = subprocess.Popen(
+            lab.words("bless", lab.corpus), env=lab.env, stdout=subprocess.DEVNULL
+        )
         time.sleep(chance.uniform(0.02, 0.15))
         process.kill()
         process.wait()

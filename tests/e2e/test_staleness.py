@@ -15,7 +15,9 @@ def value(mnt, fixture="a.t"):
 
 
 def compile_c(output, source, *flags):
-    subprocess.run(["gcc", "-xc", "-", "-xnone", "-o", output, *flags], input=source, text=True, check=True)
+    subprocess.run(
+        ["gcc", "-xc", "-", "-xnone", "-o", output, *flags], input=source, text=True, check=True
+    )
 
 
 @pytest.mark.parametrize("name", ["a.t", "shared.txt"])
@@ -53,10 +55,13 @@ def test_an_edit_during_a_run_that_is_then_undone(lab, name):
         os.mkfifo(gate / fifo)
     lab.write("a.t", "1")
     lab.write(name, "1")
-    lab.driver("oracle", f"""cat {name} >/dev/null
+    lab.driver(
+        "oracle",
+        f"""cat {name} >/dev/null
         if mkdir {gate}/once 2>/dev/null; then
             echo >{gate}/started; cat {gate}/go >/dev/null; cat {name}; echo >{gate}/read; cat {gate}/done >/dev/null
-        else cat {name}; fi""")
+        else cat {name}; fi""",
+    )
     mnt = lab.mount()
     reader = subprocess.Popen(["cat", mnt / "a.t/oracle.json"], stdout=subprocess.PIPE)
     for wait, content, release in ("started", "2", "go"), ("read", "1", "done"):
@@ -75,8 +80,15 @@ def test_a_side_that_changes_its_own_source_is_an_error(lab):
 
 @pytest.mark.parametrize(
     "command",
-    ["cat ../outside/x", "cd ../outside && cat x", 'cat "$(realpath ../outside)/x"', "cat ../link/x",
-     "cd ../link && cat x", "find ../outside -type f -exec cat {} +", "cat ../link/*"],
+    [
+        "cat ../outside/x",
+        "cd ../outside && cat x",
+        'cat "$(realpath ../outside)/x"',
+        "cat ../link/x",
+        "cd ../link && cat x",
+        "find ../outside -type f -exec cat {} +",
+        "cat ../link/*",
+    ],
 )
 def test_a_file_outside_the_fixture_however_it_is_reached(lab, command):
     lab.write("a.t", "")
@@ -100,7 +112,9 @@ def test_a_file_outside_the_fixture_however_it_is_reached(lab, command):
 def test_a_file_that_was_missed_and_a_folder_that_was_listed(lab):
     lab.write("a.t", "")
     lab.write("late/h", "1")
-    lab.driver("oracle", 'echo "[$(cat early/deep/h 2>/dev/null || cat late/h), $(ls late | wc -l)]"')
+    lab.driver(
+        "oracle", 'echo "[$(cat early/deep/h 2>/dev/null || cat late/h), $(ls late | wc -l)]"'
+    )
     mnt = lab.mount()
     assert value(mnt) == [1, 1]
     lab.write("early/deep/h", "2")
@@ -116,9 +130,15 @@ def test_a_program_earlier_on_the_path(lab):
     lab.script("second/tool", "echo 2")
     lab.configure(oracle="command = tool", subject="command = sh -c tool")
     mnt = lab.mount()
-    assert [(mnt / "a.t" / name).read_text() for name in ("oracle.json", "sage.json")] == ["2\n", "2\n"]
+    assert [(mnt / "a.t" / name).read_text() for name in ("oracle.json", "sage.json")] == [
+        "2\n",
+        "2\n",
+    ]
     lab.script("first/tool", "echo 1")
-    assert [(mnt / "a.t" / name).read_text() for name in ("oracle.json", "sage.json")] == ["1\n", "1\n"]
+    assert [(mnt / "a.t" / name).read_text() for name in ("oracle.json", "sage.json")] == [
+        "1\n",
+        "1\n",
+    ]
 
 
 @pytest.mark.parametrize("way", ["link", "wrapper", "interpreter", "library", "static"])
@@ -139,7 +159,13 @@ def test_a_rebuild_of_what_the_tool_leads_to(lab, way):
     elif way == "interpreter":
         tool.write_text(f"#!{lab.tools}/real\n")
     elif way == "library":
-        compile_c(tool, "int work(void); int main(void) { work(); }", f"-L{lab.tools}", "-lreal", "-Wl,-rpath,$ORIGIN")
+        compile_c(
+            tool,
+            "int work(void); int main(void) { work(); }",
+            f"-L{lab.tools}",
+            "-lreal",
+            "-Wl,-rpath,$ORIGIN",
+        )
     else:
         lab.driver("oracle", f"exec {lab.tools}/real")
     mnt = lab.mount()
@@ -163,7 +189,9 @@ def rust_corpus(lab):
 
 
 def test_rust_files_outside_the_fixture(lab):
-    lab.write("a.rs", '#[path = "../m.rs"] pub mod m;\npub const S: &str = include_str!("../s.txt");')
+    lab.write(
+        "a.rs", '#[path = "../m.rs"] pub mod m;\npub const S: &str = include_str!("../s.txt");'
+    )
     lab.write("b.rs", "pub mod late;")
     mnt = rust_corpus(lab)
     for word in "first", "other":
@@ -185,7 +213,9 @@ def test_a_change_of_rustup_toolchain(lab):
     (lab.tools / "broken/lib").mkdir()
     lab.env["RUSTUP_HOME"] = str(lab.root / "rustup")
     lab.env.pop("RUSTUP_TOOLCHAIN", None)
-    setup = 'rustup toolchain link good "$1" && rustup toolchain link bad "$2" && rustup default good'
+    setup = (
+        'rustup toolchain link good "$1" && rustup toolchain link bad "$2" && rustup default good'
+    )
     assert sh(setup, real, lab.tools / "broken", env=lab.env).returncode == 0
     lab.write("a.rs", "pub fn f() {}")
     mnt = rust_corpus(lab)
@@ -202,8 +232,14 @@ def test_saving_by_rename_and_switching_branches_run_only_what_is_new(lab):
     git = "git -c user.name=test -c user.email=test@example.invalid"
     lab.write("d/a.t", "1")
     lab.write("d/b.t", "1")
-    assert sh(f"""git init -qb one && git add . && {git} commit -qm one &&
-        git checkout -qb two && echo 2 >d/a.t && {git} commit -qam two""", cwd=lab.corpus).returncode == 0
+    assert (
+        sh(
+            f"""git init -qb one && git add . && {git} commit -qm one &&
+        git checkout -qb two && echo 2 >d/a.t && {git} commit -qam two""",
+            cwd=lab.corpus,
+        ).returncode
+        == 0
+    )
     mnt = lab.mount()
     for branch, expected in [("one", 1), ("two", 2)] * 2:
         sh('git checkout -q "$1" && cp -r d new && rm -r d && mv new d', branch, cwd=lab.corpus)
@@ -252,10 +288,19 @@ def test_a_build_tools_variables_change_nothing(lab):
     lab.write("a.rs", "pub fn f() -> u8 { let unused = 1; 2 }")
     files = ["oracle.json", "sage.json", ".verdict/oracle.stderr"]
     clean = rust_corpus(lab)
-    lab.env.update(MAKEFLAGS="-j8 --jobserver-auth=8,9", CARGO_MAKEFLAGS="--jobserver-auth=8,9", LC_ALL="tr_TR.UTF-8",
-                   RUSTFLAGS="-Dwarnings", RUSTC_LOG="info", CLICOLOR_FORCE="1", TERM="xterm-256color")
+    lab.env.update(
+        MAKEFLAGS="-j8 --jobserver-auth=8,9",
+        CARGO_MAKEFLAGS="--jobserver-auth=8,9",
+        LC_ALL="tr_TR.UTF-8",
+        RUSTFLAGS="-Dwarnings",
+        RUSTC_LOG="info",
+        CLICOLOR_FORCE="1",
+        TERM="xterm-256color",
+    )
     noisy = lab.mount("--cache", lab.root / "fresh", at=lab.root / "noisy")
-    assert [(noisy / "a.rs" / f).read_bytes() for f in files] == [(clean / "a.rs" / f).read_bytes() for f in files]
+    assert [(noisy / "a.rs" / f).read_bytes() for f in files] == [
+        (clean / "a.rs" / f).read_bytes() for f in files
+    ]
 
 
 def test_why_tells_what_ran_and_what_made_it(lab):
@@ -264,12 +309,21 @@ def test_why_tells_what_ran_and_what_made_it(lab):
     lab.driver("subject", "cat shared.txt")
 
     def headlines():
-        return [line for line in lab.run("why", lab.corpus, "a.t").stdout.splitlines()[1:] if line[0] != " "]
+        return [
+            line
+            for line in lab.run("why", lab.corpus, "a.t").stdout.splitlines()[1:]
+            if line[0] != " "
+        ]
 
-    assert headlines() == ["oracle: ran, because it had no result yet", "sage: ran, because it had no result yet"]
+    assert headlines() == [
+        "oracle: ran, because it had no result yet",
+        "sage: ran, because it had no result yet",
+    ]
     lab.write("shared.txt", "2")
     oracle, subject = headlines()
-    assert oracle.startswith("oracle: cached") and subject == "sage: ran, because shared.txt changed"
+    assert (
+        oracle.startswith("oracle: cached") and subject == "sage: ran, because shared.txt changed"
+    )
     lab.write("a.t", "2")
     assert headlines()[0] == "oracle: ran, because a.t changed"
     lab.driver("oracle", "echo 2")
@@ -308,7 +362,9 @@ def test_where_observing_is_forbidden_declared_inputs_count_and_we_say_so(lab):
 
 def test_a_shell_that_starts_many_children_is_not_disturbed(lab):
     lab.write("a.t", "300")
-    lab.driver("oracle", "for i in $(seq 300); do (exit) & test -e a.t && test -d . && echo; done | wc -l")
+    lab.driver(
+        "oracle", "for i in $(seq 300); do (exit) & test -e a.t && test -d . && echo; done | wc -l"
+    )
     assert lab.statuses() == {"a.t": "agree"}
 
 

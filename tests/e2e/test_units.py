@@ -19,5 +19,7 @@ def test_unit(build, program, name):
     # msgpack-c asks for as much memory as a damaged count says, and copes when there is none.
     env = dict(os.environ, ASAN_OPTIONS="allocator_may_return_null=1:max_allocation_size_mb=2048")
     words = [build / "tests" / f"test-{program}", "-p", f"/{name}"]
-    done = subprocess.run(words, capture_output=True, text=True, errors="replace", env=env, timeout=600)
+    done = subprocess.run(
+        words, capture_output=True, text=True, errors="replace", env=env, timeout=600
+    )
     assert done.returncode == 0 and f"ok 1 /{name}" in done.stdout, done.stdout + done.stderr

@@ -47,7 +47,10 @@ def test_blessing_one_variant_names_the_others_and_leaves_them(forked):
     configure(forked, "good bad gone", "snapshot = expected")
     done = forked.run("bless", forked.corpus, "--variant", "good")
     assert "left alone, and perhaps out of date now: bad, gone" in done.stdout
-    assert sorted(path.name for path in forked.corpus.rglob("*.json")) == ["a.t.good.json", "crate.good.json"]
+    assert sorted(path.name for path in forked.corpus.rglob("*.json")) == [
+        "a.t.good.json",
+        "crate.good.json",
+    ]
     assert "out of date now: gone\n" in forked.run("bless", forked.corpus).stdout
     done = forked.check()
     assert done.returncode == 0 and "orphan" not in done.stdout, done.stdout

@@ -34,7 +34,9 @@ def test_a_signal_frees_each_of_two_waiting_readers(lab, path, ending):
 def test_the_end_of_a_child_does_not_fail_its_waiting_parent(lab):
     lab.write("a.t", "1")
     lab.driver("oracle", "sleep 0.5; echo 1")
-    done = subprocess.run(["sh", "-c", "sleep 0.1 & test -s a.t/oracle.json"], cwd=lab.mount(), timeout=PATIENCE)
+    done = subprocess.run(
+        ["sh", "-c", "sleep 0.1 & test -s a.t/oracle.json"], cwd=lab.mount(), timeout=PATIENCE
+    )
     assert done.returncode == 0
 
 
@@ -46,7 +48,9 @@ def test_slow_fixtures_hold_up_no_other(lab):
     mnt = lab.mount("-j2")
     readers = [subprocess.Popen(["cat", mnt / f"slow{n}.t/diff"]) for n in range(15)]
     wait_until(lambda: lab.log.read_bytes().count(b"slow") >= 15)
-    assert sh("cat quick.t/.verdict/status && ls slow0.t", cwd=mnt).stdout.startswith("agree\ndiff\n")
+    assert sh("cat quick.t/.verdict/status && ls slow0.t", cwd=mnt).stdout.startswith(
+        "agree\ndiff\n"
+    )
     for reader in readers:
         reader.kill()
         reader.wait()
@@ -64,10 +68,15 @@ def nap_and_log(lab, count):
     for n in range(count):
         lab.write(f"d{n // 3:02}/{n:02}.t", "1")
     for side in "oracle", "subject":
-        lab.driver(side, f"echo + >>{lab.log}.events; sleep 0.05; echo - >>{lab.log}.events; echo 1")
+        lab.driver(
+            side, f"echo + >>{lab.log}.events; sleep 0.05; echo - >>{lab.log}.events; echo 1"
+        )
 
 
-@pytest.mark.parametrize("walk", ["grep -r --include=oracle.json 1 .", "cat */*/oracle.json", "find -name oracle.json -size +0"])
+@pytest.mark.parametrize(
+    "walk",
+    ["grep -r --include=oracle.json 1 .", "cat */*/oracle.json", "find -name oracle.json -size +0"],
+)
 def test_a_walk_gets_all_jobs_for_the_side_that_it_reads(lab, walk):
     nap_and_log(lab, 40)
     assert len(sh(walk, cwd=lab.mount("-j4")).stdout.splitlines()) == 40
@@ -77,7 +86,10 @@ def test_a_walk_gets_all_jobs_for_the_side_that_it_reads(lab, walk):
 
 def test_a_few_reads_are_no_walk(lab):
     nap_and_log(lab, 40)
-    sh("ls -R; cat d00/0[012].t/oracle.json d09/27.t/oracle.json d04/13.t/oracle.json; sleep 0.3", cwd=lab.mount("-j4"))
+    sh(
+        "ls -R; cat d00/0[012].t/oracle.json d09/27.t/oracle.json d04/13.t/oracle.json; sleep 0.3",
+        cwd=lab.mount("-j4"),
+    )
     assert len(lab.runs()) == 5
 
 
@@ -100,7 +112,12 @@ def test_check_runs_as_many_sides_as_it_may(lab):
 def test_check_shows_progress_and_time_left_on_a_terminal(lab):
     nap_and_log(lab, 16)
     ours, theirs = pty.openpty()
-    subprocess.run(lab.words("check", "-j1", lab.corpus), env=dict(lab.env, TERM="xterm"), stderr=theirs, timeout=PATIENCE)
+    subprocess.run(
+        lab.words("check", "-j1", lab.corpus),
+        env=dict(lab.env, TERM="xterm"),
+        stderr=theirs,
+        timeout=PATIENCE,
+    )
     assert re.search(r"\[#+-*\] \d+/16, \d+:\d\d left", os.read(ours, 65536).decode())
     os.close(ours)
     os.close(theirs)
@@ -113,5 +130,9 @@ def test_a_warm_check_looks_at_a_shared_input_once(lab):
     lab.driver("oracle", "cat ../shared.txt")
     lab.check()
     trace = lab.root / "trace"
-    lab.check("-j1", prefix=["strace", "-f", "-e", "trace=file", "-o", trace], env=dict(lab.env, ASAN_OPTIONS="detect_leaks=0"))
+    lab.check(
+        "-j1",
+        prefix=["strace", "-f", "-e", "trace=file", "-o", trace],
+        env=dict(lab.env, ASAN_OPTIONS="detect_leaks=0"),
+    )
     assert 1 <= trace.read_text().count("shared.txt") <= 4

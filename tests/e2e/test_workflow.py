@@ -35,7 +35,9 @@ def test_watch_reruns_what_a_change_affects_failures_first(lab):
     lab.write("z.t", '"bug"')
     screen = lab.log.with_name("screen")
     with screen.open("w") as out:
-        watch = subprocess.Popen(lab.words("watch", "-j1", lab.corpus), env=lab.env, stdout=out, stderr=out)
+        watch = subprocess.Popen(
+            lab.words("watch", "-j1", lab.corpus), env=lab.env, stdout=out, stderr=out
+        )
 
     def after(change, *lines):
         start = len(screen.read_text())
@@ -45,7 +47,11 @@ def test_watch_reruns_what_a_change_affects_failures_first(lab):
 
     try:
         wait_until(lambda: "3 fixtures: 2 agree" in screen.read_text())
-        after(lambda: lab.write("new", '"bug"').rename(lab.corpus / "b.t"), "differ  b.t: was agree", "2 differ")
+        after(
+            lambda: lab.write("new", '"bug"').rename(lab.corpus / "b.t"),
+            "differ  b.t: was agree",
+            "2 differ",
+        )
         assert lab.runs() == ["oracle b.t", "subject b.t"]
         after(lambda: lab.driver("subject", 'cat "$1"'), "agree   z.t: was differ", "3 agree")
         assert lab.log.read_text().split("\0")[:-1] == ["subject b.t", "subject z.t", "subject a.t"]
@@ -77,13 +83,21 @@ def test_reduce_keeps_the_cause_and_a_program_that_compiles(lab):
     reduced = (lab.root / "big one.reduced.rs").rename(source)
     assert len(reduced.read_text().strip().splitlines()) < 15
     assert "at primitive, the values differ" in lab.check().stdout
-    assert sh('rustc --emit=metadata --crate-type lib --crate-name x "$1"', reduced, cwd=lab.root).returncode == 0
+    assert (
+        sh(
+            'rustc --emit=metadata --crate-type lib --crate-name x "$1"', reduced, cwd=lab.root
+        ).returncode
+        == 0
+    )
 
 
 def test_an_interrupted_reduce_keeps_its_best(lab):
     need_cvise()
-    lab.configure("entries = main.t", "command = cat {entry} {files}\nformat = text",
-                  "command = sed s/bug/BUG/ {entry} {files}\nformat = text")
+    lab.configure(
+        "entries = main.t",
+        "command = cat {entry} {files}\nformat = text",
+        "command = sed s/bug/BUG/ {entry} {files}\nformat = text",
+    )
     lab.write("crate/main.t", "".join(f"line {n}\n" for n in range(100)))
     lab.write("crate/sub/more.t", "fine\n" * 50 + "bug\n")
     out = lab.root / "out"
