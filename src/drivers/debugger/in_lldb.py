@@ -1,0 +1,161 @@
+"""view.Debugger for LLDB 19 and later."""
+
+import inspect
+import sys
+from pathlib import Path
+from typing import Iterator, List, Optional, Tuple
+
+import lldb
+
+import view
+from answer import answer
+
+SETTINGS = [
+    "symbols.enable-external-lookup false",
+    "target.load-script-from-symbol-file false",
+    "target.preload-symbols false",
+    f"target.max-children-count {view.MAX_NODES + 1}",
+    "target.max-string-summary-length 16777216",
+]
+
+
+def quoted(word: str) -> str:
+    return '"' + "".join("\\" + c if c in '\\"`' else c for c in word) + '"'
+
+
+def synthetic_name(value: view.Value) -> Optional[str]:
+    synthetic = value.GetTypeSynthetic()
+    if not synthetic.IsValid():
+        return None
+    name = str(synthetic.GetData())
+    module, _, member = name.rpartition(".")
+    chooser = getattr(sys.modules.get(module), member, None)
+    if not inspect.isfunction(chooser):
+        return name
+    # Rust registers one function for all types; what matters is the class that it picks.
+    try:
+        chosen = type(chooser(value.GetNonSyntheticValue(), {}))
+    except Exception as error:
+        return f"{name} <error: {type(error).__name__}: {error}>"
+    return f"{chosen.__module__}.{chosen.__qualname__}"
+
+
+class Lldb:
+    def __init__(self, program: Path) -> None:
+        self.debugger = lldb.debugger
+        self.debugger.SetAsync(False)
+        for setting in SETTINGS:
+            self.execute(f"settings set {setting}")
+        self.target = self.debugger.CreateTarget(str(program))
+        self.frame = lldb.SBFrame()
+        self.formats = {
+            getattr(lldb, name): name[len("eFormat") :].lower()
+            for name in dir(lldb)
+            if name.startswith("eFormat") and not name.startswith("eFormatter")
+        }
+
+    def version(self) -> str:
+        return str(self.debugger.GetVersionString()).splitlines()[0].replace(" version", "")
+
+    def execute(self, command: str) -> None:
+        result = lldb.SBCommandReturnObject()
+        self.debugger.GetCommandInterpreter().HandleCommand(command, result)
+        if not result.Succeeded():
+            raise view.Trouble(f"lldb refused '{command}': {(result.GetError() or '').strip()}")
+
+    def load_rust_printers(self, folder: str) -> None:
+        self.execute("command script import " + quoted(f"{folder}/lldb_lookup.py"))
+        # Later releases register their printers on import.
+        if Path(folder, "lldb_commands").exists():
+            self.execute("command source -s true " + quoted(f"{folder}/lldb_commands"))
+
+    def launch(self, cwd: str) -> "lldb.SBProcess":
+        launch, error = self.target.GetLaunchInfo(), lldb.SBError()
+        launch.SetWorkingDirectory(cwd)
+        # Not eLaunchFlagDisableASLR, which containers often forbid.
+        launch.SetLaunchFlags(lldb.eLaunchFlagDisableSTDIO)
+        process = self.target.Launch(launch, error)
+        if error.Fail():
+            raise view.Trouble(f"lldb can't start the program: {error.GetCString()}")
+        return process
+
+    def stops(self, source: str, lines: List[int], cwd: str) -> Iterator[int]:
+        waiting = {line: self.target.BreakpointCreateByLocation(source, line) for line in lines}
+        process = self.launch(cwd)
+        while process.GetState() == lldb.eStateStopped:
+            for thread in process:
+                if thread.GetStopReason() != lldb.eStopReasonBreakpoint:
+                    continue
+                # The data are pairs of a breakpoint and one of its locations.
+                pairs = range(0, thread.GetStopReasonDataCount(), 2)
+                hit = {thread.GetStopReasonDataAtIndex(index) for index in pairs}
+                self.frame = thread.GetFrameAtIndex(0)
+                for line in [line for line, point in waiting.items() if point.GetID() in hit]:
+                    waiting.pop(line).SetEnabled(False)
+                    yield line
+            if not waiting or process.Continue().Fail():
+                break
+        process.Kill()
+
+    def process_id(self) -> int:
+        return int(self.target.GetProcess().GetProcessID())
+
+    def variable(self, name: str) -> Optional[view.Value]:
+        value = self.frame.FindVariable(name)
+        if not value.IsValid():
+            value = self.frame.GetModule().FindFirstGlobalVariable(self.target, name)
+        return value if value.IsValid() else None
+
+    def type_of(self, value: view.Value) -> view.Type:
+        return value.GetNonSyntheticValue().GetType()
+
+    def type_name(self, type_: view.Type) -> str:
+        return str(type_.GetName())
+
+    def size_and_alignment(self, type_: view.Type) -> Tuple[int, int]:
+        return type_.GetByteSize(), type_.GetByteAlign()
+
+    def fields(self, type_: view.Type) -> List[view.Field]:
+        return [
+            view.Field(
+                field.GetName() or view.UNNAMED,
+                field.GetType(),
+                field.GetOffsetInBits(),
+                field.GetBitfieldSizeInBits(),
+            )
+            for field in type_.GetCanonicalType().fields
+        ]
+
+    def generic_arguments(self, type_: view.Type) -> List[str]:
+        indexes = range(type_.GetNumberOfTemplateArguments())
+        return [str(type_.GetTemplateArgumentType(index).GetName()) for index in indexes]
+
+    def providers(self, value: view.Value) -> Tuple[Optional[str], Optional[str]]:
+        summary = value.GetTypeSummary()
+        name = summary.GetData() if summary.IsValid() else None
+        return name and name.strip().replace("(valobj,internal_dict)", ""), synthetic_name(value)
+
+    def address_in(self, value: view.Value) -> Optional[int]:
+        raw = value.GetNonSyntheticValue()
+        return int(raw.GetValueAsUnsigned()) if raw.GetType().IsPointerType() else None
+
+    def show(self, value: view.Value) -> view.Shown:
+        shown = view.Shown(str(value.GetDisplayTypeName()))
+        if value.GetFormat() != lldb.eFormatDefault:
+            shown.format = self.formats[value.GetFormat()]
+        elif value.GetTypeFormat().IsValid():
+            shown.format = self.formats[value.GetTypeFormat().GetFormat()]
+        shown.value, shown.summary = value.GetValue(), value.GetSummary()
+        if value.GetError().Fail():
+            message = str(value.GetError().GetCString()).removeprefix("error: ")
+            shown.value = "<unreadable>" if "0x" in message else f"<error: {message}>"
+        return shown
+
+    def children(self, value: view.Value) -> Iterator[Tuple[str, view.Value]]:
+        for index in range(value.GetNumChildren(view.MAX_NODES + 1)):
+            child = value.GetChildAtIndex(index)
+            yield child.GetName() or view.UNNAMED, child
+
+
+def main(folder: str) -> None:
+    answer(Lldb(Path(folder, "program")), Path(folder))

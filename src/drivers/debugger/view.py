@@ -1,0 +1,82 @@
+"""What the recorder needs of a debugger. This and the files beside it run inside one."""
+
+from dataclasses import dataclass
+from typing import Any, Dict, Iterable, Iterator, List, Optional, Protocol, Tuple
+
+MAX_DEPTH = 500
+MAX_NODES = 100_000
+UNNAMED = "<unnamed>"
+
+Json = Dict[str, Any]
+# A debugger's own objects, at which only its adapter looks.
+Type = Any
+Value = Any
+
+
+class Trouble(Exception):
+    """Ends the run with an error, which can't be blessed."""
+
+
+@dataclass
+class Field:
+    name: str
+    type: Type
+    bit_offset: Optional[int]  # None for a static field
+    bit_width: int = 0  # 0 unless it is a bit-field
+
+
+@dataclass
+class Shown:
+    """What a person sees of a value, but for its children."""
+
+    type: str
+    format: Optional[str] = None
+    value: Optional[str] = None
+    summary: Optional[str] = None
+
+
+class Debugger(Protocol):
+    def version(self) -> str:
+        ...
+
+    def execute(self, command: str) -> None:
+        ...
+
+    def load_rust_printers(self, folder: str) -> None:
+        ...
+
+    def stops(self, source: str, lines: List[int], cwd: str) -> Iterator[int]:
+        """Runs the program, and yields each of the lines when it is first reached."""
+
+    def process_id(self) -> int:
+        ...
+
+    def variable(self, name: str) -> Optional[Value]:
+        ...
+
+    def type_of(self, value: Value) -> Type:
+        ...
+
+    def type_name(self, type_: Type) -> str:
+        ...
+
+    def size_and_alignment(self, type_: Type) -> Tuple[int, int]:
+        ...
+
+    def fields(self, type_: Type) -> List[Field]:
+        ...
+
+    def generic_arguments(self, type_: Type) -> List[str]:
+        ...
+
+    def providers(self, value: Value) -> Tuple[Optional[str], Optional[str]]:
+        """The names of the summary and of the synthetic provider."""
+
+    def address_in(self, value: Value) -> Optional[int]:
+        """Where a pointer points; None for any other value."""
+
+    def show(self, value: Value) -> Shown:
+        ...
+
+    def children(self, value: Value) -> Iterable[Tuple[str, Value]]:
+        ...
