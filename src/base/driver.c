@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -47,4 +48,31 @@ int vf_driver_trouble(const char *format, ...)
     say(program_invocation_short_name, format, args);
     va_end(args);
     return VF_EXIT_TROUBLE;
+}
+
+typedef struct {
+    int (*run)(char **argv);
+    char **argv;
+} DeepCall;
+
+static void *call_deep(void *data)
+{
+    const DeepCall *call = data;
+    return GINT_TO_POINTER(call->run(call->argv));
+}
+
+int vf_driver_run_deep(int (*run)(char **argv), char **argv, size_t stack_size)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, stack_size);
+    pthread_t thread;
+    void *status = NULL;
+    DeepCall call = {run, argv};
+    if (pthread_create(&thread, &attributes, call_deep, &call) == 0)
+        pthread_join(thread, &status);
+    else
+        status = call_deep(&call);
+    pthread_attr_destroy(&attributes);
+    return GPOINTER_TO_INT(status);
 }

@@ -5,6 +5,7 @@
 #include <linux/seccomp.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -43,6 +44,8 @@ IN_CHILD static bool install_filter(VfSupervisor *supervisor)
     if (listener < 0 && errno == EINVAL)
         listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, supervisor->filter);
     supervisor->listener = (int)listener;
+    /* Wake each other on one core, since each waits for the other. Linux 6.6; older ones refuse. */
+    syscall(SYS_ioctl, listener, SECCOMP_IOW(4, guint64), 1L);
     /* Containers often forbid unshare, and kernels before 5.9 have no close_range. */
     return syscall(SYS_close_range, ~0U, ~0U, CLOSE_RANGE_UNSHARE) == 0 ||
            syscall(SYS_unshare, CLONE_FILES) == 0;

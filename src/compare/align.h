@@ -12,4 +12,4 @@ guint32 vf_outline_of(const VfJson *value);
 bool vf_is_whole_number(const VfJson *value);
 
 /* Pairs in order. If the arrays hold the same things in another order, sets `is_reordered`. */
-GArray *vf_align(Shapes *shapes, const VfJson *a, const VfJson *b, bool *is_reordered);
+GArray *vf_align(Shapes *shapes, const VfJson *first, const VfJson *second, bool *is_reordered);

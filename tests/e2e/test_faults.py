@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import shutil
 import signal
 import subprocess
 import time
@@ -195,3 +196,9 @@ def test_the_cache_is_private_unless_it_is_opened(lab):
     lab.write("a.t", "2")
     lab.check(umask=0o77)
     assert {path.stat().st_mode & 0o77 for path in lab.cache.rglob("*.pack")} == {0o60}
+
+
+def test_a_cache_of_format_1_opens_whole(lab, repo):
+    shutil.copytree(repo / "tests/formats/cache-1", lab.cache)
+    found = stats(lab, "--verify")
+    assert (found["results"], found["damaged"]) == (4, 0)

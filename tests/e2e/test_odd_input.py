@@ -84,6 +84,7 @@ def test_a_side_that_reads_the_mount_does_not_hang(lab):
         lambda text: "\ufeff" + text,
         lambda text: text.replace("\n", " \t\n"),
         lambda text: text.replace("\n", "  # it's a comment\n"),
+        lambda text: text.replace(" ", "\u00a0"),
         str.rstrip,
     ],
 )

@@ -19,3 +19,6 @@ bool vf_driver_wants_notes(void);
 /* Each prints one line on stderr and returns the exit status that goes with it. */
 int vf_driver_skip(const char *format, ...) G_GNUC_PRINTF(1, 2);
 int vf_driver_trouble(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Returns run(argv), called with a stack of this size, for a driver that recurses deeply. */
+int vf_driver_run_deep(int (*run)(char **argv), char **argv, size_t stack_size);

@@ -6,7 +6,6 @@
 #include "sage/sage.h"
 #include "toolchain.h"
 
-#include <pthread.h>
 #include <string.h>
 
 /* The walks recurse, on trees whose depth only the limit on a dump's size bounds. */
@@ -182,23 +181,8 @@ static int run(char **argv)
                    : print_builds(&compiler, memo, &options, version);
 }
 
-static void *run_in_thread(void *argv)
-{
-    return GINT_TO_POINTER(run(argv));
-}
-
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
     g_set_prgname("verdictfs-rustc");
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    pthread_t thread;
-    void *status = NULL;
-    if (pthread_create(&thread, &attributes, run_in_thread, (void *)argv) == 0)
-        pthread_join(thread, &status);
-    else
-        status = run_in_thread((void *)argv);
-    pthread_attr_destroy(&attributes);
-    return GPOINTER_TO_INT(status);
+    return vf_driver_run_deep(run, argv, STACK_SIZE);
 }

@@ -2,8 +2,6 @@
 #include "expand/expand.h"
 #include "output/output.h"
 
-#include <pthread.h>
-
 /* Every pass recurses, at most MAX_NESTING deep; some run inside others. */
 #define STACK_SIZE ((size_t)256 << 20)
 
@@ -61,23 +59,8 @@ static int run(char **argv)
     return rr_print_builds(&options, programs, "sprig", VF_VERSION);
 }
 
-static void *run_in_thread(void *argv)
-{
-    return GINT_TO_POINTER(run(argv));
-}
-
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
     g_set_prgname("sprig");
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    pthread_t thread;
-    void *status = NULL;
-    if (pthread_create(&thread, &attributes, run_in_thread, (void *)argv) == 0)
-        pthread_join(thread, &status);
-    else
-        status = run_in_thread((void *)argv);
-    pthread_attr_destroy(&attributes);
-    return GPOINTER_TO_INT(status);
+    return vf_driver_run_deep(run, argv, STACK_SIZE);
 }

@@ -1,0 +1,29 @@
+/* The sections and keys of a config. */
+#pragma once
+
+#include "verdictfs/suite.h"
+
+typedef struct Section Section;
+
+typedef struct {
+    VfArena *arena;
+    VfConfig *config;
+    const Section *section;
+    GHashTable *given; /* "section.key" */
+    GError **error;
+    int line;
+} Parser;
+
+typedef struct {
+    const char *name;
+    bool (*set)(Parser *parser, const char *value);
+} Key;
+
+struct Section {
+    const char *name;
+    const Key *keys; /* NULL: any key is a glob */
+    VfSide side;
+};
+
+/* Ends with a section that has no name. */
+extern const Section VF_SECTIONS[];
