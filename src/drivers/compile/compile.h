@@ -16,7 +16,7 @@ typedef struct {
     const char **extensions; /* without dots; the copy that is checked gets the first */
     VfList checks;           /* lists of words, in order of preference */
     const char **env;
-    const char *require, *rename, *noise; /* valid regular expressions, or NULL */
+    const char *require, *rename, *noise, *broken; /* valid regular expressions, or NULL */
 } Language;
 
 /* Each adds to a list of Language. A section that is there already changes the keys that it sets.

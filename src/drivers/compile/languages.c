@@ -7,8 +7,8 @@ enum {
     MAX_TABLE_SIZE = 16 << 20
 };
 
-static const char *const KEYS[] = {"extensions", "check", "env", "require",
-                                   "rename",     "noise", NULL};
+static const char *const KEYS[] = {"extensions", "check", "env",    "require",
+                                   "rename",     "noise", "broken", NULL};
 
 static Language *find(const VfList *table, const char *name)
 {
@@ -88,6 +88,7 @@ static bool set_key(VfArena *arena, Language *language, const char *key, const c
     const char **pattern = strcmp(key, "require") == 0  ? &language->require
                            : strcmp(key, "rename") == 0 ? &language->rename
                            : strcmp(key, "noise") == 0  ? &language->noise
+                           : strcmp(key, "broken") == 0 ? &language->broken
                                                         : NULL;
     return pattern ? set_pattern(arena, pattern, value, error)
                    : vf_fail(error, "unknown key; did you mean '%s'?", vf_text_nearest(key, KEYS));

@@ -48,6 +48,7 @@ char *tool_names(const Language *language)
 static char *expand(const Bench *bench, const char *word)
 {
     const char *const values[][2] = {{"{file}", bench->file},
+                                     {"{work}", bench->work},
                                      {"{tmp}", bench->tmp},
                                      {"{memo}", bench->memo},
                                      {"{folder}", bench->folder}};
@@ -115,10 +116,11 @@ static const char *wanted_name(const Bench *bench, const VfOutput *output)
                : NULL;
 }
 
+/* A tool that has moved to the root folder leaves the first slash out. */
 static GString *without_scratch_paths(const Bench *bench, const GString *message)
 {
-    g_autofree char *scratch = g_regex_escape_string(bench->scratch, -1);
-    g_autofree char *pattern = g_strdup_printf("(file://)?%s(/work|/tmp)?/?", scratch);
+    g_autofree char *scratch = g_regex_escape_string(bench->scratch + 1, -1);
+    g_autofree char *pattern = g_strdup_printf("(file://)?/?%s(/work|/tmp)?/?", scratch);
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     GString *out = g_string_new(NULL);
@@ -129,6 +131,20 @@ static GString *without_scratch_paths(const Bench *bench, const GString *message
         g_string_append_len(out, message->str + done, start - done);
     }
     return g_string_append_len(out, message->str + done, message->len - done);
+}
+
+static bool matches(const char *pattern, const GString *text)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    return g_regex_match_full(regex, text->str, text->len, 0, 0, NULL, NULL);
+}
+
+/* Whether the tool failed for a reason of its own, which says nothing about the code. */
+static bool is_broken(const Language *language, const VfOutput *output)
+{
+    return output->ending != VF_EXITED || output->code == EXIT_NOT_EXECUTABLE ||
+           output->code == EXIT_NOT_FOUND ||
+           (output->code != 0 && language->broken && matches(language->broken, output->out));
 }
 
 static bool ask(Bench *bench, const Code *code, Answer *answer, GError **error)
@@ -145,22 +161,13 @@ static bool ask(Bench *bench, const Code *code, Answer *answer, GError **error)
     if (!output)
         return false;
     g_autoptr(GString) message = without_scratch_paths(bench, output->out);
-    if (output->ending != VF_EXITED || output->code == EXIT_NOT_EXECUTABLE ||
-        output->code == EXIT_NOT_FOUND) {
+    if (is_broken(bench->language, output)) {
         g_autofree char *ending = vf_output_describe(output);
         return vf_fail(error, "%s %s%s%.2000s", bench->tool->words[0], ending,
                        message->len ? ": " : "", g_strchomp(message->str));
     }
     *answer = (Answer){output->code == 0, bench->file, g_steal_pointer(&message)};
     return true;
-}
-
-static bool has_required_text(const Language *language, const GString *text)
-{
-    if (!language->require)
-        return true;
-    g_autoptr(GRegex) regex = g_regex_new(language->require, G_REGEX_RAW, 0, NULL);
-    return g_regex_match_full(regex, text->str, text->len, 0, 0, NULL, NULL);
 }
 
 bool tool_ask(VfArena *arena, const Tool *tool, const Language *language, const Code *code,
@@ -184,7 +191,8 @@ bool tool_ask(VfArena *arena, const Tool *tool, const Language *language, const 
                    .file = vf_arena_printf(arena, "main.%s", language->extensions[0])};
     bool answered = ask(&bench, code, answer, error);
     vf_remove_tree(scratch);
-    if (answered && answer->accepted && !has_required_text(language, code->text)) {
+    if (answered && answer->accepted && language->require &&
+        !matches(language->require, code->text)) {
         answer->accepted = false;
         g_string_printf(answer->message, "there is no %s in it: nothing matches %s\n",
                         language->name, language->require);
