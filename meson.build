@@ -51,7 +51,7 @@ verdictfs = executable('verdictfs', cli_sources, dependencies: fuse.found() ? fs
 programs = [
   verdictfs,
   executable('verdictfs-rustc', rustc_driver_sources, dependencies: rustref, install: true),
-  executable('sprig', sprig_sources, include_directories: sprig_headers, dependencies: rustref,
+  executable('sprig', sprig_sources, include_directories: sprig_headers, dependencies: sprig_needs,
     install: true),
   executable('verdictfs-exec', exec_driver_sources, dependencies: base, install: true),
   executable('verdictfs-compile', compile_driver_sources, dependencies: base, install: true),

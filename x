@@ -5,9 +5,9 @@ cd "$(dirname "$(readlink -f "$0")")"
 
 BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config fuse3 libfuse3-dev libglib2.0-dev
     libmsgpack-dev libseccomp-dev libxxhash-dev libzstd-dev lowdown)
-TEST_PACKAGES=(chromium clang-format clang-tidy cvise emacs-nox git jq libxml2-utils
-    dpkg-dev fish parallel zsh    mypy patch python3-jsonschema python3-pytest
-    python3-pytest-xdist shellcheck strace vim xz-utils)
+TEST_PACKAGES=(chromium clang-format clang-tidy cvise dpkg-dev emacs-nox erlang-base fish g++
+    git jq libxml2-utils lua5.4 mypy nodejs parallel patch php-cli python3-jsonschema
+    python3-pytest python3-pytest-xdist ruby shellcheck strace vim xz-utils zsh)
 BENCH_PACKAGES=(diffutils llvm-14-tools time xz-utils)
 # Debian's own, which sees the packages above whatever else is on PATH.
 PYTHON=/usr/bin/python3
@@ -107,7 +107,8 @@ check_tidiness() {
         { grep -v 'warnings\? generated\.$' || true; }
 }
 
-check_scripts() { shellcheck x .ci/run src/base/embed.sh tests/install-languages packaging/{from-help,make-deb,man-page}; }
+check_scripts() { shellcheck x .ci/run src/base/embed.sh tests/install-languages \
+    packaging/{from-help,make-deb,man-page} fixtures/compile/generate; }
 
 check_types() {
     find src tests -name '*.py' ! -path 'tests/e2e/*' ! -name conftest.py -print0 |

@@ -44,8 +44,10 @@ static char *absolute(const Trail *trail, const char *path)
 static bool is_nobodys_input(const Trail *trail, const char *path)
 {
     const char *memo = trail->runner->memo;
-    if (*path != '/' || strstr(path, "/../"))
+    if (*path != '/')
         return false;
+    g_autofree char *clean = strstr(path, "/..") ? g_canonicalize_filename(path, "/") : NULL;
+    path = clean ? clean : path;
     return vf_path_below(path, "/proc") || vf_path_below(path, "/sys") ||
            (vf_path_below(path, "/dev") && !vf_path_below(path, "/dev/shm")) ||
            g_str_has_prefix(path, trail->scratch) || (memo && vf_path_below(path, memo));

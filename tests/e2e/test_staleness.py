@@ -389,3 +389,10 @@ def test_a_mount_remembers_a_time_out_until_an_input_changes(lab):
     assert "oracle a.t" in lab.runs()
     lab.write("delay", "0")
     assert value(mnt) == 1
+
+
+def test_a_sides_own_temporary_files_are_no_inputs_however_it_spells_them(lab):
+    lab.write("a.t", "1")
+    lab.driver("oracle", 'mkdir "$TMPDIR/d"; echo 1 >"$TMPDIR/x"; cd "$TMPDIR/d"; cat ../x')
+    assert lab.statuses() == lab.statuses() == {"a.t": "agree"}
+    assert len(lab.runs()) == 2

@@ -1,4 +1,5 @@
 sprig_headers = include_directories('.')
+sprig_needs = [rustref, zstd, msgpack]
 sprig_sources = files(
   'main.c',
   'session.c',
@@ -16,13 +17,6 @@ sprig_sources = files(
   'syntax/statement.c',
   'syntax/token.c',
   'syntax/type.c',
-  'expand/attributes.c',
-  'expand/builtin.c',
-  'expand/expand.c',
-  'expand/macro.c',
-  'expand/match.c',
-  'expand/modules.c',
-  'expand/transcribe.c',
   'resolve/collect.c',
   'resolve/elision.c',
   'resolve/imports.c',
@@ -33,31 +27,6 @@ sprig_sources = files(
   'resolve/resolve.c',
   'resolve/scope.c',
   'resolve/support.c',
-  'types/body.c',
-  'types/bounds.c',
-  'types/call.c',
-  'types/cast.c',
-  'types/coerce.c',
-  'types/constant.c',
-  'types/exhaustive.c',
-  'types/expr.c',
-  'types/fields.c',
-  'types/flow.c',
-  'types/infer.c',
-  'types/items.c',
-  'types/literal.c',
-  'types/members.c',
-  'types/operator.c',
-  'types/pattern.c',
-  'types/rules.c',
-  'types/type.c',
-  'types/value.c',
-  'types/wellformed.c',
-  'types/written.c',
-  'traits/impls.c',
-  'traits/index.c',
-  'traits/operators.c',
-  'traits/solve.c',
   'output/expr.c',
   'output/flow.c',
   'output/items.c',
@@ -66,3 +35,7 @@ sprig_sources = files(
   'output/pattern.c',
   'output/types.c',
 )
+subdir('traits')
+subdir('types')
+subdir('expand')
+subdir('library')

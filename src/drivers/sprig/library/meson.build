@@ -1,0 +1,2 @@
+sprig_sources += files(
+)

@@ -1,0 +1,6 @@
+sprig_sources += files(
+  'impls.c',
+  'index.c',
+  'operators.c',
+  'solve.c',
+)
