@@ -257,6 +257,13 @@ def test_what_must_not_be_blessed_is_an_error(drive, source, options, complaint)
     assert (done.returncode, done.stdout) == (2, "") and complaint in done.stderr, done.stderr
 
 
+@pytest.mark.once
+def test_a_huge_array_is_refused(drive):
+    source = ONE_VARIABLE.replace("x = 1", "x[200000]").replace("return x", "return 0")
+    done = ran(drive("t.c", source, "--variant", "lldb"))
+    assert done.returncode == 2 and "'x' has more than 100000" in done.stderr
+
+
 def test_what_cannot_run_here_is_a_skip_with_one_line(lab, drive):
     def reason(variant, source=ONE_VARIABLE):
         done = drive("t.c", source, "--variant", variant, PATH=str(lab.tools))

@@ -152,7 +152,10 @@ class Lldb:
         return shown
 
     def children(self, value: view.Value) -> Iterator[Tuple[str, view.Value]]:
-        for index in range(value.GetNumChildren(view.MAX_NODES + 1)):
+        count = value.GetNumChildren(view.MAX_NODES + 1)
+        if count > view.MAX_NODES:
+            raise view.TooMany
+        for index in range(count):
             child = value.GetChildAtIndex(index)
             yield child.GetName() or view.UNNAMED, child
 

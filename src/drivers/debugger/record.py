@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Dict, Iterable, List, Optional, Set, Tuple
 
-from view import MAX_DEPTH, MAX_NODES, Debugger, Field, Json, Shown, Trouble, Type, Value
+from view import MAX_DEPTH, MAX_NODES, Debugger, Field, Json, Shown, TooMany, Trouble, Type, Value
 
 # Nothing is mapped below this, so such a pointer, as an empty Vec's, is the same in every run.
 FIRST_ADDRESS = 4096
@@ -54,8 +54,11 @@ class Recorder:
     followed: Set[Tuple[int, str]] = field(default_factory=set)
 
     def record(self, value: Value) -> Json:
-        type_ = self.layout(self.debugger.type_of(value))
-        children = self.children(value, 0)
+        try:
+            type_ = self.layout(self.debugger.type_of(value))
+            children = self.children(value, 0)
+        except TooMany:
+            raise Trouble(f"{self.place} has more than {MAX_NODES} fields and children") from None
         shown = self.show(value)
         summary, synthetic = self.debugger.providers(value)
         is_pointer = self.debugger.address_in(value) is not None
@@ -74,7 +77,7 @@ class Recorder:
     def count(self, depth: int) -> None:
         self.nodes += 1
         if self.nodes > MAX_NODES:
-            raise Trouble(f"{self.place} has more than {MAX_NODES} fields and children")
+            raise TooMany
         if depth > MAX_DEPTH:
             raise Trouble(f"{self.place} is nested more than {MAX_DEPTH} deep")
 

@@ -17,6 +17,10 @@ class Trouble(Exception):
     """Ends the run with an error, which can't be blessed."""
 
 
+class TooMany(Exception):
+    """A variable has more than MAX_NODES fields and children."""
+
+
 @dataclass
 class Field:
     name: str
