@@ -5,9 +5,10 @@ cd "$(dirname "$(readlink -f "$0")")"
 
 BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config fuse3 libfuse3-dev libglib2.0-dev
     libmsgpack-dev libseccomp-dev libxxhash-dev libzstd-dev lowdown)
-TEST_PACKAGES=(chromium clang-format clang-tidy cvise dpkg-dev emacs-nox erlang-base fish g++
-    git jq libxml2-utils lua5.4 mypy nodejs parallel patch php-cli python3-jsonschema
-    python3-pytest python3-pytest-xdist ruby shellcheck strace vim xz-utils zsh)
+TEST_PACKAGES=(chromium clang clang-format clang-tidy cvise dpkg-dev emacs-nox erlang-base fish
+    g++ gdb git jq libclang-rt-dev libxml2-utils lldb-19 llvm llvm-runtime lua5.4 mypy nodejs
+    parallel patch php-cli python3-jsonschema python3-lldb-19 python3-pytest
+    python3-pytest-xdist ruby shellcheck strace vim xz-utils zsh)
 BENCH_PACKAGES=(diffutils llvm-14-tools time xz-utils)
 # Debian's own, which sees the packages above whatever else is on PATH.
 PYTHON=/usr/bin/python3

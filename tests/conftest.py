@@ -24,6 +24,10 @@ def repo():
 @pytest.fixture(scope="session", autouse=True)
 def private_cache_home(tmp_path_factory):
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache-home"))
+    # One for all workers: what the drivers work out about rustc takes seconds.
+    run = tmp_path_factory.getbasetemp()
+    run = run.parent if "PYTEST_XDIST_WORKER" in os.environ else run
+    os.environ["VERDICTFS_MEMO"] = str(run / "memo")
 
 
 @pytest.fixture(scope="session")

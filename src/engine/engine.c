@@ -1,5 +1,7 @@
 #include "internal.h"
 
+#include <stdlib.h>
+
 char *vf_default_cache(const VfConfig *config)
 {
     return config && config->cache ? g_strdup(config->cache)
@@ -34,6 +36,13 @@ static void open_cache(VfEngine *engine, const VfConfig *config, const VfEngineO
     vf_disk_set_store(engine->disk, (VfStateStore){recall_state, remember_state, engine->cache});
 }
 
+static char *memo_folder(VfCache *cache)
+{
+    const char *chosen = g_getenv("VERDICTFS_MEMO");
+    return chosen && g_mkdir_with_parents(chosen, 0700) == 0 ? realpath(chosen, NULL)
+                                                             : vf_cache_memo_folder(cache);
+}
+
 VfEngine *vf_engine_open(const VfEngineOptions *options, GError **error)
 {
     g_autoptr(VfDisk) disk = vf_disk_new(options->live);
@@ -49,7 +58,7 @@ VfEngine *vf_engine_open(const VfEngineOptions *options, GError **error)
     engine->jobs = options->jobs > 0 ? options->jobs : (int)g_get_num_processors();
     engine->live = options->live;
     open_cache(engine, root->config, options);
-    g_autofree char *memo = vf_cache_memo_folder(engine->cache);
+    g_autofree char *memo = memo_folder(engine->cache);
     engine->runner = vf_runner_new(engine->disk, memo);
     engine->input_sets =
         g_hash_table_new_full(vf_hash_key, vf_hash_key_equal, NULL, vf_input_set_free);

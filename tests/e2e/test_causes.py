@@ -104,6 +104,7 @@ PLANTED = {
 }
 
 
+@pytest.mark.once
 def test_five_faults_planted_in_the_oracles_output_are_the_top_five(lab, rust_ui, request):
     names = sorted(str(path.relative_to(rust_ui)) for path in rust_ui.rglob("*.rs"))
     if request.config.getoption("--whole-corpus"):

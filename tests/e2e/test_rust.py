@@ -4,6 +4,8 @@ import json
 import random
 import shutil
 
+import pytest
+
 THE_THREE = ["basics/hello.rs", "basics/macro_rules.rs", "cross-module"]
 
 
@@ -35,6 +37,7 @@ def test_an_edit_to_a_fixture_or_its_module_shows_in_the_next_read(lab):
             assert f'"name": "{name}"' in (mnt / file).read_text()
 
 
+@pytest.mark.once
 def test_the_reference_corpus_has_one_status_in_mount_and_check_and_no_error(lab, rust_ui, request):
     names = sorted(str(path.relative_to(rust_ui)) for path in rust_ui.rglob("*.rs"))
     if request.config.getoption("--whole-corpus"):

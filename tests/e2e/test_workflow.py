@@ -68,6 +68,7 @@ def need_cvise():
         pytest.skip("cvise is not installed")
 
 
+@pytest.mark.once
 def test_reduce_keeps_the_cause_and_a_program_that_compiles(lab):
     need_cvise()
     functions = [f"pub fn f{n}(a: u32) -> u32 {{\n    let b = a;\n    b\n}}\n" for n in range(49)]
