@@ -71,9 +71,9 @@ def test_a_report_is_merged_whatever_its_order_and_escapes(drive):
 
 
 def test_a_command_finds_its_own_files_and_the_program(record, tmp_path):
-    (tmp_path / "engine.sh").write_text('cat "$1"; echo "$2"')
+    (tmp_path / "engine.sh").write_text('cat "$1"; echo "$2 $1"')
     got = record("text\n", "sh", "./engine.sh", "@", "last")
-    assert got["transcript"]["stdout"] == ["text\n", "last\n"]
+    assert got["transcript"]["stdout"] == ["text\n", "last $SOURCE/a b.sh\n"]
 
 
 @pytest.mark.parametrize(
@@ -91,3 +91,22 @@ def test_trouble_gives_no_record(drive, script, command, status, complaint):
     done = drive(script, command)
     assert (done.returncode, done.stdout) == (status, "")
     assert complaint in done.stderr
+
+
+def test_two_commands_are_compared_and_rerun_when_what_they_read_changes(lab):
+    lab.configure(
+        "files = *.sh",
+        "command = verdictfs-exec {entry} -- sh",
+        "command = verdictfs-exec {entry} -- env ENGINE=b sh",
+    )
+    lab.write("p.sh", 'echo "$0"; . "${0%/*}/library"; cat given >>made; cat')
+    sound = {"library": "", "p.sh.world/given": "", "p.sh.stdin": ""}
+    for name, content in sound.items():
+        lab.write(name, content)
+    assert lab.statuses() == {"p.sh": "agree"}
+    lab.write("library", "echo $ENGINE")
+    assert lab.statuses() == {"p.sh": "differ"}
+    lab.write("library", ". ./given")
+    assert lab.statuses() == {"p.sh": "agree"}
+    lab.write("p.sh.world/given", "echo $ENGINE")
+    assert lab.statuses() == {"p.sh": "differ"}

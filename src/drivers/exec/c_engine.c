@@ -10,9 +10,6 @@
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* Every engine's argv[0]. lli ignores --fake-argv0, so this is also the way to its IR. */
-#define PROGRAM_NAME "../program"
-
 extern const char RUNTIME_C[], HEAP_C[], CLOCK_C[], RUNTIME_H[], LEDGER_H[], PRELUDE_H[];
 
 static const VfCEngine ENGINES[] = {
@@ -114,10 +111,11 @@ static bool compile_source(const Build *build, const char *const *arguments, GEr
     return run_compiler(build, join(build, words, WORDS("-x", "c", build->job->fixture)), error);
 }
 
+/* The runtime must start even in a program that calls nothing in it. */
 static bool link_program(const Build *build, const char *input, GError **error)
 {
-    const char *const *words =
-        WORDS("-no-pie", "-o", build->executable, input, build->runtime, "-lm");
+    const char *const *words = WORDS("-no-pie", "-Wl,--no-as-needed", "-o", build->executable,
+                                     input, build->runtime, "-lm");
     return run_compiler(build, join(build, words, build->job->flags), error);
 }
 
@@ -166,11 +164,11 @@ static VfLedger *make_ledger(const char *path, GError **error)
 static VfRun *run_program(const Build *build, const char *scratch, GError **error)
 {
     const VfCJob *job = build->job;
-    VfLaunch launch = {scratch, job->fixture, build->executable, WORDS(PROGRAM_NAME)};
+    VfLaunch launch = {scratch, job->fixture, build->executable, WORDS(build->executable)};
     if (job->engine->uses_jit) {
         const char *library = vf_arena_printf(build->arena, "--dlopen=%s", build->runtime);
         launch.program = job->lli[0];
-        launch.argv = join(build, job->lli, WORDS(library, PROGRAM_NAME));
+        launch.argv = join(build, job->lli, WORDS(library, build->ir));
     }
     return vf_world_run(&launch, error);
 }
@@ -199,6 +197,7 @@ GString *vf_c_engine_run(const VfCJob *job, GError **error)
     g_autoptr(GHashTable) sites = g_hash_table_new(NULL, NULL);
     Build build = {job, arena, {arena, sites}};
     build.runtime = in_scratch(&build, "runtime.so");
+    /* One argv[0] for every engine: lli ignores --fake-argv0. */
     build.ir = in_scratch(&build, job->engine->uses_jit ? "program" : "program.ll");
     build.executable = in_scratch(&build, "program");
     bool uses_ir = job->engine->uses_ir;

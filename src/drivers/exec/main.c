@@ -108,15 +108,20 @@ static char **expand_command(char **command, const char *program)
     return g_strv_builder_end(words);
 }
 
+/* So that no record tells where the corpus is. */
+static void hide_folder(GString *record, const char *program)
+{
+    g_autoptr(GString) token = g_string_new("");
+    size_t length = basename(program) - program;
+    vf_json_quote(token, program, length);
+    g_string_truncate(token, token->len - 1);
+    if (length > 1)
+        g_string_replace(record, token->str + 1, "$SOURCE/", 0);
+}
+
 static int run_command(const Request *request)
 {
-    /* Through a link, so that the program's path is the same wherever the corpus is. */
-    g_autofree char *fixture = g_canonicalize_filename(request->fixture, NULL);
-    g_autofree char *folder = g_path_get_dirname(fixture);
-    g_autofree char *link = vf_path_join(request->scratch, "source");
-    if (symlink(folder, link) != 0)
-        return vf_driver_trouble("%s: %s", link, g_strerror(errno));
-    g_autofree char *program = vf_path_join("../source", basename(fixture));
+    g_autofree char *program = g_canonicalize_filename(request->fixture, NULL);
     g_auto(GStrv) words = expand_command(request->command, program);
     g_autofree char *name = g_strdup(words[0]);
     if (!g_str_equal(name, program) && !locate(words)) {
@@ -129,6 +134,8 @@ static int run_command(const Request *request)
     VfLaunch launch = {request->scratch, request->fixture, words[0], (const char *const *)words};
     g_autoptr(VfRun) run = vf_world_run(&launch, &error);
     GString *record = run ? vf_record_make(run, request->scratch, NULL, &error) : NULL;
+    if (record)
+        hide_folder(record, program);
     return finish(request, record, error);
 }
 
