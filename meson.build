@@ -58,4 +58,5 @@ programs = [
   executable('verdictfs-debugger', debugger_driver_sources, dependencies: base, install: true),
 ]
 
+subdir('packaging')
 subdir('tests')

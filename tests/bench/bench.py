@@ -4,6 +4,8 @@ import argparse
 import json
 import os
 import random
+import re
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -169,22 +171,32 @@ def scale(rig: Rig) -> Iterator[Figure]:
         yield Figure(f"{work}, 200000 fixtures / 20000", large, small, unit, 12)
 
 
-def oracle(rig: Rig) -> Iterator[Figure]:
-    corpus = rig.rust(rig.programs // 5, "accept/**/*.rs") / "corpus"
-    rustc = "$(rustc --print sysroot)/bin/rustc"
-    each = 'while read -r f; do e=$(sed -n "s|^//@ *edition: *\\([0-9]*\\).*|\\1|p" "$f"); echo "${e:-2015} $f"; done'
-    shell(
-        f"{each} <../names >../editions; head -n 20 ../names | xargs -n1 verdictfs-rustc 2>/dev/null",
-        corpus,
-    )
-    loop = "r=%s; while read -r e f; do %s --edition $e $f 2>/dev/null; done <../editions; true"
-    ours = cpu_seconds(loop % (rustc, "verdictfs-rustc"), corpus)
-    peer = cpu_seconds(loop % (rustc, "$r --emit=metadata --crate-name x -o ../x.rmeta"), corpus)
+def beside_rustc(driver: str, corpus: Path, names: list[str]) -> list[float]:
+    """The CPU time of a driver and of a plain check, on the same programs."""
+    lines = []
+    for name in names:
+        edition = re.search(r"^//@ *edition: *(\d+)", (corpus / name).read_text(), re.M)
+        lines.append(f"--edition {edition[1] if edition else 2015} {name}\n")
+    (corpus.parent / "lines").write_text("".join(lines))
+    sysroot = subprocess.check_output(["rustc", "--print", "sysroot"], text=True).strip()
+    rustc = f"'{sysroot}/bin/rustc' --emit=metadata --crate-name x -o ../x.rmeta"
+    loop = "while read -r line; do %s $line 2>/dev/null; done <../lines; true"
+    return [cpu_seconds(loop % command, corpus) for command in (driver, rustc)]
+
+
+def drivers(rig: Rig) -> Iterator[Figure]:
+    folder = rig.rust(rig.programs // 5, "accept/**/*.rs")
+    shell("verdictfs check corpus --json --cache warm >rows", folder, 1)
+    rows = [json.loads(line) for line in (folder / "rows").read_text().splitlines()]
+    ours, peer = beside_rustc("verdictfs-rustc", folder / "corpus", [row["fixture"] for row in rows])
     yield Figure("the oracle's CPU time / rustc --emit=metadata", ours, peer, "s", 3.5)
+    agreeing = [row["fixture"] for row in rows if row["status"] == "agree"]
+    ours, peer = beside_rustc("sprig", folder / "corpus", agreeing)
+    yield Figure("sprig's CPU time, where it agrees / the same", ours, peer, "s", 0.33)
 
 
 ROWS: dict[str, Callable[[Rig], Iterator[Figure]]] = {
-    row.__name__: row for row in (trivial, warm, cat, memory, diff, oracle, cold, size, scale)
+    row.__name__: row for row in (trivial, warm, cat, memory, diff, drivers, cold, size, scale)
 }
 
 
@@ -203,6 +215,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="verdictfs-bench-") as scratch:
         os.environ["XDG_CACHE_HOME"] = scratch
         os.environ["PATH"] = f"{BUILD}:{os.environ['PATH']}"
+        os.environ["VERDICTFS_MEMO"] = f"{scratch}/memo"
         rig = Rig(Path(scratch), arguments.programs)
         for name in arguments.rows or ROWS:
             try:

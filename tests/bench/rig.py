@@ -101,6 +101,8 @@ class Rig:
             (folder / "corpus" / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(self.reference / name, folder / "corpus" / name)
         (folder / "names").write_text("".join(f"{name}\n" for name in names))
+        warm_up = "verdictfs-rustc $f; sprig $f"
+        shell(f"for f in $(head -n 20 ../names); do {warm_up}; done 2>/dev/null", folder / "corpus")
         return folder
 
     def trivial(self, count: int) -> Path:
