@@ -30,7 +30,7 @@ Each installs the Debian packages that it lacks.
 END
 }
 
-say() { printf '\n== %s\n' "$*"; }
+say() { printf '\n== [%d:%02d] %s\n' $((SECONDS / 60)) $((SECONDS % 60)) "$*"; }
 
 install() {
     command -v dpkg-query >/dev/null || return 0
