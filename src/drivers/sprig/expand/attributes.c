@@ -114,16 +114,20 @@ TokenRange attribute_arguments(const Node *attribute)
                                                                : (TokenRange){open, open};
 }
 
+bool cfg_holds(Session *session, TokenRange operand)
+{
+    bool held = holds(session, take_argument(&operand), 0);
+    return operand.begin == operand.end ? held : malformed(session);
+}
+
 /* Adds what the attribute stands for to `kept`. False if it removes its node. */
 static bool apply(Session *session, Node *attribute, VfList *kept, int depth)
 {
     TokenRange rest = attribute_arguments(attribute);
     if (attribute_is(attribute, "test"))
         return false;
-    if (attribute_is(attribute, "cfg")) {
-        bool held = holds(session, take_argument(&rest), depth);
-        return rest.begin == rest.end ? held : malformed(session);
-    }
+    if (attribute_is(attribute, "cfg"))
+        return cfg_holds(session, rest);
     if (!attribute_is(attribute, "cfg_attr")) {
         vf_list_push(session->arena, kept, attribute);
         return true;

@@ -7,6 +7,9 @@
  * sprig was built for, with no optimisation. Gives up on an attribute that it doesn't know. */
 bool configure(Session *session, Node *node);
 
+/* Whether the operand of `cfg` holds. */
+bool cfg_holds(Session *session, TokenRange operand);
+
 /* The text of `#[name = "text"]`, or NULL. */
 const char *attribute_value(Session *session, const Node *node, const char *name);
 

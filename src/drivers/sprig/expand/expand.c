@@ -1,24 +1,10 @@
-#include "expand/expand.h"
-
-#include "expand/attributes.h"
-#include "expand/macro.h"
-#include "expand/modules.h"
-#include "syntax/parse.h"
+#include "expand/expander.h"
 
 /* A definition in textual scope, and the one of the same name that it hides. */
 typedef struct {
     Symbol name;
     Macro *hidden;
 } Definition;
-
-typedef struct {
-    Session *session;
-    MacroContext macros;
-    GHashTable *in_scope, *exported; /* Symbol to Macro */
-    VfList definitions;
-    const ModulePlace *place;
-    int depth, macro_depth;
-} Expander;
 
 static void expand_node(Expander *x, Node *node);
 static void expand_into(Expander *x, const Node *owner, VfList nodes, VfList *out);
@@ -46,16 +32,6 @@ static void forget_definitions(Expander *x, guint keep)
     }
 }
 
-static const Macro *find_macro(const Expander *x, const Node *path)
-{
-    const Ident *name = path_single_name(path);
-    if (name)
-        return g_hash_table_lookup(x->in_scope, name->text);
-    Node **segments = (Node **)path->list.at;
-    bool at_root = path->list.len == 2 && same_text(segments[0]->name.text, "crate");
-    return at_root ? g_hash_table_lookup(x->exported, segments[1]->name.text) : NULL;
-}
-
 static const Token *run_macro(Expander *x, const Macro *macro, TokenRange input)
 {
     x->macros.problem = NULL;
@@ -74,7 +50,8 @@ static const Token *run_macro(Expander *x, const Macro *macro, TokenRange input)
 static Node *call_macro(Expander *x, Node *call, Syntax syntax)
 {
     VfArena *arena = x->session->arena;
-    const Macro *macro = find_macro(x, call->path);
+    FoundMacro found = find_macro(x, call->path);
+    const Macro *macro = found.macro;
     x->macros.call = call->span;
     if (x->macro_depth >= MAX_MACRO_DEPTH)
         session_give_up(x->session, "macro recursion limit");
@@ -83,6 +60,8 @@ static Node *call_macro(Expander *x, Node *call, Syntax syntax)
         session_give_up(x->session, "expansion limit");
     const char *problem = x->macros.problem;
     Node *output = tokens ? parse(x->session, syntax, token_all(tokens), &problem) : NULL;
+    if (found.standard && !x->session->gave_up)
+        output = expand_standard(x, found.standard, call, syntax);
     if (output)
         return output;
     if (!macro)
@@ -115,7 +94,7 @@ static Syntax element_syntax(const Node *owner)
     }
 }
 
-static Node *expand_one(Expander *x, Node *node, Syntax syntax)
+Node *expand_one(Expander *x, Node *node, Syntax syntax)
 {
     Node *output = node->kind == N_MACRO_CALL ? call_macro(x, node, syntax) : NULL;
     if (!output) {
@@ -203,9 +182,17 @@ static void expand_node(Expander *x, Node *node)
         return;
     if (node->kind == N_MACRO_RULES)
         define(x, node);
+    if (node->kind == N_USE)
+        note_macro_imports(x, node);
+    if (node->kind == N_ASSIGN)
+        expand_destructuring(x->session, node);
     guint outer_definitions = x->definitions.len;
+    MacroScope *outer_scope = x->scope;
+    if (node->kind == N_MOD || node->kind == N_BLOCK)
+        enter_macro_scope(x, node);
     x->depth++;
     expand_children(x, node);
+    x->scope = outer_scope;
     x->depth--;
     if (node->kind == N_BLOCK || (node->kind == N_MOD && !node_attribute(node, "macro_use")))
         forget_definitions(x, outer_definitions);
@@ -223,6 +210,7 @@ Node *expand_crate(Session *session, const char *entry, GError **error)
     g_autoptr(GHashTable) exported = g_hash_table_new(NULL, NULL);
     Expander x = {
         session, {session, MAX_MACRO_TOKENS, MAX_MATCH_STEPS}, in_scope, exported, .place = &place};
+    find_exported_macros(&x, root, 0);
     expand_node(&x, root);
     return session->gave_up ? NULL : root;
 }
