@@ -50,7 +50,7 @@ install() {
 # Debian 12's package `rustc` is far older than its `rustc-web`.
 install_rustc() {
     [[ -x ~/.cargo/bin/rustc ]] && ! command -v rustc >/dev/null && PATH=$PATH:~/.cargo/bin
-    rustc --version >/dev/null 2>&1 || install rustc-web
+    rustc --version >/dev/null 2>&1 || install rustc-web rust-web-src
 }
 
 # compile FOLDER TARGET [MESON OPTION...]

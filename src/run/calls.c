@@ -65,6 +65,11 @@ static char *path_at(const Stop *stop, int folder_position, int path_position)
     *name = '\0';
     if (path_position && !peek_string(stop, argument(stop, path_position), name))
         return NULL;
+    const char *in_cwd = vf_path_below(name, "/proc/self/cwd");
+    if (in_cwd) {
+        memmove(name, in_cwd, strlen(in_cwd) + 1);
+        folder_position = 0;
+    }
     if (*name == '/')
         return g_strdup(name);
     g_autofree char *folder =
@@ -121,6 +126,7 @@ static void note_call(const Stop *stop, const Call *call)
     Trail *trail = stop->trail;
     g_autofree char *path = path_at(stop, call->folder, call->path);
     guint64 flags = argument(stop, call->flags);
+    trail->made_link |= call->kind == CALL_SYMLINK;
     trail->changed_folder |= call->kind == CALL_CHDIR;
     if (!path || (call->kind == CALL_OPEN_HOW && !peek(stop, flags, &flags, sizeof flags)))
         return;

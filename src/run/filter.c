@@ -22,7 +22,7 @@ static const Call CALLS[] = {
     {"getdents64", CALL_LIST, 1},        {"creat", CALL_WRITE, 0, 1},
     {"truncate", CALL_WRITE, 0, 1},      {"unlink", CALL_WRITE, 0, 1},
     {"unlinkat", CALL_WRITE, 1, 2},      {"rmdir", CALL_WRITE, 0, 1},
-    {"symlink", CALL_WRITE, 0, 2},       {"symlinkat", CALL_WRITE, 2, 3},
+    {"symlink", CALL_SYMLINK, 0, 2},     {"symlinkat", CALL_SYMLINK, 2, 3},
     {"mknodat", CALL_WRITE, 1, 2},       {"mkdir", CALL_MKDIR, 0, 1},
     {"mkdirat", CALL_MKDIR, 1, 2},       {"rename", CALL_MOVE, 0, 1},
     {"renameat", CALL_MOVE, 1, 2},       {"renameat2", CALL_MOVE, 1, 2},

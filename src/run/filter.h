@@ -17,6 +17,7 @@ typedef enum {
     CALL_LIST,
     CALL_WRITE,
     CALL_MKDIR,
+    CALL_SYMLINK,
     CALL_MOVE, /* the second path, or folder and path, follows the first */
     CALL_LINK, /* likewise */
     CALL_SIGACTION,

@@ -5,6 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
+enum {
+    MOST_LINKS = 40
+};
+
 Trail vf_trail_start(VfRunner *runner, const char *work, const char *scratch)
 {
     Trail trail = {.runner = runner, .work = work, .scratch = scratch};
@@ -53,9 +57,47 @@ static bool is_nobodys_input(const Trail *trail, const char *path)
            g_str_has_prefix(path, trail->scratch) || (memo && vf_path_below(path, memo));
 }
 
+static bool is_output(const Trail *trail, const char *clean)
+{
+    g_autofree char *path = g_strdup(clean);
+    for (char *slash; !g_hash_table_contains(trail->written, path); *slash = '\0')
+        if (!(slash = strrchr(path, '/')))
+            return false;
+    return true;
+}
+
+/* A link that the side made is no input, but what it leads to may be one. Returns the path with the
+ * first such link on it replaced by its target, or NULL. */
+static char *past_own_link(const Trail *trail, VfAsk ask, const char *path)
+{
+    g_autofree char *whole = absolute(trail, path);
+    for (const char *end = whole; *end;) {
+        end = strchrnul(end + 1, '/');
+        g_autofree char *step = g_strndup(whole, end - whole);
+        g_autofree char *clean = g_canonicalize_filename(step, NULL);
+        bool is_own = g_str_has_prefix(clean, trail->scratch) || is_output(trail, clean);
+        g_autofree char *target =
+            is_own && (*end || ask != VF_ASK_LINK) ? g_file_read_link(step, NULL) : NULL;
+        if (target) {
+            strrchr(step, '/')[1] = '\0';
+            return g_strconcat(*target == '/' ? "" : step, target, end, NULL);
+        }
+    }
+    return NULL;
+}
+
 Sighting *vf_trail_read(Trail *trail, VfAsk ask, const char *path)
 {
     g_autofree char *clean = tidy(path);
+    g_autofree char *beyond = trail->made_link && trail->links_followed < MOST_LINKS
+                                  ? past_own_link(trail, ask, clean)
+                                  : NULL;
+    if (beyond) {
+        trail->links_followed++;
+        Sighting *target = vf_trail_read(trail, ask, beyond);
+        trail->links_followed--;
+        return target;
+    }
     Sighting *sighting = g_hash_table_lookup(trail->seen[ask], clean);
     if (sighting || is_nobodys_input(trail, clean))
         return sighting;
@@ -161,15 +203,6 @@ static GHashTable *settle_writes(Trail *trail)
             g_hash_table_add(folders, g_path_get_dirname(path));
     }
     return folders;
-}
-
-static bool is_output(const Trail *trail, const char *clean)
-{
-    g_autofree char *path = g_strdup(clean);
-    for (char *slash; !g_hash_table_contains(trail->written, path); *slash = '\0')
-        if (!(slash = strrchr(path, '/')))
-            return false;
-    return true;
 }
 
 /* False if the path is the run's own output, and so no input. */

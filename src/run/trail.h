@@ -16,7 +16,9 @@ typedef struct {
     GHashTable *seen[VF_ASK_COUNT]; /* path → Sighting */
     GHashTable *written; /* absolute path → its stamp before, or NULL if surely changed */
     bool changed_folder; /* some process has left the config's folder */
-    bool is_blind;       /* some call could not be read */
+    bool made_link;
+    int links_followed; /* in a row, just now */
+    bool is_blind;      /* some call could not be read */
 } Trail;
 
 Trail vf_trail_start(VfRunner *runner, const char *work, const char *scratch);

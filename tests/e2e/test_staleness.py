@@ -88,6 +88,10 @@ def test_a_side_that_changes_its_own_source_is_an_error(lab):
         "cd ../link && cat x",
         "find ../outside -type f -exec cat {} +",
         "cat ../link/*",
+        "cat /proc/self/cwd/../outside/x",
+        'ln -s "$PWD/../outside" "$TMPDIR/l" && cat "$TMPDIR/l/x"',
+        'ln -s "$PWD/../link/x" "$TMPDIR/a" && ln -s a "$TMPDIR/b" && cat "$TMPDIR/b"',
+        "ln -sf ../outside/x mine && cat mine",
     ],
 )
 def test_a_file_outside_the_fixture_however_it_is_reached(lab, command):
