@@ -12,7 +12,7 @@ static const Command COMMANDS[] = {
     {"mount", "CORPUS MOUNTPOINT", "show each fixture as a directory of results", 2, 2,
      "foreground option read-cache",
      "Shows each fixture of CORPUS as a directory that holds both sides' results and\n"
-     "their diff. Nothing runs until a result is read. Returns when the mount is ready.",
+     "their diff. Nothing runs until a result is read. Returns once it is mounted.",
      "verdictfs mount fixtures/rust mnt && cat mnt/.verdict/summary", vf_run_mount},
     {"unmount", "MOUNTPOINT", "end a mount", 1, 1, "",
      "Ends a mount, also one whose process has died.", "verdictfs unmount mnt", vf_run_unmount},

@@ -70,7 +70,7 @@ bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const cha
     if (g_strv_contains((const char *const *)argv, "--help") ||
         g_strv_contains((const char *const *)argv, "-h")) {
         g_autofree char *help = g_option_context_get_help(context, TRUE, NULL);
-        exit(fputs(help, stdout) < 0 ? VF_EXIT_TROUBLE : EXIT_SUCCESS);
+        _Exit(fputs(help, stdout) < 0 || fflush(stdout) ? VF_EXIT_TROUBLE : EXIT_SUCCESS);
     }
     if (!g_option_context_parse_strv(context, &words, error))
         return false;

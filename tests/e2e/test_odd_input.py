@@ -142,7 +142,9 @@ def test_a_flood_is_an_error_that_names_the_limit(lab):
         subject="command = cat /dev/zero\nformat = text",
     )
     done = lab.check()
-    assert done.returncode == 1 and done.stdout.count("printed more than the limit of 256 MiB") == 2
+    assert done.returncode == 1
+    for side in "oracle", "sage":
+        assert f"error: {side} printed more than the limit of 256 MiB" in done.stdout
 
 
 def test_a_flood_on_stderr_keeps_its_start_and_end(lab):
