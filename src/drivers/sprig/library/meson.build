@@ -1,2 +1,3 @@
 sprig_sources += files(
+  'library.c',
 )

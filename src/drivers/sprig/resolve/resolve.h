@@ -43,6 +43,10 @@ typedef struct Def {
     /* A local, a generic parameter or `Self`: what it hides, and the item that declares it. */
     struct Def *shadowed, *owner;
 
+    /* An item of another crate: that crate, its `#[lang]` name if any, and its snapshot's number. */
+    Symbol crate_name, lang;
+    guint32 id;
+
     struct Type *type; /* a local's, set by type checking */
 } Def;
 

@@ -1,0 +1,55 @@
+/* The crates outside the program: `core`, `alloc` and `std`, read on demand from a snapshot.
+ *
+ * A library item is an ordinary Def of kind DEF_ITEM, with `parent`, `visible`, `generics` and
+ * `inherited` as a local one has them, and with `crate_name` set. There is one Def for each item.
+ * Its node has its paths resolved and keeps the attributes that bear on types (`lang`, `unstable`,
+ * `fundamental`, `non_exhaustive`, `repr`, `rustc_*`). It has no spans, no parameter patterns, and
+ * of the bodies only those of consts outside impls of traits; an empty block stands for the others.
+ * `const` and `[const]` bounds are plain ones.
+ *
+ * The `list` of a struct, enum or trait is whole. That of an impl of a trait has only its
+ * associated types, and that of a module or an inherent impl is empty; crate_member() finds any
+ * member by its name. A library trait's `impls` are those of the program. */
+#pragma once
+
+#include "resolve/resolve.h"
+
+static inline bool def_is_external(const Def *def)
+{
+    return def->crate_name;
+}
+
+/* Each of these returns NULL if there is no such item. */
+
+/* The item with `#[lang = "name"]`; it has that name in `lang`. Variants and methods too. */
+Def *library_lang_item(Session *session, const char *name);
+/* The item with `#[rustc_diagnostic_item = "name"]`. */
+Def *library_diagnostic_item(Session *session, const char *name);
+/* By a path such as "core::fmt::Debug", through modules, enums and traits. */
+Def *library_item(Session *session, const char *path, Namespace ns);
+
+/* The outermost part of a type: a struct, enum or union, or the principal trait of a `dyn`; or
+ * else, in `builtin`, a primitive's name or one of
+ *     &   &mut   *const   *mut   [] (slice)   [;] (array)   () (any tuple)   fn (pointer)   !
+ * With neither: a type that only a blanket impl can fit, such as a parameter or a closure. */
+typedef struct {
+    const Def *def;
+    const char *builtin;
+} Head;
+
+/* The library's impls of the trait that may fit a Self with that head, blanket ones last. Negative
+ * impls (F_NEGATIVE) are among them. The answers are remembered: don't push to them. */
+VfList library_impls(Session *session, const Def *trait, Head self);
+/* All of them, for a Self that is not known. That may be many hundreds, so count them first. */
+VfList library_all_impls(Session *session, const Def *trait);
+guint library_impl_count(Session *session, const Def *trait);
+/* The items of that name in the inherent impls for that head. Each one's `parent` is its impl. */
+VfList library_inherent(Session *session, Head self, Symbol name);
+/* The public traits that have an item of that name, in scope or not. */
+VfList library_traits_with(Session *session, Symbol name);
+
+/* An exported macro, by a path such as "std::vec" or "core::ptr::addr_of", or by its name alone in
+ * the prelude. Its node is an N_MACRO_RULES (also for a `macro` item) with `tokens`, and has the
+ * attribute `rustc_builtin_macro` if the rules are a dummy. `$crate` is already replaced, by one
+ * identifier such as `$core`, which the resolver and these paths take for that crate's root. */
+Def *library_macro(Session *session, const char *path);
