@@ -4,7 +4,7 @@
 #include "diagnostics.h"
 #include "lower/lower.h"
 #include "sage/sage.h"
-#include "toolchain.h"
+#include "verdictfs/rustref/toolchain.h"
 
 #include <string.h>
 
@@ -166,17 +166,17 @@ static int run(char **argv)
     if (!rr_options_parse(arena, &options, argv,
                           "Prints a Rust program, resolved and typed, as rustc sees it.", own,
                           &error) ||
-        !(rustc = toolchain_find(arena, name ? name : "rustc", &options.inputs, &error)) ||
+        !(rustc = rr_toolchain_find(arena, name ? name : "rustc", &options.inputs, &error)) ||
         !compiler_init(&compiler, arena, rustc, options.entry, &error))
         return vf_driver_trouble("%s", error->message);
     compiler.edition = options.edition;
     compiler.crate_type = options.crate_type;
 
-    g_autoptr(Memo) memo = memo_open(toolchain_identity(arena, rustc, &options.inputs));
+    g_autoptr(Memo) memo = memo_open(rr_toolchain_identity(arena, rustc, &options.inputs));
     Library library = {&compiler, memo};
     const char *version = library_version(&library);
     if (is_sage || !rr_options_skip(&options))
-        toolchain_warn_if_untested(version);
+        rr_toolchain_warn_if_untested(version);
     return is_sage ? sage_run(&compiler, &library, &options)
                    : print_builds(&compiler, memo, &options, version);
 }

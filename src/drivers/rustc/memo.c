@@ -1,5 +1,7 @@
 #include "memo.h"
 
+#include "verdictfs/rustref/toolchain.h"
+
 #include <string.h>
 
 /* The file is a line with the checksum of the rest, and then lines of QUESTION, a tab and ANSWER.
@@ -18,11 +20,9 @@ struct Memo {
 
 static char *memo_path(const char *identity)
 {
-    const char *folder = g_getenv("VERDICTFS_MEMO");
+    g_autofree char *folder = rr_memo_folder();
     g_autofree char *name = g_strdup_printf("rustc-%d-%s", FORMAT, identity);
-    if (folder && *folder)
-        return g_build_filename(folder, name, NULL);
-    return g_build_filename(g_get_user_cache_dir(), "verdictfs", "memo", name, NULL);
+    return g_build_filename(folder, name, NULL);
 }
 
 static void add(Memo *memo, const char *question, const char *answer)

@@ -12,7 +12,6 @@ rustc_driver_sources = files(
   'mir.c',
   'program.c',
   'thir.c',
-  'toolchain.c',
   'ty.c',
 )
 subdir('lower')

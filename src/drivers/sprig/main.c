@@ -1,5 +1,6 @@
 /* sprig: prints a Rust program, resolved and typed, in the model of docs/model.md. */
 #include "expand/expand.h"
+#include "library/open.h"
 #include "output/output.h"
 
 /* Every pass recurses, at most MAX_NESTING deep; some run inside others. */
@@ -36,6 +37,23 @@ static RrNode *describe(Session *session, const char *entry, const RrBuild *buil
     return output_program(&program, entry);
 }
 
+/* The same in a new session, which is added to `sessions`. A snapshot that turns out to be
+ * damaged is made anew, once. */
+static RrNode *describe_with_library(GPtrArray *sessions, const Snapshot *snapshot,
+                                     const RrOptions *options, const RrBuild *build, GError **error)
+{
+    for (bool renew = false;; renew = true) {
+        Session *session = session_new(build->edition);
+        g_ptr_array_add(sessions, session);
+        session->signatures_only = options->signatures;
+        if (!library_open(session, snapshot, renew, error))
+            return NULL;
+        RrNode *program = describe(session, options->entry, build, error);
+        if (!program || renew || !library_is_damaged(session->library))
+            return program;
+    }
+}
+
 static int run(char **argv)
 {
     g_autoptr(VfArena) arena = vf_arena_new();
@@ -45,14 +63,17 @@ static int run(char **argv)
                           "Prints a Rust program, resolved and typed, without the help of rustc.",
                           NULL, &error))
         return vf_driver_trouble("%s", error->message);
+    const Snapshot *snapshot = snapshot_find(arena, &options.inputs, &error);
+    if (!snapshot)
+        return vf_driver_skip("%s", error->message);
     g_autoptr(GPtrArray) sessions = g_ptr_array_new_with_free_func((GDestroyNotify)session_free);
     VfList programs = {0};
     for (guint i = 0; i < options.builds.len; i++) {
         const RrBuild *build = options.builds.at[i];
-        Session *session = session_new(build->edition);
-        g_ptr_array_add(sessions, session);
         vf_list_push(arena, &programs,
-                     build->skip ? NULL : describe(session, options.entry, build, &error));
+                     build->skip
+                         ? NULL
+                         : describe_with_library(sessions, snapshot, &options, build, &error));
         if (error)
             return vf_driver_trouble("%s", error->message);
     }

@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include "library/open.h"
 #include "verdictfs/base/files.h"
 #include "verdictfs/base/text.h"
 
@@ -24,6 +25,8 @@ Session *session_new(int edition)
 
 void session_free(Session *session)
 {
+    if (session->library)
+        library_close(session->library);
     g_hash_table_unref(session->symbols);
     vf_arena_free(session->arena);
 }
@@ -138,7 +141,7 @@ void session_late_error(Session *session, Span span, const char *message)
 
 void session_give_up(Session *session, const char *construct)
 {
-    if (!session->gave_up)
+    if (!session->gave_up && !session->makes_snapshot)
         session->gave_up = construct;
 }
 

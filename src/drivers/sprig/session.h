@@ -55,11 +55,18 @@ typedef enum {
     CRATE_LIBRARY
 } CrateType;
 
+typedef struct Library Library;
+
 typedef struct {
     VfArena *arena;
     GHashTable *symbols;
     int edition;
     CrateType crate_type;
+    Library *library;
+    struct Def *root; /* the crate's; blank until names are resolved */
+    bool no_std;
+    bool signatures_only; /* bodies are not printed */
+    bool makes_snapshot;     /* the crates are the library's, so nothing in them is an error */
     const char *cfg_names;   /* those that the fixture sets, parted by spaces; or NULL */
     bool may_allow_overflow; /* an attribute names the lint `overflowing_literals` */
     VfList files;            /* SourceFile */

@@ -53,3 +53,11 @@ VfList library_traits_with(Session *session, Symbol name);
  * attribute `rustc_builtin_macro` if the rules are a dummy. `$crate` is already replaced, by one
  * identifier such as `$core`, which the resolver and these paths take for that crate's root. */
 Def *library_macro(Session *session, const char *path);
+
+/* For the resolver. The root of `core`, `alloc` or `std`. */
+Def *library_root(Session *session, const char *name);
+/* A name in a library module or item, whether public or not. */
+Def *library_member(Session *session, const Def *scope, const char *name, Namespace ns,
+                    bool *is_public);
+/* The module that the session's edition has as its prelude. */
+Def *library_prelude_module(Session *session);

@@ -47,7 +47,7 @@ static const Def *visibility_of(Resolver *r, const Node *node)
         if (!module && r->session->edition > 2015 && !is_one_of(name, "self super crate"))
             break;
         if (!module)
-            module = is_one_of(name, "self super") ? here : r->crate->root;
+            module = is_one_of(name, "self super") ? here : crate_root(r, here);
         if (same_text(name, "super"))
             module = module->parent ? enclosing_module(module->parent) : NULL;
         else if (!is_one_of(name, "self crate"))
@@ -92,6 +92,8 @@ static void add_import(Resolver *r, const Node *tree, PathView path, const Def *
     Symbol name = same_text(tree->name.text, "self") ? segments[last]->name.text : tree->name.text;
     if (is_one_of(name, "self super crate Self") || same_text(segments[last]->name.text, "self"))
         session_give_up(r->session, "import of a path keyword");
+    if (name != segments[last]->name.text)
+        vf_list_push(arena, &r->scope->renames, import);
     if (!same_text(name, "_"))
         vf_list_push(arena, &find_entry(r, r->scope, name, true)->imports, import);
 }
@@ -162,9 +164,31 @@ static void collect_members(Resolver *r, Def *owner)
 static void collect_extern_crate(Resolver *r, const Def *def)
 {
     Symbol name = path_single_name(def->node->path)->text;
-    Def *target = same_text(name, "self") ? r->crate->root : unknown_def(r, "extern crate");
-    session_leave_unchecked(r->session, "extern crate");
+    Def *target = same_text(name, "self") ? crate_root(r, r->scope) : sysroot_crate(r, name);
+    if (!target) {
+        target = unknown_def(r, "extern crate");
+        session_leave_unchecked(r->session, "extern crate");
+    }
+    if (same_text(def->name, "self"))
+        session_give_up(r->session, "`extern crate self` without a name");
     define(r, r->scope, def->name, NS_TYPE, (Binding){target, def->visible});
+    find_entry(r, r->scope, def->name, true)->is_extern_crate = true;
+}
+
+/* Only an exported `macro_rules!` has a path. Others can be imported by their name alone. */
+static void collect_macro_rules(Resolver *r, Def *def)
+{
+    bool is_exported = node_attribute(def->node, "macro_export");
+    def->visible = is_exported ? r->crate->root : crate_root(r, def);
+    g_hash_table_insert(r->macro_names, (void *)def->name, def);
+    if (is_exported)
+        define(r, crate_root(r, def), def->name, NS_MACRO, (Binding){def, def->visible});
+}
+
+/* The library's own prelude is a glob import that counts in every module. */
+static void collect_prelude(Resolver *r)
+{
+    g_hash_table_insert(r->preludes, r->scope, r->scope->globs.at[--r->scope->globs.len]);
 }
 
 static void collect_children(Resolver *r, Node *node)
@@ -197,7 +221,7 @@ static void collect_item(Resolver *r, Node *node)
         return;
     }
     Def *def = def_new(r, DEF_ITEM, node);
-    def->visible = visibility_of(r, node);
+    def->visible = node->kind == N_IMPL ? r->crate->root : visibility_of(r, node);
     def->unsupported = unsupported_item(def);
     switch (node->kind) {
     case N_FN:
@@ -214,10 +238,15 @@ static void collect_item(Resolver *r, Node *node)
         define(r, r->scope, def->name, NS_TYPE, (Binding){def, def->visible});
         break;
     case N_MACRO_RULES:
-        g_hash_table_add(r->macro_names, (void *)def->name);
+        collect_macro_rules(r, def);
+        break;
+    case N_MACRO:
+        define(r, r->scope, def->name, NS_MACRO, (Binding){def, def->visible});
         break;
     case N_USE:
         collect_use(r, node->list.at[0], (PathView){0}, def->visible, false);
+        if (r->session->makes_snapshot && node_attribute(node, "prelude_import"))
+            collect_prelude(r);
         break;
     case N_EXTERN_CRATE:
         collect_extern_crate(r, def);
@@ -263,7 +292,8 @@ static void collect(Resolver *r, Node *node)
 
 void collect_crate(Resolver *r, Node *root)
 {
-    r->crate->root = def_new(r, DEF_ITEM, root);
-    r->crate->root->visible = r->crate->root;
+    Def *def = r->session->root ? r->session->root : VF_NEW(r->session->arena, Def);
+    *def = (Def){DEF_ITEM, .node = root, .visible = def};
+    r->crate->root = root->def = def;
     collect_scope(r, r->crate->root);
 }

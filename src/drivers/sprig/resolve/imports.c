@@ -30,12 +30,10 @@ static void report_missing(Resolver *r, const Import *import, const Node *segmen
 {
     const VfList *segments = &import->path.segments;
     bool is_last = segment == segments->at[segments->len - 1] && import->tree->kind == N_USE_NAME;
-    /* It may name a macro, this crate's or the library's, and sprig has no scopes for those. */
     if (is_last && leads_to_import(r, import))
         session_give_up(r->session, "import of an import that fails");
-    else if (is_last &&
-             (segments->len == 1 || g_hash_table_contains(r->macro_names, segment->name.text)))
-        session_give_up(r->session, "import that may name a macro");
+    else if (is_last && segments->len == 1 && r->session->edition > 2015)
+        session_give_up(r->session, "import that may name an attribute");
     else if (import->types_only || import->tree->kind == N_USE_GROUP ||
              (!is_last && is_imported(r, import->scope, segment)))
         session_give_up(r->session, "unresolved import");
@@ -64,7 +62,7 @@ static bool check_import(Resolver *r, Import *import)
 {
     const Node *missing = NULL, *private = NULL;
     bool found = false, exportable = import->tree->kind != N_USE_NAME;
-    Namespace last = import->tree->kind == N_USE_NAME && !import->types_only ? NS_VALUE : NS_TYPE;
+    Namespace last = import->tree->kind == N_USE_NAME && !import->types_only ? NS_MACRO : NS_TYPE;
     for (Namespace ns = NS_TYPE; ns <= last; ns++) {
         import->busy[ns] = true;
         Binding remembered = import->found[ns];
@@ -82,6 +80,8 @@ static bool check_import(Resolver *r, Import *import)
         if (def->kind == DEF_UNKNOWN)
             session_leave_unchecked(
                 r->session, vf_arena_printf(r->session->arena, "import of %s", def->unsupported));
+        if (is_unstable(def) && ns != NS_MACRO)
+            session_leave_unchecked(r->session, "import of an unstable library item");
         check_clash(r, import, ns, def);
     }
     if (found && !exportable)
@@ -102,6 +102,6 @@ void check_imports(Resolver *r)
             vf_list_push(r->session->arena, &failed, import);
     /* Their uses are not reported again. */
     EACH (Import, import, failed)
-        import->found[NS_TYPE] = import->found[NS_VALUE] =
+        import->found[NS_TYPE] = import->found[NS_VALUE] = import->found[NS_MACRO] =
             (Binding){def_new(r, DEF_ERROR, NULL), import->visible};
 }

@@ -1,41 +1,71 @@
-/* What lies outside the crate. sprig has no metadata of the standard library, so it knows only
- * which names the library may supply: enough not to call them unresolved. */
+/* The names that are in scope without an import: other crates, the prelude and the primitives. */
+#include "library/library.h"
 #include "resolve/resolver.h"
-
-static const char crates[] = "std core alloc proc_macro test";
-
-/* The preludes of all editions. */
-static const char prelude[] =
-    "AsMut AsRef AsyncFn AsyncFnMut AsyncFnOnce Box Clone Copy Default DoubleEndedIterator Drop Eq "
-    "Err "
-    "ExactSizeIterator Extend Fn FnMut FnOnce From FromIterator Future Into IntoFuture "
-    "IntoIterator Iterator "
-    "None Ok Option Ord PartialEq PartialOrd Result Send Sized Some String Sync ToOwned ToString "
-    "TryFrom "
-    "TryInto Unpin Vec align_of align_of_val drop size_of size_of_val f16 f128";
 
 static const char primitives[] =
     "bool char str i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64";
+static const char unstable_primitives[] = "f16 f128";
 
-static Def *library_name(Resolver *r, Symbol name)
+Def *crate_root(const Resolver *r, Def *def)
 {
-    return unknown_def(r, vf_arena_printf(r->session->arena, "library name `%s`", name));
+    const Def *above = r->session->makes_snapshot ? r->crate->root : NULL;
+    while (def->parent && def->parent != above)
+        def = def->parent;
+    return def;
 }
 
-Def *library_crate(Resolver *r, Symbol name)
+Def *sysroot_crate(Resolver *r, Symbol name)
 {
-    if (is_one_of(name, crates))
-        return library_name(r, name);
+    if (!r->session->makes_snapshot)
+        return library_root(r->session, name);
+    EACH (Node, crate, r->crate->root->node->list)
+        if (crate->name.text == name)
+            return crate->def;
+    return NULL;
+}
+
+Def *library_crate(Resolver *r, Def *scope, Symbol name)
+{
     /* An `extern crate` at the root is in scope everywhere. */
-    const Entry *entry = find_entry(r, r->crate->root, name, false);
-    Def *def = entry ? entry->items[NS_TYPE].def : NULL;
-    return def && (def->kind == DEF_UNKNOWN || def == r->crate->root) ? def : NULL;
+    const Entry *entry = find_entry(r, crate_root(r, scope), name, false);
+    if (entry && entry->is_extern_crate)
+        return entry->items[NS_TYPE].def;
+    bool is_given = same_text(name, "core") || (same_text(name, "std") && !r->session->no_std);
+    return is_given || r->session->makes_snapshot ? sysroot_crate(r, name) : NULL;
 }
 
-Def *library_prelude(Resolver *r, Symbol name, Namespace ns)
+static bool has_prelude(const Def *scope)
 {
-    Def *crate = ns == NS_TYPE ? library_crate(r, name) : NULL;
-    return crate ? crate : is_one_of(name, prelude) ? library_name(r, name) : NULL;
+    for (; scope; scope = scope->parent)
+        if (def_is(scope, N_MOD) && node_attribute(scope->node, "no_implicit_prelude"))
+            return false;
+    return true;
+}
+
+static Def *prelude_module(Resolver *r, Def *scope)
+{
+    if (!r->session->makes_snapshot)
+        return library_prelude_module(r->session);
+    Import *import = g_hash_table_lookup(r->preludes, crate_root(r, scope));
+    return import ? lookup_import(r, import, NS_TYPE).def : NULL;
+}
+
+Def *library_prelude(Resolver *r, Def *scope, Symbol name, Namespace ns)
+{
+    if (ns == NS_MACRO && g_hash_table_contains(r->macro_names, name))
+        return g_hash_table_lookup(r->macro_names, name);
+    if (ns == NS_MACRO && !r->session->makes_snapshot)
+        return library_macro(r->session, name);
+    if (!has_prelude(scope))
+        return NULL;
+    Def *crate = ns == NS_TYPE ? library_crate(r, scope, name) : NULL;
+    if (crate)
+        return crate;
+    if (ns == NS_TYPE && is_one_of(name, unstable_primitives))
+        return unknown_def(r, "unstable primitive type");
+    Def *prelude = prelude_module(r, scope);
+    Binding found = prelude ? lookup_in(r, prelude, name, ns) : (Binding){0};
+    return found.visible == r->crate->root && !found.by_default ? found.def : NULL;
 }
 
 Def *primitive_def(Resolver *r, Symbol name)
@@ -45,4 +75,9 @@ Def *primitive_def(Resolver *r, Symbol name)
     Def *def = def_new(r, DEF_PRIMITIVE, NULL);
     def->name = name;
     return def;
+}
+
+bool is_unstable(const Def *def)
+{
+    return def_is_external(def) && def->node && node_attribute(def->node, "unstable");
 }

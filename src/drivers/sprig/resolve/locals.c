@@ -53,16 +53,15 @@ void declare_impl_parameters(Resolver *r, Node *type)
 {
     if (!type || type->kind == N_TYPE_FN || type->kind >= N_LITERAL)
         return;
-    if (type->kind == N_TYPE_IMPL) {
-        add_generic(r, r->item, def_new(r, DEF_PARAM, type));
-        type->def->name = intern(r->session, "impl");
-        type->def->owner = r->item;
-        return;
-    }
     for (int i = 0; i < NODE_CHILDREN; i++)
         declare_impl_parameters(r, type->children[i]);
     EACH (Node, element, type->list)
         declare_impl_parameters(r, element);
+    if (type->kind == N_TYPE_IMPL) {
+        add_generic(r, r->item, def_new(r, DEF_PARAM, type));
+        type->def->name = intern(r->session, "impl");
+        type->def->owner = r->item;
+    }
 }
 
 void declare_generics(Resolver *r, Def *item)

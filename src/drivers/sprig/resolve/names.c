@@ -22,17 +22,19 @@ static PathResult lookup(Resolver *r, const Node *path, Namespace ns)
 
 static Def *report_missing(Resolver *r, const Node *path, Namespace ns, const Node *missing)
 {
-    if (path->list.len > 1 && g_hash_table_contains(r->macro_names, missing->name.text))
-        return unknown_def(r, "path that may name a macro");
-    if (path->list.len > 1 && missing != path->list.at[0] &&
-        primitive_def(r, path_segment(path, 1)->name.text))
-        return unknown_def(r, "item of a primitive type");
     /* A name of the wrong kind is reported on the whole path. */
     const Def *wrong_kind = lookup(r, path, ns == NS_TYPE ? NS_VALUE : NS_TYPE).binding.def;
+    if (!wrong_kind)
+        wrong_kind = lookup(r, path, NS_MACRO).binding.def;
     if (wrong_kind && r->call && r->call->lhs->path == path && def_is(wrong_kind, N_STRUCT) &&
         !(wrong_kind->node->flags & F_TUPLE))
         return report(r, r->call->span, "call of a struct with named fields");
     return report(r, wrong_kind ? path->span : missing->name.span, "unresolved name");
+}
+
+static bool is_from_library(const Node *path)
+{
+    return ((const Node *)path->list.at[0])->name.text[0] == '$';
 }
 
 static Def *def_of_path(Resolver *r, Node *path, Namespace ns)
@@ -43,9 +45,11 @@ static Def *def_of_path(Resolver *r, Node *path, Namespace ns)
         return report_missing(r, path, ns, result.missing);
     if (def->kind == DEF_UNKNOWN)
         return def;
+    if (is_unstable(def) && !path_segment(path, 0)->name.span.mark && !is_from_library(path))
+        return unknown_def(r, "unstable library item");
     if (result.private && r->doubt)
         return unknown_def(r, r->doubt);
-    if (result.private)
+    if (result.private && !is_from_library(path))
         report(r, result.private->name.span, "private item");
     if (is_of_outer_item(r, def) && def->kind == DEF_SELF && ns == NS_VALUE)
         return unknown_def(r, "`Self` of an outer item");
@@ -92,25 +96,6 @@ void resolve_lifetime(Resolver *r, const Node *lifetime)
     const Def *def = find_local(r, lifetime->name, NS_TYPE);
     if (!def || is_of_outer_item(r, def))
         report(r, lifetime->name.span, "undeclared lifetime");
-}
-
-static bool is_in_scope(Resolver *r, const Def *trait)
-{
-    for (const Def *item = r->item; item; item = item->parent)
-        if (item == trait ||
-            (def_is(item, N_IMPL) && item->node->path && item->node->path->def == trait))
-            return true;
-    Ident name = {trait->name};
-    return lookup_lexical(r, r->scope, name, NS_TYPE, false).def == trait;
-}
-
-/* A trait that is in scope only under another name is missed, and its use is a placeholder. */
-void find_traits(Resolver *r, Node *node, Symbol name)
-{
-    VfList items = crate_associated(r->crate, name);
-    EACH (Def, item, items)
-        if (def_is(item->parent, N_TRAIT) && is_in_scope(r, item->parent))
-            vf_list_push(r->session->arena, &node->traits, item->parent);
 }
 
 static void become_path(Resolver *r, Node *binding, Def *def)

@@ -20,19 +20,29 @@ Binding lookup_lexical(Resolver *r, Def *scope, Ident name, Namespace ns, bool w
         if (scope->kind != DEF_BLOCK)
             break;
     }
-    return public_binding(r, primitive ? primitive : library_prelude(r, name.text, ns));
+    return public_binding(r, primitive ? primitive : library_prelude(r, scope, name.text, ns));
+}
+
+/* In 2015 the root starts with an `extern crate std;`, or `core` without `std`. */
+static Binding injected_crate(Resolver *r, Symbol name, Namespace ns)
+{
+    bool is_there = r->session->edition == 2015 && ns == NS_TYPE &&
+                    same_text(name, r->session->no_std ? "core" : "std");
+    return public_binding(r, is_there ? sysroot_crate(r, name) : NULL);
 }
 
 /* In 2015, an import or a path with a leading `::` starts at the crate's root, which holds `std`.
  */
 static Binding first_segment(Resolver *r, Def *scope, PathView path, Ident name, Namespace ns)
 {
+    if (name.text[0] == '$')
+        return public_binding(r, sysroot_crate(r, name.text));
     if (r->session->edition == 2015 && (path.global || path.is_import)) {
         Binding found = lookup_in(r, r->crate->root, name.text, ns);
-        return found.def ? found : public_binding(r, library_crate(r, name.text));
+        return found.def ? found : injected_crate(r, name.text, ns);
     }
     if (path.global)
-        return public_binding(r, library_crate(r, name.text));
+        return public_binding(r, ns == NS_TYPE ? library_crate(r, scope, name.text) : NULL);
     return lookup_lexical(r, scope, name, ns, !path.is_import);
 }
 
@@ -45,16 +55,30 @@ static Def *keyword_segment(Resolver *r, Def *scope, Def *previous, Symbol word)
     if (!previous && same_text(word, "self"))
         return here;
     if (!previous && same_text(word, "crate"))
-        return r->crate->root;
+        return crate_root(r, here);
     return unknown_def(r, vf_arena_printf(r->session->arena, "`%s` in this place", word));
 }
 
 static Binding member(Resolver *r, Def *owner, Symbol name, Namespace ns)
 {
     Binding found = lookup_in(r, owner, name, ns);
-    if (!found.def && !owner->parent && is_one_of(name, "std core"))
-        return public_binding(r, library_crate(r, name));
-    return found;
+    return !found.def && owner == r->crate->root ? injected_crate(r, name, ns) : found;
+}
+
+/* What a path means that stops at its `index`th segment. */
+static PathResult stopped_at(Resolver *r, PathView path, guint index)
+{
+    const Node *first = path.segments.at[0];
+    /* A module doesn't hide the items of the primitive type of its name. */
+    Def *primitive = index == 1 && path.segments.len == 2 && !path.is_import && !path.global
+                         ? primitive_def(r, first->name.text)
+                         : NULL;
+    if (primitive)
+        return (PathResult){public_binding(r, primitive), .relative = true};
+    /* The library uses crates that the snapshot leaves out. */
+    if (r->session->makes_snapshot && !index && path.segments.len > 1)
+        return (PathResult){{unknown_def(r, "crate"), r->crate->root, true}};
+    return (PathResult){.missing = path.segments.at[index]};
 }
 
 PathResult lookup_path(Resolver *r, Def *scope, PathView path, Namespace ns)
@@ -92,7 +116,7 @@ PathResult lookup_path(Resolver *r, Def *scope, PathView path, Namespace ns)
             result.binding = owner ? member(r, owner, segment->name.text, wanted)
                                    : first_segment(r, scope, path, segment->name, wanted);
         if (!result.binding.def)
-            return (PathResult){.missing = segment};
+            return stopped_at(r, path, i);
         if (!result.private && !def_is_within(scope, result.binding.visible))
             result.private = segment;
     }

@@ -209,18 +209,33 @@ void crate_free(Crate *crate)
     g_hash_table_unref(crate->entries);
 }
 
+Resolver resolver_new(Session *session)
+{
+    Crate *crate = VF_NEW(session->arena, Crate);
+    crate->session = session;
+    crate->entries = entry_table_new();
+    Resolver r = {session, crate,
+                  .steps_left = session->makes_snapshot ? G_MAXINT64 : MAX_LOOKUP_STEPS};
+    for (Namespace ns = 0; ns < NS_COUNT; ns++)
+        r.locals[ns] = g_hash_table_new(NULL, NULL);
+    r.macro_names = g_hash_table_new(NULL, NULL);
+    r.preludes = g_hash_table_new(NULL, NULL);
+    return r;
+}
+
+void resolver_clear(Resolver *r)
+{
+    for (Namespace ns = 0; ns < NS_COUNT; ns++)
+        g_hash_table_unref(r->locals[ns]);
+    g_hash_table_unref(r->macro_names);
+    g_hash_table_unref(r->preludes);
+}
+
 Crate *resolve_crate(Session *session, Node *root)
 {
-    g_autoptr(Crate) crate = VF_NEW(session->arena, Crate);
-    g_autoptr(GHashTable) types = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) macro_names = g_hash_table_new(NULL, NULL);
-    crate->entries = entry_table_new();
-    Resolver r = {session,
-                  crate,
-                  {[NS_TYPE] = types, [NS_VALUE] = values},
-                  macro_names,
-                  .steps_left = MAX_LOOKUP_STEPS};
+    g_auto(Resolver) r = resolver_new(session);
+    g_autoptr(Crate) crate = r.crate;
+    session->no_std = node_attribute(root, "no_std");
     collect_crate(&r, root);
     check_imports(&r);
     if (session->gave_up)

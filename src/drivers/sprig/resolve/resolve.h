@@ -17,6 +17,7 @@ typedef enum {
 typedef enum {
     NS_TYPE,
     NS_VALUE,
+    NS_MACRO,
     NS_COUNT
 } Namespace;
 
@@ -29,7 +30,8 @@ typedef struct Def {
     const char *unsupported;   /* the construct that keeps later passes from using it */
 
     /* A module or block. It is `open` if a macro that was not expanded may have added names. */
-    VfList globs;
+    VfList globs, renames; /* imports */
+    guint search;          /* the latest that came through it */
     const char *open;
 
     /* An item's type and const parameters, the first `inherited` of which are its parent's. */
@@ -43,7 +45,8 @@ typedef struct Def {
     /* A local, a generic parameter or `Self`: what it hides, and the item that declares it. */
     struct Def *shadowed, *owner;
 
-    /* An item of another crate: that crate, its `#[lang]` name if any, and its snapshot's number. */
+    /* An item of another crate: that crate, its `#[lang]` name if any, and its snapshot's number.
+     */
     Symbol crate_name, lang;
     guint32 id;
 
@@ -51,10 +54,11 @@ typedef struct Def {
 } Def;
 
 typedef struct {
+    Session *session;
     Def *root;
     const Def *main;        /* NULL in a library */
     VfList items;           /* of Def, outer ones first */
-    bool has_unknown_impls; /* of a library trait such as Deref, or inside an unexpanded macro */
+    bool has_unknown_impls; /* of a trait that sprig can't name, or inside an unexpanded macro */
     GHashTable *entries;
 } Crate;
 

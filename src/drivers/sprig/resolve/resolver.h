@@ -37,7 +37,8 @@ typedef struct {
     Symbol name;
     Binding items[NS_COUNT];
     VfList imports;
-    VfList associated;        /* in the entry that has no scope */
+    VfList associated; /* in the entry that has no scope */
+    bool is_extern_crate;
     bool searching[NS_COUNT]; /* its globs, further up the stack */
 } Entry;
 
@@ -45,11 +46,12 @@ typedef struct {
     Session *session;
     Crate *crate;
     GHashTable *locals[NS_COUNT]; /* Symbol to the latest local, generic parameter or lifetime */
-    GHashTable *macro_names;
-    VfList imports, declared; /* `declared`: the locals in scope, oldest first */
+    GHashTable *macro_names;      /* to the latest `macro_rules!` of that name */
+    GHashTable *preludes;         /* in the library: a crate's root to its `#[prelude_import]` */
+    VfList imports, declared;     /* `declared`: the locals in scope, oldest first */
     gint64 steps_left;
     int depth;
-    guint clock;
+    guint clock, searches;
     Def *scope;
     Def *item;
     const Node *call;    /* the latest */
@@ -83,9 +85,16 @@ Binding lookup_lexical(Resolver *r, Def *scope, Ident name, Namespace ns, bool w
 PathResult lookup_path(Resolver *r, Def *scope, PathView path, Namespace ns);
 
 /* library.c: what lies outside the crate. NULL if the name is not there. */
-Def *library_crate(Resolver *r, Symbol name);
-Def *library_prelude(Resolver *r, Symbol name, Namespace ns);
+Def *sysroot_crate(Resolver *r, Symbol name);
+Def *library_crate(Resolver *r, Def *scope, Symbol name);
+Def *library_prelude(Resolver *r, Def *scope, Symbol name, Namespace ns);
 Def *primitive_def(Resolver *r, Symbol name);
+
+/* The crate that holds `def`. While a snapshot is made, `crate->root` is above all the crates. */
+Def *crate_root(const Resolver *r, Def *def);
+
+/* Whether a program needs a feature gate to name it. */
+bool is_unstable(const Def *def);
 
 /* support.c: the construct that sprig can't handle in an item's head, or NULL. */
 const char *unsupported_item(const Def *item);
@@ -102,7 +111,10 @@ void declare_generics(Resolver *r, Def *item);
 void declare_impl_parameters(Resolver *r, Node *type);
 void declare_binder(Resolver *r, const Node *generics);
 
-/* resolve.c */
+/* resolve.c. The resolver's crate outlives it. */
+Resolver resolver_new(Session *session);
+void resolver_clear(Resolver *r);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Resolver, resolver_clear)
 void resolve_node(Resolver *r, Node *node);
 void resolve_children(Resolver *r, Node *node);
 
@@ -112,6 +124,8 @@ void resolve_argument(Resolver *r, Node *argument);
 void resolve_lifetime(Resolver *r, const Node *lifetime);
 void resolve_binding(Resolver *r, Node *node);
 void resolve_alternatives(Resolver *r, const Node *pattern);
+
+/* traits.c: gives the node the traits in scope that have an item of that name. */
 void find_traits(Resolver *r, Node *node, Symbol name);
 
 /* elision.c: reports the lifetimes that an item's signature may not leave out. */

@@ -1,5 +1,6 @@
 /* Looking a name up in one scope. Imports are followed on demand; one that leads back to itself
  * counts as finding nothing, so only what was found is remembered. */
+#include "library/library.h"
 #include "resolve/resolver.h"
 
 static guint entry_hash(const void *key)
@@ -32,6 +33,8 @@ Entry *find_entry(Resolver *r, const Def *scope, Symbol name, bool create)
 
 Def *crate_member(const Crate *crate, const Def *owner, Symbol name, Namespace ns)
 {
+    if (def_is_external(owner))
+        return library_member(crate->session, owner, name, ns, NULL);
     const Entry *entry = g_hash_table_lookup(crate->entries, &(Entry){owner, name});
     return entry ? entry->items[ns].def : NULL;
 }
@@ -127,12 +130,24 @@ static Binding lookup_named(Resolver *r, const Entry *entry, Namespace ns)
     return found;
 }
 
+static Binding lookup_external(Resolver *r, Def *scope, Symbol name, Namespace ns)
+{
+    bool is_public = false;
+    Def *def = library_member(r->session, scope, name, ns, &is_public);
+    if (!def && scope->open)
+        return (Binding){unknown_def(r, scope->open), r->crate->root, true};
+    return def ? (Binding){def, is_public ? r->crate->root : scope} : (Binding){0};
+}
+
 Binding lookup_in(Resolver *r, Def *scope, Symbol name, Namespace ns)
 {
-    if (--r->steps_left < 0 || r->depth >= MAX_NESTING)
+    bool is_past_limit = --r->steps_left < 0 || r->depth >= MAX_NESTING;
+    if (is_past_limit)
         session_give_up(r->session, "import limit");
-    if (r->session->gave_up)
+    if (is_past_limit || r->session->gave_up)
         return (Binding){0};
+    if (def_is_external(scope))
+        return lookup_external(r, scope, name, ns);
     r->depth++;
     const Entry *entry = find_entry(r, scope, name, false);
     Binding found = entry ? lookup_named(r, entry, ns) : (Binding){0};

@@ -10,16 +10,14 @@ static const char *unsupported_value(const Def *item)
 {
     const Node *node = item->node;
     EACH (Node, parameter, node->list) {
-        if (parameter->flags & F_VARIADIC)
+        if (parameter->flags & F_VARIADIC && !(node->flags & F_FOREIGN))
             return "variadic function";
-        if (!parameter->pat && !def_is(item->parent, N_TRAIT))
+        if (!parameter->pat && parameter->type && !def_is(item->parent, N_TRAIT))
             return "parameter without a name";
         if (parameter->flags & F_SELF &&
             (!def_is_associated(item) || parameter != node->list.at[0]))
             return "misplaced `self`";
     }
-    if (node->flags & F_ASYNC)
-        return "async function";
     if (node->body && node->flags & F_FOREIGN)
         return "body in an extern block";
     return !node->body && needs_body(item) ? "item without a body" : NULL;
@@ -35,8 +33,6 @@ const char *unsupported_item(const Def *item)
     case N_CONST:
         return unsupported_value(item);
     case N_ALIAS:
-        if (def_is_associated(item) && node->generics)
-            return "generic associated type";
         return !node->type == needs_body(item) ? "type alias of an unstable form" : NULL;
     case N_MACRO:
     case N_UNSUPPORTED:

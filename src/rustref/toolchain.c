@@ -1,4 +1,4 @@
-#include "toolchain.h"
+#include "verdictfs/rustref/toolchain.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -90,7 +90,7 @@ static const char *ask_proxy(VfArena *arena, const char *proxy, GError **error)
     return access(rustc, X_OK) == 0 ? rustc : vf_arena_strdup(arena, proxy);
 }
 
-const char *toolchain_find(VfArena *arena, const char *name, VfList *inputs, GError **error)
+const char *rr_toolchain_find(VfArena *arena, const char *name, VfList *inputs, GError **error)
 {
     g_autofree char *found = g_find_program_in_path(name);
     if (!found) {
@@ -107,7 +107,7 @@ const char *toolchain_find(VfArena *arena, const char *name, VfList *inputs, GEr
 
 /* rustc proper is a small launcher that names the compiler's library, and so its build, by a hash.
  */
-const char *toolchain_identity(VfArena *arena, const char *rustc, VfList *inputs)
+const char *rr_toolchain_identity(VfArena *arena, const char *rustc, VfList *inputs)
 {
     static const char prefix[] = "librustc_driver-";
     vf_list_push(arena, inputs, rustc);
@@ -123,7 +123,7 @@ const char *toolchain_identity(VfArena *arena, const char *rustc, VfList *inputs
     return vf_arena_strdup(arena, hash.text);
 }
 
-void toolchain_warn_if_untested(const char *version)
+void rr_toolchain_warn_if_untested(const char *version)
 {
     static const char *const tested[] = {"1.85.", "1.90.", "1.95."};
     for (size_t i = 0; version && i < G_N_ELEMENTS(tested); i++)
@@ -132,4 +132,12 @@ void toolchain_warn_if_untested(const char *version)
     g_autofree char *shown = vf_text_visible(version ? version : "of an unknown version");
     fprintf(stderr, "%s: warning: rustc %s is untested; 1.85, 1.90 and 1.95 are known to work\n",
             g_get_prgname(), shown);
+}
+
+char *rr_memo_folder(void)
+{
+    const char *folder = g_getenv("VERDICTFS_MEMO");
+    if (folder && *folder)
+        return g_strdup(folder);
+    return g_build_filename(g_get_user_cache_dir(), "verdictfs", "memo", NULL);
 }

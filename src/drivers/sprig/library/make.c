@@ -1,0 +1,138 @@
+/* Makes a snapshot: rustc expands each crate, and sprig parses and resolves them as the modules
+ * of one root. */
+#include "library/snapshot.h"
+#include "syntax/parse.h"
+
+#include <sys/utsname.h>
+
+/* What `std` is built with. All of them are in the sysroot. */
+static const char std_arguments[] =
+    "--cfg=backtrace_in_libstd --extern=alloc --extern=libc --extern=hashbrown "
+    "--extern=std_detect --extern=rustc_demangle --extern=unwind --extern=cfg_if "
+    "--extern=addr2line --extern=object --extern=miniz_oxide";
+
+static const struct {
+    const char *name, *arguments;
+} crates[] = {{"core", ""}, {"alloc", ""}, {"std", std_arguments}};
+
+typedef struct {
+    Session *session;
+    const char *rustc, *library, *scratch;
+} Maker;
+
+/* The pages come without a manifest, but a crate's root imports its own edition's prelude. */
+static int edition_of(const char *library)
+{
+    g_autofree char *path = g_build_filename(library, "core/src/lib.rs", NULL);
+    g_autoptr(GString) root = vf_read_file(path, MAX_FILE_BYTES, NULL);
+    return root && strstr(root->str, "use prelude::rust_2024::*") ? 2024 : 2021;
+}
+
+static GStrv environment(void)
+{
+    struct utsname machine;
+    uname(&machine);
+    GStrv variables = g_environ_setenv(g_get_environ(), "RUSTC_BOOTSTRAP", "1", true);
+    return g_environ_setenv(variables, "STD_ENV_ARCH", machine.machine, true);
+}
+
+/* rustc prints the whole crate even if it misses files that only the documentation includes, so
+ * its output counts and its exit status doesn't. */
+static const SourceFile *expand_with_rustc(const Maker *m, guint index, GError **error)
+{
+    VfArena *arena = m->session->arena;
+    const char *name = crates[index].name;
+    const char *path = vf_arena_printf(arena, "%s/%s.rs", m->scratch, name);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_auto(GStrv) extra = g_strsplit(crates[index].arguments, " ", -1);
+    g_strv_builder_add_many(words, m->rustc,
+                            vf_arena_printf(arena, "%s/%s/src/lib.rs", m->library, name),
+                            "--crate-name", name, "--crate-type=lib", "--cap-lints=allow",
+                            vf_arena_printf(arena, "--edition=%d", m->session->edition),
+                            "--error-format=short", "-Zunpretty=expanded", "-o", path, NULL);
+    g_strv_builder_addv(words, (const char **)extra);
+    g_auto(GStrv) argv = g_strv_builder_end(words);
+    g_auto(GStrv) envp = environment();
+    VfCommand command = {(const char *const *)argv, .envp = (const char *const *)envp,
+                         .cwd = m->scratch};
+    g_autoptr(VfOutput) output = vf_process_run(&command, error);
+    if (!output)
+        return NULL;
+    const SourceFile *file =
+        output->ending == VF_EXITED ? session_load(m->session, path, NULL) : NULL;
+    if (!file)
+        vf_fail(error, "%s could not expand the crate `%s` of %s: %.*s", m->rustc, name, m->library,
+                (int)strcspn(output->err->str, "\n"), output->err->str);
+    return file;
+}
+
+/* Drops what the resolver should not see of an item. */
+static void prune(Node *node, bool in_trait_impl)
+{
+    if (node->kind == N_MACRO_CALL) {
+        node->kind = N_UNSUPPORTED;
+        node->name.text = "part of the library that the snapshot leaves out";
+        node->path = NULL;
+    }
+    if (node->kind == N_PARAM)
+        node->pat = NULL;
+    if (node->kind == N_CONST && in_trait_impl && node->body)
+        *node->body = (Node){N_BLOCK};
+    for (int i = 0; i < NODE_CHILDREN; i++)
+        if (node->children[i])
+            prune(node->children[i], false);
+    EACH (Node, element, node->list)
+        prune(element, node->kind == N_IMPL && node->path);
+}
+
+static Node *read_crate(const Maker *m, guint index, GError **error)
+{
+    const SourceFile *file = expand_with_rustc(m, index, error);
+    if (!file)
+        return NULL;
+    const char *problem = NULL;
+    const Token *tokens = lex(m->session, file, &problem);
+    tokens = tokens ? trim_tokens(m->session, tokens, crates[index].name) : NULL;
+    Node *crate = tokens ? parse(m->session, SYNTAX_FILE, token_all(tokens), &problem) : NULL;
+    if (!crate) {
+        vf_fail(error, "can't read the crate `%s` as %s expands it: %s", crates[index].name,
+                m->rustc, problem);
+        return NULL;
+    }
+    crate->name.text = intern(m->session, crates[index].name);
+    crate->visibility = node_new(m->session->arena, N_VISIBILITY, crate->span);
+    prune(crate, false);
+    return crate;
+}
+
+static GBytes *make_in(const Source *source, const char *scratch, GError **error)
+{
+    if (source->is_html && !pages_to_source(source->folder, scratch, error))
+        return NULL;
+    const char *library = source->is_html ? scratch : source->folder;
+    g_autoptr(Session) session = session_new(edition_of(library));
+    session->makes_snapshot = true;
+    Maker m = {session, source->rustc, library, scratch};
+    Node *root = node_new(session->arena, N_MOD, (Span){0});
+    for (guint i = 0; i < G_N_ELEMENTS(crates); i++) {
+        Node *crate = read_crate(&m, i, error);
+        if (!crate)
+            return NULL;
+        vf_list_push(session->arena, &root->list, crate);
+    }
+    g_auto(Resolver) resolver = resolver_new(session);
+    g_autoptr(Crate) all = resolver.crate;
+    collect_crate(&resolver, root);
+    resolve_node(&resolver, root);
+    return snapshot_write(&resolver);
+}
+
+GBytes *snapshot_make(const Source *source, GError **error)
+{
+    g_autofree char *scratch = g_dir_make_tmp("sprig-XXXXXX", error);
+    if (!scratch)
+        return NULL;
+    GBytes *bytes = make_in(source, scratch, error);
+    vf_remove_tree(scratch);
+    return bytes;
+}

@@ -1,0 +1,32 @@
+/* A snapshot's file: values by key and records by number, in small frames of zstd-compressed
+ * msgpack, so that a reader unpacks only what it asks for. A value or a record is a flat array.
+ *
+ *     checksum of the table | table: frame count, then each frame's end (32 bits each) | frames */
+#pragma once
+
+#include "verdictfs/base.h"
+
+#include <msgpack.h>
+
+typedef struct StoreWriter StoreWriter;
+StoreWriter *store_writer_new(void);
+void store_writer_free(StoreWriter *writer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoreWriter, store_writer_free)
+
+/* These add to the value of `key`, or with NULL to the record being written. */
+void store_put_number(StoreWriter *writer, const char *key, guint64 number);
+void store_put_text(StoreWriter *writer, const char *text, size_t length); /* NULL is nil */
+/* Records are numbered from 0. */
+void store_end_record(StoreWriter *writer);
+GBytes *store_finish(StoreWriter *writer);
+
+typedef struct Store Store;
+/* NULL if the table is damaged. The store takes a reference to the bytes. */
+Store *store_open(GBytes *bytes);
+void store_close(Store *store);
+
+/* An answer lasts until the next question. It is empty if there is none, or if its frame is
+ * damaged, which store_is_damaged() tells from then on. */
+msgpack_object_array store_value(Store *store, const char *key);
+msgpack_object_array store_record(Store *store, guint32 number);
+bool store_is_damaged(const Store *store);

@@ -1,0 +1,218 @@
+/* Writes the records of a snapshot; read.c is its mirror. */
+#include "library/snapshot.h"
+
+guint32 number_of(Writer *w, const Def *def)
+{
+    if (!def)
+        return ID_NONE;
+    if (def->kind <= DEF_ERROR)
+        return ID_UNKNOWN;
+    if (def == w->resolver->crate->root)
+        return ID_EVERYWHERE;
+    if (def->kind == DEF_PRIMITIVE && !g_hash_table_contains(w->primitives, def->name))
+        g_hash_table_insert(w->primitives, (void *)def->name, (void *)def);
+    Def *own =
+        def->kind == DEF_PRIMITIVE ? g_hash_table_lookup(w->primitives, def->name) : (Def *)def;
+    if (!own->id) {
+        own->id = w->defs->len;
+        g_ptr_array_add(w->defs, own);
+    }
+    return own->id;
+}
+
+const char *attribute_text(const Node *node, const char *name)
+{
+    const Node *attribute = node ? node_attribute(node, name) : NULL;
+    if (!attribute || attribute->tokens.end - attribute->tokens.begin != 2)
+        return NULL;
+    const Token *value = attribute->tokens.begin + 1;
+    return value->kind == TOKEN_STR ? value->text : NULL;
+}
+
+static bool defines(const Node *node)
+{
+    return node->def && node->def->node == node;
+}
+
+static bool is_private_macro(const Node *node)
+{
+    return node->kind == N_MACRO_RULES && !node_attribute(node, "macro_export");
+}
+
+/* Numbers follow the source, so that what is read together shares a frame. */
+static void number_all(Writer *w, const Node *node)
+{
+    if (node->kind == N_USE || node->kind == N_EXTERN_CRATE || is_private_macro(node))
+        return;
+    if (defines(node) || (node->def && node->def->kind != DEF_ITEM))
+        number_of(w, node->def);
+    if (defines(node) && node->def->kind == DEF_ITEM) {
+        node->def->lang = attribute_text(node, "lang");
+        EACH (Def, parameter, node->def->generics)
+            number_of(w, parameter);
+    }
+    for (int i = 0; i < NODE_CHILDREN; i++)
+        if (node->children[i])
+            number_all(w, node->children[i]);
+    EACH (Node, element, node->list)
+        number_all(w, element);
+}
+
+static void put_number(Writer *w, guint64 number)
+{
+    store_put_number(w->store, NULL, number);
+}
+
+static void put_text(Writer *w, const char *text)
+{
+    store_put_text(w->store, text, text ? strlen(text) : 0);
+}
+
+static void put_tokens(Writer *w, TokenRange tokens)
+{
+    put_number(w, tokens.end - tokens.begin);
+    for (const Token *token = tokens.begin; token < tokens.end; token++) {
+        put_number(w, token->kind << 2 | token->raw << 1 | token->reserved);
+        put_number(w, token->length);
+        store_put_text(w->store, token->text,
+                       token_is_literal(token) ? token->length : strlen(token->text));
+        put_text(w, token->suffix);
+    }
+}
+
+static bool is_bound_on(const Node *node, const char *lang_names)
+{
+    const Def *trait = node->kind == N_BOUND ? node->path->def : NULL;
+    return trait && trait->lang && is_one_of(trait->lang, lang_names);
+}
+
+static bool is_listed(const Node *owner, const Node *element)
+{
+    if (owner->kind == N_IMPL)
+        return owner->path && element->kind == N_ALIAS;
+    /* Every type meets these bounds. */
+    if (is_bound_on(element,
+                    owner->kind == N_TYPE_DYN ? "destruct pointee_sized meta_sized" : "destruct"))
+        return false;
+    return owner->kind != N_MOD && owner->kind != N_EXTERN_BLOCK;
+}
+
+static void put_node(Writer *w, const Node *node, const Def *item);
+
+static void put_part(Writer *w, const Node *node, const Def *item)
+{
+    if (defines(node)) {
+        put_number(w, NODE_OF_DEF);
+        put_number(w, number_of(w, node->def));
+    } else {
+        put_node(w, node, item);
+    }
+}
+
+static void put_list(Writer *w, const Node *owner, VfList list)
+{
+    guint count = 0;
+    EACH (Node, element, list)
+        count += element->kind == N_ATTRIBUTE || is_listed(owner, element);
+    put_number(w, count);
+    EACH (Node, element, list)
+        if (element->kind == N_ATTRIBUTE || is_listed(owner, element))
+            put_part(w, element, owner->item);
+}
+
+static guint parts_of(const Node *node, const Def *item)
+{
+    bool has_tokens = node->kind == N_ATTRIBUTE || node->kind == N_MACRO_RULES;
+    guint parts = (node->flags ? HAS_FLAGS : 0) | (node->name.text ? HAS_NAME : 0) |
+                  (node->list.len ? HAS_LIST : 0) | (node->def ? HAS_DEF : 0) |
+                  (node->item != item ? HAS_ITEM : 0) | (node->attributes.len ? HAS_ATTRIBUTES : 0);
+    for (int i = 0; i < NODE_CHILDREN; i++)
+        parts |= node->children[i] ? 1U << i : 0;
+    return parts | (has_tokens                                   ? HAS_TOKENS
+                    : node->token && node->kind != N_UNSUPPORTED ? HAS_TOKEN
+                                                                 : 0);
+}
+
+/* The node as stable Rust would say it. */
+static Node plain_form(Writer *w, const Node *node)
+{
+    Node plain = *node;
+    if (node->kind == N_BOUND || node->kind == N_IMPL || node->kind == N_TRAIT)
+        plain.flags &= ~F_CONST;
+    if (is_bound_on(node, "pointee_sized meta_sized")) {
+        plain.flags |= F_MAYBE;
+        node->path->def = w->sized;
+    }
+    if (node->kind == N_MACRO) {
+        plain.kind = N_MACRO_RULES;
+        plain.tokens = token_inside(node->tokens.begin);
+    }
+    return plain;
+}
+
+static void put_node(Writer *w, const Node *written, const Def *item)
+{
+    Node node = plain_form(w, written);
+    guint parts = parts_of(&node, item);
+    put_number(w, node.kind);
+    put_number(w, parts);
+    if (parts & HAS_FLAGS)
+        put_number(w, node.flags);
+    if (parts & HAS_NAME)
+        put_text(w, node.name.text);
+    if (parts & HAS_DEF)
+        put_number(w, number_of(w, node.def));
+    if (parts & HAS_ITEM)
+        put_number(w, number_of(w, node.item));
+    if (parts & (HAS_TOKEN | HAS_TOKENS))
+        put_tokens(w, parts & HAS_TOKEN ? (TokenRange){node.token, node.token + 1} : node.tokens);
+    for (int i = 0; i < NODE_CHILDREN; i++)
+        if (node.children[i])
+            put_part(w, node.children[i], node.item);
+    if (parts & HAS_LIST)
+        put_list(w, &node, node.list);
+    if (parts & HAS_ATTRIBUTES)
+        put_list(w, &node, node.attributes);
+}
+
+static void put_def(Writer *w, Def *def)
+{
+    Resolver *r = w->resolver;
+    bool is_primitive = def->kind == DEF_PRIMITIVE;
+    put_number(w, def->kind);
+    put_text(w, def->name);
+    put_text(w, is_primitive ? NULL : crate_root(r, def)->name);
+    put_text(w, def->lang);
+    put_text(w, def_is(def, N_MOD) && lookup_in(r, def, intern(r->session, "?"), NS_TYPE).def
+                    ? "part of the library that the snapshot leaves out"
+                    : NULL);
+    put_number(w,
+               is_primitive || def->parent == r->crate->root ? ID_NONE : number_of(w, def->parent));
+    put_number(w, number_of(w, def->visible));
+    put_number(w, number_of(w, def->owner));
+    put_number(w, number_of(w, def->block ? def->block->def : NULL));
+    put_number(w, def->index);
+    put_number(w, def->inherited);
+    put_number(w, def->generics.len);
+    EACH (Def, parameter, def->generics)
+        put_number(w, number_of(w, parameter));
+    if (def->node)
+        put_node(w, def->node, NULL);
+}
+
+GBytes *snapshot_write(Resolver *resolver)
+{
+    g_autoptr(StoreWriter) store = store_writer_new();
+    g_autoptr(GPtrArray) defs = g_ptr_array_new();
+    g_autoptr(GHashTable) primitives = g_hash_table_new(NULL, NULL);
+    Writer w = {resolver, store, defs, primitives};
+    g_ptr_array_set_size(defs, FIRST_ID);
+    number_all(&w, resolver->crate->root->node);
+    write_keys(&w);
+    for (guint id = 0; id < defs->len; id++) {
+        if (defs->pdata[id])
+            put_def(&w, defs->pdata[id]);
+        store_end_record(store);
+    }
+    return store_finish(store);
+}
