@@ -130,6 +130,20 @@ static const Token *skip_type_pattern(const Token *token)
     return token;
 }
 
+/* An impl for such a type is not one for its base, so it becomes one for a type of no name. */
+static const Token *trim_impl(Trimmer *t, const Token *token)
+{
+    const Token *body = body_of(token), *part = token;
+    while (part < body && !token_is(part, "is"))
+        part++;
+    copy(t, token, token + 1);
+    if (part == body)
+        return token + 1;
+    put(t, TOKEN_IDENT, "left_out");
+    put_empty_block(t);
+    return token_skip(body);
+}
+
 static const Token *trim_next(Trimmer *t, const Token *token, const Token *before)
 {
     const Token *next = token + 1;
@@ -137,8 +151,11 @@ static const Token *trim_next(Trimmer *t, const Token *token, const Token *befor
         return trim_attribute(t, token);
     if (token_is(token, "macro_rules") && token_is(next, "!"))
         return copy(t, token, token_skip(token + 3));
-    if (token_is(token, "is") && (token_is_name(before) || token_is(before, ")")) && !token_is(next, "::"))
+    if (token_is(token, "is") && (token_is_name(before) || token_is(before, ")")) &&
+        !token_is(next, "::"))
         return skip_type_pattern(token);
+    if (token_is(token, "impl"))
+        return trim_impl(t, token);
     if (token->kind != TOKEN_IDENT || next->kind != TOKEN_IDENT)
         return copy(t, token, next);
     if (token_is(token, "fn"))
