@@ -1,11 +1,6 @@
 /* Items. */
 #include "expand/attributes.h"
-#include "output/writer.h"
-
-static RrNode *signature_type(Writer *w, Node *type)
-{
-    return write_type(w, written_type(w->program, type));
-}
+#include "output/signature.h"
 
 /* A body that has errors is typed only in part, and is not printed anyway. */
 static bool has_typed_body(const Writer *w, const Node *item)
@@ -24,7 +19,7 @@ static void write_body(Writer *w, RrNode *out, const Node *item)
 static RrNode *write_parameter(Writer *w, const Node *function, Node *parameter)
 {
     Node *pattern = parameter->pat;
-    RrNode *out = rr_set(rr_node(w->arena, RR_PARAM), RR_F_TY, signature_type(w, parameter->type));
+    RrNode *out = rr_set(rr_node(w->arena, RR_PARAM), RR_F_TY, write_written_type(w, parameter->type));
     if (pattern && is_plain_binding(pattern)) {
         rr_set_number(out, RR_F_MUTABLE, pattern->flags & F_MUTABLE);
         return rr_set_local(out, pattern->name.text, pattern->def);
@@ -40,9 +35,14 @@ static void write_function(Writer *w, RrNode *out, Node *item)
     if (item->flags & F_FOREIGN)
         rr_set_number(out, RR_F_UNSAFE, !(item->flags & F_SAFE));
     rr_set_text(out, RR_F_ABI, abi_of(item));
-    EACH (Node, parameter, item->list)
-        rr_push(w->arena, out, RR_F_PARAMS, write_parameter(w, item, parameter));
-    rr_set(out, RR_F_RETURN_TY, signature_type(w, item->type));
+    rr_set_number(out, RR_F_ASYNC, item->flags & F_ASYNC);
+    EACH (Node, parameter, item->list) {
+        if (parameter->flags & F_VARIADIC)
+            rr_set_number(out, RR_F_VARIADIC, true);
+        else
+            rr_push(w->arena, out, RR_F_PARAMS, write_parameter(w, item, parameter));
+    }
+    rr_set(out, RR_F_RETURN_TY, write_written_type(w, item->type));
     write_body(w, out, item);
 }
 
@@ -50,7 +50,7 @@ static void write_constant(Writer *w, RrNode *out, Node *item)
 {
     if (item->kind == N_STATIC)
         rr_set_number(out, RR_F_MUTABLE, item->flags & F_MUTABLE);
-    rr_set(out, RR_F_TY, signature_type(w, item->type));
+    rr_set(out, RR_F_TY, write_written_type(w, item->type));
     write_body(w, out, item);
 }
 
@@ -61,7 +61,7 @@ static void write_fields(Writer *w, RrNode *out, const Node *owner)
     EACH (Node, field, owner->list) {
         RrNode *written = rr_set_text(rr_node(w->arena, RR_FIELD_DEF), RR_F_NAME, field->def->name);
         rr_push(w->arena, out, RR_F_FIELDS,
-                rr_set(written, RR_F_TY, signature_type(w, field->type)));
+                rr_set(written, RR_F_TY, write_written_type(w, field->type)));
     }
 }
 
@@ -85,13 +85,23 @@ static void push_hints(Writer *w, RrNode *out, const Node *attribute)
     }
 }
 
+static void push_derives(Writer *w, RrNode *out, const Node *attribute)
+{
+    for (TokenRange rest = attribute_arguments(attribute); rest.begin < rest.end;) {
+        const Def *trait = derived_trait(w->program, take_argument(&rest));
+        rr_push(w->arena, out, RR_F_DERIVES,
+                trait ? rr_def(w->arena, trait) : placeholder(w, "derive that is not built in"));
+    }
+}
+
 static void write_adt(Writer *w, RrNode *out, Node *item)
 {
-    if (node_attribute(item, "derive"))
-        rr_push(w->arena, out, RR_F_DERIVES, placeholder(w, "derive"));
-    EACH (Node, attribute, item->attributes)
+    EACH (Node, attribute, item->attributes) {
+        if (attribute_is(attribute, "derive"))
+            push_derives(w, out, attribute);
         if (attribute_is(attribute, "repr"))
             push_hints(w, out, attribute);
+    }
     if (item->kind != N_ENUM) {
         write_fields(w, out, item);
         return;
@@ -124,7 +134,7 @@ static void write_alias(Writer *w, RrNode *out, Node *item)
     push_bounds(
         w, out, item->list,
         type_new(w->session, TY_PROJECTION, item->def, identity_args(w->session, item->def)));
-    rr_set(out, RR_F_TY, item->type ? signature_type(w, item->type) : NULL);
+    rr_set(out, RR_F_TY, item->type ? write_written_type(w, item->type) : NULL);
 }
 
 static const struct {

@@ -1,4 +1,5 @@
-#include "output/writer.h"
+#include "library/library.h"
+#include "output/signature.h"
 
 RrNode *placeholder(Writer *w, const char *construct)
 {
@@ -52,9 +53,10 @@ static RrNode *write_root(Writer *w, const Def *root)
     return out;
 }
 
-static RrNode *hidden_def(void *writer, G_GNUC_UNUSED const void *handle)
+static RrNode *undeclared_def(void *writer, const void *def)
 {
-    return placeholder(writer, "item inside a placeholder");
+    return def_is_external(def) ? write_external(writer, def)
+                                : placeholder(writer, "item inside a placeholder");
 }
 
 RrNode *output_program(Program *program, const char *entry)
@@ -71,7 +73,7 @@ RrNode *output_program(Program *program, const char *entry)
         return rr_program(w.arena, placeholder(&w, session->gave_up));
     RrNode *root = write_root(&w, program->crate->root);
     if (!session->errors.len) {
-        rr_map(w.arena, root, hidden_def, &w);
+        rr_map(w.arena, root, undeclared_def, &w);
         return rr_program(w.arena, root);
     }
     /* What sprig could not check may hold more errors. */

@@ -1,13 +1,16 @@
-/* Types, bounds and generics. */
-#include "output/writer.h"
+/* Types, as they are written or inferred. */
+#include "output/signature.h"
 
 void push_types(Writer *w, RrNode *out, RrField field, VfList args, guint from, guint to)
 {
-    for (guint i = from; i < to; i++)
-        rr_push(w->arena, out, field, write_type(w, args.at[i]));
+    for (guint i = from; i < to; i++) {
+        Type *arg = known(args.at[i]);
+        if (arg->kind != TY_ADT || !same_text(arg->def->lang, "global_alloc_ty"))
+            rr_push(w->arena, out, field, write_type(w, arg));
+    }
 }
 
-static RrNode *targeting(Writer *w, RrKind kind, const Type *type, guint first_arg)
+RrNode *targeting(Writer *w, RrKind kind, const Type *type, guint first_arg)
 {
     RrNode *out = rr_set(rr_node(w->arena, kind), RR_F_TARGET, rr_def(w->arena, type->def));
     push_types(w, out, RR_F_TYPE_ARGS, type->args, first_arg, type->args.len);
@@ -41,6 +44,7 @@ static RrNode *write_fn_pointer(Writer *w, const Type *type)
 {
     RrNode *out = rr_set_text(rr_node(w->arena, RR_FN_PTR_TYPE), RR_F_ABI, type->name);
     rr_set_number(out, RR_F_UNSAFE, type->flags & F_UNSAFE);
+    rr_set_number(out, RR_F_VARIADIC, type->flags & F_VARIADIC);
     push_types(w, out, RR_F_PARAMS, type->args, 0, type->args.len - 1);
     return rr_set(out, RR_F_RETURN_TY, write_type(w, type_arg(type, type->args.len - 1)));
 }
@@ -52,12 +56,48 @@ static RrNode *write_tuple(Writer *w, const Type *type)
     return out;
 }
 
-static RrNode *write_impl(Writer *w, const Def *parameter)
+static RrNode *write_impl(Writer *w, const Node *node, Type *self)
 {
     RrNode *out = rr_node(w->arena, RR_IMPL_TYPE);
-    push_bounds(w, out, parameter->node->list,
-                type_new(w->session, TY_PARAM, parameter, (VfList){0}));
+    push_bounds(w, out, node->list, self);
     return out;
+}
+
+static RrNode *write_object(Writer *w, const Type *type)
+{
+    RrNode *out = rr_node(w->arena, RR_DYN_TYPE), *bound = NULL;
+    Node *written = type->expr;
+    if (written && written->kind == N_TYPE_PATH)
+        return rr_push(w->arena, out, RR_F_BOUNDS,
+                       write_bound(w, written->path, type_unit(w->session)));
+    if (written) {
+        push_bounds(w, out, written->list, type_unit(w->session));
+        return out;
+    }
+    EACH (Type, part, type->args) {
+        if (part->kind == TY_IMPLEMENTS) {
+            bound = targeting(w, RR_BOUND, part, 1);
+            rr_push(w->arena, out, RR_F_BOUNDS, bound);
+        } else if (part->kind == TY_EQUALS && bound) {
+            rr_push(w->arena, bound, RR_F_BINDINGS,
+                    write_binding(w, type_arg(part, 0), type_arg(part, 1)));
+        } else {
+            return write_type(w, part);
+        }
+    }
+    return out;
+}
+
+static RrNode *write_anonymous(Writer *w, RrKind kind, const Type *type)
+{
+    RrNode *out = rr_set(rr_node(w->arena, kind), RR_F_OWNER, rr_def(w->arena, type->def));
+    return rr_set_number(out, RR_F_INDEX, type->serial);
+}
+
+static RrNode *write_alias(Writer *w, const char *kind, const Type *type)
+{
+    RrNode *out = rr_set_text(targeting(w, RR_ALIAS_TYPE, type, 0), RR_F_KIND, kind);
+    return type->kind == TY_OPAQUE ? rr_set_number(out, RR_F_INDEX, type->serial) : out;
 }
 
 RrNode *write_type(Writer *w, Type *type)
@@ -89,10 +129,17 @@ RrNode *write_type(Writer *w, Type *type)
         return rr_set(rr_node(w->arena, RR_CONST_EXPR), RR_F_BODY,
                       write_constant_body(w, type->expr));
     case TY_DYN:
-        return rr_push(w->arena, rr_node(w->arena, RR_DYN_TYPE), RR_F_BOUNDS,
-                       targeting(w, RR_BOUND, type, 1));
+        return write_object(w, type);
     case TY_IMPL:
-        return write_impl(w, type->def);
+        return write_impl(w, type->def->node, type_new(w->session, TY_PARAM, type->def, (VfList){0}));
+    case TY_IMPL_RESULT:
+        return write_impl(w, type->expr, type);
+    case TY_CLOSURE:
+        return write_anonymous(w, RR_CLOSURE_TYPE, type);
+    case TY_COROUTINE:
+        return write_anonymous(w, RR_COROUTINE_TYPE, type);
+    case TY_OPAQUE:
+        return write_alias(w, "opaque", type);
     case TY_ADT:
         return targeting(w, RR_DEF_TYPE, type, 0);
     case TY_FN_DEF:
@@ -104,9 +151,9 @@ RrNode *write_type(Writer *w, Type *type)
             rr_set_text(rr_node(w->arena, RR_PARAM_TYPE), RR_F_NAME, type->def->name), RR_F_INDEX,
             type->def->index);
     case TY_PROJECTION:
-        return rr_set_text(targeting(w, RR_ALIAS_TYPE, type, 0), RR_F_KIND, "associated");
+        return write_alias(w, "associated", type);
     case TY_ALIAS:
-        return rr_set_text(targeting(w, RR_ALIAS_TYPE, type, 0), RR_F_KIND, "named");
+        return write_alias(w, "named", type);
     case TY_UNKNOWN:
         return placeholder(w, type->name);
     /* An error was reported, and so the tree is not printed. */
@@ -116,56 +163,7 @@ RrNode *write_type(Writer *w, Type *type)
     }
 }
 
-RrNode *write_bound(Writer *w, Node *path, Type *self)
+RrNode *write_written_type(Writer *w, Node *node)
 {
-    Type *trait = written_trait(w->program, path, self);
-    if (trait->kind != TY_IMPLEMENTS)
-        return write_type(w, trait);
-    RrNode *out = targeting(w, RR_BOUND, trait, 1);
-    EACH (Type, equality, path->typed->args) {
-        RrNode *binding = rr_set(rr_node(w->arena, RR_ASSOC_BINDING), RR_F_TARGET,
-                                 rr_def(w->arena, type_arg(equality, 0)->def));
-        rr_push(w->arena, out, RR_F_BINDINGS,
-                rr_set(binding, RR_F_TY, write_type(w, type_arg(equality, 1))));
-    }
-    return out;
-}
-
-void push_bounds(Writer *w, RrNode *out, VfList bounds, Type *self)
-{
-    EACH (Node, bound, bounds)
-        if (bound->kind == N_BOUND)
-            rr_push(w->arena, out, RR_F_BOUNDS,
-                    bound->flags ? placeholder(w, "bound with a modifier")
-                                 : write_bound(w, bound->path, self));
-}
-
-static RrNode *write_parameter(Writer *w, Node *node)
-{
-    RrNode *out =
-        rr_set_text(rr_node(w->arena, node->kind == N_TYPE_PARAM ? RR_TYPE_PARAM : RR_CONST_PARAM),
-                    RR_F_NAME, node->name.text);
-    if (node->kind == N_TYPE_PARAM)
-        push_bounds(w, out, node->list, type_new(w->session, TY_PARAM, node->def, (VfList){0}));
-    else
-        rr_set(out, RR_F_TY, write_type(w, written_type(w->program, node->type)));
-    Type *fallback = written_default(w->program, node->def);
-    return rr_set(out, RR_F_DEFAULT, fallback ? write_type(w, fallback) : NULL);
-}
-
-void write_generics(Writer *w, RrNode *out, const Node *generics)
-{
-    if (!generics)
-        return;
-    EACH (Node, node, generics->list) {
-        if (node->kind == N_TYPE_PARAM || node->kind == N_CONST_PARAM)
-            rr_push(w->arena, out, RR_F_GENERICS, write_parameter(w, node));
-        if (node->kind != N_PREDICATE || node->type->kind == N_LIFETIME)
-            continue;
-        Type *self = written_type(w->program, node->type);
-        RrNode *clause = rr_set(rr_node(w->arena, RR_WHERE), RR_F_TY, write_type(w, self));
-        push_bounds(w, clause, node->list, self);
-        if (rr_get_list(clause, RR_F_BOUNDS).len)
-            rr_push(w->arena, out, RR_F_WHERE, clause);
-    }
+    return write_type(w, written_type(w->program, node));
 }

@@ -67,6 +67,9 @@ void check_crate(Program *program)
     g_autoptr(GHashTable) impl_index = impl_index_new();
     program->impl_index = impl_index;
     program->steps_left = STEPS_IN_RESERVE;
+    EACH (Def, item, program->crate->items)
+        if (def_is_adt(item))
+            declare_derived_impls(program, item);
     EACH (Def, item, program->crate->items) {
         program->steps_left = CLAMP(program->steps_left, 0, STEPS_IN_RESERVE) + STEPS_PER_NODE;
         check_item(program, item);

@@ -1,6 +1,11 @@
 sprig_sources += files(
   'body.c',
+  '../output/external.c',
+  '../output/generics.c',
+  'associated.c',
   'bounds.c',
+  'derive.c',
+  'object.c',
   'call.c',
   'cast.c',
   'coerce.c',

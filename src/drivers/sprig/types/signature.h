@@ -13,8 +13,31 @@ Type *written_def(Program *program, const Def *def, const Node *segment, bool op
 Type *written_qualifier(Program *program, Node *path, bool optional);
 Type *written_projection(Program *program, Node *path);
 
-/* The `dyn` type of the trait that a path names. */
-Type *written_object(Program *program, Node *path);
+/* A `dyn` type, from an N_TYPE_DYN or from an N_TYPE_PATH that names a trait. */
+Type *written_object(Program *program, Node *node);
+
+/* The N_BOUND nodes on a trait's `Self`: after its name, and in its where-clauses. */
+VfList supertrait_bounds(Program *program, const Def *trait);
+/* The associated type `name` of a trait or of one of its supertraits, or NULL. */
+const Def *associated_type(Program *program, const Def *trait, Symbol name);
+/* Its projection from a TY_IMPLEMENTS, with the arguments (which may be NULL) of its own. */
+Type *project_written(Program *program, Type *trait, Symbol name, const Node *arguments);
+/* The projection that an N_CONSTRAINT of that TY_IMPLEMENTS speaks of. */
+Type *constrained_projection(Program *program, Type *trait, Node *constraint);
+
+/* The trait that an argument of `#[derive]` names, or NULL if it is not a built-in derive. */
+const Def *derived_trait(Program *program, TokenRange name);
+/* Gives each derived trait an impl without items, whose node has the type's as its `lhs`. */
+void declare_derived_impls(Program *program, const Def *adt);
+/* Whether a `repr` attribute has one of the space-separated hints. */
+bool has_repr(const Node *adt, const char *hints);
+/* Appends the bounds that a derive adds to those of its type. */
+void add_derived_bounds(Program *program, const Def *impl, VfList *predicates);
+
+static inline Type *unknown_type(Program *program, const char *construct)
+{
+    return type_named(program->session, TY_UNKNOWN, construct);
+}
 
 /* How many of an item's parameters can be given; those of `impl Trait` can't. */
 guint explicit_generics(const Def *item);

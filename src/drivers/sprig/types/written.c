@@ -8,11 +8,6 @@ Typed *typed(Session *session, Node *node)
     return node->typed;
 }
 
-static Type *unknown(Program *p, const char *construct)
-{
-    return type_named(p->session, TY_UNKNOWN, construct);
-}
-
 const char *abi_of(const Node *node)
 {
     if (!(node->flags & F_EXTERN) && node->kind != N_EXTERN_BLOCK)
@@ -27,7 +22,7 @@ Type *unusable(Program *p, const Def *def)
         return type_named(p->session, TY_ERROR, NULL);
     if (!def->unsupported && def_is_associated(def))
         def = def->parent;
-    return def->unsupported ? unknown(p, def->unsupported) : NULL;
+    return def->unsupported ? unknown_type(p, def->unsupported) : NULL;
 }
 
 static guint count_lifetimes(const Node *owner)
@@ -48,12 +43,34 @@ guint explicit_generics(const Def *item)
     return count;
 }
 
+static Type *written_list(Program *p, TypeKind kind, const Node *node)
+{
+    Type *type = type_named(p->session, kind, NULL);
+    EACH (Node, element, node->list) {
+        if (element->kind == N_PARAM && element->flags & F_VARIADIC)
+            type->flags |= F_VARIADIC;
+        else
+            vf_list_push(p->session->arena, &type->args,
+                         written_type(p, element->kind == N_PARAM ? element->type : element));
+    }
+    if (kind != TY_FN_POINTER)
+        return type;
+    vf_list_push(p->session->arena, &type->args, written_type(p, node->type));
+    type->flags |= node->flags & F_UNSAFE;
+    type->name = abi_of(node) ? intern(p->session, abi_of(node)) : NULL;
+    return type;
+}
+
 const char *written_args(Program *p, const Node *arguments, const Def *item, VfList *args)
 {
     if (!arguments)
         return NULL;
-    if (arguments->flags & F_PARENTHESIZED)
-        return "parenthesized arguments";
+    if (arguments->flags & F_PARENTHESIZED) {
+        if (!def_is(item, N_TRAIT) || !node_attribute(item->node, "rustc_paren_sugar"))
+            return "parenthesized arguments";
+        vf_list_push(p->session->arena, args, written_list(p, TY_TUPLE, arguments));
+        return NULL;
+    }
     guint lifetimes = count_lifetimes(arguments);
     if (lifetimes && lifetimes != count_lifetimes(item->node->generics))
         return "wrong number of lifetime arguments";
@@ -94,7 +111,7 @@ Type *written_def(Program *p, const Def *def, const Node *segment, bool optional
     if (problem)
         return problem;
     if (def->kind != DEF_ITEM && segment->generics)
-        return unknown(p, "arguments on a type that takes none");
+        return unknown_type(p, "arguments on a type that takes none");
     if (def->kind == DEF_PRIMITIVE)
         return type_primitive(p->session, def->name);
     if (def->kind == DEF_PARAM)
@@ -103,18 +120,18 @@ Type *written_def(Program *p, const Def *def, const Node *segment, bool optional
         return written_self(p, def->owner);
 
     if (!def_is_adt(def) && !def_is(def, N_ALIAS))
-        return unknown(p, "path that names no type");
+        return unknown_type(p, "path that names no type");
 
     VfList args = {0};
     const char *why = written_args(p, segment->generics, def, &args);
     if (why)
-        return unknown(p, why);
+        return unknown_type(p, why);
     if (optional && !args.len) {
         while (args.len < def->generics.len)
             vf_list_push(p->session->arena, &args, type_named(p->session, TY_OMITTED, NULL));
     }
     if (args.len < def->generics.len && !written_default(p, def->generics.at[args.len]))
-        return unknown(p, "wrong number of generic arguments");
+        return unknown_type(p, "wrong number of generic arguments");
     return type_new(p->session, def_is(def, N_ALIAS) ? TY_ALIAS : TY_ADT, def, args);
 }
 
@@ -124,34 +141,36 @@ Type *written_qualifier(Program *p, Node *path, bool optional)
                       : written_def(p, path->def, path_segment(path, 1), optional);
 }
 
-static Type *written_list(Program *p, TypeKind kind, const Node *node)
+/* Counts the `impl Trait` types that start before `wanted`. False if it is not inside `node`. */
+static bool count_impls(const Node *node, const Node *wanted, guint *count)
 {
-    Type *type = type_named(p->session, kind, NULL);
-    EACH (Node, element, node->list) {
-        if (element->flags & F_VARIADIC)
-            return unknown(p, "variadic function");
-        vf_list_push(p->session->arena, &type->args,
-                     written_type(p, element->kind == N_PARAM ? element->type : element));
-    }
-    if (kind != TY_FN_POINTER)
-        return type;
-    vf_list_push(p->session->arena, &type->args, written_type(p, node->type));
-    type->flags = node->flags & F_UNSAFE;
-    type->name = abi_of(node) ? intern(p->session, abi_of(node)) : NULL;
-    return type;
+    if (!node || node->kind == N_TYPE_FN || node->kind >= N_PAT_BINDING)
+        return false;
+    if (node == wanted)
+        return true;
+    *count += node->kind == N_TYPE_IMPL;
+    EACH (Node, element, node->list)
+        if (count_impls(element, wanted, count))
+            return true;
+    for (int i = 0; i < NODE_CHILDREN; i++)
+        if (count_impls(node->children[i], wanted, count))
+            return true;
+    return false;
 }
 
-static Type *written_dyn(Program *p, const Node *node)
+static Type *written_impl(Program *p, Node *node)
 {
-    Node *only = NULL;
-    EACH (Node, bound, node->list) {
-        if (bound->kind == N_LIFETIME)
-            continue;
-        if (only || bound->kind != N_BOUND || bound->flags)
-            return unknown(p, "dyn type with several traits");
-        only = bound;
-    }
-    return only ? written_object(p, only->path) : unknown(p, "dyn type with no trait");
+    if (node->def)
+        return type_new(p->session, TY_IMPL, node->def, (VfList){0});
+    const Def *function = node->item;
+    guint serial = def_is(function, N_FN) && function->node->flags & F_ASYNC;
+    if (!def_is(function, N_FN) || !count_impls(function->node->type, node, &serial))
+        return unknown_type(p, "impl Trait in this place");
+    Type *type =
+        type_new(p->session, TY_IMPL_RESULT, function, identity_args(p->session, function));
+    type->expr = node;
+    type->serial = serial;
+    return type;
 }
 
 static Type *lower(Program *p, Node *node)
@@ -162,7 +181,7 @@ static Type *lower(Program *p, Node *node)
         if (node->path->flags & F_RELATIVE)
             return written_projection(p, node->path);
         if (def_is(node->path->def, N_TRAIT) && p->session->edition < 2021)
-            return written_object(p, node->path);
+            return written_object(p, node);
         return written_def(p, node->path->def, path_segment(node->path, 0), false);
     case N_TYPE_REF:
         return type_around(s, TY_REF, node->flags, written_type(p, node->type));
@@ -177,16 +196,15 @@ static Type *lower(Program *p, Node *node)
     case N_TYPE_FN:
         return written_list(p, TY_FN_POINTER, node);
     case N_TYPE_DYN:
-        return written_dyn(p, node);
+        return written_object(p, node);
     case N_TYPE_IMPL:
-        return node->def ? type_new(s, TY_IMPL, node->def, (VfList){0})
-                         : unknown(p, "impl Trait as a result");
+        return written_impl(p, node);
     case N_TYPE_NEVER:
         return type_primitive(s, "!");
     case N_TYPE_INFER:
         return type_named(s, TY_OMITTED, NULL);
     default:
-        return unknown(p, node_describe(node));
+        return unknown_type(p, node_describe(node));
     }
 }
 
@@ -198,7 +216,7 @@ Type *written_type(Program *p, Node *node)
     if (result->type)
         return result->type;
     /* This is what the type finds if it leads back to itself. */
-    result->type = unknown(p, "cyclic type");
+    result->type = unknown_type(p, "cyclic type");
     if (++p->depth <= MAX_NESTING)
         result->type = lower(p, node);
     p->depth--;
@@ -208,15 +226,21 @@ Type *written_type(Program *p, Node *node)
 Type *substitute(Program *p, Type *type, VfList args)
 {
     if (--p->steps_left < 0)
-        return unknown(p, "type size limit");
+        return unknown_type(p, "type size limit");
     if (type->kind == TY_PARAM) {
         if (type->def->index < args.len)
             return args.at[type->def->index];
-        return unknown(p, "default argument of a supertrait");
+        Type *fallback = ++p->depth <= MAX_NESTING ? written_default(p, type->def) : NULL;
+        fallback = fallback ? substitute(p, fallback, args) : NULL;
+        p->depth--;
+        return fallback ? fallback : unknown_type(p, "generic parameter out of its scope");
     }
     Type *copy = VF_NEW(p->session->arena, Type);
     *copy = *type;
     copy->args = (VfList){0};
+    /* Its syntax no longer describes it. */
+    if (type->kind == TY_DYN)
+        copy->expr = NULL;
     EACH (Type, arg, type->args)
         vf_list_push(p->session->arena, &copy->args, substitute(p, arg, args));
     return copy;

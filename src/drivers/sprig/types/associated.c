@@ -1,0 +1,164 @@
+/* Finds the trait behind `T::Name` and `Trait<Name = …>`. */
+#include "types/signature.h"
+
+enum {
+    MAX_SUPERTRAIT_DEPTH = 64
+};
+
+/* The Def that a type is no more than the name of, or NULL. */
+static const Def *named_by(const Node *type)
+{
+    return type->kind == N_TYPE_PATH && !(type->path->flags & F_RELATIVE) ? type->path->def : NULL;
+}
+
+static void push_trait_bounds(Program *p, VfList bounds, VfList *found)
+{
+    EACH (Node, bound, bounds)
+        if (bound->kind == N_BOUND && !(bound->flags & F_MAYBE))
+            vf_list_push(p->session->arena, found, bound);
+}
+
+static void push_bounds_on(Program *p, const Def *item, const Def *parameter, VfList *found)
+{
+    if (!item->node->generics)
+        return;
+    EACH (Node, clause, item->node->generics->list)
+        if ((clause->kind == N_PREDICATE ? named_by(clause->type) : clause->def) == parameter)
+            push_trait_bounds(p, clause->list, found);
+}
+
+VfList supertrait_bounds(Program *p, const Def *trait)
+{
+    VfList found = {0};
+    if (trait->node->type)
+        push_trait_bounds(p, trait->node->type->list, &found);
+    if (trait->generics.len)
+        push_bounds_on(p, trait, trait->generics.at[0], &found);
+    return found;
+}
+
+static const Def *search(Program *p, const Def *trait, Symbol name, int depth)
+{
+    if (!def_is(trait, N_TRAIT) || depth > MAX_SUPERTRAIT_DEPTH || --p->steps_left < 0)
+        return NULL;
+    const Def *item = crate_member(p->crate, trait, name, NS_TYPE);
+    VfList bounds = item ? (VfList){0} : supertrait_bounds(p, trait);
+    for (guint i = 0; i < bounds.len && !item; i++)
+        item = search(p, ((Node *)bounds.at[i])->path->def, name, depth + 1);
+    return item;
+}
+
+const Def *associated_type(Program *p, const Def *trait, Symbol name)
+{
+    return search(p, trait, name, 0);
+}
+
+static bool are_alike(const Type *a, const Type *b)
+{
+    bool alike = a->kind == b->kind && a->def == b->def && a->name == b->name &&
+                 a->flags == b->flags && a->args.len == b->args.len;
+    for (guint i = 0; alike && a != b && i < a->args.len; i++)
+        alike = are_alike(a->args.at[i], b->args.at[i]);
+    return alike;
+}
+
+static Type *find_projection(Program *p, Type *trait, Symbol name, int depth);
+
+/* NULL if none of the bounds has the name. Only those that have it are read, since the others may
+ * mention the projection. `args`, if there are any, go in for the parameters in the bounds. */
+static Type *find_in_bounds(Program *p, VfList bounds, Type *self, VfList args, Symbol name,
+                            int depth)
+{
+    Type *found = NULL;
+    EACH (Node, bound, bounds) {
+        if (!associated_type(p, bound->path->def, name))
+            continue;
+        Type *trait = written_trait(p, bound->path, self);
+        Type *next = find_projection(p, args.len ? substitute(p, trait, args) : trait, name, depth);
+        if (found && next && !are_alike(found, next))
+            return unknown_type(p, "ambiguous associated type");
+        found = found ? found : next;
+    }
+    return found;
+}
+
+static Type *find_projection(Program *p, Type *trait, Symbol name, int depth)
+{
+    if (trait->kind != TY_IMPLEMENTS)
+        return trait;
+    if (depth > MAX_SUPERTRAIT_DEPTH || --p->steps_left < 0)
+        return NULL;
+    const Def *item = crate_member(p->crate, trait->def, name, NS_TYPE);
+    if (item)
+        return unusable(p, item)
+                   ? unusable(p, item)
+                   : type_new(p->session, TY_PROJECTION, item, list_copy(trait->args));
+    return find_in_bounds(p, supertrait_bounds(p, trait->def), written_self(p, trait->def),
+                          trait->args, name, depth + 1);
+}
+
+static Type *with_own_args(Program *p, Type *projection, const Node *arguments)
+{
+    if (!projection)
+        return unknown_type(p, "associated type of an unknown trait");
+    if (projection->kind != TY_PROJECTION)
+        return projection;
+    const Def *item = projection->def;
+    bool is_generic = item->generics.len > item->inherited;
+    if (is_generic && projection->args.len < item->inherited)
+        return unknown_type(p, "generic associated type of a trait with a default argument");
+    if (!arguments && item->node->generics && item->node->generics->list.len &&
+        ((Node *)item->node->generics->list.at[0])->kind != N_PREDICATE)
+        return unknown_type(p, "wrong number of generic arguments");
+    const char *why = written_args(p, arguments, item, &projection->args);
+    if (!why && is_generic && projection->args.len < item->generics.len)
+        why = "wrong number of generic arguments";
+    return why ? unknown_type(p, why) : projection;
+}
+
+Type *project_written(Program *p, Type *trait, Symbol name, const Node *arguments)
+{
+    return with_own_args(p, find_projection(p, trait, name, 0), arguments);
+}
+
+Type *constrained_projection(Program *p, Type *trait, Node *constraint)
+{
+    const Node *segment = path_segment(constraint->path, 0);
+    return constraint->path->list.len == 1
+               ? project_written(p, trait, segment->name.text, segment->generics)
+               : unknown_type(p, node_describe(constraint));
+}
+
+/* `T::name`, by the bounds of the item that says so and of its parent. */
+static Type *projection_of_parameter(Program *p, const Def *item, Type *self, Symbol name)
+{
+    const Def *owner = self->def->owner;
+    if (!self->def->node && associated_type(p, owner, name))
+        return find_projection(
+            p, type_new(p->session, TY_IMPLEMENTS, owner, identity_args(p->session, owner)), name,
+            0);
+    VfList bounds = {0};
+    if (item && item != owner)
+        push_bounds_on(p, item, self->def, &bounds);
+    push_bounds_on(p, owner, self->def, &bounds);
+    return find_in_bounds(p, bounds, self, (VfList){0}, name, 0);
+}
+
+Type *written_projection(Program *p, Node *path)
+{
+    const Node *segment = path_segment(path, 0);
+    Type *self = written_qualifier(p, path, false), *found = NULL;
+    const Def *base = path->type ? named_by(path->type) : path->def;
+    Node *trait = path->path;
+    if (!trait && base && base->kind == DEF_SELF)
+        trait = base->owner->node->path;
+    if (trait)
+        found = find_projection(p, written_trait(p, trait, self), segment->name.text, 0);
+    else if (self->kind == TY_PARAM && base && base->kind == DEF_PARAM)
+        found = projection_of_parameter(p, path->item, self, segment->name.text);
+    else if (self->kind == TY_ERROR || self->kind == TY_UNKNOWN)
+        return self;
+    if (found && path->path && found->kind == TY_PROJECTION && found->def->parent != trait->def)
+        found = NULL;
+    return with_own_args(p, found, segment->generics);
+}

@@ -1,0 +1,188 @@
+/* `dyn` types, and which traits may have them. */
+#include "library/library.h"
+#include "types/signature.h"
+
+enum {
+    MAX_SUPERTRAITS = 256
+};
+
+static bool is_self(const Node *path)
+{
+    return path->def && path->def->kind == DEF_PARAM && !path->def->node;
+}
+
+/* Whether the syntax has `Self` other than as the start of a projection. */
+static bool names_self(const Node *node)
+{
+    if (!node)
+        return false;
+    if (node->kind == N_PATH && is_self(node) && !(node->flags & F_RELATIVE))
+        return true;
+    bool is_projection = node->kind == N_PATH && node->type && node->type->kind == N_TYPE_PATH &&
+                         is_self(node->type->path);
+    for (int i = 0; i < NODE_CHILDREN && !is_projection; i++)
+        if (names_self(node->children[i]))
+            return true;
+    EACH (Node, element, node->list)
+        if (names_self(element))
+            return true;
+    return false;
+}
+
+static bool has_impl_type(const Node *node)
+{
+    if (!node || node->kind == N_TYPE_IMPL)
+        return node;
+    for (int i = 0; i < NODE_CHILDREN; i++)
+        if (has_impl_type(node->children[i]))
+            return true;
+    EACH (Node, element, node->list)
+        if (has_impl_type(element))
+            return true;
+    return false;
+}
+
+/* Adds the trait and its supertraits, each once. */
+static void add_family(Program *p, const Def *trait, VfList *family)
+{
+    EACH (Def, member, *family)
+        if (member == trait)
+            return;
+    if (!def_is(trait, N_TRAIT) || family->len >= MAX_SUPERTRAITS)
+        return;
+    vf_list_push(p->session->arena, family, trait);
+    VfList bounds = supertrait_bounds(p, trait);
+    EACH (Node, bound, bounds)
+        add_family(p, bound->path->def, family);
+}
+
+/* The traits that the item's where-clauses ask of `Self`, with their supertraits. */
+static VfList asked_of_self(Program *p, const Node *item)
+{
+    VfList family = {0}, clauses = item->generics ? item->generics->list : (VfList){0};
+    EACH (Node, clause, clauses) {
+        if (clause->kind != N_PREDICATE || clause->type->kind != N_TYPE_PATH ||
+            !is_self(clause->type->path) || clause->type->path->flags & F_RELATIVE)
+            continue;
+        EACH (Node, bound, clause->list)
+            if (bound->kind == N_BOUND)
+                add_family(p, bound->path->def, &family);
+    }
+    return family;
+}
+
+static bool has_sized(VfList traits)
+{
+    EACH (Def, trait, traits)
+        if (same_text(trait->lang, "sized"))
+            return true;
+    return false;
+}
+
+static bool suits_objects(Program *p, const Node *item)
+{
+    VfList asked = asked_of_self(p, item);
+    if (has_sized(asked))
+        return true;
+    if (item->kind == N_ALIAS)
+        return !item->generics || !item->generics->list.len;
+    EACH (Def, trait, asked)
+        if (!(trait->node->flags & F_AUTO))
+            return false;
+    if (!takes_self(item) || item->def->generics.len > item->def->inherited ||
+        item->flags & F_ASYNC || has_impl_type(item->type))
+        return false;
+    return !names_self(&(Node){.type = item->type, .list = {item->list.at + 1, item->list.len - 1}});
+}
+
+/* Whether `Self` is an argument of the bound, as it is by default in `PartialEq`. */
+static bool passes_self(const Node *bound)
+{
+    const Node *arguments = path_segment(bound->path, 0)->generics;
+    VfList given = arguments ? arguments->list : (VfList){0};
+    guint count = 1;
+    EACH (Node, argument, given) {
+        if (argument->kind != N_CONSTRAINT && names_self(argument))
+            return true;
+        count += argument->kind != N_CONSTRAINT && argument->kind != N_LIFETIME;
+    }
+    const Def *trait = bound->path->def;
+    for (guint i = count; def_is(trait, N_TRAIT) && i < trait->generics.len; i++)
+        if (names_self(((const Def *)trait->generics.at[i])->node->type))
+            return true;
+    return false;
+}
+
+static bool is_dyn_compatible(Program *p, VfList family)
+{
+    EACH (Def, trait, family) {
+        VfList bounds = supertrait_bounds(p, trait);
+        EACH (Node, bound, bounds)
+            if (passes_self(bound))
+                return false;
+        EACH (Node, item, trait->node->list)
+            if (!suits_objects(p, item))
+                return false;
+    }
+    return !has_sized(family);
+}
+
+static bool binds(VfList predicates, const Def *associated)
+{
+    EACH (Type, predicate, predicates)
+        if (predicate->kind == TY_EQUALS && type_arg(predicate, 0)->def == associated)
+            return true;
+    return false;
+}
+
+static bool binds_all(Program *p, const Type *object, VfList family)
+{
+    VfList predicates = list_copy(object->args);
+    EACH (Def, trait, family)
+        add_bounds(p, supertrait_bounds(p, trait), written_self(p, trait), &predicates);
+    EACH (Def, trait, family)
+        EACH (Node, item, trait->node->list)
+            if (item->kind == N_ALIAS && !binds(predicates, item->def) &&
+                !has_sized(asked_of_self(p, item)))
+                return false;
+    return true;
+}
+
+/* What is wrong with the type, or NULL. */
+static const char *object_fault(Program *p, const Type *object, VfList bounds)
+{
+    const Node *main = NULL;
+    guint lifetimes = 0;
+    EACH (Node, bound, bounds) {
+        lifetimes += bound->kind == N_LIFETIME;
+        if (bound->kind == N_CAPTURES || bound->flags & F_MAYBE || lifetimes > 1)
+            return "dyn type with such a bound";
+        if (bound->kind != N_BOUND || bound->path->def->node->flags & F_AUTO)
+            continue;
+        if (main)
+            return "dyn type with several traits";
+        main = bound;
+    }
+    if (!main)
+        return object->args.len ? NULL : "dyn type with no trait";
+    VfList family = {0};
+    add_family(p, main->path->def, &family);
+    if (!is_dyn_compatible(p, family))
+        return "dyn type of a trait that allows none";
+    return binds_all(p, object, family) ? NULL : "dyn type that leaves an associated type open";
+}
+
+Type *written_object(Program *p, Node *node)
+{
+    Node bare = {N_BOUND, .path = node->path}, *only = &bare;
+    VfList bounds = node->kind == N_TYPE_PATH ? (VfList){(void **)&only, 1, 1} : node->list;
+    Type *object = type_named(p->session, TY_DYN, NULL);
+    object->expr = node;
+    add_bounds(p, bounds, type_unit(p->session), &object->args);
+    EACH (Type, predicate, object->args)
+        if (predicate->kind == TY_UNKNOWN || predicate->kind == TY_ERROR)
+            return predicate;
+    const char *fault =
+        node->item && def_is_external(node->item) ? NULL : object_fault(p, object, bounds);
+    return fault ? unknown_type(p, fault) : object;
+}
