@@ -5,8 +5,7 @@ enum {
     MAX_SUPERTRAIT_DEPTH = 64
 };
 
-/* The Def that a type is no more than the name of, or NULL. */
-static const Def *named_by(const Node *type)
+const Def *named_by(const Node *type)
 {
     return type->kind == N_TYPE_PATH && !(type->path->flags & F_RELATIVE) ? type->path->def : NULL;
 }

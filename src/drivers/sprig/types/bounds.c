@@ -1,4 +1,5 @@
 /* Bounds and where-clauses. */
+#include "library/library.h"
 #include "types/signature.h"
 
 static Type *lower_trait(Program *p, Node *path, Type *self)
@@ -54,10 +55,19 @@ static void add_bindings(Program *p, Type *trait, const Node *arguments, VfList 
     }
 }
 
+/* `?Sized`, and the library's two ways to say it. */
+static bool relaxes_sized(const Node *bound)
+{
+    const char *lang = bound->path->def ? bound->path->def->lang : NULL;
+    return bound->flags & F_MAYBE || same_text(lang, "meta_sized") ||
+           same_text(lang, "pointee_sized");
+}
+
 void add_bounds(Program *p, VfList bounds, Type *self, VfList *predicates)
 {
     EACH (Node, bound, bounds) {
-        if (bound->kind != N_BOUND || bound->flags & F_MAYBE)
+        if (bound->kind != N_BOUND || relaxes_sized(bound) ||
+            (bound->path->def && same_text(bound->path->def->lang, "destruct")))
             continue;
         Type *trait = written_trait(p, bound->path, self);
         /* What is remembered has the Self of the first call. */
@@ -75,15 +85,89 @@ void add_bounds(Program *p, VfList bounds, Type *self, VfList *predicates)
     }
 }
 
+Type *simple_bound(Program *p, const Def *trait, Type *self)
+{
+    Type *predicate = type_around(p->session, TY_IMPLEMENTS, 0, self);
+    predicate->def = trait;
+    return predicate;
+}
+
+static bool any_relaxes_sized(VfList bounds)
+{
+    EACH (Node, bound, bounds)
+        if (bound->kind == N_BOUND && relaxes_sized(bound))
+            return true;
+    return false;
+}
+
+static void add_bounds_and_sized(Program *p, VfList bounds, Type *self, VfList *predicates)
+{
+    const Def *sized = library_lang_item(p->session, "sized");
+    if (sized && !any_relaxes_sized(bounds))
+        vf_list_push(p->session->arena, predicates, simple_bound(p, sized, self));
+    add_bounds(p, bounds, self, predicates);
+}
+
+static bool is_relaxed_by_clause(const Node *generics, const Def *parameter)
+{
+    EACH (Node, clause, generics->list)
+        if (clause->kind == N_PREDICATE && named_by(clause->type) == parameter &&
+            any_relaxes_sized(clause->list))
+            return true;
+    return false;
+}
+
 static void add_clauses(Program *p, const Node *generics, VfList *predicates)
 {
     EACH (Node, clause, generics->list) {
-        if (clause->kind == N_TYPE_PARAM)
-            add_bounds(p, clause->list, type_new(p->session, TY_PARAM, clause->def, (VfList){0}),
-                       predicates);
-        else if (clause->kind == N_PREDICATE && clause->type->kind != N_LIFETIME)
+        if (clause->kind == N_PREDICATE && clause->type->kind != N_LIFETIME)
             add_bounds(p, clause->list, written_type(p, clause->type), predicates);
+        if (clause->kind != N_TYPE_PARAM)
+            continue;
+        Type *self = type_new(p->session, TY_PARAM, clause->def, (VfList){0});
+        if (is_relaxed_by_clause(generics, clause->def))
+            add_bounds(p, clause->list, self, predicates);
+        else
+            add_bounds_and_sized(p, clause->list, self, predicates);
     }
+}
+
+VfList written_alias_bounds(Program *p, const Def *associated)
+{
+    VfList predicates = {0};
+    Type *self =
+        type_new(p->session, TY_PROJECTION, associated, identity_args(p->session, associated));
+    add_bounds_and_sized(p, associated->node->list, self, &predicates);
+    return predicates;
+}
+
+Type *written_result(Program *p, const Def *function)
+{
+    if (!(function->node->flags & F_ASYNC))
+        return written_type(p, function->node->type);
+    Type *future = type_new(p->session, TY_OPAQUE, function, identity_args(p->session, function));
+    future->expr = function->node;
+    return future;
+}
+
+VfList written_opaque_bounds(Program *p, const Type *opaque)
+{
+    Session *s = p->session;
+    VfList predicates = {0};
+    Type *self = type_new(s, TY_OPAQUE, opaque->def, identity_args(s, opaque->def));
+    self->expr = opaque->expr;
+    self->serial = opaque->serial;
+    bool is_future = opaque->expr->kind == N_FN;
+    add_bounds_and_sized(p, is_future ? (VfList){0} : opaque->expr->list, self, &predicates);
+    const Def *trait = is_future ? library_lang_item(s, "future_trait") : NULL;
+    if (!trait)
+        return predicates;
+    Type *future = simple_bound(p, trait, self);
+    vf_list_push(s->arena, &predicates, future);
+    vf_list_push(s->arena, &predicates,
+                 type_pair(s, TY_EQUALS, project_written(p, future, intern(s, "Output"), NULL),
+                           written_type(p, opaque->expr->type)));
+    return predicates;
 }
 
 VfList written_predicates(Program *p, const Def *item)
@@ -97,7 +181,7 @@ VfList written_predicates(Program *p, const Def *item)
     for (guint i = item->inherited; i < item->generics.len; i++) {
         const Def *parameter = item->generics.at[i];
         if (is_impl_parameter(parameter))
-            add_bounds(p, parameter->node->list,
+            add_bounds_and_sized(p, parameter->node->list,
                        type_new(p->session, TY_PARAM, parameter, (VfList){0}), &predicates);
     }
     if (node->generics)

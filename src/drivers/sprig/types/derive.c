@@ -98,13 +98,6 @@ bool has_repr(const Node *adt, const char *hints)
     return false;
 }
 
-static void add_bound(Program *p, const Def *trait, Type *self, VfList *predicates)
-{
-    Type *predicate = type_around(p->session, TY_IMPLEMENTS, 0, self);
-    predicate->def = trait;
-    vf_list_push(p->session->arena, predicates, predicate);
-}
-
 void add_derived_bounds(Program *p, const Def *impl, VfList *predicates)
 {
     const Node *adt = impl->node->lhs;
@@ -123,8 +116,8 @@ void add_derived_bounds(Program *p, const Def *impl, VfList *predicates)
     bool copies_fields = (has_repr(adt, "packed") && !is_default) ||
                          (adt->kind == N_UNION && same_text(trait->name, "Clone"));
     EACH (Type, type, types) {
-        add_bound(p, trait, type, predicates);
+        vf_list_push(p->session->arena, predicates, simple_bound(p, trait, type));
         if (copies_fields && copy)
-            add_bound(p, copy, type, predicates);
+            vf_list_push(p->session->arena, predicates, simple_bound(p, copy, type));
     }
 }

@@ -53,5 +53,16 @@ Type *substitute(Program *program, Type *type, VfList args);
 /* Appends the predicates that a list of bounds puts on `self`. */
 void add_bounds(Program *program, VfList bounds, Type *self, VfList *predicates);
 
+/* The predicates on an associated type's own projection, and on a TY_OPAQUE with its function's own
+ * parameters as arguments. Like written_predicates(), they include the implicit `Sized`. */
+VfList written_alias_bounds(Program *program, const Def *associated);
+VfList written_opaque_bounds(Program *program, const Type *opaque);
+/* What a call of the function yields: for an `async fn`, its future. */
+Type *written_result(Program *program, const Def *function);
+/* `self: trait`, for a trait without parameters. */
+Type *simple_bound(Program *program, const Def *trait, Type *self);
+/* The Def that a type's syntax is no more than the name of, or NULL. */
+const Def *named_by(const Node *type);
+
 /* The TY_ERROR or TY_UNKNOWN for a Def that can't be used, or NULL. */
 Type *unusable(Program *program, const Def *def);
