@@ -3,4 +3,5 @@ sprig_sources += files(
   'index.c',
   'operators.c',
   'solve.c',
+  'uses.c',
 )

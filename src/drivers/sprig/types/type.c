@@ -69,3 +69,14 @@ VfList identity_args(Session *session, const Def *item)
         vf_list_push(session->arena, &args, type_new(session, TY_PARAM, parameter, (VfList){0}));
     return args;
 }
+
+Type *closure_kind_type(Session *session, ClosureKind kind)
+{
+    return type_integer_const(session, kind);
+}
+
+ClosureKind closure_kind(const Type *closure)
+{
+    const Type *kind = type_arg(closure, CLOSURE_KIND);
+    return kind->kind == TY_CONST ? (ClosureKind)(kind->name[0] - '0') : KIND_UNKNOWN;
+}

@@ -24,14 +24,21 @@ typedef enum {
     TY_ARRAY,      /* args: the element and the length */
     TY_CONST,      /* name: a const argument's value */
     TY_ADT,        /* def, args */
-    TY_DYN,        /* def: a trait, args: `()` in place of Self, then the trait's */
+    /* args: predicates with `()` for Self. Once instantiated, they are the main trait (also in
+     * `def`, if there is one), its bindings by name, then the auto traits by name. */
+    TY_DYN,
     TY_FN_DEF,     /* def: a function or constructor, args */
     TY_FN_POINTER, /* args: the parameters, then the result; name: the ABI; F_UNSAFE */
+    /* These three have def: the item that holds it; expr; serial: its index in that item. */
+    TY_CLOSURE,    /* args: see CLOSURE_SIGNATURE; F_ASYNC */
+    TY_COROUTINE,  /* args: its output */
+    TY_OPAQUE,     /* args: the function's; expr: an N_TYPE_IMPL, or the N_FN of an `async fn` */
     TY_PARAM,      /* def */
-    TY_PROJECTION, /* def: an associated type, args: its trait's */
+    TY_PROJECTION, /* def: an associated type, args: its trait's, then its own */
     /* Only in types as they are written. */
     TY_ALIAS,      /* def, args */
     TY_IMPL,       /* def: the parameter that an `impl Trait` argument stands for */
+    TY_IMPL_RESULT, /* as the TY_OPAQUE that it instantiates to */
     TY_CONST_EXPR, /* expr; name: its value, if sprig can work it out */
     TY_OMITTED,    /* `_` */
     TY_UNKNOWN,    /* name: the construct that sprig can't handle */
@@ -39,6 +46,21 @@ typedef enum {
     TY_IMPLEMENTS, /* def: a trait, args: Self, then the trait's */
     TY_EQUALS,     /* args: a projection and a type */
 } TypeKind;
+
+/* The args of a TY_CLOSURE. The last two are variables until its captures are known. */
+enum {
+    CLOSURE_SIGNATURE, /* a TY_FN_POINTER */
+    CLOSURE_KIND,      /* a closure_kind_type() */
+    CLOSURE_CAPTURES   /* a tuple of their types */
+};
+
+/* A closure of one kind implements the later traits too. */
+typedef enum {
+    KIND_FN,
+    KIND_FN_MUT,
+    KIND_FN_ONCE,
+    KIND_UNKNOWN
+} ClosureKind;
 
 typedef struct Type {
     TypeKind kind;
@@ -61,6 +83,9 @@ Type *type_around(Session *session, TypeKind kind, guint32 flags, Type *inner);
 Type *type_pair(Session *session, TypeKind kind, Type *first, Type *second);
 Type *type_integer_const(Session *session, Uint128 value);
 const char *integer_text(Session *session, Uint128 value);
+
+Type *closure_kind_type(Session *session, ClosureKind kind);
+ClosureKind closure_kind(const Type *closure);
 
 guint integer_bits(const Type *type);
 

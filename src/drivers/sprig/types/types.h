@@ -11,6 +11,10 @@ typedef enum {
     ADJUST_REIFY,
     ADJUST_UNSAFE_FN,
     ADJUST_MUT_TO_CONST,
+    ADJUST_CLOSURE_FN,
+    ADJUST_ARRAY_TO_POINTER,
+    ADJUST_DEREF_CALL,     /* `*Deref::deref(&e)` */
+    ADJUST_DEREF_MUT_CALL, /* `*DerefMut::deref_mut(&mut e)` */
 } AdjustmentKind;
 
 typedef struct {
