@@ -61,3 +61,68 @@ VfList candidates_for(Program *p, const void *key, VfList all, Type *self)
         vf_list_push(p->session->arena, &found, def);
     return found;
 }
+
+Head library_head(const Type *type)
+{
+    static const char *const heads[TY_PARAM][2] = {
+        [TY_TUPLE] = {"()"}, [TY_REF] = {"&", "&mut"}, [TY_POINTER] = {"*const", "*mut"},
+        [TY_SLICE] = {"[]"}, [TY_ARRAY] = {"[;]"},     [TY_FN_POINTER] = {"fn"}};
+    if (type->kind == TY_ADT || type->kind == TY_DYN)
+        return (Head){type->def};
+    if (type->kind >= TY_NEVER && type->kind <= TY_FLOAT)
+        return (Head){.builtin = type->name};
+    return (Head){.builtin =
+                      type->kind < TY_PARAM ? heads[type->kind][type->flags & F_MUTABLE] : NULL};
+}
+
+/* False only if no arguments make the written type the same as the other. It allocates nothing. */
+static bool may_match(const Type *written, const Type *type)
+{
+    if (written->kind >= TY_PARAM && written->kind != TY_IMPLEMENTS)
+        return true;
+    if (written->kind == TY_ERROR || type->kind <= TY_VAR)
+        return true;
+    if (is_variable(type))
+        return written->kind == (type->kind == TY_INT_VAR ? TY_INT : TY_FLOAT);
+    if (written->kind != type->kind || written->kind == TY_DYN)
+        return written->kind == type->kind;
+    if (written->def != type->def || written->name != type->name || written->flags != type->flags ||
+        (!written->def && written->args.len != type->args.len))
+        return false;
+    for (guint i = 0; i < written->args.len && i < type->args.len; i++)
+        if (!may_match(written->args.at[i], type_arg(type, i)))
+            return false;
+    return true;
+}
+
+static void add_matching(Infer *in, VfList impls, const Type *goal, VfList *found)
+{
+    Program *p = in->program;
+    EACH (Def, impl, impls) {
+        bool is_new = !node_attribute(impl->node, "rustc_reservation_impl") &&
+                      may_match(written_trait(p, impl->node->path, written_self(p, impl)), goal);
+        for (guint i = 0; is_new && is_variable(type_arg(goal, 0)) && i < found->len; i++)
+            is_new = found->at[i] != impl;
+        if (is_new)
+            vf_list_push(in->session->arena, found, impl);
+    }
+}
+
+VfList possible_impls(Infer *in, const Type *goal)
+{
+    static const char *const integers[] = {"i8", "i16", "i32", "i64",  "i128",  "isize", "u8",
+                                           "u16", "u32", "u64", "u128", "usize", NULL};
+    static const char *const floats[] = {"f16", "f32", "f64", "f128", NULL};
+    const Def *trait = goal->def;
+    Type *self = type_arg(goal, 0);
+    VfList found = {0};
+    add_matching(in, candidates_for(in->program, trait, trait->impls, self), goal, &found);
+    if (!def_is_external(trait))
+        return found;
+    if (!is_variable(self))
+        add_matching(in, library_impls(in->session, trait, library_head(self)), goal, &found);
+    for (const char *const *name = is_integer(self) ? integers : floats; is_variable(self) && *name;
+         name++)
+        add_matching(in, library_impls(in->session, trait, (Head){.builtin = *name}), goal, &found);
+    return found;
+}

@@ -8,16 +8,15 @@ typedef enum {
     OP_BITWISE,
     OP_SHIFT,
     OP_COMPARISON,
-    OP_PREFIX,
-    OP_INDEX
+    OP_PREFIX
 } OperatorClass;
 
 typedef struct {
     const char *spelling;
     OperatorClass class;
-    const char *module; /* below `core::ops`, or NULL for `core::cmp` */
-    const char *trait, *method;
+    const char *trait, *method; /* the trait by its name as a lang item */
+    const char *assignment;     /* both of those, for `a += b` */
 } Operator;
 
-/* For a unary, binary, compound or index expression. `a += b` gives the row of `+`. */
+/* For a unary, binary or compound expression. `a += b` gives the row of `+`. */
 const Operator *operator_of(const Node *expr);

@@ -1,122 +1,52 @@
-#include "traits/solve.h"
-
+/* One step of a proof: which bound, rule or impl a predicate follows from. */
+#include "traits/builtin.h"
 #include "traits/index.h"
+#include "traits/objects.h"
 
-void require(Infer *in, Type *predicate)
+typedef struct {
+    Outcome outcome;
+    const Def *impl; /* NULL if a bound or a built-in rule proves it */
+    VfList args;
+} Selection;
+
+static Type *left_side(Type *bound)
 {
-    if (predicate->kind != TY_ERROR)
-        vf_list_push(in->session->arena, &in->pending, predicate);
+    return bound->kind == TY_EQUALS ? type_arg(bound, 0) : bound;
 }
 
-void require_predicates(Infer *in, const Def *item, VfList args)
+static bool is_generic(Infer *in, Type *type)
 {
-    if (def_is(item->parent, N_TRAIT)) {
-        guint count = item->inherited;
-        require(in, type_new(in->session, TY_IMPLEMENTS, item->parent,
-                             (VfList){args.at, count, count}));
-    } else if (def_is(item->parent, N_IMPL)) {
-        require_predicates(in, item->parent, args);
-    }
-    VfList predicates = written_predicates(in->program, item);
-    EACH (Type, predicate, predicates)
-        require(in, instantiate(in, predicate, args));
+    return contains_kind(in, type, TY_PARAM);
 }
 
-static bool is_same(Infer *in, Type *a, Type *b)
-{
-    Snapshot before = snapshot(in);
-    bool same = unify(in, a, b) && in->trail.len == before.trail;
-    roll_back(in, before);
-    return same;
-}
-
-static bool is_about_self(const Type *predicate)
-{
-    if (predicate->kind == TY_EQUALS)
-        predicate = type_arg(predicate, 0);
-    return predicate->args.len && type_arg(predicate, 0)->kind == TY_PARAM &&
-           !type_arg(predicate, 0)->def->index;
-}
-
-/* Adds the predicate and its supertraits to `list`. */
-static void elaborate(Infer *in, Type *predicate, VfList *list)
-{
-    if (predicate->kind == TY_ERROR)
-        abandon(in, "bound that has an error");
-    EACH (Type, earlier, *list)
-        if (is_same(in, earlier, predicate))
-            return;
-    vf_list_push(in->session->arena, list, predicate);
-    if (predicate->kind != TY_IMPLEMENTS)
-        return;
-    step_in(in);
-    VfList implied = written_predicates(in->program, predicate->def);
-    EACH (Type, super, implied)
-        if (is_about_self(super))
-            elaborate(in, instantiate(in, super, predicate->args), list);
-    step_out(in);
-}
-
-void assume_predicates(Infer *in, const Def *item, VfList args)
-{
-    if (def_is_associated(item))
-        assume_predicates(in, item->parent, args);
-    if (def_is(item, N_TRAIT))
-        elaborate(in, type_new(in->session, TY_IMPLEMENTS, item, identity_args(in->session, item)),
-                  &in->assumed);
-    assume_own_predicates(in, item, args);
-}
-
-void assume_own_predicates(Infer *in, const Def *item, VfList args)
-{
-    /* Equalities first, since the projections in the others may need them. */
-    VfList predicates = written_predicates(in->program, item);
-    EACH (Type, predicate, predicates)
-        if (predicate->kind == TY_EQUALS)
-            elaborate(in, instantiate(in, predicate, args), &in->assumed);
-    EACH (Type, predicate, predicates)
-        if (predicate->kind != TY_EQUALS)
-            elaborate(in, instantiate(in, predicate, args), &in->assumed);
-}
-
-Type *object_predicate(Infer *in, const Type *object, Type *self)
-{
-    Type *predicate = type_around(in->session, TY_IMPLEMENTS, 0, self);
-    predicate->def = object->def;
-    for (guint i = 1; i < object->args.len; i++)
-        vf_list_push(in->session->arena, &predicate->args, object->args.at[i]);
-    return predicate;
-}
-
-VfList assumptions(Infer *in, Type *self)
-{
-    VfList all = list_copy(in->assumed), bounds = {0};
-    if (self->kind == TY_DYN)
-        elaborate(in, object_predicate(in, self, self), &all);
-    if (self->kind != TY_PROJECTION)
-        return all;
-    Type *declared =
-        type_new(in->session, TY_PROJECTION, self->def, identity_args(in->session, self->def));
-    add_bounds(in->program, self->def->node->list, declared, &bounds);
-    EACH (Type, bound, bounds)
-        elaborate(in, instantiate(in, bound, self->args), &all);
-    return all;
-}
-
-/* How many assumptions fit a TY_IMPLEMENTS or a projection. `found` is the last. */
-static guint find_assumption(Infer *in, Type *goal, Type **found)
+/* How many different bounds fit a TY_IMPLEMENTS or a projection. `found` is the first. */
+static guint find_bound(Infer *in, VfList bounds, bool are_normal, Type *goal, Type **found)
 {
     guint count = 0;
-    VfList all = assumptions(in, type_arg(goal, 0));
-    EACH (Type, assumed, all) {
-        Snapshot before = snapshot(in);
-        if (unify(in, assumed->kind == TY_EQUALS ? type_arg(assumed, 0) : assumed, goal)) {
-            *found = assumed;
-            count++;
+    EACH (Type, bound, bounds) {
+        if (left_side(bound)->def != goal->def)
+            continue;
+        if (!are_normal) {
+            /* Its Self is the goal's or is rigid; normalising that again would never end. */
+            if (!can_unify(in, subject_of(bound), type_arg(goal, 0)))
+                continue;
+            Type *rest = normalized(in, with_self(in, bound, type_unit(in->session)));
+            bound = with_self(in, rest, subject_of(bound));
         }
-        roll_back(in, before);
+        if (!can_unify(in, left_side(bound), goal) || (count && is_same_type(in, *found, bound)))
+            continue;
+        if (!count++)
+            *found = bound;
     }
     return count;
+}
+
+/* The item's own bounds go before those that come with the type. */
+static guint find_assumption(Infer *in, Type *goal, Type **found)
+{
+    guint count = find_bound(in, in->assumed, true, goal, found);
+    return count ? count
+                 : find_bound(in, inherent_bounds(in, type_arg(goal, 0)), false, goal, found);
 }
 
 Type *impl_trait(Infer *in, const Def *impl, VfList args)
@@ -130,111 +60,151 @@ Type *impl_trait(Infer *in, const Def *impl, VfList args)
 static bool apply_impl(Infer *in, const Def *impl, Type *goal, VfList *args)
 {
     *args = fresh_args(in, impl);
-    if (!unify(in, impl_trait(in, impl, *args), goal))
+    if (impl->node->flags & F_NEGATIVE || !unify(in, impl_trait(in, impl, *args), goal))
         return false;
     require_predicates(in, impl, *args);
     return true;
 }
 
-typedef struct {
-    Outcome outcome;
-    const Def *impl; /* NULL if an assumption proves it */
-    VfList args;
-} Selection;
+/* Drops the impls that can't apply, until two are found that may. */
+static VfList winnowed(Infer *in, VfList impls, Type *goal)
+{
+    VfList left = {0}, args;
+    for (guint i = 0; i < impls.len && left.len < 2; i++) {
+        Snapshot before = snapshot(in);
+        bool may_apply = apply_impl(in, impls.at[i], goal, &args) &&
+                         settle(in, before.pending) != FAILS;
+        roll_back(in, before);
+        if (may_apply)
+            vf_list_push(in->session->arena, &left, impls.at[i]);
+    }
+    return left;
+}
 
 /* Commits to the only impl that can apply, and leaves its own predicates pending. */
 static Selection select_impl(Infer *in, Type *goal)
 {
-    Selection chosen = {FAILS};
-    VfList impls = candidates_for(in->program, goal->def, goal->def->impls, type_arg(goal, 0));
-    EACH (Def, impl, impls) {
-        Snapshot before = snapshot(in);
-        bool may_apply =
-            apply_impl(in, impl, goal, &chosen.args) && settle(in, before.pending) != FAILS;
-        roll_back(in, before);
-        if (may_apply && chosen.impl)
-            return (Selection){UNDECIDED};
-        if (may_apply)
-            chosen.impl = impl;
-    }
+    VfList impls = possible_impls(in, goal);
+    if (impls.len > 1)
+        impls = winnowed(in, impls, goal);
+    if (impls.len > 1)
+        return (Selection){UNDECIDED};
+    Selection chosen = {HOLDS, impls.len ? impls.at[0] : NULL};
     if (chosen.impl && apply_impl(in, chosen.impl, goal, &chosen.args))
-        chosen.outcome = HOLDS;
-    return chosen;
+        return chosen;
+    if (in->program->crate->has_unknown_impls)
+        abandon(in, "trait that an unknown impl may provide");
+    return (Selection){FAILS};
 }
 
-/* An assumption goes before any impl. */
+/* A bound goes before any impl, unless it has no parameter in it. */
 static Selection select_proof(Infer *in, Type *goal)
 {
-    if (type_arg(goal, 0)->kind == TY_VAR)
+    Type *self = type_arg(goal, 0), *assumed = NULL;
+    if (self->kind == TY_VAR)
         return (Selection){UNDECIDED};
-    Type *assumed = NULL;
     guint count = find_assumption(in, goal, &assumed);
-    if (!count)
-        return select_impl(in, goal);
-    return (Selection){count == 1 && unify(in, assumed, goal) ? HOLDS : UNDECIDED};
+    Selection proof = {FAILS};
+    bool is_global = count && !is_generic(in, assumed) && self->kind != TY_DYN &&
+                     self->kind != TY_OPAQUE && self->kind != TY_PROJECTION;
+    if ((!count || is_global) && !solve_builtin(in, goal, &proof.outcome))
+        proof = select_impl(in, goal);
+    if (count && proof.outcome == FAILS)
+        proof.outcome = count == 1 && unify(in, assumed, goal) ? HOLDS : UNDECIDED;
+    return proof;
+}
+
+static Type *value_in_impl(Infer *in, const Selection *proof, const Type *projection)
+{
+    const Def *declared = projection->def,
+              *item = crate_member(in->program->crate, proof->impl, declared->name, NS_TYPE);
+    if (!item && declared->node->type)
+        return instantiate(in, written_type(in->program, declared->node->type), projection->args);
+    if (!item || item->unsupported)
+        abandon(in, "impl without its associated type");
+    VfList args = list_copy(proof->args);
+    for (guint i = declared->inherited; i < projection->args.len; i++)
+        vf_list_push(in->session->arena, &args, projection->args.at[i]);
+    return instantiate(in, written_type(in->program, item->node->type), args);
 }
 
 static Outcome solve_equality(Infer *in, Type *projection, Type *wanted)
 {
     if (type_arg(projection, 0)->kind == TY_VAR)
         return UNDECIDED;
-    Type *assumed = NULL, *value = projection;
+    Type *assumed = NULL;
     guint count = find_assumption(in, projection, &assumed);
     if (count > 1)
         return UNDECIDED;
     if (count)
         return unify(in, assumed, type_pair(in->session, TY_EQUALS, projection, wanted)) ? HOLDS
                                                                                          : FAILS;
-
-    Selection proof = select_proof(
-        in, type_new(in->session, TY_IMPLEMENTS, projection->def->parent, projection->args));
+    const Def *trait = projection->def->parent;
+    guint arity = trait->generics.len;
+    Selection proof = select_proof(in, type_new(in->session, TY_IMPLEMENTS, trait,
+                                                (VfList){projection->args.at, arity, arity}));
     if (proof.outcome != HOLDS)
         return proof.outcome;
-    if (proof.impl) {
-        const Def *item =
-            crate_member(in->program->crate, proof.impl, projection->def->name, NS_TYPE);
-        if (!item || item->unsupported)
-            abandon(in, "impl without its associated type");
-        value = instantiate(in, written_type(in->program, item->node->type), proof.args);
-    }
-    return unify(in, value, wanted) ? HOLDS : FAILS;
+    Type *value =
+        proof.impl ? value_in_impl(in, &proof, projection) : builtin_projection(in, projection);
+    return unify(in, value ? value : projection, wanted) ? HOLDS : FAILS;
 }
 
-static Outcome solve(Infer *in, Type *goal)
+/* The same but for the names of their variables. */
+static bool is_alike(Type *a, Type *b)
 {
-    if (contains_kind(in, goal, TY_ERROR))
-        abandon(in, "bound on a type that has an error");
+    a = known(a);
+    b = known(b);
+    bool alike = a->kind == b->kind && a->def == b->def && a->name == b->name &&
+                 a->flags == b->flags && a->args.len == b->args.len &&
+                 (is_variable(a) || a->serial == b->serial);
+    for (guint i = 0; alike && a != b && i < a->args.len; i++)
+        alike = is_alike(a->args.at[i], b->args.at[i]);
+    return alike;
+}
+
+/* Whether the proof has come back to where it was. Only an auto trait may rest on itself. */
+static bool is_cycle(Infer *in, const Obligation *goal, Outcome *outcome)
+{
+    Type *predicate = goal->predicate;
+    bool is_coinductive = true;
+    for (const Obligation *outer = goal->parent; outer; outer = outer->parent) {
+        const Def *trait = outer->predicate->def;
+        is_coinductive &= trait && (trait->node->flags & F_AUTO || is_lang(trait, "sized"));
+        if (!is_alike(outer->predicate, predicate))
+            continue;
+        *outcome = is_coinductive ? HOLDS : UNDECIDED;
+        if (!is_coinductive && !contains_kind(in, predicate, TY_VAR))
+            abandon(in, "proof that rests on itself");
+        return true;
+    }
+    return false;
+}
+
+/* rustc is silent on what follows from an error. */
+static Outcome give_way(Infer *in, const Type *predicate)
+{
+    if (predicate->kind == TY_EQUALS)
+        unify(in, type_arg(predicate, 1), type_named(in->session, TY_ERROR, NULL));
+    return HOLDS;
+}
+
+Outcome solve(Infer *in, const Obligation *goal)
+{
+    Type *predicate = goal->predicate;
+    Outcome outcome = UNDECIDED;
+    if (contains_kind(in, predicate, TY_ERROR))
+        return give_way(in, predicate);
+    if (subject_of(predicate)->kind == TY_VAR || is_cycle(in, goal, &outcome))
+        return outcome;
+    Obligation outer = in->origin;
+    in->origin = (Obligation){
+        .parent = goal, .cause = goal->cause, .written = goal->written, .depth = goal->depth + 1};
     step_in(in);
-    Outcome outcome = goal->kind == TY_EQUALS
-                          ? solve_equality(in, type_arg(goal, 0), type_arg(goal, 1))
-                          : select_proof(in, goal).outcome;
+    outcome = predicate->kind == TY_EQUALS
+                  ? solve_equality(in, type_arg(predicate, 0), type_arg(predicate, 1))
+                  : select_proof(in, predicate).outcome;
     step_out(in);
+    in->origin = outer;
     return outcome;
-}
-
-Outcome settle(Infer *in, guint from)
-{
-    for (bool progress = true; progress;) {
-        progress = false;
-        for (guint i = from; i < in->pending.len;) {
-            Outcome outcome = solve(in, in->pending.at[i]);
-            if (outcome == FAILS)
-                return FAILS;
-            if (outcome == HOLDS)
-                in->pending.at[i] = in->pending.at[--in->pending.len];
-            else
-                i++;
-            progress |= outcome == HOLDS;
-        }
-    }
-    return in->pending.len > from ? UNDECIDED : HOLDS;
-}
-
-Type *normalize(Infer *in, Type *projection)
-{
-    Type *result = fresh(in, TY_VAR);
-    Type *goal = type_pair(in->session, TY_EQUALS, projection, result);
-    if (solve(in, goal) != HOLDS)
-        require(in, goal);
-    return result;
 }

@@ -1,4 +1,4 @@
-/* Proves predicates, from the item's own bounds and the crate's impls. */
+/* Proves predicates, from the item's own bounds and the impls of the crate and the library. */
 #pragma once
 
 #include "types/infer.h"
@@ -15,18 +15,38 @@ void assume_predicates(Infer *in, const Def *item, VfList args);
 /* The same without the parent's. */
 void assume_own_predicates(Infer *in, const Def *item, VfList args);
 
-/* What may be assumed of `self`: the item's bounds, and those that come with a projection or a
- * `dyn`. */
-VfList assumptions(Infer *in, Type *self);
-/* That `self` implements the trait of a TY_DYN. */
-Type *object_predicate(Infer *in, const Type *object, Type *self);
+/* Adds the predicate and all that its supertraits add to `list`. Projections are not normalised. */
+void elaborate(Infer *in, Type *predicate, VfList *list);
+/* The same for the bounds that come with a `dyn`, a projection or an opaque type. */
+VfList inherent_bounds(Infer *in, Type *self);
+
+/* `self: trait<argument>`. `argument` may be NULL. */
+Type *trait_predicate(Infer *in, const Def *trait, Type *self, Type *argument);
+/* Abandons the check if the library has none such. */
+const Def *lang_item(Infer *in, const char *name);
+
+static inline bool is_lang(const Def *def, const char *name)
+{
+    return def && same_text(def->lang, name);
+}
+
+/* The Self of a TY_IMPLEMENTS or a TY_EQUALS. */
+static inline Type *subject_of(const Type *predicate)
+{
+    return type_arg(predicate->kind == TY_EQUALS ? type_arg(predicate, 0) : predicate, 0);
+}
 
 void require(Infer *in, Type *predicate);
 /* Requires what the item and its parent ask of these arguments. */
 void require_predicates(Infer *in, const Def *item, VfList args);
 
-/* Works on the pending predicates from that index on, until nothing more can be learnt. */
+/* Works on the pending predicates from that index on, until nothing more can be learnt. The
+ * first that fails is taken out, and left in `in->failed`. */
 Outcome settle(Infer *in, guint from);
+/* What would come of the predicate. It decides nothing. */
+Outcome evaluate(Infer *in, Type *predicate);
+/* One step of a proof, whose conditions are left pending. */
+Outcome solve(Infer *in, const Obligation *goal);
 
 /* The type that a projection stands for, or a variable that will be. */
 Type *normalize(Infer *in, Type *projection);

@@ -11,6 +11,15 @@ Type *project(Checker *c, const Def *trait, const char *name, Type *self, Type *
 Type *project_lang(Checker *c, const char *lang, const char *name, Type *self, Type *argument);
 /* Whether `self: lang` is sure to hold, by what is known now. It decides nothing. */
 bool implements_lang(Checker *c, const char *lang, Type *self);
+/* Whether it could hold. */
+bool may_implement(Checker *c, const Def *trait, Type *self, Type *argument);
+const Def *trait_item(Checker *c, const Def *trait, const char *name, Namespace ns);
+/* What is asked of a variable, or what comes with any other type. */
+VfList expected_bounds(Checker *c, Type *type);
+
+/* What is required from now on is blamed on `node` if it fails; with NULL, it abandons the body.
+ * Returns the cause that was in force, to put back in `c->in->origin`. */
+Cause *blame_on(Checker *c, Node *node, const Def *item);
 
 /* Works on the pending predicates. One that fails is reported, or else abandons the body. */
 Outcome settle_body(Checker *c);
@@ -44,6 +53,13 @@ void use_mutably(Checker *c, Node *place);
 /* `a[i]` and `*a`. Where they are calls, the node has the method as its `target`, and the borrow of
  * `a` is among the adjustments of `a`. So are the borrows of an operator's operands. */
 Check check_indexing, check_dereference;
+
+/* Makes a node the call of a method of the trait of that TY_IMPLEMENTS. */
+void use_trait_method(Checker *c, Node *node, const Type *predicate, const char *method);
+/* autoderef(), which also counts the step and gives up on an endless chain. */
+Type *next_deref(Checker *c, Type *type, guint *steps);
+/* Adds the adjustment `&e` or `&mut e`. */
+void adjust_borrow(Checker *c, Node *expr, guint32 flags);
 
 /* A function's result as its own body sees it: each `impl Trait` is a variable with those bounds.
  * For an `async fn` it is the result as written. */

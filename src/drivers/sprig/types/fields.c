@@ -1,5 +1,5 @@
 /* Struct literals and field accesses. */
-#include "types/checker.h"
+#include "traits/uses.h"
 
 Type *field_type(Checker *c, const Def *field, const Type *adt)
 {
@@ -51,14 +51,18 @@ Type *check_struct_literal(Checker *c, Node *expr, Expected expected)
             check_expr(c, value->lhs, ANY_TYPE);
         return type;
     }
-    unify(c->in, type, guided_by(c, type, type, expected));
+    const Type *guide = guided_by(c, type, type, expected);
     const Def *owner = expr->typed->target;
     bool *seen = VF_NEW_ARRAY(c->session->arena, bool, owner->node->list.len + 1), all_known = true;
     EACH (Node, value, expr->list) {
         const Def *field = named_field(c, owner, value, seen);
-        check_coerced(c, value->lhs,
-                      field ? field_type(c, field, type)
-                            : report(c, value->name.span, "unknown or repeated field"));
+        Type *formal = field ? field_type(c, field, type)
+                             : report(c, value->name.span, "unknown or repeated field");
+        Type *wanted = field ? field_type(c, field, guide) : formal;
+        /* `&S<dyn T>` may be wanted of a literal that is yet to be unsized. */
+        if (!is_unsized(known(wanted)))
+            unify(c->in, formal, wanted);
+        check_coerced(c, value->lhs, formal);
         all_known = all_known && field;
     }
     if (all_known)
@@ -87,7 +91,7 @@ Type *check_field(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
     Type *type = check_expr(c, expr->lhs, ANY_TYPE);
     if (has_error(c, type))
         return error_type(c);
-    for (guint steps = 0; type; steps++, type = autoderef(c, known(type))) {
+    for (guint steps = 0; type; type = next_deref(c, type, &steps)) {
         Type *found = own_field(c, expr, structure_of(c, type));
         if (!found)
             continue;

@@ -1,7 +1,5 @@
 #include "types/infer.h"
 
-#include "traits/solve.h"
-
 void abandon(Infer *in, const char *construct)
 {
     in->unsupported = construct;
@@ -77,6 +75,11 @@ static bool assign(Infer *in, Type *variable, Type *value)
     return true;
 }
 
+static bool is_anonymous(const Type *type)
+{
+    return type->kind >= TY_CLOSURE && type->kind <= TY_OPAQUE;
+}
+
 static bool equate(Infer *in, Type *a, Type *b)
 {
     a = known(a);
@@ -95,7 +98,8 @@ static bool equate(Infer *in, Type *a, Type *b)
     if (a->kind == TY_ERROR || b->kind == TY_ERROR)
         return true;
     bool same = a->kind == b->kind && a->flags == b->flags && a->name == b->name &&
-                a->def == b->def && a->args.len == b->args.len;
+                a->def == b->def && a->args.len == b->args.len &&
+                (!is_anonymous(a) || a->serial == b->serial);
     step_in(in);
     for (guint i = 0; same && i < a->args.len; i++)
         same = equate(in, a->args.at[i], b->args.at[i]);
@@ -112,7 +116,23 @@ bool unify(Infer *in, Type *a, Type *b)
     return false;
 }
 
-static Type *without_args(Infer *in, const Type *type)
+bool is_same_type(Infer *in, Type *a, Type *b)
+{
+    Snapshot before = snapshot(in);
+    bool same = equate(in, a, b) && in->trail.len == before.trail;
+    roll_back(in, before);
+    return same;
+}
+
+bool can_unify(Infer *in, Type *a, Type *b)
+{
+    Snapshot before = snapshot(in);
+    bool fits = equate(in, a, b);
+    roll_back(in, before);
+    return fits;
+}
+
+Type *without_args(Infer *in, const Type *type)
 {
     Type *copy = VF_NEW(in->session->arena, Type);
     *copy = *type;
@@ -131,55 +151,6 @@ Type *frozen(Infer *in, Type *type)
         vf_list_push(in->session->arena, &copy->args, frozen(in, arg));
     step_out(in);
     return copy;
-}
-
-void add_defaults(Infer *in, const Def *item, VfList *args)
-{
-    while (args->len < item->generics.len) {
-        Type *written = written_default(in->program, item->generics.at[args->len]);
-        if (!written)
-            abandon(in, "wrong number of generic arguments");
-        vf_list_push(in->session->arena, args, instantiate(in, written, *args));
-    }
-}
-
-static Type *instantiate_parts(Infer *in, Type *written, VfList args)
-{
-    Type *type = without_args(in, written);
-    EACH (Type, arg, written->args) {
-        /* The left side of an equality is the projection itself, and not what it stands for. */
-        bool is_subject = written->kind == TY_EQUALS && !type->args.len;
-        vf_list_push(in->session->arena, &type->args,
-                     is_subject ? instantiate_parts(in, arg, args) : instantiate(in, arg, args));
-    }
-    if (type->def)
-        add_defaults(in, type->def, &type->args);
-    return type;
-}
-
-Type *instantiate(Infer *in, Type *written, VfList args)
-{
-    if (written->kind == TY_UNKNOWN)
-        abandon(in, written->name);
-    if (written->kind == TY_OMITTED)
-        return fresh(in, TY_VAR);
-    if (written->kind == TY_CONST_EXPR && !written->name)
-        abandon(in, "const that sprig can't evaluate");
-    if (written->kind == TY_CONST_EXPR)
-        return type_named(in->session, TY_CONST, written->name);
-    if (written->kind == TY_PARAM || written->kind == TY_IMPL) {
-        if (written->def->index >= args.len)
-            abandon(in, "generic parameter out of its scope");
-        return args.at[written->def->index];
-    }
-    step_in(in);
-    Type *type = written->args.len || written->def ? instantiate_parts(in, written, args) : written;
-    if (type->kind == TY_ALIAS)
-        type = instantiate(in, written_type(in->program, type->def->node->type), type->args);
-    else if (type->kind == TY_PROJECTION)
-        type = normalize(in, type);
-    step_out(in);
-    return type;
 }
 
 void apply_fallback(Infer *in)

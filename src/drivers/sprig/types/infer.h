@@ -11,11 +11,33 @@ enum {
     STEPS_IN_RESERVE = 2000000
 };
 
+/* Why a predicate is required, which decides where it is blamed if it fails. */
+typedef struct {
+    Node *node;       /* an operator or a coerced expression; or the path or method call of `item` */
+    const Def *item;  /* whose predicates these are */
+    Node *call;       /* that calls `item` */
+    bool is_reported; /* rustc merges errors in ways that sprig doesn't follow */
+} Cause;
+
+/* A predicate that waits for its proof. */
+typedef struct Obligation {
+    Type *predicate;
+    const struct Obligation *parent; /* that it is a condition of */
+    Cause *cause;                    /* NULL if sprig doesn't know rustc's span */
+    const Type *written;             /* the predicate of the cause's item that it comes from */
+    VfList awaited;                  /* its variables, when it was last found undecided */
+    guint depth;
+} Obligation;
+
 typedef struct {
     Program *program;
     Session *session;
     VfList variables, trail; /* `trail`: the variables that have a value, in order */
-    VfList assumed, pending; /* predicates */
+    VfList assumed;          /* predicates */
+    VfList pending;          /* Obligation */
+    Obligation origin;       /* what a new obligation starts as */
+    const Obligation *failed;
+    bool keeps_projections; /* instantiate() doesn't normalise */
 
     int depth;
     const char *unsupported;
@@ -39,6 +61,10 @@ typedef struct {
     guint trail, pending, variables;
 } Snapshot;
 
+/* Whether they are the same already, and whether they could be. Neither decides anything. */
+bool is_same_type(Infer *in, Type *a, Type *b);
+bool can_unify(Infer *in, Type *a, Type *b);
+
 Snapshot snapshot(const Infer *in);
 void roll_back(Infer *in, Snapshot to);
 
@@ -49,6 +75,11 @@ bool contains_kind(Infer *in, Type *type, TypeKind kind);
 /* What a written type means with `args` for its parameters: aliases are expanded, defaults filled
  * in and projections normalised, now or by a pending predicate. */
 Type *instantiate(Infer *in, Type *written, VfList args);
+/* The same with the projections left as they are, and what then normalises those. */
+Type *instantiate_rigid(Infer *in, Type *written, VfList args);
+Type *normalized(Infer *in, Type *type);
+/* A copy of the outermost part, with no arguments. */
+Type *without_args(Infer *in, const Type *type);
 /* Fills in the defaults of the item's parameters that `args` leaves out. */
 void add_defaults(Infer *in, const Def *item, VfList *args);
 

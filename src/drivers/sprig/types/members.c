@@ -1,159 +1,238 @@
-/* Looks up methods and other associated items. Those of the library are out of sight, so it
- * answers only where none of them could come first. */
+/* Looks up methods and other associated items, in rustc's order. */
 #include "traits/index.h"
-#include "types/checker.h"
-
-/* The prelude's traits give these to every type or to every reference. */
-static const char universal_methods[] =
-    "into try_into from try_from clone clone_from to_owned clone_into";
+#include "traits/uses.h"
 
 typedef struct {
+    const Def *item;
+    Type *self; /* the type whose bound or impl it comes from; NULL for a trait in scope */
+} Candidate;
+
+typedef struct {
+    Checker *c;
     const Node *node;
     Symbol name;
-    Type *type;     /* the receiver after adjustments, or the `T` of `T::name` */
-    bool is_method; /* compare `type` with that of `self`, and not with `Self` */
-} Query;
+    bool is_method; /* compare a type with that of `self`, and not with `Self` */
+    VfList inherent, in_scope;
+    const Def *private_item; /* one that was passed over */
+    bool met_unstable;
+} Probe;
 
-static bool holds(VfList list, const void *wanted)
+static void add_candidate(Probe *probe, VfList *list, const Def *item, Type *self)
 {
-    EACH (Def, element, list)
-        if (element == wanted)
-            return true;
-    return false;
+    if (!item || def_is(item, N_ALIAS) || (probe->is_method && !takes_self(item->node)))
+        return;
+    EACH (Candidate, earlier, *list)
+        if (earlier->item == item && (earlier->self == self || def_is(item->parent, N_IMPL)))
+            return;
+    Candidate *candidate = VF_NEW(probe->c->session->arena, Candidate);
+    *candidate = (Candidate){item, self};
+    vf_list_push(probe->c->session->arena, list, candidate);
 }
 
-static Type *behind_references(Type *type)
+static const Def *item_of(const Probe *probe, const Def *trait)
 {
-    while (type->kind == TY_REF)
-        type = type_arg(type, 0);
-    return type;
-}
-
-static bool bind_candidate(Checker *c, const Query *query, Member *member)
-{
-    const Def *owner = member->item->parent;
-    member->args = fresh_args(c->in, owner);
-    Type *written = query->is_method
-                        ? written_type(c->program, ((Node *)member->item->node->list.at[0])->type)
-                        : written_self(c->program, owner);
-    return unify(c->in, instantiate(c->in, written, member->args), query->type);
-}
-
-static bool applies(Checker *c, const Query *query, const Def *item)
-{
-    Snapshot before = snapshot(c->in);
-    Member member = {item};
-    bool fits = bind_candidate(c, query, &member);
-    if (fits && def_is(item->parent, N_TRAIT))
-        require(c->in, type_new(c->session, TY_IMPLEMENTS, item->parent, member.args));
-    else if (fits)
-        require_predicates(c->in, item->parent, member.args);
-    fits = fits && settle(c->in, before.pending) != FAILS;
-    roll_back(c->in, before);
-    return fits;
+    return crate_member(probe->c->program->crate, trait, probe->name, NS_VALUE);
 }
 
 /* A `dyn`, or a bound on a parameter, brings its trait's items along, as if they were inherent. */
-static bool is_assumed(Checker *c, const Def *trait, Type *type)
+static void add_inherent(Probe *probe, Type *type)
 {
-    type = behind_references(type);
+    Checker *c = probe->c;
+    VfList own = candidates_for(c->program, probe->name,
+                                crate_associated(c->program->crate, probe->name), type);
+    EACH (Def, item, own)
+        if (def_is(item->parent, N_IMPL) && !item->parent->node->path &&
+            (type->kind == TY_ADT || type->kind == TY_DYN))
+            add_candidate(probe, &probe->inherent, item, type);
+    Head head = library_head(type);
+    VfList external = head.builtin || (head.def && def_is_external(head.def))
+                          ? library_inherent(c->session, head, probe->name)
+                          : (VfList){0};
+    EACH (Def, item, external)
+        add_candidate(probe, &probe->inherent, item, type);
     if (type->kind != TY_PARAM && type->kind != TY_DYN)
-        return false;
-    VfList all = assumptions(c->in, type);
-    EACH (Type, assumed, all)
-        if (assumed->def == trait && type_arg(assumed, 0)->def == type->def)
-            return true;
-    return false;
+        return;
+    VfList bounds = type->kind == TY_DYN ? inherent_bounds(c->in, type) : c->in->assumed;
+    EACH (Type, bound, bounds)
+        if (bound->kind == TY_IMPLEMENTS && is_same_type(c->in, type_arg(bound, 0), type))
+            add_candidate(probe, &probe->inherent, item_of(probe, bound->def), type);
 }
 
-static const Def *pick(Checker *c, const Query *query, bool inherent)
+static void add_traits(Probe *probe, VfList traits)
 {
-    const Def *found = NULL;
-    VfList items = candidates_for(c->program, query->name,
-                                  crate_associated(c->program->crate, query->name), query->type);
-    EACH (Def, item, items) {
-        const Def *owner = item->parent;
-        bool in_trait = def_is(owner, N_TRAIT);
-        if ((!in_trait && owner->node->path) || def_is(item, N_ALIAS) ||
-            (query->is_method && !takes_self(item->node)))
-            continue;
+    EACH (Def, trait, traits)
+        add_candidate(probe, &probe->in_scope, item_of(probe, trait), NULL);
+}
 
-        if (inherent != (!in_trait || is_assumed(c, owner, query->type)) ||
-            !applies(c, query, item))
+static bool bind_candidate(const Probe *probe, const Candidate *candidate, Type *type,
+                           Member *member)
+{
+    Checker *c = probe->c;
+    const Def *item = candidate->item, *owner = item->parent;
+    *member = (Member){item, fresh_args(c->in, owner)};
+    if (candidate->self && def_is(owner, N_TRAIT))
+        member->args.at[0] = candidate->self;
+    Type *written = probe->is_method
+                        ? written_type(c->program, ((Node *)item->node->list.at[0])->type)
+                        : written_self(c->program, owner);
+    return unify(c->in, instantiate(c->in, written, member->args), type);
+}
+
+/* Older editions don't see `into_iter` on an array or a boxed slice. */
+static bool is_hidden_by_edition(const Probe *probe, const Def *trait, const Type *self)
+{
+    int edition = probe->c->session->edition;
+    bool is_boxed_slice =
+        self->kind == TY_ADT && is_lang(self->def, "owned_box") && type_arg(self, 0)->kind == TY_SLICE;
+    return probe->is_method &&
+           ((self->kind == TY_ARRAY && edition < 2021) || (is_boxed_slice && edition < 2024)) &&
+           node_attribute(trait->node, "rustc_skip_during_method_dispatch");
+}
+
+static bool applies(const Probe *probe, const Candidate *candidate, Type *type)
+{
+    Infer *in = probe->c->in;
+    const Def *owner = candidate->item->parent;
+    Snapshot before = snapshot(in);
+    Member member;
+    bool fits = bind_candidate(probe, candidate, type, &member);
+    if (fits && def_is(owner, N_TRAIT)) {
+        fits = !is_hidden_by_edition(probe, owner, known(member.args.at[0]));
+        require(in, type_new(in->session, TY_IMPLEMENTS, owner, member.args));
+    } else if (fits) {
+        require_predicates(in, owner, member.args);
+    }
+    fits = fits && settle(in, before.pending) != FAILS;
+    roll_back(in, before);
+    return fits;
+}
+
+static bool is_unstable(const Def *item)
+{
+    return def_is_external(item) && !node_attribute(item->node, "stable") &&
+           node_attribute(item->node, "unstable");
+}
+
+static const Candidate *pick(Probe *probe, VfList candidates, Type *type)
+{
+    const Candidate *found = NULL;
+    EACH (Candidate, candidate, candidates) {
+        const Def *item = candidate->item;
+        if (!applies(probe, candidate, type))
             continue;
-        if (found)
-            abandon(c->in, "ambiguous associated item");
-        if (!inherent && !holds(query->node->traits, owner))
-            abandon(c->in, "trait that may not be in scope");
-        if (!in_trait && !def_is_within(c->item, item->visible))
-            abandon(c->in, "private associated item");
-        found = item;
+        if (def_is(item->parent, N_IMPL) && item->visible &&
+            !def_is_within(probe->c->item, item->visible))
+            probe->private_item = item;
+        else if (is_unstable(item))
+            probe->met_unstable = true;
+        else if (found && found->item != item)
+            abandon(probe->c->in, "ambiguous associated item");
+        else if (!found)
+            found = candidate;
     }
     return found;
 }
 
-static bool find(Checker *c, const Query *query, Member *member)
+static bool find(Probe *probe, Type *type, Member *member)
 {
-    member->item = pick(c, query, true);
-    if (!member->item)
-        member->item = pick(c, query, false);
-    return member->item && bind_candidate(c, query, member);
+    const Candidate *found = pick(probe, probe->inherent, type);
+    if (!found)
+        found = pick(probe, probe->in_scope, type);
+    return found && bind_candidate(probe, found, type, member);
 }
 
-static G_NORETURN void abandon_to_library(Checker *c, Symbol name)
+/* No item, once the error has been reported. */
+static Member not_found(const Probe *probe, Span name)
 {
-    abandon(c->in, vf_arena_printf(c->session->arena, "`%s`, which may be the library's", name));
-}
-
-static bool has_library_items(const Type *type)
-{
-    return type->kind != TY_ADT && type->kind != TY_DYN && type->kind != TY_PARAM &&
-           type->kind != TY_PROJECTION && type->kind != TY_TUPLE && type->kind != TY_REF;
+    Checker *c = probe->c;
+    bool is_open = c->program->crate->has_unknown_impls || !library_lang_item(c->session, "sized");
+    for (const Def *scope = c->item; scope; scope = scope->parent)
+        is_open |= scope->open != NULL;
+    if (is_open || probe->met_unstable || probe->private_item || name.mark || name.lo == name.hi)
+        abandon(c->in, vf_arena_printf(c->session->arena, "`%s`, which was not found", probe->name));
+    report(c, name, "no such associated item");
+    return (Member){0};
 }
 
 Member find_associated(Checker *c, const Node *path, Type *self)
 {
-    Query query = {path, path_segment(path, 0)->name.text, self};
+    const Ident *name = &path_segment(path, 0)->name;
+    Probe probe = {c, path, name->text};
+    add_inherent(&probe, self);
+    add_traits(&probe, path->traits);
     Member member;
-    if (has_library_items(self) || !find(c, &query, &member))
-        abandon_to_library(c, query.name);
-    return member;
+    return find(&probe, self, &member) ? member : not_found(&probe, name->span);
 }
 
-/* At each step of auto-deref: by value, then by `&`, then by `&mut`. */
-static bool find_at_step(Checker *c, Node *call, Type *type, guint steps, Member *member)
+/* One step of auto-deref. After the last, an array is tried as a slice. */
+typedef struct {
+    Type *type;
+    guint derefs;
+    bool unsizes;
+} Step;
+
+static bool find_by_reference(Probe *probe, Node *receiver, Step step, Member *member)
 {
-    Query query = {call, call->name.text, type, true};
-    if (find(c, &query, member)) {
-        bool reborrows = type->kind == TY_REF;
-        adjust_derefs(c, call->lhs, steps + reborrows);
-        if (reborrows)
-            adjust(c, call->lhs, ADJUST_BORROW, type);
-        return true;
-    }
-    if (is_one_of(query.name, universal_methods))
-        abandon_to_library(c, query.name);
+    Checker *c = probe->c;
     for (guint32 flags = 0; flags <= F_MUTABLE; flags += F_MUTABLE) {
-        query.type = type_around(c->session, TY_REF, flags, type);
-        if (!find(c, &query, member))
+        Type *reference = type_around(c->session, TY_REF, flags, step.type);
+        if (!find(probe, reference, member))
             continue;
-        adjust_derefs(c, call->lhs, steps);
-        adjust(c, call->lhs, ADJUST_BORROW, query.type);
+        adjust_derefs(c, receiver, step.derefs);
+        adjust_borrow(c, receiver, flags);
+        if (step.unsizes)
+            adjust(c, receiver, ADJUST_UNSIZE, reference);
         return true;
     }
     return false;
 }
 
+/* By value, then by `&`, then by `&mut`, then as a `*const`. */
+static bool find_at_step(Probe *probe, Node *receiver, Step step, Member *member)
+{
+    Checker *c = probe->c;
+    Type *type = step.type;
+    if (!step.unsizes && find(probe, type, member)) {
+        adjust_derefs(c, receiver, step.derefs + (type->kind == TY_REF));
+        if (type->kind == TY_REF)
+            adjust_borrow(c, receiver, type->flags);
+        return true;
+    }
+    if (find_by_reference(probe, receiver, step, member))
+        return true;
+    if (type->kind != TY_POINTER || !type->flags)
+        return false;
+    Type *constant = type_around(c->session, TY_POINTER, 0, type_arg(type, 0));
+    add_inherent(probe, constant);
+    if (!find(probe, constant, member))
+        return false;
+    adjust_derefs(c, receiver, step.derefs);
+    adjust(c, receiver, ADJUST_MUT_TO_CONST, constant);
+    return true;
+}
+
 Member find_method(Checker *c, Node *call)
 {
-    Type *type = structure_of(c, without_parentheses(call->lhs)->typed->type), *innermost = type;
-    while (innermost->kind == TY_REF)
-        innermost = structure_of(c, type_arg(innermost, 0));
-    Member member;
-    for (guint steps = 0; type && !has_library_items(innermost); steps++) {
-        if (find_at_step(c, call, type, steps, &member))
-            return member;
-        type = type->kind == TY_REF ? type_arg(type, 0) : NULL;
+    Probe probe = {c, call, call->name.text, true};
+    VfList types = {0};
+    Type *type = adjusted_type(call->lhs), *last = NULL;
+    for (guint steps = 0; type; type = next_deref(c, last, &steps)) {
+        last = structure_of(c, type);
+        if (last->kind == TY_ERROR)
+            return (Member){0};
+        vf_list_push(c->session->arena, &types, last);
+        add_inherent(&probe, last);
     }
-    abandon_to_library(c, call->name.text);
+    Type *slice =
+        last->kind == TY_ARRAY ? type_around(c->session, TY_SLICE, 0, type_arg(last, 0)) : NULL;
+    if (slice)
+        add_inherent(&probe, slice);
+    add_traits(&probe, call->traits);
+    Member member;
+    for (guint i = 0; i < types.len; i++)
+        if (find_at_step(&probe, call->lhs, (Step){types.at[i], i}, &member))
+            return member;
+    if (slice && find_at_step(&probe, call->lhs, (Step){slice, types.len - 1, true}, &member))
+        return member;
+    return not_found(&probe, call->name.span);
 }

@@ -1,5 +1,6 @@
 /* What a path in an expression or a pattern names, and with which generic arguments. */
-#include "types/checker.h"
+#include "traits/builtin.h"
+#include "traits/uses.h"
 
 static void require_usable(Checker *c, const Def *def)
 {
@@ -28,25 +29,21 @@ void use_item(Checker *c, Node *node, const Def *item, VfList inherited, const N
         add_defaults(c->in, owner, &args);
     while (args.len < owner->generics.len)
         vf_list_push(c->session->arena, &args, fresh(c->in, TY_VAR));
+    if (item == c->item && def_is(item, N_FN) &&
+        contains_kind(c->in, written_type(c->program, item->node->type), TY_IMPL_RESULT))
+        abandon(c->in, "recursion through an `impl Trait` result");
+    if (is_lang(item->parent, "drop"))
+        abandon(c->in, "call of a destructor");
+    Cause *outer = blame_on(c, node, item);
     require_predicates(c->in, owner, args);
+    c->in->origin.cause = outer;
     typed(c->session, node)->target = item;
     node->typed->args = args;
 }
 
 Type *signature_of(Checker *c, const Def *function, VfList args)
 {
-    const Node *node = function->node;
-    Type *pointer = type_named(c->session, TY_FN_POINTER,
-                               abi_of(node->flags & F_FOREIGN ? function->block : node));
-    pointer->flags = is_unsafe_item(node) ? F_UNSAFE : 0;
-    EACH (Node, parameter, node->list)
-        vf_list_push(c->session->arena, &pointer->args,
-                     instantiate(c->in, written_type(c->program, parameter->type), args));
-    Type *result = node->kind == N_FN
-                       ? instantiate(c->in, written_type(c->program, node->type), args)
-                       : type_new(c->session, TY_ADT, generic_owner(function), args);
-    vf_list_push(c->session->arena, &pointer->args, result);
-    return pointer;
+    return function_signature(c->in, function, args);
 }
 
 static Type *own_type(Checker *c, Type *written)
@@ -80,12 +77,21 @@ static Member trait_member(Checker *c, Node *path)
     return (Member){item, trait->args};
 }
 
+static Member struct_behind(Checker *c, Type *written)
+{
+    const Type *type = own_type(c, written);
+    if (type->kind != TY_ADT)
+        abandon(c->in, "path that names no struct");
+    return (Member){type->def, type->args};
+}
+
 /* The item of a path whose last segment depends on a type. No item if that type has an error. */
 static Member relative_member(Checker *c, Node *path, Namespace ns)
 {
     if (path->path || def_is(path->def, N_TRAIT))
         return trait_member(c, path);
-    Type *self = own_type(c, written_qualifier(c->program, path, true));
+    Type *self =
+        current(c, instantiate(c->in, written_qualifier(c->program, path, true), c->own_args));
     if (has_error(c, self))
         return (Member){0};
     bool is_enum = self->kind == TY_ADT && def_is(self->def, N_ENUM);
@@ -93,7 +99,7 @@ static Member relative_member(Checker *c, Node *path, Namespace ns)
         is_enum ? crate_member(c->program->crate, self->def, path_segment(path, 0)->name.text, ns)
                 : NULL;
     if (!variant && ns == NS_TYPE)
-        abandon(c->in, "associated type before braces");
+        return struct_behind(c, written_projection(c->program, path));
     return variant ? (Member){variant, self->args} : find_associated(c, path, self);
 }
 
@@ -106,10 +112,7 @@ static bool use_path(Checker *c, Node *node, Namespace ns)
     if (path->flags & F_RELATIVE) {
         member = relative_member(c, path, ns);
     } else if (path->def->kind == DEF_SELF || def_is(path->def, N_ALIAS)) {
-        Type *type = own_type(c, written_def(c->program, path->def, path_segment(path, 0), true));
-        if (type->kind != TY_ADT)
-            abandon(c->in, "path that names no struct");
-        member = (Member){type->def, type->args};
+        member = struct_behind(c, written_def(c->program, path->def, path_segment(path, 0), true));
         arguments = NULL;
     } else if (def_is(path->def, N_VARIANT) && !arguments && path->list.len > 1) {
         arguments = path_segment(path, 1)->generics;

@@ -1,0 +1,145 @@
+/* Where rustc reports a bound that doesn't hold. */
+#include "library/library.h"
+#include "traits/uses.h"
+
+Cause *blame_on(Checker *c, Node *node, const Def *item)
+{
+    Cause *earlier = c->in->origin.cause, *cause = node ? VF_NEW(c->session->arena, Cause) : NULL;
+    if (cause)
+        *cause = (Cause){node, item};
+    c->in->origin.cause = cause;
+    return earlier;
+}
+
+static bool mentions(const Type *written, const Def *parameter)
+{
+    EACH (Type, arg, written->args)
+        if (mentions(arg, parameter))
+            return true;
+    return written->def == parameter;
+}
+
+/* The first parameter in the predicate whose index is in [from, to). */
+static const Def *first_parameter(const Type *written, guint from, guint to)
+{
+    if (written->kind == TY_PARAM || written->kind == TY_IMPL)
+        return written->def->index >= from && written->def->index < to ? written->def : NULL;
+    const Def *found = NULL;
+    for (guint i = 0; i < written->args.len && !found; i++)
+        found = first_parameter(written->args.at[i], from, to);
+    return found;
+}
+
+static const Node *explicit_argument(const Node *arguments, guint index)
+{
+    if (!arguments)
+        return NULL;
+    EACH (Node, argument, arguments->list)
+        if (argument->kind != N_LIFETIME && !index--)
+            return argument;
+    return NULL;
+}
+
+/* How many of the call's arguments have the parameter in their type. `found` is the last. */
+static guint arguments_with(Checker *c, const Cause *cause, const Def *parameter, Node **found)
+{
+    const Node *call = cause->call;
+    VfList formal = cause->item->node->list;
+    guint count = 0, first = call && call->kind == N_METHOD_CALL;
+    for (guint i = 0; call && i < formal.len && i < call->list.len + first; i++) {
+        if (!mentions(written_type(c->program, ((Node *)formal.at[i])->type), parameter))
+            continue;
+        *found = i < first ? call->lhs : call->list.at[i - first];
+        count++;
+    }
+    return count;
+}
+
+/* rustc looks inside these for the part that an impl's condition is about. */
+static bool has_parts(const Node *expr)
+{
+    const Def *callee = expr->kind == N_CALL && expr->lhs->typed ? expr->lhs->typed->target : NULL;
+    return expr->kind == N_TUPLE || expr->kind == N_BORROW || expr->kind == N_STRUCT_LITERAL ||
+           def_is(callee, N_STRUCT) || def_is(callee, N_VARIANT);
+}
+
+static const Span *span_in_use(Checker *c, const Obligation *failed)
+{
+    const Cause *cause = failed->cause;
+    const Def *item = cause->item, *parameter = NULL;
+    Node *node = cause->node, *argument = NULL;
+    bool is_method = node->kind == N_METHOD_CALL;
+    if (!def_is(item, N_FN) || (!is_method && node->kind != N_NAME))
+        return NULL;
+    if (failed->written && failed->written->kind == TY_IMPLEMENTS)
+        parameter = first_parameter(failed->written, item->inherited, G_MAXUINT);
+    else if (failed->written)
+        return NULL;
+    if (parameter) {
+        const Node *given = explicit_argument(
+            is_method ? node->generics : path_segment(node->path, 0)->generics,
+            parameter->index - item->inherited);
+        if (given)
+            return given->kind == N_TYPE_INFER ? NULL : &given->span;
+    } else if (!failed->written && !is_method && node->path->type && node->path->path &&
+               item->inherited == 1) {
+        return &node->path->type->span;
+    } else if (!failed->written && !is_method && item->inherited == 1 &&
+               def_is(node->path->def, N_TRAIT)) {
+        parameter = item->generics.at[0];
+    } else {
+        return NULL;
+    }
+    guint count = arguments_with(c, cause, parameter, &argument);
+    if (count == 1) {
+        const Node *bare = without_parentheses(argument);
+        bool is_plain = bare->kind != N_CLOSURE && bare->kind != N_BLOCK && !argument->span.mark;
+        return is_plain && !(failed->parent && has_parts(bare)) ? &argument->span : NULL;
+    }
+    if (is_method)
+        return &node->name.span;
+    return !count && cause->call ? &cause->call->span : count ? &node->span : NULL;
+}
+
+static const Span *blamed_span(Checker *c, const Obligation *failed)
+{
+    const Node *node = failed->cause->node;
+    if (failed->cause->item)
+        return span_in_use(c, failed);
+    return node->kind == N_BINARY || node->kind == N_COMPOUND_ASSIGN ? &node->name.span
+                                                                     : &node->span;
+}
+
+static void report_failure(Checker *c, const Obligation *failed)
+{
+    Type *predicate = failed->predicate;
+    Cause *cause = failed->cause;
+    if (cause && cause->is_reported && predicate->kind == TY_EQUALS) {
+        unify(c->in, type_arg(predicate, 1), error_type(c));
+        return;
+    }
+    /* A value that is not Sized draws further errors, which sprig doesn't look for. */
+    bool is_plain = cause && !cause->is_reported && !is_lang(predicate->def, "sized") &&
+                    subject_of(predicate)->kind != TY_CLOSURE &&
+                    (predicate->kind == TY_IMPLEMENTS || !cause->item);
+    const Span *span = is_plain ? blamed_span(c, failed) : NULL;
+    if (!span || span->mark) {
+        const Def *trait = predicate->def ? predicate->def : type_arg(predicate, 0)->def->parent;
+        abandon(c->in,
+                vf_arena_printf(c->session->arena, "bound `%s` that doesn't hold", trait->name));
+    }
+    cause->is_reported = true;
+    report(c, *span, "bound that doesn't hold");
+    if (predicate->kind == TY_EQUALS)
+        unify(c->in, type_arg(predicate, 1), error_type(c));
+}
+
+Outcome settle_body(Checker *c)
+{
+    for (;;) {
+        Outcome outcome = settle(c->in, 0);
+        if (outcome != FAILS)
+            return outcome;
+        report_failure(c, c->in->failed);
+    }
+}

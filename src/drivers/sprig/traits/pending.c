@@ -1,0 +1,125 @@
+/* The predicates that wait for a proof. */
+#include "library/library.h"
+#include "traits/builtin.h"
+
+enum {
+    MAX_PROOF_DEPTH = 128 /* rustc's default */
+};
+
+const Def *lang_item(Infer *in, const char *name)
+{
+    const Def *item = library_lang_item(in->session, name);
+    if (!item)
+        abandon(in, vf_arena_printf(in->session->arena, "`%s` without the library", name));
+    return item;
+}
+
+Type *trait_predicate(Infer *in, const Def *trait, Type *self, Type *argument)
+{
+    Type *predicate = argument ? type_pair(in->session, TY_IMPLEMENTS, self, argument)
+                               : type_around(in->session, TY_IMPLEMENTS, 0, self);
+    predicate->def = trait;
+    return predicate;
+}
+
+void require(Infer *in, Type *predicate)
+{
+    if (predicate->kind == TY_ERROR ||
+        (is_lang(predicate->def, "sized") && is_plainly_sized(type_arg(predicate, 0))))
+        return;
+    Obligation *obligation = VF_NEW(in->session->arena, Obligation);
+    *obligation = in->origin;
+    obligation->predicate = predicate;
+    vf_list_push(in->session->arena, &in->pending, obligation);
+}
+
+void require_predicates(Infer *in, const Def *item, VfList args)
+{
+    bool is_root = !in->origin.parent;
+    if (def_is(item->parent, N_TRAIT)) {
+        guint count = item->inherited;
+        require(in, type_new(in->session, TY_IMPLEMENTS, item->parent,
+                             (VfList){args.at, count, count}));
+    } else if (def_is(item->parent, N_IMPL)) {
+        require_predicates(in, item->parent, args);
+    }
+    VfList predicates = written_predicates(in->program, item);
+    EACH (Type, predicate, predicates) {
+        if (is_root)
+            in->origin.written = predicate;
+        require(in, instantiate(in, predicate, args));
+    }
+    if (is_root)
+        in->origin.written = NULL;
+}
+
+static void collect_variables(Infer *in, Type *type, VfList *variables)
+{
+    type = known(type);
+    if (is_variable(type))
+        vf_list_push(in->session->arena, variables, type);
+    EACH (Type, arg, type->args)
+        collect_variables(in, arg, variables);
+}
+
+static bool is_stalled(const Obligation *obligation)
+{
+    EACH (Type, variable, obligation->awaited)
+        if (variable->value)
+            return false;
+    return obligation->awaited.len;
+}
+
+static Outcome attempt(Infer *in, Obligation *obligation)
+{
+    if (is_stalled(obligation))
+        return UNDECIDED;
+    if (obligation->depth > MAX_PROOF_DEPTH)
+        abandon(in, "proof that is too deep");
+    Outcome outcome = solve(in, obligation);
+    obligation->awaited.len = 0;
+    if (outcome == UNDECIDED)
+        collect_variables(in, obligation->predicate, &obligation->awaited);
+    return outcome;
+}
+
+Outcome settle(Infer *in, guint from)
+{
+    const Obligation *failed = NULL;
+    for (bool progress = true; progress && !failed;) {
+        guint kept = from, decided = in->trail.len;
+        for (guint i = from; i < in->pending.len; i++) {
+            Obligation *obligation = in->pending.at[i];
+            Outcome outcome = failed ? UNDECIDED : attempt(in, obligation);
+            if (outcome == UNDECIDED)
+                in->pending.at[kept++] = obligation;
+            else if (outcome == FAILS)
+                failed = obligation;
+        }
+        in->pending.len = kept;
+        progress = in->trail.len > decided;
+    }
+    in->failed = failed;
+    if (failed)
+        return FAILS;
+    return in->pending.len > from ? UNDECIDED : HOLDS;
+}
+
+Outcome evaluate(Infer *in, Type *predicate)
+{
+    Snapshot before = snapshot(in);
+    require(in, predicate);
+    Outcome outcome = settle(in, before.pending);
+    roll_back(in, before);
+    return outcome;
+}
+
+Type *normalize(Infer *in, Type *projection)
+{
+    Type *result = fresh(in, TY_VAR);
+    require(in, type_pair(in->session, TY_EQUALS, projection, result));
+    Obligation *pending = in->pending.at[--in->pending.len];
+    if (attempt(in, pending) != HOLDS)
+        vf_list_push(in->session->arena, &in->pending, pending);
+    return result;
+}
