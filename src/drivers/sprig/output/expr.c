@@ -105,6 +105,7 @@ static RrNode *write_unadjusted(Writer *w, Node *expr, bool mutably)
     case N_NAME:
         return write_name(w, expr);
     case N_CALL:
+        return expr->typed->target ? write_operator(w, expr, false) : write_call(w, expr);
     case N_METHOD_CALL:
         return write_call(w, expr);
     case N_STRUCT_LITERAL:
@@ -115,9 +116,8 @@ static RrNode *write_unadjusted(Writer *w, Node *expr, bool mutably)
     case N_BINARY:
     case N_COMPOUND_ASSIGN:
     case N_INDEX:
-        return write_operator(w, expr, mutably);
     case N_DEREF:
-        return wrapped(w, RR_DEREF, write_place(w, expr->lhs, mutably), type);
+        return write_operator(w, expr, mutably);
     case N_BORROW:
         return wrapped(w, RR_REF, write_place(w, expr->lhs, expr->flags & F_MUTABLE), type);
     case N_RAW_BORROW:
@@ -142,57 +142,10 @@ static RrNode *write_unadjusted(Writer *w, Node *expr, bool mutably)
     }
 }
 
-static RrNode *write_adjustment(Writer *w, RrNode *operand, const Adjustment *adjustment)
-{
-    static const char *const coercions[] = {[ADJUST_UNSIZE] = "unsize",
-                                            [ADJUST_REIFY] = "reify_fn",
-                                            [ADJUST_UNSAFE_FN] = "unsafe_fn",
-                                            [ADJUST_MUT_TO_CONST] = "mut_to_const"};
-    Type *type = known(adjustment->type);
-    switch (adjustment->kind) {
-    case ADJUST_DEREF:
-        return wrapped(w, RR_DEREF, operand, type);
-    case ADJUST_BORROW:
-        return wrapped(w, type->kind == TY_REF ? RR_REF : RR_RAW_REF, operand, type);
-    case ADJUST_NEVER:
-        return type->kind == TY_NEVER ? operand : wrapped(w, RR_NEVER_TO_ANY, operand, type);
-    default:
-        return rr_set_text(wrapped(w, RR_COERCE, operand, type), RR_F_KIND,
-                           coercions[adjustment->kind]);
-    }
-}
-
-/* Whether the two adjustments only borrow again what `operand` already is. */
-static bool is_idle_reborrow(const Node *expr, const RrNode *operand, Type *type,
-                             Adjustment *const *pair)
-{
-    const Type *result = known(pair[1]->type);
-    if (pair[0]->kind != ADJUST_DEREF || pair[1]->kind != ADJUST_BORROW || result->kind != TY_REF ||
-        result->flags != known(type)->flags)
-        return false;
-    bool is_static = operand->kind == RR_PATH && def_is(expr->typed->target, N_STATIC);
-    return !result->flags ||
-           !(is_static || operand->kind == RR_LOCAL || operand->kind == RR_FIELD ||
-             operand->kind == RR_TUPLE_FIELD || operand->kind == RR_DEREF);
-}
-
 static RrNode *write_adjusted(Writer *w, Node *expr, VfList adjustments, bool mutably)
 {
-    EACH (Adjustment, adjustment, adjustments)
-        if (adjustment->kind == ADJUST_BORROW)
-            mutably = known(adjustment->type)->flags & F_MUTABLE;
-    RrNode *out = located(w, write_unadjusted(w, expr, mutably), expr);
-    Type *type = expr->typed->type;
-    for (guint i = 0; i < adjustments.len; i++) {
-        Adjustment **next = (Adjustment **)adjustments.at + i;
-        if (i + 1 < adjustments.len && is_idle_reborrow(expr, out, type, next)) {
-            i++;
-            continue;
-        }
-        out = write_adjustment(w, out, *next);
-        type = (*next)->type;
-    }
-    return out;
+    RrNode *out = write_unadjusted(w, expr, is_used_mutably(adjustments, mutably));
+    return with_adjustments(w, located(w, out, expr), expr->typed->type, adjustments);
 }
 
 RrNode *write_place(Writer *w, Node *expr, bool mutably)

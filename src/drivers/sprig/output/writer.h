@@ -49,6 +49,9 @@ RrNode *wrapped(Writer *w, RrKind kind, RrNode *operand, Type *type);
 
 /* operators.c */
 RrNode *write_operator(Writer *w, Node *expr, bool mutably);
+RrNode *with_adjustments(Writer *w, RrNode *out, Type *type, VfList adjustments);
+/* Whether a place is, given its adjustments and whether what they yield is. */
+bool is_used_mutably(VfList adjustments, bool mutably);
 
 /* flow.c */
 RrNode *write_flow(Writer *w, Node *expr);

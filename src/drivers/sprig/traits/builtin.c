@@ -220,7 +220,7 @@ static Type *pointer_metadata(Infer *in, Type *self)
     const Type *tail = tail_of(in, self);
     if (tail->kind == TY_STR || tail->kind == TY_SLICE)
         return type_primitive(in->session, "usize");
-    if (evaluate(in, trait_predicate(in, lang_item(in, "sized"), self, NULL)) != HOLDS)
+    if (outcome_of(in, trait_predicate(in, lang_item(in, "sized"), self, NULL)) != HOLDS)
         abandon(in, "metadata of such a pointer");
     return type_unit(in->session);
 }

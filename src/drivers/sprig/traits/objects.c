@@ -10,7 +10,7 @@ static int rank(const Type *predicate)
     return predicate->kind == TY_EQUALS ? 1 : 2 * is_auto(predicate);
 }
 
-static const Def *named_by(const Type *predicate)
+static const Def *subject_item(const Type *predicate)
 {
     return predicate->kind == TY_EQUALS ? type_arg(predicate, 0)->def : predicate->def;
 }
@@ -18,7 +18,7 @@ static const Def *named_by(const Type *predicate)
 static int compare_predicates(const void *left, const void *right)
 {
     const Type *a = *(Type *const *)left, *b = *(Type *const *)right;
-    return rank(a) != rank(b) ? rank(a) - rank(b) : strcmp(named_by(a)->name, named_by(b)->name);
+    return rank(a) != rank(b) ? rank(a) - rank(b) : strcmp(subject_item(a)->name, subject_item(b)->name);
 }
 
 static void add_once(Infer *in, Type *object, Type *predicate)
@@ -59,7 +59,9 @@ static Type *written_last_field(Infer *in, const Type *type)
     if (type->kind != TY_ADT || !def_is(type->def, N_STRUCT) || !type->def->node->list.len)
         return NULL;
     VfList fields = type->def->node->list;
-    return written_type(in->program, ((Node *)fields.at[fields.len - 1])->type);
+    Type *last = written_type(in->program, ((Node *)fields.at[fields.len - 1])->type);
+    /* The library wraps a few types of crates that it keeps to itself, all of them sized. */
+    return last->kind == TY_UNKNOWN && type->def->crate_name ? type_unit(in->session) : last;
 }
 
 Type *last_field(Infer *in, const Type *type)

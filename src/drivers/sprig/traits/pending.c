@@ -105,7 +105,7 @@ Outcome settle(Infer *in, guint from)
     return in->pending.len > from ? UNDECIDED : HOLDS;
 }
 
-Outcome evaluate(Infer *in, Type *predicate)
+Outcome outcome_of(Infer *in, Type *predicate)
 {
     Snapshot before = snapshot(in);
     require(in, predicate);

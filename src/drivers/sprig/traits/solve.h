@@ -44,7 +44,7 @@ void require_predicates(Infer *in, const Def *item, VfList args);
  * first that fails is taken out, and left in `in->failed`. */
 Outcome settle(Infer *in, guint from);
 /* What would come of the predicate. It decides nothing. */
-Outcome evaluate(Infer *in, Type *predicate);
+Outcome outcome_of(Infer *in, Type *predicate);
 /* One step of a proof, whose conditions are left pending. */
 Outcome solve(Infer *in, const Obligation *goal);
 

@@ -31,12 +31,12 @@ Type *project_lang(Checker *c, const char *lang, const char *name, Type *self, T
 
 bool implements_lang(Checker *c, const char *lang, Type *self)
 {
-    return evaluate(c->in, trait_predicate(c->in, lang_item(c->in, lang), self, NULL)) == HOLDS;
+    return outcome_of(c->in, trait_predicate(c->in, lang_item(c->in, lang), self, NULL)) == HOLDS;
 }
 
 bool may_implement(Checker *c, const Def *trait, Type *self, Type *argument)
 {
-    return evaluate(c->in, trait_predicate(c->in, trait, self, argument)) != FAILS;
+    return outcome_of(c->in, trait_predicate(c->in, trait, self, argument)) != FAILS;
 }
 
 VfList expected_bounds(Checker *c, Type *type)

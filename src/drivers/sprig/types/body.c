@@ -108,8 +108,6 @@ static void finish_numbers(Checker *c)
         const Node *node = c->checked.at[i];
         if (node->kind == N_LITERAL)
             finish_literal(c, node, negation);
-        if (is_negation(node))
-            finish_negation(c, node);
         negation = is_negation(node) && !negation ? node : NULL;
     }
 }

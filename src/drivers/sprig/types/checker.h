@@ -98,7 +98,6 @@ void check_returned(Checker *c, Node *value);
 
 /* What waits until the types are final. */
 void finish_literal(Checker *c, const Node *literal, const Node *negation);
-void finish_negation(Checker *c, const Node *negation);
 void finish_cast(Checker *c, Node *cast);
 
 /* value.c: gives the node the `target` and `args` that its path names, and returns its type. */
