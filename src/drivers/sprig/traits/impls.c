@@ -1,113 +1,151 @@
-#include "traits/impls.h"
-
-#include "traits/index.h"
+/* The items of an impl, against those of its trait. */
+#include "types/declaration.h"
 
 static Namespace namespace_of(const Node *item)
 {
     return item->kind == N_ALIAS ? NS_TYPE : NS_VALUE;
 }
 
-/* A function's parameters and result, or a const's type. */
-static Type *outline(Infer *in, const Node *item, VfList args)
+/* With a variable for each `impl Trait` result of the trait's method. */
+static Type *with_holes(Infer *in, Type *written)
 {
-    Type *types = type_around(in->session, TY_TUPLE, 0,
-                              instantiate(in, written_type(in->program, item->type), args));
-    EACH (Node, parameter, item->list)
-        vf_list_push(in->session->arena, &types->args,
-                     instantiate(in, written_type(in->program, parameter->type), args));
-    return types;
+    if (written->kind == TY_IMPL_RESULT)
+        return type_named(in->session, TY_OMITTED, NULL);
+    Type *copy = VF_NEW(in->session->arena, Type);
+    *copy = *written;
+    copy->args = (VfList){0};
+    step_in(in);
+    EACH (Type, arg, written->args)
+        vf_list_push(in->session->arena, &copy->args, with_holes(in, arg));
+    step_out(in);
+    return copy;
 }
 
-static bool matches_declaration(Infer *in, const Def *item, const Def *declared, const Type *trait)
-{
-    const Node *node = item->node;
-    if (declared->unsupported || node->kind != declared->node->kind ||
-        node->flags & (F_UNSAFE | F_CONST) & ~(declared->node->flags & F_UNSAFE))
-        return false;
-    if (item->generics.len - item->inherited != declared->generics.len - declared->inherited)
-        return false;
-    VfList own = identity_args(in->session, item), args = list_copy(trait->args), bounds = {0};
-    if (node->kind == N_ALIAS) {
-        add_bounds(
-            in->program, declared->node->list,
-            type_new(in->session, TY_PROJECTION, declared, identity_args(in->session, declared)),
-            &bounds);
-        EACH (Type, bound, bounds)
-            require(in, instantiate(in, bound, args));
-        return true;
-    }
-    for (guint i = item->inherited; i < own.len; i++)
-        vf_list_push(in->session->arena, &args, own.at[i]);
-    guint assumed = in->assumed.len;
-    assume_own_predicates(in, declared, args);
-    require_predicates(in, item, own);
-    bool same = takes_self(node) == takes_self(declared->node) &&
-                unify(in, outline(in, node, own), outline(in, declared->node, args)) &&
-                settle(in, 0) == HOLDS;
-    in->assumed.len = assumed;
-    return same;
-}
+/* An item of the impl and that of the trait, each with the arguments for its parameters. */
+typedef struct {
+    const Node *node, *declared;
+    VfList own, args;
+} Pair;
 
-static void check_items(Infer *in, const Def *impl, const Type *trait)
+static bool same_type(Infer *in, const Pair *pair, Node *own, Node *declared)
 {
-    const Crate *crate = in->program->crate;
-    EACH (Node, node, impl->node->list) {
-        const Def *declared = crate_member(crate, trait->def, node->name.text, namespace_of(node));
-        if (!declared || node->def->unsupported ||
-            !matches_declaration(in, node->def, declared, trait))
-            abandon(in, "item that doesn't match its trait");
-    }
-    EACH (Node, node, trait->def->node->list)
-        if (!node->body && !crate_member(crate, impl, node->name.text, namespace_of(node)))
-            abandon(in, "impl that lacks an item of its trait");
-}
-
-static Type *header(Infer *in, const Def *impl)
-{
-    VfList args = fresh_args(in, impl);
-    require_predicates(in, impl, args);
-    return impl->node->path ? impl_trait(in, impl, args)
-                            : instantiate(in, written_self(in->program, impl), args);
-}
-
-static void check_apart(Infer *in, const Def *impl, const Def *other)
-{
-    if (impl == other)
-        return;
     Snapshot before = snapshot(in);
-    if (unify(in, header(in, impl), header(in, other)) && settle(in, before.pending) != FAILS)
-        abandon(in, "impls that may overlap");
+    Type *found = instantiate(in, written_type(in->program, own), pair->own);
+    Type *wanted = instantiate(in, with_holes(in, written_type(in->program, declared)), pair->args);
+    Outcome outcome = unify(in, found, wanted) ? settle(in, before.pending) : FAILS;
+    roll_back(in, before);
+    if (outcome == UNDECIDED || (outcome == FAILS && !own))
+        abandon(in, "item that doesn't match its trait");
+    return outcome == HOLDS;
+}
+
+static void compare_types(Infer *in, const Pair *pair)
+{
+    const Node *node = pair->node, *declared = pair->declared;
+    for (guint i = 0; i < node->list.len; i++) {
+        const Node *own = node->list.at[i], *other = declared->list.at[i];
+        if (!same_type(in, pair, own->type, other->type)) {
+            session_error(in->session, own->flags & F_SELF ? own->span : own->type->span,
+                          "parameter that doesn't match its trait");
+            return;
+        }
+    }
+    /* One may be `async`, and the other return a future. */
+    if (!((node->flags ^ declared->flags) & F_ASYNC) &&
+        !same_type(in, pair, node->type, declared->type))
+        session_error(in->session, node->type->span, "type that doesn't match its trait");
+}
+
+/* The impl's item may ask no more than the trait's. */
+static void compare_bounds(Infer *in, const Pair *pair)
+{
+    VfList clauses = pair->node->generics ? pair->node->generics->list : (VfList){0};
+    EACH (Node, clause, clauses) {
+        EACH (Node, bound, clause->list) {
+            if (bound->kind != N_BOUND || bound->flags & F_MAYBE || !bound->path->typed)
+                continue;
+            Snapshot before = snapshot(in);
+            require(in, instantiate(in, bound->path->typed->type, pair->own));
+            if (!conclude(in, before, bound->span))
+                return;
+        }
+    }
+    Snapshot before = snapshot(in);
+    require_predicates(in, pair->node->def, pair->own);
+    if (settle(in, before.pending) != HOLDS)
+        abandon(in, "item that doesn't match its trait");
     roll_back(in, before);
 }
 
-static void check_inherent(Infer *in, const Def *impl, VfList args)
+static void check_alias_bounds(Infer *in, const Pair *pair)
 {
-    TypeKind self = known(instantiate(in, written_self(in->program, impl), args))->kind;
-    if (impl->node->flags & F_UNSAFE || (self != TY_ADT && self != TY_DYN))
-        abandon(in, "inherent impl of such a type");
-    EACH (Node, node, impl->node->list) {
-        VfList namesakes = candidates_for(in->program, node->name.text,
-                                          crate_associated(in->program->crate, node->name.text),
-                                          written_self(in->program, impl));
-        EACH (Def, namesake, namesakes)
-            if (def_is(namesake->parent, N_IMPL) && !namesake->parent->node->path)
-                check_apart(in, impl, namesake->parent);
+    Snapshot before = snapshot(in);
+    VfList bounds = written_alias_bounds(in->program, pair->declared->def);
+    EACH (Type, bound, bounds)
+        require(in, instantiate(in, bound, pair->args));
+    conclude(in, before, pair->node->type->span);
+}
+
+static bool has_same_form(const Def *item, const Def *declared)
+{
+    const Node *node = item->node;
+    return !declared->unsupported && node->kind == declared->node->kind &&
+           !(node->flags & (F_UNSAFE | F_CONST) & ~(declared->node->flags & F_UNSAFE)) &&
+           item->generics.len - item->inherited == declared->generics.len - declared->inherited &&
+           takes_self(node) == takes_self(declared->node) &&
+           (node->kind != N_FN || node->list.len == declared->node->list.len);
+}
+
+static void compare(Infer *in, const Def *item, const Def *declared, const Type *trait)
+{
+    if (item->unsupported || !has_same_form(item, declared))
+        abandon(in, "item that doesn't match its trait");
+    Pair pair = {item->node, declared->node, identity_args(in->session, item),
+                 list_copy(trait->args)};
+    for (guint i = item->inherited; i < pair.own.len; i++)
+        vf_list_push(in->session->arena, &pair.args, pair.own.at[i]);
+    in->program->steps_left += (gint64)STEPS_PER_NODE * (item->node->list.len + 1);
+    guint assumed = in->assumed.len;
+    assume_own_predicates(in, declared, pair.args);
+    written_predicates(in->program, item);
+    compare_bounds(in, &pair);
+    if (def_is(item, N_ALIAS))
+        check_alias_bounds(in, &pair);
+    else
+        compare_types(in, &pair);
+    in->assumed.len = assumed;
+}
+
+/* An item that asks `Self: Sized` need not be given for a type that is not. */
+static bool lacks_item(Infer *in, const Def *impl, const Type *trait)
+{
+    EACH (Node, node, trait->def->node->list) {
+        if (node->body || (node->kind == N_ALIAS && node->type) ||
+            crate_member(in->program->crate, impl, node->name.text, namespace_of(node)))
+            continue;
+        if (!is_unsized(type_arg(trait, 0)) || !asks_sized_self(in->program, node))
+            return true;
     }
+    return false;
 }
 
 void check_impl(Infer *in, const Def *impl, VfList args)
 {
-    if (!impl->node->path) {
-        check_inherent(in, impl, args);
+    if (!impl->node->path)
         return;
-    }
     const Type *trait = impl_trait(in, impl, args);
-    if (trait->kind == TY_ERROR)
-        return;
-    if ((impl->node->flags ^ trait->def->node->flags) & F_UNSAFE)
-        abandon(in, "impl that is not as safe as its trait");
-    check_items(in, impl, trait);
-    VfList others = candidates_for(in->program, trait->def, trait->def->impls, type_arg(trait, 0));
-    EACH (Def, other, others)
-        check_apart(in, impl, other);
+    Snapshot before = snapshot(in);
+    require_predicates(in, trait->def, trait->args);
+    conclude(in, before, impl->node->type->span);
+    if (lacks_item(in, impl, trait))
+        session_error(in->session, header_span(in->session, impl->node),
+                      "impl that lacks an item of its trait");
+    EACH (Node, node, impl->node->list) {
+        const Def *declared =
+            crate_member(in->program->crate, trait->def, node->name.text, namespace_of(node));
+        if (declared)
+            compare(in, node->def, declared, trait);
+        else
+            session_error(in->session, node->span, "item that its trait doesn't have");
+    }
 }

@@ -70,7 +70,7 @@ static Type *find_in_bounds(Program *p, VfList bounds, Type *self, VfList args, 
 {
     Type *found = NULL;
     EACH (Node, bound, bounds) {
-        if (!associated_type(p, bound->path->def, name))
+        if (def_is(bound->path->def, N_TRAIT) && !associated_type(p, bound->path->def, name))
             continue;
         Type *trait = written_trait(p, bound->path, self);
         Type *next = find_projection(p, args.len ? substitute(p, trait, args) : trait, name, depth);
@@ -157,6 +157,10 @@ Type *written_projection(Program *p, Node *path)
         found = projection_of_parameter(p, path->item, self, segment->name.text);
     else if (self->kind == TY_ERROR || self->kind == TY_UNKNOWN)
         return self;
+    else if (self->kind != TY_ADT || def_is(self->def, N_STRUCT))
+        return wrong_type(p, path->span, "ambiguous associated type");
+    if (!found && !path->path && (trait || self->kind == TY_PARAM) && p->steps_left > 0)
+        return wrong_type(p, segment->name.span, "associated type that no bound has");
     if (found && path->path && found->kind == TY_PROJECTION && found->def->parent != trait->def)
         found = NULL;
     return with_own_args(p, found, segment->generics);

@@ -9,15 +9,15 @@ static Type *lower_trait(Program *p, Node *path, Type *self)
     if (unusable(p, path->def))
         return unusable(p, path->def);
     if (!def_is(path->def, N_TRAIT))
-        return unknown_type(p, "path that names no trait");
+        return wrong_type(p, path->span, "path that names no trait");
     Type *trait = type_around(p->session, TY_IMPLEMENTS, 0, self);
     trait->def = path->def;
     const char *why = written_args(p, path_segment(path, 0)->generics, path->def, &trait->args);
     if (why)
-        return unknown_type(p, why);
+        return wrong_arguments(p, path_segment(path, 0), why);
     if (trait->args.len < trait->def->generics.len &&
         !written_default(p, trait->def->generics.at[trait->args.len]))
-        return unknown_type(p, "wrong number of generic arguments");
+        return wrong_arguments(p, path_segment(path, 0), WRONG_ARGUMENT_COUNT);
     return trait;
 }
 

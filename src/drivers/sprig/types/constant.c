@@ -1,72 +1,24 @@
 /* Array lengths and const arguments. */
-#include "types/checker.h"
+#include "types/constant.h"
 
-__extension__ typedef __int128 Int128;
+#include "expand/attributes.h"
+#include "types/checker.h"
 
 /* Checking a body takes far more stack than one level of a type does. */
 enum {
     DEPTH_OF_A_BODY = MAX_NESTING / 10
 };
 
-static bool evaluate(Program *p, Node *expr, Int128 *value);
-
-static bool evaluate_binary(Program *p, const Node *expr, Int128 *value)
+Type *discriminant_type(Program *p, const Node *enumeration)
 {
-    Int128 a, b;
-    if (!evaluate(p, expr->lhs, &a) || !evaluate(p, expr->rhs, &b))
-        return false;
-    switch (expr->name.text[1] ? '\0' : expr->name.text[0]) {
-    case '+':
-        *value = a + b;
-        return true;
-    case '-':
-        *value = a - b;
-        return true;
-    case '*':
-        *value = a * b;
-        return true;
-    case '/':
-        *value = b ? a / b : 0;
-        return b;
-    case '%':
-        *value = b ? a % b : 0;
-        return b;
-    default:
-        return false;
+    EACH (Node, attribute, enumeration->attributes) {
+        TokenRange hints = attribute_arguments(attribute);
+        for (const Token *hint = hints.begin; attribute_is(attribute, "repr") && hint < hints.end;
+             hint++)
+            if (token_is_any(hint, INTEGER_TYPES))
+                return type_primitive(p->session, hint->text);
     }
-}
-
-static bool evaluate_form(Program *p, Node *expr, Int128 *value)
-{
-    const Def *def =
-        expr->kind == N_NAME && !(expr->path->flags & F_RELATIVE) ? expr->path->def : NULL;
-    if (def_is(def, N_CONST))
-        return def->node->body && evaluate(p, def->node->body, value);
-    switch (expr->kind) {
-    case N_LITERAL:
-        return expr->token->kind == TOKEN_INT && literal_integer(expr->token, (Uint128 *)value) &&
-               *value >= 0;
-    case N_BLOCK:
-        return expr->list.len == 1 && block_tail(expr) && evaluate(p, block_tail(expr)->lhs, value);
-    case N_BINARY:
-        return evaluate_binary(p, expr, value);
-    case N_UNARY:
-        if (!same_text(expr->name.text, "-") || !evaluate(p, expr->lhs, value))
-            return false;
-        *value = -*value;
-        return true;
-    default:
-        return false;
-    }
-}
-
-/* Only integer arithmetic, on values small enough that no product overflows. */
-static bool evaluate(Program *p, Node *expr, Int128 *value)
-{
-    bool known_value = ++p->depth <= MAX_NESTING && --p->steps_left >= 0 &&
-                       evaluate_form(p, without_parentheses(expr), value);
-    p->depth--;
-    return known_value && *value >= -G_MAXINT64 && *value <= G_MAXINT64;
+    return type_primitive(p->session, "isize");
 }
 
 const char *check_constant(Program *p, Node *expr, Type *type)
@@ -98,7 +50,7 @@ Type *written_const(Program *p, Node *expr, Type *type)
     if (lone_parameter(expr))
         return type_new(s, TY_PARAM, lone_parameter(expr), (VfList){0});
     guint errors = s->errors.len;
-    const char *problem = check_constant(p, expr, type);
+    const char *problem = expr->item && expr->item->crate_name ? NULL : check_constant(p, expr, type);
     if (s->errors.len > errors)
         return type_named(s, TY_ERROR, NULL);
     if (problem)
@@ -111,12 +63,7 @@ Type *written_const(Program *p, Node *expr, Type *type)
         return strlen(text) == length ? type_named(s, TY_CONST, text)
                                       : type_named(s, TY_UNKNOWN, "NUL in a const argument");
     }
-    Int128 value;
-    bool has_value =
-        evaluate(p, expr, &value) && (value >= 0 || (type->kind == TY_INT && type->name[0] == 'i'));
-    Type *result = type_named(
-        s, TY_CONST_EXPR,
-        has_value ? vf_arena_printf(s->arena, "%" G_GINT64_FORMAT, (gint64)value) : NULL);
+    Type *result = type_named(s, TY_CONST_EXPR, constant_text(p, expr, type));
     result->expr = expr;
     return result;
 }

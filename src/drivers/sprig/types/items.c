@@ -1,7 +1,8 @@
 /* Goes through the items: their bodies, and the rules for their signatures. */
-#include "expand/attributes.h"
 #include "traits/index.h"
 #include "types/checker.h"
+#include "types/constant.h"
+#include "types/declaration.h"
 
 static void forbid_omitted(Program *p, const Node *node)
 {
@@ -16,26 +17,29 @@ static void forbid_omitted(Program *p, const Node *node)
             forbid_omitted(p, element);
 }
 
+static const char *check_result_of_main(Program *p, const Def *entry)
+{
+    Infer in = {p, p->session};
+    if (setjmp(in.abandoned))
+        return "signature of `main`";
+    Snapshot before = snapshot(&in);
+    Node *result = entry->node->type;
+    require(&in, simple_bound(p, lang_item(&in, "termination"),
+                              instantiate(&in, written_type(p, result), (VfList){0})));
+    conclude(&in, before, result->span);
+    return NULL;
+}
+
 static void check_main(Program *p, const Def *entry)
 {
     const Node *node = entry->node;
-    bool is_plain = def_is(entry, N_FN) && !node->generics && !node->list.len &&
-                    !(node->flags & ~(F_CONST | F_SEMICOLON));
-    const Type *result = is_plain ? written_type(p, node->type) : NULL;
-    if (!result || !(is_unit(result) || result->kind == TY_NEVER))
-        session_leave_unchecked(p->session, "signature of `main`");
-}
-
-static Type *discriminant_type(Program *p, const Node *enumeration)
-{
-    EACH (Node, attribute, enumeration->attributes) {
-        TokenRange hints = attribute_arguments(attribute);
-        for (const Token *hint = hints.begin; attribute_is(attribute, "repr") && hint < hints.end;
-             hint++)
-            if (token_is_any(hint, INTEGER_TYPES))
-                return type_primitive(p->session, hint->text);
-    }
-    return type_primitive(p->session, "isize");
+    bool is_plain = def_is(entry, N_FN) && !(node->generics && node->generics->list.len) &&
+                    !node->list.len && !(node->flags & ~(F_CONST | F_SEMICOLON));
+    const char *doubt = !is_plain    ? "signature of `main`"
+                        : node->type ? check_result_of_main(p, entry)
+                                     : NULL;
+    if (doubt)
+        session_leave_unchecked(p->session, doubt);
 }
 
 static void check_discriminants(Program *p, const Node *enumeration)
@@ -46,12 +50,20 @@ static void check_discriminants(Program *p, const Node *enumeration)
             check_constant(p, variant->rhs, type);
 }
 
+/* With `--signatures`, the items inside a body are not. */
+static bool is_shown(const Program *p, const Def *item)
+{
+    while (item && item->kind != DEF_BLOCK)
+        item = item->parent;
+    return !item || !p->session->signatures_only;
+}
+
 static void check_item(Program *p, const Def *item)
 {
     Node *node = item->node;
     forbid_omitted(p, node);
     const char *doubt = unusable(p, item) ? NULL : check_signature(p, item);
-    if (doubt)
+    if (doubt && is_shown(p, item))
         session_leave_unchecked(p->session, doubt);
     if (node->kind == N_ENUM)
         check_discriminants(p, node);

@@ -79,6 +79,11 @@ static bool has_sized(VfList traits)
     return false;
 }
 
+bool asks_sized_self(Program *p, const Node *item)
+{
+    return has_sized(asked_of_self(p, item));
+}
+
 static bool suits_objects(Program *p, const Node *item)
 {
     VfList asked = asked_of_self(p, item);
@@ -143,13 +148,13 @@ static bool binds_all(Program *p, const Type *object, VfList family)
     EACH (Def, trait, family)
         EACH (Node, item, trait->node->list)
             if (item->kind == N_ALIAS && !binds(predicates, item->def) &&
-                !has_sized(asked_of_self(p, item)))
+                !asks_sized_self(p, item))
                 return false;
     return true;
 }
 
-/* What is wrong with the type, or NULL. */
-static const char *object_fault(Program *p, const Type *object, VfList bounds)
+/* What is wrong with the type, or NULL. `blamed` is set if rustc's span is known. */
+static const char *object_fault(Program *p, const Type *object, VfList bounds, Span *blamed)
 {
     const Node *main = NULL;
     guint lifetimes = 0;
@@ -159,8 +164,10 @@ static const char *object_fault(Program *p, const Type *object, VfList bounds)
             return "dyn type with such a bound";
         if (bound->kind != N_BOUND || bound->path->def->node->flags & F_AUTO)
             continue;
-        if (main)
+        if (main) {
+            *blamed = bound->path->span;
             return "dyn type with several traits";
+        }
         main = bound;
     }
     if (!main)
@@ -169,6 +176,7 @@ static const char *object_fault(Program *p, const Type *object, VfList bounds)
     add_family(p, main->path->def, &family);
     if (!is_dyn_compatible(p, family))
         return "dyn type of a trait that allows none";
+    *blamed = main->path->span;
     return binds_all(p, object, family) ? NULL : "dyn type that leaves an associated type open";
 }
 
@@ -182,7 +190,10 @@ Type *written_object(Program *p, Node *node)
     EACH (Type, predicate, object->args)
         if (predicate->kind == TY_UNKNOWN || predicate->kind == TY_ERROR)
             return predicate;
+    Span blamed = {0};
     const char *fault =
-        node->item && def_is_external(node->item) ? NULL : object_fault(p, object, bounds);
-    return fault ? unknown_type(p, fault) : object;
+        node->item && def_is_external(node->item) ? NULL : object_fault(p, object, bounds, &blamed);
+    if (!fault)
+        return object;
+    return blamed.hi ? wrong_type(p, blamed, fault) : unknown_type(p, fault);
 }

@@ -25,6 +25,9 @@ Type *project_written(Program *program, Type *trait, Symbol name, const Node *ar
 /* The projection that an N_CONSTRAINT of that TY_IMPLEMENTS speaks of. */
 Type *constrained_projection(Program *program, Type *trait, Node *constraint);
 
+/* Whether an item of a trait has `where Self: Sized`, or a clause that implies it. */
+bool asks_sized_self(Program *program, const Node *item);
+
 /* The trait that an argument of `#[derive]` names, or NULL if it is not a built-in derive. */
 const Def *derived_trait(Program *program, TokenRange name);
 /* Gives each derived trait an impl without items, whose node has the type's as its `lhs`. */
@@ -33,6 +36,12 @@ void declare_derived_impls(Program *program, const Def *adt);
 bool has_repr(const Node *adt, const char *hints);
 /* Appends the bounds that a derive adds to those of its type. */
 void add_derived_bounds(Program *program, const Def *impl, VfList *predicates);
+
+/* Reports an error, and returns a TY_ERROR. */
+Type *wrong_type(Program *program, Span span, const char *message);
+/* The same for what written_args() said of a segment, or else a TY_UNKNOWN. */
+Type *wrong_arguments(Program *program, const Node *segment, const char *why);
+#define WRONG_ARGUMENT_COUNT "wrong number of generic arguments"
 
 static inline Type *unknown_type(Program *program, const char *construct)
 {

@@ -1,152 +1,176 @@
-/* The rules for an item's signature. sprig doesn't know the spans that rustc blames for these, so
- * a signature that breaks one is named in a placeholder. */
-#include "traits/impls.h"
+/* The bounds that the types in a signature must meet. */
 #include "types/checker.h"
+#include "types/declaration.h"
 
+bool conclude(Infer *in, Snapshot since, Span span)
+{
+    Outcome outcome = settle(in, since.pending);
+    roll_back(in, since);
+    if (outcome == UNDECIDED)
+        abandon(in, "bound that needs an annotation");
+    if (outcome == FAILS)
+        session_error(in->session, span, "bound that doesn't hold");
+    return outcome == HOLDS;
+}
+
+static void require_trait(Infer *in, const char *lang, Type *type)
+{
+    require(in, simple_bound(in->program, lang_item(in, lang), type));
+}
+
+/* Only for the outermost part of the type. */
 static void require_bounds(Infer *in, Type *written, VfList args)
 {
     Type *type = known(instantiate(in, written, args));
     if (type->kind == TY_ADT || type->kind == TY_IMPLEMENTS)
         require_predicates(in, type->def, type->args);
-    if (is_pointer_like(type) || type->kind == TY_FN_POINTER || type->kind == TY_PROJECTION)
+    if (written->kind == TY_ALIAS || written->kind == TY_PROJECTION)
         return;
-    for (guint i = type->kind == TY_IMPLEMENTS; i < type->args.len; i++)
-        if (is_unsized(type_arg(type, i)))
-            abandon(in, "unsized type as an argument");
+    if (type->kind == TY_SLICE || type->kind == TY_ARRAY)
+        require_trait(in, "sized", type_arg(type, 0));
+    for (guint i = 1; type->kind == TY_TUPLE && i < type->args.len; i++)
+        require_trait(in, "sized", type_arg(type, i - 1));
 }
 
-static bool is_type(const Node *node)
+static bool check_written(Infer *in, Type *written, VfList args, Span span)
 {
-    return node->kind >= N_TYPE_PATH && node->kind <= N_TYPE_FN;
+    Snapshot before = snapshot(in);
+    require_bounds(in, written, args);
+    return conclude(in, before, span);
 }
 
-static void check_types(Infer *in, Node *node, VfList args)
+/* False if there is an error, which is put on the innermost type that has it. */
+static bool check_types(Infer *in, Node *node, VfList args)
 {
     if (!node || node->kind >= N_PAT_BINDING)
-        return;
+        return true;
     in->program->steps_left += STEPS_PER_NODE;
-    if (is_type(node))
-        require_bounds(in, written_type(in->program, node), args);
-    if (node->kind == N_PATH && node->typed)
-        require_bounds(in, node->typed->type, args);
-    for (int i = 0; i < NODE_CHILDREN; i++)
-        check_types(in, node->children[i], args);
+    bool is_sound = true;
+    /* A default is checked where it is used. */
+    for (int i = 0; i < NODE_CHILDREN && node->kind != N_TYPE_PARAM; i++)
+        is_sound &= check_types(in, node->children[i], args);
     EACH (Node, element, node->list)
         if (!node_is_item(element))
-            check_types(in, element, args);
+            is_sound &= check_types(in, element, args);
+    if (is_sound && node->kind >= N_TYPE_PATH && node->kind <= N_TYPE_DYN)
+        return check_written(in, written_type(in->program, node), args, node->span);
+    return is_sound;
 }
 
-static void check_order(Infer *in, const Def *item)
+/* What the traits in a clause ask of their arguments. */
+static void check_clause(Infer *in, const Node *clause, VfList args)
 {
-    bool after_type = false, after_default = false;
-    EACH (Node, node, item->node->generics->list) {
-        if (node->kind == N_PREDICATE)
-            continue;
-        bool is_lifetime = node->kind == N_LIFETIME_PARAM,
-             has_default = !is_lifetime && written_default(in->program, node->def);
-        if ((is_lifetime && after_type) || (after_default && !has_default))
-            abandon(in, "generic parameters in the wrong order");
-        if (has_default && (def_is(item, N_FN) || def_is(item, N_IMPL)))
-            abandon(in, "default that is not allowed here");
-        if (is_one_of(node->name.text, "'static '_"))
-            abandon(in, "reserved lifetime as a parameter");
-        after_type |= !is_lifetime;
-        after_default |= has_default;
+    EACH (Node, bound, clause->list) {
+        Type *trait = bound->kind == N_BOUND && bound->path->typed ? bound->path->typed->type : NULL;
+        if (trait && !(bound->flags & F_MAYBE))
+            check_written(in, trait, args, bound->span);
     }
 }
 
-static bool mentions(const Node *node, const Node *parameter)
+static bool has_lifetime(const Node *node)
 {
-    if (!node)
-        return false;
-    if (node->kind == N_LIFETIME ? node->name.text == parameter->name.text
-                                 : node->kind == N_PATH && node->def == parameter->def)
-        return true;
+    if (!node || node->kind == N_LIFETIME || node->kind == N_LIFETIME_PARAM)
+        return node;
     for (int i = 0; i < NODE_CHILDREN; i++)
-        if (mentions(node->children[i], parameter))
+        if (has_lifetime(node->children[i]))
             return true;
     EACH (Node, element, node->list)
-        if (mentions(element, parameter))
+        if (has_lifetime(element))
             return true;
     return false;
 }
 
-static bool is_bound_by_equality(const Node *node, const Node *parameter)
+/* A clause that no argument can change must hold as it stands. */
+static void check_trivial_clause(Infer *in, const Node *clause, VfList args)
 {
-    if (!node || node->kind == N_CONSTRAINT)
-        return mentions(node, parameter);
-    EACH (Node, element, node->list)
-        if (is_bound_by_equality(element, parameter))
-            return true;
-    return is_bound_by_equality(node->path, parameter) ||
-           is_bound_by_equality(node->generics, parameter);
+    if (clause->kind != N_PREDICATE || has_lifetime(clause))
+        return;
+    VfList predicates = {0};
+    add_bounds(in->program, clause->list, written_type(in->program, clause->type), &predicates);
+    Snapshot before = snapshot(in);
+    EACH (Type, predicate, predicates)
+        if (!contains_kind(in, predicate, TY_PARAM) && !contains_kind(in, predicate, TY_IMPL))
+            require(in, instantiate(in, predicate, args));
+    conclude(in, before, clause->span);
 }
 
-static void check_parameters_used(Infer *in, const Node *item)
+static void check_has_trait(Infer *in, const char *lang, Node *type, VfList args)
 {
-    bool is_impl = item->kind == N_IMPL;
-    EACH (Node, parameter, item->generics->list) {
-        if (parameter->kind != N_TYPE_PARAM &&
-            parameter->kind != (is_impl ? N_CONST_PARAM : N_LIFETIME_PARAM))
-            continue;
-        bool used = is_impl ? mentions(item->type, parameter) || mentions(item->path, parameter)
-                            : mentions(&(Node){.list = item->list}, parameter);
-        if (!used && !is_bound_by_equality(item->generics, parameter))
-            abandon(in, "generic parameter that is never used");
-    }
+    Snapshot before = snapshot(in);
+    require_trait(in, lang, instantiate(in, written_type(in->program, type), args));
+    conclude(in, before, type->span);
 }
 
-static void check_finite(Infer *in, const Type *type);
-
-static void check_fields_finite(Infer *in, const Node *owner, const Type *adt)
+static void check_fields_sized(Infer *in, const Node *adt, VfList args)
 {
-    EACH (Node, member, owner->list) {
-        if (member->kind == N_VARIANT)
-            check_fields_finite(in, member, adt);
-        else
-            check_finite(
-                in, known(instantiate(in, written_type(in->program, member->type), adt->args)));
-    }
+    VfList fields = all_fields(in->session, adt);
+    fields.len -= fields.len && adt->kind == N_STRUCT;
+    EACH (Node, field, fields)
+        check_has_trait(in, "sized", field->type, args);
 }
 
-/* A type with no arguments is walked once in all. */
-static void check_finite(Infer *in, const Type *type)
+static void check_value_type(Infer *in, const Def *item, VfList args)
 {
-    if (in->depth > MAX_NESTING / 2)
-        abandon(in, "type that may hold itself");
-    step_in(in);
-    if (type->kind == TY_ADT && !typed(in->session, type->def->node)->is_finite) {
-        check_fields_finite(in, type->def->node, type);
-        type->def->node->typed->is_finite = !type->args.len;
-    } else if (type->kind == TY_TUPLE || type->kind == TY_ARRAY) {
-        EACH (Type, part, type->args)
-            check_finite(in, known(part));
+    const Node *node = item->node;
+    if (!node->body)
+        return;
+    check_has_trait(in, "sized", node->type, args);
+    if (node->kind == N_STATIC && !(node->flags & F_MUTABLE))
+        check_has_trait(in, "sync", node->type, args);
+}
+
+/* A derived impl needs the same trait of each field, and its supertraits of the type. */
+static void check_derived(Infer *in, const Def *impl, VfList args)
+{
+    const Def *trait = impl->node->path->def;
+    const Node *adt = impl->node->lhs;
+    bool is_default = same_text(trait->name, "Default");
+    if (!check_coherence(in, impl) || (is_default && adt->kind == N_ENUM))
+        return;
+    guint assumed = in->assumed.len;
+    assume_own_predicates(in, impl, args);
+    VfList fields = adt->kind == N_UNION ? (VfList){0} : all_fields(in->session, adt);
+    EACH (Node, field, fields) {
+        Snapshot before = snapshot(in);
+        Type *type = instantiate(in, written_type(in->program, field->type), args);
+        require(in, trait_predicate(in, trait, type, NULL));
+        conclude(in, before, is_lang(trait, "copy") ? adt->name.span : field->span);
     }
-    step_out(in);
+    check_written(in, written_trait(in->program, impl->node->path, written_self(in->program, impl)),
+                  args, adt->name.span);
+    in->assumed.len = assumed;
 }
 
 static void check_all(Infer *in, const Def *item)
 {
     Node *node = item->node;
     VfList args = identity_args(in->session, item);
-    if (abi_of(node) && !is_one_of(abi_of(node), "C system C-unwind system-unwind"))
-        abandon(in, "ABI that depends on the target");
-    if (node->flags & F_FOREIGN && item->generics.len)
-        abandon(in, "generic item in an extern block");
-    assume_predicates(in, item, args);
-    if (def_is(item, N_IMPL))
-        check_impl(in, item, args);
+    VfList clauses = node->generics ? node->generics->list : (VfList){0};
     /* The bounds of a free alias are checked where it is used. */
-    if (def_is(item, N_ALIAS) && !def_is_associated(item))
-        instantiate(in, written_type(in->program, node->type), args);
-    else
-        check_types(in, node, args);
-    if (node->generics)
-        check_order(in, item);
-    if (node->generics && (def_is_adt(item) || def_is(item, N_IMPL)))
-        check_parameters_used(in, node);
-    if (def_is_adt(item))
-        check_finite(in, written_self(in->program, item));
+    bool is_free_alias = def_is(item, N_ALIAS) && !def_is_associated(item);
+    EACH (Node, clause, clauses)
+        if (!is_free_alias)
+            check_trivial_clause(in, clause, args);
+    assume_predicates(in, item, args);
+    guint errors = in->session->errors.len;
+    check_declaration(in, item);
+    if (is_free_alias || in->session->errors.len > errors)
+        return;
+    if (def_is(item, N_IMPL) && check_coherence(in, item))
+        check_impl(in, item, args);
+    if (!check_types(in, node, args))
+        return;
+    EACH (Node, clause, clauses)
+        check_clause(in, clause, args);
+    if (node->kind == N_TRAIT && node->type)
+        check_clause(in, node->type, args);
+    if (node->kind == N_CONST || node->kind == N_STATIC)
+        check_value_type(in, item, args);
+    if (def_is_adt(item)) {
+        check_fields_sized(in, node, args);
+        EACH (Def, derived, item->impls)
+            check_derived(in, derived, args);
+    }
     if (settle(in, 0) != HOLDS)
         abandon(in, "bound that doesn't hold");
 }

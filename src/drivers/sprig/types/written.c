@@ -25,6 +25,21 @@ Type *unusable(Program *p, const Def *def)
     return def->unsupported ? unknown_type(p, def->unsupported) : NULL;
 }
 
+Type *wrong_type(Program *p, Span span, const char *message)
+{
+    /* The library's syntax has no spans. */
+    if (span.lo == span.hi)
+        return unknown_type(p, message);
+    session_error(p->session, span, message);
+    return type_named(p->session, TY_ERROR, NULL);
+}
+
+Type *wrong_arguments(Program *p, const Node *segment, const char *why)
+{
+    return g_str_has_prefix(why, "wrong number") ? wrong_type(p, segment->name.span, why)
+                                                 : unknown_type(p, why);
+}
+
 static guint count_lifetimes(const Node *owner)
 {
     guint count = 0;
@@ -78,8 +93,10 @@ const char *written_args(Program *p, const Node *arguments, const Def *item, VfL
         if (argument->kind == N_LIFETIME ||
             (argument->kind == N_CONSTRAINT && def_is(item, N_TRAIT)))
             continue;
+        if (argument->kind == N_CONSTRAINT)
+            return "constraint that is not allowed here";
         if (args->len >= explicit_generics(item))
-            return "wrong number of generic arguments";
+            return WRONG_ARGUMENT_COUNT;
         const Def *parameter = item->generics.at[args->len];
         bool is_const = parameter->node->kind == N_CONST_PARAM;
         vf_list_push(p->session->arena, args,
@@ -125,13 +142,13 @@ Type *written_def(Program *p, const Def *def, const Node *segment, bool optional
     VfList args = {0};
     const char *why = written_args(p, segment->generics, def, &args);
     if (why)
-        return unknown_type(p, why);
+        return wrong_arguments(p, segment, why);
     if (optional && !args.len) {
         while (args.len < def->generics.len)
             vf_list_push(p->session->arena, &args, type_named(p->session, TY_OMITTED, NULL));
     }
     if (args.len < def->generics.len && !written_default(p, def->generics.at[args.len]))
-        return unknown_type(p, "wrong number of generic arguments");
+        return wrong_arguments(p, segment, WRONG_ARGUMENT_COUNT);
     return type_new(p->session, def_is(def, N_ALIAS) ? TY_ALIAS : TY_ADT, def, args);
 }
 
@@ -165,7 +182,8 @@ static Type *written_impl(Program *p, Node *node)
     const Def *function = node->item;
     guint serial = def_is(function, N_FN) && function->node->flags & F_ASYNC;
     if (!def_is(function, N_FN) || !count_impls(function->node->type, node, &serial))
-        return unknown_type(p, "impl Trait in this place");
+        return def_is(function, N_ALIAS) ? unknown_type(p, "impl Trait in an alias")
+                                         : wrong_type(p, node->span, "impl Trait in this place");
     Type *type =
         type_new(p->session, TY_IMPL_RESULT, function, identity_args(p->session, function));
     type->expr = node;
@@ -180,8 +198,9 @@ static Type *lower(Program *p, Node *node)
     case N_TYPE_PATH:
         if (node->path->flags & F_RELATIVE)
             return written_projection(p, node->path);
-        if (def_is(node->path->def, N_TRAIT) && p->session->edition < 2021)
-            return written_object(p, node);
+        if (def_is(node->path->def, N_TRAIT))
+            return s->edition < 2021 ? written_object(p, node)
+                                     : wrong_type(p, node->span, "trait in place of a type");
         return written_def(p, node->path->def, path_segment(node->path, 0), false);
     case N_TYPE_REF:
         return type_around(s, TY_REF, node->flags, written_type(p, node->type));
