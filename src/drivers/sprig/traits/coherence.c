@@ -119,7 +119,7 @@ static bool check_copy(Infer *in, const Def *impl, Type *self)
     if (self->kind != TY_ADT)
         abandon(in, "`Copy` for such a type");
     Span span = impl->node->lhs ? self->def->node->name.span : impl->node->type->span;
-    if (evaluate(in, simple_bound(in->program, lang_item(in, "drop"), self)) == HOLDS)
+    if (outcome_of(in, simple_bound(in->program, lang_item(in, "drop"), self)) == HOLDS)
         return refuse(in, span, "`Copy` for a type with a destructor");
     Snapshot before = snapshot(in);
     VfList fields = all_fields(in->session, self->def->node);
