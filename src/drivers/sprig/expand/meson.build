@@ -11,4 +11,11 @@ sprig_sources += files(
   'match.c',
   'modules.c',
   'transcribe.c',
+  '../output/closure.c',
+  '../output/macros.c',
+  '../types/captures.c',
+  '../types/closure.c',
+  '../types/macros.c',
+  '../types/sugar.c',
+  '../types/uses.c',
 )

@@ -31,13 +31,15 @@ static RrNode *write_block(Writer *w, const Node *block)
     RrNode *out =
         rr_set_number(rr_node(w->arena, RR_BLOCK), RR_F_LABELED, block->name.text != NULL);
     rr_set_number(out, RR_F_UNSAFE, block->flags & F_UNSAFE);
+    rr_set_number(out, RR_F_CONST, block->flags & F_CONST);
     const Node *tail = block_tail(block);
     EACH (Node, statement, block->list) {
         RrNode *written = statement == tail ? NULL : write_statement(w, statement);
         if (written)
             rr_push(w->arena, out, RR_F_STMTS, located(w, written, statement));
     }
-    return rr_set(out, RR_F_TAIL, tail ? write_expr(w, tail->lhs) : NULL);
+    rr_set(out, RR_F_TAIL, tail ? write_expr(w, tail->lhs) : NULL);
+    return block->flags & F_ASYNC ? write_async(w, block, out) : out;
 }
 
 static RrNode *write_match(Writer *w, const Node *match)
@@ -71,11 +73,19 @@ static const struct {
     [N_BREAK] = {RR_BREAK, RR_F_VALUE},
     [N_CONTINUE] = {RR_CONTINUE},
     [N_RETURN] = {RR_RETURN, RR_F_VALUE},
+    [N_FOR] = {RR_FOR, RR_F_ITER, RR_F_BODY},
+    [N_RANGE] = {RR_RANGE, RR_F_START, .rhs = RR_F_END},
+    [N_TRY] = {RR_TRY, RR_F_EXPR},
+    [N_AWAIT] = {RR_AWAIT, RR_F_EXPR},
 };
 
 static RrNode *write_simple(Writer *w, const Node *expr)
 {
     RrNode *out = rr_node(w->arena, forms[expr->kind].kind);
+    if (expr->pat)
+        rr_set(out, RR_F_PATTERN, write_pattern(w, expr->pat));
+    if (expr->flags & F_INCLUSIVE)
+        rr_set_number(out, RR_F_INCLUSIVE, true);
     if (expr->lhs)
         rr_set(out, forms[expr->kind].lhs, write_expr(w, expr->lhs));
     if (expr->body)
@@ -85,11 +95,17 @@ static RrNode *write_simple(Writer *w, const Node *expr)
     return rr_has(out, RR_F_DEPTH) ? rr_set_number(out, RR_F_DEPTH, expr->typed->depth) : out;
 }
 
+static RrNode *(*const writers[NODE_KIND_COUNT])(Writer *w, const Node *expr) = {
+    [N_BLOCK] = write_block,
+    [N_MATCH] = write_match,
+    [N_LET_CONDITION] = write_let_condition,
+    [N_CLOSURE] = write_closure,
+    [N_FORMAT_ARGS] = write_format_args,
+    [N_STD_MACRO] = write_macro,
+};
+
 RrNode *write_flow(Writer *w, Node *expr)
 {
-    RrNode *out = expr->kind == N_BLOCK           ? write_block(w, expr)
-                  : expr->kind == N_MATCH         ? write_match(w, expr)
-                  : expr->kind == N_LET_CONDITION ? write_let_condition(w, expr)
-                                                  : write_simple(w, expr);
-    return rr_has(out, RR_F_TY) ? with_type(w, out, expr->typed->type) : out;
+    RrNode *out = (writers[expr->kind] ? writers[expr->kind] : write_simple)(w, expr);
+    return rr_has(out, RR_F_TY) && !rr_get(out, RR_F_TY) ? with_type(w, out, expr->typed->type) : out;
 }

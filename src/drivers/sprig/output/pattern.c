@@ -6,16 +6,6 @@ bool is_plain_binding(const Node *pattern)
     return pattern->kind == N_PAT_BINDING && !(pattern->flags & F_BY_REF) && !pattern->pat;
 }
 
-bool borrows_mutably(const Node *pattern)
-{
-    if (pattern->kind == N_PAT_BINDING && pattern->flags & F_BY_REF && pattern->flags & F_MUTABLE)
-        return true;
-    EACH (Node, element, pattern->list)
-        if (borrows_mutably(element))
-            return true;
-    return pattern->pat && borrows_mutably(pattern->pat);
-}
-
 static RrNode *write_binding(Writer *w, const Node *pattern)
 {
     guint32 mode = pattern->typed->mode;
@@ -28,11 +18,19 @@ static RrNode *write_binding(Writer *w, const Node *pattern)
     return with_type(w, out, pattern->def->type);
 }
 
+static RrNode *write_const(Writer *w, const Typed *result)
+{
+    return with_type(w, set_target(w, rr_node(w->arena, RR_PATH), result->target, result->args),
+                     result->type);
+}
+
 static RrNode *write_value(Writer *w, const Node *value)
 {
-    return value ? write_literal(w, value->kind == N_UNARY ? value->lhs : value,
-                                 value->kind == N_UNARY)
-                 : NULL;
+    if (!value)
+        return NULL;
+    if (value->kind == N_NAME)
+        return write_const(w, value->typed);
+    return write_literal(w, value->kind == N_UNARY ? value->lhs : value, value->kind == N_UNARY);
 }
 
 static RrNode *write_fields(Writer *w, const Node *pattern)
@@ -92,8 +90,7 @@ static RrNode *write_own(Writer *w, const Node *pattern)
 {
     const Typed *result = pattern->typed;
     if (def_is(result->target, N_CONST))
-        return with_type(w, set_target(w, rr_node(w->arena, RR_PATH), result->target, result->args),
-                         result->type);
+        return write_const(w, result);
     switch (pattern->kind) {
     case N_PAT_SLICE:
         return write_slice(w, pattern);

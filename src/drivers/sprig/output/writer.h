@@ -60,4 +60,11 @@ RrNode *write_flow(Writer *w, Node *expr);
 RrNode *write_pattern(Writer *w, Node *pattern);
 /* Whether the pattern is one binding by value. */
 bool is_plain_binding(const Node *pattern);
-bool borrows_mutably(const Node *pattern);
+
+/* macros.c */
+RrNode *write_macro(Writer *w, const Node *expr);
+RrNode *write_format_args(Writer *w, const Node *expr);
+
+/* closure.c: both leave the `ty` to their caller. */
+RrNode *write_closure(Writer *w, const Node *expr);
+RrNode *write_async(Writer *w, const Node *expr, RrNode *block);

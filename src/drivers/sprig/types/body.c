@@ -1,5 +1,6 @@
 /* Checks one body from start to finish. */
-#include "types/checker.h"
+#include "library/library.h"
+#include "types/bodies.h"
 
 Type *record(Checker *c, Node *node, Type *type)
 {
@@ -30,18 +31,35 @@ Type *body_type(Checker *c, Node *written)
     return instantiate(c->in, written_type(c->program, written), c->own_args);
 }
 
-static Outcome settle_all(Checker *c)
+const Def *standard_item(Checker *c, const char *path)
 {
-    Outcome outcome = settle(c->in, 0);
-    if (outcome == FAILS)
-        abandon(c->in, "bound that doesn't hold");
-    return outcome;
+    const Def *item = library_item(c->session, path, NS_TYPE);
+    if (!item)
+        abandon(c->in, vf_arena_printf(c->session->arena, "`%s`", path));
+    return item;
+}
+
+Type *standard_type(Checker *c, const char *path, Type *argument)
+{
+    Type *type = type_new(c->session, TY_ADT, standard_item(c, path), (VfList){0});
+    if (argument)
+        vf_list_push(c->session->arena, &type->args, argument);
+    add_defaults(c->in, type->def, &type->args);
+    return type;
+}
+
+Node *stand_in(Checker *c, const Node *origin, Type *type)
+{
+    Node *node = node_new(c->session->arena, N_STAND_IN, origin->span);
+    node->item = origin->item;
+    typed(c->session, node)->type = type;
+    return node;
 }
 
 Type *current(Checker *c, Type *type)
 {
     if (is_variable(known(type)))
-        settle_all(c);
+        settle_body(c);
     return known(type);
 }
 
@@ -66,13 +84,15 @@ static Type *declared_type(Checker *c, Node *written)
 static void check_function(Checker *c, const Node *function)
 {
     EACH (Node, parameter, function->list) {
-        if (!parameter->pat)
-            abandon(c->in, "parameter without a name");
+        if (!parameter->pat || !parameter->type)
+            abandon(c->in, "parameter without a name or a type");
         check_pattern(c, parameter->pat, declared_type(c, parameter->type));
     }
-    c->declared_result = declared_type(c, function->type);
+    c->is_async = function->flags & F_ASYNC;
+    c->declared_result = revealed_result(c);
     c->result = merge_new(c, (Expected){c->declared_result});
     check_returned(c, function->body);
+    unify(c->in, c->declared_result, c->result.type);
 }
 
 static void require_decided(Checker *c, Type *type)
@@ -84,7 +104,7 @@ static void require_decided(Checker *c, Type *type)
 /* Walking every type here also bounds what the output has to print. */
 static void require_all_decided(Checker *c)
 {
-    if (settle_all(c) != HOLDS)
+    if (settle_body(c) != HOLDS)
         abandon(c->in, "bound that needs an annotation");
     EACH (Node, node, c->checked) {
         require_decided(c, node->typed->type);
@@ -120,10 +140,25 @@ static bool is_tainted(Checker *c)
     return c->has_errors;
 }
 
+static void finish_closures(Checker *c)
+{
+    if (c->closures.len && is_tainted(c))
+        abandon(c->in, "closure in a body with errors");
+    EACH (Node, closure, c->closures) {
+        settle_body(c);
+        infer_captures(c, closure);
+    }
+    EACH (Node, node, c->checked)
+        if (node->kind == N_CALL)
+            finish_call(c, node);
+}
+
 static void check_all(Checker *c, Node *body)
 {
     const Node *item = c->item->node;
 
+    guint closures = 0;
+    number_closures(c, body, &closures);
     if (!c->constant)
         assume_predicates(c->in, c->item, c->own_args);
     if (c->constant)
@@ -132,11 +167,12 @@ static void check_all(Checker *c, Node *body)
         check_function(c, item);
     else
         check_coerced(c, body, declared_type(c, item->type));
-    settle_all(c);
+    settle_body(c);
     apply_fallback(c->in);
     EACH (Node, node, c->checked)
         if (node->kind == N_CAST)
             finish_cast(c, node);
+    finish_closures(c);
     require_all_decided(c);
     finish_numbers(c);
     if (!is_tainted(c))

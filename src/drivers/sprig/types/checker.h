@@ -39,7 +39,9 @@ typedef struct {
     Merge result;
     Breakable *breakable;
     bool diverges; /* the code so far never gets here */
-    bool has_errors;
+    bool has_errors, is_async;
+    guint closure_depth;
+    VfList closures; /* and `async` blocks, inner ones first */
     bool coverage_in_doubt; /* the patterns may cover more than exhaustive.c can tell */
     VfList checked;         /* the nodes that have a type */
 } Checker;

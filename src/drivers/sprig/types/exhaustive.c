@@ -2,6 +2,10 @@
  * is split by constructor, until no column is left. */
 #include "types/checker.h"
 
+enum {
+    MAX_EMPTY_DEPTH = 8
+};
+
 /* A row, or the types of the columns. Rows share their tails. */
 typedef struct Cell {
     const struct Cell *next;
@@ -32,6 +36,15 @@ static bool is_behind_reference(const Cell *cell)
     return cell->skipped < cell->pattern->typed->adjustments.len;
 }
 
+static bool has_unknown_value(const Node *pattern)
+{
+    return def_is(pattern->typed->target, N_CONST) ||
+           (pattern->lhs && pattern->lhs->kind == N_NAME) ||
+           (pattern->rhs && pattern->rhs->kind == N_NAME) ||
+           (pattern->kind == N_PAT_LITERAL && pattern->lhs->kind == N_LITERAL &&
+            pattern->lhs->token->kind == TOKEN_BYTE_STR);
+}
+
 /* Adds the row with no binding or alternatives in its first column. */
 static void add_row(Checker *c, VfList *rows, const Cell *row, const Node *first)
 {
@@ -40,6 +53,10 @@ static void add_row(Checker *c, VfList *rows, const Cell *row, const Node *first
     if (first && first->kind == N_PAT_OR) {
         EACH (Node, alternative, first->list)
             add_row(c, rows, row, alternative);
+        return;
+    }
+    if (first && has_unknown_value(first)) {
+        c->coverage_in_doubt = true;
         return;
     }
     Cell cell = {.pattern = first && first->kind != N_PAT_WILD ? first : NULL,
@@ -182,10 +199,6 @@ static Uint128 value_of(Checker *c, const Node *value, const Type *type)
 static Interval interval_of(Checker *c, const Node *pattern, const Type *type)
 {
     Interval range = {0, ~(Uint128)0};
-    if (pattern && pattern->kind == N_PAT_PATH) {
-        c->coverage_in_doubt = true;
-        return (Interval){1, 0};
-    }
     if (pattern && pattern->lhs)
         range.low = value_of(c, pattern->lhs, type);
     if (pattern && pattern->kind == N_PAT_LITERAL)
@@ -222,26 +235,40 @@ static bool covers_values(Checker *c, const Cell *columns, VfList rows, const Ty
     return true;
 }
 
-/* Some types have no value, and need no pattern. */
-static bool may_be_empty(Checker *c, const Type *type, int depth)
+static bool is_empty(Checker *c, const Type *type, int depth);
+
+/* What a private field holds is its module's secret. */
+static bool has_empty_field(Checker *c, const Def *owner, const Type *adt, int depth)
 {
-    if (type->kind == TY_NEVER || depth > 8)
-        return true;
-    if (type->kind != TY_ADT && type->kind != TY_TUPLE && type->kind != TY_ARRAY)
-        return false;
-    if (def_is(type->def, N_ENUM)) {
-        EACH (Node, variant, type->def->node->list) {
-            Type fields = {TY_TUPLE, .args = field_types(c, variant->def, type)};
-            if (!may_be_empty(c, &fields, depth + 1))
-                return false;
-        }
-        return true;
-    }
-    VfList parts = type->def ? field_types(c, type->def, type) : type->args;
-    EACH (Type, part, parts)
-        if (may_be_empty(c, known(part), depth + 1))
+    EACH (Node, field, owner->node->list)
+        if ((def_is(owner, N_VARIANT) || def_is_within(c->item, field->def->visible)) &&
+            is_empty(c, known(field_type(c, field->def, adt)), depth + 1))
             return true;
     return false;
+}
+
+/* Some types have no value, and need no pattern. */
+static bool is_empty(Checker *c, const Type *type, int depth)
+{
+    c->coverage_in_doubt |= depth > MAX_EMPTY_DEPTH;
+    if (type->kind == TY_NEVER || depth > MAX_EMPTY_DEPTH)
+        return type->kind == TY_NEVER;
+    if (type->kind == TY_ARRAY)
+        return type_arg(type, 1)->kind == TY_CONST && !same_text(type_arg(type, 1)->name, "0") &&
+               is_empty(c, type_arg(type, 0), depth + 1);
+    if (type->kind == TY_TUPLE) {
+        EACH (Type, part, type->args)
+            if (is_empty(c, known(part), depth + 1))
+                return true;
+    }
+    if (type->kind != TY_ADT || def_is(type->def, N_UNION))
+        return false;
+    if (def_is(type->def, N_STRUCT))
+        return has_empty_field(c, type->def, type, depth);
+    EACH (Node, variant, type->def->node->list)
+        if (!has_empty_field(c, variant->def, type, depth))
+            return false;
+    return true;
 }
 
 static bool covers_column(Checker *c, const Cell *columns, VfList rows)
@@ -253,13 +280,8 @@ static bool covers_column(Checker *c, const Cell *columns, VfList rows)
     EACH (const Cell, row, plain)
         if (!row->pattern)
             vf_list_push(c->session->arena, &wild, row->next ? row->next : row);
-    if (!rows.len && def_is(type->def, N_ENUM) && type->kind == TY_ADT &&
-        !type->def->node->list.len)
+    if (!rows.len && is_empty(c, type, 0))
         return true;
-    if (!rows.len && type->kind == TY_NEVER)
-        return true;
-    if (!rows.len)
-        c->coverage_in_doubt |= may_be_empty(c, type, 0);
     if (wild.len == plain.len || (wild.len && !columns->next) || type->kind == TY_FLOAT)
         return covers(c, columns->next, wild);
     if (type->kind == TY_ADT)

@@ -1,5 +1,5 @@
 /* The way into every expression, and those that build or take apart references and sequences. */
-#include "types/checker.h"
+#include "types/bodies.h"
 
 bool is_place(const Node *expr)
 {
@@ -17,27 +17,33 @@ static Type *expected_of(Checker *c, Expected expected, TypeKind kind)
     return type && type->kind == kind ? type : NULL;
 }
 
+static bool has_unsized_tail(Checker *c, Type *type)
+{
+    for (int depth = 0; depth < MAX_NESTING; depth++) {
+        type = known(type);
+        if (type->kind != TY_ADT || !def_is(type->def, N_STRUCT) || !type->def->node->list.len)
+            break;
+        VfList fields = type->def->node->list;
+        type = field_type(c, ((Node *)fields.at[fields.len - 1])->def, type);
+    }
+    return is_unsized(type);
+}
+
 static Type *check_borrow(Checker *c, Node *expr, Expected expected)
 {
     Type *outer = expected_of(c, expected, TY_REF);
     outer = outer ? outer : expected_of(c, expected, TY_POINTER);
-    Expected inner =
-        outer ? (Expected){type_arg(outer, 0), is_unsized(type_arg(outer, 0))} : ANY_TYPE;
+    Expected inner = ANY_TYPE;
+    if (outer)
+        inner = (Expected){type_arg(outer, 0), has_unsized_tail(c, type_arg(outer, 0))};
     Type *type = check_expr(c, expr->lhs, inner);
     if (has_error(c, type))
         return error_type(c);
+    if (expr->flags & F_MUTABLE)
+        use_mutably(c, expr->lhs);
     if (expr->kind == N_RAW_BORROW && !is_place(expr->lhs))
         return report(c, expr->lhs->span, "address of a temporary");
     return type_around(c->session, expr->kind == N_BORROW ? TY_REF : TY_POINTER, expr->flags, type);
-}
-
-static Type *check_deref(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
-{
-    Type *type = structure_of(c, check_expr(c, expr->lhs, ANY_TYPE));
-    if (has_error(c, type))
-        return error_type(c);
-    Type *target = type->kind == TY_POINTER ? type_arg(type, 0) : autoderef(c, type);
-    return target ? target : report(c, expr->span, "type that can't be dereferenced");
 }
 
 static Type *check_tuple(Checker *c, Node *expr, Expected expected)
@@ -62,16 +68,27 @@ static Type *expected_element(Checker *c, Expected expected)
                                                                       : fresh(c->in, TY_VAR);
 }
 
-static Type *check_array(Checker *c, Node *expr, Expected expected)
+Type *check_elements(Checker *c, VfList elements, Type *wanted)
 {
-    Type *wanted = expr->list.len ? expected_element(c, expected) : fresh(c->in, TY_VAR);
     Merge merge = merge_new(c, (Expected){wanted});
-    EACH (Node, element, expr->list) {
+    EACH (Node, element, elements) {
         check_expr(c, element, (Expected){wanted});
         merge_branch(c, &merge, element, element->span);
     }
-    return type_pair(c->session, TY_ARRAY, merge.type,
+    return merge.type;
+}
+
+static Type *check_array(Checker *c, Node *expr, Expected expected)
+{
+    Type *wanted = expr->list.len ? expected_element(c, expected) : fresh(c->in, TY_VAR);
+    return type_pair(c->session, TY_ARRAY, check_elements(c, expr->list, wanted),
                      type_integer_const(c->session, expr->list.len));
+}
+
+static bool is_constant(const Node *expr)
+{
+    return expr->kind == N_BLOCK ? expr->flags & F_CONST
+                                 : expr->kind == N_NAME && def_is(expr->typed->target, N_CONST);
 }
 
 static Type *check_repeat(Checker *c, Node *expr, Expected expected)
@@ -82,26 +99,15 @@ static Type *check_repeat(Checker *c, Node *expr, Expected expected)
                                                   : check_coerced(c, expr->lhs, wanted);
     if (has_error(c, element))
         return error_type(c);
-    if (contains_kind(c->in, element, TY_ADT) || contains_kind(c->in, element, TY_PARAM))
-        abandon(c->in, "repeat of a value that may not be Copy");
+    bool is_short = known(length)->kind == TY_CONST && is_one_of(known(length)->name, "0 1");
+    if (!is_short && !is_constant(without_parentheses(expr->lhs)))
+        require_lang(c, "copy", element, NULL);
     return type_pair(c->session, TY_ARRAY, element, length);
 }
 
-static Type *check_index(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
+static Type *check_stand_in(G_GNUC_UNUSED Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
 {
-    Type *base = check_expr(c, expr->lhs, ANY_TYPE), *index = check_expr(c, expr->rhs, ANY_TYPE);
-    if (has_error(c, base) || has_error(c, index))
-        return error_type(c);
-    guint steps = 0;
-    for (base = structure_of(c, base); base->kind == TY_REF; steps++)
-        base = structure_of(c, type_arg(base, 0));
-    bool is_sequence = base->kind == TY_ARRAY || base->kind == TY_SLICE;
-    if (!is_sequence || !is_integer(current(c, index)) ||
-        !unify(c->in, index, type_primitive(c->session, "usize")))
-        abandon(c->in, "overloaded indexing");
-    adjust_derefs(c, expr->lhs, steps);
-    typed(c->session, expr)->args = type_pair(c->session, TY_TUPLE, base, index)->args;
-    return type_arg(base, 0);
+    return expr->typed->type;
 }
 
 static Check *const checks[NODE_KIND_COUNT] = {
@@ -111,9 +117,9 @@ static Check *const checks[NODE_KIND_COUNT] = {
     [N_CALL] = check_call,
     [N_METHOD_CALL] = check_method_call,
     [N_FIELD_ACCESS] = check_field,
-    [N_INDEX] = check_index,
+    [N_INDEX] = check_indexing,
     [N_UNARY] = check_unary,
-    [N_DEREF] = check_deref,
+    [N_DEREF] = check_dereference,
     [N_BORROW] = check_borrow,
     [N_RAW_BORROW] = check_borrow,
     [N_BINARY] = check_binary,
@@ -133,6 +139,14 @@ static Check *const checks[NODE_KIND_COUNT] = {
     [N_BREAK] = check_jump,
     [N_CONTINUE] = check_jump,
     [N_RETURN] = check_return,
+    [N_FOR] = check_for,
+    [N_RANGE] = check_range,
+    [N_TRY] = check_try,
+    [N_AWAIT] = check_await,
+    [N_CLOSURE] = check_closure,
+    [N_STD_MACRO] = check_macro,
+    [N_FORMAT_ARGS] = check_format_args,
+    [N_STAND_IN] = check_stand_in,
 };
 
 Type *check_expr(Checker *c, Node *expr, Expected expected)

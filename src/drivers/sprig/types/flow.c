@@ -1,5 +1,5 @@
 /* Blocks, statements, branches and jumps. */
-#include "types/checker.h"
+#include "types/bodies.h"
 
 /* A pattern that binds by reference looks at the place itself, so nothing is coerced. */
 static void check_let(Checker *c, Node *let)
@@ -8,6 +8,8 @@ static void check_let(Checker *c, Node *let)
     bool by_reference = binds_by_reference(let->pat);
     if (let->rhs && by_reference) {
         Type *found = check_expr(c, let->rhs, ANY_TYPE);
+        if (borrows_mutably(let->pat))
+            use_mutably(c, let->rhs);
         if (!unify(c->in, type, found))
             type = mismatch(c, let->rhs->span, found);
     } else if (let->rhs) {
@@ -70,8 +72,11 @@ static Span source_of_value(const Node *expr)
 
 Type *check_block(Checker *c, Node *expr, Expected expected)
 {
-    if (expr->flags & (F_ASYNC | F_CONST))
-        abandon(c->in, expr->flags & F_ASYNC ? "async block" : "const block");
+    return (expr->flags & F_ASYNC ? check_async_block : check_plain_block)(c, expr, expected);
+}
+
+Type *check_plain_block(Checker *c, Node *expr, Expected expected)
+{
     Breakable scope = {c->breakable, expr, merge_new(c, expected)};
     if (expr->name.text)
         c->breakable = &scope;
@@ -98,6 +103,15 @@ static Expected for_branches(Checker *c, Expected expected)
 {
     return expected.type && !expected.hint && current(c, expected.type)->kind != TY_VAR ? expected
                                                                                         : ANY_TYPE;
+}
+
+Type *as_branch(Checker *c, const Node *origin, Type *type, Expected expected)
+{
+    expected = for_branches(c, expected);
+    Merge merge =
+        merge_new(c, expected.type && is_unit(known(expected.type)) ? ANY_TYPE : expected);
+    merge_branch(c, &merge, stand_in(c, origin, type), origin->span);
+    return merge.type;
 }
 
 /* What is blamed when a branch differs from those before it. */
@@ -137,25 +151,31 @@ Type *check_let_condition(Checker *c, Node *expr, G_GNUC_UNUSED Expected expecte
 {
     Type *type = binds_by_reference(expr->pat) ? check_expr(c, expr->rhs, ANY_TYPE)
                                                : check_coerced(c, expr->rhs, fresh(c->in, TY_VAR));
+    if (borrows_mutably(expr->pat))
+        use_mutably(c, expr->rhs);
     check_pattern(c, expr->pat, type);
     return type_primitive(c->session, "bool");
 }
 
-static Type *check_scrutinee(Checker *c, Node *match)
+void check_scrutinee(Checker *c, Node *scrutinee, VfList arms)
 {
-    bool as_it_is = !match->list.len;
-    EACH (Node, arm, match->list)
+    bool as_it_is = !arms.len, mutably = false;
+    EACH (Node, arm, arms) {
         as_it_is |= binds_by_reference(arm->pat);
-    return as_it_is ? check_expr(c, match->lhs, ANY_TYPE)
-                    : check_exactly(c, match->lhs, fresh(c->in, TY_VAR));
+        mutably |= borrows_mutably(arm->pat);
+    }
+    Type *type = as_it_is ? check_expr(c, scrutinee, ANY_TYPE)
+                          : check_exactly(c, scrutinee, fresh(c->in, TY_VAR));
+    if (mutably)
+        use_mutably(c, scrutinee);
+    EACH (Node, arm, arms)
+        check_pattern(c, arm->pat, type);
 }
 
 Type *check_match(Checker *c, Node *expr, Expected expected)
 {
-    Type *scrutinee = check_scrutinee(c, expr);
+    check_scrutinee(c, expr->lhs, expr->list);
     bool diverged = c->diverges, all_diverge = true;
-    EACH (Node, arm, expr->list)
-        check_pattern(c, arm->pat, scrutinee);
     expected = for_branches(c, expected);
     Merge merge =
         merge_new(c, expected.type && is_unit(known(expected.type)) ? ANY_TYPE : expected);
@@ -186,6 +206,23 @@ Type *check_loop(Checker *c, Node *expr, Expected expected)
     return expr->lhs ? unit : merged(c, &scope.merge);
 }
 
+Type *check_for(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
+{
+    Type *unit = type_unit(c->session);
+    Type *iterable = check_coerced(c, expr->lhs, fresh(c->in, TY_VAR));
+    bool diverges = c->diverges;
+    Type *iterator =
+        project(c, standard_item(c, "core::iter::IntoIterator"), "IntoIter", iterable, NULL);
+    check_pattern(c, expr->pat,
+                  project(c, standard_item(c, "core::iter::Iterator"), "Item", iterator, NULL));
+    Breakable scope = {c->breakable, expr, merge_new(c, ANY_TYPE)};
+    c->breakable = &scope;
+    check_coerced(c, expr->body, unit);
+    c->breakable = scope.outer;
+    c->diverges = diverges;
+    return unit;
+}
+
 static Breakable *find_breakable(Checker *c, Node *jump)
 {
     Ident label = jump->name;
@@ -195,7 +232,8 @@ static Breakable *find_breakable(Checker *c, Node *jump)
             break;
     bool needs_loop = !label.text || jump->kind == N_CONTINUE;
     if (!scope || (needs_loop && scope->node->kind == N_BLOCK) ||
-        (!label.text && scope->in_condition) || (jump->lhs && scope->node->kind == N_WHILE))
+        (!label.text && scope->in_condition) || 
+        (jump->lhs && (scope->node->kind == N_WHILE || scope->node->kind == N_FOR)))
         abandon(c->in, "jump with no target");
     return scope;
 }

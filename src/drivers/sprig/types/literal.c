@@ -1,5 +1,5 @@
 /* The types and values of literals. */
-#include "types/checker.h"
+#include "types/bodies.h"
 
 #include <math.h>
 
@@ -46,7 +46,7 @@ const char *literal_value(Session *session, const Token *token, size_t *length)
 
     if (token->kind == TOKEN_BYTE)
         text = integer_text(session, (guchar)text[0]);
-    if (token->kind == TOKEN_BYTE_STR) {
+    if (token->kind == TOKEN_BYTE_STR || token->kind == TOKEN_C_STR) {
         char *hex = vf_arena_alloc(session->arena, *length * 2 + 1);
         for (size_t i = 0; i < *length; i++)
             g_snprintf(hex + i * 2, 3, "%02x", (guchar)text[i]);
@@ -66,7 +66,7 @@ static Type *number_type(Checker *c, const Token *token, Expected expected)
     /* These two are for the casts that would otherwise fail. */
     if (wanted->kind == TY_CHAR)
         return type_primitive(c->session, "u8");
-    if (wanted->kind == TY_POINTER || wanted->kind == TY_FN_POINTER)
+    if (wanted->kind == TY_POINTER || wanted->kind == TY_FN_POINTER || wanted->kind == TY_FN_DEF)
         return type_primitive(c->session, "usize");
     return wanted->kind == TY_INT ? wanted : fresh(c->in, TY_INT_VAR);
 }
@@ -75,8 +75,6 @@ Type *check_literal(Checker *c, Node *expr, Expected expected)
 {
     Session *s = c->session;
     size_t length;
-    if (expr->token->kind == TOKEN_C_STR)
-        abandon(c->in, "C string");
     if (!literal_value(s, expr->token, &length))
         abandon(c->in, "malformed literal");
     switch (expr->token->kind) {
@@ -88,6 +86,8 @@ Type *check_literal(Checker *c, Node *expr, Expected expected)
         return type_primitive(s, "u8");
     case TOKEN_STR:
         return type_around(s, TY_REF, 0, type_primitive(s, "str"));
+    case TOKEN_C_STR:
+        return type_around(s, TY_REF, 0, standard_type(c, "core::ffi::CStr", NULL));
     case TOKEN_BYTE_STR:
         return type_around(
             s, TY_REF, 0,

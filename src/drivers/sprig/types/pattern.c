@@ -1,5 +1,5 @@
 /* Patterns, and their default binding modes. */
-#include "types/checker.h"
+#include "types/bodies.h"
 
 static void check_in_mode(Checker *c, Node *pattern, Type *type, guint32 mode);
 
@@ -11,6 +11,16 @@ bool binds_by_reference(const Node *pattern)
         if (binds_by_reference(element))
             return true;
     return pattern->pat && binds_by_reference(pattern->pat);
+}
+
+bool borrows_mutably(const Node *pattern)
+{
+    if (pattern->kind == N_PAT_BINDING && pattern->flags & F_BY_REF && pattern->flags & F_MUTABLE)
+        return true;
+    EACH (Node, element, pattern->list)
+        if (borrows_mutably(element))
+            return true;
+    return pattern->pat && borrows_mutably(pattern->pat);
 }
 
 static void demand(Checker *c, const Node *pattern, Type *type, Type *found)
@@ -26,6 +36,7 @@ static void check_binding(Checker *c, Node *pattern, Type *type, guint32 mode)
         abandon(c->in, pattern->def->unsupported);
     if (written && mode && c->session->edition >= 2024)
         abandon(c->in, "binding mode inside a default one");
+    pattern->typed->closure_depth = c->closure_depth;
     pattern->typed->mode = written ? written : mode;
     Type *variable = pattern->typed->mode & F_BY_REF
                          ? type_around(c->session, TY_REF, pattern->typed->mode, type)
@@ -114,12 +125,26 @@ static void check_struct(Checker *c, Node *pattern, Type *type, guint32 mode)
 static void check_path(Checker *c, Node *pattern, Type *type, G_GNUC_UNUSED guint32 mode)
 {
     Type *found = check_value_path(c, pattern);
-    if (found->kind == TY_FN_DEF || def_is(pattern->typed->target, N_STATIC))
+    const Def *target = pattern->typed->target;
+    if (found->kind == TY_FN_DEF || def_is(target, N_STATIC))
         abandon(c->in, "pattern that names no constant");
-    if (def_is(pattern->typed->target, N_CONST) &&
-        (known(found)->kind < TY_BOOL || known(found)->kind > TY_FLOAT))
-        abandon(c->in, "pattern with a constant that is no primitive");
+    if (def_is(target, N_CONST) && !implements_lang(c, "structural_peq", found) &&
+        known(found)->kind != TY_POINTER && !is_float(known(found)))
+        abandon(c->in, "pattern with a constant that may not be matched");
     demand(c, pattern, type, found);
+}
+
+/* A byte string matches a slice too. */
+static Type *check_value(Checker *c, Node *value, Type *type)
+{
+    Type *found = check_expr(c, value, ANY_TYPE);
+    bool is_bytes = value->kind == N_LITERAL && value->token->kind == TOKEN_BYTE_STR;
+    if (is_bytes && type->kind == TY_REF && current(c, type_arg(type, 0))->kind == TY_SLICE)
+        return type_around(c->session, TY_REF, 0,
+                           type_around(c->session, TY_SLICE, 0, type_primitive(c->session, "u8")));
+    if (value->kind == N_NAME && !def_is(value->typed->target, N_CONST))
+        abandon(c->in, "pattern that names no constant");
+    return found;
 }
 
 static void check_values(Checker *c, Node *pattern, Type *type, G_GNUC_UNUSED guint32 mode)
@@ -129,11 +154,13 @@ static void check_values(Checker *c, Node *pattern, Type *type, G_GNUC_UNUSED gu
         if (!ends[i])
             continue;
         const Node *value = ends[i]->kind == N_UNARY ? ends[i]->lhs : ends[i];
-        if (value->kind != N_LITERAL || value->token->kind == TOKEN_BYTE_STR ||
-            (pattern->kind == N_PAT_RANGE &&
-             (value->token->kind == TOKEN_STR || value->token->kind == TOKEN_IDENT)))
+        if (value->kind != N_LITERAL && ends[i]->kind != N_NAME)
             abandon(c->in, "pattern with such a value");
-        demand(c, ends[i], type, check_expr(c, ends[i], ANY_TYPE));
+        Type *found = check_value(c, ends[i], type);
+        if (pattern->kind == N_PAT_RANGE && !is_integer(found) && !is_float(found) &&
+            found->kind != TY_CHAR)
+            abandon(c->in, "range pattern of such a type");
+        demand(c, ends[i], type, found);
     }
 }
 
@@ -148,10 +175,12 @@ static void check_reference(Checker *c, Node *pattern, Type *type, guint32 mode)
 
 static void check_slice(Checker *c, Node *pattern, Type *type, guint32 mode)
 {
-    type = structure_of(c, type);
     guint rests = 0;
     EACH (Node, element, pattern->list)
         rests += is_slice_rest(element);
+    type = structure_of(c, type);
+    if (type->kind == TY_ARRAY && !rests && type_arg(type, 1)->kind == TY_VAR)
+        unify(c->in, type_arg(type, 1), type_integer_const(c->session, pattern->list.len));
     guint64 written = pattern->list.len - rests, length = written;
     bool has_length = type->kind == TY_ARRAY && type_arg(type, 1)->kind == TY_CONST;
     if (has_length)
@@ -189,13 +218,19 @@ static const struct {
     [N_PAT_LITERAL] = {check_values, true}, [N_PAT_RANGE] = {check_values, true},
 };
 
-/* A string literal is a reference itself, so it keeps the last one. */
+static bool names_const(const Node *pattern)
+{
+    return pattern->kind == N_PAT_PATH && def_is(pattern->path->def, N_CONST);
+}
+
+/* A string literal is a reference itself, so it keeps the last one. A const keeps them all. */
 static bool looks_through(const Node *pattern, const Type *type)
 {
-    if (type->kind != TY_REF || !forms[pattern->kind].looks_through_references)
+    if (type->kind != TY_REF || !forms[pattern->kind].looks_through_references ||
+        names_const(pattern))
         return false;
     bool is_string = pattern->kind == N_PAT_LITERAL && pattern->lhs->kind == N_LITERAL &&
-                     pattern->lhs->token->kind == TOKEN_STR;
+                     pattern->lhs->token->kind >= TOKEN_STR;
     return !is_string || type_arg(type, 0)->kind == TY_REF;
 }
 

@@ -22,6 +22,32 @@ typedef struct {
     Type *type; /* that it yields */
 } Adjustment;
 
+typedef enum {
+    PROJECT_DEREF,
+    PROJECT_FIELD,
+    PROJECT_INDEX
+} ProjectionKind;
+
+typedef struct {
+    ProjectionKind kind;
+    guint index; /* of a field */
+    Type *type;  /* that it yields */
+} Projection;
+
+/* Each allows all that those before it do. */
+typedef enum {
+    USE_REF,
+    USE_REF_MUT,
+    USE_VALUE
+} UseMode;
+
+/* A variable or a part of one, as a closure uses or captures it. */
+typedef struct {
+    const Def *variable;
+    VfList projections;
+    UseMode mode;
+} Place;
+
 typedef struct Typed {
     Type *type;
     /* Applied to an expression in order. For a pattern, the references that it looks through. */
@@ -31,7 +57,9 @@ typedef struct Typed {
      * predicates. */
     VfList args;
     guint32 mode;            /* a binding's F_BY_REF and F_MUTABLE */
-    guint depth;             /* of a jump; for a pattern in a tuple, its position */
+    guint depth;             /* of a jump; a pattern's position in a tuple; a closure's index */
+    guint closure_depth;     /* how many closures hold a binding, or a closure's body */
+    VfList captures;         /* of Place */
     bool is_finite;          /* on a type's definition: it is known not to hold itself */
     const char *unsupported; /* on an item or a constant: what stopped the check of its body */
 } Typed;
@@ -73,6 +101,9 @@ bool literal_is_float(const Token *token);
 
 /* The statement that gives a block its value, or NULL. */
 Node *block_tail(const Node *block);
+
+/* Whether the pattern has a `ref mut`. */
+bool borrows_mutably(const Node *pattern);
 
 /* `..` or `name @ ..` */
 static inline bool is_slice_rest(const Node *pattern)
