@@ -69,5 +69,8 @@ typedef Node *Expansion(Call *call);
 Expansion expand_cfg, expand_concat, expand_position, expand_module_path, expand_stringify,
     expand_included_text;
 
+/* thread_local.c: a const for each name, as the `list` of a node. */
+Expansion expand_thread_local;
+
 /* destructuring.c: turns an assignment to a tuple, an array or a struct into a block. */
 void expand_destructuring(Session *session, Node *assignment);

@@ -10,6 +10,7 @@ sprig_sources += files(
   'macro.c',
   'match.c',
   'modules.c',
+  'thread_local.c',
   'transcribe.c',
   '../output/closure.c',
   '../output/macros.c',

@@ -230,6 +230,8 @@ static Node *as_syntax(const Call *call, Node *expr, Syntax syntax)
 Node *expand_standard(Expander *x, Symbol name, const Node *node, Syntax syntax)
 {
     Call call = {x, x->session, name, node->span, node->tokens};
+    if (same_text(name, "thread_local") && (syntax == SYNTAX_ITEMS || syntax == SYNTAX_STATEMENTS))
+        return expand_thread_local(&call);
     for (size_t i = 0; i < G_N_ELEMENTS(expansions); i++) {
         Node *expr = is_one_of(name, expansions[i].names) ? expansions[i].expand(&call) : NULL;
         if (expr)
