@@ -1,0 +1,146 @@
+"""sprig beside the real oracle on the standard macros, closures and the library's syntax."""
+
+import json
+import subprocess
+
+import pytest
+
+MACROS = r"""
+use std::fmt::Write;
+use std::mem::offset_of;
+struct Pair { left: u8, right: (u16, u32) }
+thread_local!(static DEPTH: u8 = 1; static WIDTH: u16 = const { 2 });
+fn never(n: u8) -> u8 {
+    match n {
+        0 => panic!(),
+        1 => panic!("plain"),
+        2 => unreachable!("at {}", n),
+        3 => todo!("later"),
+        _ => unimplemented!(),
+    }
+}
+fn main() {
+    let (x, w, mut text) = (1.5, 8, String::new());
+    println!();
+    println!("{{{0:+e}}} {x:>w$.*?} {:#06x} {name:é^4}", 2, 255, name = "n");
+    eprint!(concat!("a", 1, -2.5, true, 'c', "{}"), line!() + column!());
+    writeln!(text, "{}", stringify!(a + b(c, 1))).unwrap();
+    writeln!(&mut text).unwrap();
+    assert!(cfg!(unix), "{}", module_path!());
+    assert_ne!(never(9), 2, "in {}", file!());
+    debug_assert_eq!(text, "",);
+    let slices: Vec<&[u8]> = vec![&[1], b"ab"];
+    let zeros = vec![0u8; offset_of!(Pair, right.1)];
+    let _ = (dbg!(w), dbg!(1, 'a'), std::ptr::addr_of!(x), c"hi");
+    let _ = matches!(zeros.first(), Some(&(n @ (1 | u8::MAX))) if n as usize > slices.len());
+}
+"""
+
+CAPTURES = """
+struct Point { x: i32, name: String }
+struct Guard { name: String }
+impl Drop for Guard { fn drop(&mut self) {} }
+fn once<R>(f: impl FnOnce() -> R) -> R { f() }
+fn parts(p: &mut Point, q: &Point, pair: (String, String), guard: Guard, list: [u8; 2]) {
+    let mut bump = || { p.name.push('a'); p.x += q.x };
+    bump();
+    let second = || { let (_, b) = pair; b };
+    second();
+    once(move || guard.name.len() + list[0] as usize);
+}
+fn main() {
+    let (mut count, step, boxed) = (0, Some(2), Box::new((1, 2)));
+    let mut nested = |by: i32| {
+        let mut inner = || if let Some(n) = step { count += n * by + boxed.1 };
+        inner()
+    };
+    nested(1);
+    let plain: fn(u8, (u8, u8)) -> u8 = |_, (a, b)| { if a > b { return a; } b };
+    let shown = || println!("{count} {}", plain(1, (2, 3)));
+    shown();
+}
+"""
+
+SUGAR = """
+async fn double(n: u8) -> Option<u8> { n.checked_mul(2) }
+async fn both(n: u8) -> Option<u8> {
+    let later = async move { double(n).await };
+    Some(later.await? + async { n }.await)
+}
+const WORD: &str = "word";
+fn main() {
+    let (mut a, mut b);
+    (a, _, [b, ..]) = (1, 2, [3, 4]);
+    'rows: for (i, row) in [[1, 2]].iter().enumerate() {
+        for cell in &row[..=i] {
+            if *cell > a { continue 'rows; }
+            (a, b) = (b, const { 1 + 1 });
+        }
+    }
+    let _ = (.., 1.., ..2, both(1));
+    match ("a", &b"b"[..]) { (WORD, b"b") => {} _ => {} }
+    let Ok(_) = Ok::<u8, std::convert::Infallible>(1);
+}
+"""
+
+IMPORTED = """
+fn early() -> u8 { exported!() + crate::exported!() }
+mod inner {
+    #[macro_export]
+    macro_rules! exported { () => { 1 } }
+    macro_rules! private { () => { $crate::exported!() } }
+    pub(crate) use private as shared;
+}
+use inner::shared;
+fn main() { std::assert_eq!(shared!(), inner::shared!() + early()); }
+"""
+
+OLD = """
+fn parse(text: &str) -> Result<u8, Box<dyn std::error::Error>> { Ok(try!(text.parse::<u8>())) }
+fn main() { assert!(parse("1").is_ok(), "{}"); panic!(4) }
+"""
+
+
+def run(build, driver, tmp_path, edition, source):
+    entry = tmp_path / "main.rs"
+    entry.write_text(source)
+    command = [build / driver, "--edition", edition, entry]
+    return subprocess.run(command, capture_output=True, check=True).stdout.decode()
+
+
+@pytest.mark.parametrize(
+    "edition, source",
+    [
+        pytest.param("2018", MACROS, id="macros-2018"),
+        pytest.param("2021", MACROS, id="macros-2021"),
+        pytest.param("2018", CAPTURES, id="whole-captures"),
+        pytest.param("2021", CAPTURES, id="precise-captures"),
+        pytest.param("2021", SUGAR, id="sugar"),
+        pytest.param("2021", IMPORTED, id="imported-macros"),
+        pytest.param("2015", OLD, id="try-macro"),
+    ],
+)
+def test_a_program_agrees(build, tmp_path, edition, source):
+    sprig = run(build, "sprig", tmp_path, edition, source)
+    assert sprig == run(build, "verdictfs-rustc", tmp_path, edition, source)
+    assert "root" in json.loads(sprig) and '"unsupported"' not in sprig
+
+
+@pytest.mark.parametrize(
+    "operands", ['"{"', '"}"', '"{}"', '"", 1', '"{1}", 1', '"{:y}", 1', "1", '"{a}", a = 1, a = 2']
+)
+def test_a_bad_format_string_is_a_placeholder(build, tmp_path, operands):
+    sprig = run(build, "sprig", tmp_path, "2021", f"fn main() {{ print!({operands}); }}")
+    assert '"unsupported": "macro `print!`"' in sprig
+
+
+@pytest.mark.parametrize("folder", ["std", "language"])
+def test_the_everyday_fixtures_agree(build, repo, folder):
+    entries = sorted((repo / "fixtures/rust" / folder).glob("*.rs"))
+    assert entries
+    for entry in entries:
+        oracle, sprig = (
+            subprocess.run([build / driver, entry], capture_output=True, check=True).stdout
+            for driver in ("verdictfs-rustc", "sprig")
+        )
+        assert sprig == oracle and b'"unsupported"' not in sprig, entry.name
