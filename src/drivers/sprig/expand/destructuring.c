@@ -34,10 +34,11 @@ static Node *bind_place(Destructuring *d, Node *place)
 
 static NodeKind pattern_kind(const Node *expr)
 {
-    static const NodeKind kinds[NODE_KIND_COUNT] = {
-        [N_TUPLE] = N_PAT_TUPLE,         [N_ARRAY] = N_PAT_SLICE,
-        [N_UNDERSCORE] = N_PAT_WILD,     [N_STRUCT_LITERAL] = N_PAT_STRUCT,
-        [N_FIELD_VALUE] = N_PAT_FIELD};
+    static const NodeKind kinds[NODE_KIND_COUNT] = {[N_TUPLE] = N_PAT_TUPLE,
+                                                    [N_ARRAY] = N_PAT_SLICE,
+                                                    [N_UNDERSCORE] = N_PAT_WILD,
+                                                    [N_STRUCT_LITERAL] = N_PAT_STRUCT,
+                                                    [N_FIELD_VALUE] = N_PAT_FIELD};
     if (expr->kind == N_RANGE && !expr->lhs && !expr->rhs)
         return N_PAT_REST;
     if (expr->kind == N_CALL && expr->lhs->kind == N_NAME)

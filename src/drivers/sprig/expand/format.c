@@ -252,8 +252,9 @@ Node *take_format(Call *call, const char *ending)
     size_t length;
     const char *text = literal_text(call->session->arena, literal->token, &length);
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
-    Format f = {call, format_of_text(call, ""), literal->token, written->kind == N_LITERAL, text,
-                .named = named};
+    Format f = {call,           format_of_text(call, ""),
+                literal->token, written->kind == N_LITERAL,
+                text,           .named = named};
     if (!text || !take_arguments(&f, call))
         return NULL;
     f.end = text + length;

@@ -74,8 +74,9 @@ Node *expand_position(Call *call)
                    ? string(call, position.path + strlen(root->base) + 1)
                    : string(call, position.path);
     }
-    const char *text = vf_arena_printf(
-        call->session->arena, "%d", same_text(call->name, "line") ? position.line : position.column);
+    const char *text =
+        vf_arena_printf(call->session->arena, "%d",
+                        same_text(call->name, "line") ? position.line : position.column);
     return literal(call, TOKEN_INT, text, strlen(text), "u32");
 }
 
@@ -98,8 +99,8 @@ Node *expand_included_text(Call *call)
     if (!path)
         return NULL;
     g_autofree char *folder = g_path_get_dirname(position_of(call).path);
-    g_autofree char *full = g_path_is_absolute(path) ? g_strdup(path)
-                                                     : g_build_filename(folder, path, NULL);
+    g_autofree char *full =
+        g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(folder, path, NULL);
     /* Loading it as a source applies the limits on size, but would change a BOM or a CRLF. */
     g_autofree char *bytes = NULL;
     if (!session_load(call->session, vf_arena_strdup(call->session->arena, full), NULL) ||

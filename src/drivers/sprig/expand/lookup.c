@@ -112,7 +112,8 @@ static FoundMacro find_below(Lookup *l, const MacroScope *scope, VfList path, gu
 static FoundMacro follow(Lookup *l, const MacroScope *scope, const MacroImport *import, Symbol name)
 {
     VfList path = import->path;
-    Symbol first = ((Node *)path.at[0])->name.text, last = ((Node *)path.at[path.len - 1])->name.text;
+    Symbol first = ((Node *)path.at[0])->name.text,
+           last = ((Node *)path.at[path.len - 1])->name.text;
     if (import->name && import->textual)
         return (FoundMacro){import->textual};
     if (l->x->session->edition == 2015 && !is_one_of(first, "self super"))

@@ -7,7 +7,8 @@ static RrNode *write_projection(Writer *w, RrNode *base, const Type *owner, cons
         return wrapped(w, RR_DEREF, base, step->type);
     if (owner->kind == TY_TUPLE)
         return rr_set_number(wrapped(w, RR_TUPLE_FIELD, base, step->type), RR_F_INDEX, step->index);
-    RrNode *field = rr_set(rr_node(w->arena, RR_FIELD_REF), RR_F_OWNER, rr_def(w->arena, owner->def));
+    RrNode *field =
+        rr_set(rr_node(w->arena, RR_FIELD_REF), RR_F_OWNER, rr_def(w->arena, owner->def));
     return rr_set(wrapped(w, RR_FIELD, base, step->type), RR_F_FIELD,
                   rr_set_number(field, RR_F_INDEX, step->index));
 }
@@ -50,7 +51,7 @@ RrNode *write_closure(Writer *w, const Node *expr)
     for (guint i = 0; i < expr->list.len; i++)
         rr_push(w->arena, out, RR_F_PARAMS,
                 write_parameter(w, ((Node *)expr->list.at[i])->pat, type_arg(signature, i)));
-    rr_set(out, RR_F_RETURN_TY, write_type(w, type_arg(signature, expr->list.len)));
+    rr_set(out, RR_F_RETURN_TY, write_type(w, closure_result(known(expr->typed->type))));
     rr_set_number(out, RR_F_ASYNC, expr->flags & F_ASYNC);
     return rr_set(out, RR_F_BODY, write_expr(w, expr->body));
 }

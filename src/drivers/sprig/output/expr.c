@@ -30,7 +30,8 @@ RrNode *write_literal(Writer *w, const Node *literal, bool negated)
 {
     static const char *const kinds[] = {
         [TOKEN_IDENT] = "bool", [TOKEN_INT] = "int", [TOKEN_BYTE] = "int",
-        [TOKEN_CHAR] = "char",  [TOKEN_STR] = "str", [TOKEN_BYTE_STR] = "byte_str", [TOKEN_C_STR] = "c_str"};
+        [TOKEN_CHAR] = "char",  [TOKEN_STR] = "str", [TOKEN_BYTE_STR] = "byte_str",
+        [TOKEN_C_STR] = "c_str"};
     const char *kind = literal_is_float(literal->token) ? "float" : kinds[literal->token->kind];
     size_t length;
     const char *value = literal_value(w->session, literal->token, &length);

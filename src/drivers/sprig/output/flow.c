@@ -107,5 +107,6 @@ static RrNode *(*const writers[NODE_KIND_COUNT])(Writer *w, const Node *expr) = 
 RrNode *write_flow(Writer *w, Node *expr)
 {
     RrNode *out = (writers[expr->kind] ? writers[expr->kind] : write_simple)(w, expr);
-    return rr_has(out, RR_F_TY) && !rr_get(out, RR_F_TY) ? with_type(w, out, expr->typed->type) : out;
+    return rr_has(out, RR_F_TY) && !rr_get(out, RR_F_TY) ? with_type(w, out, expr->typed->type)
+                                                         : out;
 }

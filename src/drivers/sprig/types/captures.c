@@ -10,7 +10,8 @@ static const Projection *projection_at(const Place *place, guint index)
 
 static bool is_deref_of(const Place *place, guint index, TypeKind kind)
 {
-    return projection_at(place, index)->kind == PROJECT_DEREF && place_type(place, index)->kind == kind;
+    return projection_at(place, index)->kind == PROJECT_DEREF &&
+           place_type(place, index)->kind == kind;
 }
 
 static bool is_packed(const Type *type)
@@ -62,7 +63,8 @@ static void keep_movable_part(Checker *c, Place *place)
         implements_lang(c, "copy", place_type(place, place->projections.len)))
         return;
     for (guint i = 0; i < place->projections.len; i++)
-        if (place_type(place, i)->kind == TY_ADT && implements_lang(c, "drop", place_type(place, i)))
+        if (place_type(place, i)->kind == TY_ADT &&
+            implements_lang(c, "drop", place_type(place, i)))
             place->projections.len = i;
 }
 
@@ -110,7 +112,8 @@ static Type *captured_types(Checker *c, VfList captures)
         Type *type = place_type(place, place->projections.len);
         guint32 flags = place->mode == USE_REF_MUT ? F_MUTABLE : 0;
         vf_list_push(c->session->arena, &tuple->args,
-                     place->mode == USE_VALUE ? type : type_around(c->session, TY_REF, flags, type));
+                     place->mode == USE_VALUE ? type
+                                              : type_around(c->session, TY_REF, flags, type));
     }
     return tuple;
 }

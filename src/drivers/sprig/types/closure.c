@@ -62,8 +62,8 @@ static Type *part_of_signature(Checker *c, Node *written, Type *wanted)
     return type;
 }
 
-/* An async closure's has the output of its future as the result. */
-static Type *closure_signature(Checker *c, const Node *closure, const Type *wanted)
+/* An async closure's result is its future, which has the same index. */
+static Type *closure_signature(Checker *c, Node *closure, const Type *wanted)
 {
     VfArena *arena = c->session->arena;
     if (wanted && wanted->args.len != closure->list.len + 1)
@@ -73,16 +73,18 @@ static Type *closure_signature(Checker *c, const Node *closure, const Type *want
         vf_list_push(arena, &signature->args,
                      part_of_signature(c, parameter->type,
                                        wanted ? type_arg(wanted, signature->args.len) : NULL));
+    bool is_async = closure->flags & F_ASYNC;
+    Type *result = part_of_signature(
+        c, closure->type, wanted && !is_async ? type_arg(wanted, signature->args.len) : NULL);
     vf_list_push(arena, &signature->args,
-                 part_of_signature(c, closure->type,
-                                   wanted ? type_arg(wanted, signature->args.len) : NULL));
+                 is_async ? anonymous_type(c, TY_COROUTINE, closure, result) : result);
     return signature;
 }
 
 Type *check_closure(Checker *c, Node *expr, Expected expected)
 {
-    if (expr->flags & (F_CONST | F_UNSAFE | F_ASYNC))
-        abandon(c->in, expr->flags & F_ASYNC ? "async closure" : "closure with a qualifier");
+    if (expr->flags & (F_CONST | F_UNSAFE))
+        abandon(c->in, "closure with a qualifier");
     if (!expr->typed)
         abandon(c->in, "closure in a type");
     ExpectedClosure wanted = expected_closure(c, expected);
@@ -92,7 +94,8 @@ Type *check_closure(Checker *c, Node *expr, Expected expected)
                  wanted.kind == KIND_UNKNOWN ? fresh(c->in, TY_VAR)
                                              : closure_kind_type(c->session, wanted.kind));
     vf_list_push(c->session->arena, &type->args, fresh(c->in, TY_VAR));
-    check_inside(c, expr, signature, type_arg(signature, expr->list.len));
+    type->flags = expr->flags & F_ASYNC;
+    check_inside(c, expr, signature, closure_result(type));
     return type;
 }
 

@@ -232,7 +232,7 @@ static Breakable *find_breakable(Checker *c, Node *jump)
             break;
     bool needs_loop = !label.text || jump->kind == N_CONTINUE;
     if (!scope || (needs_loop && scope->node->kind == N_BLOCK) ||
-        (!label.text && scope->in_condition) || 
+        (!label.text && scope->in_condition) ||
         (jump->lhs && (scope->node->kind == N_WHILE || scope->node->kind == N_FOR)))
         abandon(c->in, "jump with no target");
     return scope;

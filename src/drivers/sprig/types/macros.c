@@ -25,8 +25,9 @@ Type *check_format_args(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
         if (piece->kind == N_FORMAT_HOLE)
             require_trait(c, vf_arena_printf(c->session->arena, "core::fmt::%s", piece->name.text),
                           type);
-        else if (!try_coerce(c, stand_in(c, expr, type_around(c->session, TY_REF, 0, type)),
-                             type_around(c->session, TY_REF, 0, type_primitive(c->session, "usize"))))
+        else if (!try_coerce(
+                     c, stand_in(c, expr, type_around(c->session, TY_REF, 0, type)),
+                     type_around(c->session, TY_REF, 0, type_primitive(c->session, "usize"))))
             abandon(c->in, "width or precision that is no usize");
     }
     return standard_type(c, "core::fmt::Arguments", NULL);

@@ -102,6 +102,14 @@ bool literal_is_float(const Token *token);
 /* The statement that gives a block its value, or NULL. */
 Node *block_tail(const Node *block);
 
+/* What a closure's body gives: for an async one, the output of its future. */
+static inline Type *closure_result(const Type *closure)
+{
+    const Type *signature = type_arg(closure, CLOSURE_SIGNATURE);
+    Type *result = type_arg(signature, signature->args.len - 1);
+    return closure->flags & F_ASYNC ? type_arg(result, 0) : result;
+}
+
 /* Whether the pattern has a `ref mut`. */
 bool borrows_mutably(const Node *pattern);
 

@@ -33,7 +33,8 @@ static void note(Walk *w, Place place, UseMode mode)
 {
     if (!place.variable || place.variable->node->typed->closure_depth >= w->depth)
         return;
-    if (mode == USE_VALUE && implements_lang(w->c, "copy", place_type(&place, place.projections.len)))
+    if (mode == USE_VALUE &&
+        implements_lang(w->c, "copy", place_type(&place, place.projections.len)))
         mode = USE_REF;
     Place *use = VF_NEW(w->c->session->arena, Place);
     *use = (Place){place.variable, place.projections, mode};
@@ -71,7 +72,8 @@ static Place place_of(Walk *w, Node *expr)
     expr = without_parentheses(expr);
     Place place = unadjusted_place(w, expr);
     EACH (Adjustment, adjustment, expr->typed->adjustments)
-        place = adjustment->kind == ADJUST_DEREF ? dereferenced(w, place, adjustment->type) : NOWHERE;
+        place =
+            adjustment->kind == ADJUST_DEREF ? dereferenced(w, place, adjustment->type) : NOWHERE;
     return place;
 }
 
@@ -85,8 +87,8 @@ static void walk_adjustments(Walk *w, Node *expr)
             continue;
         }
         note(w, place,
-             adjustment->kind == ADJUST_BORROW           ? borrow_mode(known(adjustment->type)->flags)
-             : adjustment->kind == ADJUST_DEREF_CALL     ? USE_REF
+             adjustment->kind == ADJUST_BORROW       ? borrow_mode(known(adjustment->type)->flags)
+             : adjustment->kind == ADJUST_DEREF_CALL ? USE_REF
              : adjustment->kind == ADJUST_DEREF_MUT_CALL ? USE_REF_MUT
                                                          : USE_VALUE);
         return;
@@ -110,7 +112,8 @@ static bool inspects(const Node *pattern)
     if (pattern->kind == N_PAT_SLICE)
         return known(pattern->typed->type)->kind == TY_SLICE &&
                !(pattern->list.len == 1 && is_slice_rest(pattern->list.at[0]));
-    return def_is(target, N_CONST) || pattern->kind == N_PAT_LITERAL || pattern->kind == N_PAT_RANGE;
+    return def_is(target, N_CONST) || pattern->kind == N_PAT_LITERAL ||
+           pattern->kind == N_PAT_RANGE;
 }
 
 static Type *matched_type(const Node *pattern)
