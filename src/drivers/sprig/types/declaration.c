@@ -125,12 +125,30 @@ static bool is_used(const Node *item, const Node *parameter)
     return parameter->kind == N_LIFETIME_PARAM;
 }
 
+static bool has_projection(const Node *node)
+{
+    if (!node || (node->kind == N_PATH && node->flags & F_RELATIVE))
+        return node;
+    for (int i = 0; i < NODE_CHILDREN; i++)
+        if (has_projection(node->children[i]))
+            return true;
+    EACH (Node, element, node->list)
+        if (has_projection(element))
+            return true;
+    return false;
+}
+
 static void check_parameters_used(Infer *in, const Node *item)
 {
-    EACH (Node, node, item->generics->list)
-        if (node->kind != N_PREDICATE && !is_used(item, node))
-            session_error(in->session, node->kind == N_CONST_PARAM ? node->span : node->name.span,
-                          "generic parameter that is never used");
+    EACH (Node, node, item->generics->list) {
+        if (node->kind == N_PREDICATE || is_used(item, node))
+            continue;
+        /* `T::Item` uses the arguments of its trait. */
+        if (item->kind != N_IMPL && has_projection(&(Node){.list = item->list}))
+            abandon(in, "generic parameter that may never be used");
+        session_error(in->session, node->kind == N_CONST_PARAM ? node->span : node->name.span,
+                      "generic parameter that is never used");
+    }
 }
 
 /* Whether a value of the type has one of `adt` inside it. A type with no arguments is walked once

@@ -52,7 +52,9 @@ static bool check_types(Infer *in, Node *node, VfList args)
     EACH (Node, element, node->list)
         if (!node_is_item(element))
             is_sound &= check_types(in, element, args);
-    if (is_sound && node->kind >= N_TYPE_PATH && node->kind <= N_TYPE_DYN)
+    bool is_supertraits = node->item && node->item->node->kind == N_TRAIT &&
+                          node->item->node->type == node;
+    if (is_sound && node->kind >= N_TYPE_PATH && node->kind <= N_TYPE_DYN && !is_supertraits)
         return check_written(in, written_type(in->program, node), args, node->span);
     return is_sound;
 }
