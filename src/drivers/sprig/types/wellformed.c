@@ -135,7 +135,9 @@ static void check_derived(Infer *in, const Def *impl, VfList args)
     EACH (Node, field, fields) {
         Snapshot before = snapshot(in);
         Type *type = instantiate(in, written_type(in->program, field->type), args);
-        require(in, trait_predicate(in, trait, type, NULL));
+        Type *bound = simple_bound(in->program, trait, type);
+        add_defaults(in, trait, &bound->args);
+        require(in, bound);
         conclude(in, before, is_lang(trait, "copy") ? adt->name.span : field->span);
     }
     check_written(in, written_trait(in->program, impl->node->path, written_self(in->program, impl)),
