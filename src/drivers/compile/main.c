@@ -6,10 +6,10 @@
 
 static const char HELP[] =
     "usage: verdictfs-compile [OPTION...] FILE [COMPANION...]\n"
-    "       verdictfs-compile [OPTION...] --language NAME --generate COMMAND [WORD...]\n"
+    "       verdictfs-compile [OPTION...] --language NAME --generate COMMAND...\n"
     "\n"
-    "Asks a language's real toolchain whether it accepts the code, and runs none of it.\n"
-    "Prints \"accepted\", or the rejection as JSON. Exits 77 if the tool is not installed.\n"
+    "Asks a language's toolchain whether it accepts the code, and runs none of it.\n"
+    "Prints \"accepted\", or the rejection as JSON. Exits 77 if the tool is missing.\n"
     "\n"
     "  --language NAME   the default goes by the file's extension\n"
     "  --generate        the rest of the line is a command that prints the code\n"
@@ -22,7 +22,8 @@ static const char HELP[] =
     "  --template        print a verdictfs.ini to start from\n"
     "  --help, --version\n"
     "\n"
-    "example: verdictfs-compile --language go --generate ./generator --target go door.in\n";
+    "Example:\n"
+    "  verdictfs-compile --language go --generate ./generator --target go door.in\n";
 
 static const char ACCEPTED[] = "\"accepted\"\n";
 

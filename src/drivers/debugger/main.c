@@ -7,13 +7,13 @@ extern const char TEMPLATE_INI[];
 
 static const char HELP[] =
     "Usage: verdictfs-debugger [OPTION...] FILE\n"
-    "Builds a Rust or C test, stops it at each '//@ inspect: NAME...' comment, and prints\n"
-    "the type, providers, value and children of those variables as JSON.\n"
+    "Builds a Rust or C test, stops it at each '//@ inspect: NAME...' comment, and\n"
+    "prints the type, providers, value and children of those variables as JSON.\n"
     "\n"
     "  --variant NAME      gdb (the default) or lldb, with an optional -TARGET\n"
     "  --compiler PROGRAM  in place of rustc or cc\n"
     "  --debugger PROGRAM  in place of gdb or lldb\n"
-    "  --command TEXT      a debugger command to run before the program; may be repeated\n"
+    "  --command TEXT      a debugger command to run first; may be repeated\n"
     "  --template          print a verdictfs.ini\n"
     "  --version, --help\n"
     "\n"

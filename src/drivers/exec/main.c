@@ -13,7 +13,7 @@ extern const char EXEC_INI[];
 static const char HELP[] =
     "Usage: verdictfs-exec FILE -- COMMAND...\n"
     "       verdictfs-exec --engine NAME [OPTION...] FILE.c\n"
-    "Runs a program in a fresh scratch folder and prints a JSON record of all that it did.\n"
+    "Runs a program in a fresh scratch folder, and prints what it did as JSON.\n"
     "FILE.stdin is its input, and FILE.world/ holds the files that it starts with.\n"
     "In COMMAND, the word @ stands for FILE; without one, FILE comes last.\n"
     "\n"
