@@ -123,7 +123,7 @@ static void report_failure(Checker *c, const Obligation *failed)
                     subject_of(predicate)->kind != TY_CLOSURE &&
                     (predicate->kind == TY_IMPLEMENTS || !cause->item);
     const Span *span = is_plain ? blamed_span(c, failed) : NULL;
-    if (!span || span->mark) {
+    if (!span || span->mark || c->in->meets_own_opaque) {
         const Def *trait = predicate->def ? predicate->def : type_arg(predicate, 0)->def->parent;
         abandon(c->in,
                 vf_arena_printf(c->session->arena, "bound `%s` that doesn't hold", trait->name));

@@ -29,6 +29,24 @@ static void add_once(Infer *in, Type *object, Type *predicate)
     vf_list_push(in->session->arena, &object->args, predicate);
 }
 
+/* The bindings that the main trait's supertraits make, but for those that depend on Self. */
+static void add_implied_bindings(Infer *in, Type *object, const Type *main)
+{
+    VfList implied = {0};
+    elaborate(in, with_self(in, main, type_named(in->session, TY_OMITTED, NULL)), &implied);
+    EACH (Type, bound, implied) {
+        if (bound->kind != TY_EQUALS || subject_of(bound)->kind != TY_OMITTED)
+            continue;
+        Type *binding = with_self(in, bound, type_unit(in->session));
+        bool is_wanted = !contains_kind(in, binding, TY_OMITTED);
+        EACH (Type, given, object->args)
+            is_wanted &= given->kind != TY_EQUALS ||
+                         !is_same_type(in, type_arg(given, 0), type_arg(binding, 0));
+        if (is_wanted)
+            add_once(in, object, in->keeps_projections ? binding : normalized(in, binding));
+    }
+}
+
 Type *canonical_object(Infer *in, VfList predicates)
 {
     Type *object = type_named(in->session, TY_DYN, NULL);
@@ -39,6 +57,9 @@ Type *canonical_object(Infer *in, VfList predicates)
         if (!rank(predicate))
             object->def = predicate->def;
     }
+    EACH (Type, predicate, predicates)
+        if (!rank(predicate))
+            add_implied_bindings(in, object, predicate);
     if (object->args.len > 1)
         qsort((void *)object->args.at, object->args.len, sizeof(void *), compare_predicates);
     return object;

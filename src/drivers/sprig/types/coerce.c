@@ -57,13 +57,18 @@ static bool prove_unsizing(Checker *c, Type *goal)
     return true;
 }
 
-/* Only what has a slice or a `dyn` in it can be the result of unsizing. */
+static bool may_be_unsized(const Type *type)
+{
+    return is_unsized(type) || (type->kind == TY_ADT && type->args.len);
+}
+
 static bool unsize(Checker *c, Node *expr, Type *source, Type *target)
 {
     Infer *in = c->in;
     bool are_pointers = is_pointer_like(source) && is_pointer_like(target);
-    if ((!are_pointers && (source->kind != TY_ADT || source->def != target->def)) ||
-        !(contains_kind(in, target, TY_DYN) || contains_kind(in, target, TY_SLICE)))
+    if (!(are_pointers ? may_be_unsized(type_arg(target, 0))
+                       : source->kind == TY_ADT && source->def == target->def &&
+                             (contains_kind(in, target, TY_DYN) || contains_kind(in, target, TY_SLICE))))
         return false;
     Snapshot before = snapshot(in);
     Cause *outer = blame_on(c, expr, NULL);
@@ -206,6 +211,8 @@ bool try_coerce(Checker *c, Node *expr, Type *target)
 
 Type *mismatch(Checker *c, Span span, G_GNUC_UNUSED Type *found)
 {
+    if (c->in->meets_own_opaque)
+        abandon(c->in, "recursion through an `impl Trait` result");
     return report(c, span, "mismatched types");
 }
 

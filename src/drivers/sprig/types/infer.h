@@ -37,6 +37,7 @@ typedef struct {
     VfList pending;          /* Obligation */
     Obligation origin;       /* what a new obligation starts as */
     const Obligation *failed;
+    bool meets_own_opaque;  /* which rustc, unlike sprig, may see through */
     bool keeps_projections; /* instantiate() doesn't normalise */
 
     int depth;

@@ -31,7 +31,7 @@ void use_item(Checker *c, Node *node, const Def *item, VfList inherited, const N
         vf_list_push(c->session->arena, &args, fresh(c->in, TY_VAR));
     if (item == c->item && def_is(item, N_FN) &&
         contains_kind(c->in, written_type(c->program, item->node->type), TY_IMPL_RESULT))
-        abandon(c->in, "recursion through an `impl Trait` result");
+        c->in->meets_own_opaque = true;
     if (is_lang(item->parent, "drop"))
         abandon(c->in, "call of a destructor");
     Cause *outer = blame_on(c, node, item);
