@@ -175,12 +175,13 @@ static Node *expand_offset_of(Call *call)
     node->type = take(call, FRAGMENT_TYPE, SYNTAX_TYPE);
     if (!node->type || !skip(call, ","))
         return NULL;
-    for (bool more = true; more && !call_is_over(call); more = skip(call, ".")) {
+    for (bool more = true; more && !call_is_over(call);
+         more = g_str_has_suffix(call->rest.begin[-1].text, ".") || skip(call, ".")) {
         const Token *token = call->rest.begin++;
         if (!token_is_name(token) && token->kind != TOKEN_INT && token->kind != TOKEN_FLOAT)
             return NULL;
         g_auto(GStrv) names = g_strsplit(token->text, ".", 0);
-        for (char **name = names; *name; name++) {
+        for (char **name = names; *name && **name; name++) {
             Node *field = call_node(call, N_SEGMENT);
             field->name = (Ident){intern(call->session, *name), token->span};
             with_operand(call, node, field);

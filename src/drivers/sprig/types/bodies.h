@@ -31,7 +31,7 @@ void number_closures(Checker *c, Node *node, guint *next);
 /* uses.c: the places outside a closure that its body uses, as Places, in order. */
 VfList outer_uses(Checker *c, Node *closure);
 /* captures.c: decides what a closure or `async` block captures, and a closure's kind. */
-void infer_captures(Checker *c, Node *closure);
+void infer_captures(Checker *c, Node *closure, VfList uses);
 
 static inline Type *place_type(const Place *place, guint steps)
 {

@@ -84,8 +84,10 @@ static Type *declared_type(Checker *c, Node *written)
 static void check_function(Checker *c, const Node *function)
 {
     EACH (Node, parameter, function->list) {
-        if (!parameter->pat || !parameter->type)
-            abandon(c->in, "parameter without a name or a type");
+        if (!parameter->type)
+            abandon(c->in, "variadic function with a body");
+        if (!parameter->pat)
+            parameter->pat = node_new(c->session->arena, N_PAT_WILD, parameter->span);
         check_pattern(c, parameter->pat, declared_type(c, parameter->type));
     }
     c->is_async = function->flags & F_ASYNC;
@@ -142,11 +144,10 @@ static bool is_tainted(Checker *c)
 
 static void finish_closures(Checker *c)
 {
-    if (c->closures.len && is_tainted(c))
-        abandon(c->in, "closure in a body with errors");
+    bool has_errors = c->closures.len && is_tainted(c);
     EACH (Node, closure, c->closures) {
         settle_body(c);
-        infer_captures(c, closure);
+        infer_captures(c, closure, has_errors ? (VfList){0} : outer_uses(c, closure));
     }
     EACH (Node, node, c->checked)
         if (node->kind == N_CALL)

@@ -118,12 +118,12 @@ static Type *captured_types(Checker *c, VfList captures)
     return tuple;
 }
 
-void infer_captures(Checker *c, Node *closure)
+void infer_captures(Checker *c, Node *closure, VfList uses)
 {
     static const ClosureKind kinds[] = {
         [USE_REF] = KIND_FN, [USE_REF_MUT] = KIND_FN_MUT, [USE_VALUE] = KIND_FN_ONCE};
     UseMode strongest = USE_REF;
-    VfList uses = outer_uses(c, closure), *captures = &closure->typed->captures;
+    VfList *captures = &closure->typed->captures;
     EACH (Place, place, uses) {
         step_in(c->in);
         keep_safe_part(place);

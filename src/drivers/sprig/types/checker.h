@@ -40,6 +40,7 @@ typedef struct {
     Breakable *breakable;
     bool diverges; /* the code so far never gets here */
     bool has_errors, is_async;
+    bool in_plain_let; /* in the pattern of a `let` with no `else` */
     guint closure_depth;
     VfList closures; /* and `async` blocks, inner ones first */
     bool coverage_in_doubt; /* the patterns may cover more than exhaustive.c can tell */

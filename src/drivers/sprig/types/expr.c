@@ -3,11 +3,24 @@
 
 bool is_place(const Node *expr)
 {
-    while (expr->kind == N_PAREN || expr->kind == N_FIELD_ACCESS || expr->kind == N_INDEX)
+    while (expr->kind == N_PAREN)
         expr = expr->lhs;
     const Def *def = expr->kind == N_NAME ? expr->path->def : NULL;
-    return expr->kind == N_DEREF || def_is(def, N_STATIC) ||
-           (def && (def->kind == DEF_LOCAL || def->kind == DEF_ERROR));
+    return expr->kind == N_DEREF || expr->kind == N_FIELD_ACCESS || expr->kind == N_INDEX ||
+           def_is(def, N_STATIC) || (def && (def->kind == DEF_LOCAL || def->kind == DEF_ERROR));
+}
+
+/* Of a checked expression: a part of a temporary is one too. */
+static bool is_temporary(Node *expr)
+{
+    expr = without_parentheses(expr);
+    while (expr->kind == N_FIELD_ACCESS || expr->kind == N_INDEX) {
+        expr = without_parentheses(expr->lhs);
+        EACH (Adjustment, adjustment, expr->typed->adjustments)
+            if (adjustment->kind != ADJUST_BORROW)
+                return false;
+    }
+    return !is_place(expr);
 }
 
 /* The expected type, if it is of that kind. */
@@ -41,7 +54,7 @@ static Type *check_borrow(Checker *c, Node *expr, Expected expected)
         return error_type(c);
     if (expr->flags & F_MUTABLE)
         use_mutably(c, expr->lhs);
-    if (expr->kind == N_RAW_BORROW && !is_place(expr->lhs))
+    if (expr->kind == N_RAW_BORROW && is_temporary(expr->lhs))
         return report(c, expr->lhs->span, "address of a temporary");
     return type_around(c->session, expr->kind == N_BORROW ? TY_REF : TY_POINTER, expr->flags, type);
 }

@@ -15,7 +15,9 @@ static void check_let(Checker *c, Node *let)
     } else if (let->rhs) {
         type = check_coerced(c, let->rhs, type);
     }
+    c->in_plain_let = !let->body;
     check_pattern(c, let->pat, record(c, let, type));
+    c->in_plain_let = false;
     if (!let->body)
         return;
     bool diverges = c->diverges;
@@ -223,12 +225,22 @@ Type *check_for(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
     return unit;
 }
 
+/* A label that a macro wrote also sees those around the macro's definition. */
+static bool has_label(const Node *node, Ident label)
+{
+    const Mark *mark = label.span.mark;
+    while (mark && mark != node->name.span.mark && mark->macro->span.lo >= node->span.lo &&
+           mark->macro->span.hi <= node->span.hi)
+        mark = mark->earlier;
+    return node->name.text == label.text && node->name.span.mark == mark;
+}
+
 static Breakable *find_breakable(Checker *c, Node *jump)
 {
     Ident label = jump->name;
     Breakable *scope = c->breakable;
     for (; scope && label.text; scope = scope->outer, typed(c->session, jump)->depth++)
-        if (scope->node->name.text == label.text && scope->node->name.span.mark == label.span.mark)
+        if (has_label(scope->node, label))
             break;
     bool needs_loop = !label.text || jump->kind == N_CONTINUE;
     if (!scope || (needs_loop && scope->node->kind == N_BLOCK) ||

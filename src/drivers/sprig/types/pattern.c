@@ -1,4 +1,6 @@
 /* Patterns, and their default binding modes. */
+#include "expand/attributes.h"
+#include "library/library.h"
 #include "types/bodies.h"
 
 static void check_in_mode(Checker *c, Node *pattern, Type *type, guint32 mode);
@@ -122,14 +124,27 @@ static void check_struct(Checker *c, Node *pattern, Type *type, guint32 mode)
         abandon(c->in, "pattern with missing fields");
 }
 
+/* A const may be matched if its type compares field by field. */
+static bool is_structural(Checker *c, Type *type)
+{
+    if (type->kind != TY_ADT || def_is_external(type->def))
+        return type->kind != TY_PARAM && implements_lang(c, "sized", type);
+    EACH (Node, attribute, type->def->node->attributes) {
+        TokenRange traits = attribute_arguments(attribute);
+        for (const Token *name = traits.begin; name < traits.end; name++)
+            if (attribute_is(attribute, "derive") && token_is(name, "PartialEq"))
+                return true;
+    }
+    return false;
+}
+
 static void check_path(Checker *c, Node *pattern, Type *type, G_GNUC_UNUSED guint32 mode)
 {
     Type *found = check_value_path(c, pattern);
     const Def *target = pattern->typed->target;
     if (found->kind == TY_FN_DEF || def_is(target, N_STATIC))
         abandon(c->in, "pattern that names no constant");
-    if (def_is(target, N_CONST) && !implements_lang(c, "structural_peq", found) &&
-        known(found)->kind != TY_POINTER && !is_float(known(found)))
+    if (def_is(target, N_CONST) && !is_structural(c, current(c, found)))
         abandon(c->in, "pattern with a constant that may not be matched");
     demand(c, pattern, type, found);
 }
@@ -178,6 +193,9 @@ static void check_slice(Checker *c, Node *pattern, Type *type, guint32 mode)
     guint rests = 0;
     EACH (Node, element, pattern->list)
         rests += is_slice_rest(element);
+    if (type->kind == TY_VAR && c->in_plain_let && !rests)
+        unify(c->in, type,
+              type_pair(c->session, TY_ARRAY, fresh(c->in, TY_VAR), fresh(c->in, TY_VAR)));
     type = structure_of(c, type);
     if (type->kind == TY_ARRAY && !rests && type_arg(type, 1)->kind == TY_VAR)
         unify(c->in, type_arg(type, 1), type_integer_const(c->session, pattern->list.len));
@@ -218,16 +236,23 @@ static const struct {
     [N_PAT_LITERAL] = {check_values, true}, [N_PAT_RANGE] = {check_values, true},
 };
 
-static bool names_const(const Node *pattern)
+/* Only trying tells what `Type::NAME` is. */
+static bool names_const(Checker *c, Node *pattern)
 {
-    return pattern->kind == N_PAT_PATH && def_is(pattern->path->def, N_CONST);
+    if (pattern->kind != N_PAT_PATH)
+        return false;
+    Snapshot before = snapshot(c->in);
+    check_value_path(c, pattern);
+    roll_back(c->in, before);
+    pattern->typed->args = (VfList){0};
+    return def_is(pattern->typed->target, N_CONST);
 }
 
 /* A string literal is a reference itself, so it keeps the last one. A const keeps them all. */
-static bool looks_through(const Node *pattern, const Type *type)
+static bool looks_through(Checker *c, Node *pattern, const Type *type)
 {
     if (type->kind != TY_REF || !forms[pattern->kind].looks_through_references ||
-        names_const(pattern))
+        names_const(c, pattern))
         return false;
     bool is_string = pattern->kind == N_PAT_LITERAL && pattern->lhs->kind == N_LITERAL &&
                      pattern->lhs->token->kind >= TOKEN_STR;
@@ -240,7 +265,7 @@ static void check_in_mode(Checker *c, Node *pattern, Type *type, guint32 mode)
     if (typed(c->session, pattern)->type && is_rest(pattern))
         return;
     c->program->steps_left += STEPS_PER_NODE;
-    for (type = current(c, type); looks_through(pattern, type);
+    for (type = current(c, type); looks_through(c, pattern, type);
          type = current(c, type_arg(type, 0))) {
         adjust(c, pattern, ADJUST_DEREF, type);
         mode = F_BY_REF | (mode == F_BY_REF ? 0 : type->flags);
