@@ -86,20 +86,49 @@ static void check_alias_bounds(Infer *in, const Pair *pair)
     conclude(in, before, pair->node->type->span);
 }
 
-static bool has_same_form(const Def *item, const Def *declared)
+static Span parameters_span(const Node *function)
 {
-    const Node *node = item->node;
-    return !declared->unsupported && node->kind == declared->node->kind &&
-           !(node->flags & (F_UNSAFE | F_CONST) & ~(declared->node->flags & F_UNSAFE)) &&
-           item->generics.len - item->inherited == declared->generics.len - declared->inherited &&
-           takes_self(node) == takes_self(declared->node) &&
-           (node->kind != N_FN || node->list.len == declared->node->list.len);
+    const Node *first = function->list.at[0], *last = function->list.at[function->list.len - 1];
+    return span_join(first->flags & F_SELF ? first->span : first->type->span,
+                     last->flags & F_SELF ? last->span : last->type->span);
+}
+
+static void report_generics(Infer *in, const Def *item)
+{
+    if (explicit_generics(item) != item->generics.len || item->generics.len == item->inherited)
+        abandon(in, "item that doesn't match its trait");
+    for (guint i = item->inherited; i < item->generics.len; i++) {
+        const Node *parameter = ((const Def *)item->generics.at[i])->node;
+        session_error(in->session,
+                      parameter->kind == N_CONST_PARAM ? parameter->span : parameter->name.span,
+                      "wrong number of generic parameters for its trait");
+    }
+}
+
+/* False if a difference was reported. */
+static bool compare_forms(Infer *in, const Def *item, const Def *declared)
+{
+    const Node *node = item->node, *other = declared->node;
+    if (item->unsupported || declared->unsupported || node->kind != other->kind ||
+        node->flags & (F_UNSAFE | F_CONST) & ~(other->flags & F_UNSAFE) ||
+        takes_self(node) != takes_self(other))
+        abandon(in, "item that doesn't match its trait");
+    if (item->generics.len - item->inherited != declared->generics.len - declared->inherited) {
+        report_generics(in, item);
+        return false;
+    }
+    if (node->kind != N_FN || node->list.len == other->list.len)
+        return true;
+    if (!node->list.len)
+        abandon(in, "item that doesn't match its trait");
+    session_error(in->session, parameters_span(node), "wrong number of parameters for its trait");
+    return false;
 }
 
 static void compare(Infer *in, const Def *item, const Def *declared, const Type *trait)
 {
-    if (item->unsupported || !has_same_form(item, declared))
-        abandon(in, "item that doesn't match its trait");
+    if (!compare_forms(in, item, declared))
+        return;
     Pair pair = {item->node, declared->node, identity_args(in->session, item),
                  list_copy(trait->args)};
     for (guint i = item->inherited; i < pair.own.len; i++)

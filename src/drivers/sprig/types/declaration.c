@@ -162,8 +162,10 @@ static bool holds_inline(Infer *in, const Type *type, const Def *adt, bool *thro
     if (!found && type->kind == TY_ADT && !typed(in->session, type->def->node)->is_finite) {
         VfList fields = all_fields(in->session, type->def->node);
         EACH (Node, field, fields) {
-            Type *inner = instantiate(in, written_type(in->program, field->type), type->args);
-            found = found || holds_inline(in, known(inner), adt, through);
+            Type *inner = written_type(in->program, field->type);
+            /* The library's hash tables, which it takes from another crate, are on the heap. */
+            if (!found && !(type->def->crate_name && inner->kind == TY_UNKNOWN))
+                found = holds_inline(in, known(instantiate(in, inner, type->args)), adt, through);
         }
         *through |= found && !type->def->crate_name;
         type->def->node->typed->is_finite = !found && !type->args.len;

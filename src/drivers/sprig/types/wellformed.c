@@ -39,10 +39,32 @@ static bool check_written(Infer *in, Type *written, VfList args, Span span)
     return conclude(in, before, span);
 }
 
+static bool has_lifetime(const Node *node)
+{
+    if (!node || node->kind == N_LIFETIME || node->kind == N_LIFETIME_PARAM ||
+        node->kind == N_TYPE_REF)
+        return node;
+    for (int i = 0; i < NODE_CHILDREN; i++)
+        if (has_lifetime(node->children[i]))
+            return true;
+    EACH (Node, element, node->list)
+        if (has_lifetime(element))
+            return true;
+    return false;
+}
+
+/* rustc asks nothing of a type that has a lifetime from a binder around it. */
+static bool may_bind_lifetimes(const Node *node)
+{
+    bool is_binder = node->kind == N_TYPE_FN || node->flags & F_PARENTHESIZED ||
+                     (node->generics && (node->kind == N_BOUND || node->kind == N_PREDICATE));
+    return is_binder && has_lifetime(node);
+}
+
 /* False if there is an error, which is put on the innermost type that has it. */
 static bool check_types(Infer *in, Node *node, VfList args)
 {
-    if (!node || node->kind >= N_PAT_BINDING)
+    if (!node || node->kind >= N_PAT_BINDING || may_bind_lifetimes(node))
         return true;
     in->program->steps_left += STEPS_PER_NODE;
     bool is_sound = true;
@@ -64,22 +86,9 @@ static void check_clause(Infer *in, const Node *clause, VfList args)
 {
     EACH (Node, bound, clause->list) {
         Type *trait = bound->kind == N_BOUND && bound->path->typed ? bound->path->typed->type : NULL;
-        if (trait && !(bound->flags & F_MAYBE))
+        if (trait && !(bound->flags & F_MAYBE) && !may_bind_lifetimes(clause) && !may_bind_lifetimes(bound))
             check_written(in, trait, args, bound->span);
     }
-}
-
-static bool has_lifetime(const Node *node)
-{
-    if (!node || node->kind == N_LIFETIME || node->kind == N_LIFETIME_PARAM)
-        return node;
-    for (int i = 0; i < NODE_CHILDREN; i++)
-        if (has_lifetime(node->children[i]))
-            return true;
-    EACH (Node, element, node->list)
-        if (has_lifetime(element))
-            return true;
-    return false;
 }
 
 /* A clause that no argument can change must hold as it stands. */
@@ -126,11 +135,9 @@ static void check_derived(Infer *in, const Def *impl, VfList args)
 {
     const Def *trait = impl->node->path->def;
     const Node *adt = impl->node->lhs;
-    bool is_default = same_text(trait->name, "Default");
-    if (!check_coherence(in, impl) || (is_default && adt->kind == N_ENUM))
-        return;
-    guint assumed = in->assumed.len;
     assume_own_predicates(in, impl, args);
+    if (!check_coherence(in, impl) || (same_text(trait->name, "Default") && adt->kind == N_ENUM))
+        return;
     VfList fields = adt->kind == N_UNION ? (VfList){0} : all_fields(in->session, adt);
     EACH (Node, field, fields) {
         Snapshot before = snapshot(in);
@@ -142,7 +149,6 @@ static void check_derived(Infer *in, const Def *impl, VfList args)
     }
     check_written(in, written_trait(in->program, impl->node->path, written_self(in->program, impl)),
                   args, adt->name.span);
-    in->assumed.len = assumed;
 }
 
 static void check_all(Infer *in, const Def *item)
@@ -172,8 +178,11 @@ static void check_all(Infer *in, const Def *item)
         check_value_type(in, item, args);
     if (def_is_adt(item)) {
         check_fields_sized(in, node, args);
-        EACH (Def, derived, item->impls)
+        guint assumed = in->assumed.len;
+        EACH (Def, derived, item->impls) {
             check_derived(in, derived, args);
+            in->assumed.len = assumed;
+        }
     }
     if (settle(in, 0) != HOLDS)
         abandon(in, "bound that doesn't hold");
