@@ -188,6 +188,13 @@ static int automatic(Infer *in, Type *goal, Type *self)
     return HOLDS;
 }
 
+/* `trait A = B;` holds where its bounds do. */
+static int alias(Infer *in, Type *goal, G_GNUC_UNUSED Type *self)
+{
+    require_predicates(in, goal->def, goal->args);
+    return HOLDS;
+}
+
 static const struct {
     const char *traits;
     Rule *rule;
@@ -206,6 +213,8 @@ static const struct {
 bool solve_builtin(Infer *in, Type *goal, Outcome *outcome)
 {
     Rule *rule = goal->def->node->flags & F_AUTO ? automatic : NULL;
+    if (goal->def->node->flags & F_UNIT)
+        rule = alias;
     for (guint i = 0; goal->def->lang && !rule && i < G_N_ELEMENTS(rules); i++)
         if (is_one_of(goal->def->lang, rules[i].traits))
             rule = rules[i].rule;

@@ -31,7 +31,7 @@ static const void *head_of(Type *type)
         type = type_arg(type, 0);
     if (type->kind <= TY_FLOAT_VAR || type->kind >= TY_PARAM)
         return NULL;
-    return type->def ? (const void *)type->def : GINT_TO_POINTER(type->kind);
+    return type->def && type->kind != TY_DYN ? (const void *)type->def : GINT_TO_POINTER(type->kind);
 }
 
 static Bucket *bucket_of(Program *p, const void *key, const void *head)

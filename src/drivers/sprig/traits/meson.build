@@ -7,6 +7,7 @@ sprig_sources += files(
   'impls.c',
   'index.c',
   'objects.c',
+  'opaque.c',
   'operators.c',
   'pending.c',
   'solve.c',

@@ -2,6 +2,7 @@
 #include "traits/builtin.h"
 #include "traits/index.h"
 #include "traits/objects.h"
+#include "traits/opaque.h"
 
 typedef struct {
     Outcome outcome;
@@ -114,8 +115,10 @@ static Selection select_proof(Infer *in, Type *goal)
     return proof;
 }
 
-static Type *value_in_impl(Infer *in, const Selection *proof, const Type *projection)
+static Type *value_in_impl(Infer *in, const Selection *proof, Type *projection)
 {
+    if (projection->kind == TY_OPAQUE)
+        return opaque_in_impl(in, projection, proof->impl, proof->args);
     const Def *declared = projection->def,
               *item = crate_member(in->program->crate, proof->impl, declared->name, NS_TYPE);
     if (!item && declared->node->type)

@@ -252,8 +252,8 @@ static bool coerce_earlier(Checker *c, Merge *merge, Node *expr)
 {
     Type *type = known(type_of(expr)), *earlier = known(merge->type);
     if (is_function(type) && is_function(earlier) && type->kind != TY_FN_POINTER) {
-        type = as_pointer(c, type);
-        if (!can_unify(c->in, type, as_pointer(c, earlier)) || !try_coerce(c, expr, type))
+        type = as_pointer(c, type->kind == TY_CLOSURE ? earlier : type);
+        if (!try_coerce(c, expr, type))
             return false;
     }
     EACH (Node, branch, merge->branches) {

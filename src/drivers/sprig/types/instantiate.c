@@ -1,5 +1,6 @@
 /* From a written type to the type that it means. */
 #include "traits/objects.h"
+#include "traits/opaque.h"
 
 void add_defaults(Infer *in, const Def *item, VfList *args)
 {
@@ -44,9 +45,9 @@ Type *instantiate(Infer *in, Type *written, VfList args)
     Type *type = written->args.len || written->def ? instantiate_parts(in, written, args) : written;
     if (type->kind == TY_IMPL_RESULT)
         type->kind = TY_OPAQUE;
-    else if (type->kind == TY_ALIAS)
+    if (type->kind == TY_ALIAS)
         type = instantiate(in, written_type(in->program, type->def->node->type), type->args);
-    else if (type->kind == TY_PROJECTION && !in->keeps_projections)
+    else if ((type->kind == TY_PROJECTION || is_opaque_in_trait(type)) && !in->keeps_projections)
         type = normalize(in, type);
     else if (type->kind == TY_DYN)
         type = canonical_object(in, type->args);
