@@ -15,7 +15,7 @@
 #include "resolve/resolver.h"
 
 enum {
-    SNAPSHOT_FORMAT = 1 /* raise it with any change to what is written */
+    SNAPSHOT_FORMAT = 2 /* raise it with any change to what is written */
 };
 
 enum {

@@ -83,7 +83,8 @@ static Type *expected_element(Checker *c, Expected expected)
 
 Type *check_elements(Checker *c, VfList elements, Type *wanted)
 {
-    Merge merge = merge_new(c, (Expected){wanted});
+    bool is_open = elements.len && known(wanted)->kind == TY_VAR;
+    Merge merge = merge_new(c, is_open ? ANY_TYPE : (Expected){wanted});
     EACH (Node, element, elements) {
         check_expr(c, element, (Expected){wanted});
         merge_branch(c, &merge, element, element->span);
