@@ -1,6 +1,6 @@
 /* sprig: prints a Rust program, resolved and typed, in the model of docs/model.md. */
 #include "expand/expand.h"
-#include "library/open.h"
+#include "library/dependency.h"
 #include "output/output.h"
 
 /* Every pass recurses, at most MAX_NESTING deep; some run inside others. */
@@ -18,9 +18,6 @@ static const char *join_words(VfArena *arena, VfList words)
 static RrNode *describe(Session *session, const char *entry, const RrBuild *build, GError **error)
 {
     VfArena *arena = session->arena;
-    if (build->needs_more)
-        return rr_program(
-            arena, rr_unsupported(arena, vf_arena_printf(arena, "//@ %s", build->needs_more)));
     if (g_strcmp0(build->crate_type, "proc-macro") == 0)
         return rr_program(arena, rr_unsupported(arena, "crate type proc-macro"));
     session->crate_type = !build->crate_type                    ? CRATE_EITHER
@@ -40,7 +37,7 @@ static RrNode *describe(Session *session, const char *entry, const RrBuild *buil
 /* The same in a new session, which is added to `sessions`. A snapshot that turns out to be
  * damaged is made anew, once. */
 static RrNode *describe_with_library(GPtrArray *sessions, const Snapshot *snapshot,
-                                     const RrOptions *options, const RrBuild *build, GError **error)
+                                     RrOptions *options, const RrBuild *build, GError **error)
 {
     for (bool renew = false;; renew = true) {
         Session *session = session_new(build->edition);
@@ -48,6 +45,9 @@ static RrNode *describe_with_library(GPtrArray *sessions, const Snapshot *snapsh
         session->signatures_only = options->signatures;
         if (!library_open(session, snapshot, renew, error))
             return NULL;
+        const char *obstacle = library_add_dependencies(session, snapshot, options, build);
+        if (obstacle)
+            return rr_program(session->arena, rr_unsupported(session->arena, obstacle));
         RrNode *program = describe(session, options->entry, build, error);
         if (!program || renew || !library_is_damaged(session->library))
             return program;

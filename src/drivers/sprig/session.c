@@ -93,6 +93,12 @@ static const SourceFile *file_at(const Session *session, guint32 offset)
     return session->files.at[index];
 }
 
+const char *session_text(const Session *session, guint32 offset)
+{
+    const SourceFile *file = file_at(session, offset);
+    return file->text + (offset - file->start);
+}
+
 static int characters_before(const SourceFile *file, const char *place)
 {
     size_t block = (place - file->text) / BLOCK_BYTES;

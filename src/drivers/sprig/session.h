@@ -57,15 +57,21 @@ typedef enum {
 
 typedef struct Library Library;
 
+/* A crate that is in scope without `extern crate`. */
+typedef struct {
+    Symbol name, crate;
+} ExternName;
+
 typedef struct {
     VfArena *arena;
     GHashTable *symbols;
     int edition;
     CrateType crate_type;
     Library *library;
+    VfList extern_names;
     struct Def *root; /* the crate's; blank until names are resolved */
     bool no_std;
-    bool signatures_only; /* bodies are not printed */
+    bool signatures_only;    /* bodies are not printed */
     bool makes_snapshot;     /* the crates are the library's, so nothing in them is an error */
     const char *cfg_names;   /* those that the fixture sets, parted by spaces; or NULL */
     bool may_allow_overflow; /* an attribute names the lint `overflowing_literals` */
@@ -87,6 +93,8 @@ Symbol intern(Session *session, const char *text);
 
 /* NULL and `error` if the file can't be read. Its text may still be other than UTF-8. */
 const SourceFile *session_load(Session *session, const char *path, GError **error);
+/* The source from that offset to the end of its file. */
+const char *session_text(const Session *session, guint32 offset);
 Position session_position(const Session *session, guint32 offset);
 
 /* Records an error that rustc is sure to report at this span. */

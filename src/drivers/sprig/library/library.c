@@ -2,7 +2,7 @@
 #include "library/snapshot.h"
 
 enum {
-    MAX_KEY = 256 /* no name in the library is as long */
+    MAX_KEY = 256 /* a longer name is never found */
 };
 
 typedef struct {
@@ -24,9 +24,9 @@ static Key head_key(Head head)
     return head.def ? key_of("%u", head.def->id) : key_of("%s", head.builtin ? head.builtin : "");
 }
 
-static void read_all(Library *library, const char *key, VfList *defs)
+static void read_from(Library *library, Store *store, const char *key, VfList *defs)
 {
-    msgpack_object_array value = store_value(library->store, key);
+    msgpack_object_array value = store_value(store, key);
     g_autofree guint32 *ids = g_new(guint32, value.size);
     for (guint i = 0; i < value.size; i++)
         ids[i] = value.ptr[i].via.u64;
@@ -35,6 +35,12 @@ static void read_all(Library *library, const char *key, VfList *defs)
         if (def)
             vf_list_push(library->session->arena, defs, def);
     }
+}
+
+static void read_all(Library *library, const char *key, VfList *defs)
+{
+    EACH (Shelf, shelf, library->shelves)
+        read_from(library, shelf->store, key, defs);
 }
 
 /* The Defs of one key, and then those of another if it is given. */
@@ -85,7 +91,10 @@ VfList library_all_impls(Session *session, const Def *trait)
 
 guint library_impl_count(Session *session, const Def *trait)
 {
-    return store_value(session->library->store, key_of("i%u *", trait->id).text).size;
+    guint count = 0;
+    EACH (Shelf, shelf, session->library->shelves)
+        count += store_value(shelf->store, key_of("i%u *", trait->id).text).size;
+    return count;
 }
 
 VfList library_inherent(Session *session, Head self, Symbol name)
@@ -101,8 +110,10 @@ VfList library_traits_with(Session *session, Symbol name)
 static Def *name_in(Session *session, guint32 scope, const char *name, Namespace ns,
                     bool *is_public)
 {
-    msgpack_object_array value =
-        store_value(session->library->store, key_of("n%u %s", scope, name).text);
+    msgpack_object_array value = {0};
+    EACH (Shelf, shelf, session->library->shelves)
+        if (!value.size)
+            value = store_value(shelf->store, key_of("n%u %s", scope, name).text);
     guint32 number = ns < value.size ? value.ptr[ns].via.u64 : 0;
     if (is_public)
         *is_public = number & 1;

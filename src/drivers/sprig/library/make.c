@@ -13,11 +13,12 @@ static const char std_arguments[] =
 
 static const struct {
     const char *name, *arguments;
-} crates[] = {{"core", ""}, {"alloc", ""}, {"std", std_arguments}};
+} standard_crates[] = {{"core", ""}, {"alloc", ""}, {"std", std_arguments}};
 
 typedef struct {
     Session *session;
-    const char *rustc, *library, *scratch;
+    const Source *source;
+    const char *scratch;
 } Maker;
 
 /* The pages come without a manifest, but a crate's root imports its own edition's prelude. */
@@ -36,24 +37,34 @@ static GStrv environment(void)
     return g_environ_setenv(variables, "STD_ENV_ARCH", machine.machine, true);
 }
 
+VfList rustc_command(const Session *session, const Source *source, const CrateSource *crate)
+{
+    VfArena *arena = session->arena;
+    const char *words[] = {
+        source->rustc,          crate->path,
+        "--crate-name",         crate->name,
+        "--crate-type=lib",     "--cap-lints=allow",
+        "--error-format=short", vf_arena_printf(arena, "--edition=%d", session->edition)};
+    VfList argv = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        vf_list_push(arena, &argv, words[i]);
+    EACH (char, word, crate->arguments)
+        vf_list_push(arena, &argv, word);
+    return argv;
+}
+
 /* rustc prints the whole crate even if it misses files that only the documentation includes, so
  * its output counts and its exit status doesn't. */
-static const SourceFile *expand_with_rustc(const Maker *m, guint index, GError **error)
+static const SourceFile *expand_with_rustc(const Maker *m, const CrateSource *crate, GError **error)
 {
     VfArena *arena = m->session->arena;
-    const char *name = crates[index].name;
-    const char *path = vf_arena_printf(arena, "%s/%s.rs", m->scratch, name);
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_auto(GStrv) extra = g_strsplit(crates[index].arguments, " ", -1);
-    g_strv_builder_add_many(words, m->rustc,
-                            vf_arena_printf(arena, "%s/%s/src/lib.rs", m->library, name),
-                            "--crate-name", name, "--crate-type=lib", "--cap-lints=allow",
-                            vf_arena_printf(arena, "--edition=%d", m->session->edition),
-                            "--error-format=short", "-Zunpretty=expanded", "-o", path, NULL);
-    g_strv_builder_addv(words, (const char **)extra);
-    g_auto(GStrv) argv = g_strv_builder_end(words);
+    const char *path = vf_arena_printf(arena, "%s/%s.rs", m->scratch, crate->name);
+    const char *words[] = {"-Zunpretty=expanded", "-o", path, NULL};
+    VfList argv = rustc_command(m->session, m->source, crate);
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        vf_list_push(arena, &argv, words[i]);
     g_auto(GStrv) envp = environment();
-    VfCommand command = {(const char *const *)argv, .envp = (const char *const *)envp,
+    VfCommand command = {(const char *const *)argv.at, .envp = (const char *const *)envp,
                          .cwd = m->scratch};
     g_autoptr(VfOutput) output = vf_process_run(&command, error);
     if (!output)
@@ -61,7 +72,7 @@ static const SourceFile *expand_with_rustc(const Maker *m, guint index, GError *
     const SourceFile *file =
         output->ending == VF_EXITED ? session_load(m->session, path, NULL) : NULL;
     if (!file)
-        vf_fail(error, "%s could not expand the crate `%s` of %s: %.*s", m->rustc, name, m->library,
+        vf_fail(error, "%s could not expand %s: %.*s", m->source->rustc, crate->path,
                 (int)strcspn(output->err->str, "\n"), output->err->str);
     return file;
 }
@@ -71,7 +82,7 @@ static void prune(Node *node, bool in_trait_impl)
 {
     if (node->kind == N_MACRO_CALL) {
         node->kind = N_UNSUPPORTED;
-        node->name.text = "part of the library that the snapshot leaves out";
+        node->name.text = LEFT_OUT;
         node->path = NULL;
     }
     if (node->kind == N_PARAM)
@@ -85,24 +96,44 @@ static void prune(Node *node, bool in_trait_impl)
         prune(element, node->kind == N_IMPL && node->path);
 }
 
-static Node *read_crate(const Maker *m, guint index, GError **error)
+static Node *read_crate(const Maker *m, const CrateSource *source, GError **error)
 {
-    const SourceFile *file = expand_with_rustc(m, index, error);
+    const SourceFile *file = expand_with_rustc(m, source, error);
     if (!file)
         return NULL;
     const char *problem = NULL;
     const Token *tokens = lex(m->session, file, &problem);
-    tokens = tokens ? trim_tokens(m->session, tokens, crates[index].name) : NULL;
+    tokens = tokens ? trim_tokens(m->session, tokens, source->name) : NULL;
     Node *crate = tokens ? parse(m->session, SYNTAX_FILE, token_all(tokens), &problem) : NULL;
     if (!crate) {
-        vf_fail(error, "can't read the crate `%s` as %s expands it: %s", crates[index].name,
-                m->rustc, problem);
+        vf_fail(error, "can't read the crate `%s` as %s expands it: %s", source->name,
+                m->source->rustc, problem);
         return NULL;
     }
-    crate->name.text = intern(m->session, crates[index].name);
+    crate->name.text = intern(m->session, source->name);
     crate->visibility = node_new(m->session->arena, N_VISIBILITY, crate->span);
     prune(crate, false);
     return crate;
+}
+
+GBytes *snapshot_of_crates(Session *session, const Source *source, const char *scratch,
+                           const CrateSource *crates, guint count, GError **error)
+{
+    session->makes_snapshot = true;
+    Maker m = {session, source, scratch};
+    Node *root = node_new(session->arena, N_MOD, (Span){0});
+    for (guint i = 0; i < count; i++) {
+        Node *crate = read_crate(&m, &crates[i], error);
+        if (!crate)
+            return NULL;
+        vf_list_push(session->arena, &root->list, crate);
+    }
+    g_auto(Resolver) resolver = resolver_new(session);
+    collect_crate(&resolver, root);
+    resolve_node(&resolver, root);
+    GBytes *bytes = snapshot_write(&resolver);
+    crate_free(resolver.crate);
+    return bytes;
 }
 
 static GBytes *make_in(const Source *source, const char *scratch, GError **error)
@@ -111,20 +142,16 @@ static GBytes *make_in(const Source *source, const char *scratch, GError **error
         return NULL;
     const char *library = source->is_html ? scratch : source->folder;
     g_autoptr(Session) session = session_new(edition_of(library));
-    session->makes_snapshot = true;
-    Maker m = {session, source->rustc, library, scratch};
-    Node *root = node_new(session->arena, N_MOD, (Span){0});
-    for (guint i = 0; i < G_N_ELEMENTS(crates); i++) {
-        Node *crate = read_crate(&m, i, error);
-        if (!crate)
-            return NULL;
-        vf_list_push(session->arena, &root->list, crate);
+    CrateSource crates[G_N_ELEMENTS(standard_crates)];
+    for (size_t i = 0; i < G_N_ELEMENTS(crates); i++) {
+        const char *name = standard_crates[i].name;
+        crates[i] =
+            (CrateSource){name, vf_arena_printf(session->arena, "%s/%s/src/lib.rs", library, name)};
+        g_auto(GStrv) words = g_strsplit(standard_crates[i].arguments, " ", -1);
+        for (char **word = words; *word; word++)
+            vf_list_push(session->arena, &crates[i].arguments, intern(session, *word));
     }
-    g_auto(Resolver) resolver = resolver_new(session);
-    g_autoptr(Crate) all = resolver.crate;
-    collect_crate(&resolver, root);
-    resolve_node(&resolver, root);
-    return snapshot_write(&resolver);
+    return snapshot_of_crates(session, source, scratch, crates, G_N_ELEMENTS(crates), error);
 }
 
 GBytes *snapshot_make(const Source *source, GError **error)

@@ -1,4 +1,5 @@
 sprig_sources += files(
+  'dependency.c',
   'keys.c',
   'library.c',
   'make.c',
@@ -9,5 +10,4 @@ sprig_sources += files(
   'store.c',
   'trim.c',
   'write.c',
-  '../resolve/traits.c',
 )

@@ -6,11 +6,6 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
-struct Snapshot {
-    Source source;
-    const char *path;
-};
-
 /* Kinds are written by number, so their order is part of the format. */
 static const char kind_names[] =
 #define KIND(id, name) #id " "
@@ -59,6 +54,21 @@ static Store *make_and_keep(const Snapshot *snapshot, bool renew, GError **error
     return store_open(bytes);
 }
 
+static void add_store(Library *library, Store *store)
+{
+    Shelf *shelf = VF_NEW(library->session->arena, Shelf);
+    msgpack_object_array end = store_value(store, "end");
+    *shelf = (Shelf){store, library->next_id};
+    library->next_id = end.size ? end.ptr[0].via.u64 : 0;
+    vf_list_push(library->session->arena, &library->shelves, shelf);
+}
+
+void library_add(Library *library, GPtrArray *snapshots)
+{
+    for (guint i = 0; i < snapshots->len; i++)
+        add_store(library, store_open(snapshots->pdata[i]));
+}
+
 bool library_open(Session *session, const Snapshot *snapshot, bool renew, GError **error)
 {
     Store *store = renew ? NULL : open_kept(snapshot->path);
@@ -68,19 +78,21 @@ bool library_open(Session *session, const Snapshot *snapshot, bool renew, GError
         return false;
     session->root = VF_NEW(session->arena, Def);
     session->library = VF_NEW(session->arena, Library);
-    *session->library = (Library){session, store, g_hash_table_new(NULL, NULL),
-                                  g_hash_table_new(g_str_hash, g_str_equal)};
+    *session->library = (Library){session, .defs = g_hash_table_new(NULL, NULL),
+                                  .answers = g_hash_table_new(g_str_hash, g_str_equal)};
+    add_store(session->library, store);
     return true;
 }
 
 void library_close(Library *library)
 {
-    store_close(library->store);
+    EACH (Shelf, shelf, library->shelves)
+        store_close(shelf->store);
     g_hash_table_unref(library->defs);
     g_hash_table_unref(library->answers);
 }
 
 bool library_is_damaged(const Library *library)
 {
-    return store_is_damaged(library->store);
+    return store_is_damaged(((const Shelf *)library->shelves.at[0])->store);
 }

@@ -109,9 +109,12 @@ static void get_node(Reader *in, Node *node, const Def *item)
 
 static void read_record(Library *library, Def *def)
 {
-    msgpack_object_array record = store_record(library->store, def->id);
+    const Shelf *shelf = library->shelves.at[0];
+    EACH (Shelf, later, library->shelves)
+        shelf = later->first_id <= def->id ? later : shelf;
+    msgpack_object_array record = store_record(shelf->store, def->id - shelf->first_id);
     if (!record.size) {
-        def->unsupported = "part of the library that the snapshot leaves out";
+        def->unsupported = LEFT_OUT;
         return;
     }
     Reader *in = &(Reader){library, library->session, record.ptr, record.ptr + record.size};
@@ -142,5 +145,5 @@ Def *read_def(Library *library, guint32 id)
     while (library->unread.len)
         read_record(library, library->unread.at[--library->unread.len]);
     /* Half an item is not safe to look at. */
-    return store_is_damaged(library->store) ? NULL : def;
+    return library_is_damaged(library) ? NULL : def;
 }

@@ -6,17 +6,22 @@
  *     l NAME          the lang item              d NAME         the diagnostic item
  *     i TRAIT HEAD    impls; HEAD is _ for the blanket ones and * for all
  *     m HEAD NAME     inherent items             t NAME         traits with such an item
+ *     end             one more than the last Def's number
  *
- * The crates are the names in the scope ID_EVERYWHERE. */
+ * The crates are the names in the scope ID_EVERYWHERE. A dependency's snapshot goes on from the
+ * numbers of those before it, and may refer to them. */
 #pragma once
 
 #include "library/library.h"
+#include "library/open.h"
 #include "library/store.h"
 #include "resolve/resolver.h"
 
 enum {
     SNAPSHOT_FORMAT = 2 /* raise it with any change to what is written */
 };
+
+#define LEFT_OUT "part of the library that the snapshot leaves out"
 
 enum {
     ID_NONE,
@@ -49,6 +54,14 @@ typedef struct {
 /* False, with what to install in `error`, if there is none. */
 bool source_find(VfArena *arena, Source *source, VfList *inputs, GError **error);
 
+/* open.c */
+struct Snapshot {
+    Source source;
+    const char *path;
+};
+/* Adds the snapshots (GBytes) of dependencies, before any question is asked. */
+void library_add(Library *library, GPtrArray *snapshots);
+
 /* pages.c: turns the documentation's source pages back into a tree of source files. */
 bool pages_to_source(const char *pages, const char *folder, GError **error);
 
@@ -56,13 +69,24 @@ bool pages_to_source(const char *pages, const char *folder, GError **error);
 const Token *trim_tokens(Session *session, const Token *tokens, const char *crate);
 
 /* make.c */
+typedef struct {
+    const char *name, *path;
+    VfList arguments; /* more for rustc */
+} CrateSource;
+/* The words that every run of rustc on the crate starts with. */
+VfList rustc_command(const Session *session, const Source *source, const CrateSource *crate);
+/* The session gives the crates' edition, and the library that they use if they are not it. */
+GBytes *snapshot_of_crates(Session *session, const Source *source, const char *scratch,
+                           const CrateSource *crates, guint count, GError **error);
+/* That of the standard library. */
 GBytes *snapshot_make(const Source *source, GError **error);
 
 /* write.c and keys.c */
 typedef struct {
     Resolver *resolver;
     StoreWriter *store;
-    GPtrArray *defs;        /* by number */
+    guint32 first_id;
+    GPtrArray *defs;        /* by number, less `first_id` */
     GHashTable *primitives; /* name to the one Def that is written for it */
     Def *sized;
 } Writer;
@@ -71,9 +95,15 @@ GBytes *snapshot_write(Resolver *resolver);
 void write_keys(Writer *w);
 
 /* read.c */
+typedef struct {
+    Store *store;
+    guint32 first_id;
+} Shelf;
+
 struct Library {
     Session *session;
-    Store *store;
+    VfList shelves; /* the standard library's first */
+    guint32 next_id;
     GHashTable *defs;    /* by number */
     GHashTable *answers; /* key to VfList */
     Def *preludes[2];    /* with `std` and without */

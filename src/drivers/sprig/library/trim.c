@@ -19,6 +19,7 @@ typedef struct {
     Session *session;
     TokenBuffer *out;
     Symbol crate; /* what stands for `$crate` */
+    bool is_standard;
 } Trimmer;
 
 static void put(Trimmer *t, TokenKind kind, const char *text)
@@ -147,14 +148,14 @@ static const Token *trim_impl(Trimmer *t, const Token *token)
 static const Token *trim_next(Trimmer *t, const Token *token, const Token *before)
 {
     const Token *next = token + 1;
-    if (token_is(token, "#"))
+    if (token_is(token, "#") && token_is_any(next, "! ["))
         return trim_attribute(t, token);
-    if (token_is(token, "macro_rules") && token_is(next, "!"))
+    if (token_is(token, "macro_rules") && token_is(next, "!") && next[1].kind == TOKEN_IDENT)
         return copy(t, token, token_skip(token + 3));
-    if (token_is(token, "is") && (token_is_name(before) || token_is(before, ")")) &&
-        !token_is(next, "::"))
+    if (t->is_standard && token_is(token, "is") &&
+        (token_is_name(before) || token_is(before, ")")) && !token_is(next, "::"))
         return skip_type_pattern(token);
-    if (token_is(token, "impl"))
+    if (t->is_standard && token_is(token, "impl"))
         return trim_impl(t, token);
     if (token->kind != TOKEN_IDENT || next->kind != TOKEN_IDENT)
         return copy(t, token, next);
@@ -162,7 +163,8 @@ static const Token *trim_next(Trimmer *t, const Token *token, const Token *befor
         return trim_function(t, token);
     if (token_is(token, "macro"))
         return trim_macro_item(t, token);
-    if (token_is(token, "mod") && token_is_any(next, left_out_modules) && token_is(next + 1, "{"))
+    if (t->is_standard && token_is(token, "mod") && token_is_any(next, left_out_modules) &&
+        token_is(next + 1, "{"))
         return leave_out_module(t, token);
     if (token_is(token, "static") ||
         (token_is(token, "const") && token_is(next + 1, ":") && !token_is_any(before, "< ,")))
@@ -173,7 +175,7 @@ static const Token *trim_next(Trimmer *t, const Token *token, const Token *befor
 const Token *trim_tokens(Session *session, const Token *tokens, const char *crate)
 {
     g_auto(TokenBuffer) out = token_buffer_new();
-    Trimmer t = {session, &out, vf_arena_printf(session->arena, "$%s", crate)};
+    Trimmer t = {session, &out, vf_arena_printf(session->arena, "$%s", crate), !session->library};
     for (const Token *token = tokens; token->kind != TOKEN_END;) {
         guint count = out.tokens->len;
         Token before = count ? g_array_index(out.tokens, Token, count - 1) : *token;

@@ -14,7 +14,7 @@ guint32 number_of(Writer *w, const Def *def)
     Def *own =
         def->kind == DEF_PRIMITIVE ? g_hash_table_lookup(w->primitives, def->name) : (Def *)def;
     if (!own->id) {
-        own->id = w->defs->len;
+        own->id = w->first_id + w->defs->len;
         g_ptr_array_add(w->defs, own);
     }
     return own->id;
@@ -175,6 +175,17 @@ static void put_node(Writer *w, const Node *written, const Def *item)
         put_list(w, &node, node.attributes);
 }
 
+/* Whether the module may have names that its keys don't list. */
+static bool is_open(Resolver *r, Def *module)
+{
+    EACH (Import, glob, module->globs) {
+        const Def *source = lookup_import(r, glob, NS_TYPE).def;
+        if (source && def_is_external(source) && glob->visible == r->crate->root)
+            return true;
+    }
+    return lookup_in(r, module, intern(r->session, "?"), NS_TYPE).def;
+}
+
 static void put_def(Writer *w, Def *def)
 {
     Resolver *r = w->resolver;
@@ -183,9 +194,7 @@ static void put_def(Writer *w, Def *def)
     put_text(w, def->name);
     put_text(w, is_primitive ? NULL : crate_root(r, def)->name);
     put_text(w, def->lang);
-    put_text(w, def_is(def, N_MOD) && lookup_in(r, def, intern(r->session, "?"), NS_TYPE).def
-                    ? "part of the library that the snapshot leaves out"
-                    : NULL);
+    put_text(w, def_is(def, N_MOD) && is_open(r, def) ? LEFT_OUT : NULL);
     put_number(w,
                is_primitive || def->parent == r->crate->root ? ID_NONE : number_of(w, def->parent));
     put_number(w, number_of(w, def->visible));
@@ -205,7 +214,8 @@ GBytes *snapshot_write(Resolver *resolver)
     g_autoptr(StoreWriter) store = store_writer_new();
     g_autoptr(GPtrArray) defs = g_ptr_array_new();
     g_autoptr(GHashTable) primitives = g_hash_table_new(NULL, NULL);
-    Writer w = {resolver, store, defs, primitives};
+    const Library *earlier = resolver->session->library;
+    Writer w = {resolver, store, earlier ? earlier->next_id : 0, defs, primitives};
     g_ptr_array_set_size(defs, FIRST_ID);
     number_all(&w, resolver->crate->root->node);
     write_keys(&w);
@@ -214,5 +224,6 @@ GBytes *snapshot_write(Resolver *resolver)
             put_def(&w, defs->pdata[id]);
         store_end_record(store);
     }
+    store_put_number(store, "end", w.first_id + defs->len);
     return store_finish(store);
 }

@@ -60,14 +60,23 @@ static const Def *visibility_of(Resolver *r, const Node *node)
     return module ? module : here;
 }
 
-static void define(Resolver *r, Def *scope, Symbol name, Namespace ns, Binding binding)
+static void define_as(Resolver *r, Def *scope, const Node *node, Namespace ns, Binding binding)
 {
+    Symbol name = node->def->name;
     if (same_text(name, "_"))
         return;
     Entry *entry = find_entry(r, scope, name, true);
-    if (entry->items[ns].def)
-        session_give_up(r->session, "name that is defined twice");
+    if (entry->items[ns].def) {
+        report_duplicate(r, entry->definitions[ns], node);
+        return;
+    }
     entry->items[ns] = binding;
+    entry->definitions[ns] = node;
+}
+
+static void define(Resolver *r, Def *scope, Def *def, Namespace ns)
+{
+    define_as(r, scope, def->node, ns, (Binding){def, def->visible});
 }
 
 static void add_import(Resolver *r, const Node *tree, PathView path, const Def *visible,
@@ -90,12 +99,16 @@ static void add_import(Resolver *r, const Node *tree, PathView path, const Def *
         import->path.segments.len = last--;
     }
     Symbol name = same_text(tree->name.text, "self") ? segments[last]->name.text : tree->name.text;
-    if (is_one_of(name, "self super crate Self") || same_text(segments[last]->name.text, "self"))
+    if (is_one_of(name, "self super crate Self") ||
+        (last && same_text(segments[last]->name.text, "self")))
         session_give_up(r->session, "import of a path keyword");
     if (name != segments[last]->name.text)
         vf_list_push(arena, &r->scope->renames, import);
-    if (!same_text(name, "_"))
-        vf_list_push(arena, &find_entry(r, r->scope, name, true)->imports, import);
+    if (same_text(name, "_"))
+        return;
+    Entry *entry = find_entry(r, r->scope, name, true);
+    vf_list_push(arena, &entry->imports, import);
+    import->entry = entry;
 }
 
 static void collect_use(Resolver *r, const Node *tree, PathView prefix, const Def *visible,
@@ -126,12 +139,12 @@ static void collect_fields(Resolver *r, Def *def)
         if (!field->name)
             field->name = intern(r->session, vf_arena_printf(r->session->arena, "%u", index));
         field->index = index++;
-        define(r, def, field->name, NS_VALUE, (Binding){field, field->visible});
+        define(r, def, field, NS_VALUE);
         if (def_is_within(field->visible, constructor))
             constructor = field->visible;
     }
     if (def->node->flags & (F_TUPLE | F_UNIT))
-        define(r, def->parent, def->name, NS_VALUE, (Binding){def, constructor});
+        define_as(r, def->parent, def->node, NS_VALUE, (Binding){def, constructor});
 }
 
 /* The variants of an enum, or the items of a trait or an impl. */
@@ -151,9 +164,8 @@ static void collect_members(Resolver *r, Def *owner)
             owner->unsupported = node_describe(node);
         if (node->kind == N_UNSUPPORTED || !def->name)
             continue;
-        define(r, owner, def->name,
-               node->kind == N_VARIANT || node->kind == N_ALIAS ? NS_TYPE : NS_VALUE,
-               (Binding){def, def->visible});
+        define(r, owner, def,
+               node->kind == N_VARIANT || node->kind == N_ALIAS ? NS_TYPE : NS_VALUE);
         if (node->kind == N_VARIANT)
             collect_fields(r, def);
         else
@@ -164,14 +176,14 @@ static void collect_members(Resolver *r, Def *owner)
 static void collect_extern_crate(Resolver *r, const Def *def)
 {
     Symbol name = path_single_name(def->node->path)->text;
-    Def *target = same_text(name, "self") ? crate_root(r, r->scope) : sysroot_crate(r, name);
+    Def *target = same_text(name, "self") ? crate_root(r, r->scope) : crate_named(r, name);
     if (!target) {
         target = unknown_def(r, "extern crate");
         session_leave_unchecked(r->session, "extern crate");
     }
     if (same_text(def->name, "self"))
         session_give_up(r->session, "`extern crate self` without a name");
-    define(r, r->scope, def->name, NS_TYPE, (Binding){target, def->visible});
+    define_as(r, r->scope, def->node, NS_TYPE, (Binding){target, def->visible});
     find_entry(r, r->scope, def->name, true)->is_extern_crate = true;
 }
 
@@ -182,7 +194,7 @@ static void collect_macro_rules(Resolver *r, Def *def)
     def->visible = is_exported ? r->crate->root : crate_root(r, def);
     g_hash_table_insert(r->macro_names, (void *)def->name, def);
     if (is_exported)
-        define(r, crate_root(r, def), def->name, NS_MACRO, (Binding){def, def->visible});
+        define(r, crate_root(r, def), def, NS_MACRO);
 }
 
 /* The library's own prelude is a glob import that counts in every module. */
@@ -227,7 +239,7 @@ static void collect_item(Resolver *r, Node *node)
     case N_FN:
     case N_CONST:
     case N_STATIC:
-        define(r, r->scope, def->name, NS_VALUE, (Binding){def, def->visible});
+        define(r, r->scope, def, NS_VALUE);
         break;
     case N_MOD:
     case N_STRUCT:
@@ -235,13 +247,13 @@ static void collect_item(Resolver *r, Node *node)
     case N_ENUM:
     case N_TRAIT:
     case N_ALIAS:
-        define(r, r->scope, def->name, NS_TYPE, (Binding){def, def->visible});
+        define(r, r->scope, def, NS_TYPE);
         break;
     case N_MACRO_RULES:
         collect_macro_rules(r, def);
         break;
     case N_MACRO:
-        define(r, r->scope, def->name, NS_MACRO, (Binding){def, def->visible});
+        define(r, r->scope, def, NS_MACRO);
         break;
     case N_USE:
         collect_use(r, node->list.at[0], (PathView){0}, def->visible, false);

@@ -41,27 +41,11 @@ static void report_missing(Resolver *r, const Import *import, const Node *segmen
         report_once(r, is_last ? import->tree->span : segment->name.span, "unresolved import");
 }
 
-static void check_clash(Resolver *r, Import *import, Namespace ns, const Def *def)
-{
-    const Entry *entry = import->tree->kind == N_USE_NAME
-                             ? find_entry(r, import->scope, import->tree->name.text, false)
-                             : NULL;
-    if (!entry || def->kind == DEF_UNKNOWN)
-        return;
-    bool clash = entry->items[ns].def;
-    EACH (Import, other, entry->imports) {
-        const Def *rival = other == import ? NULL : lookup_import(r, other, ns).def;
-        clash = clash || (rival && rival->kind != DEF_UNKNOWN);
-    }
-    if (clash)
-        session_give_up(r->session, "name that is defined twice");
-}
-
 /* False if the import names nothing. */
 static bool check_import(Resolver *r, Import *import)
 {
     const Node *missing = NULL, *private = NULL;
-    bool found = false, exportable = import->tree->kind != N_USE_NAME;
+    bool found = false, is_doubtful = false, exportable = import->tree->kind != N_USE_NAME;
     Namespace last = import->tree->kind == N_USE_NAME && !import->types_only ? NS_MACRO : NS_TYPE;
     for (Namespace ns = NS_TYPE; ns <= last; ns++) {
         import->busy[ns] = true;
@@ -76,16 +60,22 @@ static bool check_import(Resolver *r, Import *import)
         if (!def)
             continue;
         found = true;
+        /* Those of a crate and through a glob may be only a lint. */
+        is_doubtful = is_doubtful || def->kind != DEF_ITEM || !def->parent ||
+                      result.binding.visible != def->visible;
         exportable = exportable || def_is_within(import->visible, result.binding.visible);
         if (def->kind == DEF_UNKNOWN)
             session_leave_unchecked(
                 r->session, vf_arena_printf(r->session->arena, "import of %s", def->unsupported));
         if (is_unstable(def) && ns != NS_MACRO)
             session_leave_unchecked(r->session, "import of an unstable library item");
-        check_clash(r, import, ns, def);
+        if (def->kind > DEF_ERROR)
+            check_clash(r, import, ns);
     }
-    if (found && !exportable)
+    if (found && !exportable && (is_doubtful || import->types_only))
         session_give_up(r->session, "re-export of a private item");
+    else if (found && !exportable)
+        session_error(r->session, import->tree->span, "re-export of a private item");
     else if (!found && private)
         report_once(r, private->name.span, "private item");
     else if (!found)

@@ -14,14 +14,17 @@ Def *crate_root(const Resolver *r, Def *def)
     return def;
 }
 
-Def *sysroot_crate(Resolver *r, Symbol name)
+Def *crate_named(Resolver *r, Symbol name)
 {
-    if (!r->session->makes_snapshot)
-        return library_root(r->session, name);
-    EACH (Node, crate, r->crate->root->node->list)
-        if (crate->name.text == name)
-            return crate->def;
-    return NULL;
+    if (r->session->makes_snapshot) {
+        EACH (Node, crate, r->crate->root->node->list)
+            if (crate->name.text == name)
+                return crate->def;
+    }
+    EACH (ExternName, given, r->session->extern_names)
+        if (given->name == name)
+            return library_root(r->session, given->crate);
+    return r->session->library ? library_root(r->session, name) : NULL;
 }
 
 Def *library_crate(Resolver *r, Def *scope, Symbol name)
@@ -31,7 +34,9 @@ Def *library_crate(Resolver *r, Def *scope, Symbol name)
     if (entry && entry->is_extern_crate)
         return entry->items[NS_TYPE].def;
     bool is_given = same_text(name, "core") || (same_text(name, "std") && !r->session->no_std);
-    return is_given || r->session->makes_snapshot ? sysroot_crate(r, name) : NULL;
+    EACH (ExternName, given, r->session->extern_names)
+        is_given = is_given || given->name == name;
+    return is_given || !r->session->library ? crate_named(r, name) : NULL;
 }
 
 static bool has_prelude(const Def *scope)

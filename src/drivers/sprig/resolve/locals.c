@@ -36,8 +36,12 @@ void declare_binder(Resolver *r, const Node *generics)
         if (node->kind == N_PREDICATE)
             continue;
         const Def *hidden = declare_local(r, DEF_PARAM, node, node->name.text)->shadowed;
-        if (hidden && (hidden->owner == r->item || hidden->owner == r->item->parent))
-            session_give_up(r->session, "generic parameter that is declared twice");
+        if (!hidden || hidden->kind == DEF_LOCAL ||
+            (hidden->owner != r->item && hidden->owner != r->item->parent))
+            continue;
+        session_error(r->session, node->name.span, "generic parameter that is declared twice");
+        if (node->kind == N_TYPE_PARAM)
+            declare_local(r, DEF_ERROR, NULL, node->name.text);
     }
 }
 

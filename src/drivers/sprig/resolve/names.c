@@ -37,42 +37,93 @@ static bool is_from_library(const Node *path)
     return ((const Node *)path->list.at[0])->name.text[0] == '$';
 }
 
-static Def *def_of_path(Resolver *r, Node *path, Namespace ns)
+/* Why a local or a generic parameter that is in scope may still not be used here, or NULL. */
+static const char *why_out_of_reach(const Resolver *r, const Def *def)
 {
+    if (is_of_outer_item(r, def))
+        return "name of an outer item";
+    if (!def->owner || def->order > r->constant_start)
+        return NULL;
+    if (def->kind == DEF_LOCAL)
+        return "variable in a constant";
+    return def->kind == DEF_PARAM && r->hides_generics ? "generic parameter in a constant" : NULL;
+}
+
+static Def *def_of_path(Resolver *r, Node *path, NodeKind place)
+{
+    Namespace ns = namespace_of(place);
     PathResult result = lookup(r, path, ns);
     Def *def = result.binding.def;
     if (!def)
         return report_missing(r, path, ns, result.missing);
-    if (def->kind == DEF_UNKNOWN)
+    if (def->kind <= DEF_ERROR)
         return def;
     if (is_unstable(def) && !path_segment(path, 0)->name.span.mark && !is_from_library(path))
         return unknown_def(r, "unstable library item");
     if (result.private && r->doubt)
         return unknown_def(r, r->doubt);
-    if (result.private && !is_from_library(path))
-        report(r, result.private->name.span, "private item");
     if (is_of_outer_item(r, def) && def->kind == DEF_SELF && ns == NS_VALUE)
         return unknown_def(r, "`Self` of an outer item");
-    if (is_of_outer_item(r, def))
-        return report(r, path_segment(path, path->list.len - 1)->name.span,
-                      "name of an outer item");
-    path->flags |= result.relative ? F_RELATIVE : 0;
+    if (why_out_of_reach(r, def))
+        return report(r, ((const Node *)path->list.at[0])->name.span, why_out_of_reach(r, def));
     /* A module doesn't hide the primitive type of the same name. */
     Def *primitive = def_is(def, N_MOD) && path_single_name(path)
                          ? primitive_def(r, path_single_name(path)->text)
                          : NULL;
-    if (!primitive && def_is(def, N_MOD))
-        return report(r, path->span, "module in place of a type");
-    return primitive ? primitive : def;
+    def = primitive ? primitive : def;
+    if (!result.relative && !fits_place(def, place))
+        return report(r, path->span, "name of the wrong kind");
+    if (result.private && !is_from_library(path))
+        report(r, result.private->name.span, "private item");
+    path->flags |= result.relative ? F_RELATIVE : 0;
+    return def;
 }
 
-void resolve_path(Resolver *r, Node *path, Namespace ns)
+/* `T::A::b` means `<T::A>::b`. */
+static void split_last_segment(Resolver *r, Node *path)
 {
+    Node *prefix = node_new(r->session->arena, N_PATH, path->span), *last = path_segment(path, 0);
+    *prefix = *path;
+    prefix->list.capacity = --prefix->list.len;
+    prefix->span = span_join(path->span, path_segment(prefix, 0)->span);
+    *path = (Node){N_PATH, .span = path->span, .item = path->item};
+    path->type = node_new(r->session->arena, N_TYPE_PATH, prefix->span);
+    path->type->path = prefix;
+    vf_list_push(r->session->arena, &path->list, last);
+}
+
+static bool goes_through_associated_type(Resolver *r, const Node *path)
+{
+    if (path->type)
+        return path->list.len > 1;
+    if (path->list.len < 3)
+        return false;
+    Node prefix = *path;
+    prefix.list.len--;
+    PathResult result = lookup(r, &prefix, NS_TYPE);
+    return result.relative && !def_is(result.binding.def, N_TRAIT);
+}
+
+/* `<T as Trait>::name` */
+static bool lacks_item(const Resolver *r, const Node *path, Namespace ns)
+{
+    const Def *trait = path->path ? path->path->def : NULL;
+    Symbol name = path_segment(path, 0)->name.text;
+    return def_is(trait, N_TRAIT) && !trait->unsupported &&
+           !crate_member(r->crate, trait, name, ns) &&
+           !crate_member(r->crate, trait, name, ns == NS_TYPE ? NS_VALUE : NS_TYPE);
+}
+
+void resolve_path(Resolver *r, Node *path, NodeKind place)
+{
+    path->item = r->item;
+    if (goes_through_associated_type(r, path))
+        split_last_segment(r, path);
     resolve_children(r, path);
     if (!path->type)
-        path->def = def_of_path(r, path, ns);
-    else if (path->list.len > 1)
-        path->def = unknown_def(r, "path through an associated item");
+        path->def = def_of_path(r, path, place);
+    else if (lacks_item(r, path, namespace_of(place)))
+        path->def = report(r, path_segment(path, 0)->name.span, "item that the trait lacks");
     else
         path->flags |= F_RELATIVE;
     if (path->flags & F_RELATIVE)
@@ -86,7 +137,10 @@ void resolve_argument(Resolver *r, Node *argument)
         !lookup(r, argument->path, NS_TYPE).binding.def &&
         lookup(r, argument->path, NS_VALUE).binding.def)
         argument->kind = N_NAME;
-    resolve_node(r, argument);
+    if (argument->kind >= N_LITERAL)
+        resolve_constant(r, argument, N_ARGUMENTS);
+    else
+        resolve_node(r, argument);
 }
 
 void resolve_lifetime(Resolver *r, const Node *lifetime)
@@ -139,6 +193,10 @@ void resolve_binding(Resolver *r, Node *node)
     } else if (!node->flags && !node->pat && def->kind == DEF_ITEM &&
                (def_is(def, N_CONST) || def->node->flags & F_UNIT)) {
         become_path(r, node, def);
+    } else if (def->kind == DEF_ITEM && !r->doubt) {
+        report(r, node->name.span, "binding that shadows an item");
+        bind(r, node);
+        resolve_children(r, node);
     } else {
         r->doubt = def->unsupported ? def->unsupported : "binding that shadows an item";
         become_path(r, node, unknown_def(r, r->doubt));

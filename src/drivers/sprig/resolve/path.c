@@ -28,7 +28,7 @@ static Binding injected_crate(Resolver *r, Symbol name, Namespace ns)
 {
     bool is_there = r->session->edition == 2015 && ns == NS_TYPE &&
                     same_text(name, r->session->no_std ? "core" : "std");
-    return public_binding(r, is_there ? sysroot_crate(r, name) : NULL);
+    return public_binding(r, is_there ? crate_named(r, name) : NULL);
 }
 
 /* In 2015, an import or a path with a leading `::` starts at the crate's root, which holds `std`.
@@ -36,9 +36,9 @@ static Binding injected_crate(Resolver *r, Symbol name, Namespace ns)
 static Binding first_segment(Resolver *r, Def *scope, PathView path, Ident name, Namespace ns)
 {
     if (name.text[0] == '$')
-        return public_binding(r, sysroot_crate(r, name.text));
+        return public_binding(r, crate_named(r, name.text));
     if (r->session->edition == 2015 && (path.global || path.is_import)) {
-        Binding found = lookup_in(r, r->crate->root, name.text, ns);
+        Binding found = lookup_in(r, crate_root(r, scope), name.text, ns);
         return found.def ? found : injected_crate(r, name.text, ns);
     }
     if (path.global)
@@ -90,7 +90,8 @@ PathResult lookup_path(Resolver *r, Def *scope, PathView path, Namespace ns)
         Namespace wanted = i + 1 == path.segments.len ? ns : NS_TYPE;
         Def *owner = result.binding.def;
         bool is_variant =
-            def_is(owner, N_ENUM) && crate_member(r->crate, owner, segment->name.text, wanted);
+            def_is(owner, N_ENUM) &&
+            (path.is_import || crate_member(r->crate, owner, segment->name.text, wanted));
         if (owner && !def_is(owner, N_MOD) && !is_variant) {
             result.relative =
                 owner->kind > DEF_ERROR && !path.is_import && i + 1 == path.segments.len;
@@ -122,7 +123,8 @@ PathResult lookup_path(Resolver *r, Def *scope, PathView path, Namespace ns)
     }
     /* `use *;` and `use {};` */
     if (!path.segments.len)
-        result.binding = public_binding(
-            r, r->session->edition == 2015 ? r->crate->root : unknown_def(r, "import of nothing"));
+        result.binding =
+            public_binding(r, r->session->edition == 2015 ? crate_root(r, scope)
+                                                          : unknown_def(r, "import of nothing"));
     return result;
 }

@@ -1,10 +1,43 @@
 /* Walks signatures and bodies, and keeps track of what is in scope. */
 #include "resolve/resolver.h"
 
+/* `N` and `{ N }` may name a generic parameter wherever they stand. */
+static bool is_lone_name(const Node *expr)
+{
+    if (expr->kind == N_BLOCK && expr->list.len == 1)
+        expr = expr->list.at[0];
+    if (expr->kind == N_STATEMENT && expr->lhs)
+        expr = expr->lhs;
+    return expr->kind == N_NAME && path_single_name(expr->path);
+}
+
+void resolve_constant(Resolver *r, Node *expr, NodeKind place)
+{
+    guint outer_start = r->constant_start;
+    bool outer_hides = r->hides_generics;
+    r->constant_start = ++r->clock;
+    r->hides_generics = place == N_VARIANT || (place != N_REPEAT && !is_lone_name(expr));
+    resolve_node(r, expr);
+    r->constant_start = outer_start;
+    r->hides_generics = outer_hides;
+}
+
+static void resolve_child(Resolver *r, const Node *node, Node *child)
+{
+    bool has_constant = node->kind == N_REPEAT || node->kind == N_TYPE_ARRAY ||
+                        node->kind == N_VARIANT || node->kind == N_CONST_PARAM;
+    if (child && child == node->path)
+        resolve_path(r, child, node->kind);
+    else if (child && child == node->rhs && has_constant)
+        resolve_constant(r, child, node->kind);
+    else
+        resolve_node(r, child);
+}
+
 void resolve_children(Resolver *r, Node *node)
 {
     for (int i = 0; i < NODE_CHILDREN; i++)
-        resolve_node(r, node->children[i]);
+        resolve_child(r, node, node->children[i]);
     EACH (Node, element, node->list)
         resolve_node(r, element);
 }
@@ -51,6 +84,8 @@ static void resolve_definition(Resolver *r, Node *item)
     Def *outer_item = r->item;
     const char *outer_doubt = r->doubt;
     vf_list_push(r->session->arena, &r->crate->items, item->def);
+    guint outer_constant = r->constant_start;
+    r->constant_start = 0;
     r->item = item->def;
     declare_generics(r, item->def);
     if (item->kind == N_FN) {
@@ -66,6 +101,7 @@ static void resolve_definition(Resolver *r, Node *item)
     check_elision(r, item);
     r->item = outer_item;
     r->doubt = outer_doubt;
+    r->constant_start = outer_constant;
 }
 
 static void resolve_item(Resolver *r, Node *item)
@@ -141,16 +177,6 @@ static void resolve_open(Resolver *r, Node *node)
         break;
     case N_LIFETIME:
         resolve_lifetime(r, node);
-        break;
-    case N_PATH:
-        resolve_path(r, node, NS_TYPE);
-        break;
-    case N_NAME:
-    case N_PAT_PATH:
-    case N_PAT_TUPLE_STRUCT:
-        resolve_path(r, node->path, NS_VALUE);
-        EACH (Node, element, node->list)
-            resolve_node(r, element);
         break;
     case N_ARGUMENTS:
     case N_CAPTURES:

@@ -21,6 +21,8 @@ typedef struct {
     bool global, is_import;
 } PathView;
 
+typedef struct Entry Entry;
+
 typedef struct {
     Def *scope;
     const Def *visible;
@@ -29,18 +31,20 @@ typedef struct {
     bool types_only;     /* `{self}` */
     bool busy[NS_COUNT]; /* being resolved, further up the stack */
     Binding found[NS_COUNT];
+    const Entry *entry; /* of the name that it binds */
 } Import;
 
 /* All that a scope says of one name. */
-typedef struct {
+struct Entry {
     const Def *scope;
     Symbol name;
     Binding items[NS_COUNT];
+    const Node *definitions[NS_COUNT];
     VfList imports;
     VfList associated; /* in the entry that has no scope */
     bool is_extern_crate;
     bool searching[NS_COUNT]; /* its globs, further up the stack */
-} Entry;
+};
 
 typedef struct {
     Session *session;
@@ -57,6 +61,8 @@ typedef struct {
     const Node *call;    /* the latest */
     guint pattern_start; /* where in `declared` the bindings of this pattern begin */
     guint bindings_seen;
+    guint constant_start; /* the clock when the constant expression that we are in began, or 0 */
+    bool hides_generics;  /* that expression may not use the generic parameters around it */
     bool in_later_alternative;
     bool has_failed_glob; /* after one, rustc reports no more names */
     const char *doubt;    /* a construct, earlier in this item, that may have bound names */
@@ -85,7 +91,7 @@ Binding lookup_lexical(Resolver *r, Def *scope, Ident name, Namespace ns, bool w
 PathResult lookup_path(Resolver *r, Def *scope, PathView path, Namespace ns);
 
 /* library.c: what lies outside the crate. NULL if the name is not there. */
-Def *sysroot_crate(Resolver *r, Symbol name);
+Def *crate_named(Resolver *r, Symbol name);
 Def *library_crate(Resolver *r, Def *scope, Symbol name);
 Def *library_prelude(Resolver *r, Def *scope, Symbol name, Namespace ns);
 Def *primitive_def(Resolver *r, Symbol name);
@@ -98,6 +104,15 @@ bool is_unstable(const Def *def);
 
 /* support.c: the construct that sprig can't handle in an item's head, or NULL. */
 const char *unsupported_item(const Def *item);
+
+/* duplicates.c */
+void report_duplicate(Resolver *r, const Node *one, const Node *other);
+/* For an import that has a meaning in that namespace. */
+void check_clash(Resolver *r, Import *import, Namespace ns);
+
+/* expected.c. A path's place is the kind of the node that holds it. */
+bool fits_place(const Def *def, NodeKind place);
+Namespace namespace_of(NodeKind place);
 
 /* imports.c: reports the imports that fail. */
 void check_imports(Resolver *r);
@@ -116,10 +131,12 @@ Resolver resolver_new(Session *session);
 void resolver_clear(Resolver *r);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Resolver, resolver_clear)
 void resolve_node(Resolver *r, Node *node);
+/* An expression that is evaluated while compiling, in a node of kind `place`. */
+void resolve_constant(Resolver *r, Node *expr, NodeKind place);
 void resolve_children(Resolver *r, Node *node);
 
 /* names.c: gives one path, lifetime or pattern its meaning, or reports that it has none. */
-void resolve_path(Resolver *r, Node *path, Namespace ns);
+void resolve_path(Resolver *r, Node *path, NodeKind place);
 void resolve_argument(Resolver *r, Node *argument);
 void resolve_lifetime(Resolver *r, const Node *lifetime);
 void resolve_binding(Resolver *r, Node *node);

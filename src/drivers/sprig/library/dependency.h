@@ -1,0 +1,11 @@
+/* The library crates that a fixture names with `aux-build` and `aux-crate`. Each goes through the
+ * same step as the standard library, but its snapshot lasts only for the run. */
+#pragma once
+
+#include "library/open.h"
+#include "verdictfs/rustref.h"
+
+/* Adds them to the session's library, and their files to the inputs. Returns NULL, or what keeps
+ * sprig from following the build. */
+const char *library_add_dependencies(Session *session, const Snapshot *standard, RrOptions *options,
+                                     const RrBuild *build);

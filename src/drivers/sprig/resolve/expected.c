@@ -1,0 +1,43 @@
+/* What kind of thing a path must name where it stands. */
+#include "resolve/resolver.h"
+
+static bool is_constructor(const Def *def, guint32 shape)
+{
+    return (def_is(def, N_STRUCT) || def_is(def, N_VARIANT)) && def->node->flags & shape;
+}
+
+static bool is_type(const Def *def)
+{
+    return !def_is(def, N_MOD) && !def_is(def, N_VARIANT);
+}
+
+bool fits_place(const Def *def, NodeKind place)
+{
+    /* A variant with named fields is found out by type checking. */
+    bool is_for_later = def->kind == DEF_SELF ||
+                        (def_is(def, N_VARIANT) && !(def->node->flags & (F_UNIT | F_TUPLE)));
+    switch (place) {
+    case N_BOUND:
+    case N_IMPL:
+    case N_PATH:
+        return def_is(def, N_TRAIT);
+    case N_STRUCT_LITERAL:
+    case N_PAT_STRUCT:
+        return def_is(def, N_STRUCT) || def_is(def, N_UNION) || def_is(def, N_VARIANT) ||
+               def_is(def, N_ALIAS) || def->kind == DEF_SELF || same_text(def->name, "Self");
+    case N_PAT_PATH:
+        return is_for_later || is_constructor(def, F_UNIT) || def_is(def, N_CONST);
+    case N_PAT_TUPLE_STRUCT:
+        return is_for_later || is_constructor(def, F_TUPLE);
+    case N_TYPE_PATH:
+        return is_type(def);
+    default:
+        return !def_is(def, N_MOD);
+    }
+}
+
+Namespace namespace_of(NodeKind place)
+{
+    return place == N_NAME || place == N_PAT_PATH || place == N_PAT_TUPLE_STRUCT ? NS_VALUE
+                                                                                 : NS_TYPE;
+}
