@@ -1,6 +1,7 @@
 /* Whether patterns cover every value. Each row of a matrix is a list of patterns; the first column
  * is split by constructor, until no column is left. */
 #include "types/checker.h"
+#include "types/constant.h"
 
 enum {
     MAX_EMPTY_DEPTH = 8
@@ -36,13 +37,21 @@ static bool is_behind_reference(const Cell *cell)
     return cell->skipped < cell->pattern->typed->adjustments.len;
 }
 
-static bool has_unknown_value(const Node *pattern)
+/* Of a path pattern, or of the end of a range. */
+static bool const_value(Checker *c, const Node *user, Int128 *value)
 {
-    return def_is(pattern->typed->target, N_CONST) ||
-           (pattern->lhs && pattern->lhs->kind == N_NAME) ||
-           (pattern->rhs && pattern->rhs->kind == N_NAME) ||
-           (pattern->kind == N_PAT_LITERAL && pattern->lhs->kind == N_LITERAL &&
-            pattern->lhs->token->kind == TOKEN_BYTE_STR);
+    const Def *def = user->typed->target;
+    Type *type = known(user->typed->type);
+    return type->kind == TY_INT && def->node->body && !def_is(def->parent, N_TRAIT) &&
+           constant_value(c->program, def->node->body, type, value);
+}
+
+static bool is_unknown(Checker *c, const Node *value)
+{
+    Int128 number;
+    if (value && value->kind == N_LITERAL)
+        return value->token->kind == TOKEN_BYTE_STR;
+    return value && def_is(value->typed->target, N_CONST) && !const_value(c, value, &number);
 }
 
 /* Adds the row with no binding or alternatives in its first column. */
@@ -55,7 +64,7 @@ static void add_row(Checker *c, VfList *rows, const Cell *row, const Node *first
             add_row(c, rows, row, alternative);
         return;
     }
-    if (first && has_unknown_value(first)) {
+    if (first && (is_unknown(c, first) || is_unknown(c, first->lhs) || is_unknown(c, first->rhs))) {
         c->coverage_in_doubt = true;
         return;
     }
@@ -186,6 +195,9 @@ static Uint128 zero_of(const Type *type)
 
 static Uint128 value_of(Checker *c, const Node *value, const Type *type)
 {
+    Int128 number = 0;
+    if (def_is(value->typed->target, N_CONST) && const_value(c, value, &number))
+        return zero_of(type) + (Uint128)number;
     const Token *token = (value->kind == N_UNARY ? value->lhs : value)->token;
     size_t length;
     const char *text = literal_value(c->session, token, &length);
@@ -199,6 +211,8 @@ static Uint128 value_of(Checker *c, const Node *value, const Type *type)
 static Interval interval_of(Checker *c, const Node *pattern, const Type *type)
 {
     Interval range = {0, ~(Uint128)0};
+    if (pattern && pattern->kind == N_PAT_PATH)
+        range.low = range.high = value_of(c, pattern, type);
     if (pattern && pattern->lhs)
         range.low = value_of(c, pattern->lhs, type);
     if (pattern && pattern->kind == N_PAT_LITERAL)

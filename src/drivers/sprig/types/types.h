@@ -59,6 +59,7 @@ typedef struct Typed {
     guint32 mode;            /* a binding's F_BY_REF and F_MUTABLE */
     guint depth;             /* of a jump; a pattern's position in a tuple; a closure's index */
     guint closure_depth;     /* how many closures hold a binding, or a closure's body */
+    bool is_reborrowed;      /* coerced from a shared reference to the same, as `&*e` */
     VfList captures;         /* of Place */
     bool is_finite;          /* on a type's definition: it is known not to hold itself */
     const char *unsupported; /* on an item or a constant: what stopped the check of its body */

@@ -99,7 +99,11 @@ static void use(Walk *w, Node *expr, UseMode mode)
 {
     if (!expr)
         return;
-    note(w, place_of(w, expr), mode);
+    Place place = place_of(w, expr);
+    if (place.variable && without_parentheses(expr)->typed->is_reborrowed)
+        note(w, dereferenced(w, place, type_arg(known(adjusted_type(expr)), 0)), USE_REF);
+    else
+        note(w, place, mode);
     walk(w, expr);
 }
 
