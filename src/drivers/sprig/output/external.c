@@ -2,9 +2,10 @@
 #include "output/signature.h"
 
 static const char *const segment_kinds[NODE_KIND_COUNT] = {
-    [N_MOD] = "mod",     [N_FN] = "fn",           [N_STRUCT] = "struct", [N_ENUM] = "enum",
-    [N_UNION] = "union", [N_VARIANT] = "variant", [N_TRAIT] = "trait",   [N_IMPL] = "impl",
-    [N_CONST] = "const", [N_ALIAS] = "type_alias", [N_STATIC] = "static",
+    [N_MOD] = "mod",          [N_FN] = "fn",         [N_STRUCT] = "struct",
+    [N_ENUM] = "enum",        [N_UNION] = "union",   [N_VARIANT] = "variant",
+    [N_TRAIT] = "trait",      [N_IMPL] = "impl",     [N_CONST] = "const",
+    [N_ALIAS] = "type_alias", [N_STATIC] = "static",
 };
 
 /* What an inherent impl for this type is called, or NULL. */

@@ -19,7 +19,8 @@ static void write_body(Writer *w, RrNode *out, const Node *item)
 static RrNode *write_parameter(Writer *w, const Node *function, Node *parameter)
 {
     Node *pattern = parameter->pat;
-    RrNode *out = rr_set(rr_node(w->arena, RR_PARAM), RR_F_TY, write_written_type(w, parameter->type));
+    RrNode *out =
+        rr_set(rr_node(w->arena, RR_PARAM), RR_F_TY, write_written_type(w, parameter->type));
     if (pattern && is_plain_binding(pattern)) {
         rr_set_number(out, RR_F_MUTABLE, pattern->flags & F_MUTABLE);
         return rr_set_local(out, pattern->name.text, pattern->def);

@@ -131,7 +131,8 @@ RrNode *write_type(Writer *w, Type *type)
     case TY_DYN:
         return write_object(w, type);
     case TY_IMPL:
-        return write_impl(w, type->def->node, type_new(w->session, TY_PARAM, type->def, (VfList){0}));
+        return write_impl(w, type->def->node,
+                          type_new(w->session, TY_PARAM, type->def, (VfList){0}));
     case TY_IMPL_RESULT:
         return write_impl(w, type->expr, type);
     case TY_CLOSURE:

@@ -124,8 +124,9 @@ static bool check_copy(Infer *in, const Def *impl, Type *self)
     Snapshot before = snapshot(in);
     VfList fields = all_fields(in->session, self->def->node);
     EACH (Node, field, fields)
-        require(in, simple_bound(in->program, impl->node->path->def,
-                                 instantiate(in, written_type(in->program, field->type), self->args)));
+        require(in,
+                simple_bound(in->program, impl->node->path->def,
+                             instantiate(in, written_type(in->program, field->type), self->args)));
     return conclude(in, before, span);
 }
 

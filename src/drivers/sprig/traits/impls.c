@@ -39,14 +39,21 @@ static bool same_type(Infer *in, const Pair *pair, Node *own, Node *declared)
     return outcome == HOLDS;
 }
 
+/* A `self` without a type stands for its own. */
+static Span type_span(const Node *parameter)
+{
+    bool is_short =
+        parameter->flags & F_SELF && parameter->type->span.lo <= parameter->pat->name.span.lo;
+    return is_short ? parameter->span : parameter->type->span;
+}
+
 static void compare_types(Infer *in, const Pair *pair)
 {
     const Node *node = pair->node, *declared = pair->declared;
     for (guint i = 0; i < node->list.len; i++) {
         const Node *own = node->list.at[i], *other = declared->list.at[i];
         if (!same_type(in, pair, own->type, other->type)) {
-            session_error(in->session, own->flags & F_SELF ? own->span : own->type->span,
-                          "parameter that doesn't match its trait");
+            session_error(in->session, type_span(own), "parameter that doesn't match its trait");
             return;
         }
     }
@@ -89,8 +96,7 @@ static void check_alias_bounds(Infer *in, const Pair *pair)
 static Span parameters_span(const Node *function)
 {
     const Node *first = function->list.at[0], *last = function->list.at[function->list.len - 1];
-    return span_join(first->flags & F_SELF ? first->span : first->type->span,
-                     last->flags & F_SELF ? last->span : last->type->span);
+    return span_join(type_span(first), type_span(last));
 }
 
 static void report_generics(Infer *in, const Def *item)
@@ -163,6 +169,9 @@ void check_impl(Infer *in, const Def *impl, VfList args)
     if (!impl->node->path)
         return;
     const Type *trait = impl_trait(in, impl, args);
+    const Node *constraint = first_constraint(path_segment(impl->node->path, 0));
+    if (constraint)
+        session_error(in->session, constraint->span, MISPLACED_CONSTRAINT);
     Snapshot before = snapshot(in);
     require_predicates(in, trait->def, trait->args);
     conclude(in, before, impl->node->type->span);

@@ -106,8 +106,7 @@ static Type *with_own_args(Program *p, Type *projection, const Node *arguments)
     bool is_generic = item->generics.len > item->inherited;
     if (is_generic && projection->args.len < item->inherited)
         return unknown_type(p, "generic associated type of a trait with a default argument");
-    if (!arguments && item->node->generics && item->node->generics->list.len &&
-        ((Node *)item->node->generics->list.at[0])->kind != N_PREDICATE)
+    if (!arguments && has_parameters(item->node))
         return unknown_type(p, "wrong number of generic arguments");
     const char *why = written_args(p, arguments, item, &projection->args);
     if (!why && is_generic && projection->args.len < item->generics.len)

@@ -182,7 +182,8 @@ VfList written_predicates(Program *p, const Def *item)
         const Def *parameter = item->generics.at[i];
         if (is_impl_parameter(parameter))
             add_bounds_and_sized(p, parameter->node->list,
-                       type_new(p->session, TY_PARAM, parameter, (VfList){0}), &predicates);
+                                 type_new(p->session, TY_PARAM, parameter, (VfList){0}),
+                                 &predicates);
     }
     if (node->generics)
         add_clauses(p, node->generics, &predicates);

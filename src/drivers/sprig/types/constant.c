@@ -42,7 +42,7 @@ static const Def *lone_parameter(const Node *expr)
     return def && def->kind == DEF_PARAM ? def : NULL;
 }
 
-Type *written_const(Program *p, Node *expr, Type *type)
+static Type *read_const(Program *p, Node *expr, Type *type)
 {
     Session *s = p->session;
     if (expr->kind == N_TYPE_INFER || expr->kind == N_UNDERSCORE)
@@ -50,7 +50,8 @@ Type *written_const(Program *p, Node *expr, Type *type)
     if (lone_parameter(expr))
         return type_new(s, TY_PARAM, lone_parameter(expr), (VfList){0});
     guint errors = s->errors.len;
-    const char *problem = expr->item && expr->item->crate_name ? NULL : check_constant(p, expr, type);
+    const char *problem =
+        expr->item && expr->item->crate_name ? NULL : check_constant(p, expr, type);
     if (s->errors.len > errors)
         return type_named(s, TY_ERROR, NULL);
     if (problem)
@@ -68,7 +69,30 @@ Type *written_const(Program *p, Node *expr, Type *type)
     return result;
 }
 
+/* The first path that starts with a generic parameter, or NULL. */
+static const Node *parameter_in(const Node *node)
+{
+    if (!node || node_is_item(node))
+        return NULL;
+    if (node->kind == N_PATH && node->def && node->def->kind == DEF_PARAM)
+        return node;
+    const Node *found = NULL;
+    for (int i = 0; i < NODE_CHILDREN && !found; i++)
+        found = parameter_in(node->children[i]);
+    for (guint i = 0; i < node->list.len && !found; i++)
+        found = parameter_in(node->list.at[i]);
+    return found;
+}
+
+Type *written_const(Program *p, Node *expr, Type *type)
+{
+    const Node *path = lone_parameter(expr) ? NULL : parameter_in(expr);
+    return path ? wrong_type(p, ((Node *)path->list.at[0])->name.span,
+                             "generic parameter in a const operation")
+                : read_const(p, expr, type);
+}
+
 Type *written_length(Program *p, Node *expr)
 {
-    return written_const(p, expr, type_primitive(p->session, "usize"));
+    return read_const(p, expr, type_primitive(p->session, "usize"));
 }

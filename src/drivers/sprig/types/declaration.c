@@ -30,8 +30,7 @@ Span header_span(const Session *session, const Node *item)
         return with_comma(session, span_join(item->span, clause->span));
     if (item->kind == N_IMPL || item->kind == N_CONST || item->kind == N_STATIC)
         return span_join(item->span, item->type->span);
-    bool has_parameters = clause && ((Node *)item->generics->list.at[0])->kind != N_PREDICATE;
-    return span_join(item->span, has_parameters ? item->generics->span : item->name.span);
+    return span_join(item->span, has_parameters(item) ? item->generics->span : item->name.span);
 }
 
 VfList all_fields(Session *session, const Node *adt)
@@ -47,7 +46,8 @@ VfList all_fields(Session *session, const Node *adt)
 
 static void check_order(Infer *in, const Def *item)
 {
-    bool after_type = false, after_default = false;
+    bool after_type = false;
+    const Node *defaulted = NULL;
     EACH (Node, node, item->node->generics->list) {
         if (node->kind == N_PREDICATE)
             continue;
@@ -55,14 +55,14 @@ static void check_order(Infer *in, const Def *item)
              has_default = !is_lifetime && written_default(in->program, node->def);
         if (is_lifetime && after_type)
             session_error(in->session, node->name.span, "lifetime after a type parameter");
-        else if (after_default && !has_default)
-            abandon(in, "generic parameters in the wrong order");
+        else if (defaulted && !has_default)
+            session_error(in->session, defaulted->name.span, "default that is not among the last");
         if (has_default && (def_is(item, N_FN) || def_is(item, N_IMPL)))
             abandon(in, "default that is not allowed here");
         if (is_one_of(node->name.text, "'static '_"))
             session_error(in->session, node->name.span, "reserved lifetime as a parameter");
         after_type |= !is_lifetime;
-        after_default |= has_default;
+        defaulted = has_default ? node : defaulted;
     }
 }
 

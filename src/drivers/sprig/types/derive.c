@@ -6,9 +6,9 @@
 static const struct {
     const char *module, *name;
 } derives[] = {
-    {"clone", "Clone"},   {"marker", "Copy"}, {"fmt", "Debug"},
-    {"default", "Default"}, {"hash", "Hash"},   {"cmp", "PartialEq"},
-    {"cmp", "Eq"},        {"cmp", "PartialOrd"}, {"cmp", "Ord"},
+    {"clone", "Clone"},     {"marker", "Copy"},    {"fmt", "Debug"},
+    {"default", "Default"}, {"hash", "Hash"},      {"cmp", "PartialEq"},
+    {"cmp", "Eq"},          {"cmp", "PartialOrd"}, {"cmp", "Ord"},
 };
 
 const Def *derived_trait(Program *p, TokenRange name)

@@ -61,8 +61,10 @@ static bool is_shown(const Program *p, const Def *item)
 static void check_item(Program *p, const Def *item)
 {
     Node *node = item->node;
+    guint errors = p->session->errors.len;
     forbid_omitted(p, node);
-    const char *doubt = unusable(p, item) ? NULL : check_signature(p, item);
+    const char *doubt =
+        unusable(p, item) || p->session->errors.len > errors ? NULL : check_signature(p, item);
     if (doubt && is_shown(p, item))
         session_leave_unchecked(p->session, doubt);
     if (node->kind == N_ENUM)

@@ -2,6 +2,7 @@ sprig_sources += files(
   'body.c',
   '../output/external.c',
   '../output/generics.c',
+  'arguments.c',
   'associated.c',
   'bounds.c',
   '../traits/coherence.c',

@@ -90,14 +90,15 @@ static bool suits_objects(Program *p, const Node *item)
     if (has_sized(asked))
         return true;
     if (item->kind == N_ALIAS)
-        return !item->generics || !item->generics->list.len;
+        return !has_parameters(item);
     EACH (Def, trait, asked)
         if (!(trait->node->flags & F_AUTO))
             return false;
     if (!takes_self(item) || item->def->generics.len > item->def->inherited ||
         item->flags & F_ASYNC || has_impl_type(item->type))
         return false;
-    return !names_self(&(Node){.type = item->type, .list = {item->list.at + 1, item->list.len - 1}});
+    return !names_self(
+        &(Node){.type = item->type, .list = {item->list.at + 1, item->list.len - 1}});
 }
 
 /* Whether `Self` is an argument of the bound, as it is by default in `PartialEq`. */
@@ -118,18 +119,34 @@ static bool passes_self(const Node *bound)
     return false;
 }
 
-static bool is_dyn_compatible(Program *p, VfList family)
+/* rustc finds these two faults as it reads the trait's name, and the rest later. */
+static bool has_early_fault(Program *p, VfList family)
 {
     EACH (Def, trait, family) {
         VfList bounds = supertrait_bounds(p, trait);
         EACH (Node, bound, bounds)
             if (passes_self(bound))
-                return false;
+                return true;
+        EACH (Node, item, trait->node->list)
+            if (item->kind == N_ALIAS && !suits_objects(p, item))
+                return true;
+    }
+    return false;
+}
+
+static bool has_late_fault(Program *p, VfList family)
+{
+    EACH (Def, trait, family)
         EACH (Node, item, trait->node->list)
             if (!suits_objects(p, item))
-                return false;
-    }
-    return !has_sized(family);
+                return true;
+    return has_sized(family);
+}
+
+static bool is_in_body(const Node *type)
+{
+    const Node *body = type->item ? type->item->node->body : NULL;
+    return body && body->span.lo <= type->span.lo && type->span.hi <= body->span.hi;
 }
 
 static bool binds(VfList predicates, const Def *associated)
@@ -147,8 +164,7 @@ static bool binds_all(Program *p, const Type *object, VfList family)
         add_bounds(p, supertrait_bounds(p, trait), written_self(p, trait), &predicates);
     EACH (Def, trait, family)
         EACH (Node, item, trait->node->list)
-            if (item->kind == N_ALIAS && !binds(predicates, item->def) &&
-                !asks_sized_self(p, item))
+            if (item->kind == N_ALIAS && !binds(predicates, item->def) && !asks_sized_self(p, item))
                 return false;
     return true;
 }
@@ -172,12 +188,21 @@ static const char *object_fault(Program *p, const Type *object, VfList bounds, S
     }
     if (!main)
         return object->args.len ? NULL : "dyn type with no trait";
+    const Node *constraint = first_constraint(path_segment(main->path, 0));
+    if (constraint && !constraint->type) {
+        *blamed = constraint->span;
+        return MISPLACED_CONSTRAINT;
+    }
     VfList family = {0};
     add_family(p, main->path->def, &family);
-    if (!is_dyn_compatible(p, family))
-        return "dyn type of a trait that allows none";
     *blamed = main->path->span;
-    return binds_all(p, object, family) ? NULL : "dyn type that leaves an associated type open";
+    if (has_early_fault(p, family))
+        return "dyn type of a trait that allows none";
+    if (!binds_all(p, object, family))
+        return "dyn type that leaves an associated type open";
+    if (!is_in_body(object->expr))
+        *blamed = object->expr->span;
+    return has_late_fault(p, family) ? "dyn type of a trait that allows none" : NULL;
 }
 
 Type *written_object(Program *p, Node *node)

@@ -45,9 +45,8 @@ static void check_safety(Checker *c, const Node *node)
 {
     const Type *callee = callee_of(c, node);
     const Def *target = node->typed ? node->typed->target : NULL;
-    bool calls_unsafe =
-        callee &&
-        (callee->kind == TY_FN_DEF ? is_unsafe_item(callee->def->node) : callee->flags & F_UNSAFE);
+    bool calls_unsafe = callee && (callee->kind == TY_FN_DEF ? is_unsafe_item(callee->def->node)
+                                                             : callee->flags & F_UNSAFE);
     if (calls_unsafe ||
         (node->kind == N_DEREF && known(adjusted_type(node->lhs))->kind == TY_POINTER))
         report(c, node->span, "unsafe operation");

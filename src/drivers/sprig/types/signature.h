@@ -6,6 +6,9 @@
 /* Appends the type and const arguments of a segment, and returns why it can't, or NULL. */
 const char *written_args(Program *program, const Node *arguments, const Def *item, VfList *args);
 
+/* A TY_TUPLE or a TY_FN_POINTER, of the types in the node's list. */
+Type *written_list(Program *program, TypeKind kind, const Node *node);
+
 /* The type that a Def names with the arguments of `segment`. Where they are `optional`, as in an
  * expression, missing ones are TY_OMITTED. */
 Type *written_def(Program *program, const Def *def, const Node *segment, bool optional);
@@ -42,6 +45,9 @@ Type *wrong_type(Program *program, Span span, const char *message);
 /* The same for what written_args() said of a segment, or else a TY_UNKNOWN. */
 Type *wrong_arguments(Program *program, const Node *segment, const char *why);
 #define WRONG_ARGUMENT_COUNT "wrong number of generic arguments"
+#define MISPLACED_CONSTRAINT "constraint that is not allowed here"
+/* The first `Name = T` or `Name: Bound` among a segment's arguments, or NULL. */
+const Node *first_constraint(const Node *segment);
 
 static inline Type *unknown_type(Program *program, const char *construct)
 {
@@ -50,6 +56,13 @@ static inline Type *unknown_type(Program *program, const char *construct)
 
 /* How many of an item's parameters can be given; those of `impl Trait` can't. */
 guint explicit_generics(const Def *item);
+
+/* Lifetimes count. */
+static inline bool has_parameters(const Node *item)
+{
+    return item->generics && item->generics->list.len &&
+           ((const Node *)item->generics->list.at[0])->kind != N_PREDICATE;
+}
 
 static inline bool is_impl_parameter(const Def *parameter)
 {

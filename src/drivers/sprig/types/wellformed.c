@@ -74,8 +74,8 @@ static bool check_types(Infer *in, Node *node, VfList args)
     EACH (Node, element, node->list)
         if (!node_is_item(element))
             is_sound &= check_types(in, element, args);
-    bool is_supertraits = node->item && node->item->node->kind == N_TRAIT &&
-                          node->item->node->type == node;
+    bool is_supertraits =
+        node->item && node->item->node->kind == N_TRAIT && node->item->node->type == node;
     if (is_sound && node->kind >= N_TYPE_PATH && node->kind <= N_TYPE_DYN && !is_supertraits)
         return check_written(in, written_type(in->program, node), args, node->span);
     return is_sound;
@@ -85,8 +85,10 @@ static bool check_types(Infer *in, Node *node, VfList args)
 static void check_clause(Infer *in, const Node *clause, VfList args)
 {
     EACH (Node, bound, clause->list) {
-        Type *trait = bound->kind == N_BOUND && bound->path->typed ? bound->path->typed->type : NULL;
-        if (trait && !(bound->flags & F_MAYBE) && !may_bind_lifetimes(clause) && !may_bind_lifetimes(bound))
+        Type *trait =
+            bound->kind == N_BOUND && bound->path->typed ? bound->path->typed->type : NULL;
+        if (trait && !(bound->flags & F_MAYBE) && !may_bind_lifetimes(clause) &&
+            !may_bind_lifetimes(bound))
             check_written(in, trait, args, bound->span);
     }
 }

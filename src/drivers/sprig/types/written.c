@@ -25,40 +25,7 @@ Type *unusable(Program *p, const Def *def)
     return def->unsupported ? unknown_type(p, def->unsupported) : NULL;
 }
 
-Type *wrong_type(Program *p, Span span, const char *message)
-{
-    /* The library's syntax has no spans. */
-    if (span.lo == span.hi)
-        return unknown_type(p, message);
-    session_error(p->session, span, message);
-    return type_named(p->session, TY_ERROR, NULL);
-}
-
-Type *wrong_arguments(Program *p, const Node *segment, const char *why)
-{
-    return g_str_has_prefix(why, "wrong number") ? wrong_type(p, segment->name.span, why)
-                                                 : unknown_type(p, why);
-}
-
-static guint count_lifetimes(const Node *owner)
-{
-    guint count = 0;
-    for (guint i = 0; owner && i < owner->list.len; i++) {
-        const Node *node = owner->list.at[i];
-        count += node->kind == N_LIFETIME || node->kind == N_LIFETIME_PARAM;
-    }
-    return count;
-}
-
-guint explicit_generics(const Def *item)
-{
-    guint count = item->generics.len;
-    while (count && is_impl_parameter(item->generics.at[count - 1]))
-        count--;
-    return count;
-}
-
-static Type *written_list(Program *p, TypeKind kind, const Node *node)
+Type *written_list(Program *p, TypeKind kind, const Node *node)
 {
     Type *type = type_named(p->session, kind, NULL);
     EACH (Node, element, node->list) {
@@ -74,36 +41,6 @@ static Type *written_list(Program *p, TypeKind kind, const Node *node)
     type->flags |= node->flags & F_UNSAFE;
     type->name = abi_of(node) ? intern(p->session, abi_of(node)) : NULL;
     return type;
-}
-
-const char *written_args(Program *p, const Node *arguments, const Def *item, VfList *args)
-{
-    if (!arguments)
-        return NULL;
-    if (arguments->flags & F_PARENTHESIZED) {
-        if (!def_is(item, N_TRAIT) || !node_attribute(item->node, "rustc_paren_sugar"))
-            return "parenthesized arguments";
-        vf_list_push(p->session->arena, args, written_list(p, TY_TUPLE, arguments));
-        return NULL;
-    }
-    guint lifetimes = count_lifetimes(arguments);
-    if (lifetimes && lifetimes != count_lifetimes(item->node->generics))
-        return "wrong number of lifetime arguments";
-    EACH (Node, argument, arguments->list) {
-        if (argument->kind == N_LIFETIME ||
-            (argument->kind == N_CONSTRAINT && def_is(item, N_TRAIT)))
-            continue;
-        if (argument->kind == N_CONSTRAINT)
-            return "constraint that is not allowed here";
-        if (args->len >= explicit_generics(item))
-            return WRONG_ARGUMENT_COUNT;
-        const Def *parameter = item->generics.at[args->len];
-        bool is_const = parameter->node->kind == N_CONST_PARAM;
-        vf_list_push(p->session->arena, args,
-                     is_const ? written_const(p, argument, written_type(p, parameter->node->type))
-                              : written_type(p, argument));
-    }
-    return NULL;
 }
 
 Type *written_default(Program *p, const Def *parameter)
@@ -209,7 +146,8 @@ static Type *lower(Program *p, Node *node)
     case N_TYPE_SLICE:
         return type_around(s, TY_SLICE, 0, written_type(p, node->type));
     case N_TYPE_ARRAY:
-        return type_pair(s, TY_ARRAY, written_type(p, node->type), written_length(p, node->rhs));
+        return type_pair(s, TY_ARRAY, written_type(p, node->type),
+                         written_const(p, node->rhs, type_primitive(s, "usize")));
     case N_TYPE_TUPLE:
         return written_list(p, TY_TUPLE, node);
     case N_TYPE_FN:
