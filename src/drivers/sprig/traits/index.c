@@ -95,12 +95,23 @@ static bool may_match(const Type *written, const Type *type)
     return true;
 }
 
+/* Such as the SIMD vectors, which stable code can't name. */
+static bool names_omitted_type(const Type *written)
+{
+    EACH (Type, arg, written->args)
+        if (names_omitted_type(arg))
+            return true;
+    return written->kind == TY_UNKNOWN;
+}
+
 static void add_matching(Infer *in, VfList impls, const Type *goal, VfList *found)
 {
     Program *p = in->program;
     EACH (Def, impl, impls) {
-        bool is_new = !node_attribute(impl->node, "rustc_reservation_impl") &&
-                      may_match(written_trait(p, impl->node->path, written_self(p, impl)), goal);
+        const Type *header = written_trait(p, impl->node->path, written_self(p, impl));
+        bool is_new = may_match(header, goal) &&
+                      !(def_is_external(impl) && names_omitted_type(header)) &&
+                      !node_attribute(impl->node, "rustc_reservation_impl");
         for (guint i = 0; is_new && is_variable(type_arg(goal, 0)) && i < found->len; i++)
             is_new = found->at[i] != impl;
         if (is_new)

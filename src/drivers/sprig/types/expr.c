@@ -83,8 +83,9 @@ static Type *expected_element(Checker *c, Expected expected)
 
 Type *check_elements(Checker *c, VfList elements, Type *wanted)
 {
-    bool is_open = elements.len && known(wanted)->kind == TY_VAR;
-    Merge merge = merge_new(c, is_open ? ANY_TYPE : (Expected){wanted});
+    if (elements.len && known(wanted)->kind == TY_VAR)
+        wanted = fresh(c->in, TY_VAR);
+    Merge merge = merge_new(c, (Expected){wanted});
     EACH (Node, element, elements) {
         check_expr(c, element, (Expected){wanted});
         merge_branch(c, &merge, element, element->span);
