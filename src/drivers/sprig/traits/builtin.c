@@ -157,14 +157,25 @@ static int async_callable(Infer *in, Type *goal, Type *self)
     return outcome;
 }
 
+/* The hash tables wrap those of a crate that the snapshot leaves out. One that borrows nothing
+ * holds values of its arguments' types. */
+static bool owns_its_arguments(const Def *adt)
+{
+    const Node *generics = adt->node->generics;
+    return def_is_external(adt) && generics && generics->list.len &&
+           ((const Node *)generics->list.at[0])->kind != N_LIFETIME_PARAM;
+}
+
 static void require_of_fields(Infer *in, const Type *goal, const Node *owner, const Type *adt)
 {
     EACH (Node, member, owner->list) {
+        Type *written = written_type(in->program, member->type);
         if (member->kind == N_VARIANT)
             require_of_fields(in, goal, member, adt);
+        else if (written->kind == TY_UNKNOWN && owns_its_arguments(adt->def))
+            require_of_all(in, goal, adt->args);
         else
-            require_of(in, goal,
-                       instantiate(in, written_type(in->program, member->type), adt->args));
+            require_of(in, goal, instantiate(in, written, adt->args));
     }
 }
 
