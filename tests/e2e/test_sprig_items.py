@@ -19,14 +19,15 @@ SIGNATURES = {
         pub fn all(each: impl Iterator<Item = impl Copy>) -> impl Iterator<Item: Send> { 0..1 }
         pub async fn later(job: Box<dyn Send + FnMut(u8) -> u8 + Sync>) -> u8 { 1 }
         pub fn sum<T: Iterator + std::ops::Add<T::Item>>(a: T) -> T::Output { loop {} }
-        pub trait Lend { type Item<'a, T>: Sized where Self: 'a; fn get(&self) -> Self::Item<'_, u8>; }
-        impl Lend for u8 { type Item<'a, T> = Option<T>; fn get(&self) -> Option<u8> { None } }
+        pub trait Lend { type Item<'a, T>: Sized where T: 'a; fn get() -> Self::Item<'static, u8>; }
+        impl Lend for u8 { type Item<'a, T> = &'a T where T: 'a; fn get() -> &'static u8 { &1 } }
     """,
     "consts": """
         const BITS: usize = 1 << 3;
         pub struct Grid<const N: usize, const WRAP: bool = true>([u8; N]);
         pub trait Shape { fn grid() -> Grid<8>; }
         impl Shape for u8 { fn grid() -> Grid<{ BITS | 8 }, { BITS > 2 }> { loop {} } }
+        impl Shape for i8 { fn grid() -> Grid<{ (i32::MAX as i64 + i32::MIN as i64 + 9) as usize }> { loop {} } }
         pub fn bytes(a: [u8; std::mem::size_of::<u32>()], b: [u8; u8::MAX as usize]) {}
     """,
     "derives": """

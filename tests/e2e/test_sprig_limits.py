@@ -24,18 +24,15 @@ def placeholders(result):
 
 DOUBLING = "".join(f"let a{i + 1} = (a{i}, a{i});" for i in range(60))
 CASES = {
-    "library name `Vec`": "fn f(v: Vec<u8>) {}",
-    "macro `println!`": 'fn f() { println!("hi"); }',
-    "`pow`, which may be the library's": "fn f() { 2u8.pow(2); }",
-    "derive": "#[derive(Clone)] struct S;",
+    "macro `core::arch::asm!`": 'fn f() { unsafe { core::arch::asm!("nop") } }',
+    "derive that is not built in": "#[derive(Serialize)] struct S;",
+    "denied lints": "#![deny(unused)]",
     "syntax error at 1:4, expected a name": "fn (a) {}",
     "source that is not UTF-8": b"fn f() {} \xff",
     "module with no file": "mod gone;",
     "module that includes itself": '#[path = "p.rs"] mod again;',
-    "type that may hold itself": "struct A(B); struct B(A);",
-    "impl that lacks an item of its trait": "trait T { fn f(); } impl T for u8 {}",
-    "impls that may overlap": "trait T {} impl T for u8 {} impl<A> T for A {}",
-    "bound that doesn't hold": "trait T {} fn f<A: T>(a: A) {} fn g() { f(1u8) }",
+    "types that hold each other": "struct A(B); struct B(A);",
+    "const that sprig can't evaluate": "const fn n() -> usize { 1 } struct S([u8; n()]);",
     "nesting limit": "fn f() {" + "(" * 100_000 + ")" * 100_000 + "}",
     "macro recursion limit": "macro_rules! m { () => { m!(); } } m!();",
     "expansion limit": "macro_rules! m { ($($t:tt)*) => { m!($($t)* $($t)*); } } m!(a);",
@@ -48,16 +45,19 @@ def test_a_placeholder_names_the_construct(sprig, construct):
     assert construct in placeholders(sprig(CASES[construct]))
 
 
+UNHANDLED = "macro `core::arch::asm!`"
+
+
 def test_an_unhandled_body_leaves_the_other_items_whole(sprig):
-    first, second = json.loads(sprig("fn a() { vec![1]; } fn b() {}").stdout)["root"]["items"]
-    assert first["fn"]["body"] == {"unsupported": "macro `vec!`"}
+    first, second = json.loads(sprig(CASES[UNHANDLED] + "fn b() {}").stdout)["root"]["items"]
+    assert first["fn"]["body"] == {"unsupported": UNHANDLED}
     assert "block" in second["fn"]["body"]
 
 
 def test_a_list_of_errors_says_when_it_may_be_incomplete(sprig):
-    errors = json.loads(sprig("fn a() { vec![1]; } fn b() { nope }").stdout)["errors"]
-    assert errors[0]["column"] == 30
-    assert errors[1:] == [{"unsupported": "macro `vec!`"}]
+    errors = json.loads(sprig("fn b() { nope }" + CASES[UNHANDLED]).stdout)["errors"]
+    assert errors[0]["column"] == 10
+    assert errors[1:] == [{"unsupported": UNHANDLED}]
 
 
 def test_the_edition_flag_is_only_a_default(sprig):

@@ -64,7 +64,7 @@ static bool evaluate_binary(Program *p, const Node *expr, Type *type, Int128 *va
         !constant_value(p, expr->rhs, compares || shifts ? NULL : type, &b))
         return false;
     if (!compares)
-        return apply(sign[0], a, b, value) && (!shifts || wrap(type, value));
+        return apply(sign[0], a, b, value) && (!same_text(sign, "<<") || wrap(type, value));
     *value = is_one_of(sign, a < b ? "!= < <=" : a > b ? "!= > >=" : "== <= >=");
     return true;
 }
@@ -123,7 +123,7 @@ static bool variant_value(Program *p, const Def *variant, Int128 *value)
 
 static bool evaluate_name(Program *p, Node *path, Int128 *value)
 {
-    const Def *def = path->flags & F_RELATIVE ? associated_const(p, path) : path->def;
+    const Def *def = path->flags & F_RELATIVE || path->type ? associated_const(p, path) : path->def;
     if (def_is(def, N_VARIANT))
         return variant_value(p, def, value);
     return def_is(def, N_CONST) && def->node->body && !def_is(def->parent, N_TRAIT) &&

@@ -170,7 +170,10 @@ static void check_all(Infer *in, const Def *item)
         return;
     if (def_is(item, N_IMPL) && check_coherence(in, item))
         check_impl(in, item, args);
-    if (!check_types(in, node, args))
+    bool is_sound = check_types(in, node, args);
+    if (def_is_adt(item))
+        check_fields_sized(in, node, args);
+    if (!is_sound)
         return;
     EACH (Node, clause, clauses)
         check_clause(in, clause, args);
@@ -179,7 +182,6 @@ static void check_all(Infer *in, const Def *item)
     if (node->kind == N_CONST || node->kind == N_STATIC)
         check_value_type(in, item, args);
     if (def_is_adt(item)) {
-        check_fields_sized(in, node, args);
         guint assumed = in->assumed.len;
         EACH (Def, derived, item->impls) {
             check_derived(in, derived, args);
