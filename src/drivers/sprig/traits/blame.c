@@ -143,3 +143,23 @@ Outcome settle_body(Checker *c)
         report_failure(c, c->in->failed);
     }
 }
+
+void require_sized_values(Checker *c)
+{
+    const Def *sized = library_lang_item(c->session, "sized");
+    EACH (Node, node, c->checked) {
+        bool is_value = node->kind == N_PAT_BINDING || node->kind == N_CALL ||
+                        node->kind == N_METHOD_CALL || node->kind == N_STRUCT_LITERAL ||
+                        node->kind == N_TUPLE;
+        if (sized && is_value && !(node->typed->mode & F_BY_REF) &&
+            !may_implement(c, sized, node->typed->type, NULL))
+            abandon(c->in, "value of an unsized type");
+    }
+}
+
+void give_up_on_variables(Checker *c)
+{
+    EACH (Type, variable, c->in->variables)
+        if (known(variable)->kind == TY_VAR)
+            unify(c->in, variable, error_type(c));
+}

@@ -24,6 +24,11 @@ Cause *blame_on(Checker *c, Node *node, const Def *item);
 /* Works on the pending predicates. One that fails is reported, or else abandons the body. */
 Outcome settle_body(Checker *c);
 
+/* Once the types are final: the variables and the results of calls must be Sized. */
+void require_sized_values(Checker *c);
+/* Makes every variable that is still open an error. */
+void give_up_on_variables(Checker *c);
+
 /* Checks an N_METHOD_CALL, perhaps a made-up one, whose receiver has been checked already. */
 Type *finish_method_call(Checker *c, Node *call, Expected expected);
 

@@ -174,7 +174,14 @@ static void check_all(Checker *c, Node *body)
         if (node->kind == N_CAST)
             finish_cast(c, node);
     finish_closures(c);
-    require_all_decided(c);
+    settle_body(c);
+    /* rustc asks for no annotation in a body that has an error. */
+    if (is_tainted(c)) {
+        give_up_on_variables(c);
+    } else {
+        require_all_decided(c);
+        require_sized_values(c);
+    }
     finish_numbers(c);
     if (!is_tainted(c))
         check_rules(c, body);

@@ -1,4 +1,5 @@
 /* The way into every expression, and those that build or take apart references and sequences. */
+#include "traits/objects.h"
 #include "types/bodies.h"
 
 bool is_place(const Node *expr)
@@ -30,25 +31,13 @@ static Type *expected_of(Checker *c, Expected expected, TypeKind kind)
     return type && type->kind == kind ? type : NULL;
 }
 
-static bool has_unsized_tail(Checker *c, Type *type)
-{
-    for (int depth = 0; depth < MAX_NESTING; depth++) {
-        type = known(type);
-        if (type->kind != TY_ADT || !def_is(type->def, N_STRUCT) || !type->def->node->list.len)
-            break;
-        VfList fields = type->def->node->list;
-        type = field_type(c, ((Node *)fields.at[fields.len - 1])->def, type);
-    }
-    return is_unsized(type);
-}
-
 static Type *check_borrow(Checker *c, Node *expr, Expected expected)
 {
     Type *outer = expected_of(c, expected, TY_REF);
     outer = outer ? outer : expected_of(c, expected, TY_POINTER);
     Expected inner = ANY_TYPE;
     if (outer)
-        inner = (Expected){type_arg(outer, 0), has_unsized_tail(c, type_arg(outer, 0))};
+        inner = (Expected){type_arg(outer, 0), is_unsized(tail_of(c->in, type_arg(outer, 0)))};
     Type *type = check_expr(c, expr->lhs, inner);
     if (has_error(c, type))
         return error_type(c);

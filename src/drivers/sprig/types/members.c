@@ -148,9 +148,12 @@ static Member not_found(const Probe *probe, Span name)
     bool is_open = c->program->crate->has_unknown_impls || !library_lang_item(c->session, "sized");
     for (const Def *scope = c->item; scope; scope = scope->parent)
         is_open |= scope->open != NULL;
-    if (is_open || probe->met_unstable || probe->private_item || name.mark || name.lo == name.hi)
+    if (is_open || probe->met_unstable || name.mark || name.lo == name.hi)
         abandon(c->in, vf_arena_printf(c->session->arena, "`%s`, which was not found", probe->name));
-    report(c, name, "no such associated item");
+    /* rustc goes on with the private item, and may find more. */
+    if (probe->private_item && !probe->is_method)
+        abandon(c->in, "private associated item");
+    report(c, name, probe->private_item ? "private method" : "no such associated item");
     return (Member){0};
 }
 

@@ -100,6 +100,9 @@ static Member relative_member(Checker *c, Node *path, Namespace ns)
                 : NULL;
     if (!variant && ns == NS_TYPE)
         return struct_behind(c, written_projection(c->program, path));
+    if (!variant && is_enum &&
+        crate_member(c->program->crate, self->def, path_segment(path, 0)->name.text, NS_TYPE))
+        abandon(c->in, "path that names no value");
     return variant ? (Member){variant, self->args} : find_associated(c, path, self);
 }
 
