@@ -13,9 +13,6 @@ static bool is_type(const Def *def)
 
 bool fits_place(const Def *def, NodeKind place)
 {
-    /* A variant with named fields is found out by type checking. */
-    bool is_for_later = def->kind == DEF_SELF ||
-                        (def_is(def, N_VARIANT) && !(def->node->flags & (F_UNIT | F_TUPLE)));
     switch (place) {
     case N_BOUND:
     case N_IMPL:
@@ -26,9 +23,9 @@ bool fits_place(const Def *def, NodeKind place)
         return def_is(def, N_STRUCT) || def_is(def, N_UNION) || def_is(def, N_VARIANT) ||
                def_is(def, N_ALIAS) || def->kind == DEF_SELF || same_text(def->name, "Self");
     case N_PAT_PATH:
-        return is_for_later || is_constructor(def, F_UNIT) || def_is(def, N_CONST);
+        return def->kind == DEF_SELF || is_constructor(def, F_UNIT) || def_is(def, N_CONST);
     case N_PAT_TUPLE_STRUCT:
-        return is_for_later || is_constructor(def, F_TUPLE);
+        return def->kind == DEF_SELF || is_constructor(def, F_TUPLE);
     case N_TYPE_PATH:
         return is_type(def);
     default:

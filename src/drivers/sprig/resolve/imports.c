@@ -64,7 +64,9 @@ static bool check_import(Resolver *r, Import *import)
         is_doubtful = is_doubtful || def->kind != DEF_ITEM || !def->parent ||
                       result.binding.visible != def->visible;
         exportable = exportable || def_is_within(import->visible, result.binding.visible);
-        if (def->kind == DEF_UNKNOWN)
+        if (result.ambiguous)
+            report_once(r, result.ambiguous->name.span, "ambiguous name");
+        else if (def->kind == DEF_UNKNOWN)
             session_leave_unchecked(
                 r->session, vf_arena_printf(r->session->arena, "import of %s", def->unsupported));
         if (is_unstable(def) && ns != NS_MACRO)

@@ -20,16 +20,33 @@ static PathResult lookup(Resolver *r, const Node *path, Namespace ns)
     return lookup_path(r, r->scope, (PathView){path->list, path->flags & F_GLOBAL}, ns);
 }
 
+/* With the wrong sort of constructor, the error covers its arguments too. */
+static Span span_of_misuse(const Resolver *r, const Node *path, const Def *def)
+{
+    const Node *call = r->call;
+    bool is_called = call && (call->kind == N_CALL ? call->lhs : call)->path == path;
+    bool has_fields = def_is(def, N_STRUCT) || def_is(def, N_UNION) || def_is(def, N_VARIANT);
+    return is_called && has_fields && !(def->node->flags & F_TUPLE) ? call->span : path->span;
+}
+
 static Def *report_missing(Resolver *r, const Node *path, Namespace ns, const Node *missing)
 {
-    /* A name of the wrong kind is reported on the whole path. */
-    const Def *wrong_kind = lookup(r, path, ns == NS_TYPE ? NS_VALUE : NS_TYPE).binding.def;
-    if (!wrong_kind)
-        wrong_kind = lookup(r, path, NS_MACRO).binding.def;
-    if (wrong_kind && r->call && r->call->lhs->path == path && def_is(wrong_kind, N_STRUCT) &&
-        !(wrong_kind->node->flags & F_TUPLE))
-        return report(r, r->call->span, "call of a struct with named fields");
-    return report(r, wrong_kind ? path->span : missing->name.span, "unresolved name");
+    const Def *other = NULL;
+    for (Namespace elsewhere = 0; elsewhere < NS_COUNT && !other; elsewhere++)
+        other = elsewhere == ns ? NULL : lookup(r, path, elsewhere).binding.def;
+    if (other)
+        return report(r, span_of_misuse(r, path, other), "name of the wrong kind");
+    return report(r, missing->name.span, "unresolved name");
+}
+
+/* `Enum::Variant` as a value, where the variant has named fields. */
+static bool names_braced_variant(const Resolver *r, const Node *path, const Def *owner)
+{
+    const Def *variant =
+        def_is(owner, N_ENUM)
+            ? crate_member(r->crate, owner, path_segment(path, 0)->name.text, NS_TYPE)
+            : NULL;
+    return variant && !(variant->node->flags & (F_TUPLE | F_UNIT));
 }
 
 static bool is_from_library(const Node *path)
@@ -56,6 +73,8 @@ static Def *def_of_path(Resolver *r, Node *path, NodeKind place)
     Def *def = result.binding.def;
     if (!def)
         return report_missing(r, path, ns, result.missing);
+    if (result.ambiguous)
+        return report(r, result.ambiguous->name.span, "ambiguous name");
     if (def->kind <= DEF_ERROR)
         return def;
     if (is_unstable(def) && !path_segment(path, 0)->name.span.mark && !is_from_library(path))
@@ -72,7 +91,10 @@ static Def *def_of_path(Resolver *r, Node *path, NodeKind place)
                          : NULL;
     def = primitive ? primitive : def;
     if (!result.relative && !fits_place(def, place))
-        return report(r, path->span, "name of the wrong kind");
+        return report(r, span_of_misuse(r, path, def), "name of the wrong kind");
+    if (result.relative && names_braced_variant(r, path, def))
+        return report(r, place == N_PAT_TUPLE_STRUCT ? r->call->span : path->span,
+                      "variant with named fields as a value");
     if (result.private && !is_from_library(path))
         report(r, result.private->name.span, "private item");
     path->flags |= result.relative ? F_RELATIVE : 0;

@@ -118,6 +118,8 @@ PathResult lookup_path(Resolver *r, Def *scope, PathView path, Namespace ns)
                                    : first_segment(r, scope, path, segment->name, wanted);
         if (!result.binding.def)
             return stopped_at(r, path, i);
+        if (result.binding.def == r->ambiguous)
+            result.ambiguous = segment;
         if (!result.private && !def_is_within(scope, result.binding.visible))
             result.private = segment;
     }

@@ -191,6 +191,7 @@ static void resolve_open(Resolver *r, Node *node)
             resolve_node(r, bound);
         break;
     case N_CALL:
+    case N_PAT_TUPLE_STRUCT:
         r->call = node;
         resolve_children(r, node);
         break;
@@ -244,6 +245,7 @@ Resolver resolver_new(Session *session)
                   .steps_left = session->makes_snapshot ? G_MAXINT64 : MAX_LOOKUP_STEPS};
     for (Namespace ns = 0; ns < NS_COUNT; ns++)
         r.locals[ns] = g_hash_table_new(NULL, NULL);
+    r.ambiguous = unknown_def(&r, "ambiguous name");
     r.macro_names = g_hash_table_new(NULL, NULL);
     r.preludes = g_hash_table_new(NULL, NULL);
     return r;

@@ -58,7 +58,8 @@ typedef struct {
     guint clock, searches;
     Def *scope;
     Def *item;
-    const Node *call;    /* the latest */
+    Def *ambiguous;      /* what a name means if globs give it two meanings */
+    const Node *call;    /* the latest, or a tuple struct pattern */
     guint pattern_start; /* where in `declared` the bindings of this pattern begin */
     guint bindings_seen;
     guint constant_start; /* the clock when the constant expression that we are in began, or 0 */
@@ -83,9 +84,10 @@ Binding lookup_import(Resolver *r, Import *import, Namespace ns);
 /* path.c */
 typedef struct {
     Binding binding;
-    const Node *missing; /* the segment that names nothing, if there is no Def */
-    const Node *private; /* the first segment that may not be named from here */
-    bool relative;       /* the last segment is left for type checking */
+    const Node *missing;   /* the segment that names nothing, if there is no Def */
+    const Node *private;   /* the first segment that may not be named from here */
+    const Node *ambiguous; /* the segment to which globs give two meanings */
+    bool relative;         /* the last segment is left for type checking */
 } PathResult;
 Binding lookup_lexical(Resolver *r, Def *scope, Ident name, Namespace ns, bool with_locals);
 PathResult lookup_path(Resolver *r, Def *scope, PathView path, Namespace ns);

@@ -66,6 +66,9 @@ Binding lookup_import(Resolver *r, Import *import, Namespace ns)
     import->busy[ns] = false;
     if (!result.binding.def || result.private)
         return (Binding){0};
+    /* That is reported on the import, and not again on its uses. */
+    if (result.ambiguous)
+        result.binding.def = def_new(r, DEF_ERROR, NULL);
     Binding binding = {result.binding.def, narrower(import->visible, result.binding.visible),
                        result.binding.by_default};
     /* A default may give way to a name that a busy import hides for now. */
@@ -85,8 +88,17 @@ static Binding lookup_glob(Resolver *r, Import *glob, Symbol name, Namespace ns)
     Binding binding = lookup_in(r, source, name, ns);
     if (!binding.def || !def_is_within(glob->scope, binding.visible))
         return (Binding){0};
+    /* Passed on by another glob, an ambiguity may be no more than a lint. */
+    if (binding.def == r->ambiguous)
+        binding.def = unknown_def(r, "ambiguous name");
     binding.visible = narrower(binding.visible, glob->visible);
     return binding;
+}
+
+/* rustc is lenient with some ambiguities that involve what a macro defined. */
+static bool is_plain_item(const Def *def)
+{
+    return def->kind == DEF_ITEM && !def->node->span.mark;
 }
 
 /* Of two meanings that globs bring, a program that compiles uses only one. */
@@ -97,7 +109,8 @@ static Binding merge(Resolver *r, Binding a, Binding b)
     if (a.by_default != b.by_default)
         return a.by_default ? b : a;
     if (a.def != b.def && a.def->kind > DEF_ERROR)
-        a.def = unknown_def(r, "ambiguous name");
+        a.def = is_plain_item(a.def) && is_plain_item(b.def) ? r->ambiguous
+                                                             : unknown_def(r, "ambiguous name");
     if (def_is_within(a.visible, b.visible))
         a.visible = b.visible;
     return a;
