@@ -10,14 +10,14 @@ import pytest
 
 NAMES = """
 #![no_std]
-extern crate alloc as heap;
+extern crate alloc;
 extern crate std;
 use core::cmp::Ordering::{self, *};
-use heap::collections::btree_map::{self, BTreeMap};
+use alloc::collections::btree_map::{self, BTreeMap};
 use std::{fmt::Write as _, io::prelude::*, u8, vec};
 pub fn order(a: u8) -> Ordering { if a == u8::MAX { Less } else { u8::max(a, 1).cmp(&a) } }
 pub fn entry(map: &mut BTreeMap<u8, ()>) -> btree_map::Entry<'_, u8, ()> { map.entry(1) }
-pub fn write(text: &mut heap::string::String, file: &mut std::fs::File) -> bool {
+pub fn write(text: &mut alloc::string::String, file: &mut std::fs::File) -> bool {
     text.write_char('a').is_ok() && file.flush().is_ok()
 }
 pub fn first<I: Iterator<Item: Default>>() -> vec::Vec<I::Item> { vec![I::Item::default()] }
@@ -34,10 +34,10 @@ REJECTED = {
     "parameter twice": "fn f<T, T>() {} fn main() {}",
     "variant as a type": "fn f(_: Option::None) {} fn main() {}",
     "variant with fields": "enum E { A { x: u8 } } fn main() { let _ = E::A; }",
-    "variable in a constant": "fn main() { let n = 1; let _ = [0; n]; }",
+    "variable in a constant": "fn main() { let n = 1; const C: u8 = n; }",
     "binding of a static": "static S: u8 = 0; fn main() { let S = 1; }",
     "not in the trait": "fn f<T: Iterator>(_: <T as Iterator>::Thing) {} fn main() {}",
-    "ambiguous": "use std::fmt::*; use std::io::*; fn f(_: Error) {} fn main() {}",
+    "ambiguous": "mod a { pub fn f() {} } mod b { pub fn f() {} } use {a::*, b::*}; fn main() { f() }",
 }
 
 

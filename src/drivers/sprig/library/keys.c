@@ -54,11 +54,25 @@ static void put(Writer *w, const char *key, const Def *def)
     store_put_number(w->store, key, number_of(w, def));
 }
 
+/* Such as `f16`, which sprig doesn't let a program name either. */
+static bool names_unknown(const Node *node)
+{
+    if (!node)
+        return false;
+    bool found = node->kind == N_PATH && node->def && node->def->kind <= DEF_ERROR;
+    for (int i = 0; i < NODE_CHILDREN; i++)
+        found = found || names_unknown(node->children[i]);
+    EACH (Node, element, node->list)
+        found = found || names_unknown(element);
+    return found;
+}
+
 static void add_impl(Writer *w, const Def *impl)
 {
     const Node *node = impl->node;
     const char *head = head_of(w, node->type);
-    if (!head || node_attribute(node, "rustc_reservation_impl"))
+    if (!head || names_unknown(node->type) || names_unknown(node->path) ||
+        node_attribute(node, "rustc_reservation_impl"))
         return;
     if (node->path && def_is(node->path->def, N_TRAIT)) {
         put(w, KEY(w, "i%u %s", number_of(w, node->path->def), head), impl);

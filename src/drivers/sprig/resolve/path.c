@@ -28,6 +28,9 @@ static Binding injected_crate(Resolver *r, Symbol name, Namespace ns)
 {
     bool is_there = r->session->edition == 2015 && ns == NS_TYPE &&
                     same_text(name, r->session->no_std ? "core" : "std");
+    /* What a derive wrote there keeps the library's edition, which the expanded text doesn't show.
+     */
+    is_there = is_there || (r->session->makes_snapshot && ns == NS_TYPE);
     return public_binding(r, is_there ? crate_named(r, name) : NULL);
 }
 

@@ -95,10 +95,10 @@ static Binding lookup_glob(Resolver *r, Import *glob, Symbol name, Namespace ns)
     return binding;
 }
 
-/* rustc is lenient with some ambiguities that involve what a macro defined. */
+/* rustc is lenient with some ambiguities that involve another crate, or what a macro defined. */
 static bool is_plain_item(const Def *def)
 {
-    return def->kind == DEF_ITEM && !def->node->span.mark;
+    return def->kind == DEF_ITEM && !def_is_external(def) && !def->node->span.mark;
 }
 
 /* Of two meanings that globs bring, a program that compiles uses only one. */
