@@ -49,16 +49,25 @@ static Type *header(Infer *in, const Def *impl)
                             : instantiate(in, written_self(in->program, impl), args);
 }
 
+static bool has_binder(const Node *node)
+{
+    if (!node)
+        return false;
+    EACH (Node, element, node->list)
+        if (element->generics || has_binder(element))
+            return true;
+    return false;
+}
+
 static bool overlap(Infer *in, const Def *impl, const Def *other)
 {
     Snapshot before = snapshot(in);
-    guint assumed = in->assumed.len;
     Type *own = header(in, impl);
     bool meet = unify(in, own, header(in, other)) && settle(in, before.pending) != FAILS;
     /* These may differ in their lifetimes alone, which sprig doesn't keep. */
-    if (meet && (contains_kind(in, own, TY_FN_POINTER) || contains_kind(in, own, TY_DYN)))
+    if (meet && (contains_kind(in, own, TY_FN_POINTER) || contains_kind(in, own, TY_DYN) ||
+                 has_binder(impl->node->generics) || has_binder(other->node->generics)))
         abandon(in, "impls that may overlap");
-    in->assumed.len = assumed;
     roll_back(in, before);
     return meet;
 }

@@ -1,6 +1,8 @@
 /* The generic arguments of a path, and what can be wrong with them. */
 #include "types/signature.h"
 
+#define PARENTHESIZED_TYPE "parenthesized arguments on a type"
+
 Type *wrong_type(Program *p, Span span, const char *message)
 {
     /* The library's syntax has no spans. */
@@ -23,6 +25,8 @@ Type *wrong_arguments(Program *p, const Node *segment, const char *why)
 {
     if (same_text(why, MISPLACED_CONSTRAINT))
         return wrong_type(p, first_constraint(segment)->span, why);
+    if (same_text(why, PARENTHESIZED_TYPE))
+        return wrong_type(p, span_join(segment->name.span, segment->generics->span), why);
     return g_str_has_prefix(why, "wrong number") ? wrong_type(p, segment->name.span, why)
                                                  : unknown_type(p, why);
 }
@@ -50,7 +54,9 @@ const char *written_args(Program *p, const Node *arguments, const Def *item, VfL
     if (!arguments)
         return NULL;
     if (arguments->flags & F_PARENTHESIZED) {
-        if (!def_is(item, N_TRAIT) || !node_attribute(item->node, "rustc_paren_sugar"))
+        if (!def_is(item, N_TRAIT))
+            return PARENTHESIZED_TYPE;
+        if (!node_attribute(item->node, "rustc_paren_sugar"))
             return "parenthesized arguments";
         vf_list_push(p->session->arena, args, written_list(p, TY_TUPLE, arguments));
         return NULL;

@@ -33,6 +33,10 @@ static const char *check_result_of_main(Program *p, const Def *entry)
 static void check_main(Program *p, const Def *entry)
 {
     const Node *node = entry->node;
+    if (def_is(entry, N_FN) && entry->generics.len && has_parameters(node)) {
+        session_error(p->session, node->generics->span, "`main` with generic parameters");
+        return;
+    }
     bool is_plain = def_is(entry, N_FN) && !(node->generics && node->generics->list.len) &&
                     !node->list.len && !(node->flags & ~(F_CONST | F_SEMICOLON));
     const char *doubt = !is_plain    ? "signature of `main`"
@@ -73,7 +77,10 @@ static void check_item(Program *p, const Def *item)
         return;
     const Type *problem = unusable(p, item);
     Typed *result = typed(p->session, node);
+    const char *unchecked = p->session->unchecked;
     result->unsupported = problem ? problem->name : check_body(p, item, node->body);
+    if (p->session->signatures_only)
+        p->session->unchecked = unchecked;
 }
 
 void check_crate(Program *program)

@@ -93,6 +93,9 @@ static void visit(Checker *c, Node *node, bool is_safe, bool is_const)
         check_safety(c, node);
     if (node->kind == N_CLOSURE || (node->kind == N_BLOCK && node->flags & (F_ASYNC | F_CONST)))
         is_const = node->flags & F_CONST;
+    /* Its operand is run when a thread first asks. */
+    if (node->kind == N_STD_MACRO && same_text(node->name.text, "thread_local"))
+        is_const = false;
     if (is_const)
         check_constness(c, node);
     for (int i = 0; i < NODE_CHILDREN; i++)

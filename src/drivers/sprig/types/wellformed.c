@@ -39,16 +39,18 @@ static bool check_written(Infer *in, Type *written, VfList args, Span span)
     return conclude(in, before, span);
 }
 
-static bool has_lifetime(const Node *node)
+static bool may_have_lifetime(const Node *node)
 {
     if (!node || node->kind == N_LIFETIME || node->kind == N_LIFETIME_PARAM ||
         node->kind == N_TYPE_REF)
         return node;
+    if (node->kind == N_PATH && node->def && node->def->kind == DEF_SELF)
+        return true;
     for (int i = 0; i < NODE_CHILDREN; i++)
-        if (has_lifetime(node->children[i]))
+        if (may_have_lifetime(node->children[i]))
             return true;
     EACH (Node, element, node->list)
-        if (has_lifetime(element))
+        if (may_have_lifetime(element))
             return true;
     return false;
 }
@@ -58,7 +60,7 @@ static bool may_bind_lifetimes(const Node *node)
 {
     bool is_binder = node->kind == N_TYPE_FN || node->flags & F_PARENTHESIZED ||
                      (node->generics && (node->kind == N_BOUND || node->kind == N_PREDICATE));
-    return is_binder && has_lifetime(node);
+    return is_binder && may_have_lifetime(node);
 }
 
 /* False if there is an error, which is put on the innermost type that has it. */
@@ -96,7 +98,7 @@ static void check_clause(Infer *in, const Node *clause, VfList args)
 /* A clause that no argument can change must hold as it stands. */
 static void check_trivial_clause(Infer *in, const Node *clause, VfList args)
 {
-    if (clause->kind != N_PREDICATE || has_lifetime(clause))
+    if (clause->kind != N_PREDICATE || may_have_lifetime(clause))
         return;
     VfList predicates = {0};
     add_bounds(in->program, clause->list, written_type(in->program, clause->type), &predicates);
