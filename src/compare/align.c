@@ -103,6 +103,8 @@ static void pair_by_likeness(GArray *pairs, const Element *a, int height, const 
 static int by_hashes(const void *first, const void *second)
 {
     const Element *a = first, *b = second;
+    if (a->kind != b->kind)
+        return a->kind < b->kind ? -1 : 1;
     if (a->outline != b->outline)
         return a->outline < b->outline ? -1 : 1;
     if (a->shape != b->shape)
@@ -130,7 +132,8 @@ GArray *vf_align(Shapes *shapes, const VfJson *first, const VfJson *second, bool
     g_autofree Element *b = describe(shapes, second);
     int height = (int)first->count, width = (int)second->count, head = 0, tail = 0;
     *is_reordered = height == width && (is_permuted(a, b, height, offsetof(Element, shape)) ||
-                                        is_permuted(a, b, height, offsetof(Element, outline)));
+                                        is_permuted(a, b, height, offsetof(Element, outline)) ||
+                                        is_permuted(a, b, height, offsetof(Element, kind)));
     if (*is_reordered) {
         qsort(a, height, sizeof *a, by_hashes);
         qsort(b, width, sizeof *b, by_hashes);
