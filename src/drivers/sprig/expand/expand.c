@@ -210,6 +210,7 @@ Node *expand_crate(Session *session, const char *entry, GError **error)
     g_autoptr(GHashTable) exported = g_hash_table_new(NULL, NULL);
     Expander x = {
         session, {session, MAX_MACRO_TOKENS, MAX_MATCH_STEPS}, in_scope, exported, .place = &place};
+    x.has_no_std = node_attribute(root, "no_std");
     find_exported_macros(&x, root, 0);
     expand_node(&x, root);
     return session->gave_up ? NULL : root;

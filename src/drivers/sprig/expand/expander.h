@@ -22,6 +22,7 @@ typedef struct {
     const ModulePlace *place;
     MacroScope *scope;
     int depth, macro_depth;
+    bool has_no_std;
 } Expander;
 
 /* expand.c */
@@ -45,6 +46,7 @@ typedef struct {
     Symbol name;
     Span span;
     TokenRange rest;
+    bool is_of_core;
 } Call;
 
 /* standard.c: all of these return NULL for a call that sprig can't expand. */
@@ -68,6 +70,7 @@ Node *format_of_text(const Call *call, const char *text);
 typedef Node *Expansion(Call *call);
 Expansion expand_cfg, expand_concat, expand_position, expand_module_path, expand_stringify,
     expand_included_text;
+Node *expand_include(Call *call, Syntax syntax);
 
 /* thread_local.c: a const for each name, as the `list` of a node. */
 Expansion expand_thread_local;

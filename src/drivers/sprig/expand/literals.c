@@ -1,4 +1,4 @@
-/* The standard macros that stand for a literal. */
+/* The standard macros that stand for a literal, or for what a file holds. */
 #include "expand/expander.h"
 #include "types/types.h"
 
@@ -89,22 +89,41 @@ Node *expand_module_path(Call *call)
     return string(call, g_string_prepend(text, "fixture")->str);
 }
 
-Node *expand_included_text(Call *call)
+/* The file that the operand names, from the folder of the one that holds the call. */
+static const SourceFile *take_file(Call *call)
 {
     const Node *name = take_expanded(call);
     size_t length;
     const char *path = name && name->kind == N_LITERAL && name->token->kind == TOKEN_STR
                            ? literal_text(call->session->arena, name->token, &length)
                            : NULL;
-    if (!path)
+    if (!path || !call_is_over(call))
         return NULL;
     g_autofree char *folder = g_path_get_dirname(position_of(call).path);
-    g_autofree char *full =
-        g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(folder, path, NULL);
-    /* Loading it as a source applies the limits on size, but would change a BOM or a CRLF. */
+    if (!g_path_is_absolute(path))
+        path = vf_arena_printf(call->session->arena, "%s/%s", folder, path);
+    return call->session->files.len < MAX_FILES ? session_load(call->session, path, NULL) : NULL;
+}
+
+Node *expand_include(Call *call, Syntax syntax)
+{
+    const SourceFile *file = take_file(call);
+    const char *problem;
+    const Token *tokens = file ? lex(call->session, file, &problem) : NULL;
+    if (!tokens)
+        return NULL;
+    TokenRange all = token_all(tokens);
+    call->x->macros.tokens_left -= all.end - all.begin;
+    return call->x->macros.tokens_left < 0 ? NULL : parse(call->session, syntax, all, &problem);
+}
+
+Node *expand_included_text(Call *call)
+{
+    /* As a source it is within the limits on size, but has lost a BOM and each CR of a CRLF. */
+    const SourceFile *file = take_file(call);
     g_autofree char *bytes = NULL;
-    if (!session_load(call->session, vf_arena_strdup(call->session->arena, full), NULL) ||
-        !g_file_get_contents(full, &bytes, &length, NULL))
+    size_t length;
+    if (!file || !g_file_get_contents(file->path, &bytes, &length, NULL))
         return NULL;
     bool is_text = same_text(call->name, "include_str");
     if (is_text && !g_utf8_validate_len(bytes, length, NULL))

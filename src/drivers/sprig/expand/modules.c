@@ -3,10 +3,6 @@
 #include "expand/attributes.h"
 #include "syntax/parse.h"
 
-enum {
-    MAX_FILES = 10000
-};
-
 static const char *join(Session *session, const char *folder, const char *name)
 {
     return g_path_is_absolute(name) ? name : vf_arena_printf(session->arena, "%s/%s", folder, name);

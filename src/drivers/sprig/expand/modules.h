@@ -3,6 +3,10 @@
 
 #include "syntax/ast.h"
 
+enum {
+    MAX_FILES = 10000
+};
+
 typedef struct ModulePlace {
     const struct ModulePlace *outer;
     const char *file;     /* the one being read */

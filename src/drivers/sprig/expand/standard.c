@@ -71,9 +71,14 @@ static Node *with_message(Call *call, Node *node)
     return with_operand(call, node, message);
 }
 
+/* Before edition 2021, std's bare `panic!()` is a block. */
 static Node *expand_panic(Call *call)
 {
-    return with_message(call, macro_node(call));
+    Node *node = macro_node(call);
+    if (call_is_over(call) && same_text(call->name, "panic") && call->session->edition < 2021 &&
+        !call->is_of_core)
+        node->flags = F_BRACED;
+    return with_message(call, node);
 }
 
 static Node *expand_todo(Call *call)
@@ -233,6 +238,10 @@ Node *expand_standard(Expander *x, Symbol name, const Node *node, Syntax syntax)
     Call call = {x, x->session, name, node->span, node->tokens};
     if (same_text(name, "thread_local") && (syntax == SYNTAX_ITEMS || syntax == SYNTAX_STATEMENTS))
         return expand_thread_local(&call);
+    if (same_text(name, "include") && syntax != SYNTAX_STATEMENTS)
+        return expand_include(&call, syntax);
+    call.is_of_core =
+        x->has_no_std || same_text(((Node *)node->path->list.at[0])->name.text, "core");
     for (size_t i = 0; i < G_N_ELEMENTS(expansions); i++) {
         Node *expr = is_one_of(name, expansions[i].names) ? expansions[i].expand(&call) : NULL;
         if (expr)

@@ -48,7 +48,7 @@ RrNode *write_macro(Writer *w, const Node *expr)
         rr_push(w->arena, out, RR_F_ARGS, write_written_type(w, expr->type));
     EACH (Node, operand, expr->list)
         push_operand(w, out, operand);
-    if (type->kind == TY_NEVER || !same_text(expr->name.text, "panic"))
+    if (type->kind == TY_NEVER || !(expr->flags & F_BRACED))
         return with_type(w, out, type);
     return wrapped(w, RR_NEVER_TO_ANY, with_type(w, out, type_primitive(w->session, "!")), type);
 }

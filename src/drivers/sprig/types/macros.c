@@ -52,12 +52,12 @@ static Type *check_print(Checker *c, Node *macro, G_GNUC_UNUSED Expected expecte
                                                  : type_unit(c->session);
 }
 
-/* Before edition 2021 a bare `panic!()` is a block, which takes the type that is expected. */
+/* One that is a block takes the type that is expected. */
 static Type *check_panic(Checker *c, Node *macro, Expected expected)
 {
     Type *never = type_primitive(c->session, "!");
     check_message(c, macro, 0);
-    if (macro->list.len || c->session->edition >= 2021 || !same_text(macro->name.text, "panic"))
+    if (!(macro->flags & F_BRACED))
         return never;
     Merge merge = merge_new(c, expected);
     merge_branch(c, &merge, stand_in(c, macro, never), macro->span);
