@@ -182,6 +182,8 @@ static void expand_node(Expander *x, Node *node)
         return;
     if (node->kind == N_MACRO_RULES)
         define(x, node);
+    if (node->kind == N_EXTERN_CRATE)
+        vf_list_push(x->session->arena, &x->crates, node);
     if (node->kind == N_USE)
         note_macro_imports(x, node);
     if (node->kind == N_ASSIGN)

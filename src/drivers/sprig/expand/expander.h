@@ -17,7 +17,8 @@ typedef struct MacroScope {
 typedef struct {
     Session *session;
     MacroContext macros;
-    GHashTable *in_scope, *exported; /* Symbol to Macro */
+    GHashTable *in_scope, *exported; /* Symbol, or another crate's Def, to Macro */
+    VfList crates;                   /* the `extern crate` items so far */
     VfList definitions;
     const ModulePlace *place;
     MacroScope *scope;

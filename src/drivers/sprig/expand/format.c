@@ -12,6 +12,7 @@ typedef struct {
     const Token *literal;
     bool may_capture; /* not in a string that a macro made */
     const char *at, *end;
+    bool has_escapes;
     GHashTable *named; /* Symbol to its index + 1 */
     guint written, next_implicit;
     bool *used, malformed;
@@ -109,6 +110,7 @@ static void capture(Format *f, Symbol name)
     }
     Node *expr = node_new(arena, N_NAME, span), *segment = node_new(arena, N_SEGMENT, span);
     segment->name = (Ident){name, span};
+    expr->flags = F_BRACED;
     expr->path = node_new(arena, N_PATH, span);
     vf_list_push(arena, &expr->path->list, segment);
     vf_list_push(arena, &f->out->list, expr);
@@ -167,10 +169,21 @@ static const char *trait_of(const char *type)
     return NULL;
 }
 
+/* Up to where we are. Empty if escapes keep us from knowing. */
+static Span span_from(const Format *f, const char *start)
+{
+    const Token *literal = f->literal;
+    if (literal->raw || f->has_escapes)
+        return (Span){0};
+    guint32 end = literal->span.hi - 1;
+    return (Span){end - (f->end - start), end - (f->end - f->at), literal->span.mark};
+}
+
 /* hole = { reference? (: options count? (. (count | *))? type)? } */
 static void read_hole(Format *f)
 {
     VfArena *arena = f->call->session->arena;
+    const char *open = f->at - 1;
     Reference value = read_reference(f);
     Count width = {0}, precision = {0};
     const char *options = "", *type = "";
@@ -194,6 +207,7 @@ static void read_hole(Format *f)
     const char *spec =
         vf_arena_printf(arena, "%s%s%s%s", options, spell_count(f, "", width), after_dot, type);
     Node *hole = add_piece(f->call, f->out, N_FORMAT_HOLE, spec, strlen(spec));
+    hole->span = span_from(f, open);
     hole->flags = index;
     hole->name.text = trait_of(type);
 }
@@ -258,6 +272,7 @@ Node *take_format(Call *call, const char *ending)
     if (!text || !take_arguments(&f, call))
         return NULL;
     f.end = text + length;
+    f.has_escapes = length != literal->token->length;
     read_template(&f, ending);
     return f.malformed || memchr(f.used, false, f.written) ? NULL : f.out;
 }

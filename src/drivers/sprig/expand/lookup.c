@@ -1,5 +1,6 @@
 /* Which macro a path names: one in textual scope, an exported one, or one that `use` brings. */
 #include "expand/expander.h"
+#include "library/library.h"
 
 enum {
     MAX_LOOKUP_STEPS = 10000
@@ -94,6 +95,38 @@ static const MacroScope *step_into(Lookup *l, const MacroScope *scope, Symbol na
     return NULL;
 }
 
+/* One that a crate other than the standard ones exports. */
+static const Macro *find_foreign(Expander *x, Symbol crate, Symbol name)
+{
+    const Def *def =
+        library_macro(x->session, vf_arena_printf(x->session->arena, "%s::%s", crate, name));
+    if (def && !g_hash_table_contains(x->exported, def))
+        g_hash_table_insert(x->exported, (void *)def, macro_compile(x->session, def->node));
+    return def ? g_hash_table_lookup(x->exported, def) : NULL;
+}
+
+static FoundMacro find_in_crate(Lookup *l, Symbol crate, Symbol name)
+{
+    EACH (Node, item, l->x->crates)
+        if (item->name.text == crate)
+            crate = path_segment(item->path, 0)->name.text;
+    /* The last two are modules of `core` that a program may have imported. */
+    if (is_one_of(crate + (*crate == '$'), "std core alloc ptr mem"))
+        return (FoundMacro){.standard = name};
+    return (FoundMacro){find_foreign(l->x, crate, name)};
+}
+
+static const Macro *find_macro_use(Expander *x, Symbol name)
+{
+    const Macro *macro = NULL;
+    EACH (Node, item, x->crates) {
+        Symbol crate = path_segment(item->path, 0)->name.text;
+        if (!macro && node_attribute(item, "macro_use") && !is_one_of(crate, "std core alloc"))
+            macro = find_foreign(x, crate, name);
+    }
+    return macro;
+}
+
 static FoundMacro find_in(Lookup *l, const MacroScope *scope, Symbol name);
 
 /* `name` in the module that the first `count` segments lead to. */
@@ -103,8 +136,8 @@ static FoundMacro find_below(Lookup *l, const MacroScope *scope, VfList path, gu
     for (guint i = 0; i < count && scope; i++) {
         Symbol segment = ((Node *)path.at[i])->name.text;
         scope = step_into(l, scope, segment);
-        if (!scope && !i && is_one_of(segment, "std core alloc ptr mem"))
-            return (FoundMacro){.standard = name};
+        if (!scope && !i)
+            return find_in_crate(l, segment, name);
     }
     return scope ? find_in(l, scope, name) : (FoundMacro){0};
 }
@@ -156,6 +189,8 @@ FoundMacro find_macro(Expander *x, const Node *path)
     /* `local_inner_macros` makes the names that a macro writes mean the exported ones. */
     const Mark *mark = path->span.mark;
     const Node *export = mark ? node_attribute(mark->macro, "macro_export") : NULL;
+    if (!found.macro && !found.standard)
+        found.macro = find_macro_use(x, name);
     if (!found.macro && export && export->tokens.begin < export->tokens.end)
         found.macro = g_hash_table_lookup(x->exported, name);
     if (!found.macro && !found.standard &&

@@ -213,10 +213,10 @@ Type *check_for(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
     Type *unit = type_unit(c->session);
     Type *iterable = check_coerced(c, expr->lhs, fresh(c->in, TY_VAR));
     bool diverges = c->diverges;
-    Type *iterator =
-        project(c, standard_item(c, "core::iter::IntoIterator"), "IntoIter", iterable, NULL);
-    check_pattern(c, expr->pat,
-                  project(c, standard_item(c, "core::iter::Iterator"), "Item", iterator, NULL));
+    Cause *outer = blame_on(c, expr->lhs, NULL);
+    Type *item = project(c, standard_item(c, "core::iter::IntoIterator"), "Item", iterable, NULL);
+    c->in->origin.cause = outer;
+    check_pattern(c, expr->pat, item);
     Breakable scope = {c->breakable, expr, merge_new(c, ANY_TYPE)};
     c->breakable = &scope;
     check_coerced(c, expr->body, unit);
@@ -243,6 +243,10 @@ static Breakable *find_breakable(Checker *c, Node *jump)
         if (has_label(scope->node, label))
             break;
     bool needs_loop = !label.text || jump->kind == N_CONTINUE;
+    if (!scope && !c->constant && !(label.text && c->closure_depth)) {
+        report(c, label.text ? label.span : jump->span, "jump with no target");
+        return NULL;
+    }
     if (!scope || (needs_loop && scope->node->kind == N_BLOCK) ||
         (!label.text && scope->in_condition) ||
         (jump->lhs && (scope->node->kind == N_WHILE || scope->node->kind == N_FOR)))
@@ -253,6 +257,10 @@ static Breakable *find_breakable(Checker *c, Node *jump)
 Type *check_jump(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
 {
     Breakable *scope = find_breakable(c, expr);
+    if (!scope && expr->lhs)
+        check_expr(c, expr->lhs, ANY_TYPE);
+    if (!scope)
+        return error_type(c);
     if (expr->lhs) {
         check_expr(c, expr->lhs, (Expected){scope->merge.type});
         merge_branch(c, &scope->merge, expr->lhs, expr->lhs->span);

@@ -22,6 +22,10 @@ Type *check_format_args(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
         if (piece->kind == N_FORMAT_TEXT)
             continue;
         Type *type = adjusted_type(operand(expr, piece->flags));
+        Node *argument = operand(expr, piece->flags);
+        /* A variable that the string captures is blamed with its braces. */
+        bool is_captured = argument->kind == N_NAME && argument->flags & F_BRACED;
+        Cause *outer = blame_on(c, !is_captured ? argument : piece->span.hi ? piece : NULL, NULL);
         if (piece->kind == N_FORMAT_HOLE)
             require_trait(c, vf_arena_printf(c->session->arena, "core::fmt::%s", piece->name.text),
                           type);
@@ -29,6 +33,7 @@ Type *check_format_args(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
                      c, stand_in(c, expr, type_around(c->session, TY_REF, 0, type)),
                      type_around(c->session, TY_REF, 0, type_primitive(c->session, "usize"))))
             abandon(c->in, "width or precision that is no usize");
+        c->in->origin.cause = outer;
     }
     return standard_type(c, "core::fmt::Arguments", NULL);
 }
@@ -96,7 +101,7 @@ static Type *check_comparison(Checker *c, Node *macro, G_GNUC_UNUSED Expected ex
     Type *right = check_expr(c, operand(macro, 1), ANY_TYPE);
     Node *comparison = operation(c, N_BINARY, "==", macro);
     comparison->lhs = stand_in(c, macro, left);
-    comparison->rhs = stand_in(c, macro, right);
+    comparison->rhs = stand_in(c, operand(macro, 1), right);
     check_expr(c, comparison, ANY_TYPE);
     require_trait(c, "core::fmt::Debug", left);
     require_trait(c, "core::fmt::Debug", right);

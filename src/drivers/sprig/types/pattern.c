@@ -31,6 +31,29 @@ static void demand(Checker *c, const Node *pattern, Type *type, Type *found)
         report(c, pattern->span, "mismatched types");
 }
 
+/* After an error, the bindings inside have a type that draws no more. */
+static void skip_parts(Checker *c, const Node *pattern)
+{
+    if (pattern->pat && pattern->pat->kind != N_PAT_REST)
+        check_in_mode(c, pattern->pat, error_type(c), 0);
+    EACH (Node, element, pattern->list) {
+        if (element->kind == N_PAT_FIELD || is_slice_rest(element))
+            skip_parts(c, element);
+        else
+            check_in_mode(c, element, error_type(c), 0);
+        if (element->kind == N_PAT_BINDING && !element->def->type)
+            element->def->type = error_type(c);
+    }
+    c->has_errors = true;
+}
+
+static void reject(Checker *c, const Node *pattern, Type *type, const char *message)
+{
+    if (!has_error(c, type))
+        report(c, pattern->span, message);
+    skip_parts(c, pattern);
+}
+
 static void check_binding(Checker *c, Node *pattern, Type *type, guint32 mode)
 {
     guint32 written = pattern->flags & (F_BY_REF | F_MUTABLE);
@@ -66,8 +89,16 @@ static void check_positions(Checker *c, const Node *pattern, VfList types, guint
     EACH (Node, element, pattern->list)
         rests += is_rest(element);
     guint written = pattern->list.len - rests;
-    if (rests > 1 || written > count || (!rests && written < count))
+    if (rests > 1 || (rests && written > count))
         abandon(c->in, "pattern with the wrong number of fields");
+    if (!rests && written != count) {
+        EACH (Node, element, pattern->list)
+            report(c, element->span, "wrong number of fields");
+        if (!written)
+            report(c, pattern->span, "wrong number of fields");
+        skip_parts(c, pattern);
+        return;
+    }
     EACH (Node, element, pattern->list) {
         if (is_rest(element)) {
             position += count - written;
@@ -89,13 +120,18 @@ static void check_tuple(Checker *c, Node *pattern, Type *type, guint32 mode)
         vf_list_push(c->session->arena, &tuple->args, fresh(c->in, TY_VAR));
     }
     if (tuple->kind != TY_TUPLE || has_error(c, type) || !unify(c->in, type, tuple))
-        abandon(c->in, "tuple pattern of the wrong type");
-    check_positions(c, pattern, tuple->args, tuple->args.len, mode);
+        reject(c, pattern, type, "mismatched types");
+    else
+        check_positions(c, pattern, tuple->args, tuple->args.len, mode);
 }
 
 static void check_tuple_struct(Checker *c, Node *pattern, Type *type, guint32 mode)
 {
     const Type *constructor = check_value_path(c, pattern);
+    if (constructor->kind == TY_ERROR) {
+        skip_parts(c, pattern);
+        return;
+    }
     if (constructor->kind != TY_FN_DEF || def_is(constructor->def, N_FN))
         abandon(c->in, "pattern that names no constructor");
     const Type *signature = signature_of(c, constructor->def, constructor->args);
@@ -107,8 +143,10 @@ static void check_tuple_struct(Checker *c, Node *pattern, Type *type, guint32 mo
 static void check_struct(Checker *c, Node *pattern, Type *type, guint32 mode)
 {
     Type *adt = check_struct_path(c, pattern);
-    if (adt->kind == TY_ERROR)
-        abandon(c->in, "pattern that names no struct");
+    if (adt->kind == TY_ERROR) {
+        skip_parts(c, pattern);
+        return;
+    }
     demand(c, pattern, type, adt);
     const Def *owner = pattern->typed->target;
     bool *seen = VF_NEW_ARRAY(c->session->arena, bool, owner->node->list.len + 1);
@@ -120,8 +158,11 @@ static void check_struct(Checker *c, Node *pattern, Type *type, guint32 mode)
             abandon(c->in, "pattern with an unknown field");
         check_in_mode(c, element->pat, field_type(c, field, adt), mode);
     }
-    if (pattern->list.len != (def_is(owner, N_UNION) ? 1 : owner->node->list.len))
+    if (pattern->list.len == (def_is(owner, N_UNION) ? 1 : owner->node->list.len))
+        return;
+    if (owner->node->flags & F_TUPLE)
         abandon(c->in, "pattern with missing fields");
+    report(c, pattern->span, "pattern with missing fields");
 }
 
 /* A const may be matched if its type compares field by field. */
@@ -182,10 +223,13 @@ static void check_values(Checker *c, Node *pattern, Type *type, G_GNUC_UNUSED gu
 static void check_reference(Checker *c, Node *pattern, Type *type, guint32 mode)
 {
     Type *target = fresh(c->in, TY_VAR);
-    if ((mode && c->session->edition >= 2024) || has_error(c, type) ||
+    if (mode && c->session->edition >= 2024)
+        abandon(c->in, "reference pattern inside a default binding mode");
+    if (has_error(c, type) ||
         !unify(c->in, type, type_around(c->session, TY_REF, pattern->flags, target)))
-        abandon(c->in, "reference pattern of the wrong type");
-    check_in_mode(c, pattern->pat, target, 0);
+        reject(c, pattern, type, "mismatched types");
+    else
+        check_in_mode(c, pattern->pat, target, 0);
 }
 
 static void check_slice(Checker *c, Node *pattern, Type *type, guint32 mode)
@@ -203,9 +247,13 @@ static void check_slice(Checker *c, Node *pattern, Type *type, guint32 mode)
     bool has_length = type->kind == TY_ARRAY && type_arg(type, 1)->kind == TY_CONST;
     if (has_length)
         length = g_ascii_strtoull(type_arg(type, 1)->name, NULL, 10);
-    if ((!has_length && type->kind != TY_SLICE) || rests > 1 || length < written ||
-        (!rests && length > written))
-        abandon(c->in, "slice pattern of the wrong type");
+    if (rests > 1)
+        abandon(c->in, "slice pattern with two rests");
+    if ((!has_length && type->kind != TY_SLICE) || length < written ||
+        (!rests && length > written)) {
+        reject(c, pattern, type, "slice pattern of the wrong type or length");
+        return;
+    }
     Type *element_type = type_arg(type, 0);
     Type *rest = has_length ? type_pair(c->session, TY_ARRAY, element_type,
                                         type_integer_const(c->session, length - written))

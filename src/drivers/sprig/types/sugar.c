@@ -34,7 +34,11 @@ Type *check_try(Checker *c, Node *expr, Expected expected)
     Type *from = type_pair(c->session, TY_IMPLEMENTS, c->result.type,
                            project_lang(c, "Try", "Residual", operand, NULL));
     from->def = standard_item(c, "core::ops::FromResidual");
+    Node *sign = stand_in(c, expr, operand);
+    sign->span.lo = sign->span.hi - 1;
+    Cause *outer = blame_on(c, sign, NULL);
     require(c->in, from);
+    c->in->origin.cause = outer;
     c->result.count++;
     /* The arm that returns comes first, and makes an open type one that `!` was coerced to. */
     Type *output = project_lang(c, "Try", "Output", operand, NULL);
