@@ -18,7 +18,7 @@
 #include "resolve/resolver.h"
 
 enum {
-    SNAPSHOT_FORMAT = 3 /* raise it with any change to what is written */
+    SNAPSHOT_FORMAT = 5 /* raise it with any change to what is written */
 };
 
 #define LEFT_OUT "part of the library that the snapshot leaves out"

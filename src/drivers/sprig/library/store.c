@@ -5,10 +5,10 @@
 /* The first frames hold keys and values in turn, each key in the frame that its hash picks. The
  * rest hold records. An array is wrapped as `bin`, so that unpacking a frame skips over it. */
 enum {
-    KEY_FRAMES = 2048,
-    RECORDS_PER_FRAME = 48,
+    KEY_FRAMES = 4096,
+    RECORDS_PER_FRAME = 24,
     MAX_FRAME_BYTES = 16 << 20,
-    LEVEL = 3
+    LEVEL = -1 /* below 0 there are no Huffman tables, which cost more than a small frame saves */
 };
 
 typedef struct {
