@@ -33,6 +33,8 @@ CASES = {
     "module that includes itself": '#[path = "p.rs"] mod again;',
     "types that hold each other": "struct A(B); struct B(A);",
     "const that sprig can't evaluate": "const fn n() -> usize { 1 } struct S([u8; n()]);",
+    "supertrait limit": "trait T0 { type X; } fn f<A: T80>(a: A::X) {}"
+    + "".join(f"trait T{i + 1}: T{i} {{}}" for i in range(80)),
     "nesting limit": "fn f() {" + "(" * 100_000 + ")" * 100_000 + "}",
     "macro recursion limit": "macro_rules! m { () => { m!(); } } m!();",
     "expansion limit": "macro_rules! m { ($($t:tt)*) => { m!($($t)* $($t)*); } } m!(a);",

@@ -36,20 +36,23 @@ VfList supertrait_bounds(Program *p, const Def *trait)
     return found;
 }
 
-static const Def *search(Program *p, const Def *trait, Symbol name, int depth)
-{
-    if (!def_is(trait, N_TRAIT) || depth > MAX_SUPERTRAIT_DEPTH || --p->steps_left < 0)
-        return NULL;
-    const Def *item = crate_member(p->crate, trait, name, NS_TYPE);
-    VfList bounds = item ? (VfList){0} : supertrait_bounds(p, trait);
-    for (guint i = 0; i < bounds.len && !item; i++)
-        item = search(p, ((Node *)bounds.at[i])->path->def, name, depth + 1);
-    return item;
-}
-
 const Def *associated_type(Program *p, const Def *trait, Symbol name)
 {
-    return search(p, trait, name, 0);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    g_ptr_array_add(queue, (void *)trait);
+    for (guint i = 0; i < queue->len && --p->steps_left >= 0; i++) {
+        const Def *next = queue->pdata[i];
+        if (!def_is(next, N_TRAIT) || !g_hash_table_add(seen, (void *)next))
+            continue;
+        const Def *item = crate_member(p->crate, next, name, NS_TYPE);
+        if (item)
+            return item;
+        VfList bounds = supertrait_bounds(p, next);
+        EACH (Node, bound, bounds)
+            g_ptr_array_add(queue, bound->path->def);
+    }
+    return NULL;
 }
 
 static bool are_alike(const Type *a, const Type *b)
@@ -74,6 +77,8 @@ static Type *find_in_bounds(Program *p, VfList bounds, Type *self, VfList args, 
             continue;
         Type *trait = written_trait(p, bound->path, self);
         Type *next = find_projection(p, args.len ? substitute(p, trait, args) : trait, name, depth);
+        if (next && next->kind != TY_PROJECTION)
+            return next;
         if (found && next && !are_alike(found, next))
             return unknown_type(p, "ambiguous associated type");
         found = found ? found : next;
@@ -86,7 +91,7 @@ static Type *find_projection(Program *p, Type *trait, Symbol name, int depth)
     if (trait->kind != TY_IMPLEMENTS)
         return trait;
     if (depth > MAX_SUPERTRAIT_DEPTH || --p->steps_left < 0)
-        return NULL;
+        return unknown_type(p, "supertrait limit");
     const Def *item = crate_member(p->crate, trait->def, name, NS_TYPE);
     if (item)
         return unusable(p, item)

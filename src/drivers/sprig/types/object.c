@@ -195,6 +195,8 @@ static const char *object_fault(Program *p, const Type *object, VfList bounds, S
     }
     VfList family = {0};
     add_family(p, main->path->def, &family);
+    if (family.len == MAX_SUPERTRAITS)
+        return "supertrait limit";
     *blamed = main->path->span;
     if (has_early_fault(p, family))
         return "dyn type of a trait that allows none";
