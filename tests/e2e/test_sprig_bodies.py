@@ -48,6 +48,11 @@ fn parts(p: &mut Point, q: &Point, pair: (String, String), guard: Guard, list: [
     second();
     once(move || guard.name.len() + list[0] as usize);
 }
+fn reborrows(text: &str, low: &u8, high: &u8) -> bool {
+    let keep = || { let kept: &str = text; kept };
+    let below = || low < high;
+    keep().is_empty() && below()
+}
 fn main() {
     let (mut count, step, boxed) = (0, Some(2), Box::new((1, 2)));
     let mut nested = |by: i32| {
@@ -79,6 +84,7 @@ fn main() {
     }
     let _ = (.., 1.., ..2, both(1));
     match ("a", &b"b"[..]) { (WORD, b"b") => {} _ => {} }
+    match 1u8 { 0 => {} 1..=u8::MAX => {} }
     let Ok(_) = Ok::<u8, std::convert::Infallible>(1);
 }
 """
@@ -132,6 +138,42 @@ def test_a_program_agrees(build, tmp_path, edition, source):
 def test_a_bad_format_string_is_a_placeholder(build, tmp_path, operands):
     sprig = run(build, "sprig", tmp_path, "2021", f"fn main() {{ print!({operands}); }}")
     assert '"unsupported": "macro `print!`"' in sprig
+
+
+def test_wrong_patterns_jumps_and_operands_are_blamed_where_rustc_blames_them(build, tmp_path):
+    bodies = [
+        "let (a, b) = 1u8; a + b;",
+        "let &x = 1u8;",
+        "let Some(a, b) = Some(1) else { return };",
+        "struct S { a: u8, b: u8 } let S { a } = S { a: 1, b: 2 };",
+        "let [a, b] = [1, 2, 3];",
+        "loop { let f = || { continue; }; }",
+        'struct S; println!("{} {}", 1, S);',
+        'struct S; let s = S; println!("a {s}");',
+        "assert_eq!(1u8, 2u16);",
+        "Some(1)?;",
+    ]
+    source = "".join(f"fn f{i}() {{ {body} }}\n" for i, body in enumerate(bodies))
+    sprig = run(build, "sprig", tmp_path, "2021", source)
+    assert sprig == run(build, "verdictfs-rustc", tmp_path, "2021", source)
+    lines = {error["line"] for error in json.loads(sprig)["errors"]}
+    assert lines == set(range(1, len(bodies) + 1))
+
+
+def test_files_and_other_crates_macros_are_expanded(build, tmp_path):
+    (tmp_path / "auxiliary").mkdir()
+    (tmp_path / "auxiliary/tools.rs").write_text(
+        "pub fn one() -> u8 { 1 } #[macro_export] macro_rules! two { () => { $crate::one() + 1 } }"
+    )
+    (tmp_path / "sum.rs").write_text("two!() + tools::two!()")
+    (tmp_path / "text").write_bytes("\ufeffé\r\n".encode())
+    source = """//@ aux-build: tools.rs
+#[macro_use] extern crate tools;
+fn main() { let _ = (include!("sum.rs"), include_str!("text"), include_bytes!("text")); }
+"""
+    sprig = run(build, "sprig", tmp_path, "2021", source)
+    assert sprig == run(build, "verdictfs-rustc", tmp_path, "2021", source)
+    assert "root" in json.loads(sprig) and '"unsupported"' not in sprig
 
 
 @pytest.mark.parametrize("folder", ["std", "language"])

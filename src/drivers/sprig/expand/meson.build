@@ -16,7 +16,9 @@ sprig_sources += files(
   '../output/macros.c',
   '../types/captures.c',
   '../types/closure.c',
+  '../types/empty.c',
   '../types/macros.c',
+  '../types/places.c',
   '../types/sugar.c',
   '../types/uses.c',
 )

@@ -134,6 +134,9 @@ Member find_method(Checker *c, Node *call);
 void check_pattern(Checker *c, Node *pattern, Type *type);
 bool binds_by_reference(const Node *pattern);
 
+/* empty.c: where it can't tell, it sets `coverage_in_doubt`. */
+bool has_no_value(Checker *c, const Type *type);
+
 /* exhaustive.c */
 void require_exhaustive(Checker *c, Type *type, VfList patterns, Span blamed);
 

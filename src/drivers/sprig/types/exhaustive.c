@@ -3,10 +3,6 @@
 #include "types/checker.h"
 #include "types/constant.h"
 
-enum {
-    MAX_EMPTY_DEPTH = 8
-};
-
 /* A row, or the types of the columns. Rows share their tails. */
 typedef struct Cell {
     const struct Cell *next;
@@ -249,42 +245,6 @@ static bool covers_values(Checker *c, const Cell *columns, VfList rows, const Ty
     return true;
 }
 
-static bool is_empty(Checker *c, const Type *type, int depth);
-
-/* What a private field holds is its module's secret. */
-static bool has_empty_field(Checker *c, const Def *owner, const Type *adt, int depth)
-{
-    EACH (Node, field, owner->node->list)
-        if ((def_is(owner, N_VARIANT) || def_is_within(c->item, field->def->visible)) &&
-            is_empty(c, known(field_type(c, field->def, adt)), depth + 1))
-            return true;
-    return false;
-}
-
-/* Some types have no value, and need no pattern. */
-static bool is_empty(Checker *c, const Type *type, int depth)
-{
-    c->coverage_in_doubt |= depth > MAX_EMPTY_DEPTH;
-    if (type->kind == TY_NEVER || depth > MAX_EMPTY_DEPTH)
-        return type->kind == TY_NEVER;
-    if (type->kind == TY_ARRAY)
-        return type_arg(type, 1)->kind == TY_CONST && !same_text(type_arg(type, 1)->name, "0") &&
-               is_empty(c, type_arg(type, 0), depth + 1);
-    if (type->kind == TY_TUPLE) {
-        EACH (Type, part, type->args)
-            if (is_empty(c, known(part), depth + 1))
-                return true;
-    }
-    if (type->kind != TY_ADT || def_is(type->def, N_UNION))
-        return false;
-    if (def_is(type->def, N_STRUCT))
-        return has_empty_field(c, type->def, type, depth);
-    EACH (Node, variant, type->def->node->list)
-        if (!has_empty_field(c, variant->def, type, depth))
-            return false;
-    return true;
-}
-
 static bool covers_column(Checker *c, const Cell *columns, VfList rows)
 {
     const Type *type = known(columns->type);
@@ -294,7 +254,7 @@ static bool covers_column(Checker *c, const Cell *columns, VfList rows)
     EACH (const Cell, row, plain)
         if (!row->pattern)
             vf_list_push(c->session->arena, &wild, row->next ? row->next : row);
-    if (!rows.len && is_empty(c, type, 0))
+    if (!rows.len && has_no_value(c, type))
         return true;
     if (wild.len == plain.len || (wild.len && !columns->next) || type->kind == TY_FLOAT)
         return covers(c, columns->next, wild);
