@@ -31,7 +31,7 @@ fn main() {
     debug_assert_eq!(text, "",);
     let slices: Vec<&[u8]> = vec![&[1], b"ab"];
     let zeros = vec![0u8; offset_of!(Pair, right.1)];
-    let _ = (dbg!(w), dbg!(1, 'a'), std::ptr::addr_of!(x), c"hi");
+    let _ = (dbg!(w), dbg!(1, 'a'), std::ptr::addr_of!(x));
     let _ = matches!(zeros.first(), Some(&(n @ (1 | u8::MAX))) if n as usize > slices.len());
 }
 """
@@ -82,7 +82,7 @@ fn main() {
             (a, b) = (b, const { 1 + 1 });
         }
     }
-    let _ = (.., 1.., ..2, both(1));
+    let _ = (.., 1.., ..2, both(1), c"hi");
     match ("a", &b"b"[..]) { (WORD, b"b") => {} _ => {} }
     match 1u8 { 0 => {} 1..=u8::MAX => {} }
     let Ok(_) = Ok::<u8, std::convert::Infallible>(1);
