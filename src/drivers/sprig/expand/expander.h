@@ -51,7 +51,7 @@ typedef struct {
 } Call;
 
 /* standard.c: all of these return NULL for a call that sprig can't expand. */
-Node *expand_standard(Expander *x, Symbol name, const Node *call, Syntax syntax);
+Node *expand_standard(Expander *x, Symbol name, const Node *node, Syntax syntax);
 /* The next expression, and the comma after it. */
 Node *take_operand(Call *call);
 /* The same, expanded. */
