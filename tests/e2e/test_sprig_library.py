@@ -74,7 +74,7 @@ def test_auxiliary_crates_are_read_like_the_library(build, tmp_path):
     write(
         tmp_path / "auxiliary/base-units.rs",
         """//@ edition: 2015
-        mod inner { #[derive(Clone, Copy, PartialEq)] pub struct Metres(pub u32); }
+        pub mod inner { #[derive(Clone, Copy, PartialEq)] pub struct Metres(pub u32); }
         pub use inner::Metres;
         pub trait Length { fn length(&self) -> ::Metres { Metres(0) } }
         """,

@@ -97,7 +97,7 @@ static bool is_listed(const Node *owner, const Node *element)
     return owner->kind != N_MOD && owner->kind != N_EXTERN_BLOCK;
 }
 
-static void put_node(Writer *w, const Node *node, const Def *item);
+static void put_node(Writer *w, const Node *written, const Def *item);
 
 static void put_part(Writer *w, const Node *node, const Def *item)
 {
