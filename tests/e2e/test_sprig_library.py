@@ -31,6 +31,10 @@ REJECTED = {
     "no prelude": "#[no_implicit_prelude] mod m { type T = Option<u8>; } fn main() {}",
     "defined twice": "struct A { x: u8 }\nenum A { B }\nfn main() {}",
     "imported twice": "use std::fmt::Result;\nuse std::io::Result;\nfn main() {}",
+    "method twice": "struct S; impl S { fn a() {} fn a(&self) {} } fn main() {}",
+    "unbound": "fn main() { match Some(1) { Some(_y) | None => {} } }",
+    "hidden lifetime": "struct A<'a>(&'a u8); impl A {} fn main() {}",
+    "no lifetime in a bound": "fn f<T: Into<&u8>>() {} fn main() {}",
     "parameter twice": "fn f<T, T>() {} fn main() {}",
     "variant as a type": "fn f(_: Option::None) {} fn main() {}",
     "variant with fields": "enum E { A { x: u8 } } fn main() { let _ = E::A; }",
@@ -91,7 +95,9 @@ def test_auxiliary_crates_are_read_like_the_library(build, tmp_path):
     entry = write(
         tmp_path / "main.rs",
         """//@ aux-crate: ways=routes.rs
-        use ways::units::{Length, Metres};
+        //@ aux-build: base-units.rs
+        extern crate base_units;
+        use base_units::{Length, Metres};
         fn main() { let _ = ways::Route::from('a').length() == Metres(1); }
         """,
     )

@@ -17,6 +17,7 @@ sprig_sources = files(
   'syntax/statement.c',
   'syntax/token.c',
   'syntax/type.c',
+  'resolve/bindings.c',
   'resolve/collect.c',
   'resolve/duplicates.c',
   'resolve/elision.c',

@@ -20,13 +20,16 @@ void report_duplicate(Resolver *r, const Node *one, const Node *other)
         return;
     const Node *later = one->span.lo > other->span.lo ? one : other;
     const Def *owner = later->def ? later->def->parent : NULL;
-    /* Two of an inherent impl are found by coherence, and those of a macro can't be told apart. */
-    if ((def_is(owner, N_IMPL) && !owner->node->path) || one->span.lo == other->span.lo)
+    bool is_inherent = def_is(owner, N_IMPL) && !owner->node->path;
+    bool is_whole = later->kind == N_FIELD || (def_is(owner, N_IMPL) && !is_inherent);
+    Span span = is_whole ? later->span : head_of(r->session, later->span);
+    /* In an inherent impl the error is on the signature, which only a simple head shows. Those of
+     * one macro can't be told apart. */
+    bool is_simple = later->kind == N_FN && !later->generics && span.hi < later->span.hi;
+    if ((is_inherent && !is_simple) || one->span.lo == other->span.lo)
         session_give_up(r->session, "name that is defined twice");
-    else if (later->kind == N_FIELD || def_is(owner, N_IMPL))
-        session_error(r->session, later->span, "name that is defined twice");
     else
-        session_error(r->session, head_of(r->session, later->span), "name that is defined twice");
+        session_error(r->session, span, "name that is defined twice");
 }
 
 void check_clash(Resolver *r, Import *import, Namespace ns)

@@ -4,6 +4,7 @@
 typedef struct {
     VfArena *arena;
     VfList elided; /* of Span */
+    VfList paths;  /* those that leave theirs out altogether */
     Symbol named;
     guint count;   /* of different lifetimes, exact up to 2 */
     bool in_doubt; /* a type that sprig can't see into may hide one */
@@ -40,6 +41,7 @@ static void scan_path(Lifetimes *found, const Node *path)
     if (segment->generics)
         span.hi = span.lo + 1;
     add_elided(found, span, declared);
+    vf_list_push(found->arena, &found->paths, path);
 }
 
 /* Function types and const expressions have rules of their own. */
@@ -80,11 +82,30 @@ static bool may_supply_result(Resolver *r, const Node *function)
     return count == 1;
 }
 
+/* An impl's head and an async function's parameters may say `'_`, but may not hide a lifetime. */
+static void check_hidden(Resolver *r, const Node *item)
+{
+    Lifetimes found = {r->session->arena};
+    if (item->kind == N_IMPL) {
+        scan(&found, item->path);
+        scan(&found, item->type);
+    } else if (item->kind == N_FN && item->flags & F_ASYNC) {
+        EACH (Node, parameter, item->list)
+            scan(&found, parameter->type);
+    }
+    EACH (Node, path, found.paths)
+        session_error(r->session, path->span, "hidden lifetime");
+}
+
 void check_elision(Resolver *r, const Node *item)
 {
     Lifetimes found = {r->session->arena};
     if (item->kind == N_FN ? !may_supply_result(r, item) : item->kind == N_ALIAS)
         scan(&found, item->type);
+    scan(&found, item->generics);
+    if (item->kind == N_TRAIT)
+        scan(&found, item->type);
+    check_hidden(r, item);
     if (def_is_adt(item->def)) {
         EACH (Node, member, item->list)
             scan(&found, member);

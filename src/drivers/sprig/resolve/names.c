@@ -1,7 +1,7 @@
-/* Gives one path, lifetime or binding its meaning, or reports that it has none. */
+/* Gives one path or lifetime its meaning, or reports that it has none. */
 #include "resolve/resolver.h"
 
-static Def *report(Resolver *r, Span span, const char *message)
+Def *report_name(Resolver *r, Span span, const char *message)
 {
     if (r->doubt)
         return unknown_def(r, r->doubt);
@@ -35,8 +35,8 @@ static Def *report_missing(Resolver *r, const Node *path, Namespace ns, const No
     for (Namespace elsewhere = 0; elsewhere < NS_COUNT && !other; elsewhere++)
         other = elsewhere == ns ? NULL : lookup(r, path, elsewhere).binding.def;
     if (other)
-        return report(r, span_of_misuse(r, path, other), "name of the wrong kind");
-    return report(r, missing->name.span, "unresolved name");
+        return report_name(r, span_of_misuse(r, path, other), "name of the wrong kind");
+    return report_name(r, missing->name.span, "unresolved name");
 }
 
 /* `Enum::Variant` as a value, where the variant has named fields. */
@@ -74,29 +74,33 @@ static Def *def_of_path(Resolver *r, Node *path, NodeKind place)
     if (!def)
         return report_missing(r, path, ns, result.missing);
     if (result.ambiguous)
-        return report(r, result.ambiguous->name.span, "ambiguous name");
+        return report_name(r, result.ambiguous->name.span, "ambiguous name");
     if (def->kind <= DEF_ERROR)
         return def;
     if (is_unstable(def) && !path_segment(path, 0)->name.span.mark && !is_from_library(path))
         return unknown_def(r, "unstable library item");
+    /* Whether that is one more error is for borrow checking to say. */
+    if (def->may_be_unbound)
+        return unknown_def(r, "variable that an alternative doesn't bind");
     if (result.private && r->doubt)
         return unknown_def(r, r->doubt);
     if (is_of_outer_item(r, def) && def->kind == DEF_SELF && ns == NS_VALUE)
         return unknown_def(r, "`Self` of an outer item");
     if (why_out_of_reach(r, def))
-        return report(r, ((const Node *)path->list.at[0])->name.span, why_out_of_reach(r, def));
+        return report_name(r, ((const Node *)path->list.at[0])->name.span,
+                           why_out_of_reach(r, def));
     /* A module doesn't hide the primitive type of the same name. */
     Def *primitive = def_is(def, N_MOD) && path_single_name(path)
                          ? primitive_def(r, path_single_name(path)->text)
                          : NULL;
     def = primitive ? primitive : def;
     if (!result.relative && !fits_place(def, place))
-        return report(r, span_of_misuse(r, path, def), "name of the wrong kind");
+        return report_name(r, span_of_misuse(r, path, def), "name of the wrong kind");
     if (result.relative && names_braced_variant(r, path, def))
-        return report(r, place == N_PAT_TUPLE_STRUCT ? r->call->span : path->span,
-                      "variant with named fields as a value");
+        return report_name(r, place == N_PAT_TUPLE_STRUCT ? r->call->span : path->span,
+                           "variant with named fields as a value");
     if (result.private && !is_from_library(path))
-        report(r, result.private->name.span, "private item");
+        report_name(r, result.private->name.span, "private item");
     path->flags |= result.relative ? F_RELATIVE : 0;
     return def;
 }
@@ -145,7 +149,7 @@ void resolve_path(Resolver *r, Node *path, NodeKind place)
     if (!path->type)
         path->def = def_of_path(r, path, place);
     else if (lacks_item(r, path, namespace_of(place)))
-        path->def = report(r, path_segment(path, 0)->name.span, "item that the trait lacks");
+        path->def = report_name(r, path_segment(path, 0)->name.span, "item that the trait lacks");
     else
         path->flags |= F_RELATIVE;
     if (path->flags & F_RELATIVE)
@@ -171,73 +175,5 @@ void resolve_lifetime(Resolver *r, const Node *lifetime)
         return;
     const Def *def = find_local(r, lifetime->name, NS_TYPE);
     if (!def || is_of_outer_item(r, def))
-        report(r, lifetime->name.span, "undeclared lifetime");
-}
-
-static void become_path(Resolver *r, Node *binding, Def *def)
-{
-    Node *segment = node_new(r->session->arena, N_SEGMENT, binding->span);
-    segment->name = binding->name;
-    binding->kind = N_PAT_PATH;
-    binding->path = node_new(r->session->arena, N_PATH, binding->span);
-    binding->path->def = def;
-    vf_list_push(r->session->arena, &binding->path->list, segment);
-}
-
-static void bind(Resolver *r, Node *node)
-{
-    Def *earlier = find_local(r, node->name, NS_VALUE);
-    bool is_repeated = earlier && r->pattern_start < r->declared.len &&
-                       earlier->order >= ((const Def *)r->declared.at[r->pattern_start])->order &&
-                       earlier->node->name.span.mark == node->name.span.mark;
-    r->bindings_seen++;
-    if (is_repeated && r->in_later_alternative) {
-        node->def = earlier;
-        return;
-    }
-    if (is_repeated)
-        report(r, node->name.span, "name that is bound twice");
-    declare_local(r, DEF_LOCAL, node, node->name.text);
-    if (r->in_later_alternative)
-        node->def->unsupported = "alternatives that bind different names";
-}
-
-/* A name in a pattern binds, unless a constant or a constructor has it. */
-void resolve_binding(Resolver *r, Node *node)
-{
-    Def *def = lookup_lexical(r, r->scope, node->name, NS_VALUE, true).def;
-    /* By the library's conventions its constants and constructors have capitals. */
-    bool binds = !def || def->kind == DEF_LOCAL || def->kind == DEF_ERROR || def_is(def, N_FN) ||
-                 (def->kind == DEF_UNKNOWN && !g_ascii_isupper(node->name.text[0]));
-    if (binds) {
-        bind(r, node);
-        resolve_children(r, node);
-    } else if (!node->flags && !node->pat && def->kind == DEF_ITEM &&
-               (def_is(def, N_CONST) || def->node->flags & F_UNIT)) {
-        become_path(r, node, def);
-    } else if (def->kind == DEF_ITEM && !r->doubt) {
-        report(r, node->name.span, "binding that shadows an item");
-        bind(r, node);
-        resolve_children(r, node);
-    } else {
-        r->doubt = def->unsupported ? def->unsupported : "binding that shadows an item";
-        become_path(r, node, unknown_def(r, r->doubt));
-    }
-}
-
-/* All the alternatives bind the variables that the first declares. */
-void resolve_alternatives(Resolver *r, const Node *pattern)
-{
-    bool outer = r->in_later_alternative;
-    guint before = r->bindings_seen, after_first = 0;
-    for (guint i = 0; i < pattern->list.len; i++) {
-        r->bindings_seen = before;
-        resolve_node(r, pattern->list.at[i]);
-        if (!i)
-            after_first = r->bindings_seen;
-        if (r->bindings_seen != after_first)
-            session_leave_unchecked(r->session, "alternatives that bind different names");
-        r->in_later_alternative = true;
-    }
-    r->in_later_alternative = outer;
+        report_name(r, lifetime->name.span, "undeclared lifetime");
 }

@@ -44,6 +44,7 @@ typedef struct Def {
     guint order; /* when a local or a macro came into scope */
     /* A local, a generic parameter or `Self`: what it hides, and the item that declares it. */
     struct Def *shadowed, *owner;
+    bool may_be_unbound; /* a local that some alternative of its pattern lacks */
 
     /* An item of another crate: that crate, its `#[lang]` name if any, and its snapshot's number.
      */

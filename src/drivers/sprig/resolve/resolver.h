@@ -5,6 +5,7 @@
 
 enum {
     MAX_LOOKUP_STEPS = 20000000,
+    MAX_ERRORS = 100000,
     MAX_GENERICS = 1000
 };
 
@@ -58,10 +59,9 @@ typedef struct {
     guint clock, searches;
     Def *scope;
     Def *item;
-    Def *ambiguous;      /* what a name means if globs give it two meanings */
-    const Node *call;    /* the latest, or a tuple struct pattern */
-    guint pattern_start; /* where in `declared` the bindings of this pattern begin */
-    guint bindings_seen;
+    Def *ambiguous;       /* what a name means if globs give it two meanings */
+    const Node *call;     /* the latest, or a tuple struct pattern */
+    guint pattern_start;  /* where in `declared` the bindings of this pattern begin */
     guint constant_start; /* the clock when the constant expression that we are in began, or 0 */
     bool hides_generics;  /* that expression may not use the generic parameters around it */
     bool in_later_alternative;
@@ -137,10 +137,13 @@ void resolve_node(Resolver *r, Node *node);
 void resolve_constant(Resolver *r, Node *expr, NodeKind place);
 void resolve_children(Resolver *r, Node *node);
 
-/* names.c: gives one path, lifetime or pattern its meaning, or reports that it has none. */
+/* names.c: gives one path or lifetime its meaning, or reports that it has none. */
+Def *report_name(Resolver *r, Span span, const char *message);
 void resolve_path(Resolver *r, Node *path, NodeKind place);
 void resolve_argument(Resolver *r, Node *argument);
 void resolve_lifetime(Resolver *r, const Node *lifetime);
+
+/* bindings.c */
 void resolve_binding(Resolver *r, Node *node);
 void resolve_alternatives(Resolver *r, const Node *pattern);
 
