@@ -212,6 +212,8 @@ Node *expand_crate(Session *session, const char *entry, GError **error)
     g_autoptr(GHashTable) exported = g_hash_table_new(NULL, NULL);
     Expander x = {
         session, {session, MAX_MACRO_TOKENS, MAX_MATCH_STEPS}, in_scope, exported, .place = &place};
+    g_autoptr(GHashTable) imported = g_hash_table_new(NULL, NULL);
+    x.imported = imported;
     x.has_no_std = node_attribute(root, "no_std");
     find_exported_macros(&x, root, 0);
     expand_node(&x, root);

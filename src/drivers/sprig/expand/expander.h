@@ -11,13 +11,14 @@
 typedef struct MacroScope {
     struct MacroScope *outer;
     const Node *node;
-    VfList modules, imports;
+    VfList modules, imports, globs;
 } MacroScope;
 
 typedef struct {
     Session *session;
     MacroContext macros;
     GHashTable *in_scope, *exported; /* Symbol, or another crate's Def, to Macro */
+    GHashTable *imported;            /* the names that any `use` binds */
     VfList crates;                   /* the `extern crate` items so far */
     VfList definitions;
     const ModulePlace *place;

@@ -3,7 +3,8 @@
 #include "library/library.h"
 
 enum {
-    MAX_LOOKUP_STEPS = 10000
+    MAX_LOOKUP_STEPS = 10000,
+    MAX_IMPORT_CHAIN = 16
 };
 
 typedef struct {
@@ -34,7 +35,9 @@ static void add_imports(Expander *x, const Node *tree, VfList prefix, bool in_pl
         in_place && path.len == 1 ? g_hash_table_lookup(x->in_scope, last) : NULL;
     MacroImport *import = VF_NEW(arena, MacroImport);
     *import = (MacroImport){tree->kind == N_USE_GLOB ? NULL : tree->name.text, path, textual};
-    vf_list_push(arena, &x->scope->imports, import);
+    vf_list_push(arena, import->name ? &x->scope->imports : &x->scope->globs, import);
+    if (import->name)
+        g_hash_table_add(x->imported, (void *)import->name);
 }
 
 void note_macro_imports(Expander *x, const Node *use)
@@ -162,12 +165,13 @@ static FoundMacro find_in(Lookup *l, const MacroScope *scope, Symbol name)
 {
     FoundMacro found = {scope->outer ? NULL : g_hash_table_lookup(l->x->exported, name)};
     /* The later note of an import knows more. Globs come last. */
-    const Symbol wanted[] = {name, NULL};
+    const VfList lists[] = {
+        g_hash_table_contains(l->x->imported, name) ? scope->imports : (VfList){0}, scope->globs};
     l->depth++;
-    for (size_t pass = 0; pass < G_N_ELEMENTS(wanted) && l->depth < 16; pass++) {
-        for (guint i = scope->imports.len; i-- && !found.macro && !found.standard;) {
-            const MacroImport *import = scope->imports.at[i];
-            if (import->name == wanted[pass] && l->steps_left-- > 0)
+    for (size_t pass = 0; pass < G_N_ELEMENTS(lists) && l->depth < MAX_IMPORT_CHAIN; pass++) {
+        for (guint i = lists[pass].len; i-- && !found.macro && !found.standard;) {
+            const MacroImport *import = lists[pass].at[i];
+            if ((!import->name || import->name == name) && l->steps_left-- > 0)
                 found = follow(l, scope, import, name);
         }
     }
