@@ -1,4 +1,5 @@
 /* What may be taken for granted: an item's own bounds, and those that come with a type. */
+#include "traits/memo.h"
 #include "traits/objects.h"
 
 static bool is_about_self(const Type *predicate)
@@ -56,11 +57,13 @@ static void normalize_assumed(Infer *in, guint from)
 {
     guint pending = in->pending.len, count = in->assumed.len;
     VfList all = {0};
+    forget_proofs(in, 0);
     for (guint i = from; i < count; i++)
         vf_list_push(in->session->arena, &all, normalized(in, in->assumed.at[i]));
     if (settle(in, pending) != HOLDS)
         abandon(in, "bound whose associated type is not known");
     in->assumed.len = from;
+    forget_proofs(in, 0);
     EACH (Type, predicate, all)
         add_new(in, frozen(in, predicate), &in->assumed);
 }

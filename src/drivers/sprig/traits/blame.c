@@ -1,12 +1,13 @@
 /* Where rustc reports a bound that doesn't hold. */
 #include "library/library.h"
+#include "traits/memo.h"
 #include "traits/uses.h"
 
 Cause *blame_on(Checker *c, Node *node, const Def *item)
 {
     Cause *earlier = c->in->origin.cause, *cause = node ? VF_NEW(c->session->arena, Cause) : NULL;
     if (cause)
-        *cause = (Cause){node, item};
+        *cause = (Cause){node, item, .span = node->span};
     c->in->origin.cause = cause;
     return earlier;
 }
@@ -63,6 +64,17 @@ static bool has_parts(const Node *expr)
            def_is(callee, N_STRUCT) || def_is(callee, N_VARIANT);
 }
 
+/* Whether no parameter of a method's impl or trait is in the type of an argument. */
+static bool is_about_receiver(Checker *c, const Cause *cause)
+{
+    VfList formal = cause->item->node->list;
+    for (guint i = 1; i < formal.len; i++)
+        if (first_parameter(written_type(c->program, ((Node *)formal.at[i])->type), 0,
+                            cause->item->inherited))
+            return false;
+    return true;
+}
+
 static const Span *span_in_use(Checker *c, const Obligation *failed)
 {
     const Cause *cause = failed->cause;
@@ -88,7 +100,7 @@ static const Span *span_in_use(Checker *c, const Obligation *failed)
                def_is(node->path->def, N_TRAIT)) {
         parameter = item->generics.at[0];
     } else {
-        return NULL;
+        return is_method && is_about_receiver(c, cause) ? &node->name.span : NULL;
     }
     guint count = arguments_with(c, cause, parameter, &argument);
     if (count == 1) {
@@ -101,37 +113,58 @@ static const Span *span_in_use(Checker *c, const Obligation *failed)
     return !count && cause->call ? &cause->call->span : count ? &node->span : NULL;
 }
 
+static const Type *root_of(const Obligation *obligation)
+{
+    while (obligation->parent)
+        obligation = obligation->parent;
+    return obligation->predicate;
+}
+
+/* What has an error is left out of all further errors. */
+static void spoil_results(Checker *c, const Obligation *failed)
+{
+    for (; failed; failed = failed->parent)
+        if (failed->predicate->kind == TY_EQUALS)
+            unify(c->in, type_arg(failed->predicate, 1), error_type(c));
+}
+
+static bool is_repeat(Checker *c, const Obligation *failed)
+{
+    const Cause *cause = failed->cause;
+    return cause && cause->reported &&
+           (!cause->item || root_of(failed)->kind == TY_EQUALS ||
+            is_same_type(c->in, cause->reported, failed->predicate));
+}
+
+/* NULL where sprig isn't sure of it. */
 static const Span *blamed_span(Checker *c, const Obligation *failed)
 {
-    const Node *node = failed->cause->node;
-    if (failed->cause->item)
-        return span_in_use(c, failed);
-    return node->kind == N_BINARY || node->kind == N_COMPOUND_ASSIGN ? &node->name.span
-                                                                     : &node->span;
+    const Type *predicate = failed->predicate;
+    const Cause *cause = failed->cause;
+    /* A value that is not Sized draws further errors, and rustc merges those of one cause. */
+    if (!cause || cause->reported || is_lang(predicate->def, "sized") ||
+        subject_of(predicate)->kind == TY_CLOSURE || c->in->meets_own_opaque)
+        return NULL;
+    if (!cause->item)
+        return &cause->span;
+    return predicate->kind == TY_IMPLEMENTS ? span_in_use(c, failed) : NULL;
 }
 
 static void report_failure(Checker *c, const Obligation *failed)
 {
-    Type *predicate = failed->predicate;
-    Cause *cause = failed->cause;
-    if (cause && cause->is_reported && predicate->kind == TY_EQUALS) {
-        unify(c->in, type_arg(predicate, 1), error_type(c));
-        return;
+    if (!is_repeat(c, failed)) {
+        const Span *span = blamed_span(c, failed);
+        const Type *root = root_of(failed);
+        const Def *trait = root->def ? root->def : type_arg(root, 0)->def->parent;
+        const char *message =
+            vf_arena_printf(c->session->arena, "bound `%s` that doesn't hold", trait->name);
+        if (!span || span->mark || span->lo == span->hi)
+            abandon(c->in, message);
+        failed->cause->reported = failed->predicate;
+        report(c, *span, message);
     }
-    /* A value that is not Sized draws further errors, which sprig doesn't look for. */
-    bool is_plain = cause && !cause->is_reported && !is_lang(predicate->def, "sized") &&
-                    subject_of(predicate)->kind != TY_CLOSURE &&
-                    (predicate->kind == TY_IMPLEMENTS || !cause->item);
-    const Span *span = is_plain ? blamed_span(c, failed) : NULL;
-    if (!span || span->mark || c->in->meets_own_opaque) {
-        const Def *trait = predicate->def ? predicate->def : type_arg(predicate, 0)->def->parent;
-        abandon(c->in,
-                vf_arena_printf(c->session->arena, "bound `%s` that doesn't hold", trait->name));
-    }
-    cause->is_reported = true;
-    report(c, *span, "bound that doesn't hold");
-    if (predicate->kind == TY_EQUALS)
-        unify(c->in, type_arg(predicate, 1), error_type(c));
+    spoil_results(c, failed);
+    forget_proofs(c->in, 0);
 }
 
 Outcome settle_body(Checker *c)

@@ -186,7 +186,7 @@ static int automatic(Infer *in, Type *goal, Type *self)
         return HOLDS;
     if (self->kind == TY_OPAQUE || self->kind == TY_COROUTINE)
         abandon(in, "auto trait of a hidden type");
-    if (is_abstract(self) || self->kind == TY_DYN || possible_impls(in, goal).len)
+    if (is_abstract(self) || self->kind == TY_DYN || possible_impls(in, goal, 0).len)
         return ASK_IMPLS;
     if (self->kind == TY_CLOSURE)
         return by_captures(in, goal, self);

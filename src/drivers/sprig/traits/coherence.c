@@ -168,7 +168,7 @@ bool check_coherence(Infer *in, const Def *impl)
     if (!check_orphan(in, impl, type))
         return false;
     Snapshot before = snapshot(in);
-    VfList others = possible_impls(in, impl_trait(in, impl, fresh_args(in, impl)));
+    VfList others = possible_impls(in, impl_trait(in, impl, fresh_args(in, impl)), G_MAXUINT);
     roll_back(in, before);
     EACH (Def, other, others)
         if (other != impl && !node_attribute(other->node, "rustc_reservation_impl") &&

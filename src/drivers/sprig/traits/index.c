@@ -119,11 +119,10 @@ static void add_matching(Infer *in, VfList impls, const Type *goal, VfList *foun
     }
 }
 
-VfList possible_impls(Infer *in, const Type *goal)
+VfList possible_impls(Infer *in, const Type *goal, guint numbers)
 {
-    static const char *const integers[] = {"i8", "i16", "i32", "i64",  "i128",  "isize", "u8",
-                                           "u16", "u32", "u64", "u128", "usize", NULL};
-    static const char *const floats[] = {"f16", "f32", "f64", "f128", NULL};
+    static const char *const integers[] = {"i32", "usize", "i8", "i16", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", NULL};
+    static const char *const floats[] = {"f64", "f32", "f16", "f128", NULL};
     const Def *trait = goal->def;
     Type *self = type_arg(goal, 0);
     VfList found = {0};
@@ -132,7 +131,7 @@ VfList possible_impls(Infer *in, const Type *goal)
         return found;
     if (!is_variable(self))
         add_matching(in, library_impls(in->session, trait, library_head(self)), goal, &found);
-    for (const char *const *name = is_integer(self) ? integers : floats; is_variable(self) && *name;
+    for (const char *const *name = is_integer(self) ? integers : floats; is_variable(self) && *name && numbers--;
          name++)
         add_matching(in, library_impls(in->session, trait, (Head){.builtin = *name}), goal, &found);
     return found;

@@ -12,5 +12,6 @@ VfList candidates_for(Program *program, const void *key, VfList all, Type *self)
 /* As the library's index knows the type. */
 Head library_head(const Type *type);
 
-/* The impls, of the program and of the library, that a glance at a TY_IMPLEMENTS can't rule out. */
-VfList possible_impls(Infer *in, const Type *goal);
+/* The impls, of the program and of the library, that a glance at a TY_IMPLEMENTS can't rule out.
+ * For a literal's open type, the library is asked about no more than that many number types. */
+VfList possible_impls(Infer *in, const Type *goal, guint numbers);

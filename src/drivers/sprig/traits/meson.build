@@ -8,6 +8,7 @@ sprig_sources += files(
   'builtin.c',
   'impls.c',
   'index.c',
+  'memo.c',
   'objects.c',
   'opaque.c',
   'operators.c',

@@ -30,6 +30,8 @@ void require(Infer *in, Type *predicate)
     Obligation *obligation = VF_NEW(in->session->arena, Obligation);
     *obligation = in->origin;
     obligation->predicate = predicate;
+    obligation->number = ++in->obligations;
+    in->woken = MIN(in->woken, obligation->number);
     vf_list_push(in->session->arena, &in->pending, obligation);
 }
 
@@ -80,15 +82,28 @@ static Outcome attempt(Infer *in, Obligation *obligation)
     obligation->awaited.len = 0;
     if (outcome == UNDECIDED)
         collect_variables(in, obligation->predicate, &obligation->awaited);
+    EACH (Type, variable, obligation->awaited)
+        if (!variable->waiter || obligation->number < variable->waiter)
+            variable->waiter = obligation->number;
     return outcome;
+}
+
+/* Where a pass over all that is pending has to start. */
+static guint take_woken(Infer *in)
+{
+    guint first = in->pending.len;
+    while (first && ((Obligation *)in->pending.at[first - 1])->number >= in->woken)
+        first--;
+    in->woken = G_MAXUINT;
+    return first;
 }
 
 Outcome settle(Infer *in, guint from)
 {
     const Obligation *failed = NULL;
     for (bool progress = true; progress && !failed;) {
-        guint kept = from, decided = in->trail.len;
-        for (guint i = from; i < in->pending.len; i++) {
+        guint kept = from ? from : take_woken(in), decided = in->trail.len;
+        for (guint i = kept; i < in->pending.len; i++) {
             Obligation *obligation = in->pending.at[i];
             Outcome outcome = failed ? UNDECIDED : attempt(in, obligation);
             if (outcome == UNDECIDED)
@@ -100,6 +115,8 @@ Outcome settle(Infer *in, guint from)
         progress = in->trail.len > decided;
     }
     in->failed = failed;
+    if (failed && !from)
+        in->woken = 0;
     if (failed)
         return FAILS;
     return in->pending.len > from ? UNDECIDED : HOLDS;

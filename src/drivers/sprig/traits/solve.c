@@ -1,6 +1,7 @@
 /* One step of a proof: which bound, rule or impl a predicate follows from. */
 #include "traits/builtin.h"
 #include "traits/index.h"
+#include "traits/memo.h"
 #include "traits/objects.h"
 #include "traits/opaque.h"
 
@@ -85,7 +86,10 @@ static VfList winnowed(Infer *in, VfList impls, Type *goal)
 /* Commits to the only impl that can apply, and leaves its own predicates pending. */
 static Selection select_impl(Infer *in, Type *goal)
 {
-    VfList impls = possible_impls(in, goal);
+    /* Two of the number types are nearly always enough to show that a literal's is open. */
+    if (is_variable(type_arg(goal, 0)) && winnowed(in, possible_impls(in, goal, 2), goal).len > 1)
+        return (Selection){UNDECIDED};
+    VfList impls = possible_impls(in, goal, G_MAXUINT);
     if (impls.len > 1)
         impls = winnowed(in, impls, goal);
     if (impls.len > 1)
@@ -200,6 +204,13 @@ Outcome solve(Infer *in, const Obligation *goal)
         return give_way(in, predicate);
     if (subject_of(predicate)->kind == TY_VAR || is_cycle(in, goal, &outcome))
         return outcome;
+    /* A root is always tried itself, so that each place where it fails has its error. */
+    guint hash = proof_hash(predicate);
+    const Type *earlier = recall_proof(in, predicate, hash);
+    if (earlier && predicate->kind == TY_EQUALS)
+        return unify(in, type_arg(earlier, 1), type_arg(predicate, 1)) ? HOLDS : FAILS;
+    if (earlier && goal->parent)
+        return HOLDS;
     Obligation outer = in->origin;
     in->origin = (Obligation){
         .parent = goal, .cause = goal->cause, .written = goal->written, .depth = goal->depth + 1};
@@ -209,5 +220,7 @@ Outcome solve(Infer *in, const Obligation *goal)
                   : select_proof(in, predicate).outcome;
     step_out(in);
     in->origin = outer;
+    if (outcome == HOLDS && !earlier)
+        remember_proof(in, predicate, hash);
     return outcome;
 }

@@ -110,9 +110,12 @@ static Type *reveal(Checker *c, Type *type, VfList *hidden)
     vf_list_push(c->session->arena, hidden, type);
     vf_list_push(c->session->arena, hidden, variable);
     VfList bounds = written_opaque_bounds(c->program, type);
+    /* rustc has an error for each bound, so only one beside Sized is blamed. */
+    Cause *outer = blame_on(c, bounds.len == 2 && type->expr == c->item->node->type ? type->expr : NULL, NULL);
     EACH (Type, bound, bounds)
         require(c->in,
                 normalized(c->in, reveal(c, instantiate_rigid(c->in, bound, type->args), hidden)));
+    c->in->origin.cause = outer;
     return variable;
 }
 

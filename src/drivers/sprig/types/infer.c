@@ -1,5 +1,7 @@
 #include "types/infer.h"
 
+#include "traits/memo.h"
+
 void abandon(Infer *in, const char *construct)
 {
     in->unsupported = construct;
@@ -35,7 +37,7 @@ VfList fresh_args(Infer *in, const Def *item)
 
 Snapshot snapshot(const Infer *in)
 {
-    return (Snapshot){in->trail.len, in->pending.len, in->variables.len};
+    return (Snapshot){in->trail.len, in->pending.len, in->variables.len, in->proofs.len};
 }
 
 void roll_back(Infer *in, Snapshot to)
@@ -44,6 +46,7 @@ void roll_back(Infer *in, Snapshot to)
         ((Type *)in->trail.at[--in->trail.len])->value = NULL;
     in->pending.len = to.pending;
     in->variables.len = to.variables;
+    forget_proofs(in, to.proofs);
 }
 
 /* Whether the type has a part that is `wanted`, or with no `wanted` one of that kind. */
@@ -71,6 +74,8 @@ static bool assign(Infer *in, Type *variable, Type *value)
     if (!fits)
         return value->kind == TY_ERROR;
     variable->value = value;
+    if (variable->waiter)
+        in->woken = MIN(in->woken, variable->waiter);
     vf_list_push(in->session->arena, &in->trail, variable);
     return true;
 }
@@ -156,6 +161,7 @@ Type *frozen(Infer *in, Type *type)
 void apply_fallback(Infer *in)
 {
     Session *s = in->session;
+    in->woken = 0;
     EACH (Type, variable, in->variables) {
         Type *open = known(variable);
         if (open->kind == TY_INT_VAR)

@@ -8,7 +8,8 @@
 /* Each item, type, pattern and expression earns steps; what is not used is kept, up to a point. */
 enum {
     STEPS_PER_NODE = 1000,
-    STEPS_IN_RESERVE = 2000000
+    STEPS_IN_RESERVE = 2000000,
+    PROOF_BUCKETS = 509
 };
 
 /* Why a predicate is required, which decides where it is blamed if it fails. */
@@ -16,7 +17,8 @@ typedef struct {
     Node *node;       /* an operator or a coerced expression; or the path or method call of `item` */
     const Def *item;  /* whose predicates these are */
     Node *call;       /* that calls `item` */
-    bool is_reported; /* rustc merges errors in ways that sprig doesn't follow */
+    Span span;       /* what is blamed if there is no `item` */
+    Type *reported;  /* the predicate that has failed already */
 } Cause;
 
 /* A predicate that waits for its proof. */
@@ -27,6 +29,7 @@ typedef struct Obligation {
     const Type *written;             /* the predicate of the cause's item that it comes from */
     VfList awaited;                  /* its variables, when it was last found undecided */
     guint depth;
+    guint number; /* from 1; the pending ones are in this order */
 } Obligation;
 
 typedef struct {
@@ -37,6 +40,10 @@ typedef struct {
     VfList pending;          /* Obligation */
     Obligation origin;       /* what a new obligation starts as */
     const Obligation *failed;
+    guint obligations; /* how many there have been */
+    guint woken;       /* those with a lower number have nothing new to go on */
+    VfList proofs;     /* see traits/memo.h */
+    struct Proof *buckets[PROOF_BUCKETS];
     bool meets_own_opaque;  /* which rustc, unlike sprig, may see through */
     bool keeps_projections; /* instantiate() doesn't normalise */
 
@@ -59,7 +66,7 @@ VfList fresh_args(Infer *in, const Def *item);
 bool unify(Infer *in, Type *a, Type *b);
 
 typedef struct {
-    guint trail, pending, variables;
+    guint trail, pending, variables, proofs;
 } Snapshot;
 
 /* Whether they are the same already, and whether they could be. Neither decides anything. */

@@ -24,6 +24,8 @@ static Type *use_operator(Checker *c, Node *expr, Type *self, Type *operand)
     Type *predicate = trait_predicate(c->in, trait, self, operand), *result = NULL;
     use_trait_method(c, expr, predicate, assigns ? op->assignment : op->method);
     Cause *outer = blame_on(c, expr, NULL);
+    if (operand)
+        c->in->origin.cause->span = expr->name.span;
     if (assigns || op->class == OP_COMPARISON) {
         require(c->in, predicate);
         result = assigns ? type_unit(c->session) : type_primitive(c->session, "bool");

@@ -71,6 +71,7 @@ typedef struct Type {
     struct Type *value;
     Node *expr;
     guint serial;  /* of a variable */
+    guint waiter; /* the number of the first obligation that waits for a variable, or 0 */
     bool diverges; /* a variable that `!` was coerced to */
 } Type;
 
