@@ -107,7 +107,6 @@ VfList inherent_bounds(Infer *in, Type *self)
                 elaborate(in, instantiate_rigid(in, clause, self->args), &bounds);
     }
     if (self->kind == TY_OPAQUE)
-        add_all(in, written_opaque_bounds(in->program, self), self->args,
-                &bounds);
+        add_all(in, written_opaque_bounds(in->program, self), self->args, &bounds);
     return bounds;
 }

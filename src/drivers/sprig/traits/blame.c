@@ -88,9 +88,9 @@ static const Span *span_in_use(Checker *c, const Obligation *failed)
     else if (failed->written)
         return NULL;
     if (parameter) {
-        const Node *given = explicit_argument(
-            is_method ? node->generics : path_segment(node->path, 0)->generics,
-            parameter->index - item->inherited);
+        const Node *given =
+            explicit_argument(is_method ? node->generics : path_segment(node->path, 0)->generics,
+                              parameter->index - item->inherited);
         if (given)
             return given->kind == N_TYPE_INFER ? NULL : &given->span;
     } else if (!failed->written && !is_method && node->path->type && node->path->path &&

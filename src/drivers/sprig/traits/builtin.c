@@ -137,7 +137,8 @@ static int callable(Infer *in, Type *goal, Type *self)
     if (!signature)
         return ASK_IMPLS;
     guint count = signature->args.len - 1;
-    Type *inputs = type_new(in->session, TY_TUPLE, NULL, (VfList){signature->args.at, count, count});
+    Type *inputs =
+        type_new(in->session, TY_TUPLE, NULL, (VfList){signature->args.at, count, count});
     if (signature->flags || signature->name || !unify(in, inputs, type_arg(goal, 1)))
         return FAILS;
     ClosureKind wanted = kind_of_trait(goal->def);
@@ -253,7 +254,8 @@ Type *builtin_projection(Infer *in, const Type *projection)
         return type_arg(self, 0);
     if (is_lang(trait, "pointee_trait"))
         return pointer_metadata(in, self);
-    const Type *signature = kind_of_trait(trait) != KIND_UNKNOWN ? signature_behind(in, self) : NULL;
+    const Type *signature =
+        kind_of_trait(trait) != KIND_UNKNOWN ? signature_behind(in, self) : NULL;
     if (!signature)
         return NULL;
     if (!is_lang(projection->def, "async_fn_once_output"))

@@ -31,7 +31,8 @@ static const void *head_of(Type *type)
         type = type_arg(type, 0);
     if (type->kind <= TY_FLOAT_VAR || type->kind >= TY_PARAM)
         return NULL;
-    return type->def && type->kind != TY_DYN ? (const void *)type->def : GINT_TO_POINTER(type->kind);
+    return type->def && type->kind != TY_DYN ? (const void *)type->def
+                                             : GINT_TO_POINTER(type->kind);
 }
 
 static Bucket *bucket_of(Program *p, const void *key, const void *head)
@@ -121,7 +122,8 @@ static void add_matching(Infer *in, VfList impls, const Type *goal, VfList *foun
 
 VfList possible_impls(Infer *in, const Type *goal, guint numbers)
 {
-    static const char *const integers[] = {"i32", "usize", "i8", "i16", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", NULL};
+    static const char *const integers[] = {"i32", "usize", "i8",  "i16", "i64",  "i128", "isize",
+                                           "u8",  "u16",   "u32", "u64", "u128", NULL};
     static const char *const floats[] = {"f64", "f32", "f16", "f128", NULL};
     const Def *trait = goal->def;
     Type *self = type_arg(goal, 0);
@@ -131,8 +133,8 @@ VfList possible_impls(Infer *in, const Type *goal, guint numbers)
         return found;
     if (!is_variable(self))
         add_matching(in, library_impls(in->session, trait, library_head(self)), goal, &found);
-    for (const char *const *name = is_integer(self) ? integers : floats; is_variable(self) && *name && numbers--;
-         name++)
+    for (const char *const *name = is_integer(self) ? integers : floats;
+         is_variable(self) && *name && numbers--; name++)
         add_matching(in, library_impls(in->session, trait, (Head){.builtin = *name}), goal, &found);
     return found;
 }

@@ -3,7 +3,7 @@
 struct Proof {
     Type *predicate;
     guint hash;
-    guint assumed; /* how many bounds it could rest on */
+    guint assumed;      /* how many bounds it could rest on */
     struct Proof *next; /* an earlier one in its bucket */
 };
 
@@ -26,7 +26,8 @@ static Type *key_of(Type *predicate)
 Type *recall_proof(Infer *in, Type *predicate, guint hash)
 {
     for (struct Proof *proof = in->buckets[hash % PROOF_BUCKETS]; proof; proof = proof->next)
-        if (proof->hash == hash && proof->assumed == in->assumed.len && is_same_type(in, key_of(proof->predicate), key_of(predicate)))
+        if (proof->hash == hash && proof->assumed == in->assumed.len &&
+            is_same_type(in, key_of(proof->predicate), key_of(predicate)))
             return proof->predicate;
     return NULL;
 }

@@ -18,7 +18,8 @@ static const Def *subject_item(const Type *predicate)
 static int compare_predicates(const void *left, const void *right)
 {
     const Type *a = *(Type *const *)left, *b = *(Type *const *)right;
-    return rank(a) != rank(b) ? rank(a) - rank(b) : strcmp(subject_item(a)->name, subject_item(b)->name);
+    return rank(a) != rank(b) ? rank(a) - rank(b)
+                              : strcmp(subject_item(a)->name, subject_item(b)->name);
 }
 
 static void add_once(Infer *in, Type *object, Type *predicate)

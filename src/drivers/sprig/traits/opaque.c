@@ -17,15 +17,16 @@ static Type *counterpart(const Type *opaque, Type *declared, Type *own)
 Type *opaque_in_impl(Infer *in, Type *opaque, const Def *impl, VfList impl_args)
 {
     Program *p = in->program;
-    const Def *declared = opaque->def, *own = crate_member(p->crate, impl, declared->name, NS_VALUE);
+    const Def *declared = opaque->def,
+              *own = crate_member(p->crate, impl, declared->name, NS_VALUE);
     if (!own)
         return opaque;
     VfList args = list_copy(impl_args);
     for (guint i = declared->inherited; i < opaque->args.len; i++)
         vf_list_push(in->session->arena, &args, opaque->args.at[i]);
-    Type *found = counterpart(opaque,
-                              known(instantiate_rigid(in, written_result(p, declared), opaque->args)),
-                              known(instantiate(in, written_result(p, own), args)));
+    Type *found =
+        counterpart(opaque, known(instantiate_rigid(in, written_result(p, declared), opaque->args)),
+                    known(instantiate(in, written_result(p, own), args)));
     if (!found)
         abandon(in, "`impl Trait` inside another in a trait");
     return found;

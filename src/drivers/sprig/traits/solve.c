@@ -74,8 +74,8 @@ static VfList winnowed(Infer *in, VfList impls, Type *goal)
     VfList left = {0}, args;
     for (guint i = 0; i < impls.len && left.len < 2; i++) {
         Snapshot before = snapshot(in);
-        bool may_apply = apply_impl(in, impls.at[i], goal, &args) &&
-                         settle(in, before.pending) != FAILS;
+        bool may_apply =
+            apply_impl(in, impls.at[i], goal, &args) && settle(in, before.pending) != FAILS;
         roll_back(in, before);
         if (may_apply)
             vf_list_push(in->session->arena, &left, impls.at[i]);

@@ -20,8 +20,8 @@ Type *project(Checker *c, const Def *trait, const char *name, Type *self, Type *
 {
     Type *predicate = trait_predicate(c->in, trait, self, argument);
     require(c->in, predicate);
-    return normalize(c->in, type_new(c->session, TY_PROJECTION,
-                                     trait_item(c, trait, name, NS_TYPE), predicate->args));
+    return normalize(c->in, type_new(c->session, TY_PROJECTION, trait_item(c, trait, name, NS_TYPE),
+                                     predicate->args));
 }
 
 Type *project_lang(Checker *c, const char *lang, const char *name, Type *self, Type *argument)
@@ -111,7 +111,8 @@ static Type *reveal(Checker *c, Type *type, VfList *hidden)
     vf_list_push(c->session->arena, hidden, variable);
     VfList bounds = written_opaque_bounds(c->program, type);
     /* rustc has an error for each bound, so only one beside Sized is blamed. */
-    Cause *outer = blame_on(c, bounds.len == 2 && type->expr == c->item->node->type ? type->expr : NULL, NULL);
+    Cause *outer =
+        blame_on(c, bounds.len == 2 && type->expr == c->item->node->type ? type->expr : NULL, NULL);
     EACH (Type, bound, bounds)
         require(c->in,
                 normalized(c->in, reveal(c, instantiate_rigid(c->in, bound, type->args), hidden)));

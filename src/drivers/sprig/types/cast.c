@@ -55,10 +55,9 @@ static bool is_castable(Checker *c, Type *from, const Type *to)
         return is_integer(from) || from->kind == TY_POINTER || from->kind == TY_FN_POINTER;
     if (to->kind == TY_POINTER)
         return from->kind == TY_POINTER && have_same_metadata(c, from, to);
-    return to->kind == TY_INT &&
-           ((from->kind >= TY_BOOL && from->kind <= TY_FLOAT) ||
-            (is_fieldless_enum(from) && !implements_lang(c, "drop", from)) ||
-            is_thin_pointer(c, from) || from->kind == TY_FN_POINTER);
+    return to->kind == TY_INT && ((from->kind >= TY_BOOL && from->kind <= TY_FLOAT) ||
+                                  (is_fieldless_enum(from) && !implements_lang(c, "drop", from)) ||
+                                  is_thin_pointer(c, from) || from->kind == TY_FN_POINTER);
 }
 
 /* `&[T; N] as *const T` */

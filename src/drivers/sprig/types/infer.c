@@ -37,7 +37,7 @@ VfList fresh_args(Infer *in, const Def *item)
 
 Snapshot snapshot(const Infer *in)
 {
-    return (Snapshot){in->trail.len, in->pending.len, in->variables.len, in->proofs.len};
+    return (Snapshot){in->trail.len, in->pending.len, in->variables.len, in->proofs.len, in->woken};
 }
 
 void roll_back(Infer *in, Snapshot to)
@@ -46,6 +46,7 @@ void roll_back(Infer *in, Snapshot to)
         ((Type *)in->trail.at[--in->trail.len])->value = NULL;
     in->pending.len = to.pending;
     in->variables.len = to.variables;
+    in->woken = to.woken;
     forget_proofs(in, to.proofs);
 }
 

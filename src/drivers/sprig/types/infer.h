@@ -14,9 +14,9 @@ enum {
 
 /* Why a predicate is required, which decides where it is blamed if it fails. */
 typedef struct {
-    Node *node;       /* an operator or a coerced expression; or the path or method call of `item` */
-    const Def *item;  /* whose predicates these are */
-    Node *call;       /* that calls `item` */
+    Node *node;      /* an operator or a coerced expression; or the path or method call of `item` */
+    const Def *item; /* whose predicates these are */
+    Node *call;      /* that calls `item` */
     Span span;       /* what is blamed if there is no `item` */
     Type *reported;  /* the predicate that has failed already */
 } Cause;
@@ -66,7 +66,7 @@ VfList fresh_args(Infer *in, const Def *item);
 bool unify(Infer *in, Type *a, Type *b);
 
 typedef struct {
-    guint trail, pending, variables, proofs;
+    guint trail, pending, variables, proofs, woken;
 } Snapshot;
 
 /* Whether they are the same already, and whether they could be. Neither decides anything. */

@@ -82,8 +82,8 @@ static bool bind_candidate(const Probe *probe, const Candidate *candidate, Type 
 static bool is_hidden_by_edition(const Probe *probe, const Def *trait, const Type *self)
 {
     int edition = probe->c->session->edition;
-    bool is_boxed_slice =
-        self->kind == TY_ADT && is_lang(self->def, "owned_box") && type_arg(self, 0)->kind == TY_SLICE;
+    bool is_boxed_slice = self->kind == TY_ADT && is_lang(self->def, "owned_box") &&
+                          type_arg(self, 0)->kind == TY_SLICE;
     return probe->is_method &&
            ((self->kind == TY_ARRAY && edition < 2021) || (is_boxed_slice && edition < 2024)) &&
            node_attribute(trait->node, "rustc_skip_during_method_dispatch");
@@ -149,7 +149,8 @@ static Member not_found(const Probe *probe, Span name)
     for (const Def *scope = c->item; scope; scope = scope->parent)
         is_open |= scope->open != NULL;
     if (is_open || probe->met_unstable || name.mark || name.lo == name.hi)
-        abandon(c->in, vf_arena_printf(c->session->arena, "`%s`, which was not found", probe->name));
+        abandon(c->in,
+                vf_arena_printf(c->session->arena, "`%s`, which was not found", probe->name));
     /* rustc goes on with the private item, and may find more. */
     if (probe->private_item && !probe->is_method)
         abandon(c->in, "private associated item");

@@ -45,8 +45,9 @@ Type *check_unary(Checker *c, Node *expr, Expected expected)
     Type *result = use_operator(c, expr, operand, NULL);
     if (!result)
         result = report(c, expr->span, "operator that the type lacks");
-    bool keeps_type = is_integer(operand) ||
-                      (same_text(expr->name.text, "-") ? is_float(operand) : operand->kind == TY_BOOL);
+    bool keeps_type =
+        is_integer(operand) ||
+        (same_text(expr->name.text, "-") ? is_float(operand) : operand->kind == TY_BOOL);
     if (keeps_type && known(result)->kind == TY_VAR)
         unify(c->in, result, operand);
     return keeps_type ? operand : result;

@@ -63,7 +63,8 @@ static void make_derefs_mutable(Checker *c, const Node *expr)
 static void make_call_mutable(Checker *c, Node *place)
 {
     const char *name = place->kind == N_INDEX ? "index_mut" : "deref_mut";
-    Type *predicate = type_new(c->session, TY_IMPLEMENTS, lang_item(c->in, name), place->typed->args);
+    Type *predicate =
+        type_new(c->session, TY_IMPLEMENTS, lang_item(c->in, name), place->typed->args);
     if (outcome_of(c->in, predicate) == FAILS)
         abandon(c->in, "mutable use of a place that is only shared");
     use_trait_method(c, place, predicate, name);

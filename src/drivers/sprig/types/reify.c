@@ -15,8 +15,7 @@ Type *as_pointer(Checker *c, Type *function)
 }
 
 /* Whether the code names a variable that is declared outside it. */
-static bool uses_outer_variable(const Node *node, VfList *declared,
-                                VfArena *arena)
+static bool uses_outer_variable(const Node *node, VfList *declared, VfArena *arena)
 {
     if (!node || node_is_item(node))
         return false;

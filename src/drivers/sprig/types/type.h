@@ -17,13 +17,13 @@ typedef enum {
     TY_CHAR,
     TY_INT,
     TY_FLOAT,
-    TY_TUPLE,      /* args */
-    TY_REF,        /* args: the target; F_MUTABLE */
-    TY_POINTER,    /* as TY_REF */
-    TY_SLICE,      /* args: the element */
-    TY_ARRAY,      /* args: the element and the length */
-    TY_CONST,      /* name: a const argument's value */
-    TY_ADT,        /* def, args */
+    TY_TUPLE,   /* args */
+    TY_REF,     /* args: the target; F_MUTABLE */
+    TY_POINTER, /* as TY_REF */
+    TY_SLICE,   /* args: the element */
+    TY_ARRAY,   /* args: the element and the length */
+    TY_CONST,   /* name: a const argument's value */
+    TY_ADT,     /* def, args */
     /* args: predicates with `()` for Self. Once instantiated, they are the main trait (also in
      * `def`, if there is one), its bindings by name, then the auto traits by name. */
     TY_DYN,
@@ -36,12 +36,12 @@ typedef enum {
     TY_PARAM,      /* def */
     TY_PROJECTION, /* def: an associated type, args: its trait's, then its own */
     /* Only in types as they are written. */
-    TY_ALIAS,      /* def, args */
-    TY_IMPL,       /* def: the parameter that an `impl Trait` argument stands for */
+    TY_ALIAS,       /* def, args */
+    TY_IMPL,        /* def: the parameter that an `impl Trait` argument stands for */
     TY_IMPL_RESULT, /* as the TY_OPAQUE that it instantiates to */
-    TY_CONST_EXPR, /* expr; name: its value, if sprig can work it out */
-    TY_OMITTED,    /* `_` */
-    TY_UNKNOWN,    /* name: the construct that sprig can't handle */
+    TY_CONST_EXPR,  /* expr; name: its value, if sprig can work it out */
+    TY_OMITTED,     /* `_` */
+    TY_UNKNOWN,     /* name: the construct that sprig can't handle */
     /* Predicates */
     TY_IMPLEMENTS, /* def: a trait, args: Self, then the trait's */
     TY_EQUALS,     /* args: a projection and a type */
@@ -71,7 +71,7 @@ typedef struct Type {
     struct Type *value;
     Node *expr;
     guint serial;  /* of a variable */
-    guint waiter; /* the number of the first obligation that waits for a variable, or 0 */
+    guint waiter;  /* the number of the first obligation that waits for a variable, or 0 */
     bool diverges; /* a variable that `!` was coerced to */
 } Type;
 

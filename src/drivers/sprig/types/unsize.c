@@ -44,16 +44,17 @@ bool coerce_unsized(Checker *c, Node *expr, Type *source, Type *target)
 {
     Infer *in = c->in;
     bool are_pointers = is_pointer_like(source) && is_pointer_like(target);
-    if (!(are_pointers ? may_be_unsized(type_arg(target, 0))
-                       : source->kind == TY_ADT && source->def == target->def &&
-                             (contains_kind(in, target, TY_DYN) || contains_kind(in, target, TY_SLICE))))
+    if (!(are_pointers
+              ? may_be_unsized(type_arg(target, 0))
+              : source->kind == TY_ADT && source->def == target->def &&
+                    (contains_kind(in, target, TY_DYN) || contains_kind(in, target, TY_SLICE))))
         return false;
     Snapshot before = snapshot(in);
     Cause *outer = blame_on(c, expr, NULL);
     bool holds = prove_unsizing(
-        c, are_pointers
-               ? trait_predicate(in, lang_item(in, "unsize"), type_arg(source, 0), type_arg(target, 0))
-               : trait_predicate(in, lang_item(in, "coerce_unsized"), source, target));
+        c, are_pointers ? trait_predicate(in, lang_item(in, "unsize"), type_arg(source, 0),
+                                          type_arg(target, 0))
+                        : trait_predicate(in, lang_item(in, "coerce_unsized"), source, target));
     in->origin.cause = outer;
     if (!holds) {
         roll_back(in, before);
