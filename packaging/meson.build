@@ -20,7 +20,7 @@ if find_program('lowdown', required: get_option('man')).found()
     ['verdictfs', '1', 'test a compiler against one that you trust',
       [reference, '../docs/mount.md', '../docs/workflow.md', '../docs/team.md']],
     ['verdictfs-rustc', '1', 'a Rust program as rustc sees it', '../docs/rustc.md'],
-    ['sprig', '1', 'an independent Rust front end', '../docs/sprig.md'],
+    ['sprig', '1', 'an independent Rust front end', ['../docs/sprig.md', '../docs/sprig-library.md']],
     ['verdictfs-exec', '1', 'record a run of a program', '../docs/exec.md'],
     ['verdictfs-compile', '1', 'check that generated code compiles', '../docs/compile.md'],
     ['verdictfs-debugger', '1', 'record what a debugger shows', '../docs/debugger.md'],

@@ -188,7 +188,9 @@ def drivers(rig: Rig) -> Iterator[Figure]:
     folder = rig.rust(rig.programs // 5, "accept/**/*.rs")
     shell("verdictfs check corpus --json --cache warm >rows", folder, 1)
     rows = [json.loads(line) for line in (folder / "rows").read_text().splitlines()]
-    ours, peer = beside_rustc("verdictfs-rustc", folder / "corpus", [row["fixture"] for row in rows])
+    ours, peer = beside_rustc(
+        "verdictfs-rustc", folder / "corpus", [row["fixture"] for row in rows]
+    )
     yield Figure("the oracle's CPU time / rustc --emit=metadata", ours, peer, "s", 3.5)
     agreeing = [row["fixture"] for row in rows if row["status"] == "agree"]
     ours, peer = beside_rustc("sprig", folder / "corpus", agreeing)
