@@ -42,7 +42,7 @@ typedef struct {
     bool has_errors, is_async;
     bool in_plain_let; /* in the pattern of a `let` with no `else` */
     guint closure_depth;
-    VfList closures; /* and `async` blocks, inner ones first */
+    VfList closures;        /* and `async` blocks, inner ones first */
     bool coverage_in_doubt; /* the patterns may cover more than exhaustive.c can tell */
     VfList checked;         /* the nodes that have a type */
 } Checker;
