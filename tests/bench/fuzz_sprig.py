@@ -56,7 +56,7 @@ def main() -> int:
             program.write_text(mutate(chance, chance.choice(seeds), chance.choice(seeds)))
             edition = chance.choice(["2015", "2021"])
             runs += 1
-            if not survives(arguments.sprig, program, edition):
+            if not survives(arguments.sprig.resolve(), program, edition):
                 failures += 1
                 Path(f"failure-{arguments.seed}-{runs}-{edition}.rs").write_text(
                     program.read_text()
