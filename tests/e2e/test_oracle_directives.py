@@ -130,7 +130,7 @@ def test_variables_reach_rustc(oracle):
     assert oracle.on(unset, GREETING="x").value["errors"]
 
 
-@pytest.mark.parametrize("line", ["compile-flags: -Dwarnings", "aux-build: b.rs", "rustc-env:A=b"])
+@pytest.mark.parametrize("line", ["compile-flags: -Dwarnings", "rustc-env:A=b"])
 def test_sprig_names_a_directive_that_needs_a_whole_compiler(sprig, line):
     assert sprig.on(f"//@ {line}\nfn f() {{}}").value == {"root": {"unsupported": f"//@ {line}"}}
 

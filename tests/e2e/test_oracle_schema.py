@@ -46,8 +46,9 @@ def test_our_fixtures_are_valid_and_have_no_placeholder(validator, oracle, repo)
         assert "root" in run.value or entry.parent.name != "language", run.stderr
 
 
-def test_sprig_is_valid_with_its_placeholders(validator, build, repo):
-    entries = sorted(repo.glob("fixtures/rust/language/*.rs"))
+def test_sprig_is_valid_with_its_placeholders(validator, build, repo, tmp_path):
+    (tmp_path / "a.rs").write_text('fn main() { unsafe { std::arch::asm!("nop") } }')
+    entries = [tmp_path / "a.rs", *sorted(repo.glob("fixtures/rust/language/*.rs"))]
     texts = [subprocess.check_output([build / "sprig", entry]) for entry in entries]
     assert any(b'"unsupported"' in text for text in texts)
     assert [faults(validator, json.loads(text)) for text in texts] == [[]] * len(entries)

@@ -16,6 +16,7 @@ def misses(lab):
     return int(re.search(r"misses +(\d+)", lab.run("cache").stdout)[1])
 
 
+@pytest.mark.once
 def test_another_checkout_and_home_run_nothing_but_another_rustc_does(lab, repo, build):
     sysroot = sh("rustc --print sysroot").stdout.strip()
 
@@ -39,7 +40,8 @@ def test_another_checkout_and_home_run_nothing_but_another_rustc_does(lab, repo,
     assert lab.check("-v").stdout == report and misses(lab) == runs
     (second / "tools/rustc").unlink()
     lab.script("rustc", f'exec {sysroot}/bin/rustc "$@"').rename(second / "tools/rustc")
-    assert lab.check("-v").stdout == report and misses(lab) == runs + runs // 2
+    # sprig runs again too, as it takes the standard library from that rustc.
+    assert lab.check("-v").stdout == report and misses(lab) == 2 * runs
 
 
 def test_a_read_only_cache_stands_behind_your_own(lab):
