@@ -216,7 +216,7 @@ def test_our_fixtures_mount_as_they_are(lab, repo):
     shutil.rmtree(lab.corpus)
     shutil.copytree(repo / "fixtures/rust/directives", lab.corpus)
     mnt = lab.mount()
-    expected = dict(revisions="agree", edition="agree", only_windows="skip", aux_build="differ")
+    expected = dict(revisions="agree", edition="agree", only_windows="skip", aux_build="agree")
     found = {name: (mnt / f"{name}.rs/.verdict/status").read_text().strip() for name in expected}
     assert found == expected
     assert "unsupported" not in (mnt / "aux_build.rs/oracle.json").read_text()
