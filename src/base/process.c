@@ -45,8 +45,9 @@ static VfProcess *watch(const VfCommand *command, pid_t pid, int out, int err)
 {
     VfProcess *process = g_new0(VfProcess, 1);
     *process = (VfProcess){.command = *command, .pid = pid, .output = g_new0(VfOutput, 1)};
+    const VfLauncher *launcher = command->supervisor.launcher;
     int fds[WATCHED] = {out, err, (int)syscall(SYS_pidfd_open, pid, 0),
-                        command->supervisor ? command->supervisor->listener : -1,
+                        launcher ? vf_launcher_listener(launcher) : -1,
                         command->cancel_fd ? command->cancel_fd : -1};
     for (int i = 0; i < WATCHED; i++)
         process->watched[i] = (struct pollfd){.fd = fds[i], .events = POLLIN};
@@ -71,18 +72,16 @@ VfProcess *vf_process_start(const VfCommand *command, GError **error)
     VF_AUTO_FD int in = open(input, O_RDONLY | O_CLOEXEC);
     int out[2] = {-1, -1}, err[2] = {-1, -1};
     pid_t pid = -1;
-    if (command->supervisor)
-        command->supervisor->listener = -1;
-    if (in >= 0 && pipe2(out, O_CLOEXEC) == 0 && pipe2(err, O_CLOEXEC) == 0)
-        pid =
-            vf_spawn(command, program, (int[]){in, out[1], (command->merge_stderr ? out : err)[1]});
+    if (in >= 0 && pipe2(out, O_CLOEXEC) == 0 && pipe2(err, O_CLOEXEC) == 0) {
+        VfLaunch launch = {command, program, {in, out[1], (command->merge_stderr ? out : err)[1]}};
+        VfLauncher *launcher = command->supervisor.launcher;
+        pid = launcher ? vf_launcher_spawn(launcher, &launch) : vf_spawn(&launch, 0);
+    }
     vf_close_fd(&out[1]);
     vf_close_fd(&err[1]);
     if (pid > 0)
         return watch(command, pid, out[0], err[0]);
     vf_fail_errno(error, "%s", in < 0 ? input : command->argv[0]);
-    if (command->supervisor)
-        vf_close_fd(&command->supervisor->listener);
     vf_close_fd(&out[0]);
     vf_close_fd(&err[0]);
     return NULL;
@@ -157,14 +156,10 @@ static int poll_timeout(const VfProcess *process)
 
 static void serve_call(VfProcess *process)
 {
-    struct pollfd *calls = &process->watched[CALLS];
-    const VfSupervisor *supervisor = process->command.supervisor;
-    if (calls->revents & POLLIN) {
+    const struct pollfd *calls = &process->watched[CALLS];
+    const VfSupervisor *supervisor = &process->command.supervisor;
+    if (calls->revents & POLLIN)
         supervisor->serve(calls->fd, supervisor->data);
-    } else if (calls->revents) {
-        close(calls->fd);
-        calls->fd = -1;
-    }
 }
 
 static VfEnding await(VfProcess *process)
@@ -195,6 +190,8 @@ VfOutput *vf_process_finish(VfProcess *process)
     int status = 0;
     while (waitpid(process->pid, &status, 0) < 0 && errno == EINTR)
         continue;
+    output->group_lingers =
+        process->command.own_group && (kill(-process->pid, 0) == 0 || errno != ESRCH);
     drain(process, OUT);
     drain(process, ERR);
     if (has_flooded(process))
@@ -208,7 +205,7 @@ VfOutput *vf_process_finish(VfProcess *process)
         g_autofree char *gap = g_strdup_printf("\n[%zu bytes left out]\n", process->stderr_dropped);
         g_string_insert(output->err, process->command.stderr_limit / 2, gap);
     }
-    for (int i = OUT; i <= CALLS; i++)
+    for (int i = OUT; i <= EXIT; i++)
         vf_close_fd(&process->watched[i].fd);
     g_free(process);
     return output;

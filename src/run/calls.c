@@ -171,6 +171,8 @@ void vf_trail_serve(int listener, void *data)
         stop.trail->is_blind = true;
     else if (call->kind == CALL_SIGACTION)
         make_calls_restart(&stop);
+    else if (call->kind == CALL_REGROUP)
+        stop.trail->left_group = true;
     else if (call->kind != CALL_OTHER)
         note_call(&stop, call);
     struct seccomp_notif_resp answer = {.id = request.id,

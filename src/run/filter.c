@@ -27,7 +27,8 @@ static const Call CALLS[] = {
     {"mkdirat", CALL_MKDIR, 1, 2},       {"rename", CALL_MOVE, 0, 1},
     {"renameat", CALL_MOVE, 1, 2},       {"renameat2", CALL_MOVE, 1, 2},
     {"link", CALL_LINK, 0, 1},           {"linkat", CALL_LINK, 1, 2},
-    {"rt_sigaction", CALL_SIGACTION},
+    {"rt_sigaction", CALL_SIGACTION},    {"setsid", CALL_REGROUP},
+    {"setpgid", CALL_REGROUP},
 };
 
 static const Call OTHER_CALL = {"", CALL_OTHER};
@@ -39,12 +40,13 @@ enum {
 
 static int add_rule(scmp_filter_ctx rules, const Call *call, int number, guint32 pass)
 {
+    /* The calls that start a command come while we wait for its start, and can't be answered. */
+    struct scmp_arg_cmp lacks_pass = SCMP_A5(SCMP_CMP_NE, pass);
     if (call->kind == CALL_SIGACTION)
-        return seccomp_rule_add(rules, SCMP_ACT_NOTIFY, number, 2, SCMP_A0(SCMP_CMP_EQ, SIGCHLD),
-                                SCMP_A1(SCMP_CMP_NE, 0));
-    /* The first execve comes while we still wait for it, and could not be answered. */
-    if (g_str_equal(call->name, "execve"))
-        return seccomp_rule_add(rules, SCMP_ACT_NOTIFY, number, 1, SCMP_A5(SCMP_CMP_NE, pass));
+        return seccomp_rule_add(rules, SCMP_ACT_NOTIFY, number, 3, SCMP_A0(SCMP_CMP_EQ, SIGCHLD),
+                                SCMP_A1(SCMP_CMP_NE, 0), lacks_pass);
+    if (g_strv_contains((const char *[]){"setsid", "chdir", "execve", NULL}, call->name))
+        return seccomp_rule_add(rules, SCMP_ACT_NOTIFY, number, 1, lacks_pass);
     /* With AT_EMPTY_PATH, this is how the C library spells fstat. */
     if (call->kind == CALL_STAT && call->flags)
         return seccomp_rule_add(rules, SCMP_ACT_NOTIFY, number, 1,
@@ -66,8 +68,7 @@ static bool export_program(scmp_filter_ctx rules, struct sock_fprog *program)
 
 static bool add_rules(scmp_filter_ctx rules, Filter *filter)
 {
-    /* A 32-bit program is stopped at every call: rules for it would slow the start of all others.
-     */
+    /* A program for another architecture, such as a 32-bit one, is stopped at every call. */
     int failure = seccomp_attr_set(rules, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_NOTIFY);
     /* A tree of tests. On each install, the kernel tries the filter on every system call. */
     failure |= seccomp_attr_set(rules, SCMP_FLTATR_CTL_OPTIMIZE, 2);

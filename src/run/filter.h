@@ -21,6 +21,7 @@ typedef enum {
     CALL_MOVE, /* the second path, or folder and path, follows the first */
     CALL_LINK, /* likewise */
     CALL_SIGACTION,
+    CALL_REGROUP,
     CALL_OTHER,
 } CallKind;
 

@@ -26,6 +26,7 @@ VfRunner *vf_runner_new(VfDisk *disk, const char *memo)
     runner->cancel_fd = eventfd(0, EFD_CLOEXEC);
     runner->scratch_lock = -1;
     runner->spare_scratch = g_ptr_array_new_with_free_func(g_free);
+    runner->spare_launchers = g_ptr_array_new_with_free_func((GDestroyNotify)vf_launcher_free);
     runner->tools = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)vf_tool_unref);
     runner->mentions = g_hash_table_new_full(vf_hash_key, vf_hash_key_equal, g_free, NULL);
     runner->libraries = g_hash_table_new_full(vf_hash_key, vf_hash_key_equal, g_free, g_free);
@@ -35,6 +36,7 @@ VfRunner *vf_runner_new(VfDisk *disk, const char *memo)
 void vf_runner_free(VfRunner *runner)
 {
     vf_scratch_remove_all(runner);
+    g_ptr_array_unref(runner->spare_launchers);
     vf_filter_free(runner->filter);
     g_hash_table_unref(runner->tools);
     g_hash_table_unref(runner->mentions);
@@ -60,18 +62,35 @@ static const Filter *get_filter(VfRunner *runner)
     return runner->filter;
 }
 
+static VfLauncher *take_launcher(VfRunner *runner)
+{
+    const Filter *filter = get_filter(runner);
+    g_mutex_lock(&runner->lock);
+    GPtrArray *spares = runner->spare_launchers;
+    VfLauncher *spare = spares->len ? g_ptr_array_steal_index(spares, spares->len - 1) : NULL;
+    g_mutex_unlock(&runner->lock);
+    return spare || !filter ? spare : vf_launcher_new(&filter->program, filter->pass);
+}
+
+static void give_back_launcher(VfRunner *runner, VfLauncher *launcher)
+{
+    VF_LOCK_TO_END_OF_BLOCK(&runner->lock);
+    g_ptr_array_add(runner->spare_launchers, launcher);
+}
+
 static VfOutput *run_observed(VfCommand command, Trail *trail, GError **error)
 {
-    const Filter *filter = get_filter(trail->runner);
-    VfSupervisor supervisor = {.serve = vf_trail_serve, .data = trail, .listener = -1};
-    if (filter) {
-        supervisor.filter = &filter->program;
-        supervisor.pass = filter->pass;
-        command.supervisor = &supervisor;
-    }
+    VfLauncher *launcher = take_launcher(trail->runner);
+    command.supervisor = (VfSupervisor){launcher, vf_trail_serve, trail};
+    command.own_group = true;
     vf_trail_exec(trail, command.program);
     VfOutput *output = vf_process_run(&command, error);
-    trail->is_blind |= supervisor.listener < 0;
+    trail->is_blind |= !launcher;
+    /* What outlives this run would be taken for a part of the launcher's next. */
+    if (output && !output->group_lingers && !trail->left_group && !trail->is_blind)
+        give_back_launcher(trail->runner, launcher);
+    else if (launcher)
+        vf_launcher_free(launcher);
     return output;
 }
 
@@ -145,7 +164,6 @@ static VfResult *run_in(VfRunner *runner, const VfJob *job, const char *scratch,
         .timeout = config->timeout,
         .stdout_limit = VF_OUTPUT_LIMIT,
         .stderr_limit = VF_STDERR_LIMIT,
-        .own_group = true,
         .cancel_fd = runner->cancel_fd,
     };
     g_autoptr(GError) error = NULL;

@@ -17,6 +17,7 @@ struct VfRunner {
     GHashTable *libraries; /* hash of the loader's index and a name → VfHash */
     Filter *filter;
     bool tried_filter;
+    GPtrArray *spare_launchers;
     gsize observes; /* 0 until known, then 1 + the answer */
     char *scratch;
     GPtrArray *spare_scratch;

@@ -16,6 +16,7 @@ typedef struct {
     GHashTable *seen[VF_ASK_COUNT]; /* path → Sighting */
     GHashTable *written; /* absolute path → its stamp before, or NULL if surely changed */
     bool changed_folder; /* some process has left the config's folder */
+    bool left_group;     /* some process may be beyond the kill that ends the run */
     bool made_link;
     int links_followed; /* in a row, just now */
     bool is_blind;      /* some call could not be read */

@@ -5,28 +5,33 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-/* Answers the system calls that a seccomp filter stops, in the command and all that it starts. */
+/* Starts commands, one at a time, under a seccomp filter: a struct sock_fprog that lets setsid,
+ * chdir, rt_sigaction and execve through if their sixth argument is `pass`. NULL if the system
+ * refuses. Once it is freed, the stopped calls of any process that is left fail. */
+typedef struct VfLauncher VfLauncher;
+VfLauncher *vf_launcher_new(const void *filter, guint32 pass);
+void vf_launcher_free(VfLauncher *launcher);
+
+/* Answers the system calls that the filter stops, in all that the launcher has ever started. */
 typedef struct {
-    const void *filter; /* a struct sock_fprog */
-    guint32 pass;       /* the filter must let an execve through whose sixth argument is this */
+    VfLauncher *launcher;
     void (*serve)(int listener, void *data);
     void *data;
-    int listener; /* set by the start: negative if the system refused, and the command ran anyway */
 } VfSupervisor;
 
 typedef struct {
-    const char *const *argv;  /* never given to a shell */
-    const char *program;      /* the file to run; NULL looks argv[0] up in our own PATH */
-    const char *const *envp;  /* NULL: our own */
-    const char *cwd;          /* NULL: our own */
-    const char *stdin_path;   /* NULL: no input */
-    double timeout;           /* in seconds; 0: none */
-    size_t stdout_limit;      /* past it the command is ended; 0: none */
-    size_t stderr_limit;      /* past it only the start and the end are kept; 0: none */
-    bool merge_stderr;        /* into stdout */
-    bool own_group;           /* lead a process group, all of which ends when the command does */
-    int cancel_fd;            /* when it turns readable the command is ended; 0: none */
-    VfSupervisor *supervisor; /* may be NULL */
+    const char *const *argv; /* never given to a shell */
+    const char *program;     /* the file to run; NULL looks argv[0] up in our own PATH */
+    const char *const *envp; /* NULL: our own */
+    const char *cwd;         /* NULL: our own */
+    const char *stdin_path;  /* NULL: no input */
+    double timeout;          /* in seconds; 0: none */
+    size_t stdout_limit;     /* past it the command is ended; 0: none */
+    size_t stderr_limit;     /* past it only the start and the end are kept; 0: none */
+    bool merge_stderr;       /* into stdout */
+    bool own_group;          /* lead a process group, all of which ends when the command does */
+    int cancel_fd;           /* when it turns readable the command is ended; 0: none */
+    VfSupervisor supervisor; /* none without a launcher */
 } VfCommand;
 
 typedef enum {
@@ -41,6 +46,7 @@ typedef struct {
     VfEnding ending;
     int code;
     GString *out, *err;
+    bool group_lingers; /* some of its own group were killed, and may not be gone yet */
 } VfOutput;
 
 void vf_output_free(VfOutput *output);
