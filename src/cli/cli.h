@@ -82,6 +82,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, vf_session_close)
 /* Splits the operands into a corpus, which it returns, and the session's paths. */
 char *vf_find_corpus(Session *session, const Options *options);
 
+/* A path is taken from the corpus first, and then from the working directory. NULL if it is none.
+ */
+VfPlace *vf_place_named(VfSuite *suite, const char *operand);
+
+/* Whether an operand covers the fixture at `path`, which need not exist. */
+bool vf_operand_picks(VfSuite *suite, const char *operand, const char *path);
+
 /* Takes the session's census anew. */
 bool vf_select_fixtures(Session *session, GError **error);
 

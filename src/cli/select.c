@@ -1,90 +1,30 @@
-/* Turns operands into a corpus and fixtures. */
+/* Which fixtures a command works on. */
 #include "cli.h"
 
-#include <stdlib.h>
+/* The whole corpus, for operands that are no plain fixture. It is walked once for all of them. */
+typedef struct {
+    VfCensus *census;
+    GPtrArray *leftovers;
+} Whole;
 
-static bool has_config(const char *folder)
+static void clear_whole(Whole *whole)
 {
-    g_autofree char *file = vf_path_join(folder, VF_CONFIG_NAME);
-    g_autofree char *list = vf_path_join(folder, VF_KNOWN_NAME);
-    return g_file_test(file, G_FILE_TEST_EXISTS) || g_file_test(list, G_FILE_TEST_EXISTS);
+    g_clear_pointer(&whole->leftovers, g_ptr_array_unref);
+    g_clear_pointer(&whole->census, vf_census_free);
 }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Whole, clear_whole)
 
-/* Links are resolved in the folders above only, as a fixture may itself be a link. */
-static char *absolute_path(const char *operand)
+static VfCensus *whole_census(VfSuite *suite, Whole *whole)
 {
-    g_autofree char *clean = g_canonicalize_filename(operand, NULL);
-    g_autofree char *above = g_path_get_dirname(clean);
-    g_autofree char *real = realpath(above, NULL);
-    return vf_path_join(real ? real : above, strrchr(clean, '/') + 1);
-}
-
-static bool is_fixture_folder(const char *above, const char *name)
-{
-    g_autoptr(VfDisk) disk = vf_disk_new(false);
-    g_autoptr(VfSuite) suite = vf_suite_open(above, disk, NULL);
-    g_autoptr(VfPlace) place = suite ? vf_suite_find(suite, name) : NULL;
-    return place && (place->entry || place->forked_entry);
-}
-
-/* For an operand that is a fixture, or a file of one: the folder of its config, or else its own. */
-static char *corpus_around(const char *operand)
-{
-    g_autofree char *path = absolute_path(operand);
-    g_autofree char *above = g_path_get_dirname(path);
-    /* It may be a fixture's variant, which is not on disk. */
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return g_file_test(above, G_FILE_TEST_EXISTS) ? corpus_around(above) : NULL;
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
-        (has_config(path) || !is_fixture_folder(above, strrchr(path, '/') + 1)))
-        return NULL;
-    g_autofree char *folder = g_strdup(above);
-    for (char *slash; !has_config(folder); *slash = '\0')
-        if ((slash = strrchr(folder, '/')) == folder)
-            return g_steal_pointer(&above);
-    return g_steal_pointer(&folder);
-}
-
-char *vf_find_corpus(Session *session, const Options *options)
-{
-    char *around = corpus_around(options->operands[0]);
-    session->paths = g_ptr_array_new_with_free_func(g_free);
-    for (int i = around ? 0 : 1; i < options->operand_count; i++)
-        g_ptr_array_add(session->paths, around ? absolute_path(options->operands[i])
-                                               : g_strdup(options->operands[i]));
-    return around ? around : g_strdup(options->operands[0]);
-}
-
-/* A file in a fixture's folder stands for the fixture. */
-static VfPlace *place_at(VfSuite *suite, const char *absolute)
-{
-    const char *inside = vf_path_below(absolute, vf_suite_root(suite));
-    g_autofree char *path = g_strdup(inside);
-    VfPlace *place = path ? vf_suite_find(suite, path) : NULL;
-    for (char *slash; path && !place && g_file_test(absolute, G_FILE_TEST_EXISTS) &&
-                      (slash = strrchr(path, '/'));) {
-        *slash = '\0';
-        g_autoptr(VfPlace) above = vf_suite_find(suite, path);
-        if (above)
-            return above->entry || above->forked_entry ? g_steal_pointer(&above) : NULL;
+    if (!whole->census) {
+        g_autoptr(VfPlace) root = vf_suite_find(suite, "");
+        vf_suite_walk(suite, root, whole->census = vf_census_new());
     }
-    return place;
+    return whole->census;
 }
 
-/* A path is taken from the corpus first, and then from the working directory. */
-static VfPlace *place_named(VfSuite *suite, const char *operand)
+static void add_matches(VfSuite *suite, const VfCensus *all, const char *glob, VfCensus *census)
 {
-    g_autofree char *from_corpus = g_canonicalize_filename(operand, vf_suite_root(suite));
-    g_autofree char *from_here = absolute_path(operand);
-    VfPlace *place = place_at(suite, from_corpus);
-    return place ? place : place_at(suite, from_here);
-}
-
-static void add_matches(VfSuite *suite, const char *glob, VfCensus *census)
-{
-    g_autoptr(VfPlace) root = vf_suite_find(suite, "");
-    g_autoptr(VfCensus) all = vf_census_new();
-    vf_suite_walk(suite, root, all);
     for (guint i = 0; i < all->places->len; i++)
         if (vf_glob_covers(glob, ((VfPlace *)all->places->pdata[i])->path))
             vf_suite_walk(suite, all->places->pdata[i], census);
@@ -117,17 +57,6 @@ static bool check_configs(const VfCensus *census, GError **error)
     return true;
 }
 
-static bool picks(VfSuite *suite, const char *operand, const char *path)
-{
-    g_autofree char *source = vf_path_join(vf_suite_root(suite), path);
-    g_autofree char *from_corpus = g_canonicalize_filename(operand, vf_suite_root(suite));
-    g_autofree char *from_here = absolute_path(operand);
-    bool is_from_here =
-        !g_file_test(from_corpus, G_FILE_TEST_EXISTS) && vf_path_below(source, from_here);
-    return vf_path_below(source, from_corpus) || is_from_here ||
-           (strpbrk(operand, "*?[") && vf_glob_covers(operand, path));
-}
-
 /* By the path alone, so that every machine agrees, and a new fixture moves no other. */
 static bool falls_in_shard(const Session *session, const char *path)
 {
@@ -147,7 +76,8 @@ GPtrArray *vf_select_leftovers(Session *session, const VfRatchet *ratchet)
         GStrv variants = session->options->variants;
         bool is_picked = !session->paths->len;
         for (guint j = 0; j < session->paths->len; j++)
-            is_picked |= picks(vf_engine_suite(session->engine), session->paths->pdata[j], path);
+            is_picked |=
+                vf_operand_picks(vf_engine_suite(session->engine), session->paths->pdata[j], path);
         if (!is_picked || !falls_in_shard(session, path) ||
             (variants && !(slash && g_strv_contains((const char *const *)variants, slash + 1))))
             g_ptr_array_remove_index(leftovers, i);
@@ -156,19 +86,20 @@ GPtrArray *vf_select_leftovers(Session *session, const VfRatchet *ratchet)
 }
 
 /* If so, adds the config that still lists it to the census. */
-static bool names_leftover(Session *session, const char *operand)
+static bool names_leftover(Session *session, Whole *whole, const char *operand)
 {
     VfSuite *suite = vf_engine_suite(session->engine);
-    g_autoptr(VfPlace) root = vf_suite_find(suite, "");
-    g_autoptr(VfCensus) all = vf_census_new();
-    vf_suite_walk(suite, root, all);
-    g_autoptr(VfRatchet) ratchet = vf_ratchet_open(all, false, NULL);
-    g_autoptr(GPtrArray) leftovers =
-        ratchet ? vf_find_leftovers(session->engine, ratchet, all) : NULL;
+    if (!whole->leftovers) {
+        VfCensus *all = whole_census(suite, whole);
+        g_autoptr(VfRatchet) ratchet = vf_ratchet_open(all, false, NULL);
+        if (!ratchet)
+            return false;
+        whole->leftovers = vf_find_leftovers(session->engine, ratchet, all);
+    }
     bool is_named = false;
-    for (guint i = 0; leftovers && i < leftovers->len; i++) {
-        const VfLeftover *leftover = leftovers->pdata[i];
-        if (!picks(suite, operand, leftover->fixture))
+    for (guint i = 0; i < whole->leftovers->len; i++) {
+        const VfLeftover *leftover = whole->leftovers->pdata[i];
+        if (!vf_operand_picks(suite, operand, leftover->fixture))
             continue;
         is_named = true;
         if (!g_ptr_array_find(session->census->configs, leftover->config, NULL))
@@ -232,18 +163,19 @@ bool vf_select_fixtures(Session *session, GError **error)
     VfSuite *suite = vf_engine_suite(session->engine);
     g_clear_pointer(&session->census, vf_census_free);
     VfCensus *census = session->census = vf_census_new();
+    g_auto(Whole) whole = {0};
     for (guint i = 0; i < MAX(session->paths->len, 1); i++) {
         const char *operand = session->paths->len ? session->paths->pdata[i] : ".";
-        g_autoptr(VfPlace) place = place_named(suite, operand);
+        g_autoptr(VfPlace) place = vf_place_named(suite, operand);
         guint before = census->places->len;
         if (place)
             vf_suite_walk(suite, place, census);
         else if (strpbrk(operand, "*?["))
-            add_matches(suite, operand, census);
+            add_matches(suite, whole_census(suite, &whole), operand, census);
         if (!check_configs(census, error))
             return false;
-        if (census->places->len > before ||
-            (session->allows_gone && session->paths->len && names_leftover(session, operand)))
+        if (census->places->len > before || (session->allows_gone && session->paths->len &&
+                                             names_leftover(session, &whole, operand)))
             continue;
         for (guint j = 0; j < census->left_out->len; j++)
             vf_warn("left out %s", (char *)census->left_out->pdata[j]);
