@@ -163,25 +163,32 @@ static bool has_hidden_item(const Lowering *l)
     return false;
 }
 
-static RrNode *lower_root(Program *program, Library *library, GHashTable *callees,
-                          GHashTable *missed)
+Lowering lowering_start(Program *program, Library *library)
 {
-    g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) externals = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) derives = g_hash_table_new(NULL, NULL);
-    Lowering l = {.arena = program->compiler->arena,
-                  .program = program,
-                  .hir = program->hir,
-                  .library = library,
-                  .shown = shown,
-                  .externals = externals,
-                  .callees = callees,
-                  .missed = missed,
-                  .derives = derives,
-                  .item = program->hir->root};
-    RrNode *root = with_members(&l, declare(&l, RR_ROOT, l.item));
-    if (has_hidden_item(&l))
-        rr_push(l.arena, root, RR_F_ITEMS, placeholder(&l, "item inside code that is not shown"));
+    return (Lowering){.arena = program->compiler->arena,
+                      .program = program,
+                      .hir = program->hir,
+                      .library = library,
+                      .shown = g_hash_table_new(NULL, NULL),
+                      .externals = g_hash_table_new(g_str_hash, g_str_equal),
+                      .callees = g_hash_table_new(g_str_hash, g_str_equal),
+                      .missed = g_hash_table_new(g_str_hash, g_str_equal),
+                      .derives = g_hash_table_new(NULL, NULL),
+                      .item = program->hir->root};
+}
+
+void lowering_clear(Lowering *l)
+{
+    GHashTable *tables[] = {l->shown, l->externals, l->callees, l->missed, l->derives};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        g_hash_table_unref(tables[i]);
+}
+
+static RrNode *lower_root(Lowering *l)
+{
+    RrNode *root = with_members(l, declare(l, RR_ROOT, l->item));
+    if (has_hidden_item(l))
+        rr_push(l->arena, root, RR_F_ITEMS, placeholder(l, "item inside code that is not shown"));
     return root;
 }
 
@@ -194,10 +201,12 @@ static gboolean is_key_of(gpointer key, gpointer value G_GNUC_UNUSED, gpointer t
  * pass knows every path. */
 RrNode *lower_program(Program *program, Library *library)
 {
-    g_autoptr(GHashTable) callees = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) missed = g_hash_table_new(g_str_hash, g_str_equal);
-    RrNode *root = lower_root(program, library, callees, missed);
-    return g_hash_table_find(missed, is_key_of, callees)
-               ? lower_root(program, library, callees, missed)
-               : root;
+    g_auto(Lowering) first = lowering_start(program, library);
+    RrNode *root = lower_root(&first);
+    if (!g_hash_table_find(first.missed, is_key_of, first.callees))
+        return root;
+    g_auto(Lowering) second = lowering_start(program, library);
+    g_hash_table_unref(second.callees);
+    second.callees = g_hash_table_ref(first.callees);
+    return lower_root(&second);
 }

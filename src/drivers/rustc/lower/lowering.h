@@ -27,6 +27,11 @@ typedef struct {
     const JumpTarget *targets;
 } Lowering;
 
+/* The scope of the crate's root. It owns the tables, which its copies borrow. */
+Lowering lowering_start(Program *program, Library *library);
+void lowering_clear(Lowering *l);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lowering, lowering_clear)
+
 /* A THIR expression. */
 typedef struct {
     const ThirBody *body;

@@ -15,21 +15,7 @@ static const char *crate_name(VfArena *arena, const char *file)
 static RrNode *narrow(Program *program, Library *library, GPtrArray *gaps)
 {
     VfArena *arena = program->compiler->arena;
-    g_autoptr(GHashTable) externals = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) callees = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) missed = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) derives = g_hash_table_new(NULL, NULL);
-    Lowering l = {.arena = arena,
-                  .program = program,
-                  .hir = program->hir,
-                  .library = library,
-                  .shown = shown,
-                  .externals = externals,
-                  .callees = callees,
-                  .missed = missed,
-                  .derives = derives,
-                  .item = program->hir->root};
+    g_auto(Lowering) l = lowering_start(program, library);
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) locals = g_hash_table_new(NULL, NULL);
