@@ -50,6 +50,10 @@ typedef struct {
 VfList vf_find_differences(VfArena *arena, const VfResult *const results[VF_SIDES],
                            const char *const patterns[VF_SIDES]);
 
+/* "the oracle" or "the subject", whatever the config calls it. */
+const char *vf_side_phrase(VfSide side);
+const char *vf_left_out_phrase(VfArena *arena, VfSide side, const char *what);
+
 /* What a side's notes say that it left out, a string each. */
 VfList vf_placeholders_of(VfArena *arena, const VfResult *result);
 

@@ -146,14 +146,19 @@ char *vf_path_join(const char *folder, const char *name)
     return g_strconcat(folder, needs_slash ? "/" : "", name, NULL);
 }
 
+void vf_path_go_up(char *absolute)
+{
+    char *slash = strrchr(absolute, '/');
+    slash[slash == absolute] = '\0';
+}
+
 char *vf_path_relative(const char *path, const char *folder)
 {
     g_autofree char *common = g_strdup(folder);
     GString *way = g_string_new(NULL);
     const char *rest;
     while (!(rest = vf_path_below(path, common))) {
-        char *slash = strrchr(common, '/');
-        slash[slash == common] = '\0';
+        vf_path_go_up(common);
         g_string_append(way, way->len ? "/.." : "..");
     }
     if (way->len && *rest)

@@ -9,7 +9,15 @@ enum {
     LONGEST_KIND = 60
 };
 
-static const char *const SIDE_NAMES[] = {"the oracle", "the subject"};
+const char *vf_side_phrase(VfSide side)
+{
+    return side == VF_ORACLE ? "the oracle" : "the subject";
+}
+
+const char *vf_left_out_phrase(VfArena *arena, VfSide side, const char *what)
+{
+    return vf_arena_printf(arena, "%s left out: %s", vf_side_phrase(side), what);
+}
 
 typedef struct {
     VfDifference difference;
@@ -150,7 +158,7 @@ static bool try_wrapper(Search *search, Pair pair, VfSide side)
     if (!inner)
         return false;
     add(search, pair,
-        vf_arena_printf(search->arena, "only %s has `%s` around a node", SIDE_NAMES[side],
+        vf_arena_printf(search->arena, "only %s has `%s` around a node", vf_side_phrase(side),
                         key_of(search, outer->first)));
     compare(search, side ? (Pair){other, inner} : (Pair){inner, other});
     return true;
@@ -168,9 +176,7 @@ static void add_unlike(Search *search, Pair pair)
     note_numbers(search, pair.b);
     for (int side = 0; side < VF_SIDES; side++)
         if (placeholders[side])
-            add(search, pair,
-                vf_arena_printf(search->arena, "%s left out: %s", SIDE_NAMES[side],
-                                placeholders[side]));
+            add(search, pair, vf_left_out_phrase(search->arena, side, placeholders[side]));
     if (has_placeholder)
         return;
     VfDifference *difference = &add(search, pair, "")->difference;

@@ -11,8 +11,6 @@ enum {
 /* Part of the key, so that a release which finds differences in another way finds them anew. */
 #define ANALYSIS "findings 1"
 
-static const char *const SIDE_NAMES[] = {"the oracle", "the subject"};
-
 char *vf_difference_text(const VfDifference *difference)
 {
     if (*difference->phrase)
@@ -39,8 +37,8 @@ static const char *failure_phrase(VfArena *arena, const VfVerdict *verdict, VfSi
 {
     const VfResult *result = verdict->answers[side].result;
     VfCrash crash = vf_find_crash(arena, result, verdict->fixture);
-    const char *start =
-        g_strchomp(vf_arena_printf(arena, "%s %s", SIDE_NAMES[side], gist(arena, result->reason)));
+    const char *start = g_strchomp(
+        vf_arena_printf(arena, "%s %s", vf_side_phrase(side), gist(arena, result->reason)));
     if (*crash.file && result->life != VF_TOO_SLOW)
         return vf_arena_printf(arena, "%s at %s:%s", start, crash.file, crash.line);
     return *crash.message && result->life != VF_TOO_SLOW
@@ -65,8 +63,8 @@ VfList vf_differences_of(VfArena *arena, const VfVerdict *verdict)
         for (guint i = 0; i < MAX(names.len, 1); i++)
             add_phrase(
                 arena, &list,
-                vf_arena_printf(arena, "%s left out: %s", SIDE_NAMES[side],
-                                names.len ? (const char *)names.at[i] : sides[side].partial));
+                vf_left_out_phrase(arena, side,
+                                   names.len ? (const char *)names.at[i] : sides[side].partial));
     }
     return list;
 }

@@ -159,8 +159,7 @@ static void anchor_upward_search(Anchoring *anchoring, const char *name)
     g_autofree char *folder = g_strdup(anchoring->work);
     bool found_none = true;
     while (folder[1]) {
-        char *slash = strrchr(folder, '/');
-        slash[slash == folder] = '\0';
+        vf_path_go_up(folder);
         g_autofree char *path = vf_path_join(folder, name);
         Sighting *step = g_hash_table_lookup(anchoring->pending, path);
         found_none &= step && step->look.type == VF_ABSENT;

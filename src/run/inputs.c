@@ -21,8 +21,7 @@ static VfLook look_above(VfRunner *runner, const char *work, const char *name, V
     g_autofree char *folder = g_strdup(work);
     VfLook look;
     do {
-        char *slash = strrchr(folder, '/');
-        slash[slash == folder] = '\0';
+        vf_path_go_up(folder);
         g_autofree char *path = vf_path_join(folder, name);
         look = vf_disk_look(runner->disk, VF_ASK_CONTENTS, path, seen);
     } while (folder[1] && look.type == VF_ABSENT);

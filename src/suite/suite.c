@@ -71,8 +71,7 @@ static const VfConfig *root_config(VfSuite *suite, VfSeen *seen)
     const VfConfig *config = config_in(suite, suite->root, seen);
     g_autofree char *folder = g_strdup(suite->root);
     while (!config && folder[1]) {
-        char *slash = strrchr(folder, '/');
-        slash[slash == folder] = '\0';
+        vf_path_go_up(folder);
         if (!is_strangers(suite, folder))
             config = config_in(suite, folder, seen);
     }

@@ -30,6 +30,9 @@ const char *vf_path_below(const char *path, const char *folder);
 /* Joins with one slash; either part may be "". */
 char *vf_path_join(const char *folder, const char *name);
 
+/* Cuts off the last name, in place. "/" stays as it is. */
+void vf_path_go_up(char *absolute);
+
 /* The way from `folder` to `path`, both absolute and clean, with ".." where needed. */
 char *vf_path_relative(const char *path, const char *folder);
 
