@@ -1,8 +1,10 @@
 /* The kernel compiles a filter each time that one is installed, which takes a tenth of a small
- * command's time. So a thread takes it on once, and then does nothing but start commands. */
+ * command's time. So one thread takes it on once, and then does nothing but start commands. Another
+ * does nothing but answer stopped calls: a poll before each would make them a third slower. */
 #include "spawn.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/seccomp.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -11,16 +13,22 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* All belongs to the thread from a post of `asked` to that of `answered`, else to its owner. */
 struct VfLauncher {
     const void *filter;
     guint32 pass;
     int listener;
-    GThread *thread;
+    GThread *starter, *answerer;
+    _Atomic bool is_ending;
+
+    /* These belong to the starter from a post of `asked` to that of `answered`. */
     sem_t asked, answered;
-    const VfLaunch *launch; /* NULL asks the thread to end */
+    const VfLaunch *launch;
     pid_t pid;
     int failure;
+
+    GMutex witness_lock;
+    VfWitness *witness;
+    void *witness_data;
 };
 
 static int install(const void *filter)
@@ -45,23 +53,59 @@ static void await(sem_t *semaphore)
         continue;
 }
 
-/* Nobody would answer a stopped call of this thread's own. So it takes no signals, and doesn't
- * even allocate: malloc may read a setting from /proc. */
-static void *start_commands(void *data)
+static void block_signals(void)
 {
-    VfLauncher *launcher = data;
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, NULL);
+}
+
+/* A stopped call of this thread's own would be taken for the command's. So it takes no signals, and
+ * doesn't even allocate: malloc may read a setting from /proc. */
+static void *start_commands(void *data)
+{
+    VfLauncher *launcher = data;
+    block_signals();
     launcher->listener = install(launcher->filter);
     for (;;) {
         sem_post(&launcher->answered);
         await(&launcher->asked);
-        if (!launcher->launch)
-            return NULL;
+        if (launcher->is_ending)
+            break;
         launcher->pid = vf_spawn(launcher->launch, launcher->pass);
         launcher->failure = errno;
     }
+    /* Before Linux 6.11, nothing but a stopped call wakes the answerer. */
+    syscall(SYS_faccessat, AT_FDCWD, "", F_OK);
+    return NULL;
+}
+
+static void show_to_witness(VfLauncher *launcher, const struct seccomp_notif *call)
+{
+    VF_LOCK_TO_END_OF_BLOCK(&launcher->witness_lock);
+    if (launcher->witness)
+        launcher->witness(call, launcher->witness_data);
+}
+
+static void *answer_calls(void *data)
+{
+    VfLauncher *launcher = data;
+    block_signals();
+    for (;;) {
+        struct seccomp_notif call = {0};
+        bool has_call = ioctl(launcher->listener, SECCOMP_IOCTL_NOTIF_RECV, &call) == 0;
+        /* ENOENT is a caller that was killed meanwhile. */
+        if (launcher->is_ending || (!has_call && errno != ENOENT && errno != EINTR))
+            break;
+        if (!has_call)
+            continue;
+        show_to_witness(launcher, &call);
+        struct seccomp_notif_resp go_on = {.id = call.id,
+                                           .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
+        ioctl(launcher->listener, SECCOMP_IOCTL_NOTIF_SEND, &go_on);
+    }
+    vf_close_fd(&launcher->listener);
+    return NULL;
 }
 
 VfLauncher *vf_launcher_new(const void *filter, guint32 pass)
@@ -70,30 +114,36 @@ VfLauncher *vf_launcher_new(const void *filter, guint32 pass)
     *launcher = (VfLauncher){.filter = filter, .pass = pass, .listener = -1};
     sem_init(&launcher->asked, 0, 0);
     sem_init(&launcher->answered, 0, 0);
-    launcher->thread = g_thread_try_new("launcher", start_commands, launcher, NULL);
-    if (launcher->thread)
+    g_mutex_init(&launcher->witness_lock);
+    launcher->starter = g_thread_try_new("starter", start_commands, launcher, NULL);
+    if (launcher->starter)
         await(&launcher->answered);
-    if (launcher->listener < 0)
+    if (launcher->listener >= 0)
+        launcher->answerer = g_thread_try_new("answerer", answer_calls, launcher, NULL);
+    if (!launcher->answerer) {
+        vf_close_fd(&launcher->listener);
         g_clear_pointer(&launcher, vf_launcher_free);
+    }
     return launcher;
 }
 
 void vf_launcher_free(VfLauncher *launcher)
 {
-    /* First, so that a stopped call fails from now on, also one that the ending thread makes. */
-    vf_close_fd(&launcher->listener);
-    launcher->launch = NULL;
+    launcher->is_ending = true;
     sem_post(&launcher->asked);
-    if (launcher->thread)
-        g_thread_join(launcher->thread);
+    g_clear_pointer(&launcher->starter, g_thread_join);
+    g_clear_pointer(&launcher->answerer, g_thread_join);
     sem_destroy(&launcher->asked);
     sem_destroy(&launcher->answered);
+    g_mutex_clear(&launcher->witness_lock);
     g_free(launcher);
 }
 
-int vf_launcher_listener(const VfLauncher *launcher)
+void vf_launcher_set_witness(VfLauncher *launcher, VfWitness *witness, void *data)
 {
-    return launcher->listener;
+    VF_LOCK_TO_END_OF_BLOCK(&launcher->witness_lock);
+    launcher->witness = witness;
+    launcher->witness_data = data;
 }
 
 pid_t vf_launcher_spawn(VfLauncher *launcher, const VfLaunch *launch)

@@ -14,7 +14,6 @@ enum {
     OUT,
     ERR,
     EXIT,
-    CALLS,
     CANCEL,
     WATCHED
 };
@@ -45,9 +44,7 @@ static VfProcess *watch(const VfCommand *command, pid_t pid, int out, int err)
 {
     VfProcess *process = g_new0(VfProcess, 1);
     *process = (VfProcess){.command = *command, .pid = pid, .output = g_new0(VfOutput, 1)};
-    const VfLauncher *launcher = command->supervisor.launcher;
     int fds[WATCHED] = {out, err, (int)syscall(SYS_pidfd_open, pid, 0),
-                        launcher ? vf_launcher_listener(launcher) : -1,
                         command->cancel_fd ? command->cancel_fd : -1};
     for (int i = 0; i < WATCHED; i++)
         process->watched[i] = (struct pollfd){.fd = fds[i], .events = POLLIN};
@@ -74,8 +71,8 @@ VfProcess *vf_process_start(const VfCommand *command, GError **error)
     pid_t pid = -1;
     if (in >= 0 && pipe2(out, O_CLOEXEC) == 0 && pipe2(err, O_CLOEXEC) == 0) {
         VfLaunch launch = {command, program, {in, out[1], (command->merge_stderr ? out : err)[1]}};
-        VfLauncher *launcher = command->supervisor.launcher;
-        pid = launcher ? vf_launcher_spawn(launcher, &launch) : vf_spawn(&launch, 0);
+        pid = command->launcher ? vf_launcher_spawn(command->launcher, &launch)
+                                : vf_spawn(&launch, 0);
     }
     vf_close_fd(&out[1]);
     vf_close_fd(&err[1]);
@@ -154,20 +151,11 @@ static int poll_timeout(const VfProcess *process)
     return (int)CLAMP((process->deadline - g_get_monotonic_time()) / 1000 + 1, 0, G_MAXINT);
 }
 
-static void serve_call(VfProcess *process)
-{
-    const struct pollfd *calls = &process->watched[CALLS];
-    const VfSupervisor *supervisor = &process->command.supervisor;
-    if (calls->revents & POLLIN)
-        supervisor->serve(calls->fd, supervisor->data);
-}
-
 static VfEnding await(VfProcess *process)
 {
     for (;;) {
         if (poll(process->watched, WATCHED, poll_timeout(process)) < 0)
             continue;
-        serve_call(process);
         for (int stream = OUT; stream <= ERR; stream++)
             if (process->watched[stream].revents)
                 read_block(process, stream);

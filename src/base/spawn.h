@@ -14,4 +14,3 @@ pid_t vf_spawn(const VfLaunch *launch, guint32 pass);
 
 /* The same, on the launcher's thread. */
 pid_t vf_launcher_spawn(VfLauncher *launcher, const VfLaunch *launch);
-int vf_launcher_listener(const VfLauncher *launcher);

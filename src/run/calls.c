@@ -1,4 +1,4 @@
-/* Reads a stopped system call into the trail, and lets it go on. */
+/* Reads a stopped system call into the trail. */
 #include "filter.h"
 #include "trail.h"
 
@@ -7,7 +7,6 @@
 #include <limits.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -160,13 +159,10 @@ static void note_call(const Stop *stop, const Call *call)
         note_second_path(stop, call);
 }
 
-void vf_trail_serve(int listener, void *data)
+void vf_trail_witness(const struct seccomp_notif *request, void *trail)
 {
-    struct seccomp_notif request = {0};
-    if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &request) != 0)
-        return;
-    Stop stop = {data, &request};
-    const Call *call = vf_filter_call(stop.trail->runner->filter, &request.data);
+    Stop stop = {trail, request};
+    const Call *call = vf_filter_call(stop.trail->runner->filter, &request->data);
     if (!call)
         stop.trail->is_blind = true;
     else if (call->kind == CALL_SIGACTION)
@@ -175,7 +171,4 @@ void vf_trail_serve(int listener, void *data)
         stop.trail->left_group = true;
     else if (call->kind != CALL_OTHER)
         note_call(&stop, call);
-    struct seccomp_notif_resp answer = {.id = request.id,
-                                        .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
-    ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &answer);
 }

@@ -40,7 +40,7 @@ enum {
 
 static int add_rule(scmp_filter_ctx rules, const Call *call, int number, guint32 pass)
 {
-    /* The calls that start a command come while we wait for its start, and can't be answered. */
+    /* The calls that start a command are ours, and not the command's. */
     struct scmp_arg_cmp lacks_pass = SCMP_A5(SCMP_CMP_NE, pass);
     if (call->kind == CALL_SIGACTION)
         return seccomp_rule_add(rules, SCMP_ACT_NOTIFY, number, 3, SCMP_A0(SCMP_CMP_EQ, SIGCHLD),

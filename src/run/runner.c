@@ -80,16 +80,20 @@ static void give_back_launcher(VfRunner *runner, VfLauncher *launcher)
 
 static VfOutput *run_observed(VfCommand command, Trail *trail, GError **error)
 {
-    VfLauncher *launcher = take_launcher(trail->runner);
-    command.supervisor = (VfSupervisor){launcher, vf_trail_serve, trail};
+    VfLauncher *launcher = command.launcher = take_launcher(trail->runner);
     command.own_group = true;
     vf_trail_exec(trail, command.program);
+    if (!launcher) {
+        trail->is_blind = true;
+        return vf_process_run(&command, error);
+    }
+    vf_launcher_set_witness(launcher, vf_trail_witness, trail);
     VfOutput *output = vf_process_run(&command, error);
-    trail->is_blind |= !launcher;
+    vf_launcher_set_witness(launcher, NULL, NULL);
     /* What outlives this run would be taken for a part of the launcher's next. */
     if (output && !output->group_lingers && !trail->left_group && !trail->is_blind)
         give_back_launcher(trail->runner, launcher);
-    else if (launcher)
+    else
         vf_launcher_free(launcher);
     return output;
 }

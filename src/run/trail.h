@@ -40,8 +40,8 @@ void vf_trail_write(Trail *trail, const char *path, bool surely);
 /* Looks again at what was read, and fills in the result's observed inputs. */
 void vf_trail_finish(Trail *trail, const VfJob *job, VfResult *result);
 
-/* A VfSupervisor's `serve`, whose data is a Trail. */
-void vf_trail_serve(int listener, void *data);
+/* Its data is a Trail. */
+VfWitness vf_trail_witness;
 
 /* Adds the sightings to the result's inputs, each under the anchor that it follows in a move. */
 void vf_anchor_inputs(VfRunner *runner, const VfJob *job, const GPtrArray *sightings,

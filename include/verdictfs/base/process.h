@@ -5,19 +5,18 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-/* Starts commands, one at a time, under a seccomp filter: a struct sock_fprog that lets setsid,
- * chdir, rt_sigaction and execve through if their sixth argument is `pass`. NULL if the system
- * refuses. Once it is freed, the stopped calls of any process that is left fail. */
+/* Starts commands, one at a time, under a seccomp filter: a struct sock_fprog that stops faccessat,
+ * and lets setsid, chdir, rt_sigaction and execve through if their sixth argument is `pass`. NULL
+ * if the system refuses. Once it is freed, the stopped calls of any process that is left fail. */
 typedef struct VfLauncher VfLauncher;
 VfLauncher *vf_launcher_new(const void *filter, guint32 pass);
 void vf_launcher_free(VfLauncher *launcher);
 
-/* Answers the system calls that the filter stops, in all that the launcher has ever started. */
-typedef struct {
-    VfLauncher *launcher;
-    void (*serve)(int listener, void *data);
-    void *data;
-} VfSupervisor;
+/* Is shown, on another thread, each stopped call of all that the launcher has ever started, before
+ * the call goes on. Setting another, or NULL, waits until the last one is out of use. */
+struct seccomp_notif;
+typedef void VfWitness(const struct seccomp_notif *call, void *data);
+void vf_launcher_set_witness(VfLauncher *launcher, VfWitness *witness, void *data);
 
 typedef struct {
     const char *const *argv; /* never given to a shell */
@@ -31,7 +30,7 @@ typedef struct {
     bool merge_stderr;       /* into stdout */
     bool own_group;          /* lead a process group, all of which ends when the command does */
     int cancel_fd;           /* when it turns readable the command is ended; 0: none */
-    VfSupervisor supervisor; /* none without a launcher */
+    VfLauncher *launcher;    /* NULL: no filter */
 } VfCommand;
 
 typedef enum {
