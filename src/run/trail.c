@@ -88,6 +88,10 @@ static char *past_own_link(const Trail *trail, VfAsk ask, const char *path)
 
 Sighting *vf_trail_read(Trail *trail, VfAsk ask, const char *path)
 {
+    /* Most calls name a path again: realpath goes over the same folders for each file in them. */
+    Sighting *known = trail->made_link ? NULL : g_hash_table_lookup(trail->seen[ask], path);
+    if (known)
+        return known;
     g_autofree char *clean = tidy(path);
     g_autofree char *beyond = trail->made_link && trail->links_followed < MOST_LINKS
                                   ? past_own_link(trail, ask, clean)

@@ -64,6 +64,8 @@ static GStrv environment(VfList changes, bool is_dump)
     }
     /* A crash would otherwise leave its report beside the fixture. */
     variables = g_environ_setenv(variables, "RUSTC_ICE", "0", TRUE);
+    /* Before glibc 2.37, the loader tries 70 more paths for libraries made for one kind of CPU. */
+    variables = g_environ_setenv(variables, "GLIBC_TUNABLES", "glibc.cpu.hwcap_mask=0", FALSE);
     return is_dump ? g_environ_setenv(variables, "RUSTC_BOOTSTRAP", "1", TRUE) : variables;
 }
 
