@@ -36,11 +36,17 @@ def cold_check(folder: Path) -> float:
 def cold(rig: Rig) -> Iterator[Figure]:
     folder = rig.rust(rig.programs)
     commands = "sed 's/.*/verdictfs-rustc --edition 2015 &\\nsprig --edition 2015 &/' ../names"
-    peer = shell(f"{commands} | xargs -P{CORES} -L1 env 2>/dev/null", folder / "corpus")
-    check = cold_check(folder)
+    xargs = f"{commands} | xargs -P{CORES} -L1 env 2>/dev/null"
+
+    def cold_grep() -> float:
+        shell("rm -rf walked", folder)
+        with mounted(folder / "corpus", "walked"):
+            return shell("grep -r differ mnt", folder)
+
+    peer, check, grep = in_turns(
+        3, lambda: shell(xargs, folder / "corpus"), lambda: cold_check(folder), cold_grep
+    )
     yield Figure(f"cold check, {rig.programs} programs / xargs", check, peer, "s", 1.2)
-    with mounted(folder / "corpus", "walked"):
-        grep = shell("grep -r differ mnt", folder)
     yield Figure("cold grep -r / cold check", grep, check, "s", 1.15)
 
 
@@ -91,7 +97,7 @@ def cat(rig: Rig) -> Iterator[Figure]:
         finally:
             shell("fusermount3 -u mnt", folder)
 
-    ours_seconds, peer_seconds = in_turns(3, ours, peer)
+    ours_seconds, peer_seconds = in_turns(9, ours, peer)
     yield Figure("warm cat, 20000 diffs / null filesystem", ours_seconds, peer_seconds, "s", 1.5)
 
 
