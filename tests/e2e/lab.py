@@ -151,8 +151,9 @@ class Lab:
 
     @staticmethod
     def answers(at):
+        # The other order could find a dead mount listed, and then the bare folder answering.
         try:
-            return is_mounted(at) and os.statvfs(at)
+            return os.statvfs(at) and is_mounted(at)
         except OSError:
             return False
 
