@@ -6,6 +6,9 @@ foreach name : ['cache', 'compare', 'config', 'json']
   test_programs += program
 endforeach
 
+test_programs += executable('null-observer', 'bench/null_observer.c', dependencies: run,
+  build_by_default: false)
+
 if fuse.found()
   test_programs += executable('null-fs', 'bench/null_fs.c', dependencies: fuse,
     build_by_default: false)

@@ -43,10 +43,15 @@ def cold(rig: Rig) -> Iterator[Figure]:
         with mounted(folder / "corpus", "walked"):
             return shell("grep -r differ mnt", folder)
 
-    peer, check, grep = in_turns(
-        3, lambda: shell(xargs, folder / "corpus"), lambda: cold_check(folder), cold_grep
+    peer, floor, check, grep = in_turns(
+        3,
+        lambda: shell(xargs, folder / "corpus"),
+        lambda: shell(f"{commands} | '{BUILD}/tests/null-observer'", folder / "corpus"),
+        lambda: cold_check(folder),
+        cold_grep,
     )
     yield Figure(f"cold check, {rig.programs} programs / xargs", check, peer, "s", 1.2)
+    yield Figure("the null observer / xargs", floor, peer, "s")
     yield Figure("cold grep -r / cold check", grep, check, "s", 1.15)
 
 
@@ -228,13 +233,8 @@ def main() -> int:
         for name in arguments.rows or ROWS:
             try:
                 for figure in ROWS[name](rig):
-                    ratio = figure.ours / figure.peer
-                    missed |= ratio > figure.target
-                    print(
-                        f"{figure.work:52} {figure.ours:8.3f} / {figure.peer:8.3f} {figure.unit:2} = {ratio:5.2f}"
-                        f"  {'within' if ratio <= figure.target else 'MISSES'} {figure.target}",
-                        flush=True,
-                    )
+                    missed |= figure.misses
+                    print(figure, flush=True)
             except Unavailable as reason:
                 print(f"{name}: skipped, as {reason}")
     return int(missed)

@@ -29,7 +29,16 @@ class Figure:
     ours: float
     peer: float
     unit: str
-    target: float
+    target: float | None = None
+
+    @property
+    def misses(self) -> bool:
+        return self.target is not None and self.ours / self.peer > self.target
+
+    def __str__(self) -> str:
+        verdict = f"  {'MISSES' if self.misses else 'within'} {self.target}" if self.target else ""
+        amounts = f"{self.ours:8.3f} / {self.peer:8.3f} {self.unit:2}"
+        return f"{self.work:52} {amounts} = {self.ours / self.peer:5.2f}{verdict}"
 
 
 def shell(script: str, cwd: Path, worst_status: int = 0) -> float:
