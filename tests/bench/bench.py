@@ -160,26 +160,34 @@ def diff(rig: Rig) -> Iterator[Figure]:
     yield Figure("diff of two 50 MB results / GNU diff", ours_seconds, peer, "s", 2.0)
 
 
-def scale(rig: Rig) -> Iterator[Figure]:
-    def measure(count: int) -> list[float]:
-        folder = rig.trivial(count)
-        first = cold_check(folder)
-        shell("rm -rf warm && mv cold warm", folder)
-        shell("/usr/bin/time -f %M -o peak verdictfs check corpus --cache warm", folder)
-        check_memory = int((folder / "peak").read_text()) * 1024 / 1e6
-        with mounted(folder / "corpus", "warm") as daemon:
-            mount_figures = [shell(CAT_ALL, folder), peak_megabytes(daemon)]
-        return [first, *in_turns(7, lambda: warm_check(folder)), check_memory, *mount_figures]
+def check_memory(folder: Path) -> float:
+    shell("/usr/bin/time -f %M -o peak verdictfs check corpus --cache warm", folder)
+    return int((folder / "peak").read_text()) * 1024 / 1e6
 
-    works = [
-        ("cold check", "s"),
-        ("warm check", "s"),
-        ("check's memory", "MB"),
-        ("warm cat", "s"),
-        ("daemon", "MB"),
-    ]
-    for (work, unit), small, large in zip(works, measure(20000), measure(200000)):
-        yield Figure(f"{work}, 200000 fixtures / 20000", large, small, unit, 12)
+
+def scale(rig: Rig) -> Iterator[Figure]:
+    large, small = rig.trivial(200000), rig.trivial(20000)
+    daemon_memory: dict[Path, float] = {}
+
+    def warm_cat(folder: Path) -> float:
+        with mounted(folder / "corpus", "warm") as daemon:
+            seconds = shell(CAT_ALL, folder)
+            daemon_memory[folder] = max(daemon_memory.get(folder, 0), peak_megabytes(daemon))
+            return seconds
+
+    def compare(work: str, unit: str, rounds: int, measure: Callable[[Path], float]) -> Figure:
+        ours, peer = in_turns(rounds, lambda: measure(large), lambda: measure(small))
+        return Figure(f"{work}, 200000 fixtures / 20000", ours, peer, unit, 12)
+
+    # The large run is too long to repeat, so a small one stands on either side of it.
+    before, between, after = cold_check(small), cold_check(large), cold_check(small)
+    yield Figure("cold check, 200000 fixtures / 20000", between, (before + after) / 2, "s", 12)
+    for folder in large, small:
+        shell("rm -rf warm && mv cold warm", folder)
+    yield compare("warm check", "s", 9, warm_check)
+    yield compare("check's memory", "MB", 1, check_memory)
+    yield compare("warm cat", "s", 3, warm_cat)
+    yield compare("daemon", "MB", 1, daemon_memory.__getitem__)
 
 
 def beside_rustc(driver: str, corpus: Path, names: list[str]) -> list[float]:
