@@ -26,9 +26,15 @@ typedef struct {
     VfList build;     /* a command's words, or none */
 } VfSideConfig;
 
+typedef struct VfGlob VfGlob;
+
+/* A line of [exclude]. */
 typedef struct {
-    const char *glob, *reason;
+    const char *text; /* the glob with its variant, as written */
+    const VfGlob *glob;
     const char *variant; /* NULL: all */
+    const char *reason;
+    bool is_negated; /* it starts with '!', and takes back what earlier lines exclude */
     int line;
 } VfExclusion;
 
@@ -52,9 +58,10 @@ VfConfig *vf_config_parse(VfArena *arena, const char *folder, const char *name,
 /* Reads "500M", "2 GiB" or "4096". */
 bool vf_parse_size(const char *text, gint64 *bytes);
 
-/* Matches a path as .gitignore would: a glob with no slash fits a name at any depth, `**` spans
- * folders, and what fits a folder fits all in it. */
-bool vf_glob_covers(const char *glob, const char *path);
+/* Matches one glob of .gitignore: one with no slash fits a name at any depth, `**` spans folders,
+ * and what fits a folder fits all in it. The path counts as a folder, as a fixture is in the mount.
+ */
+bool vf_glob_covers(const char *text, const char *path);
 
 /* A folder or a fixture of the corpus. Immutable and counted. */
 typedef struct {

@@ -40,16 +40,6 @@ static bool enter_section(Parser *parser, char *header)
     return refuse_unknown(parser, "section", name, known);
 }
 
-static bool add_exclusion(Parser *parser, const char *glob, const char *reason)
-{
-    if (!*reason)
-        return vf_fail(parser->error, "excluding '%s' needs a reason: write 'GLOB = reason'", glob);
-    VfExclusion *exclusion = VF_NEW(parser->arena, VfExclusion);
-    *exclusion = (VfExclusion){glob, reason, .line = parser->line};
-    vf_list_push(parser->arena, &parser->config->exclusions, exclusion);
-    return true;
-}
-
 static bool set_key(Parser *parser, const char *name, const char *value)
 {
     g_autoptr(GPtrArray) known = g_ptr_array_new();
@@ -96,12 +86,11 @@ static bool parse_line(Parser *parser, char *line)
         return enter_section(parser, line);
     if (!parser->section)
         return vf_fail(parser->error, "expected a section, such as [suite], before this line");
-    if (equals)
-        *equals = '\0';
     if (!parser->section->keys)
-        return add_exclusion(parser, g_strchomp(line), equals ? g_strstrip(equals + 1) : "");
+        return vf_add_exclusion(parser, line);
     if (!equals)
         return vf_fail(parser->error, "expected 'key = value'");
+    *equals = '\0';
     return set_key(parser, g_strchomp(line), g_strstrip(equals + 1));
 }
 
@@ -120,26 +109,6 @@ static void parse_text(VfArena *arena, VfConfig *config, const char *name, const
         config->entries = (VfList){0};
 }
 
-/* Only now are the variants known: [exclude] may stand first. */
-static void split_exclusions(VfArena *arena, VfConfig *config, const char *name)
-{
-    const char **variants = VF_NEW_ARRAY(arena, const char *, config->variants.len + 1);
-    for (guint i = 0; i < config->variants.len; i++)
-        variants[i] = config->variants.at[i];
-    for (guint i = 0; *variants && i < config->exclusions.len; i++) {
-        VfExclusion *exclusion = config->exclusions.at[i];
-        const char *colon = strrchr(exclusion->glob, ':');
-        if (!colon)
-            continue;
-        exclusion->variant = colon + 1;
-        exclusion->glob = vf_arena_strndup(arena, exclusion->glob, colon - exclusion->glob);
-        if (!g_strv_contains(variants, exclusion->variant) && !config->problem)
-            config->problem = vf_arena_printf(
-                arena, "%s:%d: unknown variant '%s'; did you mean '%s'?", name, exclusion->line,
-                exclusion->variant, vf_text_nearest(exclusion->variant, variants));
-    }
-}
-
 VfConfig *vf_config_parse(VfArena *arena, const char *folder, const char *name, const GString *text)
 {
     VfConfig *config = VF_NEW(arena, VfConfig);
@@ -156,7 +125,8 @@ VfConfig *vf_config_parse(VfArena *arena, const char *folder, const char *name, 
     }
     config->sides[VF_ORACLE].has_command = config->sides[VF_SUBJECT].has_command = false;
     parse_text(arena, config, name, g_strdelimit(clean->str, "\r", '\n'));
-    split_exclusions(arena, config, name);
+    /* Only now are the variants known: [exclude] may stand first. */
+    vf_finish_exclusions(arena, config, name);
     for (VfSideConfig *side = config->sides; side < config->sides + VF_SIDES; side++) {
         side->has_command |= !side->snapshot;
         if (side->snapshot)

@@ -1,20 +1,8 @@
-/* A fixture's own files, and whether it is excluded. */
+/* A fixture's own files. */
 #include "entries.h"
 
 #include <string.h>
 #include <unistd.h>
-
-const char *vf_fixture_exclusion(const VfPlace *fixture)
-{
-    const VfList *exclusions = &fixture->config->exclusions;
-    for (guint i = 0; i < exclusions->len; i++) {
-        const VfExclusion *exclusion = exclusions->at[i];
-        if ((!exclusion->variant || g_strcmp0(exclusion->variant, fixture->variant) == 0) &&
-            vf_glob_covers(exclusion->glob, fixture->local_path))
-            return exclusion->reason;
-    }
-    return NULL;
-}
 
 static bool is_editor_litter(const char *name)
 {

@@ -1,28 +1,167 @@
-#include "verdictfs/suite.h"
+/* fnmatch judges one name. What git adds to it is here: anchors, "**" and the trailing slash. */
+#include "glob.h"
 
 #include <fnmatch.h>
 #include <string.h>
 
-static bool covers(char **globs, char **names)
+#define ANY_NAMES "**"
+
+/* `start` is at a '['. Returns the ']' that closes the class, or NULL. */
+static const char *class_end(const char *start)
 {
-    if (!*globs || !**globs)
-        return true;
-    if (g_str_equal(*globs, "**"))
-        return covers(globs + 1, names) || (*names && covers(globs, names + 1));
-    /* A name such as `a[1].rs` is also its own glob. */
-    return *names && (g_str_equal(*globs, *names) || fnmatch(*globs, *names, 0) == 0) &&
-           covers(globs + 1, names + 1);
+    const char *at = start + 1;
+    if (*at == '!' || *at == '^')
+        at++;
+    if (*at == ']')
+        at++;
+
+    for (; *at && *at != ']'; at++) {
+        const char *bracket = strchr(at, ']');
+        if (*at == '\\' && at[1])
+            at++;
+        else if (g_str_has_prefix(at, "[:") && bracket && bracket > at + 2 && bracket[-1] == ':')
+            at = bracket;
+    }
+    return *at ? at : NULL;
 }
 
-bool vf_glob_covers(const char *glob, const char *path)
+const char *vf_glob_find(const char *text, char wanted)
 {
-    const char *slash = strchr(glob, '/');
-    bool is_anchored = slash && slash[1];
-    glob += g_str_has_prefix(glob, "./") ? 2 : *glob == '/';
-    g_autofree char *whole = g_strconcat(is_anchored ? "" : "**/", glob, NULL);
-    g_auto(GStrv) globs = g_strsplit(whole, "/", -1);
+    for (const char *at = text; *at; at++) {
+        if (*at == wanted)
+            return at;
+
+        if (*at == '\\' && at[1])
+            at++;
+        else if (*at == '[' && class_end(at))
+            at = class_end(at);
+    }
+    return NULL;
+}
+
+static void add_part(VfArena *arena, VfGlob *glob, const char *text, size_t length)
+{
+    if (length >= 2 && strspn(text, "*") >= length)
+        vf_list_push(arena, &glob->parts, ANY_NAMES);
+    else
+        vf_list_push(arena, &glob->parts, vf_arena_strndup(arena, text, length));
+}
+
+static void add_parts(VfArena *arena, VfGlob *glob, const char *text)
+{
+    const char *start = text;
+    for (const char *at = text; *at; at++) {
+        bool is_escaped_slash = g_str_has_prefix(at, "\\/");
+        if (*at == '/' || is_escaped_slash) {
+            add_part(arena, glob, start, at - start);
+            if (is_escaped_slash)
+                at++;
+            start = at + 1;
+        } else if (*at == '\\' && at[1]) {
+            at++;
+        } else if (*at == '[' && class_end(at)) {
+            at = class_end(at);
+        }
+    }
+    add_part(arena, glob, start, strlen(start));
+}
+
+const VfGlob *vf_glob_parse(VfArena *arena, const char *text)
+{
+    VfGlob *glob = VF_NEW(arena, VfGlob);
+
+    /* Git has no name for the top folder. Ours are "./" and, before a variant, nothing. */
+    bool is_top = !*text || g_str_equal(text, "./");
+    char *rest = vf_arena_strdup(arena, is_top ? ANY_NAMES : text);
+
+    glob->folders_only = g_str_has_suffix(rest, "/");
+    if (glob->folders_only)
+        rest[strlen(rest) - 1] = '\0';
+
+    bool is_anchored = strchr(rest, '/') != NULL;
+    if (!is_anchored)
+        vf_list_push(arena, &glob->parts, ANY_NAMES);
+    else if (g_str_has_prefix(rest, "./"))
+        rest += strlen("./");
+    else if (*rest == '/')
+        rest++;
+    add_parts(arena, glob, rest);
+
+    /* At the end, "**" stands for one name or more. */
+    glob->takes_all_inside = g_str_equal(glob->parts.at[glob->parts.len - 1], ANY_NAMES);
+    if (glob->takes_all_inside)
+        vf_list_push(arena, &glob->parts, "*");
+    return glob;
+}
+
+static bool has_open_class(const char *part)
+{
+    for (const char *at = vf_glob_find(part, '['); at; at = vf_glob_find(class_end(at), '['))
+        if (!class_end(at))
+            return true;
+    return false;
+}
+
+static bool fits_name(const char *part, const char *name)
+{
+    /* A name such as `a[1].rs` is also its own glob. */
+    if (g_str_equal(part, name))
+        return true;
+    return fnmatch(part, name, 0) == 0 && !has_open_class(part);
+}
+
+/* On a mismatch, only the latest "**" need take one more name, so no glob takes long. */
+static bool fits_names(void *const *parts, guint part_count, char *const *names, guint name_count)
+{
+    guint part = 0, name = 0;
+    guint retry_part = 0, retry_name = 0;
+    bool can_retry = false;
+
+    while (part < part_count || name < name_count) {
+        if (part < part_count && g_str_equal(parts[part], ANY_NAMES)) {
+            part++;
+            can_retry = true;
+            retry_part = part;
+            retry_name = name;
+        } else if (part < part_count && name < name_count && fits_name(parts[part], names[name])) {
+            part++;
+            name++;
+        } else if (can_retry && retry_name < name_count) {
+            retry_name++;
+            part = retry_part;
+            name = retry_name;
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool vf_glob_fits(const VfGlob *glob, char *const *names, guint count, bool is_folder)
+{
+    if (glob->folders_only && !is_folder)
+        return false;
+    return fits_names(glob->parts.at, glob->parts.len, names, count);
+}
+
+bool vf_glob_fits_all_inside(const VfGlob *glob, char *const *names, guint count)
+{
+    if (!glob->takes_all_inside || glob->folders_only)
+        return false;
+    return fits_names(glob->parts.at, glob->parts.len - 1, names, count);
+}
+
+bool vf_glob_covers(const char *text, const char *path)
+{
+    g_autoptr(VfArena) arena = vf_arena_new();
+    const VfGlob *glob = vf_glob_parse(arena, text);
     g_auto(GStrv) names = g_strsplit(path, "/", -1);
-    return covers(globs, names);
+    guint count = g_strv_length(names);
+
+    for (guint depth = 1; depth <= count; depth++)
+        if (vf_glob_fits(glob, names, depth, true))
+            return true;
+    return vf_glob_fits_all_inside(glob, names, count);
 }
 
 int vf_compare_paths(const char *a, const char *b)

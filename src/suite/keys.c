@@ -1,5 +1,7 @@
 #include "keys.h"
 
+#include "shell.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -110,13 +112,18 @@ static bool set_command(Parser *parser, const char *value)
     VfSideConfig *side = current_side(parser);
     side->command = value;
     side->has_command = true;
-    return split_words(parser, value, &side->words) &&
-           (side->words.len || vf_fail(parser->error, "the command is empty"));
+    if (!split_words(parser, value, &side->words))
+        return false;
+    if (!side->words.len)
+        return vf_fail(parser->error, "the command is empty");
+    return vf_refuse_shell_operators("command", value, parser->error);
 }
 
 static bool set_build(Parser *parser, const char *value)
 {
-    return split_words(parser, value, &current_side(parser)->build);
+    if (!split_words(parser, value, &current_side(parser)->build))
+        return false;
+    return vf_refuse_shell_operators("build", value, parser->error);
 }
 
 static bool set_snapshot(Parser *parser, const char *value)

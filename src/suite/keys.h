@@ -27,3 +27,9 @@ struct Section {
 
 /* Ends with a section that has no name. */
 extern const Section VF_SECTIONS[];
+
+/* Takes a line of [exclude], which it may change and keeps. */
+bool vf_add_exclusion(Parser *parser, char *line);
+
+/* Reads each exclusion's glob and variant. Sets the config's `problem` if a variant is unknown. */
+void vf_finish_exclusions(VfArena *arena, VfConfig *config, const char *name);
