@@ -14,12 +14,15 @@ add_project_arguments(
 
 headers = include_directories('include')
 glib = dependency('glib-2.0', version: '>= 2.74', include_type: 'system')
-xxhash = dependency('libxxhash')
-zstd = dependency('libzstd')
-msgpack = dependency('msgpack-c', 'msgpack')
+xxhash = dependency('libxxhash', version: '>= 0.8')
+zstd = dependency('libzstd', version: '>= 1.4')
+msgpack = dependency('msgpack-c', 'msgpack', version: '>= 4.0')
 seccomp = dependency('libseccomp', version: '>= 2.5')
 fuse = dependency('fuse3', version: '>= 3.12', include_type: 'system',
   required: get_option('fuse'))
+if not fuse.found() and get_option('fuse').auto()
+  warning('libfuse 3.12 or later is missing, so this build has no `mount`')
+endif
 threads = dependency('threads')
 
 # Turns a file into `const char NAME_EXT[]`, so that a driver needs no file beside it.

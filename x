@@ -1,17 +1,13 @@
 #!/usr/bin/env bash
-# Sets up, builds and runs verdictfs on Debian 12. Elsewhere, install the packages below by hand.
+# Sets up, builds and runs verdictfs.
 set -euo pipefail
 cd "$(dirname "$(readlink -f "$0")")"
 
-BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config fuse3 libfuse3-dev libglib2.0-dev
-    libmsgpack-dev libseccomp-dev libxxhash-dev libzstd-dev lowdown)
-TEST_PACKAGES=(chromium clang clang-format clang-tidy cvise dpkg-dev emacs-nox erlang-base fish
-    g++ gdb git jq libclang-rt-dev libxml2-utils lldb-19 llvm llvm-runtime lua5.4 mypy nodejs
-    parallel patch php-cli python3-jsonschema python3-lldb-19 python3-pytest
-    python3-pytest-xdist ruby shellcheck strace vim xz-utils zsh)
-BENCH_PACKAGES=(diffutils llvm-14-tools time xz-utils)
-# Debian's own, which sees the packages above whatever else is on PATH.
-PYTHON=/usr/bin/python3
+# shellcheck source=packaging/needs.sh
+. packaging/needs.sh
+
+NEWEST_PACKAGES=(gcc clang glib libfuse3 msgpack-c libseccomp xxhash zstd meson pkg-config zlib
+    expat)
 
 usage() {
     cat <<'END'
@@ -22,43 +18,27 @@ Usage: ./x COMMAND
   test [ARG...]   lint, build and test, also under ASan and UBSan; ARGs go to pytest
                   (--all-languages, first, also installs and tries the large toolchains;
                   --whole-corpus checks all of the reference corpus, not a sample)
+  newest          build with conda-forge's newest gcc, clang and libraries, with warnings as
+                  errors, and run the unit tests; needs micromamba
+  ci              test, then newest
   bench [ROW...]  measure against peers (docs/speed.md); --help lists the rows
   package         make a release tarball and a .deb, in build-package/meson-dist/
   format          lay out the C code
 
-Each installs the Debian packages that it lacks.
+Each installs what it lacks, if apt can, and names what is still missing.
 END
 }
 
 say() { printf '\n== [%d:%02d] %s\n' $((SECONDS / 60)) $((SECONDS % 60)) "$*"; }
-
-install() {
-    command -v dpkg-query >/dev/null || return 0
-    local package missing=() as_root=()
-    for package; do
-        [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
-            missing+=("$package")
-    done
-    ((${#missing[@]})) || return 0
-    ((EUID == 0)) || as_root=(sudo)
-    say "Installing ${missing[*]}"
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
-}
-
-# Debian 12's package `rustc` is far older than its `rustc-web`.
-install_rustc() {
-    [[ -x ~/.cargo/bin/rustc ]] && ! command -v rustc >/dev/null && PATH=$PATH:~/.cargo/bin
-    rustc --version >/dev/null 2>&1 || install rustc-web rust-web-src
-}
 
 # compile FOLDER TARGET [MESON OPTION...]
 compile() {
     local folder=$1 target=$2
     shift 2
     if [[ ! -f $folder/build.ninja ]]; then
-        meson setup "$folder" "$@" >/dev/null || { cat "$folder/meson-logs/meson-log.txt"; return 1; }
+        local said
+        said=$(meson setup "$folder" "$@") || { printf '%s\n' "$said" >&2; return 1; }
+        grep WARNING <<<"$said" >&2 || true
     elif (($#)); then
         meson configure "$folder" "$@" >/dev/null
     fi
@@ -66,7 +46,7 @@ compile() {
 }
 
 build() {
-    install "${BUILD_PACKAGES[@]}"
+    provide_build_needs
     compile build all
 }
 
@@ -77,7 +57,7 @@ show() {
 
 demo() {
     build
-    install_rustc
+    provide_rustc
     build/verdictfs unmount mnt 2>/dev/null || true
     if ! show 'build/verdictfs mount fixtures/rust mnt'; then
         show 'build/verdictfs check fixtures/rust' || (($? == 1))
@@ -108,8 +88,8 @@ check_tidiness() {
         { grep -v 'warnings\? generated\.$' || true; }
 }
 
-check_scripts() { shellcheck x .ci/run src/base/embed.sh tests/install-languages \
-    packaging/{from-help,make-deb,man-page} fixtures/compile/generate; }
+check_scripts() { shellcheck -x x .ci/run src/base/embed.sh tests/install-languages \
+    packaging/{from-help,make-deb,man-page,needs.sh} fixtures/compile/generate; }
 
 check_types() {
     find src tests -name '*.py' ! -path 'tests/e2e/*' ! -name conftest.py -print0 |
@@ -146,8 +126,9 @@ test_all() {
         tests/install-languages build-languages
         export PATH=$PATH:$PWD/build-languages/bin VERDICTFS_ALL_LANGUAGES=1
     fi
-    install "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
-    install_rustc
+    provide_build_needs
+    want "for some tests" "${TEST_NEEDS[@]}"
+    provide_rustc
     step "Building, with warnings as errors" compile build everything -Dwerror=true
     step "Building with ASan and UBSan" compile build-sanitized everything -Dwerror=true \
         -Db_sanitize=address,undefined -Doptimization=1 -Dc_args=-fno-sanitize-recover=all
@@ -159,19 +140,57 @@ test_all() {
         run_tests build "$@"
         run_tests build-sanitized -m "not once" "$@"
     fi
+}
+
+# build_newest PREFIX COMPILER OPTIMIZATION
+build_newest() (
+    export PATH=$1/bin:$PATH CC=$2 PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$1/lib/pkgconfig:$1/share/pkgconfig
+    "$CC" --version | sed -n 1p
+    compile "build-newest/$2" everything -Dwerror=true -Dfuse=enabled -Ddebug=false -Doptimization="$3"
+)
+
+test_newest() {
+    local prefix=${VERDICTFS_NEWEST:-$PWD/build-newest/env}
+    if [[ ! -d $prefix/conda-meta ]] && ! has micromamba; then
+        say "Skipping the newest compilers and libraries: micromamba is not on PATH"
+        ((++skipped))
+        return
+    fi
+    require "to run the unit tests" "${PYTEST_NEEDS[@]}"
+
+    if [[ ! -x $prefix/bin/meson ]]; then
+        step "Installing the newest compilers and libraries" micromamba create -qy -p "$prefix" \
+            --override-channels -c conda-forge "${NEWEST_PACKAGES[@]}"
+        [[ -x $prefix/bin/meson ]] || return 0
+    fi
+
+    # Many of gcc's warnings come from its optimizer; none of clang's do.
+    local choice compiler failed_before
+    for choice in gcc:2 clang:0; do
+        compiler=${choice%:*} failed_before=$failed
+        step "Building with the newest $compiler" build_newest "$prefix" "$compiler" "${choice#*:}"
+        if ((failed == failed_before)); then
+            run_tests "build-newest/$compiler" tests/e2e/test_units.py
+        fi
+    done
+}
+
+sum_up() {
     printf '\n%d passed, %d failed, %d skipped\n' "$passed" "$failed" "$skipped"
     ((failed == 0))
 }
 
 bench() {
-    install "${BUILD_PACKAGES[@]}" "${BENCH_PACKAGES[@]}"
-    install_rustc
+    provide_build_needs
+    want "for some rows" "${BENCH_NEEDS[@]}"
+    provide_rustc
     compile build everything
     "$PYTHON" tests/bench/bench.py "$@"
 }
 
 package() {
-    install "${BUILD_PACKAGES[@]}" dpkg-dev git xz-utils
+    provide_build_needs
+    require "to make packages" "${PACKAGE_NEEDS[@]}"
     compile build-package all --prefix=/usr --buildtype=release -Dfuse=enabled -Dman=enabled
     # An unpacked tarball has no history to make another from.
     [[ ! -e .git ]] || meson dist -C build-package --no-tests --allow-dirty
@@ -184,8 +203,10 @@ package) package ;;
 bench) bench "${@:2}" ;;
 demo) demo ;;
 build) build ;;
-test) test_all "${@:2}" ;;
-format) install clang-format && sources '*.[ch]' | xargs -0 clang-format -i ;;
+test) test_all "${@:2}"; sum_up ;;
+newest) test_newest; sum_up ;;
+ci) test_all; test_newest; sum_up ;;
+format) require "to format" clang-format && sources '*.[ch]' | xargs -0 clang-format -i ;;
 help | --help | -h) usage ;;
 *) usage >&2 && exit 2 ;;
 esac

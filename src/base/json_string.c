@@ -73,7 +73,7 @@ void vf_json_quote(GString *out, const char *bytes, size_t length)
         unsigned char byte = bytes[at];
         const char *known = byte ? strchr(ESCAPED, byte) : NULL;
         if (known)
-            g_string_append_len(out, (char[]){'\\', ESCAPE_LETTERS[known - ESCAPED]}, 2);
+            g_string_append_c(g_string_append_c(out, '\\'), ESCAPE_LETTERS[known - ESCAPED]);
         else
             g_string_append_printf(out, "\\u%04x", byte < 0x80 ? byte : RAW_BYTE_BASE + byte);
     }
