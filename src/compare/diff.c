@@ -75,7 +75,7 @@ static void write_header(GString *out, Lines *lines, Place from, Place change, P
 {
     VfSide side;
     int line = telling_line(lines, change, &side);
-    g_autofree char *path = vf_lines_path(&lines[side], line);
+    const char *path = vf_lines_path(&lines[side], line);
     g_string_append_printf(out, "@@ -%d,%d +%d,%d @@ %s", from.a + (to.a > from.a), to.a - from.a,
                            from.b + (to.b > from.b), to.b - from.b, path);
     const char *position = vf_spans_find(spans, side, path);

@@ -7,6 +7,7 @@
 
 typedef struct {
     int line, index;
+    size_t path_length; /* up to and with this value's step */
 } Opening;
 
 typedef struct {
@@ -31,9 +32,12 @@ static Lines split(const GString *text)
     }
     int count = (int)starts->len;
     g_array_append_val(starts, at);
-    return (Lines){text->str, (guint32 *)g_array_free(starts, FALSE),
-                   count,     g_new0(bool, count + 1),
-                   0,         g_array_new(FALSE, TRUE, sizeof(Opening))};
+    return (Lines){.text = text->str,
+                   .starts = (guint32 *)g_array_free(starts, FALSE),
+                   .count = count,
+                   .changed = g_new0(bool, count + 1),
+                   .open = g_array_new(FALSE, TRUE, sizeof(Opening)),
+                   .path = g_string_new(NULL)};
 }
 
 static void grow(Numbering *numbering)
@@ -107,6 +111,7 @@ void vf_lines_clear(Lines *lines)
     g_free(lines->starts);
     g_free(lines->changed);
     g_array_unref(lines->open);
+    vf_string_free(lines->path);
 }
 
 static void read_line(Lines *lines)
@@ -117,28 +122,44 @@ static void read_line(Lines *lines)
     g_array_set_size(lines->open, depth + 1);
     Opening *opening = &g_array_index(lines->open, Opening, depth);
     if (text[indent] != '}' && text[indent] != ']')
-        *opening = (Opening){lines->read, has_sibling ? opening->index + 1 : 0};
+        *opening = (Opening){.line = lines->read, .index = has_sibling ? opening->index + 1 : 0};
+
+    if (depth <= lines->path_depth)
+        lines->path_depth = MAX(depth, 1) - 1;
     lines->read++;
 }
 
-char *vf_lines_path(Lines *lines, int line)
+static void append_step(Lines *lines, size_t depth)
+{
+    const Opening *opening = &g_array_index(lines->open, Opening, depth);
+    const Opening *parent = opening - 1;
+    char bracket = lines->text[lines->starts[parent->line + 1] - 2];
+    if (bracket == '[') {
+        vf_json_path_index(lines->path, opening->index);
+        return;
+    }
+
+    const char *token = lines->text + lines->starts[opening->line] + 2 * depth;
+    const char *end = token + 1;
+    while (*end != '"')
+        end += *end == '\\' ? 2 : 1;
+
+    g_autoptr(GString) key = g_string_new(NULL);
+    vf_json_unquote(key, token, end + 1 - token);
+    vf_json_path_key(lines->path, key->str, key->len);
+}
+
+const char *vf_lines_path(Lines *lines, int line)
 {
     while (lines->read <= line)
         read_line(lines);
-    GString *path = g_string_new(NULL);
-    g_autoptr(GString) key = g_string_new(NULL);
-    for (guint depth = 1; depth < lines->open->len; depth++) {
-        const Opening *opening = &g_array_index(lines->open, Opening, depth);
-        if (lines->text[lines->starts[opening[-1].line + 1] - 2] == '[') {
-            vf_json_path_index(path, opening->index);
-            continue;
-        }
-        const char *token = lines->text + lines->starts[opening->line] + 2 * depth,
-                   *end = token + 1;
-        while (*end != '"')
-            end += *end == '\\' ? 2 : 1;
-        vf_json_unquote(g_string_truncate(key, 0), token, end + 1 - token);
-        vf_json_path_key(path, key->str, key->len);
+
+    Opening *open = &g_array_index(lines->open, Opening, 0);
+    g_string_truncate(lines->path, open[lines->path_depth].path_length);
+    for (guint depth = lines->path_depth + 1; depth < lines->open->len; depth++) {
+        append_step(lines, depth);
+        open[depth].path_length = lines->path->len;
+        lines->path_depth = depth;
     }
-    return g_string_free(path->len ? path : g_string_append_c(path, '.'), FALSE);
+    return lines->path->len ? lines->path->str : ".";
 }

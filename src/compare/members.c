@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+enum {
+    BLOCK_SIZE = 128
+};
+
 static unsigned hash_key(const void *member)
 {
     VfHash hash = vf_hash(((const VfJson *)member)->key, ((const VfJson *)member)->key_length);
@@ -49,18 +53,37 @@ GArray *vf_pair_members(const VfJson *a, const VfJson *b, bool *is_reordered)
     return pairs;
 }
 
-bool vf_same_text(const VfJson *a, const VfJson *b)
+static size_t common_prefix_length(const char *a, const char *b, size_t length)
 {
-    return a->length == b->length && memcmp(a->text, b->text, a->length) == 0;
+    size_t common = 0;
+    while (length - common >= BLOCK_SIZE && memcmp(a + common, b + common, BLOCK_SIZE) == 0)
+        common += BLOCK_SIZE;
+    while (common < length && a[common] == b[common])
+        common++;
+    return common;
 }
 
-void vf_append_step(GString *path, const VfJson *value)
+static bool holds_mismatch(Pair pair, const Mismatch *mismatch)
 {
-    if (!value->key) {
-        vf_json_path_index(path, value->index);
-        return;
-    }
-    g_autoptr(GString) key = g_string_new(NULL);
-    vf_json_unquote(key, value->key, value->key_length);
-    vf_json_path_key(path, key->str, key->len);
+    if (!mismatch->a)
+        return false;
+
+    ptrdiff_t offset = mismatch->a - pair.a->text;
+    bool is_inside = offset >= 0 && offset < (ptrdiff_t)pair.a->length;
+    return is_inside && mismatch->b - pair.b->text == offset;
+}
+
+bool vf_same_text(Pair pair, Mismatch *last)
+{
+    if (!pair.a || !pair.b || pair.a->length != pair.b->length)
+        return false;
+    if (holds_mismatch(pair, last))
+        return false;
+
+    size_t common = common_prefix_length(pair.a->text, pair.b->text, pair.a->length);
+    if (common == pair.a->length)
+        return true;
+
+    *last = (Mismatch){.a = pair.a->text + common, .b = pair.b->text + common};
+    return false;
 }

@@ -11,7 +11,11 @@ typedef struct {
  * in another order. */
 GArray *vf_pair_members(const VfJson *a, const VfJson *b, bool *is_reordered);
 
-bool vf_same_text(const VfJson *a, const VfJson *b);
+/* The last byte at which two texts were seen to differ, in each of them. Zero at first. */
+typedef struct {
+    const char *a, *b;
+} Mismatch;
 
-/* Appends the step from a value's parent to it. */
-void vf_append_step(GString *path, const VfJson *value);
+/* Whether both values are there, and spelled alike. `last` spares a walk down to a difference from
+ * reading the text before it again at each level. */
+bool vf_same_text(Pair pair, Mismatch *last);

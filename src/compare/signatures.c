@@ -1,6 +1,7 @@
 /* Tells differences by their kind. An object with one member is taken for a node, whose kind is
  * that member's key; that is all that is assumed of a driver's JSON. */
 #include "align.h"
+#include "paths.h"
 
 #include <string.h>
 
@@ -31,6 +32,9 @@ typedef struct {
     const char *const *patterns;
     GHashTable *placeholders[VF_SIDES];
     GHashTable *shifted_keys; /* those with a number in something that came, went or moved */
+    GHashTable *noted;        /* the containers whose numbers are in `shifted_keys` */
+    PathCursor cursors[VF_SIDES];
+    Mismatch mismatch;
     VfList found;
 } Search;
 
@@ -80,42 +84,56 @@ static const char *kind_of(const Search *search, const VfJson *value, const VfJs
     return value ? TYPES[value->type] : "nothing";
 }
 
-static void append_path(GString *path, const VfJson *value)
+/* Of two whole results, one of which is a list of errors, the first of those is the place. */
+static const char *path_of_first_error(Search *search, Pair roots)
 {
-    if (!value->parent)
-        return;
-    append_path(path, value->parent);
-    vf_append_step(path, value);
+    const char *path = ".";
+    for (int side = 0; side < VF_SIDES; side++) {
+        const VfJson *root = side == VF_ORACLE ? roots.a : roots.b;
+        if (is_node(root) && root->first->type == VF_JSON_ARRAY && root->first->first)
+            path = vf_path_cursor_move(&search->cursors[side], root->first->first);
+    }
+    return path;
 }
 
 static Found *add(Search *search, Pair pair, const char *phrase)
 {
+    VfSide side = pair.a ? VF_ORACLE : VF_SUBJECT;
     const VfJson *value = pair.a ? pair.a : pair.b;
-    g_autoptr(GString) path = g_string_new(NULL);
-    append_path(path, value);
+    const char *path =
+        vf_arena_strdup(search->arena, vf_path_cursor_move(&search->cursors[side], value));
+
+    const char *place = value->parent ? path : path_of_first_error(search, pair);
+    const char *position = vf_spans_find(search->spans, side, place);
+
     Found *found = VF_NEW(search->arena, Found);
-    found->difference = (VfDifference){
-        phrase, "", {"", ""}, vf_arena_strdup(search->arena, path->len ? path->str : ".")};
-    /* Of two whole results, one of which is a list of errors, the first of those is the place. */
-    for (int side = 0; side < VF_SIDES && !value->parent; side++) {
-        const VfJson *root = side ? pair.b : pair.a;
-        if (is_node(root) && root->first->type == VF_JSON_ARRAY && root->first->first)
-            append_path(g_string_truncate(path, 0), root->first->first);
-    }
-    const char *position =
-        vf_spans_find(search->spans, pair.a ? VF_ORACLE : VF_SUBJECT, path->len ? path->str : ".");
-    found->difference.position = vf_arena_strdup(search->arena, position ? position : "");
+    found->difference =
+        (VfDifference){.phrase = phrase,
+                       .where = "",
+                       .kinds = {"", ""},
+                       .path = path,
+                       .position = vf_arena_strdup(search->arena, position ? position : "")};
     vf_list_push(search->arena, &search->found, found);
     return found;
 }
 
+/* `member` is the nearest one at or above the value. */
+static void note_numbers_under(Search *search, const VfJson *value, const VfJson *member)
+{
+    if (member && vf_is_whole_number(value))
+        g_hash_table_add(search->shifted_keys, (char *)key_of(search, member));
+
+    if (!value->first || g_hash_table_contains(search->noted, value))
+        return;
+    g_hash_table_add(search->noted, (void *)value);
+    VF_JSON_EACH (child, value)
+        note_numbers_under(search, child, child->key ? child : member);
+}
+
 static void note_numbers(Search *search, const VfJson *value)
 {
-    const VfJson *member = value && vf_is_whole_number(value) ? nearest_member(value) : NULL;
-    if (member)
-        g_hash_table_add(search->shifted_keys, (char *)key_of(search, member));
-    VF_JSON_EACH (child, value)
-        note_numbers(search, child);
+    if (value)
+        note_numbers_under(search, value, nearest_member(value));
 }
 
 static const char *placeholder_in(const Search *search, VfSide side, const VfJson *value)
@@ -129,19 +147,18 @@ static const char *placeholder_in(const Search *search, VfSide side, const VfJso
                                                                           : NULL;
 }
 
-/* The value inside `outer`, through at most a few nodes, that is like `other`. */
-static const VfJson *wrapped_in(const VfJson *outer, const VfJson *other, int depth)
+/* The value inside `outer`, through at most a few nodes, that has this outline. */
+static const VfJson *wrapped_in(const VfJson *outer, guint32 outline, int depth)
 {
     if (!is_node(outer) || depth == 0)
         return NULL;
     const VfJson *inside = outer->first;
     if (is_node(inside))
-        return vf_outline_of(inside) == vf_outline_of(other) ? inside
-                                                             : wrapped_in(inside, other, depth - 1);
+        return vf_outline_of(inside) == outline ? inside : wrapped_in(inside, outline, depth - 1);
     VF_JSON_EACH (child, inside->type == VF_JSON_OBJECT ? inside : NULL) {
-        const VfJson *found = is_node(child) && vf_outline_of(child) == vf_outline_of(other)
+        const VfJson *found = is_node(child) && vf_outline_of(child) == outline
                                   ? child
-                                  : wrapped_in(child, other, depth - 1);
+                                  : wrapped_in(child, outline, depth - 1);
         if (found)
             return found;
     }
@@ -153,8 +170,10 @@ static void compare(Search *search, Pair pair);
 static bool try_wrapper(Search *search, Pair pair, VfSide side)
 {
     const VfJson *outer = side ? pair.b : pair.a, *other = side ? pair.a : pair.b;
-    const VfJson *inner =
-        is_node(other) && outer && outer->parent ? wrapped_in(outer, other, MOST_WRAPPERS) : NULL;
+    if (!is_node(other) || !is_node(outer) || !outer->parent)
+        return false;
+
+    const VfJson *inner = wrapped_in(outer, vf_outline_of(other), MOST_WRAPPERS);
     if (!inner)
         return false;
     add(search, pair,
@@ -198,7 +217,7 @@ static bool are_alike(const Search *search, Pair pair)
 
 static void compare(Search *search, Pair pair)
 {
-    if (pair.a && pair.b && vf_same_text(pair.a, pair.b))
+    if (vf_same_text(pair, &search->mismatch))
         return;
     if (!are_alike(search, pair)) {
         add_unlike(search, pair);
@@ -243,12 +262,19 @@ VfList vf_find_differences(VfArena *arena, const VfResult *const results[VF_SIDE
 {
     g_autoptr(GHashTable) shapes = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) shifted_keys = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) noted = g_hash_table_new(NULL, NULL);
     g_autoptr(VfSpans) spans = vf_spans_new(results[0]->notes, results[1]->notes);
-    Search search = {arena, shapes, spans, patterns, .shifted_keys = shifted_keys};
+    Search search = {.arena = arena,
+                     .shapes = shapes,
+                     .spans = spans,
+                     .patterns = patterns,
+                     .shifted_keys = shifted_keys,
+                     .noted = noted};
     const VfJson *roots[VF_SIDES];
     for (int side = 0; side < VF_SIDES; side++) {
         roots[side] =
             vf_json_parse(arena, results[side]->text->str, results[side]->text->len, NULL);
+        search.cursors[side] = vf_path_cursor_at(roots[side]);
         search.placeholders[side] = g_hash_table_new(g_str_hash, g_str_equal);
         VfList names = vf_placeholders_of(arena, results[side]);
         for (guint i = 0; i < names.len; i++)
@@ -262,7 +288,9 @@ VfList vf_find_differences(VfArena *arena, const VfResult *const results[VF_SIDE
         if (!found->number_key || !g_hash_table_contains(shifted_keys, found->number_key))
             vf_list_push(arena, &differences, &found->difference);
     }
-    for (int side = 0; side < VF_SIDES; side++)
+    for (int side = 0; side < VF_SIDES; side++) {
         g_hash_table_unref(search.placeholders[side]);
+        vf_path_cursor_clear(&search.cursors[side]);
+    }
     return differences;
 }

@@ -1,8 +1,11 @@
 #include "verdictfs/compare.h"
+#include "../../src/compare/members.h"
 #include "../../src/compare/myers.h"
+#include "../../src/compare/paths.h"
 #include "mutate.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 static int longest_common(const guint32 *a, int a_count, const guint32 *b, int b_count)
 {
@@ -112,6 +115,100 @@ static void texts_that_differ_have_a_differing_path(void)
     }
 }
 
+static void going_down_to_a_difference_reads_the_texts_once(void)
+{
+    const size_t depth = VF_JSON_MAX_DEPTH, length = 2 * depth + 1;
+    g_autoptr(VfArena) arena = vf_arena_new();
+    char *texts[VF_SIDES];
+    const VfJson *roots[VF_SIDES];
+    for (int side = 0; side < VF_SIDES; side++) {
+        texts[side] =
+            mmap(NULL, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        memset(texts[side], '[', depth);
+        texts[side][depth] = (char)('1' + side);
+        memset(texts[side] + depth + 1, ']', depth);
+        roots[side] = vf_json_parse(arena, texts[side], length, NULL);
+    }
+
+    Mismatch mismatch = {0};
+    Pair pair = {.a = roots[0], .b = roots[1]};
+    g_assert_false(vf_same_text(pair, &mismatch));
+
+    /* From here on, a read of either text is a crash. */
+    for (int side = 0; side < VF_SIDES; side++)
+        g_assert_cmpint(mprotect(texts[side], length, PROT_NONE), ==, 0);
+    for (; pair.a; pair = (Pair){.a = pair.a->first, .b = pair.b->first})
+        g_assert_false(vf_same_text(pair, &mismatch));
+
+    for (int side = 0; side < VF_SIDES; side++)
+        munmap(texts[side], length);
+}
+
+static void list_values(GPtrArray *values, const VfJson *value)
+{
+    g_ptr_array_add(values, (void *)value);
+    VF_JSON_EACH (child, value)
+        list_values(values, child);
+}
+
+static GPtrArray *values_in(VfArena *arena, const GString *text)
+{
+    GPtrArray *values = g_ptr_array_new();
+    list_values(values, vf_json_parse(arena, text->str, text->len, NULL));
+    return values;
+}
+
+static const VfJson *any_of(const GPtrArray *values, GRand *random)
+{
+    return values->pdata[g_rand_int_range(random, 0, (int)values->len)];
+}
+
+static void an_earlier_mismatch_changes_no_answer(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(7);
+    g_autoptr(VfArena) arena = vf_arena_new();
+    g_autoptr(GString) a = g_string_new("[[[1],[1],[2]],[[1],[2],[2]],[[2],[1],[1]]]");
+    g_autoptr(GString) b = g_string_new("[[[1],[2],[2]],[[1],[2],[2]],[[1],[1],[2]]]");
+    g_autoptr(GPtrArray) in_a = values_in(arena, a);
+    g_autoptr(GPtrArray) in_b = values_in(arena, b);
+
+    Mismatch mismatch = {0};
+    for (int round = 0; round < fuzz_rounds(20000); round++) {
+        Pair pair = {.a = any_of(in_a, random), .b = any_of(in_b, random)};
+        bool is_same = pair.a->length == pair.b->length &&
+                       memcmp(pair.a->text, pair.b->text, pair.a->length) == 0;
+        g_assert_cmpint(vf_same_text(pair, &mismatch), ==, is_same);
+    }
+}
+
+static void append_whole_path(GString *path, const VfJson *value)
+{
+    if (!value->parent)
+        return;
+    append_whole_path(path, value->parent);
+    vf_append_step(path, value);
+}
+
+static void a_path_is_the_same_wherever_the_cursor_was(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(8);
+    for (int round = 0; round < fuzz_rounds(500); round++) {
+        g_autoptr(VfArena) arena = vf_arena_new();
+        g_autoptr(GString) text = g_string_new(NULL);
+        append_random_json(text, random, 5);
+        g_autoptr(GPtrArray) values = values_in(arena, text);
+
+        PathCursor cursor = vf_path_cursor_at(values->pdata[0]);
+        for (guint i = 0; i < values->len; i++) {
+            const VfJson *value = any_of(values, random);
+            g_autoptr(GString) whole = g_string_new(value->parent ? "" : ".");
+            append_whole_path(whole, value);
+            g_assert_cmpstr(vf_path_cursor_move(&cursor, value), ==, whole->str);
+        }
+        vf_path_cursor_clear(&cursor);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -119,5 +216,8 @@ int main(int argc, char **argv)
     ADD_TEST(a_script_past_the_cap_is_still_right);
     ADD_TEST(a_header_names_the_first_change);
     ADD_TEST(texts_that_differ_have_a_differing_path);
+    ADD_TEST(going_down_to_a_difference_reads_the_texts_once);
+    ADD_TEST(an_earlier_mismatch_changes_no_answer);
+    ADD_TEST(a_path_is_the_same_wherever_the_cursor_was);
     return g_test_run();
 }
