@@ -167,6 +167,15 @@ char *vf_path_relative(const char *path, const char *folder)
     return g_string_free(way, FALSE);
 }
 
+char *vf_user_cache_folder(void)
+{
+    /* g_get_user_cache_dir takes a relative path too, which the XDG specification calls invalid. */
+    const char *cache_home = g_getenv("XDG_CACHE_HOME");
+    if (cache_home && g_path_is_absolute(cache_home))
+        return g_build_filename(cache_home, "verdictfs", NULL);
+    return g_build_filename(g_get_home_dir(), ".cache", "verdictfs", NULL);
+}
+
 char *vf_own_folder(void)
 {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);

@@ -4,8 +4,7 @@
 
 char *vf_default_cache(const VfConfig *config)
 {
-    return config && config->cache ? g_strdup(config->cache)
-                                   : vf_path_join(g_get_user_cache_dir(), "verdictfs");
+    return config && config->cache ? g_strdup(config->cache) : vf_user_cache_folder();
 }
 
 static bool recall_state(void *cache, VfHash stamp, VfHash *state)

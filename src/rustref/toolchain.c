@@ -139,5 +139,7 @@ char *rr_memo_folder(void)
     const char *folder = g_getenv("VERDICTFS_MEMO");
     if (folder && *folder)
         return g_strdup(folder);
-    return g_build_filename(g_get_user_cache_dir(), "verdictfs", "memo", NULL);
+
+    g_autofree char *cache = vf_user_cache_folder();
+    return vf_path_join(cache, "memo");
 }

@@ -36,5 +36,8 @@ void vf_path_go_up(char *absolute);
 /* The way from `folder` to `path`, both absolute and clean, with ".." where needed. */
 char *vf_path_relative(const char *path, const char *folder);
 
+/* Our folder in the user's cache: below $XDG_CACHE_HOME if that is absolute, else ~/.cache. */
+char *vf_user_cache_folder(void);
+
 /* The folder that holds the running program. */
 char *vf_own_folder(void);
