@@ -2,6 +2,12 @@
 
 #include <string.h>
 
+enum {
+    MAX_LINE_LENGTH = 1000,
+    CUT_HEAD_LENGTH = 300,
+    CUT_TAIL_LENGTH = 100
+};
+
 void vf_text_clean(GString *text)
 {
     size_t kept = 0;
@@ -33,6 +39,41 @@ char *vf_text_visible(const char *text)
     GString *out = g_string_new(NULL);
     vf_text_append_visible(out, text, strlen(text), false);
     return g_string_free(out, FALSE);
+}
+
+static size_t start_of_character(const char *text, size_t at)
+{
+    while (at > 0 && (text[at] & 0xC0) == 0x80)
+        at--;
+    return at;
+}
+
+static void append_cut_line(GString *out, const char *line, size_t length)
+{
+    if (length <= MAX_LINE_LENGTH) {
+        g_string_append_len(out, line, (gssize)length);
+        return;
+    }
+
+    size_t head_end = start_of_character(line, CUT_HEAD_LENGTH);
+    size_t tail_start = start_of_character(line, length - CUT_TAIL_LENGTH);
+    g_string_append_len(out, line, (gssize)head_end);
+    g_string_append_printf(out, "[... %zu more bytes ...]", tail_start - head_end);
+    g_string_append_len(out, line + tail_start, (gssize)(length - tail_start));
+}
+
+void vf_text_append_cut(GString *out, const char *text, size_t length)
+{
+    const char *end = text + length;
+    while (text < end) {
+        const char *newline = memchr(text, '\n', end - text);
+        if (!newline)
+            break;
+        append_cut_line(out, text, newline - text);
+        g_string_append_c(out, '\n');
+        text = newline + 1;
+    }
+    append_cut_line(out, text, end - text);
 }
 
 void vf_text_append_shell_word(GString *out, const char *word)

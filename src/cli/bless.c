@@ -250,7 +250,7 @@ int vf_run_bless(const Options *options)
                          .wait = {VF_BATCH, vf_progress_tick, &blessing.progress}};
     blessing.judged = judged;
     blessing.changed = changed;
-    vf_progress_start(&blessing.progress, fixtures->len);
+    vf_progress_start(&blessing.progress, options, fixtures->len);
     bool is_complete =
         vf_engine_survey(session.engine, fixtures, &blessing.wait, bless_fixture, &blessing);
     g_autoptr(GString) text = g_string_new(NULL);

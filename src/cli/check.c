@@ -1,5 +1,6 @@
 #include "cli.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -184,7 +185,6 @@ static void print_ending(Check *check, GString *text, const VfTally *tally, guin
         g_string_append_printf(text, "%u known failure%s, %u unexpected\n", check->known,
                                check->known == 1 ? "" : "s", unexpected);
     vf_progress_print(&check->progress, text);
-    fflush(stdout);
 }
 
 static int conclude(Check *check, const VfTally *tally)
@@ -201,7 +201,7 @@ static int conclude(Check *check, const VfTally *tally)
         vf_warn(UNOBSERVED_WARNING);
     g_autoptr(GError) error = NULL;
     if (!write_reports(check->options, &checkup, &error))
-        return vf_trouble(error);
+        return error->code == EPIPE ? EXIT_TROUBLE : vf_trouble(error);
     if (total && tally->counts[VF_STATUS_SKIP] == total && !unexpected) {
         vf_warn("every fixture was skipped");
         return EXIT_TROUBLE;
@@ -222,7 +222,7 @@ int vf_run_check(const Options *options)
     const GPtrArray *fixtures = session.census->places;
     g_autofree bool *is_flaky = g_new0(bool, fixtures->len + 1);
     check.is_flaky = is_flaky;
-    vf_progress_start(&check.progress, fixtures->len);
+    vf_progress_start(&check.progress, options, fixtures->len);
     VfTallyOptions how = {
         {VF_BATCH, vf_progress_tick, &check.progress}, true, print_row, show_progress, &check};
     if (options->flaky &&

@@ -54,8 +54,13 @@ VfEngine *vf_open_engine(const char *corpus, const Options *options, bool is_liv
 /* Prints the error, and returns EXIT_TROUBLE. */
 int vf_trouble(const GError *error);
 
-/* False if stdout is gone. */
+/* Prints at once. False if stdout has failed, now or earlier; the cause is told once, unless it is
+ * a closed pipe. */
 bool vf_print(const GString *text);
+/* The same for what printf has left in the buffer. */
+bool vf_flush(void);
+/* Whether stdout is a pipe or a socket that nobody reads any more. */
+bool vf_reader_is_gone(void);
 
 /* An engine on the corpus that the operands name, which Ctrl-C cancels, and the fixtures in it that
  * they pick. */
@@ -104,17 +109,17 @@ void vf_append_remedy(GString *out, const Session *session, const char *path, bo
 /* A progress bar on stderr, if that is a terminal. Safe for many threads. */
 typedef struct {
     GMutex lock;
-    bool is_wanted, is_shown;
+    bool is_wanted, is_shown, cuts_lines;
     guint total, done, done_at_mark;
     gint64 drawn, mark;
     double pace; /* seconds for a fixture */
 } Progress;
 
-void vf_progress_start(Progress *progress, guint total);
+void vf_progress_start(Progress *progress, const Options *options, guint total);
 void vf_progress_advance(guint done, Progress *progress);
 /* A VfWait's `gave_up` that only keeps the bar alive. */
 bool vf_progress_tick(void *progress);
-/* Prints to stdout, from under the bar. */
+/* Prints to stdout, from under the bar. Long lines are cut, but for --verbose and --json. */
 bool vf_progress_print(Progress *progress, const GString *text);
 
 /* Whether stdout takes colour. */

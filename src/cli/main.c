@@ -1,7 +1,6 @@
 /* The table of commands. */
 #include "cli.h"
 
-#include <errno.h>
 #include <signal.h>
 
 enum {
@@ -95,11 +94,6 @@ int vf_trouble(const GError *error)
     return EXIT_TROUBLE;
 }
 
-bool vf_print(const GString *text)
-{
-    return fwrite(text->str, 1, text->len, stdout) == text->len;
-}
-
 static int dispatch(int argc, char **argv)
 {
     char **word = skip_common_options(argv + 1);
@@ -134,9 +128,5 @@ int main(int argc, char **argv)
     signal(SIGCHLD, SIG_DFL);
     g_unsetenv("POSIXLY_CORRECT");
     int status = dispatch(argc, argv);
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return status;
-    if (errno != EPIPE && errno != 0)
-        vf_warn("can't write the output: %s", g_strerror(errno));
-    return EXIT_TROUBLE;
+    return vf_flush() ? status : EXIT_TROUBLE;
 }

@@ -73,7 +73,7 @@ void vf_session_close(Session *session)
     g_clear_pointer(&session->paths, g_ptr_array_unref);
     g_clear_pointer(&session->engine, vf_engine_close);
     g_free(session->corpus);
-    fflush(stdout);
+    vf_flush();
     sigset_t signals = ending_signals();
     pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
     if (session->signal)

@@ -1,6 +1,8 @@
-/* Colour and progress, on a terminal only. */
+/* Printing; with colour and progress on a terminal only. */
 #include "cli.h"
 
+#include <errno.h>
+#include <poll.h>
 #include <unistd.h>
 
 enum {
@@ -11,6 +13,33 @@ enum {
 
 #define PLAIN "\033[0m"
 #define ERASE_LINE "\r\033[K"
+
+static bool write_and_flush(const char *text, size_t length)
+{
+    if (ferror(stdout))
+        return false;
+
+    bool is_written = fwrite(text, 1, length, stdout) == length && fflush(stdout) == 0;
+    if (!is_written && errno != EPIPE)
+        vf_warn("can't write the output: %s", g_strerror(errno));
+    return is_written;
+}
+
+bool vf_print(const GString *text)
+{
+    return write_and_flush(text->str, text->len);
+}
+
+bool vf_flush(void)
+{
+    return write_and_flush("", 0);
+}
+
+bool vf_reader_is_gone(void)
+{
+    struct pollfd output = {.fd = STDOUT_FILENO};
+    return poll(&output, 1, 0) > 0 && (output.revents & (POLLERR | POLLHUP));
+}
 
 static bool is_capable(int fd)
 {
@@ -79,8 +108,9 @@ void vf_append_diff(GString *out, VfEngine *engine, VfVerdict *verdict, guint mo
                                count - most_lines);
 }
 
-void vf_progress_start(Progress *progress, guint total)
+void vf_progress_start(Progress *progress, const Options *options, guint total)
 {
+    progress->cuts_lines = !options->verbose && !options->json;
     progress->is_wanted = is_capable(STDERR_FILENO);
     progress->total = total;
     progress->done = progress->done_at_mark = 0;
@@ -139,5 +169,10 @@ bool vf_progress_print(Progress *progress, const GString *text)
     if (progress->is_shown)
         fputs(ERASE_LINE, stderr);
     progress->is_shown = false;
-    return vf_print(text) && (!progress->is_wanted || fflush(stdout) == 0);
+    if (!progress->cuts_lines)
+        return vf_print(text);
+
+    g_autoptr(GString) cut = g_string_new(NULL);
+    vf_text_append_cut(cut, text->str, text->len);
+    return vf_print(cut);
 }

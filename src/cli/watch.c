@@ -88,7 +88,7 @@ static bool print_change(VfRow *row, void *data)
         vf_append_diff(text, watch->session->engine, &row->verdict,
                        verbose ? G_MAXUINT : DIFF_LINES_SHOWN);
     watch->changes++;
-    return vf_progress_print(&watch->progress, text) && fflush(stdout) == 0;
+    return vf_progress_print(&watch->progress, text);
 }
 
 static void show_progress(guint done, void *data)
@@ -113,7 +113,6 @@ static void sum_up(Watch *watch, const VfTally *tally, bool has_run)
         vf_report_counts(g_string_append(text, text->len || watch->changes ? "" : "no change; "),
                          tally);
     vf_progress_print(&watch->progress, text);
-    fflush(stdout);
     watch->changes = 0;
     watch->has_summed_up = true;
 }
@@ -125,11 +124,16 @@ static void judge_all(Watch *watch, bool was_prompted)
     watch_sources(watch);
     g_ptr_array_sort_with_data(session->census->places, failures_first, watch->last);
     watch->pass++;
-    vf_progress_start(&watch->progress, session->census->places->len);
+    vf_progress_start(&watch->progress, watch->options, session->census->places->len);
     VfTallyOptions how = {{VF_BATCH, has_changed, watch}, true, print_change, show_progress, watch};
     g_autoptr(VfTally) tally = vf_tally_take(session->engine, session->census, &how);
     if (tally)
         sum_up(watch, tally, was_prompted && vf_engine_runs(session->engine) > runs);
+}
+
+static bool must_end(const Session *session)
+{
+    return session->signal || ferror(stdout) || vf_reader_is_gone();
 }
 
 int vf_run_watch(const Options *options)
@@ -141,7 +145,7 @@ int vf_run_watch(const Options *options)
     g_autoptr(GHashTable) last = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     Watch watch = {options, &session, last};
     gint64 quickest = G_MAXINT64 / REST_FACTOR / 2;
-    for (bool was_prompted = true; !session.signal && !ferror(stdout);) {
+    for (bool was_prompted = true; !must_end(&session);) {
         gint64 start = g_get_monotonic_time();
         g_autoptr(GError) before = g_steal_pointer(&error);
         vf_engine_refresh(session.engine);
@@ -158,7 +162,7 @@ int vf_run_watch(const Options *options)
         watch.progress.done = watch.progress.total;
         do
             g_usleep(POLL_US);
-        while (!(was_prompted = has_changed(&watch)) && !session.signal &&
+        while (!(was_prompted = has_changed(&watch)) && !must_end(&session) &&
                g_get_monotonic_time() < next);
     }
     return EXIT_TROUBLE;

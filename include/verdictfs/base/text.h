@@ -14,6 +14,10 @@ void vf_text_append_visible(GString *out, const char *bytes, size_t length, bool
 /* The same for one name, as a new string. */
 char *vf_text_visible(const char *text);
 
+/* Appends UTF-8 text. A line of more than 1000 bytes keeps its start and its end, in whole
+ * characters, and says how much is left out between them. */
+void vf_text_append_cut(GString *out, const char *text, size_t length);
+
 /* Appends a word so that a shell would read it back, quoted only if it must be. */
 void vf_text_append_shell_word(GString *out, const char *word);
 
