@@ -103,15 +103,35 @@ const char *vf_standing_text(VfStanding standing);
 void vf_ratchet_record(VfRatchet *ratchet, const VfRow *row);
 bool vf_ratchet_save(VfRatchet *ratchet, GError **error);
 
-/* An entry or a snapshot whose fixture is gone. */
+/* The files in which the fixtures of a whole corpus keep their snapshots and notes. Immutable. */
+typedef struct VfClaims VfClaims;
+
+VfClaims *vf_claims_take(VfSuite *suite);
+void vf_claims_free(VfClaims *claims);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfClaims, vf_claims_free)
+
+/* Fails if the side's snapshot or notes would share a file with another's. */
+bool vf_claims_check(const VfClaims *claims, const VfPlace *fixture, VfSide side, GError **error);
+
+bool vf_snapshot_is_up_to_date(const VfResult *snapshot, const VfResult *result);
+
+/* Fails, and changes nothing, if a file is in the way that we can't tell is ours. */
+bool vf_write_snapshot(const VfPlace *fixture, VfSide side, const VfResult *result, GError **error);
+
+/* An entry or a snapshot whose fixture or variant is gone. */
 typedef struct {
     const VfConfig *config;
-    char *fixture;  /* its path in the corpus */
-    char *name;     /* in the list, or NULL */
-    char *snapshot; /* absolute, or NULL */
+    char *fixture;           /* its path in the corpus */
+    char *name;              /* in the list, or NULL */
+    char *snapshot;          /* absolute, or NULL */
+    char *notes;             /* likewise */
+    const char *doubt;       /* NULL, or why the snapshot may be the user's own file */
+    const char *notes_doubt; /* likewise */
 } VfLeftover;
 
 GPtrArray *vf_find_leftovers(VfEngine *engine, const VfRatchet *ratchet, const VfCensus *census);
+
+/* For one that is not in doubt. Notes that are in doubt stay. */
 bool vf_remove_leftover(VfRatchet *ratchet, const VfLeftover *leftover, GError **error);
 
 /* All that a check found. */

@@ -85,9 +85,30 @@ VfPlace *vf_fixture_moved(const VfPlace *fixture, const char *source);
 /* The path of a side's snapshot, from the config's folder. `fixture` is a local path. */
 char *vf_snapshot_path(const VfSideConfig *side, const char *fixture, const char *variant);
 char *vf_snapshot_notes_path(const char *snapshot_path);
+bool vf_is_notes_path(const char *path);
 
-/* The local path of the fixture that a file would be the side's snapshot of, or NULL. */
-char *vf_snapshot_owner(const VfSideConfig *side, const char *path, const char *variant);
+/* What follows the fixture's path in that of its snapshot. */
+char *vf_snapshot_ending(const VfSideConfig *side, const char *variant);
+
+/* The folder that holds all of a side's snapshots, from the config's folder; may be "". */
+char *vf_snapshot_folder(const VfSideConfig *side);
+
+/* Whether that folder is one apart, and not the config's own or one above it. */
+bool vf_has_snapshot_folder(const VfConfig *config, const VfSideConfig *side);
+
+/* The side whose output a side's snapshot holds. */
+VfSide vf_snapshot_source(const VfConfig *config, VfSide side);
+
+typedef struct {
+    char *fixture;      /* a local path */
+    char *variant;      /* or NULL */
+    bool is_configured; /* the config has that variant; for NULL, it has none */
+} VfSnapshotOwner;
+
+/* Each VfSnapshotOwner whose snapshot would have this path, whether it exists or not. With
+ * `of_any_variant`, also those whose variant, or lack of one, is not the config's. */
+GPtrArray *vf_snapshot_owners(const VfConfig *config, const VfSideConfig *side, const char *path,
+                              bool of_any_variant);
 
 /* Whether a file, by its path from the config's folder, is a snapshot or the notes of one. */
 bool vf_is_snapshot(const VfConfig *config, const char *path);

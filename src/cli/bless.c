@@ -1,9 +1,6 @@
 /* Writes snapshots and known failures. */
 #include "cli.h"
 
-#include <errno.h>
-#include <unistd.h>
-
 /* `lock` guards the ratchet and the counts. */
 typedef struct {
     const Options *options;
@@ -14,6 +11,7 @@ typedef struct {
     VfWait wait;
     GHashTable *judged; /* the paths of those that weren't skipped */
     GPtrArray *changed;
+    const VfClaims *claims;
     GMutex lock;
     guint done, changes, refusals;
 } Blessing;
@@ -35,79 +33,50 @@ static Fate refuse(GString *news, const VfPlace *fixture, const char *word, cons
     return REFUSED;
 }
 
-/* Notes without this machine's paths, and, to compare them, without its tools' versions too. */
-static GString *portable_notes(const GString *notes, bool with_meta)
+static void show_change(Blessing *blessing, const VfPlace *fixture, VfSide side, VfResult *old,
+                        VfResult *result, GString *news)
 {
-    g_autoptr(VfArena) arena = vf_arena_new();
-    const VfJson *object = vf_json_parse(arena, notes->str, notes->len, NULL);
-    VfJsonWriter writer = {.out = g_string_new(NULL)};
-    bool is_empty = true;
-    vf_json_open(&writer, '{');
-    VF_JSON_EACH (member, object) {
-        if (member == vf_json_get(object, "inputs") ||
-            (!with_meta && member == vf_json_get(object, "meta")))
-            continue;
-        vf_json_spelled_key(&writer, member->key, member->key_length);
-        vf_json_put_value(&writer, member);
-        is_empty = false;
-    }
-    vf_json_close(&writer, '}');
-    return g_string_truncate(writer.out, is_empty ? 0 : writer.out->len);
-}
+    g_autofree char *path =
+        vf_snapshot_path(&fixture->config->sides[side], fixture->local_path, fixture->variant);
+    vf_append_headline(news, VF_STATUS_AGREE, "wrote", fixture->path, path);
 
-static bool is_up_to_date(const VfResult *snapshot, const VfResult *result)
-{
-    g_autoptr(GString) old_notes = portable_notes(snapshot->notes, false);
-    g_autoptr(GString) new_notes = portable_notes(result->notes, false);
-    return snapshot->outcome == VF_PRINTED && g_string_equal(snapshot->text, result->text) &&
-           g_string_equal(old_notes, new_notes);
-}
-
-/* The notes go first: a kill in between may leave a result marked as partial, but never unmarked.
- */
-static bool write_snapshot(const char *file, const VfResult *result, GError **error)
-{
-    g_autofree char *notes_file = vf_snapshot_notes_path(file);
-    g_autoptr(GString) notes = portable_notes(result->notes, true);
-    bool notes_first = result->partial;
-    return (!notes_first || vf_replace_file(notes_file, notes->str, notes->len, error)) &&
-           vf_replace_file(file, result->text->str, result->text->len, error) &&
-           (notes_first || (notes->len ? vf_replace_file(notes_file, notes->str, notes->len, error)
-                                       : unlink(notes_file) == 0 || errno == ENOENT ||
-                                             vf_fail_errno(error, "%s", notes_file)));
+    g_auto(VfVerdict) change = {0};
+    vf_verdict_of_results(fixture, (VfResult *[]){old, result}, &change);
+    if (change.status == VF_STATUS_DIFFER)
+        vf_append_diff(news, blessing->session->engine, &change, lines_shown(blessing));
 }
 
 static Fate bless_snapshot(Blessing *blessing, const VfVerdict *verdict, VfSide side, GString *news)
 {
     VfEngine *engine = blessing->session->engine;
     const VfPlace *fixture = verdict->fixture;
-    const VfSideConfig *config = &fixture->config->sides[side];
-    VfSide source = config->has_command ? side : !side;
+    g_autoptr(GError) error = NULL;
+    if (!vf_claims_check(blessing->claims, fixture, side, &error))
+        return refuse(news, fixture, "error", error->message);
+
+    VfSide source = vf_snapshot_source(fixture->config, side);
     g_auto(VfVerdict) fresh = {0};
     if (!vf_engine_judge(engine, fixture, 1U << source | VF_PAST_SNAPSHOTS, &blessing->wait,
                          &fresh) ||
         !vf_engine_load(engine, &fresh, VF_WITH_TEXT, &blessing->wait))
         return REFUSED;
+
     VfResult *result = fresh.answers[source].result, *old = verdict->answers[side].result;
     g_autofree char *why =
         g_strconcat("no snapshot is written, as ", fixture->config->sides[source].name, " ",
                     result->reason, NULL);
     if (result->outcome == VF_FAILED && (source == side || old->outcome != VF_PRINTED))
         return refuse(news, fixture, "error", why);
-    if (result->outcome != VF_PRINTED || is_up_to_date(old, result))
+    if (result->outcome != VF_PRINTED || vf_snapshot_is_up_to_date(old, result))
         return UNCHANGED;
     if (vf_engine_is_flaky(engine, &fresh, source))
         return refuse(news, fixture, "flaky", "two runs disagree, so no snapshot is written");
-    g_autofree char *path = vf_snapshot_path(config, fixture->local_path, fixture->variant);
-    g_autofree char *file = vf_path_join(fixture->config->folder, path);
-    g_autoptr(GError) error = NULL;
-    if (blessing->session->signal || !write_snapshot(file, result, &error))
-        return refuse(news, fixture, "error", error ? error->message : "interrupted");
-    vf_append_headline(news, VF_STATUS_AGREE, "wrote", fixture->path, path);
-    g_auto(VfVerdict) change = {0};
-    vf_verdict_of_results(fixture, (VfResult *[]){old, result}, &change);
-    if (change.status == VF_STATUS_DIFFER)
-        vf_append_diff(news, engine, &change, lines_shown(blessing));
+    if (blessing->session->signal)
+        return refuse(news, fixture, "error", "interrupted");
+
+    if (!vf_write_snapshot(fixture, side, result, &error))
+        return refuse(news, fixture, "error", error->message);
+    show_change(blessing, fixture, side, old, result, news);
     return BLESSED;
 }
 
@@ -198,15 +167,34 @@ static bool bless_fixture(guint index, VfVerdict *verdict, void *data)
     return !blessing->session->signal;
 }
 
+static void name_kept_file(GString *text, const VfConfig *config, const char *file,
+                           const char *doubt)
+{
+    g_autofree char *path = vf_path_relative(file, config->folder);
+    g_autofree char *remark = g_strdup_printf(
+        "no fixture has it, but bless can't tell that it wrote it (%s); delete it if it is stale",
+        doubt);
+    vf_append_headline(text, VF_STATUS_SKIP, "kept", path, remark);
+}
+
 static bool remove_leftovers(Blessing *blessing, GString *text, GError **error)
 {
-    g_autoptr(GPtrArray) leftovers = vf_select_leftovers(blessing->session, blessing->ratchet);
-    for (guint i = 0; i < leftovers->len; i++, blessing->changes++) {
+    g_autoptr(GPtrArray) leftovers =
+        vf_select_possible_leftovers(blessing->session, blessing->ratchet);
+    for (guint i = 0; i < leftovers->len; i++) {
         const VfLeftover *leftover = leftovers->pdata[i];
+        if (leftover->doubt) {
+            name_kept_file(text, leftover->config, leftover->snapshot, leftover->doubt);
+            continue;
+        }
+
         if (!vf_remove_leftover(blessing->ratchet, leftover, error))
             return false;
+        blessing->changes++;
         vf_append_headline(text, VF_STATUS_SKIP, "gone", leftover->fixture,
                            leftover->name ? "struck off the list" : "its snapshot is removed");
+        if (leftover->notes_doubt)
+            name_kept_file(text, leftover->config, leftover->notes, leftover->notes_doubt);
     }
     return true;
 }
@@ -250,6 +238,8 @@ int vf_run_bless(const Options *options)
                          .wait = {VF_BATCH, vf_progress_tick, &blessing.progress}};
     blessing.judged = judged;
     blessing.changed = changed;
+    g_autoptr(VfClaims) claims = vf_claims_take(vf_engine_suite(session.engine));
+    blessing.claims = claims;
     vf_progress_start(&blessing.progress, options, fixtures->len);
     bool is_complete =
         vf_engine_survey(session.engine, fixtures, &blessing.wait, bless_fixture, &blessing);

@@ -100,6 +100,9 @@ bool vf_select_fixtures(Session *session, GError **error);
 /* The entries and snapshots, of those that the operands pick, whose fixtures are gone. */
 GPtrArray *vf_select_leftovers(Session *session, const VfRatchet *ratchet);
 
+/* The same, with the files that may as well be the user's own. */
+GPtrArray *vf_select_possible_leftovers(Session *session, const VfRatchet *ratchet);
+
 /* Runs each different `build` command of the census once. */
 bool vf_build_sides(const Session *session, GError **error);
 

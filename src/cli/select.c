@@ -67,7 +67,7 @@ static bool falls_in_shard(const Session *session, const char *path)
     return !session->shards || number % session->shards + 1 == session->shard;
 }
 
-GPtrArray *vf_select_leftovers(Session *session, const VfRatchet *ratchet)
+GPtrArray *vf_select_possible_leftovers(Session *session, const VfRatchet *ratchet)
 {
     GPtrArray *leftovers = vf_find_leftovers(session->engine, ratchet, session->census);
     for (guint i = leftovers->len; i-- > 0;) {
@@ -81,6 +81,17 @@ GPtrArray *vf_select_leftovers(Session *session, const VfRatchet *ratchet)
         if (!is_picked || !falls_in_shard(session, path) ||
             (variants && !(slash && g_strv_contains((const char *const *)variants, slash + 1))))
             g_ptr_array_remove_index(leftovers, i);
+    }
+    return leftovers;
+}
+
+GPtrArray *vf_select_leftovers(Session *session, const VfRatchet *ratchet)
+{
+    GPtrArray *leftovers = vf_select_possible_leftovers(session, ratchet);
+    for (guint i = leftovers->len; i > 0; i--) {
+        const VfLeftover *leftover = leftovers->pdata[i - 1];
+        if (leftover->doubt)
+            g_ptr_array_remove_index(leftovers, i - 1);
     }
     return leftovers;
 }
@@ -99,7 +110,7 @@ static bool names_leftover(Session *session, Whole *whole, const char *operand)
     bool is_named = false;
     for (guint i = 0; i < whole->leftovers->len; i++) {
         const VfLeftover *leftover = whole->leftovers->pdata[i];
-        if (!vf_operand_picks(suite, operand, leftover->fixture))
+        if (leftover->doubt || !vf_operand_picks(suite, operand, leftover->fixture))
             continue;
         is_named = true;
         if (!g_ptr_array_find(session->census->configs, leftover->config, NULL))

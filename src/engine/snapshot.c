@@ -2,6 +2,13 @@
 
 #include <errno.h>
 
+/* As opposed to an object or an array that has come to harm. */
+static bool is_plain_text(const GString *text)
+{
+    g_autoptr(GString) json = vf_json_reindent(text->str, text->len, VF_TEXT_LIMIT, NULL);
+    return !json && text->len && *text->str != '{' && *text->str != '[';
+}
+
 static VfResult *read_result(const char *folder, const char *path)
 {
     g_autofree char *file = vf_path_join(folder, path);
@@ -13,12 +20,23 @@ static VfResult *read_result(const char *folder, const char *path)
         missing->is_unwritten = true;
         return missing;
     }
-    g_autoptr(GString) notes = text ? vf_read_file(notes_file, VF_OUTPUT_LIMIT, NULL) : NULL;
-    if (!text || (!notes && errno != ENOENT))
+    if (!text)
         return vf_result_passing(VF_FAILED, "has a snapshot that can't be read: %s: %s", path,
                                  g_strerror(errno));
+
+    g_autoptr(GString) notes = vf_read_file(notes_file, VF_OUTPUT_LIMIT, NULL);
+    /* A snapshot's name may fit where the longer one of its notes doesn't. */
+    if (!notes && errno != ENOENT && errno != ENAMETOOLONG)
+        return vf_result_passing(VF_FAILED, "has a snapshot whose notes can't be read: %s: %s",
+                                 path, g_strerror(errno));
+
     g_autoptr(VfResult) result = vf_result_new();
     vf_result_take_json(result, text, notes);
+    if (result->outcome == VF_FAILED && is_plain_text(text))
+        return vf_result_passing(VF_FAILED,
+                                 "has a damaged snapshot: %s is not JSON, and a snapshot is, even "
+                                 "of a text side; move it away, and 'verdictfs bless' writes one",
+                                 path);
     if (result->outcome == VF_FAILED)
         return vf_result_passing(VF_FAILED, "has a damaged snapshot: %s: it %s", path,
                                  result->reason);

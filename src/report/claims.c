@@ -1,0 +1,103 @@
+/* Which fixture keeps its snapshot or its notes in which file. */
+#include "snapshots.h"
+
+typedef struct Claim {
+    const VfPlace *fixture;
+    VfSide side;
+    const char *what;
+    const struct Claim *next; /* on the same file */
+} Claim;
+
+struct VfClaims {
+    VfArena *arena;
+    VfCensus *census;
+    GHashTable *by_file; /* absolute and clean → Claim */
+};
+
+static char *snapshot_file(const VfPlace *fixture, VfSide side)
+{
+    g_autofree char *path =
+        vf_snapshot_path(&fixture->config->sides[side], fixture->local_path, fixture->variant);
+    return g_canonicalize_filename(path, fixture->config->folder);
+}
+
+static void add_claim(VfClaims *claims, const char *file, const VfPlace *fixture, VfSide side,
+                      const char *what)
+{
+    Claim *claim = VF_NEW(claims->arena, Claim);
+    *claim = (Claim){
+        .fixture = fixture,
+        .side = side,
+        .what = what,
+        .next = g_hash_table_lookup(claims->by_file, file),
+    };
+    g_hash_table_insert(claims->by_file, vf_arena_strdup(claims->arena, file), claim);
+}
+
+VfClaims *vf_claims_take(VfSuite *suite)
+{
+    VfClaims *claims = g_new(VfClaims, 1);
+    *claims = (VfClaims){
+        .arena = vf_arena_new(),
+        .census = vf_census_new(),
+        .by_file = g_hash_table_new(g_str_hash, g_str_equal),
+    };
+    g_autoptr(VfPlace) root = vf_suite_find(suite, "");
+    vf_suite_walk(suite, root, claims->census);
+
+    for (guint i = 0; i < claims->census->places->len; i++) {
+        const VfPlace *fixture = claims->census->places->pdata[i];
+        for (VfSide side = 0; side < VF_SIDES; side++) {
+            if (!fixture->config->sides[side].snapshot)
+                continue;
+            g_autofree char *file = snapshot_file(fixture, side);
+            g_autofree char *notes_file = vf_snapshot_notes_path(file);
+            add_claim(claims, file, fixture, side, "snapshot");
+            add_claim(claims, notes_file, fixture, side, "notes");
+        }
+    }
+    return claims;
+}
+
+void vf_claims_free(VfClaims *claims)
+{
+    g_hash_table_unref(claims->by_file);
+    vf_census_free(claims->census);
+    vf_arena_free(claims->arena);
+    g_free(claims);
+}
+
+bool vf_is_claimed(const VfClaims *claims, const char *file)
+{
+    return g_hash_table_contains(claims->by_file, file);
+}
+
+static bool check_file(const VfClaims *claims, const char *file, const VfPlace *fixture,
+                       VfSide side, const char *what, GError **error)
+{
+    const Claim *rival = g_hash_table_lookup(claims->by_file, file);
+    while (rival && rival->side == side && g_str_equal(rival->fixture->path, fixture->path))
+        rival = rival->next;
+    if (!rival)
+        return true;
+
+    g_autofree char *path = vf_path_relative(file, fixture->config->folder);
+    if (g_str_equal(rival->fixture->path, fixture->path))
+        return vf_fail(error, "%s would hold both sides; give each its own 'snapshot'", path);
+    return vf_fail(error,
+                   "%s would hold both its %s and the %s of %s; rename one, or change 'snapshot'",
+                   path, what, rival->what, rival->fixture->path);
+}
+
+bool vf_claims_check(const VfClaims *claims, const VfPlace *fixture, VfSide side, GError **error)
+{
+    g_autofree char *file = snapshot_file(fixture, side);
+    g_autofree char *notes_file = vf_snapshot_notes_path(file);
+    return check_file(claims, file, fixture, side, "snapshot", error) &&
+           check_file(claims, notes_file, fixture, side, "notes", error);
+}
+
+const GPtrArray *vf_claims_fixtures(const VfClaims *claims)
+{
+    return claims->census->places;
+}

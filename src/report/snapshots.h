@@ -1,0 +1,41 @@
+/* Telling the files that `bless` wrote from the user's own. */
+#pragma once
+
+#include "verdictfs/report.h"
+
+typedef enum {
+    FILE_ABSENT,
+    FILE_EMPTY,
+    FILE_LAID_OUT, /* as `bless` lays out JSON, but for line endings and a BOM */
+    FILE_FOREIGN,
+} FileKind;
+
+typedef struct {
+    FileKind kind;
+    const VfJson *value; /* if it is laid out */
+    const char *why;     /* if it is foreign */
+} Inspection;
+
+/* What the inspection points to lives in the arena. */
+Inspection vf_inspect_snapshot(VfArena *arena, const VfConfig *config, VfSide side,
+                               const char *file);
+
+/* `new_notes` may be NULL. Notes with none of the documented keys need one of its keys. */
+Inspection vf_inspect_notes(VfArena *arena, const char *file, const VfJson *new_notes);
+
+/* Whether a value is what a text side gives. */
+bool vf_is_text_value(const VfJson *value);
+
+/* Whether a fixture keeps its snapshot or its notes at this absolute, clean path. */
+bool vf_is_claimed(const VfClaims *claims, const char *file);
+
+/* Every VfPlace of the corpus. */
+const GPtrArray *vf_claims_fixtures(const VfClaims *claims);
+
+/* Adds a VfLeftover for each file that is, or may be, a snapshot that no fixture has any more. */
+void vf_find_orphans(VfSuite *suite, const VfConfig *config, GPtrArray *leftovers);
+
+/* Adds a leftover for a name in the config's folder. NULL if that fixture is there, or is outside
+ * the corpus and so none of our business. */
+VfLeftover *vf_add_leftover_if_gone(VfSuite *suite, const VfConfig *config, const char *name,
+                                    GPtrArray *leftovers);
