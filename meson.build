@@ -32,6 +32,7 @@ embed = generator(find_program('src/base/embed.sh'), output: '@PLAINNAME@.embedd
 subdir('src/base')
 subdir('src/disk')
 subdir('src/suite')
+subdir('src/trace')
 subdir('src/run')
 subdir('src/cache')
 subdir('src/compare')

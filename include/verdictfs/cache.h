@@ -8,9 +8,11 @@
 
 /* What the index says of a result, which is enough for a status. */
 typedef struct {
-    VfHash key, text, near, far; /* the last two are vf_inputs_id of the observed inputs */
+    VfHash key, text;
+    VfHash project_inputs, system_inputs; /* the vf_inputs_id of each */
     VfOutcome outcome;
-    bool partial, observed;
+    bool partial, observed, fixture_unread, failed_silently;
+    double min_seconds; /* its run took at least so long */
 } VfEntry;
 
 VfEntry vf_entry_of(VfHash key, const VfResult *result);
@@ -38,7 +40,7 @@ VfResult *vf_cache_load(VfCache *cache, const VfEntry *entry, bool with_inputs);
 /* The inputs with this vf_inputs_id, or NULL. */
 GPtrArray *vf_cache_inputs(VfCache *cache, VfHash id);
 
-/* A result that is not VF_LASTING stays in this process. */
+/* A result that is not VF_CACHEABLE stays in this process. */
 void vf_cache_keep(VfCache *cache, const VfEntry *entry, const VfResult *result);
 
 /* Something that was worked out from results, under a key that covers all that it follows from. */

@@ -84,6 +84,9 @@ bool vf_engine_judge(VfEngine *engine, const VfPlace *fixture, unsigned sides, c
  */
 bool vf_engine_load(VfEngine *engine, VfVerdict *verdict, VfDetail detail, const VfWait *wait);
 
+/* Makes both sides of the fixture run again when next asked for, here and in any other process. */
+void vf_engine_discard_results(VfEngine *engine, const VfPlace *fixture);
+
 /* Runs a side on this thread, whatever is cached, and keeps nothing. */
 VfResult *vf_engine_run_afresh(VfEngine *engine, const VfPlace *fixture, VfSide side);
 

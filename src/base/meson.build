@@ -2,6 +2,6 @@ base_needs = [glib, xxhash, threads]
 base = declare_dependency(
   link_with: static_library('base',
     'arena.c', 'driver.c', 'error.c', 'files.c', 'hash.c', 'json_read.c', 'json_string.c',
-    'json_write.c', 'launcher.c', 'process.c', 'spawn.c', 'text.c',
+    'json_write.c', 'process.c', 'spawn.c', 'text.c',
     include_directories: headers, dependencies: base_needs),
   include_directories: headers, dependencies: base_needs)

@@ -1,4 +1,4 @@
-#include "spawn.h"
+#include "verdictfs/base.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,23 +10,28 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* What we poll while a command runs. */
 enum {
-    OUT,
-    ERR,
-    EXIT,
-    CANCEL,
-    WATCHED
+    POLL_STDOUT,
+    POLL_STDERR,
+    POLL_EXIT,
+    POLL_CANCEL,
+    POLL_COUNT
 };
+
 enum {
-    BLOCK = 1 << 16,
-    EXIT_POLL_MS = 2
+    BLOCK_SIZE = 1 << 16,
+    EXIT_POLL_MS = 2,
+    MAX_POLL_MS = 100,
+    /* A poll that returns this much too late was suspended. */
+    MIN_SUSPENSION_US = 400 * 1000,
 };
 
 struct VfProcess {
     VfCommand command;
-    pid_t pid;
-    struct pollfd watched[WATCHED];
-    gint64 deadline;
+    pid_t pid; /* 0 with a spawner */
+    struct pollfd polled[POLL_COUNT];
+    gint64 started_at; /* moved on by the time that we are suspended */
     size_t stderr_dropped;
     VfOutput *output;
 };
@@ -40,48 +45,85 @@ void vf_output_free(VfOutput *output)
     g_free(output);
 }
 
-static VfProcess *watch(const VfCommand *command, pid_t pid, int out, int err)
+static bool spawn(VfProcess *process, const VfCommand *command, const int stdio[3])
 {
-    VfProcess *process = g_new0(VfProcess, 1);
-    *process = (VfProcess){.command = *command, .pid = pid, .output = g_new0(VfOutput, 1)};
-    int fds[WATCHED] = {out, err, (int)syscall(SYS_pidfd_open, pid, 0),
-                        command->cancel_fd ? command->cancel_fd : -1};
-    for (int i = 0; i < WATCHED; i++)
-        process->watched[i] = (struct pollfd){.fd = fds[i], .events = POLLIN};
-    if (command->timeout > 0)
-        process->deadline = g_get_monotonic_time() + (gint64)(command->timeout * G_USEC_PER_SEC);
-    process->output->out = g_string_new(NULL);
-    process->output->err = g_string_new(NULL);
-    return process;
+    const VfSpawner *spawner = command->spawner;
+    if (spawner) {
+        process->polled[POLL_EXIT].fd = spawner->start(spawner->self, command, stdio);
+        return process->polled[POLL_EXIT].fd >= 0;
+    }
+
+    process->pid = vf_spawn(command, stdio);
+    if (process->pid < 0)
+        return false;
+    process->polled[POLL_EXIT].fd = (int)syscall(SYS_pidfd_open, process->pid, 0);
+    return true;
+}
+
+/* False, with errno, if the command can't start. */
+static bool spawn_with_pipes(VfProcess *process, const VfCommand *command, int input)
+{
+    int out[2] = {-1, -1}, err[2] = {-1, -1};
+    bool has_started = false;
+    if (pipe2(out, O_CLOEXEC) == 0 && pipe2(err, O_CLOEXEC) == 0) {
+        int stdio[3] = {input, out[1], command->merge_stderr ? out[1] : err[1]};
+        has_started = spawn(process, command, stdio);
+    }
+
+    vf_close_fd(&out[1]);
+    vf_close_fd(&err[1]);
+    if (!has_started) {
+        vf_close_fd(&out[0]);
+        vf_close_fd(&err[0]);
+        return false;
+    }
+
+    process->polled[POLL_STDOUT].fd = out[0];
+    process->polled[POLL_STDERR].fd = err[0];
+    return true;
+}
+
+static char *find_program(const VfCommand *command)
+{
+    if (command->program)
+        return g_strdup(command->program);
+    if (strchr(command->argv[0], '/'))
+        return g_strdup(command->argv[0]);
+    return g_find_program_in_path(command->argv[0]);
 }
 
 VfProcess *vf_process_start(const VfCommand *command, GError **error)
 {
-    const char *program = command->program ? command->program : command->argv[0];
-    g_autofree char *found = NULL;
-    if (!command->program && !strchr(program, '/'))
-        program = found = g_find_program_in_path(program);
+    g_autofree char *program = find_program(command);
     if (!program) {
         g_set_error(error, VF_ERROR, ENOENT, "%s: not found on PATH", command->argv[0]);
         return NULL;
     }
-    const char *input = command->stdin_path ? command->stdin_path : "/dev/null";
-    VF_AUTO_FD int in = open(input, O_RDONLY | O_CLOEXEC);
-    int out[2] = {-1, -1}, err[2] = {-1, -1};
-    pid_t pid = -1;
-    if (in >= 0 && pipe2(out, O_CLOEXEC) == 0 && pipe2(err, O_CLOEXEC) == 0) {
-        VfLaunch launch = {command, program, {in, out[1], (command->merge_stderr ? out : err)[1]}};
-        pid = command->launcher ? vf_launcher_spawn(command->launcher, &launch)
-                                : vf_spawn(&launch, 0);
+
+    const char *input_path = command->stdin_path ? command->stdin_path : "/dev/null";
+    VF_AUTO_FD int input = open(input_path, O_RDONLY | O_CLOEXEC);
+    if (input < 0) {
+        vf_fail_errno(error, "%s", input_path);
+        return NULL;
     }
-    vf_close_fd(&out[1]);
-    vf_close_fd(&err[1]);
-    if (pid > 0)
-        return watch(command, pid, out[0], err[0]);
-    vf_fail_errno(error, "%s", in < 0 ? input : command->argv[0]);
-    vf_close_fd(&out[0]);
-    vf_close_fd(&err[0]);
-    return NULL;
+
+    g_autofree VfProcess *process = g_new0(VfProcess, 1);
+    VfCommand with_program = *command;
+    with_program.program = program;
+    if (!spawn_with_pipes(process, &with_program, input)) {
+        vf_fail_errno(error, "%s", command->argv[0]);
+        return NULL;
+    }
+
+    process->command = *command;
+    process->polled[POLL_CANCEL].fd = command->cancel_fd ? command->cancel_fd : -1;
+    for (int i = 0; i < POLL_COUNT; i++)
+        process->polled[i].events = POLLIN;
+    process->started_at = g_get_monotonic_time();
+    process->output = g_new0(VfOutput, 1);
+    process->output->out = g_string_new(NULL);
+    process->output->err = g_string_new(NULL);
+    return g_steal_pointer(&process);
 }
 
 pid_t vf_process_id(const VfProcess *process)
@@ -102,9 +144,10 @@ static void shorten_stderr(VfProcess *process)
 
 static size_t read_block(VfProcess *process, int stream)
 {
-    struct pollfd *source = &process->watched[stream];
-    GString *text = stream == OUT ? process->output->out : process->output->err;
-    char block[BLOCK];
+    struct pollfd *source = &process->polled[stream];
+    GString *text = stream == POLL_STDOUT ? process->output->out : process->output->err;
+
+    char block[BLOCK_SIZE];
     ssize_t got = read(source->fd, block, sizeof block);
     if (got > 0) {
         g_string_append_len(text, block, got);
@@ -112,7 +155,8 @@ static size_t read_block(VfProcess *process, int stream)
         close(source->fd);
         source->fd = -1;
     }
-    if (stream == ERR && text->len > 2 * process->command.stderr_limit)
+
+    if (stream == POLL_STDERR && text->len > 2 * process->command.stderr_limit)
         shorten_stderr(process);
     return MAX(got, 0);
 }
@@ -121,9 +165,9 @@ static size_t read_block(VfProcess *process, int stream)
 static void drain(VfProcess *process, int stream)
 {
     int left = 0;
-    if (process->watched[stream].fd >= 0)
-        ioctl(process->watched[stream].fd, FIONREAD, &left);
-    while (left > 0 && process->watched[stream].fd >= 0)
+    if (process->polled[stream].fd >= 0)
+        ioctl(process->polled[stream].fd, FIONREAD, &left);
+    while (left > 0 && process->polled[stream].fd >= 0)
         left -= (int)read_block(process, stream);
 }
 
@@ -135,74 +179,133 @@ static bool has_flooded(const VfProcess *process)
 
 static bool has_exited(const VfProcess *process)
 {
-    if (process->watched[EXIT].fd >= 0)
-        return process->watched[EXIT].revents;
+    if (process->polled[POLL_EXIT].fd >= 0)
+        return process->polled[POLL_EXIT].revents;
+
     /* Where pidfds are forbidden, ask without reaping: the pid must still name the group. */
     siginfo_t info = {0};
     return waitid(P_PID, process->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
 }
 
-static int poll_timeout(const VfProcess *process)
+static double seconds_running(const VfProcess *process)
 {
-    if (process->watched[EXIT].fd < 0)
-        return EXIT_POLL_MS;
-    if (!process->deadline)
-        return -1;
-    return (int)CLAMP((process->deadline - g_get_monotonic_time()) / 1000 + 1, 0, G_MAXINT);
+    return (double)(g_get_monotonic_time() - process->started_at) / G_USEC_PER_SEC;
 }
 
-static VfEnding await(VfProcess *process)
+static int poll_timeout_ms(const VfProcess *process)
+{
+    if (process->polled[POLL_EXIT].fd < 0)
+        return EXIT_POLL_MS;
+    if (process->command.timeout <= 0)
+        return -1;
+
+    double left_ms = (process->command.timeout - seconds_running(process)) * 1000;
+    return (int)CLAMP(left_ms + 1, 0, MAX_POLL_MS);
+}
+
+/* The polls are short so that a suspension shows as one that returns late. */
+static bool poll_once(VfProcess *process)
+{
+    int timeout_ms = poll_timeout_ms(process);
+    gint64 before = g_get_monotonic_time();
+    int ready = poll(process->polled, POLL_COUNT, timeout_ms);
+
+    gint64 late_us = g_get_monotonic_time() - before - (gint64)timeout_ms * 1000;
+    if (timeout_ms >= 0 && late_us > MIN_SUSPENSION_US) {
+        process->started_at += late_us;
+        process->output->was_suspended = true;
+    }
+    return ready >= 0;
+}
+
+static VfEnding wait_for_end(VfProcess *process)
 {
     for (;;) {
-        if (poll(process->watched, WATCHED, poll_timeout(process)) < 0)
+        if (!poll_once(process))
             continue;
-        for (int stream = OUT; stream <= ERR; stream++)
-            if (process->watched[stream].revents)
-                read_block(process, stream);
+
+        if (process->polled[POLL_STDOUT].revents)
+            read_block(process, POLL_STDOUT);
+        if (process->polled[POLL_STDERR].revents)
+            read_block(process, POLL_STDERR);
+
         if (has_flooded(process))
             return VF_FLOODED;
         if (has_exited(process))
             return VF_EXITED;
-        if (process->watched[CANCEL].revents)
+        if (process->polled[POLL_CANCEL].revents)
             return VF_CANCELLED;
-        if (process->deadline && g_get_monotonic_time() >= process->deadline)
+        if (process->command.timeout > 0 && seconds_running(process) >= process->command.timeout)
             return VF_TIMED_OUT;
+    }
+}
+
+/* Returns the wait status, or -1 with errno if a spawner could not start the command. */
+static int kill_and_reap(VfProcess *process)
+{
+    const VfSpawner *spawner = process->command.spawner;
+    if (spawner)
+        return spawner->finish(spawner->self, process->output->ending == VF_EXITED);
+
+    kill(process->command.own_group ? -process->pid : process->pid, SIGKILL);
+    int status = 0;
+    while (waitpid(process->pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    vf_close_fd(&process->polled[POLL_EXIT].fd);
+    return status;
+}
+
+static void read_remaining_output(VfProcess *process)
+{
+    drain(process, POLL_STDOUT);
+    drain(process, POLL_STDERR);
+    vf_close_fd(&process->polled[POLL_STDOUT].fd);
+    vf_close_fd(&process->polled[POLL_STDERR].fd);
+
+    shorten_stderr(process);
+    if (process->stderr_dropped) {
+        g_autofree char *gap = g_strdup_printf("\n[%zu bytes left out]\n", process->stderr_dropped);
+        g_string_insert(process->output->err, process->command.stderr_limit / 2, gap);
     }
 }
 
 VfOutput *vf_process_finish(VfProcess *process)
 {
     VfOutput *output = process->output;
-    output->ending = await(process);
-    kill(process->command.own_group ? -process->pid : process->pid, SIGKILL);
-    int status = 0;
-    while (waitpid(process->pid, &status, 0) < 0 && errno == EINTR)
-        continue;
-    output->group_lingers =
-        process->command.own_group && (kill(-process->pid, 0) == 0 || errno != ESRCH);
-    drain(process, OUT);
-    drain(process, ERR);
-    if (has_flooded(process))
+    output->ending = wait_for_end(process);
+    output->seconds = seconds_running(process);
+
+    int status = kill_and_reap(process);
+    int failure = errno;
+    read_remaining_output(process);
+
+    if (has_flooded(process)) {
         output->ending = VF_FLOODED;
-    if (output->ending == VF_EXITED) {
-        output->ending = WIFEXITED(status) ? VF_EXITED : VF_SIGNALLED;
-        output->code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
+    } else if (output->ending == VF_EXITED && WIFEXITED(status)) {
+        output->code = WEXITSTATUS(status);
+    } else if (output->ending == VF_EXITED) {
+        output->ending = VF_SIGNALLED;
+        output->code = WTERMSIG(status);
     }
-    shorten_stderr(process);
-    if (process->stderr_dropped) {
-        g_autofree char *gap = g_strdup_printf("\n[%zu bytes left out]\n", process->stderr_dropped);
-        g_string_insert(output->err, process->command.stderr_limit / 2, gap);
-    }
-    for (int i = OUT; i <= EXIT; i++)
-        vf_close_fd(&process->watched[i].fd);
     g_free(process);
+
+    if (status < 0) {
+        g_clear_pointer(&output, vf_output_free);
+        errno = failure;
+    }
     return output;
 }
 
 VfOutput *vf_process_run(const VfCommand *command, GError **error)
 {
     VfProcess *process = vf_process_start(command, error);
-    return process ? vf_process_finish(process) : NULL;
+    if (!process)
+        return NULL;
+
+    VfOutput *output = vf_process_finish(process);
+    if (!output)
+        vf_fail_errno(error, "%s", command->argv[0]);
+    return output;
 }
 
 bool vf_output_succeeded(const VfOutput *output)

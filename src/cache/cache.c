@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +14,8 @@
 enum {
     MEMORY_LIMIT = 512 << 20,
     COUNT_EVERY_US = G_USEC_PER_SEC,
-    TIDIES_PER_LIMIT = 16
+    TIDIES_PER_LIMIT = 16,
+    DURATION_STEPS_PER_DOUBLING = 8,
 };
 
 /* `lock` guards all that is not atomic or fixed at the start. */
@@ -106,45 +108,85 @@ char *vf_cache_memo_folder(VfCache *cache)
     return access(folder, W_OK) == 0 ? realpath(folder, NULL) : NULL;
 }
 
+/* In one byte, from a millisecond up, rounded down. */
+static guint8 encode_duration(double seconds)
+{
+    double steps = log2(MAX(seconds * 1000, 1)) * DURATION_STEPS_PER_DOUBLING;
+    return (guint8)MIN(steps, G_MAXUINT8);
+}
+
+static double decode_duration(guint8 steps)
+{
+    return steps ? exp2((double)steps / DURATION_STEPS_PER_DOUBLING) / 1000 : 0;
+}
+
 VfEntry vf_entry_of(VfHash key, const VfResult *result)
 {
-    return (VfEntry){key,
-                     vf_hash(result->text->str, result->text->len),
-                     vf_inputs_id(result->inputs[VF_NEAR_INPUTS]),
-                     vf_inputs_id(result->inputs[VF_FAR_INPUTS]),
-                     result->outcome,
-                     result->partial,
-                     result->observed};
+    return (VfEntry){
+        .key = key,
+        .text = vf_hash(result->text->str, result->text->len),
+        .project_inputs = vf_inputs_id(result->inputs[VF_PROJECT_INPUTS]),
+        .system_inputs = vf_inputs_id(result->inputs[VF_SYSTEM_INPUTS]),
+        .outcome = result->outcome,
+        .partial = result->partial != NULL,
+        .observed = result->observed,
+        .fixture_unread = result->fixture_unread,
+        .failed_silently = result->failed_silently,
+        .min_seconds = result->seconds,
+    };
 }
 
 static Line line_of(const VfEntry *entry)
 {
-    return (Line){.kind = LINE_RESULT,
-                  .outcome = entry->outcome,
-                  .flags =
-                      (entry->partial ? FLAG_PARTIAL : 0) | (entry->observed ? FLAG_OBSERVED : 0),
-                  .key = entry->key,
-                  .value = entry->text,
-                  .near = entry->near,
-                  .far = entry->far};
+    Line line = {
+        .kind = LINE_RESULT,
+        .outcome = entry->outcome,
+        .duration = encode_duration(entry->min_seconds),
+        .key = entry->key,
+        .value = entry->text,
+        .project_inputs = entry->project_inputs,
+        .system_inputs = entry->system_inputs,
+    };
+    if (entry->partial)
+        line.flags |= FLAG_PARTIAL;
+    if (entry->observed)
+        line.flags |= FLAG_OBSERVED;
+    if (entry->fixture_unread)
+        line.flags |= FLAG_FIXTURE_UNREAD;
+    if (entry->failed_silently)
+        line.flags |= FLAG_FAILED_SILENTLY;
+    return line;
+}
+
+static VfEntry entry_of_line(const Line *line)
+{
+    return (VfEntry){
+        .key = line->key,
+        .text = line->value,
+        .project_inputs = line->project_inputs,
+        .system_inputs = line->system_inputs,
+        .outcome = line->outcome,
+        .partial = line->flags & FLAG_PARTIAL,
+        .observed = line->flags & FLAG_OBSERVED,
+        .fixture_unread = line->flags & FLAG_FIXTURE_UNREAD,
+        .failed_silently = line->flags & FLAG_FAILED_SILENTLY,
+        .min_seconds = decode_duration(line->duration),
+    };
 }
 
 GArray *vf_cache_entries(VfCache *cache, VfHash key)
 {
     VF_LOCK_TO_END_OF_BLOCK(&cache->lock);
     const Item *item = vf_index_records(&cache->index, key);
-    GArray *entries = item ? g_array_new(FALSE, FALSE, sizeof(VfEntry)) : NULL;
+    if (!item)
+        return NULL;
+
+    GArray *entries = g_array_new(FALSE, FALSE, sizeof(VfEntry));
     for (; item; item = item->older) {
-        const Line *line = item->line;
-        VfEntry entry = {key,
-                         line->value,
-                         line->near,
-                         line->far,
-                         line->outcome,
-                         line->flags & FLAG_PARTIAL,
-                         line->flags & FLAG_OBSERVED};
-        if (line->kind == LINE_RESULT && line->outcome <= VF_FAILED)
-            g_array_append_val(entries, entry);
+        if (item->line->kind != LINE_RESULT || item->line->outcome >= VF_OUTCOME_COUNT)
+            continue;
+        VfEntry entry = entry_of_line(item->line);
+        g_array_append_val(entries, entry);
     }
     return entries;
 }
@@ -157,7 +199,7 @@ static char *locate(VfCache *cache, Line *line)
         const Line *other = item->line;
         if (other->kind == line->kind && other->flags == line->flags &&
             other->outcome == line->outcome && vf_hash_equal(other->value, line->value) &&
-            vf_hash_equal(other->near, line->near) && vf_hash_equal(other->far, line->far)) {
+            vf_hash_equal(other->project_inputs, line->project_inputs) && vf_hash_equal(other->system_inputs, line->system_inputs)) {
             *line = *other;
             return g_strdup(item->pack_path);
         }
@@ -206,7 +248,7 @@ GPtrArray *vf_cache_inputs(VfCache *cache, VfHash id)
 VfResult *vf_cache_load(VfCache *cache, const VfEntry *entry, bool with_inputs)
 {
     Line line = line_of(entry);
-    VfHash ids[VF_INPUT_GROUPS] = {[VF_NEAR_INPUTS] = entry->near, [VF_FAR_INPUTS] = entry->far};
+    VfHash ids[VF_INPUT_GROUPS] = {[VF_PROJECT_INPUTS] = entry->project_inputs, [VF_SYSTEM_INPUTS] = entry->system_inputs};
     g_autoptr(GString) record = fetch(cache, &line);
     VfResult *result = record ? vf_record_decode(record, &ids[VF_TOOL_PARTS]) : NULL;
     if (!result) {
@@ -305,7 +347,7 @@ void vf_cache_keep(VfCache *cache, const VfEntry *entry, const VfResult *result)
     g_autoptr(GString) record = vf_compress(plain);
     Addition addition = {line_of(entry), record, result->inputs};
     addition.line.time = g_get_real_time();
-    add(cache, &addition, result->life == VF_LASTING);
+    add(cache, &addition, result->cache_policy == VF_CACHEABLE);
 }
 
 void vf_cache_put_blob(VfCache *cache, VfHash key, const GString *blob)

@@ -1,4 +1,4 @@
-cache_needs = [run, zstd, msgpack]
+cache_needs = [run, zstd, msgpack, meson.get_compiler('c').find_library('m')]
 cache = declare_dependency(
   link_with: static_library('cache',
     'cache.c', 'index.c', 'pack.c', 'record.c', 'stats.c', 'trim.c',

@@ -10,22 +10,25 @@ typedef enum {
 } LineKind;
 enum {
     FLAG_PARTIAL = 1,
-    FLAG_OBSERVED = 2
+    FLAG_OBSERVED = 2,
+    FLAG_FIXTURE_UNREAD = 4,
+    FLAG_FAILED_SILENTLY = 8,
 };
 
-/* A fact's line ends before `near`. */
+/* A fact's line ends before `project_inputs`. */
 typedef struct {
     guint32 check; /* of the rest of the line */
-    guint8 kind, outcome, flags, unused;
+    guint8 kind, outcome, flags;
+    guint8 duration; /* of a result's run, on a logarithmic scale */
     gint64 time;
     VfHash key, value;
-    VfHash near, far;
+    VfHash project_inputs, system_inputs;
     guint64 offset;
     guint32 length, record_check;
 } Line;
 
 enum {
-    SHORT_LINE = offsetof(Line, near)
+    SHORT_LINE = offsetof(Line, project_inputs)
 };
 _Static_assert(sizeof(Line) == 96 && SHORT_LINE == 48, "this is a file format");
 

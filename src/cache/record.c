@@ -19,6 +19,7 @@ static const Field PHRASES[] = {
     {"reason", offsetof(VfResult, reason)},
     {"partial", offsetof(VfResult, partial)},
     {"cause", offsetof(VfResult, cause)},
+    {"remarks", offsetof(VfResult, remarks)},
 };
 
 static const Field STREAMS[] = {
@@ -45,8 +46,8 @@ static void pack_inputs(msgpack_packer *packer, const GPtrArray *inputs)
     for (guint i = 0; i < inputs->len; i++) {
         const VfInput *input = inputs->pdata[i];
         msgpack_pack_array(packer, INPUT_FIELDS);
-        msgpack_pack_uint8(packer, input->anchor);
-        msgpack_pack_uint8(packer, input->ask);
+        msgpack_pack_uint8(packer, input->base);
+        msgpack_pack_uint8(packer, input->query);
         msgpack_pack_uint8(packer, input->type);
         msgpack_pack_bin_with_body(packer, input->path, strlen(input->path));
         msgpack_pack_bin_with_body(packer, &input->state, sizeof input->state);
@@ -118,9 +119,9 @@ static bool read_inputs(const msgpack_object *list, GPtrArray *inputs)
         if (item->type != MSGPACK_OBJECT_ARRAY || item->via.array.size != INPUT_FIELDS)
             return false;
         const msgpack_object *fields = item->via.array.ptr;
-        VfLook look = {0};
-        if (!is_below(&fields[0], VF_ANCHOR_COUNT) || !is_below(&fields[1], VF_ASK_COUNT) ||
-            !is_below(&fields[2], VF_UNREADABLE + 1) || fields[3].type != MSGPACK_OBJECT_BIN ||
+        VfFileInfo look = {0};
+        if (!is_below(&fields[0], VF_BASE_COUNT) || !is_below(&fields[1], VF_QUERY_COUNT) ||
+            !is_below(&fields[2], VF_FILE_TYPE_COUNT) || fields[3].type != MSGPACK_OBJECT_BIN ||
             !read_hash(&fields[4], &look.state))
             return false;
         look.type = fields[2].via.u64;
@@ -158,7 +159,7 @@ VfResult *vf_record_decode(const GString *bytes, VfHash *tool_parts)
     const msgpack_object *version = member(map, "version", MSGPACK_OBJECT_POSITIVE_INTEGER);
     const msgpack_object *outcome = member(map, "outcome", MSGPACK_OBJECT_POSITIVE_INTEGER);
     g_autoptr(VfResult) result = vf_result_new();
-    if (!version || version->via.u64 != VERSION || !is_below(outcome, VF_FAILED + 1) ||
+    if (!version || version->via.u64 != VERSION || !is_below(outcome, VF_OUTCOME_COUNT) ||
         !read_hash(member(map, "tool", MSGPACK_OBJECT_BIN), tool_parts) ||
         !read_inputs(member(map, "files", MSGPACK_OBJECT_ARRAY), result->inputs[VF_OWN_FILES]))
         return NULL;

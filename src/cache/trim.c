@@ -78,7 +78,7 @@ static VfHash identity(const Line *line)
 {
     VfHash id = line->key;
     if (line->kind == LINE_RESULT) {
-        vf_hash_add(&id, &line->near, 2 * sizeof(VfHash));
+        vf_hash_add(&id, &line->project_inputs, 2 * sizeof(VfHash));
         vf_hash_add(&id, &line->flags, 1);
     }
     return id;
@@ -154,8 +154,8 @@ static void choose(GHashTable *pieces, const GPtrArray *order, gint64 room)
     for (guint i = 0; i < order->len; i++) {
         Piece *group[3] = {order->pdata[i]};
         if (group[0]->line->kind == LINE_RESULT) {
-            group[1] = g_hash_table_lookup(pieces, &group[0]->line->near);
-            group[2] = g_hash_table_lookup(pieces, &group[0]->line->far);
+            group[1] = g_hash_table_lookup(pieces, &group[0]->line->project_inputs);
+            group[2] = g_hash_table_lookup(pieces, &group[0]->line->system_inputs);
         }
         gint64 needed = cost(group[0]) + cost(group[1]) + cost(group[2]);
         for (int j = 0; needed <= room && j < 3; j++)

@@ -92,7 +92,7 @@ static const char *why_not_to_record(const VfRow *row)
     for (const VfAnswer *answer = row->verdict.answers; answer < row->verdict.answers + VF_SIDES;
          answer++)
         if (answer->entry.outcome == VF_FAILED && answer->result &&
-            answer->result->life == VF_PASSING)
+            answer->result->cache_policy == VF_TRANSIENT)
             return row->reason;
     return NULL;
 }

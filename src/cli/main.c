@@ -121,6 +121,8 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    vf_reaper_main_if_asked(argv);
+
     /* A closed pipe and a file size limit are errors to handle, and we must see our children end.
      */
     signal(SIGPIPE, SIG_IGN);

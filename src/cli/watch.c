@@ -19,7 +19,7 @@ typedef struct {
     Session *session;
     GHashTable *last; /* a fixture's path → Last */
     Progress progress;
-    VfSeen seen;
+    VfGeneration seen;
     guint pass, changes;
     bool has_summed_up;
 } Watch;
@@ -38,7 +38,7 @@ static void watch_sources(Watch *watch)
     VfDisk *disk = vf_engine_disk(watch->session->engine);
     const char *root = vf_suite_root(vf_engine_suite(watch->session->engine));
     const GPtrArray *fixtures = watch->session->census->places;
-    vf_disk_look(disk, VF_ASK_LISTING, root, NULL);
+    vf_disk_query(disk, VF_QUERY_LISTING, root, NULL);
     for (guint i = 0; i < fixtures->len; i++) {
         const VfPlace *fixture = fixtures->pdata[i];
         g_autoptr(GPtrArray) files = vf_fixture_files(fixture);
@@ -49,9 +49,9 @@ static void watch_sources(Watch *watch)
                                 vf_snapshot_path(side, fixture->local_path, fixture->variant));
         for (guint j = 0; j < files->len; j++) {
             g_autofree char *path = vf_path_join(fixture->config->folder, files->pdata[j]);
-            vf_disk_look(disk, VF_ASK_CONTENTS, path, NULL);
+            vf_disk_query(disk, VF_QUERY_CONTENTS, path, NULL);
             *strrchr(path, '/') = '\0';
-            vf_disk_look(disk, VF_ASK_LISTING, path, NULL);
+            vf_disk_query(disk, VF_QUERY_LISTING, path, NULL);
         }
     }
 }

@@ -1,45 +1,61 @@
-/* Remembers looks, and knows when each must be taken again. */
-#include "look.h"
+/* Remembers the answers to queries, and knows when each must be asked again. */
+#include "query.h"
 #include "watch.h"
 
 #include <stdatomic.h>
 #include <string.h>
 
-/* Below this, reading a file costs no more than remembering it would. */
 enum {
-    WORTH_STORING = 1 << 15
+    /* Below this, reading a file costs no more than storing its hash would. */
+    MIN_STORED_SIZE = 1 << 15,
+    /* Polling takes at most one part in this many of a live disk's time. */
+    POLL_TIME_SHARE = 20,
 };
 
 typedef struct {
-    Sight sight;
-    VfSeen seen; /* tick 0: only ever asked for by vf_disk_look_now */
-} Memory;
+    VfFileInfo info;
+    bool is_stable;          /* any later change will show in the stamp */
+    VfGeneration generation; /* tick 0: only ever asked for by vf_disk_query_now */
+} Answer;
 
-/* `lock` guards the memories, and `watch_lock` the watcher and all writes to the ticks. */
+/* `lock` guards the answers and the mappable files; `watch_lock` the watcher and all writes to the
+ * ticks; `poll_lock` the time of the next poll. */
 struct VfDisk {
-    GMutex lock, watch_lock;
-    GHashTable *memories[VF_ASK_COUNT];
+    GMutex lock, watch_lock, poll_lock;
+    GHashTable *answers[VF_QUERY_COUNT]; /* path → Answer */
+    GHashTable *mappable_files;          /* the watched paths whose contents are a file's */
     bool is_live;
+    mode_t umask;
     Watcher *watcher;
     VfStateStore store;
+    gint64 next_poll;
     _Atomic guint64 tick, last_change;
 };
 
 VfDisk *vf_disk_new(bool live)
 {
     VfDisk *disk = g_new0(VfDisk, 1);
-    for (int ask = 0; ask < VF_ASK_COUNT; ask++)
-        disk->memories[ask] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (int query = 0; query < VF_QUERY_COUNT; query++)
+        disk->answers[query] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    disk->mappable_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
     disk->is_live = live;
-    disk->watcher = live ? vf_watcher_new() : NULL;
-    disk->tick = disk->last_change = 1;
+    if (live)
+        disk->watcher = vf_watcher_new();
+    disk->tick = 1;
+    disk->last_change = 1;
+
+    /* The only way to read the umask is to set it. */
+    disk->umask = umask(0077);
+    umask(disk->umask);
     return disk;
 }
 
 void vf_disk_free(VfDisk *disk)
 {
-    for (int ask = 0; ask < VF_ASK_COUNT; ask++)
-        g_hash_table_unref(disk->memories[ask]);
+    for (int query = 0; query < VF_QUERY_COUNT; query++)
+        g_hash_table_unref(disk->answers[query]);
+    g_hash_table_unref(disk->mappable_files);
     vf_watcher_free(disk->watcher);
     g_free(disk);
 }
@@ -49,94 +65,173 @@ void vf_disk_set_store(VfDisk *disk, VfStateStore store)
     disk->store = store;
 }
 
-static void advance(VfDisk *disk, bool changed)
+mode_t vf_disk_umask(const VfDisk *disk)
+{
+    return disk->umask;
+}
+
+static void next_tick(VfDisk *disk, bool has_changed)
 {
     VF_LOCK_TO_END_OF_BLOCK(&disk->watch_lock);
-    if ((disk->watcher && vf_watcher_saw_change(disk->watcher)) || changed)
+    bool saw_event = disk->watcher && vf_watcher_saw_change(disk->watcher);
+    if (saw_event || has_changed)
         disk->last_change = disk->tick + 1;
     disk->tick++;
 }
 
+void vf_disk_invalidate(VfDisk *disk)
+{
+    next_tick(disk, true);
+}
+
+static GPtrArray *list_mappable_files(VfDisk *disk)
+{
+    GPtrArray *paths = g_ptr_array_new();
+    VF_LOCK_TO_END_OF_BLOCK(&disk->lock);
+    GHashTableIter each;
+    void *path;
+    g_hash_table_iter_init(&each, disk->mappable_files);
+    while (g_hash_table_iter_next(&each, &path, NULL))
+        g_ptr_array_add(paths, path);
+    return paths;
+}
+
+/* A write through mmap raises no inotify event until the writer closes the file. */
+static void poll_mappable_files(VfDisk *disk)
+{
+    if (!g_mutex_trylock(&disk->poll_lock))
+        return;
+
+    gint64 start = g_get_monotonic_time();
+    if (start >= disk->next_poll) {
+        g_autoptr(GPtrArray) paths = list_mappable_files(disk);
+        for (guint i = 0; i < paths->len; i++)
+            vf_disk_query_now(disk, VF_QUERY_CONTENTS, paths->pdata[i]);
+        disk->next_poll = start + POLL_TIME_SHARE * (g_get_monotonic_time() - start);
+    }
+    g_mutex_unlock(&disk->poll_lock);
+}
+
 void vf_disk_refresh(VfDisk *disk)
 {
-    if (disk->is_live)
-        advance(disk, false);
+    if (!disk->is_live)
+        return;
+    poll_mappable_files(disk);
+    next_tick(disk, false);
 }
 
-VfSeen vf_disk_begin(VfDisk *disk)
+VfGeneration vf_disk_begin(VfDisk *disk)
 {
-    return (VfSeen){.tick = disk->tick, .watched = true};
+    return (VfGeneration){.tick = disk->tick, .watched = true};
 }
 
-bool vf_disk_unchanged(VfDisk *disk, VfSeen seen)
+bool vf_disk_unchanged(VfDisk *disk, VfGeneration generation)
 {
-    return seen.tick >= (seen.watched ? disk->last_change : disk->tick);
+    if (generation.watched)
+        return generation.tick >= disk->last_change;
+    return generation.tick >= disk->tick;
 }
 
-static Memory recall(VfDisk *disk, VfAsk ask, const char *path)
-{
-    VF_LOCK_TO_END_OF_BLOCK(&disk->lock);
-    const Memory *memory = g_hash_table_lookup(disk->memories[ask], path);
-    return memory ? *memory : (Memory){0};
-}
-
-static void remember(VfDisk *disk, VfAsk ask, const char *path, const Memory *memory)
+static Answer get_answer(VfDisk *disk, VfQuery query, const char *path)
 {
     VF_LOCK_TO_END_OF_BLOCK(&disk->lock);
-    g_hash_table_replace(disk->memories[ask], g_strdup(path), g_memdup2(memory, sizeof *memory));
+    const Answer *answer = g_hash_table_lookup(disk->answers[query], path);
+    return answer ? *answer : (Answer){0};
 }
 
-static Sight look_again(VfDisk *disk, VfAsk ask, const char *path, const Sight *before)
+static void put_answer(VfDisk *disk, VfQuery query, const char *path, const Answer *answer)
 {
-    Sight sight = vf_look_glance(ask, path);
-    if (before->settled && vf_hash_equal(before->look.stamp, sight.look.stamp))
-        return *before;
+    VF_LOCK_TO_END_OF_BLOCK(&disk->lock);
+    g_hash_table_replace(disk->answers[query], g_strdup(path), g_memdup2(answer, sizeof *answer));
+
+    bool is_mappable = disk->is_live && answer->generation.tick && query == VF_QUERY_CONTENTS &&
+                       answer->info.type == VF_FILE;
+    /* A key is never replaced, since a poll may be using it. */
+    if (is_mappable && !g_hash_table_contains(disk->mappable_files, path))
+        g_hash_table_add(disk->mappable_files, g_strdup(path));
+}
+
+static void read_state(VfDisk *disk, Probe *probe)
+{
     const VfStateStore *store = &disk->store;
-    bool is_stored = store->store && ask == VF_ASK_CONTENTS && sight.size >= WORTH_STORING;
-    if (is_stored && store->recall(store->store, sight.look.stamp, &sight.look.state))
-        return sight;
-    vf_look_read(ask, path, &sight);
+    bool hashes_bytes = vf_probe_hashes_bytes(probe);
+    bool is_large = hashes_bytes && probe->status.st_size >= MIN_STORED_SIZE;
+    bool is_stored = is_large && store->store;
+    if (is_stored && store->get(store->store, probe->info.stamp, &probe->info.state))
+        return;
+
+    vf_probe_read(probe, is_large);
+
+    /* A write through mmap may leave the stamp alone, and a small file is quick to read again. */
+    if (hashes_bytes && !is_large && disk->is_live)
+        probe->is_stable = false;
+
     /* The path may have led to another file by the time that it was opened. */
-    if (sight.settled && sight.size)
-        sight.settled = vf_hash_equal(sight.look.stamp, vf_disk_stamp(ask, path));
-    if (is_stored && sight.settled)
-        store->remember(store->store, sight.look.stamp, sight.look.state);
-    return sight;
+    if (probe->is_stable && probe->status.st_size > 0) {
+        Probe again = vf_probe_stat(probe->query, probe->path);
+        probe->is_stable = vf_hash_equal(probe->info.stamp, again.info.stamp);
+    }
+
+    if (is_stored && probe->is_stable)
+        store->put(store->store, probe->info.stamp, probe->info.state);
 }
 
-static bool watch(VfDisk *disk, VfAsk ask, const char *path)
+/* Asks the file system. Returns false if the answer is the old one, by its stamp. */
+static bool update_answer(VfDisk *disk, VfQuery query, const char *path, Answer *answer)
+{
+    if (query == VF_QUERY_WRITABLE) {
+        answer->info = vf_query_writable(path, disk->umask);
+        return true;
+    }
+
+    Probe probe = vf_probe_stat(query, path);
+    if (answer->is_stable && vf_hash_equal(answer->info.stamp, probe.info.stamp))
+        return false;
+
+    read_state(disk, &probe);
+    answer->info = probe.info;
+    answer->is_stable = probe.is_stable;
+    return true;
+}
+
+static bool add_watch(VfDisk *disk, VfQuery query, const char *path)
 {
     if (!disk->watcher)
         return false;
     VF_LOCK_TO_END_OF_BLOCK(&disk->watch_lock);
-    return vf_watcher_add(disk->watcher, ask, path);
+    return vf_watcher_add(disk->watcher, query, path);
 }
 
-VfLook vf_disk_look(VfDisk *disk, VfAsk ask, const char *path, VfSeen *seen)
+VfFileInfo vf_disk_query(VfDisk *disk, VfQuery query, const char *path, VfGeneration *generation)
 {
-    Memory memory = recall(disk, ask, path);
-    if (!vf_disk_unchanged(disk, memory.seen)) {
-        memory.seen = vf_disk_begin(disk);
-        memory.seen.watched = watch(disk, ask, path);
-        memory.sight = look_again(disk, ask, path, &memory.sight);
-        memory.seen.watched &= !memory.sight.look.busy && memory.sight.look.type != VF_UNREADABLE;
-        remember(disk, ask, path, &memory);
+    Answer answer = get_answer(disk, query, path);
+    if (!vf_disk_unchanged(disk, answer.generation)) {
+        answer.generation = vf_disk_begin(disk);
+        bool is_watched = add_watch(disk, query, path);
+        update_answer(disk, query, path, &answer);
+        answer.generation.watched = is_watched && answer.info.type != VF_UNREADABLE;
+        put_answer(disk, query, path, &answer);
     }
-    if (seen && !memory.seen.watched)
-        seen->watched = false;
-    return memory.sight.look;
+
+    if (generation && !answer.generation.watched)
+        generation->watched = false;
+    return answer.info;
 }
 
-VfLook vf_disk_look_now(VfDisk *disk, VfAsk ask, const char *path)
+VfFileInfo vf_disk_query_now(VfDisk *disk, VfQuery query, const char *path)
 {
-    Memory memory = recall(disk, ask, path);
-    Sight before = memory.sight;
-    memory.sight = look_again(disk, ask, path, &before);
-    if (before.settled && vf_hash_equal(before.look.stamp, memory.sight.look.stamp))
-        return memory.sight.look;
-    remember(disk, ask, path, &memory);
+    const Answer before = get_answer(disk, query, path);
+    Answer answer = before;
+    if (!update_answer(disk, query, path, &answer))
+        return answer.info;
+
+    /* An answer that is neither stable nor shared would never be used again. */
+    bool is_shared = answer.generation.tick != 0;
+    if (answer.is_stable || before.is_stable || is_shared)
+        put_answer(disk, query, path, &answer);
+
     /* Whatever was worked out from the old answer is void, also where nothing is watched. */
-    if (memory.seen.tick && !vf_hash_equal(before.look.state, memory.sight.look.state))
-        advance(disk, true);
-    return memory.sight.look;
+    if (is_shared && !vf_hash_equal(before.info.state, answer.info.state))
+        vf_disk_invalidate(disk);
+    return answer.info;
 }

@@ -10,9 +10,9 @@
 #include <sys/statfs.h>
 #include <unistd.h>
 
-/* A write through mmap raises no event but the close. */
 enum {
-    FILE_EVENTS = IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB | IN_MOVE_SELF | IN_DELETE_SELF,
+    FILE_EVENTS = IN_ATTRIB | IN_MOVE_SELF | IN_DELETE_SELF,
+    DATA_EVENTS = IN_MODIFY | IN_CLOSE_WRITE,
     FOLDER_EVENTS = IN_CREATE | IN_DELETE | IN_MOVE | IN_ATTRIB | IN_ONLYDIR,
     MAX_LINKS = 40,
     ZFS_MAGIC = 0x2FC12FC1,
@@ -71,6 +71,13 @@ static int add_watch(Watcher *watcher, const char *path, guint32 events)
     return reports_changes(path) ? inotify_add_watch(watcher->queue.fd, path, events) : -1;
 }
 
+static bool watch_file(Watcher *watcher, VfQuery query, const char *path)
+{
+    bool reads_bytes = query == VF_QUERY_CONTENTS || query == VF_QUERY_STATUS;
+    guint32 events = reads_bytes ? FILE_EVENTS | DATA_EVENTS : FILE_EVENTS;
+    return add_watch(watcher, path, events | IN_MASK_ADD) >= 0;
+}
+
 static bool watch_name(Watcher *watcher, const char *folder, const char *name)
 {
     void *descriptor;
@@ -111,7 +118,7 @@ static bool follow_link(GString *reached, GString *rest)
 }
 
 /* Resolves the path as the kernel would, watching each name before it looks at it. */
-bool vf_watcher_add(Watcher *watcher, VfAsk ask, const char *path)
+bool vf_watcher_add(Watcher *watcher, VfQuery query, const char *path)
 {
     g_autoptr(GString) reached = g_string_new("/");
     g_autoptr(GString) rest = g_string_new(path);
@@ -124,20 +131,21 @@ bool vf_watcher_add(Watcher *watcher, VfAsk ask, const char *path)
         if (!watch_name(watcher, reached->str, name->str))
             return false;
         g_string_append(reached->len > 1 ? g_string_append_c(reached, '/') : reached, name->str);
-        if (ask == VF_ASK_LINK && !rest->len)
+        /* The folder's watch reports what happens to the name, and a change of its mode. */
+        if (query == VF_QUERY_LINK && !rest->len)
             return true;
         if (g_hash_table_contains(watcher->folders, reached->str))
             continue;
         struct stat info;
         if (lstat(reached->str, &info) != 0)
             return errno == ENOENT;
-        /* A write through another hard link reaches only a watch on the file itself. */
+        /* A change through another hard link reaches only a watch on the file itself. */
         if (!S_ISDIR(info.st_mode) && !S_ISLNK(info.st_mode))
-            return add_watch(watcher, reached->str, FILE_EVENTS) >= 0;
+            return watch_file(watcher, query, reached->str);
         if (S_ISLNK(info.st_mode) && (++links > MAX_LINKS || !follow_link(reached, rest)))
             return false;
     }
-    return ask != VF_ASK_LISTING || watch_name(watcher, reached->str, "");
+    return query != VF_QUERY_LISTING || watch_name(watcher, reached->str, "");
 }
 
 static bool matters(const Watcher *watcher, const struct inotify_event *event)

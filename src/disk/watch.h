@@ -10,9 +10,9 @@ typedef struct Watcher Watcher;
 Watcher *vf_watcher_new(void);
 void vf_watcher_free(Watcher *watcher);
 
-/* Guards the answer to `ask`, and each folder and link on the way. False if some change could go
+/* Guards the answer to `query`, and each folder and link on the way. False if some change could go
  * unnoticed. After a change, everything must be added again. */
-bool vf_watcher_add(Watcher *watcher, VfAsk ask, const char *path);
+bool vf_watcher_add(Watcher *watcher, VfQuery query, const char *path);
 
 /* Empties the queue. The kernel queues an event before the write that caused it returns. */
 bool vf_watcher_saw_change(Watcher *watcher);

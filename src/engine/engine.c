@@ -2,6 +2,10 @@
 
 #include <stdlib.h>
 
+enum {
+    CACHE_READ_INTERVAL_US = 20 * 1000
+};
+
 char *vf_default_cache(const VfConfig *config)
 {
     return config && config->cache ? g_strdup(config->cache) : vf_user_cache_folder();
@@ -55,6 +59,7 @@ VfEngine *vf_engine_open(const VfEngineOptions *options, GError **error)
     engine->disk = g_steal_pointer(&disk);
     engine->suite = g_steal_pointer(&suite);
     engine->jobs = options->jobs > 0 ? options->jobs : (int)g_get_num_processors();
+    engine->max_extra_jobs = options->jobs > 0 ? 0 : engine->jobs;
     engine->live = options->live;
     open_cache(engine, root->config, options);
     g_autofree char *memo = memo_folder(engine->cache);
@@ -115,4 +120,11 @@ gint64 vf_engine_runs(const VfEngine *engine)
 void vf_engine_refresh(VfEngine *engine)
 {
     vf_disk_refresh(engine->disk);
+
+    /* Another process may have discarded results. */
+    gint64 now = g_get_monotonic_time();
+    if (engine->live && now - engine->cache_read_at > CACHE_READ_INTERVAL_US) {
+        vf_cache_refresh(engine->cache);
+        engine->cache_read_at = now;
+    }
 }

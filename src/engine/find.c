@@ -4,7 +4,7 @@
 typedef struct {
     VfHash key;
     GPtrArray *inputs;
-    VfSeen seen;
+    VfGeneration seen;
     bool holds;
 } InputSet;
 
@@ -12,6 +12,16 @@ void vf_input_set_free(void *set)
 {
     g_ptr_array_unref(((InputSet *)set)->inputs);
     g_free(set);
+}
+
+static bool all_unchanged(VfEngine *engine, const VfConfig *config, const GPtrArray *inputs,
+                          VfGeneration *generation)
+{
+    VfTracer *tracer = vf_runner_tracer(engine->runner);
+    for (guint i = 0; i < inputs->len; i++)
+        if (vf_input_has_changed(tracer, config->folder, inputs->pdata[i], generation))
+            return false;
+    return true;
 }
 
 static bool still_holds(VfEngine *engine, const VfConfig *config, VfHash id)
@@ -29,30 +39,34 @@ static bool still_holds(VfEngine *engine, const VfConfig *config, VfHash id)
     if (is_current || !(set.inputs || (set.inputs = vf_cache_inputs(engine->cache, id))))
         return set.holds;
     set.seen = vf_disk_begin(engine->disk);
-    set.holds = !vf_runner_changed_input(engine->runner, config, set.inputs, &set.seen);
+    set.holds = all_unchanged(engine, config, set.inputs, &set.seen);
     VF_LOCK_TO_END_OF_BLOCK(&engine->lock);
     InputSet *kept = g_memdup2(&set, sizeof set);
     g_hash_table_replace(engine->input_sets, &kept->key, kept);
     return set.holds;
 }
 
-VfHash vf_storage_key(const VfJob *job, VfLife life)
+VfHash vf_storage_key(const VfJob *job, VfCachePolicy policy)
 {
     VfHash key = job->key;
-    if (life == VF_TOO_SLOW)
+    if (policy == VF_CACHEABLE_IN_MEMORY)
         vf_hash_add(&key, &job->fixture->config->timeout, sizeof(double));
     return key;
 }
 
-static bool find_under(VfEngine *engine, const VfJob *job, VfLife life, VfEntry *entry)
+static bool find_under(VfEngine *engine, const VfJob *job, VfCachePolicy policy, VfEntry *entry)
 {
     const VfConfig *config = job->fixture->config;
-    g_autoptr(GArray) entries = vf_cache_entries(engine->cache, vf_storage_key(job, life));
+    g_autoptr(GArray) entries = vf_cache_entries(engine->cache, vf_storage_key(job, policy));
     for (guint i = 0; entries && i < entries->len; i++) {
         *entry = g_array_index(entries, VfEntry, i);
+        /* The timeout has been lowered since. */
+        if (policy == VF_CACHEABLE && entry->min_seconds > config->timeout)
+            continue;
+
         /* What was run unobserved is good enough only where we could do no better. */
         if ((entry->observed || !vf_runner_observes(engine->runner)) &&
-            still_holds(engine, config, entry->far) && still_holds(engine, config, entry->near))
+            still_holds(engine, config, entry->system_inputs) && still_holds(engine, config, entry->project_inputs))
             return true;
     }
     return false;
@@ -60,6 +74,6 @@ static bool find_under(VfEngine *engine, const VfJob *job, VfLife life, VfEntry 
 
 bool vf_find_entry(VfEngine *engine, const VfJob *job, VfEntry *entry)
 {
-    return find_under(engine, job, VF_LASTING, entry) ||
-           find_under(engine, job, VF_TOO_SLOW, entry);
+    return find_under(engine, job, VF_CACHEABLE, entry) ||
+           find_under(engine, job, VF_CACHEABLE_IN_MEMORY, entry);
 }

@@ -52,7 +52,7 @@ static void add_change(Changes *changes, const VfInput *input, const char *what)
 {
     if (changes->count++ >= MOST_CHANGES_NAMED)
         return;
-    g_autofree char *name = vf_runner_input_name(changes->runner, input);
+    g_autofree char *name = vf_input_name(vf_runner_folders(changes->runner), input);
     g_string_append_printf(changes->text, "%s%s %s", changes->text->len ? "; " : "", name, what);
 }
 
@@ -76,11 +76,10 @@ static void compare_lists(Changes *changes, const GPtrArray *before, const GPtrA
 static void compare_observed(Changes *changes, VfEngine *engine, const VfJob *job,
                              const GPtrArray *inputs)
 {
+    VfTracer *tracer = vf_runner_tracer(engine->runner);
     for (guint i = 0; i < inputs->len; i++) {
-        const GPtrArray one = {inputs->pdata + i, 1};
-        const VfInput *input =
-            vf_runner_changed_input(engine->runner, job->fixture->config, &one, NULL);
-        if (input)
+        const VfInput *input = inputs->pdata[i];
+        if (vf_input_has_changed(tracer, job->fixture->config->folder, input, NULL))
             add_change(changes, input, input->type == VF_ABSENT ? "appeared" : "changed");
     }
 }
@@ -90,6 +89,20 @@ static VfResult *latest_result(VfEngine *engine, VfHash key)
     g_autoptr(GArray) entries = vf_cache_entries(engine->cache, key);
     return entries && entries->len ? vf_cache_load(engine->cache, (VfEntry *)entries->data, true)
                                    : NULL;
+}
+
+static const char *reason_without_change(VfEngine *engine, const VfJob *job, VfHash last_key,
+                                         const VfResult *before)
+{
+    if (!vf_hash_equal(last_key, job->key))
+        return "its last result was discarded by 'check --rerun'";
+    if (!before->observed)
+        return "its last run was not observed";
+
+    g_autoptr(GArray) entries = vf_cache_entries(engine->cache, last_key);
+    if (entries && g_array_index(entries, VfEntry, 0).min_seconds > job->fixture->config->timeout)
+        return "its last run took longer than the timeout now allows";
+    return "its last result is not whole in the cache";
 }
 
 char *vf_find_cause(VfEngine *engine, const VfJob *job)
@@ -104,12 +117,11 @@ char *vf_find_cause(VfEngine *engine, const VfJob *job)
     compare_lists(&changes, before->inputs[VF_OWN_FILES], job->source.files);
     if (before->inputs[VF_TOOL_PARTS]->len)
         compare_lists(&changes, before->inputs[VF_TOOL_PARTS], vf_job_tool_parts(job));
-    for (int group = VF_NEAR_INPUTS; !changes.count && group < VF_INPUT_GROUPS; group++)
+    for (int group = VF_PROJECT_INPUTS; !changes.count && group < VF_INPUT_GROUPS; group++)
         compare_observed(&changes, engine, job, before->inputs[group]);
     if (changes.count > MOST_CHANGES_NAMED)
         g_string_append_printf(changes.text, "; and %d more", changes.count - MOST_CHANGES_NAMED);
     if (!changes.count)
-        g_string_append(changes.text, before->observed ? "its last result is not whole in the cache"
-                                                       : "its last run was not observed");
+        g_string_append(changes.text, reason_without_change(engine, job, last, before));
     return g_string_free(changes.text, FALSE);
 }

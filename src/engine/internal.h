@@ -17,7 +17,9 @@ struct VfEngine {
     Tower *tower;
     Walker *walker;
     int jobs;
+    int max_extra_jobs; /* for a mount's readers, when slow runs hold all the others */
     bool live;
+    _Atomic gint64 cache_read_at;
     _Atomic bool cancelled;
     _Atomic gint64 runs;
     GMutex lock;
@@ -25,12 +27,15 @@ struct VfEngine {
     GHashTable *ran;        /* hash of a fixture's side → hash of the entry that a run gave it */
 };
 
+/* As vf_job_plan, with a key that passes over the results that were discarded. */
+VfJob vf_plan_job(VfEngine *engine, const VfPlace *fixture, VfSide side, const VfSource *source);
+
 /* Finds the cached entry whose inputs are all as they were. */
 bool vf_find_entry(VfEngine *engine, const VfJob *job, VfEntry *entry);
 void vf_input_set_free(void *set);
 
 /* The key under which a result of this job is kept. */
-VfHash vf_storage_key(const VfJob *job, VfLife life);
+VfHash vf_storage_key(const VfJob *job, VfCachePolicy policy);
 
 /* Notes which entry answers for a fixture's side now. Returns whether a run of ours gave it. */
 bool vf_note_current(VfEngine *engine, const VfJob *job, const VfEntry *entry, bool just_ran);

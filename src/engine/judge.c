@@ -72,20 +72,48 @@ static bool find_placeholder(VfEngine *engine, VfAnswer *answer, const char *pat
     return true;
 }
 
+/* What our own runs have written since is no reason to run again: some suites would never rest. */
+static bool changed_only_by_runs(VfEngine *engine, const VfJob *job, const VfResult *result,
+                                 VfWriteTime since)
+{
+    VfTracer *tracer = vf_runner_tracer(engine->runner);
+    const char *work = job->fixture->config->folder;
+    for (int group = VF_PROJECT_INPUTS; group < VF_INPUT_GROUPS; group++) {
+        for (guint i = 0; i < result->inputs[group]->len; i++) {
+            const VfInput *input = result->inputs[group]->pdata[i];
+
+            /* A folder that others keep changing can't be waited out either. */
+            if (input->query == VF_QUERY_LISTING && result->cache_policy == VF_TRANSIENT)
+                continue;
+            if (vf_input_has_changed(tracer, work, input, NULL) &&
+                !vf_input_was_written(tracer, work, input, since))
+                return false;
+        }
+    }
+    return true;
+}
+
 static bool still_fits(VfEngine *engine, const VfJob *job, const Landing *landing)
 {
     const VfResult *result = landing->result;
-    if (!result || result->unsteady ||
-        !vf_hash_equal(landing->entry.key, vf_storage_key(job, result->life)))
+    if (!result || result->changed_input)
         return false;
-    for (int group = VF_NEAR_INPUTS; group < VF_INPUT_GROUPS; group++) {
-        const VfInput *changed = vf_runner_changed_input(engine->runner, job->fixture->config,
-                                                         result->inputs[group], NULL);
-        /* A folder that is never at rest can't be waited out. */
-        if (changed && (changed->ask != VF_ASK_LISTING || result->life != VF_PASSING))
-            return false;
-    }
-    return true;
+    if (!vf_hash_equal(landing->entry.key, vf_storage_key(job, result->cache_policy)))
+        return false;
+    return result->overwrote_inputs || changed_only_by_runs(engine, job, result, result->started);
+}
+
+/* With an empty cache the oracle would have run first, and so not have seen what the subject has
+ * since written. */
+static bool keeps_cached_oracle(VfEngine *engine, const VfJob *job, const Landing *landings,
+                                VfAnswer *answer)
+{
+    const VfResult *subject = landings[VF_SUBJECT].result;
+    if (job->side != VF_ORACLE || landings[VF_ORACLE].result || !subject || !subject->has_written)
+        return false;
+    if (!vf_hash_equal(answer->entry.key, job->key) || !load(engine, answer, VF_WITH_INPUTS))
+        return false;
+    return changed_only_by_runs(engine, job, answer->result, subject->started);
 }
 
 static bool answer_from(VfEngine *engine, const VfJob *job, const Landing *landing,
@@ -113,8 +141,8 @@ typedef enum {
 static VfResult *never_at_rest(const Landing *landing)
 {
     const char *name =
-        landing->result && landing->result->unsteady ? landing->result->unsteady : "an input";
-    return vf_result_passing(VF_FAILED, "ran %d times, and each time %s changed under it",
+        landing->result && landing->result->changed_input ? landing->result->changed_input : "an input";
+    return vf_result_transient(VF_FAILED, "ran %d times, and each time %s changed under it",
                              MOST_ROUNDS, name);
 }
 
@@ -132,7 +160,9 @@ static Round play_round(VfEngine *engine, VfVerdict *verdict, const VfWait *wait
             load_snapshot(verdict, side);
             continue;
         }
-        jobs[side] = vf_job_plan(engine->runner, verdict->fixture, side, &source);
+        jobs[side] = vf_plan_job(engine, verdict->fixture, side, &source);
+        if (keeps_cached_oracle(engine, &jobs[side], landings, &verdict->answers[side]))
+            continue;
         if (answer_from(engine, &jobs[side], &landings[side], &verdict->answers[side]))
             continue;
         if (is_last)
@@ -204,8 +234,8 @@ bool vf_engine_judge(VfEngine *engine, const VfPlace *fixture, unsigned sides, c
     const char *problem = fixture->config->problem, *exclusion = vf_fixture_exclusion(fixture);
     for (int side = 0; side < VF_SIDES && (problem || exclusion); side++)
         answer_without_run(&answers[side],
-                           problem ? vf_result_passing(VF_FAILED, "could not start: %s", problem)
-                                   : vf_result_passing(VF_SKIPPED, "excluded: %s", exclusion));
+                           problem ? vf_result_transient(VF_FAILED, "could not start: %s", problem)
+                                   : vf_result_transient(VF_SKIPPED, "excluded: %s", exclusion));
     if (!problem && !exclusion && !ask_sides(engine, verdict, wait))
         return false;
     settle_status(verdict);
@@ -230,7 +260,7 @@ bool vf_engine_load(VfEngine *engine, VfVerdict *verdict, VfDetail detail, const
 void vf_verdict_lighten(VfVerdict *verdict)
 {
     for (VfAnswer *answer = verdict->answers; answer < verdict->answers + VF_SIDES; answer++)
-        if (answer->result && answer->result->life != VF_PASSING)
+        if (answer->result && answer->result->cache_policy != VF_TRANSIENT)
             set_result(answer, NULL, VF_STATUS_ONLY);
 }
 
@@ -248,7 +278,7 @@ VfHash vf_verdict_version(const VfVerdict *verdict)
         const VfAnswer *answer = &verdict->answers[side];
         version.bytes[0] ^= answer->ran + 2 * answer->partial + 4 * answer->entry.outcome;
         vf_hash_add(&version, &answer->entry, offsetof(VfEntry, outcome));
-        if (answer->result && answer->result->life == VF_PASSING) {
+        if (answer->result && answer->result->cache_policy == VF_TRANSIENT) {
             vf_hash_add_string(&version, answer->result->reason ? answer->result->reason : "");
             vf_hash_add(&version, answer->result->errors->str, answer->result->errors->len);
         }

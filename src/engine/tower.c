@@ -5,7 +5,6 @@ enum {
     POLL_US = 25 * 1000,
     CLAIM_POLL_US = 5 * 1000,
     STALL_US = 250 * 1000,
-    MOST_EXTRA_RUNS = 256,
 };
 
 typedef enum {
@@ -84,10 +83,8 @@ static Landing run(VfEngine *engine, const VfJob *job)
     result->cause = cause;
     engine->runs++;
     vf_cache_count(engine->cache, false);
-    if (result->life != VF_PASSING && !result->observed && vf_runner_observes(engine->runner))
-        result->life = VF_PASSING;
-    VfEntry entry = vf_entry_of(vf_storage_key(job, result->life), result);
-    if (result->life != VF_PASSING && !result->unsteady) {
+    VfEntry entry = vf_entry_of(vf_storage_key(job, result->cache_policy), result);
+    if (result->cache_policy != VF_TRANSIENT && !result->changed_input) {
         vf_note_current(engine, job, &entry, true);
         vf_cache_keep(engine->cache, &entry, result);
     }
@@ -165,7 +162,7 @@ static Flight *first_at(Flight *const *flights, int count, Stage stage)
 static void break_stall(Tower *tower, Flight *const *flights, int count)
 {
     Flight *queued = first_at(flights, count, QUEUED);
-    if (queued && !first_at(flights, count, RUNNING) && tower->extra < MOST_EXTRA_RUNS &&
+    if (queued && !first_at(flights, count, RUNNING) && tower->extra < tower->engine->max_extra_jobs &&
         g_get_monotonic_time() - tower->last_start > STALL_US) {
         start(tower, queued, true);
         g_thread_pool_push(tower->threads, queued, NULL);

@@ -39,9 +39,9 @@ static const char *failure_phrase(VfArena *arena, const VfVerdict *verdict, VfSi
     VfCrash crash = vf_find_crash(arena, result, verdict->fixture);
     const char *start = g_strchomp(
         vf_arena_printf(arena, "%s %s", vf_side_phrase(side), gist(arena, result->reason)));
-    if (*crash.file && result->life != VF_TOO_SLOW)
+    if (*crash.file && result->cache_policy != VF_CACHEABLE_IN_MEMORY)
         return vf_arena_printf(arena, "%s at %s:%s", start, crash.file, crash.line);
-    return *crash.message && result->life != VF_TOO_SLOW
+    return *crash.message && result->cache_policy != VF_CACHEABLE_IN_MEMORY
                ? vf_arena_printf(arena, "%s: %s", start, crash.message)
                : start;
 }
@@ -80,7 +80,7 @@ static VfHashText fingerprint_of(VfArena *arena, const VfVerdict *verdict)
     for (int side = 0; side < VF_SIDES && verdict->status != VF_STATUS_DIFFER; side++) {
         const VfResult *result = results[side];
         if (result->outcome == VF_FAILED) {
-            VfCrash crash = result->life == VF_TOO_SLOW
+            VfCrash crash = result->cache_policy == VF_CACHEABLE_IN_MEMORY
                                 ? (VfCrash){"", "", ""}
                                 : vf_find_crash(arena, result, verdict->fixture);
             const char *slash = strrchr(crash.file, '/');

@@ -1,6 +1,24 @@
 /* Whether each side ran, what made it run, and what it depends on. */
 #include "writers.h"
 
+/* That a folder on the way is no link, or that an output can be written. */
+static bool goes_without_saying(const VfInput *input)
+{
+    if (input->query == VF_QUERY_WRITABLE)
+        return input->type == VF_ABSENT;
+    return input->query == VF_QUERY_LINK && input->type == VF_FOLDER;
+}
+
+static void write_remarks(GString *out, const VfResult *result)
+{
+    g_auto(GStrv) lines = g_strsplit(result->remarks ? result->remarks : "", "\n", -1);
+    for (char **line = lines; *line && **line; line++) {
+        g_string_append(out, "  ");
+        vf_append_visible(out, *line);
+        g_string_append_c(out, '\n');
+    }
+}
+
 static void write_inputs(GString *out, const VfEngine *engine, const char *heading,
                          GPtrArray *const *groups, int count)
 {
@@ -8,13 +26,15 @@ static void write_inputs(GString *out, const VfEngine *engine, const char *headi
     for (int group = 0; group < count; group++) {
         for (guint i = 0; i < groups[group]->len; i++) {
             const VfInput *input = groups[group]->pdata[i];
-            char *name = vf_runner_input_name(vf_engine_runner(engine), input);
+            if (goes_without_saying(input))
+                continue;
+            char *name = vf_input_name(vf_runner_folders(vf_engine_runner(engine)), input);
             if (!g_hash_table_size(written))
                 g_string_append_printf(out, "  %s:\n", heading);
             if (!g_hash_table_add(written, name))
                 continue;
             vf_append_visible(g_string_append(out, "    "), name);
-            g_string_append(out, input->type == VF_ABSENT && input->anchor != VF_AT_LABEL
+            g_string_append(out, input->type == VF_ABSENT && input->base != VF_BASE_LABEL
                                      ? " (absent)\n"
                                      : "\n");
         }
@@ -42,14 +62,12 @@ static void write_side(GString *out, const VfEngine *engine, const VfSideConfig 
     g_string_append_c(out, '\n');
     if (!result->inputs[VF_OWN_FILES]->len)
         return;
-    if (result->life == VF_PASSING)
+    write_remarks(out, result);
+    if (result->cache_policy == VF_TRANSIENT)
         g_string_append(out, "  This result is not stored, so the side will run again.\n");
-    if (!result->observed)
-        g_string_append(
-            out, "  Its inputs could not be observed here, so only declared inputs count.\n");
-    write_inputs(out, engine, "depends on", result->inputs, VF_NEAR_INPUTS);
+    write_inputs(out, engine, "depends on", result->inputs, VF_PROJECT_INPUTS);
     write_inputs(out, engine, result->observed ? "and was seen to use" : "and on",
-                 result->inputs + VF_NEAR_INPUTS, VF_INPUT_GROUPS - VF_NEAR_INPUTS);
+                 result->inputs + VF_PROJECT_INPUTS, VF_INPUT_GROUPS - VF_PROJECT_INPUTS);
 }
 
 void vf_report_why(GString *out, const VfEngine *engine, const VfVerdict *verdict)

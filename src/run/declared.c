@@ -8,7 +8,7 @@ typedef struct {
     VfRunner *runner;
     const char *work;
     GPtrArray *inputs;
-    VfSeen *seen;
+    VfGeneration *seen;
 } Expansion;
 
 static void visit(Expansion *expansion, const char *path, char *const *globs);
@@ -16,7 +16,7 @@ static void visit(Expansion *expansion, const char *path, char *const *globs);
 static GPtrArray *names_in(Expansion *expansion, const char *folder)
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    vf_disk_look(expansion->runner->disk, VF_ASK_LISTING, folder, expansion->seen);
+    vf_disk_query(expansion->runner->disk, VF_QUERY_LISTING, folder, expansion->seen);
     g_autoptr(GDir) stream = g_dir_open(folder, 0, NULL);
     for (const char *name; stream && (name = g_dir_read_name(stream));)
         g_ptr_array_add(names, g_strdup(name));
@@ -44,9 +44,9 @@ static void visit(Expansion *expansion, const char *path, char *const *globs)
 {
     g_autofree char *absolute = *path == '/' ? g_strdup(path) : vf_path_join(expansion->work, path);
     if (!*globs) {
-        VfLook look =
-            vf_disk_look(expansion->runner->disk, VF_ASK_CONTENTS, absolute, expansion->seen);
-        vf_inputs_add(expansion->inputs, *path == '/' ? VF_AT_ROOT : VF_AT_WORK, VF_ASK_CONTENTS,
+        VfFileInfo look =
+            vf_disk_query(expansion->runner->disk, VF_QUERY_CONTENTS, absolute, expansion->seen);
+        vf_inputs_add(expansion->inputs, *path == '/' ? VF_BASE_ROOT : VF_BASE_WORK, VF_QUERY_CONTENTS,
                       path, look);
         if (look.type == VF_FOLDER)
             visit_matches(expansion, path, absolute, "*", globs, true);
@@ -64,7 +64,7 @@ static void visit(Expansion *expansion, const char *path, char *const *globs)
 }
 
 void vf_add_declared(VfRunner *runner, const char *work, const char *word, GPtrArray *inputs,
-                     VfSeen *seen)
+                     VfGeneration *seen)
 {
     Expansion expansion = {runner, work, inputs, seen};
     g_auto(GStrv) globs = g_strsplit(word, "/", -1);

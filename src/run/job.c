@@ -5,17 +5,17 @@
 
 VfSource vf_source_read(VfRunner *runner, const VfPlace *fixture)
 {
-    VfSource source = {.files = vf_inputs_new()};
+    VfSource source = {.files = vf_inputs_new(), .read_at = vf_tracer_now(runner->tracer)};
     g_autoptr(GPtrArray) paths = vf_fixture_files(fixture);
     for (guint i = 0; i < paths->len; i++) {
         g_autofree char *path = vf_path_join(fixture->config->folder, paths->pdata[i]);
-        VfLook look = vf_disk_look_now(runner->disk, VF_ASK_CONTENTS, path);
-        vf_inputs_add(source.files, VF_AT_WORK, VF_ASK_CONTENTS, paths->pdata[i], look);
+        VfFileInfo look = vf_disk_query_now(runner->disk, VF_QUERY_CONTENTS, path);
+        vf_inputs_add(source.files, VF_BASE_WORK, VF_QUERY_CONTENTS, paths->pdata[i], look);
         vf_hash_add(&source.stamp, &look.stamp, sizeof look.stamp);
         /* Compilers resolve links, so where one leads is part of the file. */
         if (look.is_linked) {
             VfInput *file = source.files->pdata[i];
-            VfLook link = vf_disk_look_now(runner->disk, VF_ASK_LINK, path);
+            VfFileInfo link = vf_disk_query_now(runner->disk, VF_QUERY_LINK, path);
             vf_hash_add(&file->state, &link.state, sizeof link.state);
         }
     }

@@ -1,14 +1,16 @@
 /* The driver protocol, from our side: what an exit status, an output and notes mean. */
 #include "runner.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/statvfs.h>
 
 enum {
-    SHELL_SIGNAL_BASE = 128,
-    NEARLY_FULL = 1 << 20
+    SHELL_SIGNAL_BASE = 128
 };
+
+/* A side that prints the message of one of these has most likely met it. */
+static const int SHORTAGES[] = {ENOSPC, EDQUOT, ENOMEM, EMFILE, ENFILE, EAGAIN, ETXTBSY};
 
 static void fail(VfResult *result, char *reason)
 {
@@ -99,11 +101,30 @@ static bool never_started(const VfOutput *output)
            !output->out->len && output->err->len;
 }
 
-static bool is_nearly_full(const char *folder)
+static const char *find_shortage(const GString *printed)
 {
-    struct statvfs info;
-    return statvfs(folder, &info) == 0 && info.f_blocks &&
-           info.f_bavail * info.f_frsize < NEARLY_FULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(SHORTAGES); i++) {
+        /* Some runtimes print the first letter in lower case. */
+        const char *message = g_strerror(SHORTAGES[i]);
+        if (memmem(printed->str, printed->len, message + 1, strlen(message + 1)))
+            return message;
+    }
+    return NULL;
+}
+
+static void check_circumstances(VfResult *result, const VfOutput *output, bool is_text)
+{
+    if (result->outcome == VF_SKIPPED || output->ending == VF_CANCELLED || never_started(output))
+        result->cache_policy = VF_TRANSIENT;
+    if (was_killed_from_outside(output))
+        vf_result_mark_transient(result, "It seems to have been killed from outside.");
+
+    /* A JSON side's value may quote the fixture, and with it any message. */
+    const char *shortage = find_shortage(output->err);
+    if (!shortage && (is_text || result->outcome == VF_FAILED))
+        shortage = find_shortage(output->out);
+    if (shortage)
+        vf_result_mark_transient(result, "It printed '%s', which may not last.", shortage);
 }
 
 static char *skip_reason(const GString *errors)
@@ -132,7 +153,7 @@ void vf_read_outcome(VfResult *result, const VfJob *job, VfOutput *output, const
     bool exited = output->ending == VF_EXITED;
     if (output->ending == VF_TIMED_OUT) {
         fail(result, g_strdup_printf("ran out of time (timeout = %g)", config->timeout));
-        result->life = VF_TOO_SLOW;
+        result->cache_policy = VF_CACHEABLE_IN_MEMORY;
     } else if (output->ending == VF_FLOODED) {
         fail(result,
              g_strdup_printf("printed more than the limit of %d MiB", VF_OUTPUT_LIMIT >> 20));
@@ -146,8 +167,9 @@ void vf_read_outcome(VfResult *result, const VfJob *job, VfOutput *output, const
     } else {
         fail(result, vf_output_describe(output));
     }
-    bool went_wrong = result->outcome == VF_FAILED || output->code;
-    if (result->outcome == VF_SKIPPED || output->ending == VF_CANCELLED || never_started(output) ||
-        was_killed_from_outside(output) || (went_wrong && is_nearly_full(scratch)))
-        result->life = VF_PASSING;
+
+    result->seconds = output->seconds;
+    result->failed_silently =
+        result->outcome == VF_PRINTED && output->code != 0 && output->out->len == 0;
+    check_circumstances(result, output, config->sides[job->side].is_text);
 }

@@ -1,30 +1,6 @@
-#include "verdictfs/run.h"
+#include "runner.h"
 
 #include <string.h>
-
-GPtrArray *vf_inputs_new(void)
-{
-    return g_ptr_array_new_with_free_func(g_free);
-}
-
-void vf_inputs_add(GPtrArray *inputs, VfAnchor anchor, VfAsk ask, const char *path, VfLook look)
-{
-    size_t size = strlen(path) + 1;
-    VfInput *input = g_malloc(sizeof *input + size);
-    *input = (VfInput){look.state, anchor, ask, look.type};
-    memcpy(input->path, path, size);
-    g_ptr_array_add(inputs, input);
-}
-
-VfHash vf_inputs_id(const GPtrArray *inputs)
-{
-    VfHash id = {0};
-    for (guint i = 0; i < inputs->len; i++) {
-        const VfInput *input = inputs->pdata[i];
-        vf_hash_add(&id, input, offsetof(VfInput, path) + strlen(input->path));
-    }
-    return id;
-}
 
 VfResult *vf_result_new(void)
 {
@@ -37,7 +13,7 @@ VfResult *vf_result_new(void)
     return result;
 }
 
-VfResult *vf_result_passing(VfOutcome outcome, const char *format, ...)
+VfResult *vf_result_transient(VfOutcome outcome, const char *format, ...)
 {
     VfResult *result = vf_result_new();
     va_list arguments;
@@ -45,8 +21,33 @@ VfResult *vf_result_passing(VfOutcome outcome, const char *format, ...)
     result->reason = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     result->outcome = outcome;
-    result->life = VF_PASSING;
+    result->cache_policy = VF_TRANSIENT;
     return result;
+}
+
+void vf_result_remark(VfResult *result, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *remark = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    g_autofree char *line = vf_text_visible(remark);
+    if (result->remarks && strstr(result->remarks, line))
+        return;
+    g_autofree char *before = result->remarks;
+    result->remarks = g_strconcat(before ? before : "", line, "\n", NULL);
+}
+
+void vf_result_mark_transient(VfResult *result, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *remark = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    result->cache_policy = VF_TRANSIENT;
+    vf_result_remark(result, "%s", remark);
 }
 
 VfResult *vf_result_ref(const VfResult *result)
@@ -60,7 +61,8 @@ static void clear_result(void *data)
     g_free(result->reason);
     g_free(result->partial);
     g_free(result->cause);
-    g_free(result->unsteady);
+    g_free(result->remarks);
+    g_free(result->changed_input);
     vf_string_free(result->text);
     vf_string_free(result->errors);
     vf_string_free(result->notes);

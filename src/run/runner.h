@@ -3,22 +3,28 @@
 
 #include "verdictfs/run.h"
 
-typedef struct Filter Filter;
+/* Lets runs go side by side, or one of them alone. `lock` guards all. */
+typedef struct {
+    GMutex lock;
+    GCond changed;
+    int running, waiting_to_be_alone;
+    bool is_held_alone;
+} Gate;
 
-/* `lock` guards the tables and all that is made on first use. */
+void vf_gate_enter(Gate *gate, bool alone);
+void vf_gate_leave(Gate *gate);
+
+/* `lock` guards the tables and the scratch folders. */
 struct VfRunner {
     VfDisk *disk;
-    char *bin, *home, *memo;
-    bool bin_joins_path; /* false if PATH has it anyway */
+    VfFolders folders;
+    VfTracer *tracer;
+    Gate gate;
     int cancel_fd;
     GMutex lock;
-    GHashTable *tools;     /* VfSideConfig → VfTool */
-    GHashTable *mentions;  /* hash of a file's state and a path → whether the file spells it */
-    GHashTable *libraries; /* hash of the loader's index and a name → VfHash */
-    Filter *filter;
-    bool tried_filter;
-    GPtrArray *spare_launchers;
-    gsize observes; /* 0 until known, then 1 + the answer */
+    GHashTable *tools;      /* VfSideConfig → VfTool */
+    GHashTable *lone_sides; /* the VfSideConfig of each side whose runs must take turns */
+    bool has_warned_of_race;
     char *scratch;
     GPtrArray *spare_scratch;
     int scratch_lock;
@@ -31,7 +37,7 @@ struct VfTool {
     GStrv environment;
     GPtrArray *parts; /* VfInput */
     VfHash key;
-    VfSeen seen;
+    VfGeneration generation;
 };
 
 VfTool *vf_tool_get(VfRunner *runner, const VfPlace *fixture, VfSide side);
@@ -43,9 +49,12 @@ GStrv vf_side_environment(const VfRunner *runner, const VfSideConfig *side);
 /* A variable's value with the home and driver folders taken out. */
 VfHash vf_portable_value(const VfRunner *runner, const char *value);
 
+/* The resource limits and the umask, which a side inherits. */
+VfHash vf_inherited_limits(const VfRunner *runner);
+
 /* Adds the files that a word of `inputs` stands for. */
 void vf_add_declared(VfRunner *runner, const char *work, const char *word, GPtrArray *inputs,
-                     VfSeen *seen);
+                     VfGeneration *seen);
 
 GStrv vf_command_words(const VfJob *job, const char *scratch);
 
@@ -57,3 +66,18 @@ void vf_scratch_remove_all(VfRunner *runner);
 /* Turns how a command ended into a result. */
 void vf_read_outcome(VfResult *result, const VfJob *job, VfOutput *output, const GString *notes,
                      const char *scratch);
+
+/* Makes a result transient, and says why. */
+void vf_result_mark_transient(VfResult *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* One start of a side's command, and what may be wrong with its result. */
+typedef struct {
+    VfResult *result;
+    char *raced_path; /* NULL, or what it read while another run wrote it */
+    bool writes_raced_path;
+    bool was_suspended, was_interrupted, process_was_killed;
+} Attempt;
+
+Attempt vf_attempt_run(VfRunner *runner, const VfJob *job, bool observe);
+void vf_attempt_clear(Attempt *attempt);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attempt, vf_attempt_clear)

@@ -19,7 +19,7 @@ void vf_tool_unref(VfTool *tool)
 
 static void add_label(VfTool *tool, const char *label, VfHash state)
 {
-    vf_inputs_add(tool->parts, VF_AT_LABEL, VF_ASK_CONTENTS, label, (VfLook){.state = state});
+    vf_inputs_add(tool->parts, VF_BASE_LABEL, VF_QUERY_CONTENTS, label, (VfFileInfo){.state = state});
 }
 
 static bool try_program(VfRunner *runner, VfTool *tool, const char *work, const char *folder,
@@ -27,7 +27,7 @@ static bool try_program(VfRunner *runner, VfTool *tool, const char *work, const 
 {
     g_autofree char *spelled = vf_path_join(folder, name);
     g_autofree char *path = *spelled == '/' ? g_strdup(spelled) : vf_path_join(work, spelled);
-    VfLook look = vf_disk_look(runner->disk, VF_ASK_CONTENTS, path, &tool->seen);
+    VfFileInfo look = vf_disk_query(runner->disk, VF_QUERY_CONTENTS, path, &tool->generation);
     if (!strchr(name, '/') && (look.type != VF_FILE || access(path, X_OK) != 0))
         return false;
     g_autofree char *label = g_strconcat("the program ", name, NULL);
@@ -47,7 +47,7 @@ static void find_program(VfRunner *runner, VfTool *tool, const char *work, const
         try_program(runner, tool, work, "", name);
         return;
     }
-    if (is_bundled(name) && try_program(runner, tool, work, runner->bin, name))
+    if (is_bundled(name) && try_program(runner, tool, work, runner->folders.bin, name))
         return;
     g_auto(GStrv) folders = g_strsplit(g_environ_getenv(tool->environment, "PATH"), ":", -1);
     for (char **folder = folders; *folder && !try_program(runner, tool, work, *folder, name);)
@@ -76,16 +76,17 @@ static VfTool *make_tool(VfRunner *runner, const VfPlace *fixture, VfSide side)
     const VfSideConfig *config = &fixture->config->sides[side];
     const char *work = fixture->config->folder;
     VfTool *tool = g_atomic_rc_box_new0(VfTool);
-    tool->seen = vf_disk_begin(runner->disk);
+    tool->generation = vf_disk_begin(runner->disk);
     tool->parts = vf_inputs_new();
     tool->environment = vf_side_environment(runner, config);
     add_command(tool, config, side);
     g_autofree char *name = vf_fill_word(config->words.at[0], fixture, NULL);
     find_program(runner, tool, work, name);
     add_variables(runner, tool);
+    add_label(tool, "the set of resource limits and the umask", vf_inherited_limits(runner));
     for (guint i = 0; i < config->inputs.len; i++) {
         g_autofree char *word = vf_fill_word(config->inputs.at[i], fixture, NULL);
-        vf_add_declared(runner, work, word, tool->parts, &tool->seen);
+        vf_add_declared(runner, work, word, tool->parts, &tool->generation);
     }
     tool->key = vf_inputs_id(tool->parts);
     return tool;
@@ -103,7 +104,7 @@ static VfTool *recall_tool(VfRunner *runner, const VfSideConfig *config)
 {
     VF_LOCK_TO_END_OF_BLOCK(&runner->lock);
     VfTool *tool = g_hash_table_lookup(runner->tools, config);
-    return tool && vf_disk_unchanged(runner->disk, tool->seen) ? g_atomic_rc_box_acquire(tool)
+    return tool && vf_disk_unchanged(runner->disk, tool->generation) ? g_atomic_rc_box_acquire(tool)
                                                                : NULL;
 }
 

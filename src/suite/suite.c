@@ -15,7 +15,7 @@ enum {
 
 typedef struct {
     VfPlace *place;
-    VfSeen seen;
+    VfGeneration seen;
 } KnownFolder;
 
 /* `lock` guards the arena and both tables. */
@@ -49,10 +49,10 @@ static const VfConfig *load_config(VfSuite *suite, const char *folder, const cha
     return config;
 }
 
-static const VfConfig *config_in(VfSuite *suite, const char *folder, VfSeen *seen)
+static const VfConfig *config_in(VfSuite *suite, const char *folder, VfGeneration *seen)
 {
     g_autofree char *file = vf_path_join(folder, VF_CONFIG_NAME);
-    if (vf_disk_look(suite->disk, VF_ASK_CONTENTS, file, seen).type == VF_ABSENT)
+    if (vf_disk_query(suite->disk, VF_QUERY_CONTENTS, file, seen).type == VF_ABSENT)
         return NULL;
     return load_config(suite, folder, file);
 }
@@ -66,7 +66,7 @@ static bool is_strangers(const VfSuite *suite, const char *folder)
            config.st_uid != geteuid() && config.st_uid != corpus.st_uid;
 }
 
-static const VfConfig *root_config(VfSuite *suite, VfSeen *seen)
+static const VfConfig *root_config(VfSuite *suite, VfGeneration *seen)
 {
     const VfConfig *config = config_in(suite, suite->root, seen);
     g_autofree char *folder = g_strdup(suite->root);
@@ -78,17 +78,17 @@ static const VfConfig *root_config(VfSuite *suite, VfSeen *seen)
     return config ? config : load_config(suite, suite->root, NULL);
 }
 
-static char *find_entry(VfSuite *suite, const VfConfig *config, const char *source, VfSeen *seen)
+static char *find_entry(VfSuite *suite, const VfConfig *config, const char *source, VfGeneration *seen)
 {
     for (guint i = 0; i < config->entries.len; i++) {
         g_autofree char *file = vf_path_join(source, config->entries.at[i]);
-        if (vf_disk_look(suite->disk, VF_ASK_CONTENTS, file, seen).type == VF_FILE)
+        if (vf_disk_query(suite->disk, VF_QUERY_CONTENTS, file, seen).type == VF_FILE)
             return g_strdup(vf_path_below(file, config->folder));
     }
     return NULL;
 }
 
-static VfPlace *folder_place(VfSuite *suite, const VfPlace *parent, const char *name, VfSeen *seen,
+static VfPlace *folder_place(VfSuite *suite, const VfPlace *parent, const char *name, VfGeneration *seen,
                              const char **why)
 {
     g_autofree char *source = vf_path_join(parent->source, name);
@@ -110,7 +110,7 @@ static bool names_fixture(const VfConfig *config, const char *source)
 
 /* Returns NULL for what is neither folder nor fixture, and sets `why` if it might have been one. */
 static VfPlace *child_place(VfSuite *suite, const VfPlace *parent, const char *name,
-                            unsigned char hint, VfSeen *seen, const char **why)
+                            unsigned char hint, VfGeneration *seen, const char **why)
 {
     g_autofree char *source = vf_path_join(parent->source, name);
     VfFileType type = vf_entry_type(source, hint, why);
@@ -126,7 +126,7 @@ static VfPlace *child_place(VfSuite *suite, const VfPlace *parent, const char *n
     return vf_place_new(path, source, config, vf_path_below(source, config->folder), false);
 }
 
-static VfPlace *recall_folder(VfSuite *suite, const char *path, VfSeen *seen)
+static VfPlace *recall_folder(VfSuite *suite, const char *path, VfGeneration *seen)
 {
     VF_LOCK_TO_END_OF_BLOCK(&suite->lock);
     const KnownFolder *known = g_hash_table_lookup(suite->folders, path);
@@ -136,16 +136,16 @@ static VfPlace *recall_folder(VfSuite *suite, const char *path, VfSeen *seen)
     return vf_place_ref(known->place);
 }
 
-static void remember_folder(VfSuite *suite, const VfPlace *place, VfSeen seen)
+static void remember_folder(VfSuite *suite, const VfPlace *place, VfGeneration seen)
 {
     KnownFolder known = {vf_place_ref(place), seen};
     VF_LOCK_TO_END_OF_BLOCK(&suite->lock);
     g_hash_table_replace(suite->folders, (char *)place->path, g_memdup2(&known, sizeof known));
 }
 
-static VfPlace *find(VfSuite *suite, const char *path, VfSeen *seen);
+static VfPlace *find(VfSuite *suite, const char *path, VfGeneration *seen);
 
-static VfPlace *find_afresh(VfSuite *suite, const char *path, VfSeen *seen)
+static VfPlace *find_afresh(VfSuite *suite, const char *path, VfGeneration *seen)
 {
     if (!*path)
         return vf_place_new("", suite->root, root_config(suite, seen), NULL, true);
@@ -164,7 +164,7 @@ static VfPlace *find_afresh(VfSuite *suite, const char *path, VfSeen *seen)
 
 /* A folder is remembered under the guard of its config's watch, which covers the way there. A file
  * costs one stat each time, which is less than a watch on each of thousands would. */
-static VfPlace *find(VfSuite *suite, const char *path, VfSeen *seen)
+static VfPlace *find(VfSuite *suite, const char *path, VfGeneration *seen)
 {
     VfPlace *place = recall_folder(suite, path, seen);
     if (place)
@@ -177,7 +177,7 @@ static VfPlace *find(VfSuite *suite, const char *path, VfSeen *seen)
 
 VfPlace *vf_suite_find(VfSuite *suite, const char *path)
 {
-    VfSeen seen = vf_disk_begin(suite->disk);
+    VfGeneration seen = vf_disk_begin(suite->disk);
     return find(suite, path, &seen);
 }
 

@@ -9,8 +9,8 @@ static VfResult *sample(int number)
     g_string_append_len(result->errors, "a\0b", 3);
     result->partial = g_strdup("loops");
     for (int group = 0; group < VF_INPUT_GROUPS; group++)
-        vf_inputs_add(result->inputs[group], VF_AT_WORK, VF_ASK_LISTING, "a/b",
-                      (VfLook){VF_FOLDER, {{group, number}}});
+        vf_inputs_add(result->inputs[group], VF_BASE_WORK, VF_QUERY_LISTING, "a/b",
+                      (VfFileInfo){VF_FOLDER, {{group, number}}});
     return result;
 }
 

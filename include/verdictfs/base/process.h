@@ -5,33 +5,32 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-/* Starts commands, one at a time, under a seccomp filter: a struct sock_fprog that stops faccessat,
- * and lets setsid, chdir, rt_sigaction and execve through if their sixth argument is `pass`. NULL
- * if the system refuses. Once it is freed, the stopped calls of any process that is left fail. */
-typedef struct VfLauncher VfLauncher;
-VfLauncher *vf_launcher_new(const void *filter, guint32 pass);
-void vf_launcher_free(VfLauncher *launcher);
+typedef struct VfCommand VfCommand;
 
-/* Is shown, on another thread, each stopped call of all that the launcher has ever started, before
- * the call goes on. Setting another, or NULL, waits until the last one is out of use. */
-struct seccomp_notif;
-typedef void VfWitness(const struct seccomp_notif *call, void *data);
-void vf_launcher_set_witness(VfLauncher *launcher, VfWitness *witness, void *data);
-
+/* Starts a command somewhere else than as our own child. */
 typedef struct {
-    const char *const *argv; /* never given to a shell */
-    const char *program;     /* the file to run; NULL looks argv[0] up in our own PATH */
-    const char *const *envp; /* NULL: our own */
-    const char *cwd;         /* NULL: our own */
-    const char *stdin_path;  /* NULL: no input */
-    double timeout;          /* in seconds; 0: none */
-    size_t stdout_limit;     /* past it the command is ended; 0: none */
-    size_t stderr_limit;     /* past it only the start and the end are kept; 0: none */
-    bool merge_stderr;       /* into stdout */
-    bool own_group;          /* lead a process group, all of which ends when the command does */
-    int cancel_fd;           /* when it turns readable the command is ended; 0: none */
-    VfLauncher *launcher;    /* NULL: no filter */
-} VfCommand;
+    /* Returns a descriptor that turns readable when the command has ended, or -1 with errno. */
+    int (*start)(void *self, const VfCommand *command, const int stdio[3]);
+    /* Kills the command unless it has ended. Returns its wait status, or -1 with errno if it never
+     * started. */
+    int (*finish)(void *self, bool has_ended);
+    void *self;
+} VfSpawner;
+
+struct VfCommand {
+    const char *const *argv;  /* never given to a shell */
+    const char *program;      /* the file to run; NULL looks argv[0] up in our own PATH */
+    const char *const *envp;  /* NULL: our own */
+    const char *cwd;          /* NULL: our own */
+    const char *stdin_path;   /* NULL: no input */
+    double timeout;           /* in seconds, less any time that we are suspended; 0: none */
+    size_t stdout_limit;      /* past it the command is ended; 0: none */
+    size_t stderr_limit;      /* past it only the start and the end are kept; 0: none */
+    bool merge_stderr;        /* into stdout */
+    bool own_group;           /* lead a process group, all of which ends when the command does */
+    int cancel_fd;            /* when it turns readable the command is ended; 0: none */
+    const VfSpawner *spawner; /* NULL: the command is our own child */
+};
 
 typedef enum {
     VF_EXITED,    /* `code` is the exit status */
@@ -45,7 +44,8 @@ typedef struct {
     VfEnding ending;
     int code;
     GString *out, *err;
-    bool group_lingers; /* some of its own group were killed, and may not be gone yet */
+    double seconds;     /* how long it ran */
+    bool was_suspended; /* we were stopped meanwhile, as by Ctrl-Z; known only with a timeout */
 } VfOutput;
 
 void vf_output_free(VfOutput *output);
@@ -55,11 +55,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfOutput, vf_output_free)
  * `error` mean that it couldn't start. */
 VfOutput *vf_process_run(const VfCommand *command, GError **error);
 
-/* The same in two steps, for a caller that needs the pid. Finishing frees the process. */
+/* The same in two steps, for a caller that needs the pid of a command with no spawner. Finishing
+ * frees the process. */
 typedef struct VfProcess VfProcess;
 VfProcess *vf_process_start(const VfCommand *command, GError **error);
 pid_t vf_process_id(const VfProcess *process);
 VfOutput *vf_process_finish(VfProcess *process);
+
+/* Starts `command->program` with these standard files and no others, and captures nothing. Returns
+ * the pid, or -1 with errno. The child is killed if the calling thread ends. */
+pid_t vf_spawn(const VfCommand *command, const int stdio[3]);
 
 bool vf_output_succeeded(const VfOutput *output);
 

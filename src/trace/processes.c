@@ -1,0 +1,94 @@
+/* Finds out whether a signal ended any process of a run. Only a parent is told that, so we note who
+ * calls exit: a process that is gone without having done so was killed. */
+#include "internal.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* None is zero, which a hash table returns for an unknown key. */
+typedef enum {
+    PROCESS_RUNNING = 1,
+    PROCESS_ENDED,
+    EXTRA_THREAD,
+} ThreadState;
+
+/* The start of the kernel's struct sigaction. */
+typedef struct {
+    unsigned long handler, flags;
+} KernelAction;
+
+static ThreadState state_of(const VfTrace *trace, pid_t thread)
+{
+    return GPOINTER_TO_INT(g_hash_table_lookup(trace->threads, GINT_TO_POINTER(thread)));
+}
+
+static void set_state(VfTrace *trace, pid_t thread, ThreadState state)
+{
+    g_hash_table_insert(trace->threads, GINT_TO_POINTER(thread), GINT_TO_POINTER(state));
+}
+
+static bool is_main_thread(pid_t thread)
+{
+    return tgkill(thread, thread, 0) == 0 || errno == EPERM;
+}
+
+static pid_t process_of(pid_t thread)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/status", thread);
+    g_autoptr(GString) status = vf_read_file(path, G_MAXINT, NULL);
+    const char *line = status ? strstr(status->str, "\nTgid:") : NULL;
+    return line ? (pid_t)strtol(line + strlen("\nTgid:"), NULL, 10) : thread;
+}
+
+void vf_record_caller(VfTrace *trace)
+{
+    if (state_of(trace, trace->caller))
+        return;
+    set_state(trace, trace->caller, is_main_thread(trace->caller) ? PROCESS_RUNNING : EXTRA_THREAD);
+}
+
+void vf_record_exit(VfTrace *trace, pid_t thread, bool is_whole_process)
+{
+    if (state_of(trace, thread) != EXTRA_THREAD)
+        set_state(trace, thread, PROCESS_ENDED);
+    else if (is_whole_process)
+        set_state(trace, process_of(thread), PROCESS_ENDED);
+    else
+        g_hash_table_remove(trace->threads, GINT_TO_POINTER(thread));
+}
+
+/* A thread raises these itself, so they never find it waiting in a call. */
+static bool is_fault(int signal)
+{
+    return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE ||
+           signal == SIGABRT;
+}
+
+void vf_record_sigaction(VfTrace *trace, int signal, guint64 action_address)
+{
+    if (trace->has_interrupting_handler || is_fault(signal))
+        return;
+
+    KernelAction action;
+    if (!vf_tracee_read(trace, action_address, &action, sizeof action))
+        return;
+    bool is_handler =
+        action.handler != (unsigned long)SIG_DFL && action.handler != (unsigned long)SIG_IGN;
+    trace->has_interrupting_handler = is_handler && !(action.flags & SA_RESTART);
+}
+
+bool vf_any_process_was_killed(VfTrace *trace, const ReaperReply *reply)
+{
+    for (int i = 0; i < reply->leftover_count; i++)
+        set_state(trace, reply->leftovers[i], PROCESS_ENDED);
+
+    GHashTableIter each;
+    void *state;
+    g_hash_table_iter_init(&each, trace->threads);
+    while (g_hash_table_iter_next(&each, NULL, &state))
+        if (GPOINTER_TO_INT(state) == PROCESS_RUNNING)
+            return true;
+    return false;
+}
