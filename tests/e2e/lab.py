@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import threading
@@ -42,6 +43,12 @@ def sh(script, *words, timeout=PATIENCE, **options):
         timeout=timeout,
         **options,
     )
+
+
+def need(*tools):
+    for tool in tools:
+        if not shutil.which(tool):
+            pytest.skip(f"{tool} is not installed")
 
 
 class Lab:
@@ -85,6 +92,13 @@ class Lab:
         draft.write_text(f"#!/bin/sh\n{body}\n")
         draft.chmod(0o755)
         draft.rename(path)
+        return path
+
+    def c_program(self, name, source):
+        need("cc")
+        path = self.tools / name
+        words = ["cc", "-D_GNU_SOURCE", "-xc", "-", "-o", path]
+        subprocess.run(words, input=source, text=True, check=True)
         return path
 
     def driver(self, side, body):
