@@ -45,6 +45,11 @@ def sh(script, *words, timeout=PATIENCE, **options):
     )
 
 
+def cat(path):
+    """Gives up on a mount that hangs."""
+    return sh('cat "$1"', path, check=True).stdout
+
+
 def need(*tools):
     for tool in tools:
         if not shutil.which(tool):
@@ -104,6 +109,11 @@ class Lab:
     def driver(self, side, body):
         return self.script(side, f'printf "%s\\0" "{side} $1" >>"{self.log}"\n{body}')
 
+    def text_drivers(self, oracle, subject, suite=""):
+        self.configure(suite, oracle="format = text", subject="format = text")
+        self.driver("oracle", oracle)
+        self.driver("subject", subject)
+
     def configure(self, suite="", oracle="", subject="", more="", folder=""):
         text = "[suite]\n" + ("" if "files" in suite else "files = *.t\n") + f"{suite}\n"
         for side, lines in ("oracle", oracle), ("subject", subject):
@@ -148,6 +158,11 @@ class Lab:
             "/".join(filter(None, [row["fixture"], row.get("variant")])): row["status"]
             for row in rows
         }
+
+    def status(self, *arguments, **options):
+        """Of the only fixture."""
+        (status,) = self.statuses(*arguments, **options).values()
+        return status
 
     def need_fuse(self):
         if not os.access("/dev/fuse", os.R_OK | os.W_OK):
