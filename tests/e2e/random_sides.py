@@ -25,7 +25,8 @@ SHELL_READS = [
     "test -f {p} && stat -L -c %s {p}",
     "stat -c '%F %a' {p}",
     "readlink {p}",
-    'real=$(realpath -e {p}) && echo "${{real#"$TMPDIR"}}"',
+    # Not coreutils' realpath, which never ends on a link from a to a/a.
+    'real=$(cd -P {p} && pwd -P) && echo "${{real#"$TMPDIR"}}"',
     "ls {p}/",
     "ls",
     "echo */*",
@@ -69,6 +70,7 @@ RAW_READS = [
     "lstat - {p}",
     "access {access} {p}",
     "readlink - {p}",
+    "realpath - {p}",
     "list - {p}",
     "list - .",
     "chdir - {p}",
@@ -147,6 +149,15 @@ static int show_link(const char *path) {
     return size < 0 ? -1 : printf("%.*s", size, target);
 }
 
+static int show_real_path(const char *path) {
+    const char *real = realpath(path, NULL), *temporary = getenv("TMPDIR");
+    if (!real)
+        return -1;
+    if (!strncmp(real, temporary, strlen(temporary)))
+        real += strlen(temporary);
+    return printf("%s", real);
+}
+
 static int show_folder(const char *path) {
     struct dirent **entries;
     int count = scandirat(at, path, &entries, NULL, alphasort);
@@ -171,6 +182,7 @@ static int call(const char *name, const char *x, const char *y) {
     CALL("lstat", show_status(y, AT_SYMLINK_NOFOLLOW));
     CALL("access", faccessat(at, y, number, 0));
     CALL("readlink", show_link(y));
+    CALL("realpath", show_real_path(y));
     CALL("list", show_folder(y));
     CALL("chdir", chdir(y));
     CALL("at", start_at(y));

@@ -131,7 +131,7 @@ def test_a_resource_limit_that_has_been_lifted(lab, low, high, demand):
         pytest.skip(f"the hard limit here is below {high}")
     lab.c_program("deep", USE_3_MB_OF_STACK)
     lab.write("a.t", "one\n")
-    lab.text_drivers('cat "$1"', f'{demand} && cat "$1"')
+    lab.text_drivers('cat "$1"', f'{demand} || exit 1; cat "$1"')
 
     # Twice, as a failure that repeats is no less due to the limit.
     for _ in range(2):
