@@ -199,7 +199,8 @@ static char *locate(VfCache *cache, Line *line)
         const Line *other = item->line;
         if (other->kind == line->kind && other->flags == line->flags &&
             other->outcome == line->outcome && vf_hash_equal(other->value, line->value) &&
-            vf_hash_equal(other->project_inputs, line->project_inputs) && vf_hash_equal(other->system_inputs, line->system_inputs)) {
+            vf_hash_equal(other->project_inputs, line->project_inputs) &&
+            vf_hash_equal(other->system_inputs, line->system_inputs)) {
             *line = *other;
             return g_strdup(item->pack_path);
         }
@@ -248,7 +249,8 @@ GPtrArray *vf_cache_inputs(VfCache *cache, VfHash id)
 VfResult *vf_cache_load(VfCache *cache, const VfEntry *entry, bool with_inputs)
 {
     Line line = line_of(entry);
-    VfHash ids[VF_INPUT_GROUPS] = {[VF_PROJECT_INPUTS] = entry->project_inputs, [VF_SYSTEM_INPUTS] = entry->system_inputs};
+    VfHash ids[VF_INPUT_GROUPS] = {
+        [VF_PROJECT_INPUTS] = entry->project_inputs, [VF_SYSTEM_INPUTS] = entry->system_inputs};
     g_autoptr(GString) record = fetch(cache, &line);
     VfResult *result = record ? vf_record_decode(record, &ids[VF_TOOL_PARTS]) : NULL;
     if (!result) {

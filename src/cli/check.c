@@ -124,10 +124,10 @@ static guint append_leftovers(GString *out, const Check *check, const GPtrArray 
     guint entries = 0;
     for (guint i = 0; i < leftovers->len; i++) {
         const VfLeftover *leftover = leftovers->pdata[i];
-        g_autofree char *remark = leftover->name
-                                      ? g_strdup("a known failure whose fixture is gone")
-                                      : g_strconcat("its fixture is gone, but not the snapshot ",
-                                                    leftover->snapshot, NULL);
+        g_autofree char *remark =
+            leftover->name ? g_strdup("a known failure whose fixture is gone")
+                           : g_strconcat("its fixture or variant is gone, but not the snapshot ",
+                                         leftover->snapshot, NULL);
         vf_append_headline(out, leftover->name ? VF_STATUS_DIFFER : VF_STATUS_PARTIAL,
                            leftover->name ? "gone" : "orphan", leftover->fixture, remark);
         vf_append_remedy(out, check->session, leftover->fixture, false);
@@ -220,6 +220,9 @@ int vf_run_check(const Options *options)
     if (!ratchet)
         return vf_trouble(error);
     const GPtrArray *fixtures = session.census->places;
+    for (guint i = 0; options->rerun && i < fixtures->len; i++)
+        vf_engine_discard_results(session.engine, fixtures->pdata[i]);
+
     g_autofree bool *is_flaky = g_new0(bool, fixtures->len + 1);
     check.is_flaky = is_flaky;
     vf_progress_start(&check.progress, options, fixtures->len);

@@ -22,7 +22,7 @@ typedef struct {
     GStrv statuses, variants, read_caches;
     const char *trim, *junit, *html, *quickfix, *output, *cause, *probe, *template;
     int jobs;
-    bool help, foreground, json, verbose, verify, flaky, no_skips, accept_regressions;
+    bool help, foreground, json, verbose, verify, flaky, rerun, no_skips, accept_regressions;
 } Options;
 
 typedef struct {

@@ -31,6 +31,7 @@ static const Option OPTIONS[] = {
     {"shard", 0, TEXT, AT(shard), "I/N", "take only the I-th of N parts of the corpus"},
     {"no-skips", 0, FLAG, AT(no_skips), NULL, "fail on a skip, unless the config excludes it"},
     {"flaky", 0, FLAG, AT(flaky), NULL, "run each side once more, and fail if it varies"},
+    {"rerun", 0, FLAG, AT(rerun), NULL, "run the sides again, and replace what is stored"},
     {"junit", 0, TEXT, AT(junit), "FILE", "write a JUnit XML report"},
     {"html", 0, TEXT, AT(html), "FILE", "write an HTML report"},
     {"quickfix", 0, TEXT, AT(quickfix), "FILE", "write file:line:col lines for an editor"},

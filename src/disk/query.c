@@ -21,8 +21,8 @@ enum {
 };
 
 /* Vim's swap files and its test for write access; Emacs's locks and autosaves; backups. */
-static const char *const EDITOR_FILES[] = {".*.sw[a-px]", ".sw[a-px]", "4913",        ".#*",
-                                           "#*#",         "*~",        ".*.kate-swp", "*___jb_*___"};
+static const char *const EDITOR_FILES[] = {".*.sw[a-px]", ".sw[a-px]",   "4913",       ".#*", "#*#",
+                                           "*~",          ".*.kate-swp", "*___jb_*___"};
 
 static bool is_older_than_a_tick(const struct stat *status)
 {
@@ -68,8 +68,8 @@ static VfHash stamp_of(const Probe *probe)
         return stamp;
 
     const gint64 version[] = {
-        (gint64)status->st_dev, (gint64)status->st_ino,  status->st_size,
-        status->st_mtim.tv_sec, status->st_mtim.tv_nsec, status->st_ctim.tv_sec,
+        (gint64)status->st_dev,  (gint64)status->st_ino,  status->st_size,
+        status->st_mtim.tv_sec,  status->st_mtim.tv_nsec, status->st_ctim.tv_sec,
         status->st_ctim.tv_nsec,
     };
     vf_hash_add(&stamp, version, sizeof version);

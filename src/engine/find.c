@@ -66,7 +66,8 @@ static bool find_under(VfEngine *engine, const VfJob *job, VfCachePolicy policy,
 
         /* What was run unobserved is good enough only where we could do no better. */
         if ((entry->observed || !vf_runner_observes(engine->runner)) &&
-            still_holds(engine, config, entry->system_inputs) && still_holds(engine, config, entry->project_inputs))
+            still_holds(engine, config, entry->system_inputs) &&
+            still_holds(engine, config, entry->project_inputs))
             return true;
     }
     return false;

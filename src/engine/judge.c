@@ -140,10 +140,11 @@ typedef enum {
 
 static VfResult *never_at_rest(const Landing *landing)
 {
-    const char *name =
-        landing->result && landing->result->changed_input ? landing->result->changed_input : "an input";
+    const char *name = landing->result && landing->result->changed_input
+                           ? landing->result->changed_input
+                           : "an input";
     return vf_result_transient(VF_FAILED, "ran %d times, and each time %s changed under it",
-                             MOST_ROUNDS, name);
+                               MOST_ROUNDS, name);
 }
 
 static Round play_round(VfEngine *engine, VfVerdict *verdict, const VfWait *wait, Landing *landings,

@@ -162,7 +162,8 @@ static Flight *first_at(Flight *const *flights, int count, Stage stage)
 static void break_stall(Tower *tower, Flight *const *flights, int count)
 {
     Flight *queued = first_at(flights, count, QUEUED);
-    if (queued && !first_at(flights, count, RUNNING) && tower->extra < tower->engine->max_extra_jobs &&
+    if (queued && !first_at(flights, count, RUNNING) &&
+        tower->extra < tower->engine->max_extra_jobs &&
         g_get_monotonic_time() - tower->last_start > STALL_US) {
         start(tower, queued, true);
         g_thread_pool_push(tower->threads, queued, NULL);

@@ -165,7 +165,8 @@ static bool was_fixture_written_by_runs(VfRunner *runner, const VfJob *job, VfWr
 {
     const GPtrArray *files = job->source.files;
     for (guint i = 0; i < files->len; i++)
-        if (vf_input_was_written(runner->tracer, job->fixture->config->folder, files->pdata[i], since))
+        if (vf_input_was_written(runner->tracer, job->fixture->config->folder, files->pdata[i],
+                                 since))
             return true;
     return false;
 }

@@ -46,8 +46,8 @@ static void visit(Expansion *expansion, const char *path, char *const *globs)
     if (!*globs) {
         VfFileInfo look =
             vf_disk_query(expansion->runner->disk, VF_QUERY_CONTENTS, absolute, expansion->seen);
-        vf_inputs_add(expansion->inputs, *path == '/' ? VF_BASE_ROOT : VF_BASE_WORK, VF_QUERY_CONTENTS,
-                      path, look);
+        vf_inputs_add(expansion->inputs, *path == '/' ? VF_BASE_ROOT : VF_BASE_WORK,
+                      VF_QUERY_CONTENTS, path, look);
         if (look.type == VF_FOLDER)
             visit_matches(expansion, path, absolute, "*", globs, true);
     } else if (g_str_equal(*globs, "**")) {

@@ -42,7 +42,8 @@ VfHash vf_portable_value(const VfRunner *runner, const char *value)
     g_auto(GStrv) pieces = g_strsplit(value, ":", -1);
     for (char **piece = pieces; *piece; piece++) {
         bool is_bin = runner->folders.bin_joins_path && g_str_equal(*piece, runner->folders.bin);
-        const char *in_home = runner->folders.home ? vf_path_below(*piece, runner->folders.home) : NULL;
+        const char *in_home =
+            runner->folders.home ? vf_path_below(*piece, runner->folders.home) : NULL;
         vf_hash_add_string(&hash, is_bin ? "bin" : in_home ? "home" : "");
         vf_hash_add_string(&hash, is_bin ? "" : in_home ? in_home : *piece);
     }

@@ -1,5 +1,6 @@
 /* Runs a side until its result says something about the fixture, and not about the circumstances:
- * another run on the same path, Ctrl-Z, a signal in a stopped call, a process killed from outside. */
+ * another run on the same path, Ctrl-Z, a signal in a stopped call, a process killed from outside.
+ */
 #include "runner.h"
 
 #include <stdlib.h>
@@ -159,7 +160,7 @@ VfResult *vf_job_run(VfRunner *runner, const VfJob *job)
     const VfSideConfig *side = &job->fixture->config->sides[job->side];
     if (!job->tool->program)
         return vf_result_transient(VF_FAILED, "could not start: %s: not found on PATH",
-                                   side->words.at[0]);
+                                   (const char *)side->words.at[0]);
 
     Retries retries = {
         .runner = runner, .job = job, .side = side, .observe = vf_runner_observes(runner)};

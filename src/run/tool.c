@@ -19,7 +19,8 @@ void vf_tool_unref(VfTool *tool)
 
 static void add_label(VfTool *tool, const char *label, VfHash state)
 {
-    vf_inputs_add(tool->parts, VF_BASE_LABEL, VF_QUERY_CONTENTS, label, (VfFileInfo){.state = state});
+    vf_inputs_add(tool->parts, VF_BASE_LABEL, VF_QUERY_CONTENTS, label,
+                  (VfFileInfo){.state = state});
 }
 
 static bool try_program(VfRunner *runner, VfTool *tool, const char *work, const char *folder,
@@ -105,7 +106,7 @@ static VfTool *recall_tool(VfRunner *runner, const VfSideConfig *config)
     VF_LOCK_TO_END_OF_BLOCK(&runner->lock);
     VfTool *tool = g_hash_table_lookup(runner->tools, config);
     return tool && vf_disk_unchanged(runner->disk, tool->generation) ? g_atomic_rc_box_acquire(tool)
-                                                               : NULL;
+                                                                     : NULL;
 }
 
 VfTool *vf_tool_get(VfRunner *runner, const VfPlace *fixture, VfSide side)

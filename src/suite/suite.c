@@ -78,7 +78,8 @@ static const VfConfig *root_config(VfSuite *suite, VfGeneration *seen)
     return config ? config : load_config(suite, suite->root, NULL);
 }
 
-static char *find_entry(VfSuite *suite, const VfConfig *config, const char *source, VfGeneration *seen)
+static char *find_entry(VfSuite *suite, const VfConfig *config, const char *source,
+                        VfGeneration *seen)
 {
     for (guint i = 0; i < config->entries.len; i++) {
         g_autofree char *file = vf_path_join(source, config->entries.at[i]);
@@ -88,8 +89,8 @@ static char *find_entry(VfSuite *suite, const VfConfig *config, const char *sour
     return NULL;
 }
 
-static VfPlace *folder_place(VfSuite *suite, const VfPlace *parent, const char *name, VfGeneration *seen,
-                             const char **why)
+static VfPlace *folder_place(VfSuite *suite, const VfPlace *parent, const char *name,
+                             VfGeneration *seen, const char **why)
 {
     g_autofree char *source = vf_path_join(parent->source, name);
     if ((*why = vf_why_not_to_enter(source)))

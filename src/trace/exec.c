@@ -33,7 +33,8 @@ static bool read_segment(int fd, const Header *header, int index, Elf64_Phdr *se
 
     Elf32_Phdr narrow;
     off_t offset = (off_t)(header->elf32.e_phoff + index * sizeof narrow);
-    if (index >= header->elf32.e_phnum || pread(fd, &narrow, sizeof narrow, offset) != sizeof narrow)
+    if (index >= header->elf32.e_phnum ||
+        pread(fd, &narrow, sizeof narrow, offset) != sizeof narrow)
         return false;
     *segment = (Elf64_Phdr){.p_type = narrow.p_type, .p_offset = narrow.p_offset};
     return true;

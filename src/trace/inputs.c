@@ -125,7 +125,8 @@ VfFileInfo vf_query_input(VfTracer *tracer, const char *work, VfPathBase base, V
 bool vf_input_has_changed(VfTracer *tracer, const char *work, const VfInput *input,
                           VfGeneration *generation)
 {
-    VfFileInfo now = vf_query_input(tracer, work, input->base, input->query, input->path, generation);
+    VfFileInfo now =
+        vf_query_input(tracer, work, input->base, input->query, input->path, generation);
     return !vf_hash_equal(now.state, input->state);
 }
 

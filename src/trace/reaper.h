@@ -20,7 +20,8 @@ typedef enum {
     REAPER_STOP,  /* ignored if the command has ended meanwhile */
 } ReaperVerb;
 
-/* After it come `size` bytes of C strings: the program, the folder, the arguments, the variables. */
+/* After it come `size` bytes of C strings: the program, the folder, the arguments, the variables.
+ */
 typedef struct {
     ReaperVerb verb;
     guint32 argument_count, size;

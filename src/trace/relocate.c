@@ -18,7 +18,7 @@ typedef struct {
     GPtrArray *project_inputs, *system_inputs;
     GPtrArray *accesses;
     GHashTable *own_files;
-    GHashTable *unplaced;     /* absolute path → Access of its contents, until it has a base */
+    GHashTable *unplaced;      /* absolute path → Access of its contents, until it has a base */
     GHashTable *known_spelled; /* path → whether the side was told it */
 } Relocation;
 
@@ -45,7 +45,8 @@ static void add_access(Relocation *relocation, VfPathBase base, const char *path
 static void add_computed(Relocation *relocation, VfPathBase base, const char *path)
 {
     const VfTrace *trace = relocation->trace;
-    VfFileInfo info = vf_query_input(trace->tracer, trace->work, base, VF_QUERY_CONTENTS, path, NULL);
+    VfFileInfo info =
+        vf_query_input(trace->tracer, trace->work, base, VF_QUERY_CONTENTS, path, NULL);
     add_input(relocation, base, VF_QUERY_CONTENTS, path, info);
 }
 
