@@ -47,11 +47,26 @@ bool vf_row_explain(VfRow *row, VfEngine *engine, VfVerdict *verdict, const VfWa
 void vf_row_clear(VfRow *row);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VfRow, vf_row_clear)
 
+/* How an `agree` tested nothing. */
+typedef enum {
+    VF_NOT_HOLLOW,
+    VF_HOLLOW_UNREAD,
+    VF_HOLLOW_BOTH_FAILED,
+    VF_HOLLOW_KINDS,
+} VfHollow;
+
+VfHollow vf_hollow_kind(const VfVerdict *verdict);
+/* One word for scripts, and a few for people; NULL for VF_NOT_HOLLOW. */
+const char *vf_hollow_name(VfHollow kind);
+const char *vf_hollow_text(VfHollow kind);
+
 /* The verdicts of many fixtures. */
 typedef struct {
     const VfCensus *census;
     VfRow *rows; /* one for each of its places */
     guint counts[VF_STATUSES];
+    guint hollow_counts[VF_HOLLOW_KINDS];
+    char *hollow_examples[VF_HOLLOW_KINDS]; /* lines on the first of each kind, or NULL */
 } VfTally;
 
 typedef struct {
@@ -67,6 +82,9 @@ typedef struct {
 VfTally *vf_tally_take(VfEngine *engine, const VfCensus *census, const VfTallyOptions *options);
 void vf_tally_free(VfTally *tally);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfTally, vf_tally_free)
+
+/* The part of the summary that names hollow agreements. */
+void vf_report_hollow(GString *out, const VfTally *tally);
 
 /* The counts are the summary's last line. */
 void vf_report_counts(GString *out, const VfTally *tally);
@@ -142,6 +160,7 @@ typedef struct {
     const GPtrArray *leftovers;
     const bool *is_flaky; /* for each row */
     bool skips_fail;
+    bool hollow_fails;
 } VfCheckup;
 
 /* Whether a row makes the check fail. */

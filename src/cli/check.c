@@ -46,6 +46,7 @@ static void append_json(GString *out, const VfRow *row, VfStanding standing, boo
         {"variant", row->verdict.fixture->variant},
         {"status", vf_status_name(row->verdict.status)},
         {"reason", row->reason},
+        {"hollow", vf_hollow_name(vf_hollow_kind(&row->verdict))},
         {"ratchet", is_flaky ? "flaky" : vf_standing_name(standing)},
     };
     vf_json_open(&writer, '{');
@@ -61,11 +62,16 @@ static void append_text(Check *check, GString *out, VfRow *row, VfStanding stand
     bool verbose = check->options->verbose;
     bool is_news = is_flaky || (standing != VF_KNOWN &&
                                 (standing != VF_FINE || verdict->status == VF_STATUS_SKIP));
+    const char *hollow = vf_hollow_text(vf_hollow_kind(verdict));
+    if (hollow && check->options->strict)
+        is_news = true;
     if (!is_news && !verbose && !check->statuses)
         return;
     bool shows_diff = row->findings && (verbose || (is_news && check->diffs_shown++ < DIFFS_SHOWN));
     const char *remark =
         is_flaky ? "flaky: two runs of a side disagree" : vf_standing_text(standing);
+    if (!remark)
+        remark = hollow;
     vf_append_headline(out, verdict->status, NULL, verdict->fixture->path,
                        remark       ? remark
                        : shows_diff ? NULL
@@ -171,6 +177,7 @@ static void print_ending(Check *check, GString *text, const VfTally *tally, guin
 {
     if (check->options->json) {
         vf_progress_print(&check->progress, &(GString){""});
+        vf_report_hollow(text, tally);
         fputs(text->str, stderr);
         for (guint i = 0; i < tally->census->left_out->len; i++)
             vf_warn("left out %s", (char *)tally->census->left_out->pdata[i]);
@@ -190,8 +197,15 @@ static void print_ending(Check *check, GString *text, const VfTally *tally, guin
 static int conclude(Check *check, const VfTally *tally)
 {
     g_autoptr(GPtrArray) leftovers = vf_select_leftovers(check->session, check->ratchet);
-    VfCheckup checkup = {check->session->engine,  tally, check->ratchet, leftovers, check->is_flaky,
-                         check->options->no_skips};
+    VfCheckup checkup = {
+        .engine = check->session->engine,
+        .tally = tally,
+        .ratchet = check->ratchet,
+        .leftovers = leftovers,
+        .is_flaky = check->is_flaky,
+        .skips_fail = check->options->no_skips,
+        .hollow_fails = check->options->strict,
+    };
     g_autoptr(GString) text = g_string_new(NULL);
     guint total = tally->census->places->len, unexpected = append_leftovers(text, check, leftovers);
     for (guint i = 0; i < total; i++)

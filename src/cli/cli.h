@@ -23,6 +23,7 @@ typedef struct {
     const char *trim, *junit, *html, *quickfix, *output, *cause, *probe, *template;
     int jobs;
     bool help, foreground, json, verbose, verify, flaky, rerun, no_skips, accept_regressions;
+    bool strict;
 } Options;
 
 typedef struct {

@@ -16,10 +16,9 @@ static const Command COMMANDS[] = {
     {"unmount", "MOUNTPOINT", "end a mount", 1, 1, "",
      "Ends a mount, also one whose process has died.", "verdictfs unmount mnt", vf_run_unmount},
     {"check", "CORPUS [PATH...]", "give the verdicts without a mount, for CI", 1, ANY,
-     "json verbose status variant shard no-skips flaky rerun junit html quickfix read-cache",
-     "Judges the fixtures of CORPUS, or those that a PATH or a glob picks. Exits 1 on\n"
-     "an error, differ or partial that is not a known failure, and on a known failure\n"
-     "that has changed; 2 on trouble; else 0.",
+     "json verbose status variant shard no-skips strict flaky rerun junit html quickfix read-cache",
+     "Judges CORPUS, or what a PATH or a glob picks. Exits 1 on an error, differ or\n"
+     "partial that is not known, or a known failure that has changed; 2 on trouble.",
      "verdictfs check fixtures/rust basics", vf_run_check},
     {"bless", "CORPUS [PATH...]", "record known failures, and write snapshots", 1, ANY,
      "accept-regressions verbose variant read-cache",

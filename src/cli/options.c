@@ -30,6 +30,7 @@ static const Option OPTIONS[] = {
     {"variant", 0, LIST, AT(variants), "NAME", "take only this variant of each fixture"},
     {"shard", 0, TEXT, AT(shard), "I/N", "take only the I-th of N parts of the corpus"},
     {"no-skips", 0, FLAG, AT(no_skips), NULL, "fail on a skip, unless the config excludes it"},
+    {"strict", 0, FLAG, AT(strict), NULL, "fail on a hollow agree, which tested nothing"},
     {"flaky", 0, FLAG, AT(flaky), NULL, "run each side once more, and fail if it varies"},
     {"rerun", 0, FLAG, AT(rerun), NULL, "run the sides again, and replace what is stored"},
     {"junit", 0, TEXT, AT(junit), "FILE", "write a JUnit XML report"},

@@ -2,6 +2,24 @@
 
 #include <errno.h>
 
+enum {
+    MAX_SILENT_FAILURE_BYTES = 64 /* laid out; spares parsing the longer snapshots again */
+};
+
+/* Whether the value is that of a text side that exited non-zero and printed nothing. */
+static bool is_silent_failure(const GString *text)
+{
+    if (text->len > MAX_SILENT_FAILURE_BYTES)
+        return false;
+
+    g_autoptr(VfArena) arena = vf_arena_new();
+    const VfJson *value = vf_json_parse(arena, text->str, text->len, NULL);
+    const VfJson *lines = vf_json_get(value, "stdout");
+    if (!lines || lines->type != VF_JSON_ARRAY || lines->count > 0)
+        return false;
+    return vf_json_int(vf_json_get(value, "exit"), 0) != 0;
+}
+
 /* As opposed to an object or an array that has come to harm. */
 static bool is_plain_text(const GString *text)
 {
@@ -42,6 +60,7 @@ static VfResult *read_result(const char *folder, const char *path)
         return vf_result_transient(VF_FAILED, "has a damaged snapshot: %s: it %s", path,
                                    result->reason);
     result->observed = true;
+    result->failed_silently = is_silent_failure(result->text);
     return g_steal_pointer(&result);
 }
 

@@ -149,9 +149,7 @@ static void write_diff(GString *out, VfEngine *engine, const VfRow *row)
 static void write_fixture(GString *out, const VfCheckup *checkup, guint index)
 {
     const VfRow *row = &checkup->tally->rows[index];
-    const char *remark = checkup->is_flaky[index]
-                             ? "flaky"
-                             : vf_standing_text(vf_ratchet_standing(checkup->ratchet, row));
+    const char *remark = vf_checkup_remark(checkup, index);
     if (row->verdict.status == VF_STATUS_AGREE && !remark)
         return;
     g_string_append_printf(out, "<details><summary><b>%s</b> ",

@@ -60,9 +60,7 @@ static Ending write_case(GString *out, const VfCheckup *checkup, guint index)
     Ending ending = vf_checkup_fails(checkup, index) ? (status == VF_STATUS_ERROR ? BROKEN : FAILED)
                     : status == VF_STATUS_AGREE      ? PASSED
                                                      : SKIPPED;
-    const char *remark = checkup->is_flaky[index]
-                             ? "flaky"
-                             : vf_standing_text(vf_ratchet_standing(checkup->ratchet, row));
+    const char *remark = vf_checkup_remark(checkup, index);
     g_autofree char *cause = !row->reason && row->findings && row->findings->kinds
                                  ? vf_difference_text(row->findings->differences)
                                  : g_strdup(row->reason);

@@ -247,8 +247,29 @@ bool vf_ratchet_save(VfRatchet *ratchet, GError **error)
     return true;
 }
 
+static VfHollow failing_hollow_kind(const VfCheckup *checkup, guint row)
+{
+    if (!checkup->hollow_fails)
+        return VF_NOT_HOLLOW;
+    return vf_hollow_kind(&checkup->tally->rows[row].verdict);
+}
+
+const char *vf_checkup_remark(const VfCheckup *checkup, guint row)
+{
+    if (checkup->is_flaky[row])
+        return "flaky";
+
+    VfHollow hollow = failing_hollow_kind(checkup, row);
+    if (hollow != VF_NOT_HOLLOW)
+        return vf_hollow_text(hollow);
+    return vf_standing_text(vf_ratchet_standing(checkup->ratchet, &checkup->tally->rows[row]));
+}
+
 bool vf_checkup_fails(const VfCheckup *checkup, guint row)
 {
+    if (failing_hollow_kind(checkup, row) != VF_NOT_HOLLOW)
+        return true;
+
     VfStanding standing = vf_ratchet_standing(checkup->ratchet, &checkup->tally->rows[row]);
     const VfVerdict *verdict = &checkup->tally->rows[row].verdict;
     return (standing != VF_FINE && standing != VF_KNOWN) || checkup->is_flaky[row] ||

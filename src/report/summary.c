@@ -58,6 +58,7 @@ void vf_report_summary(GString *out, const VfEngine *engine, const VfTally *tall
     }
     for (guint i = 0; i < configs->len; i++)
         write_config(out, engine, configs->pdata[i], configs->len == 1);
+    vf_report_hollow(out, tally);
     vf_report_counts(out, tally);
 }
 
@@ -99,6 +100,7 @@ void vf_write_summary_json(GString *out, const VfEngine *engine, const VfTally *
     vf_json_member_int(&writer, "fixtures", tally->census->places->len);
     for (int status = 0; status < VF_STATUSES; status++)
         vf_json_member_int(&writer, vf_status_name(status), tally->counts[status]);
+    vf_put_hollow_counts(&writer, tally);
     vf_json_key(&writer, "configs");
     vf_json_open(&writer, '[');
     for (guint i = 0; i < configs->len; i++)

@@ -83,15 +83,19 @@ VfTally *vf_tally_take(VfEngine *engine, const VfCensus *census, const VfTallyOp
     tally->census = census;
     tally->rows = g_new0(VfRow, census->places->len);
     Count count = {engine, options, tally};
-    return vf_engine_survey(engine, census->places, &options->wait, add_row, &count)
-               ? g_steal_pointer(&tally)
-               : NULL;
+    if (!vf_engine_survey(engine, census->places, &options->wait, add_row, &count))
+        return NULL;
+
+    vf_tally_count_hollow(tally, engine);
+    return g_steal_pointer(&tally);
 }
 
 void vf_tally_free(VfTally *tally)
 {
     for (guint i = 0; i < tally->census->places->len; i++)
         vf_row_clear(&tally->rows[i]);
+    for (int kind = 0; kind < VF_HOLLOW_KINDS; kind++)
+        g_free(tally->hollow_examples[kind]);
     g_free(tally->rows);
     g_free(tally);
 }

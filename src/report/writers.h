@@ -23,6 +23,13 @@ char *vf_local_name(const VfPlace *fixture);
 GPtrArray *vf_ratchet_names(const VfRatchet *ratchet, const VfConfig *config);
 void vf_ratchet_forget(VfRatchet *ratchet, const VfConfig *config, const char *name);
 
+/* Fills in the hollow counts and examples of a tally that has all its rows. */
+void vf_tally_count_hollow(VfTally *tally, VfEngine *engine);
+void vf_put_hollow_counts(VfJsonWriter *writer, const VfTally *tally);
+
+/* What JUnit and HTML say of a row beside its status, or NULL. */
+const char *vf_checkup_remark(const VfCheckup *checkup, guint row);
+
 void vf_write_summary_json(GString *out, const VfEngine *engine, const VfTally *tally);
 void vf_write_failing(GString *out, const VfEngine *engine, const VfTally *tally);
 

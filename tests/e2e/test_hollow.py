@@ -125,3 +125,48 @@ def test_a_mounts_summary_counts_them(lab, ending):
         assert_names_three(cat(mnt / ".verdict/summary"))
         lab.unmount(mnt)
     assert len(lab.runs()) == 10
+
+
+def test_summary_json_has_only_the_kinds_that_occur(lab):
+    three_of_five_test_nothing(lab, "exit 1")
+    lab.write("sound/f.t", "text\n")
+    mnt = lab.mount()
+    assert json.loads(cat(mnt / ".verdict/summary.json"))["hollow"] == {"both-failed": 3}
+    assert "hollow" not in json.loads(cat(mnt / "sound/.verdict/summary.json"))
+
+
+@pytest.mark.parametrize("options, failures", [([], 0), (["--strict"], 3)])
+def test_reports_fail_them_only_if_strict(lab, options, failures):
+    three_of_five_test_nothing(lab, "exit 1")
+    junit, html = lab.root / "junit.xml", lab.root / "report.html"
+    done = lab.check("--json", "--junit", junit, "--html", html, *options)
+    assert "3 hollow" in done.stderr and "complaint about b-empty.t" in done.stderr
+    assert junit.read_text().count('<failure message="agree, hollow') == failures
+    assert html.read_text().count("<small>hollow") == failures
+
+
+@pytest.mark.parametrize(
+    "subject, fields",
+    [
+        ('cat "$1"', {}),
+        ('cat "$1"; exit 1', {}),
+        (READ, {}),
+        ("echo 1", {"hollow": "unread"}),
+        (f"{READ}; exit 1", {"hollow": "both-failed"}),
+    ],
+)
+def test_against_a_snapshot_the_side_that_runs_decides(lab, subject, fields):
+    lab.write("a.t", "text\n")
+    lab.configure(oracle="snapshot = expected", subject="format = text")
+    lab.driver("subject", subject)
+    assert lab.run("bless", lab.corpus).returncode == 0
+    assert_cold_and_warm(lab, "a.t", {"status": "agree", **fields})
+
+
+def test_stderr_is_cut_and_made_visible(lab):
+    lab.write("a.t", "text\n")
+    side = r"printf '\033[2J%0900d\n' 0 >&2; seq 100 >&2; exit 1"
+    lab.text_drivers(side, side)
+    text = lab.check().stdout
+    assert "  | \\x1b[2J000" in text and "0" * 300 not in text
+    assert "  | 2\n" in text and "  | 3\n" not in text
