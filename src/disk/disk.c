@@ -166,12 +166,6 @@ static void read_state(VfDisk *disk, Probe *probe)
     if (hashes_bytes && !is_large && disk->is_live)
         probe->is_stable = false;
 
-    /* The path may have led to another file by the time that it was opened. */
-    if (probe->is_stable && probe->status.st_size > 0) {
-        Probe again = vf_probe_stat(probe->query, probe->path);
-        probe->is_stable = vf_hash_equal(probe->info.stamp, again.info.stamp);
-    }
-
     if (is_stored && probe->is_stable)
         store->put(store->store, probe->info.stamp, probe->info.state);
 }

@@ -196,6 +196,12 @@ void vf_probe_read(Probe *probe, bool flush)
         probe->is_stable = false;
     }
 
+    /* The path may have led to another file by the time that it was read. */
+    if (reads_data(probe) && probe->is_stable) {
+        Probe again = vf_probe_stat(probe->query, probe->path);
+        probe->is_stable = vf_hash_equal(probe->info.stamp, again.info.stamp);
+    }
+
     const guint32 kind[] = {probe->status.st_mode, probe->failure};
     vf_hash_add(&state, kind, sizeof kind);
     probe->info.state = state;

@@ -73,14 +73,26 @@ static void compare_lists(Changes *changes, const GPtrArray *before, const GPtrA
             add_change(changes, before->pdata[i], "is gone");
 }
 
+/* That a name on the way to a file is no link says little, if the file itself has changed. */
+static bool is_minor(const VfInput *input)
+{
+    return input->query == VF_QUERY_LINK && input->type != VF_LINK;
+}
+
 static void compare_observed(Changes *changes, VfEngine *engine, const VfJob *job,
-                             const GPtrArray *inputs)
+                             const VfResult *before, bool minor)
 {
     VfTracer *tracer = vf_runner_tracer(engine->runner);
-    for (guint i = 0; i < inputs->len; i++) {
-        const VfInput *input = inputs->pdata[i];
-        if (vf_input_has_changed(tracer, job->fixture->config->folder, input, NULL))
-            add_change(changes, input, input->type == VF_ABSENT ? "appeared" : "changed");
+    for (int group = VF_PROJECT_INPUTS; !changes->count && group < VF_INPUT_GROUPS; group++) {
+        for (guint i = 0; i < before->inputs[group]->len; i++) {
+            const VfInput *input = before->inputs[group]->pdata[i];
+            if (is_minor(input) != minor)
+                continue;
+
+            bool was_absent = input->type == VF_ABSENT && input->query != VF_QUERY_WRITABLE;
+            if (vf_input_has_changed(tracer, job->fixture->config->folder, input, NULL))
+                add_change(changes, input, was_absent ? "appeared" : "changed");
+        }
     }
 }
 
@@ -117,8 +129,8 @@ char *vf_find_cause(VfEngine *engine, const VfJob *job)
     compare_lists(&changes, before->inputs[VF_OWN_FILES], job->source.files);
     if (before->inputs[VF_TOOL_PARTS]->len)
         compare_lists(&changes, before->inputs[VF_TOOL_PARTS], vf_job_tool_parts(job));
-    for (int group = VF_PROJECT_INPUTS; !changes.count && group < VF_INPUT_GROUPS; group++)
-        compare_observed(&changes, engine, job, before->inputs[group]);
+    compare_observed(&changes, engine, job, before, false);
+    compare_observed(&changes, engine, job, before, true);
     if (changes.count > MOST_CHANGES_NAMED)
         g_string_append_printf(changes.text, "; and %d more", changes.count - MOST_CHANGES_NAMED);
     if (!changes.count)

@@ -22,14 +22,23 @@ static bool should_stop(const Survey *survey, guint index)
            (index % ASK_EVERY == ASK_EVERY - 1 && wait->gave_up && wait->gave_up(wait->data));
 }
 
+/* Once one thread has stopped, the others don't wait for their runs. */
+static bool has_given_up(void *data)
+{
+    const Survey *survey = data;
+    const VfWait *wait = survey->wait;
+    return survey->stopped || (wait->gave_up && wait->gave_up(wait->data));
+}
+
 static void *work(void *data)
 {
     Survey *survey = data;
+    VfWait wait = {.priority = survey->wait->priority, .gave_up = has_given_up, .data = survey};
     for (guint index; (index = survey->next++) < survey->fixtures->len;) {
         g_auto(VfVerdict) verdict = {0};
         if (should_stop(survey, index) ||
-            !vf_engine_judge(survey->engine, survey->fixtures->pdata[index], VF_BOTH_SIDES,
-                             survey->wait, &verdict) ||
+            !vf_engine_judge(survey->engine, survey->fixtures->pdata[index], VF_BOTH_SIDES, &wait,
+                             &verdict) ||
             !survey->visit(index, &verdict, survey->data)) {
             survey->stopped = true;
             break;

@@ -50,6 +50,9 @@ typedef struct {
     bool is_socket;
 } Write;
 
+/* A bit for each signal. */
+typedef guint64 SignalSet;
+
 /* The launcher's thread has a trace while its command runs, and the caller before and after. */
 struct VfTrace {
     VfTracer *tracer;
@@ -69,9 +72,12 @@ struct VfTrace {
     GHashTable *doubtful_execs; /* id → the program that it was running before its exec */
     GHashTable *bound_sockets;  /* write log keys */
 
-    bool has_started;              /* calls before the first exec are the reaper's */
-    bool has_changed_folder;       /* some process has left the config's folder */
-    bool has_interrupting_handler; /* some signal handler lacks SA_RESTART */
+    SignalSet interrupting_signals; /* some process handles these without SA_RESTART */
+    SignalSet raised_signals;       /* the run has sent these, or set a timer that may */
+    guint own_kills;                /* how often the run has sent SIGKILL */
+
+    bool has_started;        /* calls before the first exec are the reaper's */
+    bool has_changed_folder; /* some process has left the config's folder */
     bool writes_scratch;
     bool writes_aliases; /* a write of its own may show under a path that we can't name */
 };
@@ -159,14 +165,25 @@ void vf_remove_dead_sockets(VfTrace *trace);
 
 void vf_record_caller(VfTrace *trace);
 void vf_record_exit(VfTrace *trace, pid_t thread, bool is_whole_process);
-void vf_record_sigaction(VfTrace *trace, int signal, guint64 action_address);
+void vf_record_kill(VfTrace *trace, pid_t victim);
 
-/* Whether a process has vanished without exiting, and not at our hands or the run's own. */
-bool vf_any_process_was_killed(VfTrace *trace, const ReaperReply *reply);
+/* How many are gone without having exited, and not at our hands or the run's own. */
+guint vf_count_vanished_processes(VfTrace *trace, const ReaperReply *reply);
+
+/* signals.c */
+
+/* With no address, the action can't be read, and we assume the worst. */
+void vf_record_sigaction(VfTrace *trace, int signal, guint64 action_address);
+void vf_record_signal_sent(VfTrace *trace, int signal);
+void vf_record_timer(VfTrace *trace);
+
+/* Whether a signal could have made one of the run's stopped calls fail with EINTR. */
+bool vf_can_be_interrupted(const VfTrace *trace);
 
 /* tracee.c: the caller's memory and descriptors. All fail if the call itself is going to. */
 
 bool vf_tracee_read(VfTrace *trace, guint64 address, void *buffer, size_t size);
+bool vf_tracee_write(VfTrace *trace, guint64 address, const void *buffer, size_t size);
 char *vf_tracee_string(VfTrace *trace, guint64 address);
 
 /* The target of /proc/PID/NAME, if it is a path. */

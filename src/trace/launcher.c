@@ -32,7 +32,7 @@ struct Launcher {
     NotificationHandler *handler;
     void *handler_data;
     guint64 last_id; /* 0 before a run's first notification */
-    bool lost_notification;
+    guint64 lost_notifications;
 };
 
 static void handle(Launcher *launcher, const struct seccomp_notif *notification)
@@ -40,8 +40,8 @@ static void handle(Launcher *launcher, const struct seccomp_notif *notification)
     VF_LOCK_TO_END_OF_BLOCK(&launcher->lock);
 
     /* The kernel numbers them in order, and withdraws one whose caller gets a signal. */
-    if (launcher->last_id && notification->id != launcher->last_id + 1)
-        launcher->lost_notification = true;
+    if (launcher->last_id)
+        launcher->lost_notifications += notification->id - launcher->last_id - 1;
     launcher->last_id = notification->id;
 
     if (launcher->handler)
@@ -56,7 +56,7 @@ static void let_call_continue(Launcher *launcher, guint64 id)
 
     /* Before Linux 5.19, a signal can withdraw a notification that we have received. */
     VF_LOCK_TO_END_OF_BLOCK(&launcher->lock);
-    launcher->lost_notification = true;
+    launcher->lost_notifications++;
 }
 
 static void *answer_calls(void *data)
@@ -231,7 +231,7 @@ VfOutput *vf_launcher_run(Launcher *launcher, const VfCommand *command,
     launcher->handler = handler;
     launcher->handler_data = data;
     launcher->last_id = 0;
-    launcher->lost_notification = false;
+    launcher->lost_notifications = 0;
     g_mutex_unlock(&launcher->lock);
 
     VfSpawner spawner = {.start = start_command, .finish = finish_command, .self = launcher};
@@ -243,6 +243,6 @@ VfOutput *vf_launcher_run(Launcher *launcher, const VfCommand *command,
     VF_LOCK_TO_END_OF_BLOCK(&launcher->lock);
     launcher->handler = NULL;
     report->reply = launcher->reply;
-    report->lost_notification = launcher->lost_notification;
+    report->lost_notifications = launcher->lost_notifications;
     return output;
 }

@@ -13,7 +13,7 @@ typedef void NotificationHandler(const struct seccomp_notif *notification, void 
 /* What a launcher saw of a run. */
 typedef struct {
     ReaperReply reply;
-    bool lost_notification; /* a signal took a caller out of a stopped call */
+    guint64 lost_notifications; /* a signal took their callers out of a stopped call */
 } LaunchReport;
 
 /* NULL, with errno, if the reaper can't start. */

@@ -205,11 +205,9 @@ static void on_connect(const Call *call)
 
 static void on_sigaction(const Call *call)
 {
-    /* A 32-bit program's action has another layout, so we assume the worst. */
-    if (vf_syscall_is_native(call->trace->tracer->syscalls, call->data))
-        vf_record_sigaction(call->trace, (int)argument(call, 1), argument(call, 2));
-    else
-        call->trace->has_interrupting_handler = true;
+    /* A 32-bit program's action has another layout. */
+    bool is_native = vf_syscall_is_native(call->trace->tracer->syscalls, call->data);
+    vf_record_sigaction(call->trace, (int)argument(call, 1), is_native ? argument(call, 2) : 0);
 }
 
 static void on_exit_thread(const Call *call)
@@ -222,12 +220,23 @@ static void on_exit_process(const Call *call)
     vf_record_exit(call->trace, call->trace->caller, true);
 }
 
-/* That a run kills a process of its own is part of what it does. */
+static void on_send_signal(const Call *call)
+{
+    vf_record_signal_sent(call->trace, (int)flags_of(call));
+}
+
+static void on_set_timer(const Call *call)
+{
+    vf_record_timer(call->trace);
+}
+
 static void on_kill(const Call *call)
 {
+    on_send_signal(call);
+
     pid_t victim = (pid_t)argument(call, 1);
     if (victim > 0 && flags_of(call) == SIGKILL)
-        vf_record_exit(call->trace, victim, true);
+        vf_record_kill(call->trace, victim);
 }
 
 static void on_unfollowable(const Call *call)
@@ -258,6 +267,8 @@ static void (*const HANDLERS[SYSCALL_KIND_COUNT])(const Call *) = {
     [SYSCALL_EXIT_THREAD] = on_exit_thread,
     [SYSCALL_EXIT_PROCESS] = on_exit_process,
     [SYSCALL_KILL] = on_kill,
+    [SYSCALL_SEND_SIGNAL] = on_send_signal,
+    [SYSCALL_SET_TIMER] = on_set_timer,
     [SYSCALL_UNFOLLOWABLE] = on_unfollowable,
 };
 

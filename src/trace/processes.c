@@ -14,11 +14,6 @@ typedef enum {
     EXTRA_THREAD,
 } ThreadState;
 
-/* The start of the kernel's struct sigaction. */
-typedef struct {
-    unsigned long handler, flags;
-} KernelAction;
-
 static ThreadState state_of(const VfTrace *trace, pid_t thread)
 {
     return GPOINTER_TO_INT(g_hash_table_lookup(trace->threads, GINT_TO_POINTER(thread)));
@@ -59,36 +54,24 @@ void vf_record_exit(VfTrace *trace, pid_t thread, bool is_whole_process)
         g_hash_table_remove(trace->threads, GINT_TO_POINTER(thread));
 }
 
-/* A thread raises these itself, so they never find it waiting in a call. */
-static bool is_fault(int signal)
+/* That a run kills a process of its own is part of what it does. */
+void vf_record_kill(VfTrace *trace, pid_t victim)
 {
-    return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE ||
-           signal == SIGABRT;
+    vf_record_exit(trace, victim, true);
+    trace->own_kills++;
 }
 
-void vf_record_sigaction(VfTrace *trace, int signal, guint64 action_address)
-{
-    if (trace->has_interrupting_handler || is_fault(signal))
-        return;
-
-    KernelAction action;
-    if (!vf_tracee_read(trace, action_address, &action, sizeof action))
-        return;
-    bool is_handler =
-        action.handler != (unsigned long)SIG_DFL && action.handler != (unsigned long)SIG_IGN;
-    trace->has_interrupting_handler = is_handler && !(action.flags & SA_RESTART);
-}
-
-bool vf_any_process_was_killed(VfTrace *trace, const ReaperReply *reply)
+guint vf_count_vanished_processes(VfTrace *trace, const ReaperReply *reply)
 {
     for (int i = 0; i < reply->leftover_count; i++)
         set_state(trace, reply->leftovers[i], PROCESS_ENDED);
 
+    guint count = 0;
     GHashTableIter each;
     void *state;
     g_hash_table_iter_init(&each, trace->threads);
     while (g_hash_table_iter_next(&each, NULL, &state))
         if (GPOINTER_TO_INT(state) == PROCESS_RUNNING)
-            return true;
-    return false;
+            count++;
+    return count;
 }

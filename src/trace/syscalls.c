@@ -103,6 +103,12 @@ static const Syscall SYSCALLS[] = {
     {"kill", SYSCALL_KILL, .flags = 2},
     {"tkill", SYSCALL_KILL, .flags = 2},
     {"tgkill", SYSCALL_KILL, .flags = 3},
+    {"rt_sigqueueinfo", SYSCALL_SEND_SIGNAL, .flags = 2},
+    {"rt_tgsigqueueinfo", SYSCALL_SEND_SIGNAL, .flags = 3},
+    {"pidfd_send_signal", SYSCALL_SEND_SIGNAL, .flags = 2},
+    {"alarm", SYSCALL_SET_TIMER},
+    {"setitimer", SYSCALL_SET_TIMER},
+    {"timer_create", SYSCALL_SET_TIMER},
 
     {"mount", SYSCALL_UNFOLLOWABLE},
     {"umount2", SYSCALL_UNFOLLOWABLE},
@@ -132,6 +138,19 @@ static int number_of(const Syscall *call)
     return number;
 }
 
+/* The reaper is under the filter too, and must be able to kill when we are dead. So SIGKILL is let
+ * through if it goes to a group, or by one of the rarer calls. */
+static int add_signal_rules(scmp_filter_ctx rules, const Syscall *call, int number)
+{
+    struct scmp_arg_cmp is_not_sigkill = SCMP_CMP(call->flags - 1, SCMP_CMP_NE, SIGKILL);
+    int failure = seccomp_rule_add(rules, SCMP_ACT_NOTIFY, number, 1, is_not_sigkill);
+    if (failure || call->kind != SYSCALL_KILL)
+        return failure;
+
+    struct scmp_arg_cmp is_not_group = SCMP_A0(SCMP_CMP_MASKED_EQ, 1U << 31, 0);
+    return seccomp_rule_add(rules, SCMP_ACT_NOTIFY, number, 1, is_not_group);
+}
+
 static int add_rule(scmp_filter_ctx rules, const Syscall *call, int number)
 {
     if (call->kind == SYSCALL_SIGACTION) {
@@ -139,12 +158,8 @@ static int add_rule(scmp_filter_ctx rules, const Syscall *call, int number)
         return seccomp_rule_add(rules, SCMP_ACT_NOTIFY, number, 1, sets_action);
     }
 
-    /* The reaper is under the filter too, and must be able to kill a group when we are dead. */
-    if (call->kind == SYSCALL_KILL) {
-        struct scmp_arg_cmp is_not_group = SCMP_A0(SCMP_CMP_MASKED_EQ, 1U << 31, 0);
-        struct scmp_arg_cmp is_sigkill = SCMP_CMP(call->flags - 1, SCMP_CMP_EQ, SIGKILL);
-        return seccomp_rule_add(rules, SCMP_ACT_NOTIFY, number, 2, is_not_group, is_sigkill);
-    }
+    if (call->kind == SYSCALL_KILL || call->kind == SYSCALL_SEND_SIGNAL)
+        return add_signal_rules(rules, call, number);
 
     return seccomp_rule_add(rules, SCMP_ACT_NOTIFY, number, 0);
 }

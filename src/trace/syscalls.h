@@ -27,7 +27,9 @@ typedef enum {
     SYSCALL_THREAD_START, /* the C library's first call in a new thread or process */
     SYSCALL_EXIT_THREAD,
     SYSCALL_EXIT_PROCESS,
-    SYSCALL_KILL,         /* `flags` is the signal */
+    SYSCALL_KILL,        /* the first argument is a pid, and `flags` is the signal */
+    SYSCALL_SEND_SIGNAL, /* the rarer ways; `flags` is the signal */
+    SYSCALL_SET_TIMER,
     SYSCALL_UNFOLLOWABLE, /* after it, the command's paths may not mean what ours do */
     SYSCALL_HARMLESS,
     SYSCALL_KIND_COUNT,

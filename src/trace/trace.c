@@ -102,6 +102,17 @@ bool vf_trace_ignores(const VfTrace *trace, const char *real_path)
     return vf_trace_is_in_scratch(trace, real_path) || (memo && vf_path_below(real_path, memo));
 }
 
+static void report_signals(VfTrace *trace, const LaunchReport *launch)
+{
+    guint vanished = vf_count_vanished_processes(trace, &launch->reply);
+    trace->report.process_was_killed = vanished > 0;
+
+    /* A process that is killed in a stopped call takes its notification with it, too. */
+    guint64 killed = (guint64)vanished + trace->own_kills + launch->reply.leftover_count;
+    trace->report.was_interrupted =
+        launch->lost_notifications > killed && vf_can_be_interrupted(trace);
+}
+
 VfOutput *vf_trace_run(VfTrace *trace, const VfCommand *command, bool observe, GError **error)
 {
     Launcher *launcher = vf_tracer_take_launcher(trace->tracer, observe);
@@ -122,8 +133,7 @@ VfOutput *vf_trace_run(VfTrace *trace, const VfCommand *command, bool observe, G
     vf_tracer_return_launcher(trace->tracer, launcher);
     trace->caller = 0;
 
-    trace->report.was_interrupted = launch.lost_notification && trace->has_interrupting_handler;
-    trace->report.process_was_killed = vf_any_process_was_killed(trace, &launch.reply);
+    report_signals(trace, &launch);
     if (output && output->ending == VF_SIGNALLED)
         trace->report.process_was_killed = true;
     if (launch.reply.leftover_count > 0)

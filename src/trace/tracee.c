@@ -26,6 +26,13 @@ bool vf_tracee_read(VfTrace *trace, guint64 address, void *buffer, size_t size)
     return false;
 }
 
+bool vf_tracee_write(VfTrace *trace, guint64 address, const void *buffer, size_t size)
+{
+    struct iovec ours = {.iov_base = (void *)buffer, .iov_len = size};
+    struct iovec theirs = {.iov_base = (void *)(uintptr_t)address, .iov_len = size};
+    return process_vm_writev(trace->caller, &ours, 1, &theirs, 1, 0) == (ssize_t)size;
+}
+
 char *vf_tracee_string(VfTrace *trace, guint64 address)
 {
     char text[PATH_MAX];

@@ -400,20 +400,3 @@ def test_a_sides_own_temporary_files_are_no_inputs_however_it_spells_them(lab):
     lab.driver("oracle", 'mkdir "$TMPDIR/d"; echo 1 >"$TMPDIR/x"; cd "$TMPDIR/d"; cat ../x')
     assert lab.statuses() == lab.statuses() == {"a.t": "agree"}
     assert len(lab.runs()) == 2
-
-
-@pytest.mark.parametrize("leave_group", ["setsid", "timeout 600"])
-def test_a_process_that_outlives_its_run_is_no_part_of_the_next(lab, leave_group):
-    lab.write("a.t", "1")
-    lab.write("stranger", "1\n")
-    os.mkfifo(lab.tools / "go")
-    os.mkfifo(lab.tools / "went")
-    pipes = f"exec 3<>{lab.tools}/go 4<>{lab.tools}/went"
-    stray = "echo >&4; read _ <&3; read _ <stranger; echo >&4"
-    lab.driver("oracle", f"{pipes}; {leave_group} sh -c '{stray}' >&- 2>&- & read _ <&4; echo 1")
-    lab.driver("subject", f"{pipes}; echo >&3; read _ <&4; echo 1")
-    assert lab.statuses("-j1") == {"a.t": "agree"}
-    lab.runs()
-    lab.write("stranger", "2\n")
-    assert lab.statuses("-j1") == {"a.t": "agree"}
-    assert lab.runs() == []

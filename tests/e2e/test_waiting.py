@@ -43,11 +43,13 @@ def test_the_end_of_a_child_does_not_fail_its_waiting_parent(lab):
 def test_slow_fixtures_hold_up_no_other(lab):
     hang_on_slow(lab)
     lab.write("quick.t", "1")
-    for n in range(15):
+    # The default number of jobs may stretch to twice itself.
+    count = 2 * len(os.sched_getaffinity(0)) - 1
+    for n in range(count):
         lab.write(f"slow{n}.t", "1")
-    mnt = lab.mount("-j2")
-    readers = [subprocess.Popen(["cat", mnt / f"slow{n}.t/diff"]) for n in range(15)]
-    wait_until(lambda: lab.log.read_bytes().count(b"slow") >= 15)
+    mnt = lab.mount()
+    readers = [subprocess.Popen(["cat", mnt / f"slow{n}.t/diff"]) for n in range(count)]
+    wait_until(lambda: lab.log.read_bytes().count(b"slow") >= count)
     assert sh("cat quick.t/.verdict/status && ls slow0.t", cwd=mnt).stdout.startswith(
         "agree\ndiff\n"
     )
