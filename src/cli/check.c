@@ -114,14 +114,31 @@ static bool repeat_sides(guint index, VfVerdict *verdict, void *data)
     return true;
 }
 
-static bool was_unobserved(const VfTally *tally)
+static const VfPlace *find_unobserved(const VfTally *tally)
 {
-    for (guint i = 0; i < tally->census->places->len; i++)
-        for (const VfAnswer *answer = tally->rows[i].verdict.answers;
-             answer < tally->rows[i].verdict.answers + VF_SIDES; answer++)
-            if (answer->entry.outcome == VF_PRINTED && !answer->entry.observed)
-                return true;
-    return false;
+    for (guint i = 0; i < tally->census->places->len; i++) {
+        const VfVerdict *verdict = &tally->rows[i].verdict;
+        for (int side = 0; side < VF_SIDES; side++) {
+            const VfEntry *entry = &verdict->answers[side].entry;
+            if (entry->outcome == VF_PRINTED && !entry->observed)
+                return verdict->fixture;
+        }
+    }
+    return NULL;
+}
+
+static void warn_of_unobserved(const VfEngine *engine, const VfTally *tally)
+{
+    const VfPlace *fixture = find_unobserved(tally);
+    if (!fixture)
+        return;
+
+    if (vf_runner_observes(vf_engine_runner(engine)))
+        vf_warn("some runs could not be observed, and are not stored; 'verdictfs why' on %s says "
+                "more",
+                fixture->path);
+    else
+        vf_warn(UNOBSERVED_WARNING);
 }
 
 /* Returns how many of them make the check fail. */
@@ -211,8 +228,7 @@ static int conclude(Check *check, const VfTally *tally)
     for (guint i = 0; i < total; i++)
         unexpected += vf_checkup_fails(&checkup, i);
     print_ending(check, text, tally, unexpected);
-    if (was_unobserved(tally))
-        vf_warn(UNOBSERVED_WARNING);
+    warn_of_unobserved(check->session->engine, tally);
     g_autoptr(GError) error = NULL;
     if (!write_reports(check->options, &checkup, &error))
         return error->code == EPIPE ? EXIT_TROUBLE : vf_trouble(error);

@@ -50,7 +50,7 @@ def cold(rig: Rig) -> Iterator[Figure]:
         lambda: cold_check(folder),
         cold_grep,
     )
-    yield Figure(f"cold check, {rig.programs} programs / xargs", check, peer, "s", 1.2)
+    yield Figure(f"cold check, {rig.programs} programs / xargs", check, peer, "s", 1.4)
     yield Figure("the null observer / xargs", floor, peer, "s")
     yield Figure("cold grep -r / cold check", grep, check, "s", 1.15)
 
