@@ -91,20 +91,32 @@ void vf_check_doubtful_exec(VfTrace *trace)
     g_hash_table_remove(trace->doubtful_execs, GINT_TO_POINTER(trace->caller));
 }
 
-static char *find_interpreter(VfTrace *trace, const char *real_path)
+/* Returns "" for a program that needs no interpreter, and NULL for a file that is no program. */
+static char *read_interpreter(const char *real_path)
 {
     VF_AUTO_FD int fd = open(real_path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     Header header = {.text = {0}};
     if (fd < 0 || pread(fd, header.text, HEADER_SIZE, 0) < 0)
-        return NULL;
+        return g_strdup("");
 
     if (g_str_has_prefix(header.text, "#!"))
         return script_interpreter(&header);
-    if (is_native_elf(&header))
-        return elf_interpreter(fd, &header);
+    if (!is_native_elf(&header))
+        return NULL;
 
-    note_doubtful_exec(trace);
-    return NULL;
+    char *interpreter = elf_interpreter(fd, &header);
+    return interpreter ? interpreter : g_strdup("");
+}
+
+/* As read_interpreter, but once for all the runs of a program. */
+static char *get_interpreter(VfTracer *tracer, const Access *program)
+{
+    const VfHash *key = &program->info.state;
+    VF_LOCK_TO_END_OF_BLOCK(&tracer->lock);
+    if (!g_hash_table_contains(tracer->interpreters, key))
+        g_hash_table_insert(tracer->interpreters, g_memdup2(key, sizeof *key),
+                            read_interpreter(program->real_path));
+    return g_strdup(g_hash_table_lookup(tracer->interpreters, key));
 }
 
 /* Returns the path of the program's interpreter, if it has one that is not yet recorded. */
@@ -123,7 +135,10 @@ static char *record_program(VfTrace *trace, const char *path)
         access->is_program = true;
 
     /* A program that the run has made is no input, but its interpreter is. */
-    g_autofree char *interpreter = find_interpreter(trace, resolved.real_path);
+    g_autofree char *interpreter =
+        access ? get_interpreter(trace->tracer, access) : read_interpreter(resolved.real_path);
+    if (!interpreter)
+        note_doubtful_exec(trace);
     if (!interpreter || !*interpreter)
         return NULL;
     return vf_tracee_path(trace, AT_FDCWD, interpreter);

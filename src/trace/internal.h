@@ -21,8 +21,9 @@ struct VfTracer {
     gsize ability; /* an Ability, once known */
     GMutex lock;
     GPtrArray *idle_observers, *idle_plain_launchers;
-    GHashTable *mentions;  /* hash of a file's state and a path → whether the file spells it */
-    GHashTable *libraries; /* hash of the loader's index and a name → VfHash */
+    GHashTable *mentions;     /* hash of a file's state and a path → whether the file spells it */
+    GHashTable *interpreters; /* a program's state → its interpreter */
+    GHashTable *libraries;    /* hash of the loader's index and a name → VfHash */
 };
 
 /* One thing that a run found out about a path that it had not made itself. */

@@ -169,14 +169,17 @@ static bool serve_request(const Reaper *reaper)
     pid_t command = start_command(&request, strings, stdio);
     if (command < 0)
         reply.start_failure = errno;
-    for (int i = 0; i < 3; i++)
-        vf_close_fd(&stdio[i]);
-
     if (command > 0) {
         wait_for_command(reaper, command);
         kill_descendants(reaper, command, &reply);
     }
-    return vf_send_message(SOCKET_FD, &reply, sizeof reply, NULL, 0);
+    bool is_sent = vf_send_message(SOCKET_FD, &reply, sizeof reply, NULL, 0);
+
+    /* Only now, so that the end of each pipe doesn't wake the launcher a moment before the reply.
+     */
+    for (int i = 0; i < 3; i++)
+        vf_close_fd(&stdio[i]);
+    return is_sent;
 }
 
 static Reaper become_reaper(void)

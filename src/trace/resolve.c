@@ -53,6 +53,10 @@ static void pop_name(GString *path)
 /* Drops "." and doubled slashes. ".." stays: after a link it doesn't undo the name before. */
 static char *tidy(const char *path)
 {
+    bool has_dot = strstr(path, "./") || g_str_has_suffix(path, ".");
+    if (!has_dot && !strstr(path, "//") && !g_str_has_suffix(path, "/"))
+        return g_strdup(path);
+
     GString *tidied = g_string_new(*path == '/' ? "/" : "");
     g_auto(GStrv) names = g_strsplit(path, "/", -1);
     for (char **name = names; *name; name++)
@@ -183,25 +187,22 @@ static ResolvedPath resolve(Walk *walk, const char *path)
 ResolvedPath vf_resolve_path(VfTrace *trace, const char *path, ResolveFlags flags)
 {
     Walk walk = {.trace = trace, .flags = flags, .recording = RECORD_NOTHING};
+    if (flags & RESOLVE_RECORD_LINKS)
+        walk.recording = RECORD_LINKS;
     ResolvedPath resolved = resolve(&walk, path);
 
     /* Nothing is recorded of the usual way into the scratch folder or /dev. */
-    bool is_ignored = vf_trace_ignores(trace, resolved.real_path);
-    if (is_ignored && vf_trace_ignores(trace, path))
+    if (vf_trace_ignores(trace, resolved.real_path) && vf_trace_ignores(trace, path))
         return resolved;
 
-    bool must_respell =
-        walk.visits_ignored_path || vf_trace_has_written(trace) || (flags & RESOLVE_FOR_WRITE);
-    if (must_respell || (flags & RESOLVE_RECORD_LINKS)) {
-        walk.recording = must_respell ? RECORD_ALL_NAMES : RECORD_LINKS;
+    if (walk.visits_ignored_path || vf_trace_has_written(trace) || (flags & RESOLVE_FOR_WRITE)) {
         vf_resolved_path_clear(&resolved);
-        resolved = resolve(&walk, path);
+        walk.recording = RECORD_ALL_NAMES;
+        return resolve(&walk, path);
     }
 
-    if (!must_respell) {
-        g_free(resolved.spelling);
-        resolved.spelling = tidy(path);
-    }
+    g_free(resolved.spelling);
+    resolved.spelling = tidy(path);
     return resolved;
 }
 

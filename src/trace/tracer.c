@@ -20,6 +20,7 @@ VfTracer *vf_tracer_new(VfDisk *disk, const VfFolders *folders)
     tracer->idle_observers = g_ptr_array_new_with_free_func((GDestroyNotify)vf_launcher_free);
     tracer->idle_plain_launchers = g_ptr_array_new_with_free_func((GDestroyNotify)vf_launcher_free);
     tracer->mentions = g_hash_table_new_full(vf_hash_key, vf_hash_key_equal, g_free, NULL);
+    tracer->interpreters = g_hash_table_new_full(vf_hash_key, vf_hash_key_equal, g_free, g_free);
     tracer->libraries = g_hash_table_new_full(vf_hash_key, vf_hash_key_equal, g_free, g_free);
     return tracer;
 }
@@ -29,6 +30,7 @@ void vf_tracer_free(VfTracer *tracer)
     g_ptr_array_unref(tracer->idle_observers);
     g_ptr_array_unref(tracer->idle_plain_launchers);
     g_hash_table_unref(tracer->mentions);
+    g_hash_table_unref(tracer->interpreters);
     g_hash_table_unref(tracer->libraries);
     vf_write_log_free(tracer->write_log);
     vf_syscall_table_free(tracer->syscalls);
