@@ -25,5 +25,6 @@ void vf_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 #include "verdictfs/base/files.h"
 #include "verdictfs/base/hash.h"
 #include "verdictfs/base/json.h"
+#include "verdictfs/base/memory.h"
 #include "verdictfs/base/process.h"
 #include "verdictfs/base/text.h"

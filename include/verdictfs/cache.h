@@ -33,14 +33,15 @@ void vf_cache_refresh(VfCache *cache);
 /* The VfEntry values with this key, newest first, or NULL. They differ in their observed inputs. */
 GArray *vf_cache_entries(VfCache *cache, VfHash key);
 
-/* NULL if the record is damaged or gone, and then the entry is forgotten. Without `with_inputs`,
- * the result lists only the fixture's own files. */
+/* NULL if the record is damaged, gone or too large for memory, and then the entry is forgotten.
+ * Without `with_inputs`, the result lists only the fixture's own files. */
 VfResult *vf_cache_load(VfCache *cache, const VfEntry *entry, bool with_inputs);
 
 /* The inputs with this vf_inputs_id, or NULL. */
 GPtrArray *vf_cache_inputs(VfCache *cache, VfHash id);
 
-/* A result that is not VF_CACHEABLE stays in this process. */
+/* A result that is not VF_CACHEABLE stays in this process. One that there is no memory to encode
+ * is not kept. */
 void vf_cache_keep(VfCache *cache, const VfEntry *entry, const VfResult *result);
 
 /* Something that was worked out from results, under a key that covers all that it follows from. */

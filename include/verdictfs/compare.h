@@ -64,3 +64,6 @@ typedef struct {
 } VfCrash;
 
 VfCrash vf_find_crash(VfArena *arena, const VfResult *result, const VfPlace *fixture);
+
+/* An estimate, on the high side, of the bytes that any one comparison of these results needs. */
+size_t vf_comparison_cost(const VfResult *const results[VF_SIDES]);

@@ -73,6 +73,7 @@ typedef struct {
     unsigned sides;
     VfStatus status; /* if both sides were asked for */
     VfAnswer answers[VF_SIDES];
+    VfReservation room; /* for comparing the loaded texts */
 } VfVerdict;
 
 /* Fills in a zeroed verdict for the fixture as it is now, running the sides that no record fits. A
@@ -81,7 +82,7 @@ bool vf_engine_judge(VfEngine *engine, const VfPlace *fixture, unsigned sides, c
                      VfVerdict *verdict);
 
 /* Loads more detail. If a record turns out to be damaged, judges again, and the verdict may change.
- */
+ * So it does, to an error, if VF_WITH_TEXT loads texts that there is no room to compare. */
 bool vf_engine_load(VfEngine *engine, VfVerdict *verdict, VfDetail detail, const VfWait *wait);
 
 /* Makes both sides of the fixture run again when next asked for, here and in any other process. */

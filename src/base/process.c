@@ -33,6 +33,8 @@ struct VfProcess {
     struct pollfd polled[POLL_COUNT];
     gint64 started_at; /* moved on by the time that we are suspended */
     size_t stderr_dropped;
+    VfReservation stdout_room;
+    bool is_out_of_memory;
     VfOutput *output;
 };
 
@@ -142,21 +144,41 @@ static void shorten_stderr(VfProcess *process)
     }
 }
 
+static void keep_stdout(VfProcess *process, const char *block, size_t length)
+{
+    GString *out = process->output->out;
+    if (process->is_out_of_memory)
+        return;
+
+    bool must_double = out->len + length >= out->allocated_len;
+    if (must_double && process->command.checks_memory)
+        process->is_out_of_memory = !vf_memory_reserve(&process->stdout_room, out->allocated_len);
+
+    if (process->is_out_of_memory) {
+        vf_string_free(out);
+        process->output->out = g_string_new(NULL);
+    } else {
+        g_string_append_len(out, block, (gssize)length);
+    }
+}
+
 static size_t read_block(VfProcess *process, int stream)
 {
     struct pollfd *source = &process->polled[stream];
-    GString *text = stream == POLL_STDOUT ? process->output->out : process->output->err;
+    GString *err = process->output->err;
 
     char block[BLOCK_SIZE];
     ssize_t got = read(source->fd, block, sizeof block);
-    if (got > 0) {
-        g_string_append_len(text, block, got);
+    if (got > 0 && stream == POLL_STDOUT) {
+        keep_stdout(process, block, got);
+    } else if (got > 0) {
+        g_string_append_len(err, block, got);
     } else if (got == 0 || errno != EINTR) {
         close(source->fd);
         source->fd = -1;
     }
 
-    if (stream == POLL_STDERR && text->len > 2 * process->command.stderr_limit)
+    if (stream == POLL_STDERR && err->len > 2 * process->command.stderr_limit)
         shorten_stderr(process);
     return MAX(got, 0);
 }
@@ -229,6 +251,8 @@ static VfEnding wait_for_end(VfProcess *process)
         if (process->polled[POLL_STDERR].revents)
             read_block(process, POLL_STDERR);
 
+        if (process->is_out_of_memory)
+            return VF_OUT_OF_MEMORY;
         if (has_flooded(process))
             return VF_FLOODED;
         if (has_exited(process))
@@ -278,8 +302,11 @@ VfOutput *vf_process_finish(VfProcess *process)
     int status = kill_and_reap(process);
     int failure = errno;
     read_remaining_output(process);
+    vf_memory_release(&process->stdout_room);
 
-    if (has_flooded(process)) {
+    if (process->is_out_of_memory) {
+        output->ending = VF_OUT_OF_MEMORY;
+    } else if (has_flooded(process)) {
         output->ending = VF_FLOODED;
     } else if (output->ending == VF_EXITED && WIFEXITED(status)) {
         output->code = WEXITSTATUS(status);
@@ -325,6 +352,8 @@ char *vf_output_describe(const VfOutput *output)
         return g_strdup("ran out of time");
     case VF_FLOODED:
         return g_strdup("printed more than the limit");
+    case VF_OUT_OF_MEMORY:
+        return g_strdup("printed too much to read while memory was short");
     default:
         return g_strdup("was interrupted");
     }

@@ -216,14 +216,26 @@ static void forget(VfCache *cache, const Line *line)
         g_hash_table_remove(cache->disk->blobs, &line->key);
 }
 
+/* NULL if the record is damaged, or there is no room for it. */
+static GString *read_record(const char *pack_path, const Line *line)
+{
+    g_auto(VfReservation) room = {0};
+    if (!vf_memory_reserve(&room, vf_string_capacity(line->length)))
+        return NULL;
+
+    g_autoptr(GString) record = vf_pack_read(pack_path, line);
+    if (!record || !vf_memory_reserve(&room, vf_decompression_cost(record)))
+        return NULL;
+    return vf_decompress(record);
+}
+
 static GString *fetch(VfCache *cache, Line *line)
 {
     for (bool refreshed = false;; refreshed = true) {
         g_autofree char *pack_path = locate(cache, line);
         if (!pack_path)
             return NULL;
-        g_autoptr(GString) record = vf_pack_read(pack_path, line);
-        GString *plain = record ? vf_decompress(record) : NULL;
+        GString *plain = read_record(pack_path, line);
         if (plain)
             return plain;
         /* A trim may have moved it. */
@@ -252,7 +264,10 @@ VfResult *vf_cache_load(VfCache *cache, const VfEntry *entry, bool with_inputs)
     VfHash ids[VF_INPUT_GROUPS] = {
         [VF_PROJECT_INPUTS] = entry->project_inputs, [VF_SYSTEM_INPUTS] = entry->system_inputs};
     g_autoptr(GString) record = fetch(cache, &line);
-    VfResult *result = record ? vf_record_decode(record, &ids[VF_TOOL_PARTS]) : NULL;
+    g_auto(VfReservation) room = {0};
+    VfResult *result = NULL;
+    if (record && vf_memory_reserve(&room, 2 * record->len))
+        result = vf_record_decode(record, &ids[VF_TOOL_PARTS]);
     if (!result) {
         forget(cache, &line);
         return NULL;
@@ -345,6 +360,10 @@ static void add(VfCache *cache, const Addition *addition, bool is_lasting)
 
 void vf_cache_keep(VfCache *cache, const VfEntry *entry, const VfResult *result)
 {
+    g_auto(VfReservation) room = {0};
+    if (!vf_memory_reserve(&room, vf_record_cost(result)))
+        return;
+
     g_autoptr(GString) plain = vf_record_encode(result);
     g_autoptr(GString) record = vf_compress(plain);
     Addition addition = {line_of(entry), record, result->inputs};

@@ -10,6 +10,8 @@ enum {
     INPUT_FIELDS = 5
 };
 
+#define MAX_RECORD_SIZE ((unsigned long long)VF_TEXT_LIMIT + 2ULL * VF_OUTPUT_LIMIT)
+
 typedef struct {
     const char *name;
     size_t offset;
@@ -180,6 +182,18 @@ VfResult *vf_record_decode(const GString *bytes, VfHash *tool_parts)
     return result->outcome == VF_PRINTED || result->reason ? g_steal_pointer(&result) : NULL;
 }
 
+size_t vf_record_cost(const VfResult *result)
+{
+    size_t length = result->text->len + result->notes->len + result->errors->len;
+    return 2 * vf_string_capacity(ZSTD_compressBound(length));
+}
+
+size_t vf_decompression_cost(const GString *packed)
+{
+    unsigned long long size = ZSTD_getFrameContentSize(packed->str, packed->len);
+    return size > MAX_RECORD_SIZE ? 0 : vf_string_capacity(size);
+}
+
 GString *vf_compress(const GString *plain)
 {
     GString *packed = g_string_set_size(g_string_new(NULL), ZSTD_compressBound(plain->len));
@@ -190,7 +204,7 @@ GString *vf_compress(const GString *plain)
 GString *vf_decompress(const GString *packed)
 {
     unsigned long long size = ZSTD_getFrameContentSize(packed->str, packed->len);
-    if (size > (unsigned long long)VF_TEXT_LIMIT + 2ULL * VF_OUTPUT_LIMIT)
+    if (size > MAX_RECORD_SIZE)
         return NULL;
     g_autoptr(GString) plain = g_string_set_size(g_string_sized_new(size), size);
     return ZSTD_decompress(plain->str, size, packed->str, packed->len) == size

@@ -10,5 +10,9 @@ GString *vf_inputs_encode(const GPtrArray *inputs);
 VfResult *vf_record_decode(const GString *bytes, VfHash *tool_parts);
 GPtrArray *vf_inputs_decode(const GString *bytes);
 
+/* The bytes needed to encode and compress a result, and to decompress a record. */
+size_t vf_record_cost(const VfResult *result);
+size_t vf_decompression_cost(const GString *packed);
+
 GString *vf_compress(const GString *plain);
 GString *vf_decompress(const GString *packed);

@@ -121,6 +121,7 @@ static int dispatch(int argc, char **argv)
 int main(int argc, char **argv)
 {
     vf_reaper_main_if_asked(argv);
+    vf_memory_init();
 
     /* A closed pipe and a file size limit are errors to handle, and we must see our children end.
      */

@@ -243,6 +243,26 @@ bool vf_engine_judge(VfEngine *engine, const VfPlace *fixture, unsigned sides, c
     return true;
 }
 
+/* Without room, the side with the longer text fails. */
+static void reserve_comparison(VfVerdict *verdict)
+{
+    VfAnswer *answers = verdict->answers;
+    if ((verdict->sides & VF_BOTH_SIDES) != VF_BOTH_SIDES || verdict->status != VF_STATUS_DIFFER)
+        return;
+
+    const VfResult *results[] = {answers[VF_ORACLE].result, answers[VF_SUBJECT].result};
+    if (vf_memory_reserve(&verdict->room, vf_comparison_cost(results)))
+        return;
+
+    VfSide longer = VF_SUBJECT;
+    if (results[VF_ORACLE]->text->len > results[VF_SUBJECT]->text->len)
+        longer = VF_ORACLE;
+    answer_without_run(
+        &answers[longer],
+        vf_result_transient(VF_FAILED, "printed too much to compare while memory was short"));
+    settle_status(verdict);
+}
+
 bool vf_engine_load(VfEngine *engine, VfVerdict *verdict, VfDetail detail, const VfWait *wait)
 {
     /* Each failed load drops an entry, and a run's answer needs no loading, so this ends. */
@@ -250,6 +270,8 @@ bool vf_engine_load(VfEngine *engine, VfVerdict *verdict, VfDetail detail, const
         bool is_loaded = true;
         for (int side = 0; side < VF_SIDES; side++)
             is_loaded &= load_side(engine, verdict, side, detail);
+        if (is_loaded && detail == VF_WITH_TEXT)
+            reserve_comparison(verdict);
         if (is_loaded)
             return true;
         g_auto(VfVerdict) damaged = *verdict;
@@ -260,6 +282,7 @@ bool vf_engine_load(VfEngine *engine, VfVerdict *verdict, VfDetail detail, const
 
 void vf_verdict_lighten(VfVerdict *verdict)
 {
+    vf_memory_release(&verdict->room);
     for (VfAnswer *answer = verdict->answers; answer < verdict->answers + VF_SIDES; answer++)
         if (answer->result && answer->result->cache_policy != VF_TRANSIENT)
             set_result(answer, NULL, VF_STATUS_ONLY);
@@ -267,6 +290,7 @@ void vf_verdict_lighten(VfVerdict *verdict)
 
 void vf_verdict_clear(VfVerdict *verdict)
 {
+    vf_memory_release(&verdict->room);
     g_clear_pointer(&verdict->fixture, vf_place_unref);
     for (int side = 0; side < VF_SIDES; side++)
         set_result(&verdict->answers[side], NULL, VF_STATUS_ONLY);

@@ -50,6 +50,9 @@ static VfResult *read_result(const char *folder, const char *path)
 
     g_autoptr(VfResult) result = vf_result_new();
     vf_result_take_json(result, text, notes);
+    if (result->cache_policy == VF_TRANSIENT)
+        return vf_result_transient(VF_FAILED, "has a snapshot that memory was too short for: %s",
+                                   path);
     if (result->outcome == VF_FAILED && is_plain_text(text))
         return vf_result_transient(
             VF_FAILED,

@@ -56,6 +56,7 @@ static VfOutput *run_command(const Run *run, bool observe, GError **error)
         .timeout = config->timeout,
         .stdout_limit = VF_OUTPUT_LIMIT,
         .stderr_limit = VF_STDERR_LIMIT,
+        .checks_memory = true,
         .cancel_fd = run->runner->cancel_fd,
     };
     return vf_trace_run(run->trace, &command, observe, error);

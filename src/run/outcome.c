@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-    SHELL_SIGNAL_BASE = 128
+    SHELL_SIGNAL_BASE = 128,
+    MAX_TEXT_FRAME_LENGTH = 64, /* what stands around a text side's lines */
 };
 
 /* A side that prints the message of one of these has most likely met it. */
@@ -17,6 +18,17 @@ static void fail(VfResult *result, char *reason)
     result->outcome = VF_FAILED;
     result->reason = reason;
     g_string_truncate(result->text, 0);
+}
+
+/* Fails the result if there is no room. With more memory it would be another, so it isn't kept. */
+static bool reserve_or_fail(VfResult *result, VfReservation *room, size_t bytes)
+{
+    if (vf_memory_reserve(room, bytes))
+        return true;
+
+    fail(result, g_strdup("printed too much to lay out while memory was short"));
+    result->cache_policy = VF_TRANSIENT;
+    return false;
 }
 
 /* Any `partial` that isn't plainly empty counts: a driver's odd spelling must not give `agree`. */
@@ -45,6 +57,12 @@ static void take_notes(VfResult *result, const GString *notes)
 {
     if (!notes || !notes->len)
         return;
+
+    g_auto(VfReservation) room = {0};
+    size_t tree_size = vf_json_max_values(notes->str, notes->len) * sizeof(VfJson);
+    if (!reserve_or_fail(result, &room, tree_size + vf_string_capacity(notes->len)))
+        return;
+
     g_autoptr(GError) error = NULL;
     g_autoptr(VfArena) arena = vf_arena_new();
     const VfJson *object = vf_json_parse(arena, notes->str, notes->len, &error);
@@ -59,6 +77,12 @@ static void take_notes(VfResult *result, const GString *notes)
 
 void vf_result_take_json(VfResult *result, const GString *printed, const GString *notes)
 {
+    g_auto(VfReservation) room = {0};
+    size_t length = vf_json_max_indented_length(printed->str, printed->len);
+    length = CLAMP(length, printed->len + 1, VF_TEXT_LIMIT);
+    if (!reserve_or_fail(result, &room, vf_string_capacity(length)))
+        return;
+
     g_autoptr(GError) error = NULL;
     GString *text = vf_json_reindent(printed->str, printed->len, VF_TEXT_LIMIT, &error);
     if (!text) {
@@ -68,17 +92,25 @@ void vf_result_take_json(VfResult *result, const GString *printed, const GString
     }
     vf_string_free(result->text);
     result->text = text;
+    vf_memory_release(&room);
     take_notes(result, notes);
 }
 
 static void take_text(VfResult *result, const VfOutput *output, const GString *notes)
 {
+    g_auto(VfReservation) room = {0};
+    size_t length = vf_json_max_lines_length(output->out->str, output->out->len);
+    if (!reserve_or_fail(result, &room, vf_string_capacity(length + MAX_TEXT_FRAME_LENGTH)))
+        return;
+
     VfJsonWriter writer = {.out = result->text};
     vf_json_open(&writer, '{');
     vf_json_member_int(&writer, "exit", output->code);
     vf_json_key(&writer, "stdout");
     vf_json_put_lines(&writer, output->out->str, output->out->len);
     vf_json_close(&writer, '}');
+    vf_memory_release(&room);
+
     if (result->text->len > VF_TEXT_LIMIT)
         fail(result,
              g_strdup_printf("printed more than the limit of %d MiB as JSON", VF_TEXT_LIMIT >> 20));
@@ -115,6 +147,8 @@ static const char *find_shortage(const GString *printed)
 static void check_circumstances(VfResult *result, const VfOutput *output, bool is_text)
 {
     if (result->outcome == VF_SKIPPED || output->ending == VF_CANCELLED || never_started(output))
+        result->cache_policy = VF_TRANSIENT;
+    if (output->ending == VF_OUT_OF_MEMORY)
         result->cache_policy = VF_TRANSIENT;
     if (was_killed_from_outside(output))
         vf_result_mark_transient(result, "It seems to have been killed from outside.");

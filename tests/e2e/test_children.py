@@ -142,3 +142,16 @@ def test_output_that_memory_cannot_hold_fails_that_fixture_alone(lab, megabytes,
     statuses = lab.statuses("-j1", prefix=["prlimit", "--core=0", "--as=250000000"])
     assert statuses.keys() == {"a.t", "big.t", "c.t"}
     assert statuses["a.t"] == statuses["c.t"] == "agree" and statuses["big.t"] in possible
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("megabytes, width", [(100, 1000), (2, 1)], ids=["too large to load", "too large to compare"])
+def test_a_shortage_of_memory_is_named_and_not_cached(lab, megabytes, width):
+    need("prlimit")
+    lab.write("big.t", "text\n")
+    lab.text_drivers("true", f"yes {'x' * width} | head -c {megabytes}000000")
+    limit = ["prlimit", "--core=0", "--as=250000000"]
+
+    assert "memory was short" in lab.check("-j1", prefix=limit).stdout
+    assert lab.status() == "differ"
+    assert "memory was short" in lab.check("-j1", prefix=limit).stdout

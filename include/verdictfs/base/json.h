@@ -40,6 +40,12 @@ const VfJson *vf_json_parse(VfArena *arena, const char *text, size_t length, GEr
  * and a final newline. Fails if the result would be longer than `limit`. */
 GString *vf_json_reindent(const char *text, size_t length, size_t limit, GError **error);
 
+/* Upper bounds for any text: the length of what vf_json_reindent makes, the number of values that
+ * vf_json_parse makes, and the length of the lines that vf_json_put_lines writes in a member. */
+size_t vf_json_max_indented_length(const char *text, size_t length);
+size_t vf_json_max_values(const char *text, size_t length);
+size_t vf_json_max_lines_length(const char *bytes, size_t length);
+
 /* These take NULL, or a value of another type, and then return NULL or the fallback. */
 const VfJson *vf_json_get(const VfJson *object, const char *key);
 const char *vf_json_string(VfArena *arena, const VfJson *value);

@@ -26,6 +26,7 @@ struct VfCommand {
     double timeout;           /* in seconds, less any time that we are suspended; 0: none */
     size_t stdout_limit;      /* past it the command is ended; 0: none */
     size_t stderr_limit;      /* past it only the start and the end are kept; 0: none */
+    bool checks_memory;       /* end the command if there is no room for its stdout */
     bool merge_stderr;        /* into stdout */
     bool own_group;           /* lead a process group, all of which ends when the command does */
     int cancel_fd;            /* when it turns readable the command is ended; 0: none */
@@ -38,6 +39,7 @@ typedef enum {
     VF_TIMED_OUT,
     VF_FLOODED,
     VF_CANCELLED,
+    VF_OUT_OF_MEMORY, /* ours; `out` is empty */
 } VfEnding;
 
 typedef struct {
