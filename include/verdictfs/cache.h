@@ -42,7 +42,7 @@ GPtrArray *vf_cache_inputs(VfCache *cache, VfHash id);
 
 /* A result that is not VF_CACHEABLE stays in this process. One that there is no memory to encode
  * is not kept. */
-void vf_cache_keep(VfCache *cache, const VfEntry *entry, const VfResult *result);
+void vf_cache_put_result(VfCache *cache, const VfEntry *entry, const VfResult *result);
 
 /* Something that was worked out from results, under a key that covers all that it follows from. */
 GString *vf_cache_get_blob(VfCache *cache, VfHash key);

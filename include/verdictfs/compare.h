@@ -10,7 +10,7 @@ typedef enum {
     VF_STATUS_DIFFER,
     VF_STATUS_SKIP,
     VF_STATUS_ERROR,
-    VF_STATUSES,
+    VF_STATUS_COUNT,
 } VfStatus;
 
 VfStatus vf_status_of(VfOutcome oracle, VfOutcome subject, bool same_text, bool partial);
@@ -31,24 +31,24 @@ const char *vf_spans_find(VfSpans *spans, VfSide side, const char *path);
 
 /* Appends a unified diff. Each hunk's header has the jq path and source position of its first
  * change. */
-void vf_write_diff(GString *out, const char *const names[VF_SIDES],
-                   const GString *const texts[VF_SIDES], VfSpans *spans);
+void vf_write_diff(GString *out, const char *const names[VF_SIDE_COUNT],
+                   const GString *const texts[VF_SIDE_COUNT], VfSpans *spans);
 
 /* Writes an array with each path at which the two values differ, and what each side has there. */
-void vf_write_differences(VfJsonWriter *writer, const GString *const texts[VF_SIDES]);
+void vf_write_differences(VfJsonWriter *writer, const GString *const texts[VF_SIDE_COUNT]);
 
 /* One difference, told without names or positions. */
 typedef struct {
-    const char *phrase;          /* the whole of it; or "", and then: */
-    const char *where;           /* such as "call.args" */
-    const char *kinds[VF_SIDES]; /* what each side has there; a node's kind is in backticks */
-    const char *path, *position; /* of this instance; either may be "" */
+    const char *phrase;               /* the whole of it; or "", and then: */
+    const char *where;                /* such as "call.args" */
+    const char *kinds[VF_SIDE_COUNT]; /* what each side has there; a node's kind is in backticks */
+    const char *path, *position;      /* of this instance; either may be "" */
 } VfDifference;
 
 /* The differences between two results, with arrays aligned, and without the numbers that only moved
  * because something came or went. `patterns` are the sides' `partial` keys. */
-VfList vf_find_differences(VfArena *arena, const VfResult *const results[VF_SIDES],
-                           const char *const patterns[VF_SIDES]);
+VfList vf_find_differences(VfArena *arena, const VfResult *const results[VF_SIDE_COUNT],
+                           const char *const patterns[VF_SIDE_COUNT]);
 
 /* "the oracle" or "the subject", whatever the config calls it. */
 const char *vf_side_phrase(VfSide side);
@@ -63,7 +63,7 @@ typedef struct {
     const char *file, *line, *message;
 } VfCrash;
 
-VfCrash vf_find_crash(VfArena *arena, const VfResult *result, const VfPlace *fixture);
+VfCrash vf_find_crash(VfArena *arena, const VfResult *result, const VfFixture *fixture);
 
 /* An estimate, on the high side, of the bytes that any one comparison of these results needs. */
-size_t vf_comparison_cost(const VfResult *const results[VF_SIDES]);
+size_t vf_comparison_cost(const VfResult *const results[VF_SIDE_COUNT]);

@@ -35,10 +35,10 @@ void vf_engine_cancel(VfEngine *engine);
 
 typedef enum {
     VF_CACHED_ONLY, /* run nothing, and wait for nothing */
-    VF_AHEAD,       /* nobody has asked yet */
+    VF_READAHEAD,   /* nobody has asked yet */
     VF_BATCH,
     VF_URGENT, /* someone waits for just this */
-    VF_PRIORITIES,
+    VF_PRIORITY_COUNT,
 } VfPriority;
 
 typedef struct {
@@ -57,7 +57,7 @@ enum {
     VF_ONLY_ORACLE = 1 << VF_ORACLE,
     VF_ONLY_SUBJECT = 1 << VF_SUBJECT,
     VF_BOTH_SIDES = 3,
-    VF_PAST_SNAPSHOTS = 4, /* with those: run a side's command, though it has a snapshot */
+    VF_IGNORE_SNAPSHOTS = 4, /* with those: run a side's command, though it has a snapshot */
 };
 
 typedef struct {
@@ -69,37 +69,37 @@ typedef struct {
 } VfAnswer;
 
 typedef struct {
-    VfPlace *fixture;
+    VfFixture *fixture;
     unsigned sides;
     VfStatus status; /* if both sides were asked for */
-    VfAnswer answers[VF_SIDES];
+    VfAnswer answers[VF_SIDE_COUNT];
     VfReservation room; /* for comparing the loaded texts */
 } VfVerdict;
 
 /* Fills in a zeroed verdict for the fixture as it is now, running the sides that no record fits. A
  * side that fails is an answer too: false means only that the wait was given up. */
-bool vf_engine_judge(VfEngine *engine, const VfPlace *fixture, unsigned sides, const VfWait *wait,
-                     VfVerdict *verdict);
+bool vf_engine_evaluate(VfEngine *engine, const VfFixture *fixture, unsigned sides,
+                        const VfWait *wait, VfVerdict *verdict);
 
 /* Loads more detail. If a record turns out to be damaged, judges again, and the verdict may change.
  * So it does, to an error, if VF_WITH_TEXT loads texts that there is no room to compare. */
 bool vf_engine_load(VfEngine *engine, VfVerdict *verdict, VfDetail detail, const VfWait *wait);
 
 /* Makes both sides of the fixture run again when next asked for, here and in any other process. */
-void vf_engine_discard_results(VfEngine *engine, const VfPlace *fixture);
+void vf_engine_discard_results(VfEngine *engine, const VfFixture *fixture);
 
 /* Runs a side on this thread, whatever is cached, and keeps nothing. */
-VfResult *vf_engine_run_afresh(VfEngine *engine, const VfPlace *fixture, VfSide side);
+VfResult *vf_engine_run_uncached(VfEngine *engine, const VfFixture *fixture, VfSide side);
 
 /* Fills in a zeroed verdict from two such results. */
-void vf_verdict_of_results(const VfPlace *fixture, VfResult *const results[VF_SIDES],
+void vf_verdict_of_results(const VfFixture *fixture, VfResult *const results[VF_SIDE_COUNT],
                            VfVerdict *verdict);
 
 /* Whether a second run gives something else than the verdict's answer did. */
 bool vf_engine_is_flaky(VfEngine *engine, const VfVerdict *verdict, VfSide side);
 
 /* Lets go of what can be loaded again. */
-void vf_verdict_lighten(VfVerdict *verdict);
+void vf_verdict_unload(VfVerdict *verdict);
 
 void vf_verdict_clear(VfVerdict *verdict);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VfVerdict, vf_verdict_clear)
@@ -110,13 +110,13 @@ VfHash vf_verdict_version(const VfVerdict *verdict);
 /* Judges the fixtures on all cores, and visits each, from any thread and in any order. Stops, and
  * returns false, when the wait is given up or a visit returns false. */
 typedef bool VfVisit(guint index, VfVerdict *verdict, void *data);
-bool vf_engine_survey(VfEngine *engine, const GPtrArray *fixtures, const VfWait *wait,
-                      VfVisit *visit, void *data);
+bool vf_engine_for_each_verdict(VfEngine *engine, const GPtrArray *fixtures, const VfWait *wait,
+                                VfVisit *visit, void *data);
 
 /* A reader has listed a folder, or must wait for a fixture. One that walks the tree gets
  * read-ahead. */
-void vf_engine_note_listing(VfEngine *engine, const VfPlace *folder);
-void vf_engine_note_miss(VfEngine *engine, const VfPlace *fixture, unsigned sides);
+void vf_engine_note_listing(VfEngine *engine, const VfFixture *folder);
+void vf_engine_note_miss(VfEngine *engine, const VfFixture *fixture, unsigned sides);
 
 /* How many times this engine has run a side. */
 gint64 vf_engine_runs(const VfEngine *engine);

@@ -12,7 +12,7 @@ char *vf_report_reason(const VfVerdict *verdict);
 void vf_report_why(GString *out, const VfEngine *engine, const VfVerdict *verdict);
 
 /* The path in the corpus that names a fixture, without its variant. */
-char *vf_fixture_name(const VfPlace *fixture);
+char *vf_fixture_name(const VfFixture *fixture);
 
 /* How a fixture fails. */
 typedef struct {
@@ -23,23 +23,23 @@ typedef struct {
     guint count;      /* of differences */
     guint kinds;
     VfDifference differences[]; /* the first of each kind */
-} VfFindings;
+} VfFailureSummary;
 
 /* For a failing verdict, which may change as in vf_engine_load. NULL if it no longer fails, or if
  * the wait was given up. */
-VfFindings *vf_findings_of(VfEngine *engine, VfVerdict *verdict, const VfWait *wait);
-void vf_findings_free(VfFindings *findings);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfFindings, vf_findings_free)
+VfFailureSummary *vf_failure_summary_of(VfEngine *engine, VfVerdict *verdict, const VfWait *wait);
+void vf_failure_summary_free(VfFailureSummary *findings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfFailureSummary, vf_failure_summary_free)
 
 /* Every VfDifference of a loaded verdict; an error or a placeholder is one too. */
 VfList vf_differences_of(VfArena *arena, const VfVerdict *verdict);
 char *vf_difference_text(const VfDifference *difference);
 
 typedef struct {
-    VfVerdict verdict;    /* not loaded */
-    char *reason;         /* if asked for */
-    VfFindings *findings; /* likewise, and if it fails */
-    gint64 size;          /* of its entry, if it has findings */
+    VfVerdict verdict;          /* not loaded */
+    char *reason;               /* if asked for */
+    VfFailureSummary *findings; /* likewise, and if it fails */
+    gint64 size;                /* of its entry, if it has findings */
 } VfRow;
 
 /* Takes the verdict over. False if the wait was given up. */
@@ -62,12 +62,12 @@ const char *vf_hollow_text(VfHollow kind);
 
 /* The verdicts of many fixtures. */
 typedef struct {
-    const VfCensus *census;
+    const VfListing *listing;
     VfRow *rows; /* one for each of its places */
-    guint counts[VF_STATUSES];
+    guint counts[VF_STATUS_COUNT];
     guint hollow_counts[VF_HOLLOW_KINDS];
     char *hollow_examples[VF_HOLLOW_KINDS]; /* lines on the first of each kind, or NULL */
-} VfTally;
+} VfVerdictTable;
 
 typedef struct {
     VfWait wait;
@@ -76,26 +76,27 @@ typedef struct {
     bool (*on_row)(VfRow *row, void *data);
     void (*on_progress)(guint done, void *data);
     void *data;
-} VfTallyOptions;
+} VfVerdictTableOptions;
 
-/* NULL if the wait was given up. The census must outlive the tally. */
-VfTally *vf_tally_take(VfEngine *engine, const VfCensus *census, const VfTallyOptions *options);
-void vf_tally_free(VfTally *tally);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfTally, vf_tally_free)
+/* NULL if the wait was given up. The listing must outlive the tally. */
+VfVerdictTable *vf_verdict_table_new(VfEngine *engine, const VfListing *listing,
+                                     const VfVerdictTableOptions *options);
+void vf_verdict_table_free(VfVerdictTable *tally);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfVerdictTable, vf_verdict_table_free)
 
 /* The part of the summary that names hollow agreements. */
-void vf_report_hollow(GString *out, const VfTally *tally);
+void vf_report_hollow(GString *out, const VfVerdictTable *tally);
 
 /* The counts are the summary's last line. */
-void vf_report_counts(GString *out, const VfTally *tally);
-void vf_report_summary(GString *out, const VfEngine *engine, const VfTally *tally);
+void vf_report_counts(GString *out, const VfVerdictTable *tally);
+void vf_report_summary(GString *out, const VfEngine *engine, const VfVerdictTable *tally);
 
 /* These need a tally that explains. */
-void vf_report_causes(GString *out, const VfTally *tally, guint most);
-void vf_report_quickfix(GString *out, const VfEngine *engine, const VfTally *tally);
+void vf_report_causes(GString *out, const VfVerdictTable *tally, guint most);
+void vf_report_quickfix(GString *out, const VfEngine *engine, const VfVerdictTable *tally);
 
-/* The known failures of each config of a census, in the format of docs/workflow.md. */
-typedef struct VfRatchet VfRatchet;
+/* The known failures of each config of a listing, in the format of docs/workflow.md. */
+typedef struct VfKnownFailures VfKnownFailures;
 
 typedef enum {
     VF_FINE,     /* doesn't fail, and isn't listed; or is skipped */
@@ -105,21 +106,21 @@ typedef enum {
     VF_CHANGED,
     VF_WORSE,
     VF_FIXED,
-} VfStanding;
+} VfBaselineStatus;
 
 /* `for_writing` keeps other writers waiting until the ratchet is freed. */
-VfRatchet *vf_ratchet_open(const VfCensus *census, bool for_writing, GError **error);
-void vf_ratchet_free(VfRatchet *ratchet);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfRatchet, vf_ratchet_free)
+VfKnownFailures *vf_known_failures_open(const VfListing *listing, bool for_writing, GError **error);
+void vf_known_failures_free(VfKnownFailures *ratchet);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfKnownFailures, vf_known_failures_free)
 
-VfStanding vf_ratchet_standing(const VfRatchet *ratchet, const VfRow *row);
+VfBaselineStatus vf_known_failures_status(const VfKnownFailures *ratchet, const VfRow *row);
 /* One word for scripts, and a few for people; NULL for a standing that needs no remark. */
-const char *vf_standing_name(VfStanding standing);
-const char *vf_standing_text(VfStanding standing);
+const char *vf_baseline_status_name(VfBaselineStatus standing);
+const char *vf_baseline_status_text(VfBaselineStatus standing);
 
 /* Lists the fixture as it fails now, or strikes it off. */
-void vf_ratchet_record(VfRatchet *ratchet, const VfRow *row);
-bool vf_ratchet_save(VfRatchet *ratchet, GError **error);
+void vf_known_failures_record(VfKnownFailures *ratchet, const VfRow *row);
+bool vf_known_failures_save(VfKnownFailures *ratchet, GError **error);
 
 /* The files in which the fixtures of a whole corpus keep their snapshots and notes. Immutable. */
 typedef struct VfClaims VfClaims;
@@ -129,12 +130,13 @@ void vf_claims_free(VfClaims *claims);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfClaims, vf_claims_free)
 
 /* Fails if the side's snapshot or notes would share a file with another's. */
-bool vf_claims_check(const VfClaims *claims, const VfPlace *fixture, VfSide side, GError **error);
+bool vf_claims_check(const VfClaims *claims, const VfFixture *fixture, VfSide side, GError **error);
 
 bool vf_snapshot_is_up_to_date(const VfResult *snapshot, const VfResult *result);
 
 /* Fails, and changes nothing, if a file is in the way that we can't tell is ours. */
-bool vf_write_snapshot(const VfPlace *fixture, VfSide side, const VfResult *result, GError **error);
+bool vf_write_snapshot(const VfFixture *fixture, VfSide side, const VfResult *result,
+                       GError **error);
 
 /* An entry or a snapshot whose fixture or variant is gone. */
 typedef struct {
@@ -145,30 +147,31 @@ typedef struct {
     char *notes;             /* likewise */
     const char *doubt;       /* NULL, or why the snapshot may be the user's own file */
     const char *notes_doubt; /* likewise */
-} VfLeftover;
+} VfStaleEntry;
 
-GPtrArray *vf_find_leftovers(VfEngine *engine, const VfRatchet *ratchet, const VfCensus *census);
+GPtrArray *vf_find_leftovers(VfEngine *engine, const VfKnownFailures *ratchet,
+                             const VfListing *listing);
 
 /* For one that is not in doubt. Notes that are in doubt stay. */
-bool vf_remove_leftover(VfRatchet *ratchet, const VfLeftover *leftover, GError **error);
+bool vf_remove_leftover(VfKnownFailures *ratchet, const VfStaleEntry *leftover, GError **error);
 
 /* All that a check found. */
 typedef struct {
     VfEngine *engine;
-    const VfTally *tally;
-    const VfRatchet *ratchet;
+    const VfVerdictTable *tally;
+    const VfKnownFailures *ratchet;
     const GPtrArray *leftovers;
     const bool *is_flaky; /* for each row */
     bool skips_fail;
     bool hollow_fails;
-} VfCheckup;
+} VfCheckReport;
 
 /* Whether a row makes the check fail. */
-bool vf_checkup_fails(const VfCheckup *checkup, guint row);
+bool vf_check_report_fails(const VfCheckReport *checkup, guint row);
 
 /* Each loads the verdicts that it shows. */
-void vf_report_junit(GString *out, const VfCheckup *checkup);
-void vf_report_html(GString *out, const VfCheckup *checkup);
+void vf_report_junit(GString *out, const VfCheckReport *checkup);
+void vf_report_html(GString *out, const VfCheckReport *checkup);
 
 /* A file of a fixture's directory, or of a folder's `.verdict`. */
 typedef struct {
@@ -178,16 +181,16 @@ typedef struct {
     VfDetail detail;
     bool is_plain_on_agree; /* then the status is all that it needs */
     void (*write_verdict)(GString *out, const VfEngine *engine, const VfVerdict *verdict);
-    void (*write_tally)(GString *out, const VfEngine *engine, const VfTally *tally);
+    void (*write_tally)(GString *out, const VfEngine *engine, const VfVerdictTable *tally);
     bool explains;
 } VfFile;
 
 /* The list ends with a file that has no name. */
-const VfFile *vf_files_of(const VfPlace *place);
-char *vf_file_name(const VfFile *file, const VfPlace *place);
+const VfFile *vf_files_of(const VfFixture *place);
+char *vf_file_name(const VfFile *file, const VfFixture *place);
 
 /* Each returns NULL if the wait was given up. The first may change the verdict, as loading may. */
 GString *vf_render_fixture_file(VfEngine *engine, const VfFile *file, VfVerdict *verdict,
                                 const VfWait *wait);
-GString *vf_render_folder_file(VfEngine *engine, const VfFile *file, const VfPlace *folder,
+GString *vf_render_folder_file(VfEngine *engine, const VfFile *file, const VfFixture *folder,
                                const VfWait *wait);

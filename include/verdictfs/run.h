@@ -16,7 +16,7 @@ typedef enum {
     VF_TOOL_PARTS,
     VF_PROJECT_INPUTS,
     VF_SYSTEM_INPUTS, /* apart, because most fixtures share them */
-    VF_INPUT_GROUPS,
+    VF_INPUT_GROUP_COUNT,
 } VfInputGroup;
 
 /* Stored in the cache: only add at the end. */
@@ -38,15 +38,15 @@ typedef struct {
     VfOutcome outcome;
     VfCachePolicy cache_policy;
     bool observed;
-    bool is_unwritten;    /* it fails because its snapshot is not there */
-    bool fixture_unread;  /* it was seen to open none of the fixture's files */
-    bool failed_silently; /* a text side that exited non-zero, and printed nothing */
-    char *reason;         /* why it failed or skipped */
-    char *partial;        /* NULL, or what its notes say that it left out */
-    char *cause;          /* NULL, or what made it run */
-    char *remarks;        /* NULL, or lines for people: why it ran again, or is not stored */
+    bool snapshot_missing; /* it fails because its snapshot is not there */
+    bool fixture_unread;   /* it was seen to open none of the fixture's files */
+    bool failed_silently;  /* a text side that exited non-zero, and printed nothing */
+    char *reason;          /* why it failed or skipped */
+    char *partial;         /* NULL, or what its notes say that it left out */
+    char *run_reason;      /* NULL, or what made it run */
+    char *remarks;         /* NULL, or lines for people: why it ran again, or is not stored */
     GString *text, *errors, *notes; /* never NULL */
-    GPtrArray *inputs[VF_INPUT_GROUPS];
+    GPtrArray *inputs[VF_INPUT_GROUP_COUNT];
 
     /* Known only for a run of this process. */
     double seconds;
@@ -91,7 +91,7 @@ typedef struct {
     VfWriteTime read_at;
 } VfSource;
 
-VfSource vf_source_read(VfRunner *runner, const VfPlace *fixture);
+VfSource vf_source_read(VfRunner *runner, const VfFixture *fixture);
 void vf_source_clear(VfSource *source);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VfSource, vf_source_clear)
 
@@ -100,14 +100,14 @@ typedef struct VfTool VfTool;
 
 /* One side of one fixture, in one state. */
 typedef struct {
-    VfPlace *fixture;
+    VfFixture *fixture;
     VfSide side;
     VfSource source;
     VfTool *tool;
     VfHash key; /* of all that is known before the run; the same in any checkout */
 } VfJob;
 
-VfJob vf_job_plan(VfRunner *runner, const VfPlace *fixture, VfSide side, const VfSource *source);
+VfJob vf_job_plan(VfRunner *runner, const VfFixture *fixture, VfSide side, const VfSource *source);
 VfJob vf_job_copy(const VfJob *job);
 void vf_job_clear(VfJob *job);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VfJob, vf_job_clear)
@@ -120,4 +120,4 @@ GPtrArray *vf_job_tool_parts(const VfJob *job);
 VfResult *vf_job_run(VfRunner *runner, const VfJob *job);
 
 /* Puts the fixture's paths and variant in for the placeholders of one word. */
-char *vf_fill_word(const char *word, const VfPlace *fixture, const char *scratch);
+char *vf_fill_word(const char *word, const VfFixture *fixture, const char *scratch);

@@ -9,7 +9,7 @@
 typedef enum {
     VF_ORACLE,
     VF_SUBJECT,
-    VF_SIDES
+    VF_SIDE_COUNT
 } VfSide;
 
 typedef struct {
@@ -47,7 +47,7 @@ typedef struct {
     const char *cache;      /* absolute, or NULL */
     const char *read_cache; /* likewise */
     gint64 cache_limit;     /* in bytes, or 0 */
-    VfSideConfig sides[VF_SIDES];
+    VfSideConfig sides[VF_SIDE_COUNT];
     VfList exclusions;
 } VfConfig;
 
@@ -73,14 +73,14 @@ typedef struct {
     const char *forked_entry; /* in place of `entry`, for a fixture that is a folder of variants */
     bool is_folder;           /* on disk: a fixture can be one too */
     const VfConfig *config;
-} VfPlace;
+} VfFixture;
 
-VfPlace *vf_place_ref(const VfPlace *place);
-void vf_place_unref(VfPlace *place);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfPlace, vf_place_unref)
+VfFixture *vf_fixture_ref(const VfFixture *place);
+void vf_fixture_unref(VfFixture *place);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfFixture, vf_fixture_unref)
 
 /* A copy of the fixture that stands at another absolute path, under the same config. */
-VfPlace *vf_fixture_moved(const VfPlace *fixture, const char *source);
+VfFixture *vf_fixture_moved(const VfFixture *fixture, const char *source);
 
 /* The path of a side's snapshot, from the config's folder. `fixture` is a local path. */
 char *vf_snapshot_path(const VfSideConfig *side, const char *fixture, const char *variant);
@@ -120,11 +120,11 @@ bool vf_fits_files(const VfConfig *config, const char *path);
 int vf_compare_paths(const char *a, const char *b);
 
 /* Why the config excludes the fixture, or NULL. */
-const char *vf_fixture_exclusion(const VfPlace *fixture);
+const char *vf_fixture_exclusion(const VfFixture *fixture);
 
 /* The fixture's files, sorted, from the config's folder. Hidden files, editors' backups and build
  * caches are not among them. */
-GPtrArray *vf_fixture_files(const VfPlace *fixture);
+GPtrArray *vf_fixture_files(const VfFixture *fixture);
 
 /* Why a walk must keep out of a folder, or NULL. */
 const char *vf_why_not_to_enter(const char *folder);
@@ -140,21 +140,21 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfSuite, vf_suite_free)
 const char *vf_suite_root(const VfSuite *suite);
 
 /* NULL if the corpus has no such folder or fixture. */
-VfPlace *vf_suite_find(VfSuite *suite, const char *path);
+VfFixture *vf_suite_find(VfSuite *suite, const char *path);
 
 /* What a listing or a walk came across. */
 typedef struct {
-    GPtrArray *places;   /* VfPlace, sorted by name in each folder */
+    GPtrArray *places;   /* VfFixture, sorted by name in each folder */
     GPtrArray *left_out; /* "path: why" */
     GPtrArray *configs;  /* each VfConfig that governs a folder that was read, once */
-} VfCensus;
+} VfListing;
 
-VfCensus *vf_census_new(void);
-void vf_census_free(VfCensus *census);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfCensus, vf_census_free)
+VfListing *vf_listing_new(void);
+void vf_listing_free(VfListing *listing);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfListing, vf_listing_free)
 
 /* Adds the folders and fixtures directly in a folder. */
-void vf_suite_list(VfSuite *suite, const VfPlace *folder, VfCensus *census);
+void vf_suite_list(VfSuite *suite, const VfFixture *folder, VfListing *listing);
 
 /* Adds all fixtures at or below a place. */
-void vf_suite_walk(VfSuite *suite, const VfPlace *place, VfCensus *census);
+void vf_suite_walk(VfSuite *suite, const VfFixture *place, VfListing *listing);

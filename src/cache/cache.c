@@ -261,7 +261,7 @@ GPtrArray *vf_cache_inputs(VfCache *cache, VfHash id)
 VfResult *vf_cache_load(VfCache *cache, const VfEntry *entry, bool with_inputs)
 {
     Line line = line_of(entry);
-    VfHash ids[VF_INPUT_GROUPS] = {
+    VfHash ids[VF_INPUT_GROUP_COUNT] = {
         [VF_PROJECT_INPUTS] = entry->project_inputs, [VF_SYSTEM_INPUTS] = entry->system_inputs};
     g_autoptr(GString) record = fetch(cache, &line);
     g_auto(VfReservation) room = {0};
@@ -273,7 +273,7 @@ VfResult *vf_cache_load(VfCache *cache, const VfEntry *entry, bool with_inputs)
         return NULL;
     }
     result->observed = entry->observed;
-    for (int group = VF_TOOL_PARTS; with_inputs && group < VF_INPUT_GROUPS; group++) {
+    for (int group = VF_TOOL_PARTS; with_inputs && group < VF_INPUT_GROUP_COUNT; group++) {
         GPtrArray *inputs = vf_cache_inputs(cache, ids[group]);
         if (inputs)
             g_ptr_array_extend_and_steal(result->inputs[group], inputs);
@@ -299,7 +299,7 @@ static bool append(VfCache *cache, Writer *writer, Line line, const GString *rec
 
 static bool append_all(VfCache *cache, Writer *writer, const Addition *addition)
 {
-    for (int group = VF_TOOL_PARTS; addition->inputs && group < VF_INPUT_GROUPS; group++) {
+    for (int group = VF_TOOL_PARTS; addition->inputs && group < VF_INPUT_GROUP_COUNT; group++) {
         Line line = {.kind = LINE_BLOB,
                      .time = addition->line.time,
                      .key = vf_inputs_id(addition->inputs[group])};
@@ -358,7 +358,7 @@ static void add(VfCache *cache, const Addition *addition, bool is_lasting)
         vf_store_tidy(own_store(cache), cache->limit);
 }
 
-void vf_cache_keep(VfCache *cache, const VfEntry *entry, const VfResult *result)
+void vf_cache_put_result(VfCache *cache, const VfEntry *entry, const VfResult *result)
 {
     g_auto(VfReservation) room = {0};
     if (!vf_memory_reserve(&room, vf_record_cost(result)))

@@ -20,7 +20,7 @@ typedef struct {
 static const Field PHRASES[] = {
     {"reason", offsetof(VfResult, reason)},
     {"partial", offsetof(VfResult, partial)},
-    {"cause", offsetof(VfResult, cause)},
+    {"cause", offsetof(VfResult, run_reason)},
     {"remarks", offsetof(VfResult, remarks)},
 };
 

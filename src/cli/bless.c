@@ -5,7 +5,7 @@
 typedef struct {
     const Options *options;
     Session *session;
-    VfRatchet *ratchet;
+    VfKnownFailures *ratchet;
     GString **news; /* for each fixture */
     Progress progress;
     VfWait wait;
@@ -27,13 +27,13 @@ static guint lines_shown(const Blessing *blessing)
     return blessing->options->verbose ? G_MAXUINT : DIFF_LINES_SHOWN;
 }
 
-static Fate refuse(GString *news, const VfPlace *fixture, const char *word, const char *why)
+static Fate refuse(GString *news, const VfFixture *fixture, const char *word, const char *why)
 {
     vf_append_headline(news, VF_STATUS_ERROR, word, fixture->path, why);
     return REFUSED;
 }
 
-static void show_change(Blessing *blessing, const VfPlace *fixture, VfSide side, VfResult *old,
+static void show_change(Blessing *blessing, const VfFixture *fixture, VfSide side, VfResult *old,
                         VfResult *result, GString *news)
 {
     g_autofree char *path =
@@ -49,15 +49,15 @@ static void show_change(Blessing *blessing, const VfPlace *fixture, VfSide side,
 static Fate bless_snapshot(Blessing *blessing, const VfVerdict *verdict, VfSide side, GString *news)
 {
     VfEngine *engine = blessing->session->engine;
-    const VfPlace *fixture = verdict->fixture;
+    const VfFixture *fixture = verdict->fixture;
     g_autoptr(GError) error = NULL;
     if (!vf_claims_check(blessing->claims, fixture, side, &error))
         return refuse(news, fixture, "error", error->message);
 
     VfSide source = vf_snapshot_source(fixture->config, side);
     g_auto(VfVerdict) fresh = {0};
-    if (!vf_engine_judge(engine, fixture, 1U << source | VF_PAST_SNAPSHOTS, &blessing->wait,
-                         &fresh) ||
+    if (!vf_engine_evaluate(engine, fixture, 1U << source | VF_IGNORE_SNAPSHOTS, &blessing->wait,
+                            &fresh) ||
         !vf_engine_load(engine, &fresh, VF_WITH_TEXT, &blessing->wait))
         return REFUSED;
 
@@ -80,7 +80,7 @@ static Fate bless_snapshot(Blessing *blessing, const VfVerdict *verdict, VfSide 
     return BLESSED;
 }
 
-static bool is_regression(const VfRow *row, VfStanding standing, bool had_snapshot)
+static bool is_regression(const VfRow *row, VfBaselineStatus standing, bool had_snapshot)
 {
     return standing == VF_NEW || standing == VF_WORSE ||
            (standing == VF_UNLISTED && had_snapshot && row->verdict.status == VF_STATUS_ERROR);
@@ -89,8 +89,8 @@ static bool is_regression(const VfRow *row, VfStanding standing, bool had_snapsh
 /* NULL, or why the failure says nothing lasting about the fixture. */
 static const char *why_not_to_record(const VfRow *row)
 {
-    for (const VfAnswer *answer = row->verdict.answers; answer < row->verdict.answers + VF_SIDES;
-         answer++)
+    for (const VfAnswer *answer = row->verdict.answers;
+         answer < row->verdict.answers + VF_SIDE_COUNT; answer++)
         if (answer->entry.outcome == VF_FAILED && answer->result &&
             answer->result->cache_policy == VF_TRANSIENT)
             return row->reason;
@@ -102,13 +102,13 @@ static Fate bless_failure(Blessing *blessing, VfRow *row, bool had_snapshot, GSt
     VfEngine *engine = blessing->session->engine;
     VfVerdict *verdict = &row->verdict;
     g_mutex_lock(&blessing->lock);
-    VfStanding standing = vf_ratchet_standing(blessing->ratchet, row);
+    VfBaselineStatus standing = vf_known_failures_status(blessing->ratchet, row);
     g_mutex_unlock(&blessing->lock);
     if (standing == VF_KNOWN || verdict->status == VF_STATUS_SKIP)
         return UNCHANGED;
     if (why_not_to_record(row))
         return refuse(news, verdict->fixture, "error", why_not_to_record(row));
-    for (int side = 0; side < VF_SIDES && standing != VF_FINE; side++)
+    for (int side = 0; side < VF_SIDE_COUNT && standing != VF_FINE; side++)
         if (vf_engine_is_flaky(engine, verdict, side))
             return refuse(news, verdict->fixture, "flaky",
                           "two runs of a side disagree, so it is not recorded");
@@ -127,7 +127,7 @@ static Fate bless_failure(Blessing *blessing, VfRow *row, bool had_snapshot, GSt
         return REFUSED;
     }
     VF_LOCK_TO_END_OF_BLOCK(&blessing->lock);
-    vf_ratchet_record(blessing->ratchet, row);
+    vf_known_failures_record(blessing->ratchet, row);
     return standing == VF_FINE ? UNCHANGED : BLESSED;
 }
 
@@ -135,11 +135,11 @@ static bool bless_fixture(guint index, VfVerdict *verdict, void *data)
 {
     Blessing *blessing = data;
     VfEngine *engine = blessing->session->engine;
-    g_autoptr(VfPlace) fixture = vf_place_ref(verdict->fixture);
+    g_autoptr(VfFixture) fixture = vf_fixture_ref(verdict->fixture);
     g_autoptr(GString) news = g_string_new(NULL);
     Fate fate = UNCHANGED;
     bool had_snapshot = false;
-    for (int side = 0; side < VF_SIDES && !vf_fixture_exclusion(fixture); side++) {
+    for (int side = 0; side < VF_SIDE_COUNT && !vf_fixture_exclusion(fixture); side++) {
         if (!fixture->config->sides[side].snapshot)
             continue;
         had_snapshot |= verdict->answers[side].entry.outcome == VF_PRINTED;
@@ -150,7 +150,7 @@ static bool bless_fixture(guint index, VfVerdict *verdict, void *data)
         vf_verdict_clear(verdict);
     g_auto(VfRow) row = {0};
     if ((fate == BLESSED &&
-         !vf_engine_judge(engine, fixture, VF_BOTH_SIDES, &blessing->wait, verdict)) ||
+         !vf_engine_evaluate(engine, fixture, VF_BOTH_SIDES, &blessing->wait, verdict)) ||
         !vf_row_explain(&row, engine, verdict, &blessing->wait))
         return false;
     Fate failures_fate =
@@ -182,7 +182,7 @@ static bool remove_leftovers(Blessing *blessing, GString *text, GError **error)
     g_autoptr(GPtrArray) leftovers =
         vf_select_possible_leftovers(blessing->session, blessing->ratchet);
     for (guint i = 0; i < leftovers->len; i++) {
-        const VfLeftover *leftover = leftovers->pdata[i];
+        const VfStaleEntry *leftover = leftovers->pdata[i];
         if (leftover->doubt) {
             name_kept_file(text, leftover->config, leftover->snapshot, leftover->doubt);
             continue;
@@ -203,7 +203,7 @@ static void name_variants_left_alone(const Blessing *blessing, GString *text)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < blessing->changed->len; i++) {
-        const VfPlace *fixture = blessing->changed->pdata[i];
+        const VfFixture *fixture = blessing->changed->pdata[i];
         g_autofree char *name = vf_fixture_name(fixture);
         for (guint j = 0; j < fixture->config->variants.len; j++) {
             char *variant = fixture->config->variants.at[j];
@@ -225,12 +225,12 @@ int vf_run_bless(const Options *options)
 {
     g_autoptr(GError) error = NULL;
     g_auto(Session) session = {.builds = true, .builds_all = true, .allows_gone = true};
-    g_autoptr(VfRatchet) ratchet = vf_session_open(&session, options, &error)
-                                       ? vf_ratchet_open(session.census, true, &error)
-                                       : NULL;
+    g_autoptr(VfKnownFailures) ratchet = vf_session_open(&session, options, &error)
+                                             ? vf_known_failures_open(session.listing, true, &error)
+                                             : NULL;
     if (!ratchet)
         return vf_trouble(error);
-    const GPtrArray *fixtures = session.census->places;
+    const GPtrArray *fixtures = session.listing->places;
     g_autofree GString **news = g_new0(GString *, fixtures->len + 1);
     g_autoptr(GHashTable) judged = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) changed = g_ptr_array_new();
@@ -241,8 +241,8 @@ int vf_run_bless(const Options *options)
     g_autoptr(VfClaims) claims = vf_claims_take(vf_engine_suite(session.engine));
     blessing.claims = claims;
     vf_progress_start(&blessing.progress, options, fixtures->len);
-    bool is_complete =
-        vf_engine_survey(session.engine, fixtures, &blessing.wait, bless_fixture, &blessing);
+    bool is_complete = vf_engine_for_each_verdict(session.engine, fixtures, &blessing.wait,
+                                                  bless_fixture, &blessing);
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < fixtures->len; i++) {
         g_string_append(text, news[i] ? news[i]->str : "");
@@ -250,7 +250,7 @@ int vf_run_bless(const Options *options)
     }
     name_variants_left_alone(&blessing, text);
     if (is_complete && remove_leftovers(&blessing, text, &error) &&
-        vf_ratchet_save(ratchet, &error))
+        vf_known_failures_save(ratchet, &error))
         g_string_append_printf(text, "%u blessed, %u not blessed\n", blessing.changes,
                                blessing.refusals);
     vf_progress_print(&blessing.progress, text);

@@ -34,12 +34,12 @@ static bool build(const VfConfig *config, const VfSideConfig *side, GHashTable *
 bool vf_build_sides(const Session *session, GError **error)
 {
     g_autoptr(GHashTable) done = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const GPtrArray *places = session->census->places;
+    const GPtrArray *places = session->listing->places;
     const VfConfig *last = NULL;
     for (guint i = 0; i < places->len; i++) {
-        const VfConfig *config = ((VfPlace *)places->pdata[i])->config;
+        const VfConfig *config = ((VfFixture *)places->pdata[i])->config;
         for (const VfSideConfig *side = config->sides;
-             config != last && side < config->sides + VF_SIDES; side++)
+             config != last && side < config->sides + VF_SIDE_COUNT; side++)
             if (side->build.len && (!side->snapshot || session->builds_all) &&
                 !build(config, side, done, error))
                 return false;

@@ -13,7 +13,7 @@ enum {
 typedef struct {
     const Options *options;
     Session *session;
-    VfRatchet *ratchet;
+    VfKnownFailures *ratchet;
     bool *is_flaky;
     unsigned statuses; /* to show; 0: those that need a look */
     Progress progress;
@@ -27,9 +27,9 @@ static bool parse_statuses(Check *check, GError **error)
     g_auto(GStrv) names = g_strsplit(joined, ",", -1);
     for (char **name = names; *name; name++) {
         int status = 0;
-        while (status < VF_STATUSES && !g_str_equal(*name, vf_status_name(status)))
+        while (status < VF_STATUS_COUNT && !g_str_equal(*name, vf_status_name(status)))
             status++;
-        if (status == VF_STATUSES)
+        if (status == VF_STATUS_COUNT)
             return vf_fail(error, "--status takes agree, partial, differ, skip or error, not '%s'",
                            *name);
         check->statuses |= 1U << status;
@@ -37,7 +37,7 @@ static bool parse_statuses(Check *check, GError **error)
     return true;
 }
 
-static void append_json(GString *out, const VfRow *row, VfStanding standing, bool is_flaky)
+static void append_json(GString *out, const VfRow *row, VfBaselineStatus standing, bool is_flaky)
 {
     VfJsonWriter writer = {.out = out, .compact = true};
     g_autofree char *name = vf_fixture_name(row->verdict.fixture);
@@ -47,7 +47,7 @@ static void append_json(GString *out, const VfRow *row, VfStanding standing, boo
         {"status", vf_status_name(row->verdict.status)},
         {"reason", row->reason},
         {"hollow", vf_hollow_name(vf_hollow_kind(&row->verdict))},
-        {"ratchet", is_flaky ? "flaky" : vf_standing_name(standing)},
+        {"ratchet", is_flaky ? "flaky" : vf_baseline_status_name(standing)},
     };
     vf_json_open(&writer, '{');
     for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
@@ -56,7 +56,8 @@ static void append_json(GString *out, const VfRow *row, VfStanding standing, boo
     vf_json_close(&writer, '}');
 }
 
-static void append_text(Check *check, GString *out, VfRow *row, VfStanding standing, bool is_flaky)
+static void append_text(Check *check, GString *out, VfRow *row, VfBaselineStatus standing,
+                        bool is_flaky)
 {
     VfVerdict *verdict = &row->verdict;
     bool verbose = check->options->verbose;
@@ -69,7 +70,7 @@ static void append_text(Check *check, GString *out, VfRow *row, VfStanding stand
         return;
     bool shows_diff = row->findings && (verbose || (is_news && check->diffs_shown++ < DIFFS_SHOWN));
     const char *remark =
-        is_flaky ? "flaky: two runs of a side disagree" : vf_standing_text(standing);
+        is_flaky ? "flaky: two runs of a side disagree" : vf_baseline_status_text(standing);
     if (!remark)
         remark = hollow;
     vf_append_headline(out, verdict->status, NULL, verdict->fixture->path,
@@ -87,7 +88,7 @@ static void append_text(Check *check, GString *out, VfRow *row, VfStanding stand
 static bool print_row(VfRow *row, void *data)
 {
     Check *check = data;
-    VfStanding standing = vf_ratchet_standing(check->ratchet, row);
+    VfBaselineStatus standing = vf_known_failures_status(check->ratchet, row);
     bool is_flaky = check->is_flaky[check->rows_seen++];
     check->known += standing == VF_KNOWN;
     if (check->statuses && !(check->statuses & 1U << row->verdict.status))
@@ -108,17 +109,17 @@ static void show_progress(guint done, void *data)
 static bool repeat_sides(guint index, VfVerdict *verdict, void *data)
 {
     Check *check = data;
-    for (int side = 0; side < VF_SIDES; side++)
+    for (int side = 0; side < VF_SIDE_COUNT; side++)
         check->is_flaky[index] |= vf_engine_is_flaky(check->session->engine, verdict, side);
     vf_progress_advance(index, &check->progress);
     return true;
 }
 
-static const VfPlace *find_unobserved(const VfTally *tally)
+static const VfFixture *find_unobserved(const VfVerdictTable *tally)
 {
-    for (guint i = 0; i < tally->census->places->len; i++) {
+    for (guint i = 0; i < tally->listing->places->len; i++) {
         const VfVerdict *verdict = &tally->rows[i].verdict;
-        for (int side = 0; side < VF_SIDES; side++) {
+        for (int side = 0; side < VF_SIDE_COUNT; side++) {
             const VfEntry *entry = &verdict->answers[side].entry;
             if (entry->outcome == VF_PRINTED && !entry->observed)
                 return verdict->fixture;
@@ -127,9 +128,9 @@ static const VfPlace *find_unobserved(const VfTally *tally)
     return NULL;
 }
 
-static void warn_of_unobserved(const VfEngine *engine, const VfTally *tally)
+static void warn_of_unobserved(const VfEngine *engine, const VfVerdictTable *tally)
 {
-    const VfPlace *fixture = find_unobserved(tally);
+    const VfFixture *fixture = find_unobserved(tally);
     if (!fixture)
         return;
 
@@ -146,7 +147,7 @@ static guint append_leftovers(GString *out, const Check *check, const GPtrArray 
 {
     guint entries = 0;
     for (guint i = 0; i < leftovers->len; i++) {
-        const VfLeftover *leftover = leftovers->pdata[i];
+        const VfStaleEntry *leftover = leftovers->pdata[i];
         g_autofree char *remark =
             leftover->name ? g_strdup("a known failure whose fixture is gone")
                            : g_strconcat("its fixture or variant is gone, but not the snapshot ",
@@ -172,7 +173,7 @@ static int open_report(const char *path)
     return open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
 }
 
-static bool write_reports(const Options *options, const VfCheckup *checkup, GError **error)
+static bool write_reports(const Options *options, const VfCheckReport *checkup, GError **error)
 {
     const char *paths[] = {options->junit, options->html, options->quickfix};
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
@@ -190,14 +191,14 @@ static bool write_reports(const Options *options, const VfCheckup *checkup, GErr
     return true;
 }
 
-static void print_ending(Check *check, GString *text, const VfTally *tally, guint unexpected)
+static void print_ending(Check *check, GString *text, const VfVerdictTable *tally, guint unexpected)
 {
     if (check->options->json) {
         vf_progress_print(&check->progress, &(GString){""});
         vf_report_hollow(text, tally);
         fputs(text->str, stderr);
-        for (guint i = 0; i < tally->census->left_out->len; i++)
-            vf_warn("left out %s", (char *)tally->census->left_out->pdata[i]);
+        for (guint i = 0; i < tally->listing->left_out->len; i++)
+            vf_warn("left out %s", (char *)tally->listing->left_out->pdata[i]);
         return;
     }
     size_t before = text->len;
@@ -211,10 +212,10 @@ static void print_ending(Check *check, GString *text, const VfTally *tally, guin
     vf_progress_print(&check->progress, text);
 }
 
-static int conclude(Check *check, const VfTally *tally)
+static int conclude(Check *check, const VfVerdictTable *tally)
 {
     g_autoptr(GPtrArray) leftovers = vf_select_leftovers(check->session, check->ratchet);
-    VfCheckup checkup = {
+    VfCheckReport checkup = {
         .engine = check->session->engine,
         .tally = tally,
         .ratchet = check->ratchet,
@@ -224,9 +225,10 @@ static int conclude(Check *check, const VfTally *tally)
         .hollow_fails = check->options->strict,
     };
     g_autoptr(GString) text = g_string_new(NULL);
-    guint total = tally->census->places->len, unexpected = append_leftovers(text, check, leftovers);
+    guint total = tally->listing->places->len,
+          unexpected = append_leftovers(text, check, leftovers);
     for (guint i = 0; i < total; i++)
-        unexpected += vf_checkup_fails(&checkup, i);
+        unexpected += vf_check_report_fails(&checkup, i);
     print_ending(check, text, tally, unexpected);
     warn_of_unobserved(check->session->engine, tally);
     g_autoptr(GError) error = NULL;
@@ -246,21 +248,22 @@ int vf_run_check(const Options *options)
     Check check = {options, &session};
     if (!parse_statuses(&check, &error) || !vf_session_open(&session, options, &error))
         return vf_trouble(error);
-    g_autoptr(VfRatchet) ratchet = check.ratchet = vf_ratchet_open(session.census, false, &error);
+    g_autoptr(VfKnownFailures) ratchet = check.ratchet =
+        vf_known_failures_open(session.listing, false, &error);
     if (!ratchet)
         return vf_trouble(error);
-    const GPtrArray *fixtures = session.census->places;
+    const GPtrArray *fixtures = session.listing->places;
     for (guint i = 0; options->rerun && i < fixtures->len; i++)
         vf_engine_discard_results(session.engine, fixtures->pdata[i]);
 
     g_autofree bool *is_flaky = g_new0(bool, fixtures->len + 1);
     check.is_flaky = is_flaky;
     vf_progress_start(&check.progress, options, fixtures->len);
-    VfTallyOptions how = {
+    VfVerdictTableOptions how = {
         {VF_BATCH, vf_progress_tick, &check.progress}, true, print_row, show_progress, &check};
     if (options->flaky &&
-        !vf_engine_survey(session.engine, fixtures, &how.wait, repeat_sides, &check))
+        !vf_engine_for_each_verdict(session.engine, fixtures, &how.wait, repeat_sides, &check))
         return EXIT_TROUBLE;
-    g_autoptr(VfTally) tally = vf_tally_take(session.engine, session.census, &how);
+    g_autoptr(VfVerdictTable) tally = vf_verdict_table_new(session.engine, session.listing, &how);
     return tally ? conclude(&check, tally) : EXIT_TROUBLE;
 }

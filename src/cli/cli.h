@@ -72,7 +72,7 @@ typedef struct {
     char *corpus;                                  /* as the user would spell it */
     bool is_live, builds, builds_all, allows_gone; /* set these first */
     GPtrArray *paths; /* in the corpus, or globs; none stands for all */
-    VfCensus *census;
+    VfListing *listing;
     GThread *signal_thread;
     int stop_fd;
     _Atomic int signal;
@@ -90,21 +90,21 @@ char *vf_find_corpus(Session *session, const Options *options);
 
 /* A path is taken from the corpus first, and then from the working directory. NULL if it is none.
  */
-VfPlace *vf_place_named(VfSuite *suite, const char *operand);
+VfFixture *vf_place_named(VfSuite *suite, const char *operand);
 
 /* Whether an operand covers the fixture at `path`, which need not exist. */
 bool vf_operand_picks(VfSuite *suite, const char *operand, const char *path);
 
-/* Takes the session's census anew. */
+/* Takes the session's listing anew. */
 bool vf_select_fixtures(Session *session, GError **error);
 
 /* The entries and snapshots, of those that the operands pick, whose fixtures are gone. */
-GPtrArray *vf_select_leftovers(Session *session, const VfRatchet *ratchet);
+GPtrArray *vf_select_leftovers(Session *session, const VfKnownFailures *ratchet);
 
 /* The same, with the files that may as well be the user's own. */
-GPtrArray *vf_select_possible_leftovers(Session *session, const VfRatchet *ratchet);
+GPtrArray *vf_select_possible_leftovers(Session *session, const VfKnownFailures *ratchet);
 
-/* Runs each different `build` command of the census once. */
+/* Runs each different `build` command of the listing once. */
 bool vf_build_sides(const Session *session, GError **error);
 
 /* Appends the line that tells how to accept what has become of a fixture. */

@@ -17,7 +17,7 @@ enum {
 
 typedef struct {
     Session *session;
-    const VfPlace *fixture;
+    const VfFixture *fixture;
     GPtrArray *files; /* from the config's folder */
     const char *work, *output;
 } Reduction;
@@ -79,10 +79,10 @@ static GPtrArray *essence_of(const Reduction *reduction, const char *folder, con
 {
     g_autofree char *name = g_path_get_basename(reduction->fixture->source);
     g_autofree char *top = g_build_filename(folder, "copy", name, NULL);
-    g_autoptr(VfPlace) copy = vf_fixture_moved(reduction->fixture, top);
+    g_autoptr(VfFixture) copy = vf_fixture_moved(reduction->fixture, top);
     VfEngine *engine = reduction->session->engine;
     g_autoptr(VfResult) oracle = unflatten(reduction, folder, top, &(Size){0}, NULL)
-                                     ? vf_engine_run_afresh(engine, copy, VF_ORACLE)
+                                     ? vf_engine_run_uncached(engine, copy, VF_ORACLE)
                                      : NULL;
     if (!oracle || oracle->outcome != VF_PRINTED)
         return NULL;
@@ -90,7 +90,7 @@ static GPtrArray *essence_of(const Reduction *reduction, const char *folder, con
     g_ptr_array_add(essence, sort_of(oracle, &copy->config->sides[VF_ORACLE]));
     if (wanted && !g_str_equal(wanted, essence->pdata[0]))
         return NULL;
-    g_autoptr(VfResult) subject = vf_engine_run_afresh(engine, copy, VF_SUBJECT);
+    g_autoptr(VfResult) subject = vf_engine_run_uncached(engine, copy, VF_SUBJECT);
     g_auto(VfVerdict) verdict = {0};
     vf_verdict_of_results(copy, (VfResult *[]){oracle, subject}, &verdict);
     g_autoptr(VfArena) arena = vf_arena_new();
@@ -269,9 +269,9 @@ static bool run_cvise(const Reduction *reduction, const Options *options, GError
 
 static bool check_can_reduce(const Session *session, const char *output, GError **error)
 {
-    const VfPlace *fixture = session->census->places->pdata[0];
+    const VfFixture *fixture = session->listing->places->pdata[0];
     g_autofree char *cvise = g_find_program_in_path("cvise");
-    if (session->census->places->len > 1)
+    if (session->listing->places->len > 1)
         return vf_fail(error, "name one fixture, such as %s", fixture->path);
     if (!fixture->config->sides[VF_ORACLE].has_command ||
         !fixture->config->sides[VF_SUBJECT].has_command)
@@ -283,7 +283,7 @@ static bool check_can_reduce(const Session *session, const char *output, GError 
     return cvise || vf_fail(error, "reduce needs C-Vise; on Debian, install the package cvise");
 }
 
-static char *default_output(const VfPlace *fixture)
+static char *default_output(const VfFixture *fixture)
 {
     g_autofree char *name = g_path_get_basename(fixture->source);
     const char *ending =
@@ -297,7 +297,7 @@ int vf_run_reduce(const Options *options)
     g_auto(Session) session = {.builds = !options->probe, .builds_all = true};
     if (!vf_session_open(&session, options, &error))
         return vf_trouble(error);
-    const VfPlace *fixture = session.census->places->pdata[0];
+    const VfFixture *fixture = session.listing->places->pdata[0];
     g_autoptr(GPtrArray) files = vf_fixture_files(fixture);
     g_autofree char *given = options->output ? g_strdup(options->output) : default_output(fixture);
     g_autofree char *output = g_canonicalize_filename(given, NULL);

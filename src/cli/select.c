@@ -3,36 +3,36 @@
 
 /* The whole corpus, for operands that are no plain fixture. It is walked once for all of them. */
 typedef struct {
-    VfCensus *census;
+    VfListing *listing;
     GPtrArray *leftovers;
 } Whole;
 
 static void clear_whole(Whole *whole)
 {
     g_clear_pointer(&whole->leftovers, g_ptr_array_unref);
-    g_clear_pointer(&whole->census, vf_census_free);
+    g_clear_pointer(&whole->listing, vf_listing_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Whole, clear_whole)
 
-static VfCensus *whole_census(VfSuite *suite, Whole *whole)
+static VfListing *whole_census(VfSuite *suite, Whole *whole)
 {
-    if (!whole->census) {
-        g_autoptr(VfPlace) root = vf_suite_find(suite, "");
-        vf_suite_walk(suite, root, whole->census = vf_census_new());
+    if (!whole->listing) {
+        g_autoptr(VfFixture) root = vf_suite_find(suite, "");
+        vf_suite_walk(suite, root, whole->listing = vf_listing_new());
     }
-    return whole->census;
+    return whole->listing;
 }
 
-static void add_matches(VfSuite *suite, const VfCensus *all, const char *glob, VfCensus *census)
+static void add_matches(VfSuite *suite, const VfListing *all, const char *glob, VfListing *listing)
 {
     for (guint i = 0; i < all->places->len; i++)
-        if (vf_glob_covers(glob, ((VfPlace *)all->places->pdata[i])->path))
-            vf_suite_walk(suite, all->places->pdata[i], census);
+        if (vf_glob_covers(glob, ((VfFixture *)all->places->pdata[i])->path))
+            vf_suite_walk(suite, all->places->pdata[i], listing);
 }
 
 static int compare_places(const void *a, const void *b)
 {
-    return vf_compare_paths((*(VfPlace *const *)a)->path, (*(VfPlace *const *)b)->path);
+    return vf_compare_paths((*(VfFixture *const *)a)->path, (*(VfFixture *const *)b)->path);
 }
 
 static void sort_uniquely(GPtrArray *places)
@@ -49,11 +49,11 @@ static void sort_uniquely(GPtrArray *places)
     g_ptr_array_set_size(places, (int)kept);
 }
 
-static bool check_configs(const VfCensus *census, GError **error)
+static bool check_configs(const VfListing *listing, GError **error)
 {
-    for (guint i = 0; i < census->configs->len; i++)
-        if (((VfConfig *)census->configs->pdata[i])->problem)
-            return vf_fail(error, "%s", ((VfConfig *)census->configs->pdata[i])->problem);
+    for (guint i = 0; i < listing->configs->len; i++)
+        if (((VfConfig *)listing->configs->pdata[i])->problem)
+            return vf_fail(error, "%s", ((VfConfig *)listing->configs->pdata[i])->problem);
     return true;
 }
 
@@ -67,11 +67,11 @@ static bool falls_in_shard(const Session *session, const char *path)
     return !session->shards || number % session->shards + 1 == session->shard;
 }
 
-GPtrArray *vf_select_possible_leftovers(Session *session, const VfRatchet *ratchet)
+GPtrArray *vf_select_possible_leftovers(Session *session, const VfKnownFailures *ratchet)
 {
-    GPtrArray *leftovers = vf_find_leftovers(session->engine, ratchet, session->census);
+    GPtrArray *leftovers = vf_find_leftovers(session->engine, ratchet, session->listing);
     for (guint i = leftovers->len; i-- > 0;) {
-        const char *path = ((VfLeftover *)leftovers->pdata[i])->fixture,
+        const char *path = ((VfStaleEntry *)leftovers->pdata[i])->fixture,
                    *slash = strrchr(path, '/');
         GStrv variants = session->options->variants;
         bool is_picked = !session->paths->len;
@@ -85,41 +85,41 @@ GPtrArray *vf_select_possible_leftovers(Session *session, const VfRatchet *ratch
     return leftovers;
 }
 
-GPtrArray *vf_select_leftovers(Session *session, const VfRatchet *ratchet)
+GPtrArray *vf_select_leftovers(Session *session, const VfKnownFailures *ratchet)
 {
     GPtrArray *leftovers = vf_select_possible_leftovers(session, ratchet);
     for (guint i = leftovers->len; i > 0; i--) {
-        const VfLeftover *leftover = leftovers->pdata[i - 1];
+        const VfStaleEntry *leftover = leftovers->pdata[i - 1];
         if (leftover->doubt)
             g_ptr_array_remove_index(leftovers, i - 1);
     }
     return leftovers;
 }
 
-/* If so, adds the config that still lists it to the census. */
+/* If so, adds the config that still lists it to the listing. */
 static bool names_leftover(Session *session, Whole *whole, const char *operand)
 {
     VfSuite *suite = vf_engine_suite(session->engine);
     if (!whole->leftovers) {
-        VfCensus *all = whole_census(suite, whole);
-        g_autoptr(VfRatchet) ratchet = vf_ratchet_open(all, false, NULL);
+        VfListing *all = whole_census(suite, whole);
+        g_autoptr(VfKnownFailures) ratchet = vf_known_failures_open(all, false, NULL);
         if (!ratchet)
             return false;
         whole->leftovers = vf_find_leftovers(session->engine, ratchet, all);
     }
     bool is_named = false;
     for (guint i = 0; i < whole->leftovers->len; i++) {
-        const VfLeftover *leftover = whole->leftovers->pdata[i];
+        const VfStaleEntry *leftover = whole->leftovers->pdata[i];
         if (leftover->doubt || !vf_operand_picks(suite, operand, leftover->fixture))
             continue;
         is_named = true;
-        if (!g_ptr_array_find(session->census->configs, leftover->config, NULL))
-            g_ptr_array_add(session->census->configs, (void *)leftover->config);
+        if (!g_ptr_array_find(session->listing->configs, leftover->config, NULL))
+            g_ptr_array_add(session->listing->configs, (void *)leftover->config);
     }
     return is_named;
 }
 
-static void keep_if(GPtrArray *places, bool (*is_wanted)(const Session *, const VfPlace *),
+static void keep_if(GPtrArray *places, bool (*is_wanted)(const Session *, const VfFixture *),
                     const Session *session)
 {
     guint kept = 0;
@@ -133,14 +133,14 @@ static void keep_if(GPtrArray *places, bool (*is_wanted)(const Session *, const 
     g_ptr_array_set_size(places, (int)kept);
 }
 
-static bool has_variant(const Session *session, const VfPlace *place)
+static bool has_variant(const Session *session, const VfFixture *place)
 {
     return place->variant &&
            g_strv_contains((const char *const *)session->options->variants, place->variant);
 }
 
 /* Variants stay together, as they may share a side. */
-static bool is_in_shard(const Session *session, const VfPlace *place)
+static bool is_in_shard(const Session *session, const VfFixture *place)
 {
     g_autofree char *name = vf_fixture_name(place);
     return falls_in_shard(session, name);
@@ -157,7 +157,7 @@ static bool parse_shard(Session *session, GError **error)
 
 static bool narrow(Session *session, GError **error)
 {
-    GPtrArray *places = session->census->places;
+    GPtrArray *places = session->listing->places;
     if (session->options->variants)
         keep_if(places, has_variant, session);
     if (session->options->variants && !places->len)
@@ -172,24 +172,24 @@ static bool narrow(Session *session, GError **error)
 bool vf_select_fixtures(Session *session, GError **error)
 {
     VfSuite *suite = vf_engine_suite(session->engine);
-    g_clear_pointer(&session->census, vf_census_free);
-    VfCensus *census = session->census = vf_census_new();
+    g_clear_pointer(&session->listing, vf_listing_free);
+    VfListing *listing = session->listing = vf_listing_new();
     g_auto(Whole) whole = {0};
     for (guint i = 0; i < MAX(session->paths->len, 1); i++) {
         const char *operand = session->paths->len ? session->paths->pdata[i] : ".";
-        g_autoptr(VfPlace) place = vf_place_named(suite, operand);
-        guint before = census->places->len;
+        g_autoptr(VfFixture) place = vf_place_named(suite, operand);
+        guint before = listing->places->len;
         if (place)
-            vf_suite_walk(suite, place, census);
+            vf_suite_walk(suite, place, listing);
         else if (strpbrk(operand, "*?["))
-            add_matches(suite, whole_census(suite, &whole), operand, census);
-        if (!check_configs(census, error))
+            add_matches(suite, whole_census(suite, &whole), operand, listing);
+        if (!check_configs(listing, error))
             return false;
-        if (census->places->len > before || (session->allows_gone && session->paths->len &&
-                                             names_leftover(session, &whole, operand)))
+        if (listing->places->len > before || (session->allows_gone && session->paths->len &&
+                                              names_leftover(session, &whole, operand)))
             continue;
-        for (guint j = 0; j < census->left_out->len; j++)
-            vf_warn("left out %s", (char *)census->left_out->pdata[j]);
+        for (guint j = 0; j < listing->left_out->len; j++)
+            vf_warn("left out %s", (char *)listing->left_out->pdata[j]);
         return session->paths->len
                    ? vf_fail(error, "%s: no such fixture in %s", operand, vf_suite_root(suite))
                    : vf_fail(error,
@@ -197,6 +197,6 @@ bool vf_select_fixtures(Session *session, GError **error)
                              vf_suite_root(suite));
     }
     if (session->paths->len > 1)
-        sort_uniquely(census->places);
+        sort_uniquely(listing->places);
     return narrow(session, error);
 }

@@ -69,7 +69,7 @@ void vf_session_close(Session *session)
         g_thread_join(session->signal_thread);
         close(session->stop_fd);
     }
-    g_clear_pointer(&session->census, vf_census_free);
+    g_clear_pointer(&session->listing, vf_listing_free);
     g_clear_pointer(&session->paths, g_ptr_array_unref);
     g_clear_pointer(&session->engine, vf_engine_close);
     g_free(session->corpus);

@@ -88,7 +88,7 @@ void vf_append_diff(GString *out, VfEngine *engine, VfVerdict *verdict, guint mo
     g_autoptr(GString) diff = g_string_new(NULL);
     if (vf_engine_load(engine, verdict, VF_WITH_TEXT, &(VfWait){VF_BATCH}))
         vf_report_diff(diff, verdict);
-    vf_verdict_lighten(verdict);
+    vf_verdict_unload(verdict);
     bool colour = verdict->status == VF_STATUS_DIFFER && vf_wants_colour();
     guint count = 0;
     for (const char *line = diff->str, *end; (end = strchr(line, '\n')); line = end + 1) {

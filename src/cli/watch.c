@@ -37,13 +37,13 @@ static void watch_sources(Watch *watch)
 {
     VfDisk *disk = vf_engine_disk(watch->session->engine);
     const char *root = vf_suite_root(vf_engine_suite(watch->session->engine));
-    const GPtrArray *fixtures = watch->session->census->places;
+    const GPtrArray *fixtures = watch->session->listing->places;
     vf_disk_query(disk, VF_QUERY_LISTING, root, NULL);
     for (guint i = 0; i < fixtures->len; i++) {
-        const VfPlace *fixture = fixtures->pdata[i];
+        const VfFixture *fixture = fixtures->pdata[i];
         g_autoptr(GPtrArray) files = vf_fixture_files(fixture);
         for (const VfSideConfig *side = fixture->config->sides;
-             side < fixture->config->sides + VF_SIDES; side++)
+             side < fixture->config->sides + VF_SIDE_COUNT; side++)
             if (side->snapshot)
                 g_ptr_array_add(files,
                                 vf_snapshot_path(side, fixture->local_path, fixture->variant));
@@ -58,7 +58,7 @@ static void watch_sources(Watch *watch)
 
 static int failures_first(const void *first, const void *second, void *data)
 {
-    const VfPlace *a = *(VfPlace *const *)first, *b = *(VfPlace *const *)second;
+    const VfFixture *a = *(VfFixture *const *)first, *b = *(VfFixture *const *)second;
     const Last *x = g_hash_table_lookup(data, a->path), *y = g_hash_table_lookup(data, b->path);
     return (!y || vf_status_fails(y->status)) - (!x || vf_status_fails(x->status));
 }
@@ -96,7 +96,7 @@ static void show_progress(guint done, void *data)
     vf_progress_advance(done, &((Watch *)data)->progress);
 }
 
-static void sum_up(Watch *watch, const VfTally *tally, bool has_run)
+static void sum_up(Watch *watch, const VfVerdictTable *tally, bool has_run)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     GHashTableIter each;
@@ -122,11 +122,12 @@ static void judge_all(Watch *watch, bool was_prompted)
     Session *session = watch->session;
     gint64 runs = vf_engine_runs(session->engine);
     watch_sources(watch);
-    g_ptr_array_sort_with_data(session->census->places, failures_first, watch->last);
+    g_ptr_array_sort_with_data(session->listing->places, failures_first, watch->last);
     watch->pass++;
-    vf_progress_start(&watch->progress, watch->options, session->census->places->len);
-    VfTallyOptions how = {{VF_BATCH, has_changed, watch}, true, print_change, show_progress, watch};
-    g_autoptr(VfTally) tally = vf_tally_take(session->engine, session->census, &how);
+    vf_progress_start(&watch->progress, watch->options, session->listing->places->len);
+    VfVerdictTableOptions how = {
+        {VF_BATCH, has_changed, watch}, true, print_change, show_progress, watch};
+    g_autoptr(VfVerdictTable) tally = vf_verdict_table_new(session->engine, session->listing, &how);
     if (tally)
         sum_up(watch, tally, was_prompted && vf_engine_runs(session->engine) > runs);
 }

@@ -39,13 +39,13 @@ static void find_common_ends(const GString *a, const GString *b, size_t *head, s
     *tail = end;
 }
 
-size_t vf_comparison_cost(const VfResult *const results[VF_SIDES])
+size_t vf_comparison_cost(const VfResult *const results[VF_SIDE_COUNT])
 {
     size_t head, tail;
     find_common_ends(results[VF_ORACLE]->text, results[VF_SUBJECT]->text, &head, &tail);
 
     size_t cost = 0, max_differences = 0;
-    for (int side = 0; side < VF_SIDES; side++) {
+    for (int side = 0; side < VF_SIDE_COUNT; side++) {
         const GString *text = results[side]->text, *notes = results[side]->notes;
         size_t values =
             count_lines(text->str, text->len) + vf_json_max_values(notes->str, notes->len);

@@ -24,7 +24,7 @@ static bool is_fixtures_own(const VfResult *result, const char *file)
     return false;
 }
 
-static const char *without_names(VfArena *arena, const char *line, const VfPlace *fixture)
+static const char *without_names(VfArena *arena, const char *line, const VfFixture *fixture)
 {
     g_autoptr(GString) text = g_string_new(line);
     g_string_replace(text, fixture->entry, "_", 0);
@@ -33,7 +33,7 @@ static const char *without_names(VfArena *arena, const char *line, const VfPlace
     return plain ? vf_arena_printf(arena, "%.*s", LONGEST_MESSAGE, g_strstrip(plain)) : "";
 }
 
-VfCrash vf_find_crash(VfArena *arena, const VfResult *result, const VfPlace *fixture)
+VfCrash vf_find_crash(VfArena *arena, const VfResult *result, const VfFixture *fixture)
 {
     VfCrash crash = {"", "", ""};
     g_autoptr(GRegex) place = g_regex_new(PLACE, G_REGEX_RAW, 0, NULL);

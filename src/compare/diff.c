@@ -102,13 +102,13 @@ static void write_body(GString *out, const Lines *lines, Place at, Place to)
     }
 }
 
-void vf_write_diff(GString *out, const char *const names[VF_SIDES],
-                   const GString *const texts[VF_SIDES], VfSpans *spans)
+void vf_write_diff(GString *out, const char *const names[VF_SIDE_COUNT],
+                   const GString *const texts[VF_SIDE_COUNT], VfSpans *spans)
 {
-    Lines lines[VF_SIDES];
+    Lines lines[VF_SIDE_COUNT];
     vf_lines_compare(lines, texts);
     /* patch reads a name up to its first space, unless a tab ends it. */
-    for (int side = 0; side < VF_SIDES; side++)
+    for (int side = 0; side < VF_SIDE_COUNT; side++)
         g_string_append_printf(out, "%s %s.json%s\n", side ? "+++" : "---", names[side],
                                strchr(names[side], ' ') ? "\t" : "");
     for (Place at = {0, 0}; at = past_common(lines, at, G_MAXINT), is_change(lines, at);) {
@@ -118,6 +118,6 @@ void vf_write_diff(GString *out, const char *const names[VF_SIDES],
         write_body(out, lines, from, to);
         at = to;
     }
-    for (int side = 0; side < VF_SIDES; side++)
+    for (int side = 0; side < VF_SIDE_COUNT; side++)
         vf_lines_clear(&lines[side]);
 }

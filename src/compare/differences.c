@@ -55,7 +55,7 @@ static void compare(Walk *walk, Pair pair)
     }
 }
 
-void vf_write_differences(VfJsonWriter *writer, const GString *const texts[VF_SIDES])
+void vf_write_differences(VfJsonWriter *writer, const GString *const texts[VF_SIDE_COUNT])
 {
     g_autoptr(VfArena) arena = vf_arena_new();
     g_autoptr(GString) path = g_string_new(NULL);

@@ -78,9 +78,9 @@ static bool are_equal(const Lines *lines, int a, int b)
                0;
 }
 
-void vf_lines_compare(Lines lines[VF_SIDES], const GString *const texts[VF_SIDES])
+void vf_lines_compare(Lines lines[VF_SIDE_COUNT], const GString *const texts[VF_SIDE_COUNT])
 {
-    for (int side = 0; side < VF_SIDES; side++)
+    for (int side = 0; side < VF_SIDE_COUNT; side++)
         lines[side] = split(texts[side]);
     int shorter = MIN(lines[0].count, lines[1].count), head = 0, tail = 0;
     while (head < shorter && are_equal(lines, head, head))
@@ -89,8 +89,8 @@ void vf_lines_compare(Lines lines[VF_SIDES], const GString *const texts[VF_SIDES
            are_equal(lines, lines[0].count - tail - 1, lines[1].count - tail - 1))
         tail++;
     Numbering numbering = {g_array_new(FALSE, FALSE, sizeof(Distinct))};
-    Sequence middles[VF_SIDES];
-    for (int side = 0; side < VF_SIDES; side++) {
+    Sequence middles[VF_SIDE_COUNT];
+    for (int side = 0; side < VF_SIDE_COUNT; side++) {
         const Lines *these = &lines[side];
         int count = these->count - head - tail;
         guint32 *numbers = g_new(guint32, count + 1);
@@ -100,7 +100,7 @@ void vf_lines_compare(Lines lines[VF_SIDES], const GString *const texts[VF_SIDES
         middles[side] = (Sequence){numbers, count, these->changed + head};
     }
     vf_mark_changes(middles[0], middles[1], numbering.distinct->len);
-    for (int side = 0; side < VF_SIDES; side++)
+    for (int side = 0; side < VF_SIDE_COUNT; side++)
         g_free((void *)middles[side].items);
     g_array_unref(numbering.distinct);
     g_free(numbering.slots);

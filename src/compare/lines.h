@@ -15,7 +15,7 @@ typedef struct {
 } Lines;
 
 /* Splits both texts, and marks the lines that are not common to them. */
-void vf_lines_compare(Lines lines[VF_SIDES], const GString *const texts[VF_SIDES]);
+void vf_lines_compare(Lines lines[VF_SIDE_COUNT], const GString *const texts[VF_SIDE_COUNT]);
 void vf_lines_clear(Lines *lines);
 
 /* With its newline. */

@@ -30,10 +30,10 @@ typedef struct {
     Shapes *shapes;
     VfSpans *spans;
     const char *const *patterns;
-    GHashTable *placeholders[VF_SIDES];
+    GHashTable *placeholders[VF_SIDE_COUNT];
     GHashTable *shifted_keys; /* those with a number in something that came, went or moved */
     GHashTable *noted;        /* the containers whose numbers are in `shifted_keys` */
-    PathCursor cursors[VF_SIDES];
+    PathCursor cursors[VF_SIDE_COUNT];
     Mismatch mismatch;
     VfList found;
 } Search;
@@ -88,7 +88,7 @@ static const char *kind_of(const Search *search, const VfJson *value, const VfJs
 static const char *path_of_first_error(Search *search, Pair roots)
 {
     const char *path = ".";
-    for (int side = 0; side < VF_SIDES; side++) {
+    for (int side = 0; side < VF_SIDE_COUNT; side++) {
         const VfJson *root = side == VF_ORACLE ? roots.a : roots.b;
         if (is_node(root) && root->first->type == VF_JSON_ARRAY && root->first->first)
             path = vf_path_cursor_move(&search->cursors[side], root->first->first);
@@ -193,7 +193,7 @@ static void add_unlike(Search *search, Pair pair)
         return;
     note_numbers(search, pair.a);
     note_numbers(search, pair.b);
-    for (int side = 0; side < VF_SIDES; side++)
+    for (int side = 0; side < VF_SIDE_COUNT; side++)
         if (placeholders[side])
             add(search, pair, vf_left_out_phrase(search->arena, side, placeholders[side]));
     if (has_placeholder)
@@ -257,8 +257,8 @@ VfList vf_placeholders_of(VfArena *arena, const VfResult *result)
     return names;
 }
 
-VfList vf_find_differences(VfArena *arena, const VfResult *const results[VF_SIDES],
-                           const char *const patterns[VF_SIDES])
+VfList vf_find_differences(VfArena *arena, const VfResult *const results[VF_SIDE_COUNT],
+                           const char *const patterns[VF_SIDE_COUNT])
 {
     g_autoptr(GHashTable) shapes = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) shifted_keys = g_hash_table_new(g_str_hash, g_str_equal);
@@ -270,8 +270,8 @@ VfList vf_find_differences(VfArena *arena, const VfResult *const results[VF_SIDE
                      .patterns = patterns,
                      .shifted_keys = shifted_keys,
                      .noted = noted};
-    const VfJson *roots[VF_SIDES];
-    for (int side = 0; side < VF_SIDES; side++) {
+    const VfJson *roots[VF_SIDE_COUNT];
+    for (int side = 0; side < VF_SIDE_COUNT; side++) {
         roots[side] =
             vf_json_parse(arena, results[side]->text->str, results[side]->text->len, NULL);
         search.cursors[side] = vf_path_cursor_at(roots[side]);
@@ -288,7 +288,7 @@ VfList vf_find_differences(VfArena *arena, const VfResult *const results[VF_SIDE
         if (!found->number_key || !g_hash_table_contains(shifted_keys, found->number_key))
             vf_list_push(arena, &differences, &found->difference);
     }
-    for (int side = 0; side < VF_SIDES; side++) {
+    for (int side = 0; side < VF_SIDE_COUNT; side++) {
         g_hash_table_unref(search.placeholders[side]);
         vf_path_cursor_clear(&search.cursors[side]);
     }

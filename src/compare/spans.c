@@ -12,9 +12,9 @@ typedef struct {
 
 struct VfSpans {
     VfArena *arena;
-    const GString *notes[VF_SIDES];
-    GHashTable *positions[VF_SIDES]; /* Prefix → VfJson; read on first use */
-    size_t longest_path;             /* in those */
+    const GString *notes[VF_SIDE_COUNT];
+    GHashTable *positions[VF_SIDE_COUNT]; /* Prefix → VfJson; read on first use */
+    size_t longest_path;                  /* in those */
 };
 
 VfSpans *vf_spans_new(const GString *oracle_notes, const GString *subject_notes)
@@ -26,7 +26,7 @@ VfSpans *vf_spans_new(const GString *oracle_notes, const GString *subject_notes)
 
 void vf_spans_free(VfSpans *spans)
 {
-    for (int side = 0; side < VF_SIDES; side++)
+    for (int side = 0; side < VF_SIDE_COUNT; side++)
         g_clear_pointer(&spans->positions[side], g_hash_table_unref);
     vf_arena_free(spans->arena);
     g_free(spans);

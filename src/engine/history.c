@@ -83,7 +83,7 @@ static void compare_observed(Changes *changes, VfEngine *engine, const VfJob *jo
                              const VfResult *before, bool minor)
 {
     VfTracer *tracer = vf_runner_tracer(engine->runner);
-    for (int group = VF_PROJECT_INPUTS; !changes->count && group < VF_INPUT_GROUPS; group++) {
+    for (int group = VF_PROJECT_INPUTS; !changes->count && group < VF_INPUT_GROUP_COUNT; group++) {
         for (guint i = 0; i < before->inputs[group]->len; i++) {
             const VfInput *input = before->inputs[group]->pdata[i];
             if (is_minor(input) != minor)

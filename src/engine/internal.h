@@ -28,7 +28,7 @@ struct VfEngine {
 };
 
 /* As vf_job_plan, with a key that passes over the results that were discarded. */
-VfJob vf_plan_job(VfEngine *engine, const VfPlace *fixture, VfSide side, const VfSource *source);
+VfJob vf_plan_job(VfEngine *engine, const VfFixture *fixture, VfSide side, const VfSource *source);
 
 /* Finds the cached entry whose inputs are all as they were. */
 bool vf_find_entry(VfEngine *engine, const VfJob *job, VfEntry *entry);
@@ -44,11 +44,12 @@ bool vf_note_current(VfEngine *engine, const VfJob *job, const VfEntry *entry, b
 char *vf_find_cause(VfEngine *engine, const VfJob *job);
 
 /* A side's snapshot, as a result. Its key covers the notes. */
-VfResult *vf_read_snapshot(const VfPlace *fixture, VfSide side, VfEntry *entry);
+VfResult *vf_read_snapshot(const VfFixture *fixture, VfSide side, VfEntry *entry);
 
 static inline bool vf_reads_snapshot(const VfVerdict *verdict, VfSide side)
 {
-    return verdict->fixture->config->sides[side].snapshot && !(verdict->sides & VF_PAST_SNAPSHOTS);
+    return verdict->fixture->config->sides[side].snapshot &&
+           !(verdict->sides & VF_IGNORE_SNAPSHOTS);
 }
 
 /* One run, for all who wait for it. */

@@ -78,7 +78,7 @@ static bool changed_only_by_runs(VfEngine *engine, const VfJob *job, const VfRes
 {
     VfTracer *tracer = vf_runner_tracer(engine->runner);
     const char *work = job->fixture->config->folder;
-    for (int group = VF_PROJECT_INPUTS; group < VF_INPUT_GROUPS; group++) {
+    for (int group = VF_PROJECT_INPUTS; group < VF_INPUT_GROUP_COUNT; group++) {
         for (guint i = 0; i < result->inputs[group]->len; i++) {
             const VfInput *input = result->inputs[group]->pdata[i];
 
@@ -151,10 +151,10 @@ static Round play_round(VfEngine *engine, VfVerdict *verdict, const VfWait *wait
                         bool is_last)
 {
     g_auto(VfSource) source = vf_source_read(engine->runner, verdict->fixture);
-    VfJob jobs[VF_SIDES] = {0};
-    const VfJob *missing[VF_SIDES];
+    VfJob jobs[VF_SIDE_COUNT] = {0};
+    const VfJob *missing[VF_SIDE_COUNT];
     int count = 0;
-    for (int side = 0; side < VF_SIDES; side++) {
+    for (int side = 0; side < VF_SIDE_COUNT; side++) {
         if (!(verdict->sides & 1 << side))
             continue;
         if (vf_reads_snapshot(verdict, side)) {
@@ -171,7 +171,7 @@ static Round play_round(VfEngine *engine, VfVerdict *verdict, const VfWait *wait
         else
             missing[count++] = &jobs[side];
     }
-    Landing fresh[VF_SIDES];
+    Landing fresh[VF_SIDE_COUNT];
     Round round = count ? GAVE_UP : ANSWERED;
     if (count && wait->priority != VF_CACHED_ONLY &&
         vf_tower_run(engine->tower, missing, count, wait, fresh))
@@ -180,7 +180,7 @@ static Round play_round(VfEngine *engine, VfVerdict *verdict, const VfWait *wait
         g_clear_pointer(&landings[missing[i]->side].result, vf_result_unref);
         landings[missing[i]->side] = fresh[i];
     }
-    for (int side = 0; side < VF_SIDES; side++)
+    for (int side = 0; side < VF_SIDE_COUNT; side++)
         vf_job_clear(&jobs[side]);
     return round;
 }
@@ -188,13 +188,13 @@ static Round play_round(VfEngine *engine, VfVerdict *verdict, const VfWait *wait
 /* After a run, all is looked at again, so that an edit can't come between the two sides. */
 static bool ask_sides(VfEngine *engine, VfVerdict *verdict, const VfWait *wait)
 {
-    Landing landings[VF_SIDES] = {0};
+    Landing landings[VF_SIDE_COUNT] = {0};
     Round round;
     for (int played = 0;
          (round = play_round(engine, verdict, wait, landings, played == MOST_ROUNDS)) == RAN;
          played++)
         vf_engine_refresh(engine);
-    for (int side = 0; side < VF_SIDES; side++) {
+    for (int side = 0; side < VF_SIDE_COUNT; side++) {
         if (round == ANSWERED && verdict->sides & 1 << side && !landings[side].result &&
             !vf_reads_snapshot(verdict, side))
             vf_cache_count(engine->cache, true);
@@ -210,30 +210,30 @@ static void settle_status(VfVerdict *verdict)
                                    vf_hash_equal(answers[0].entry.text, answers[1].entry.text),
                                    answers[0].partial || answers[1].partial);
     /* A side that skips can't have left a snapshot, so the lack of one is no error. */
-    for (int side = 0; side < VF_SIDES; side++)
-        if (answers[side].result && answers[side].result->is_unwritten &&
+    for (int side = 0; side < VF_SIDE_COUNT; side++)
+        if (answers[side].result && answers[side].result->snapshot_missing &&
             answers[!side].entry.outcome == VF_SKIPPED)
             verdict->status = VF_STATUS_SKIP;
 }
 
-void vf_verdict_of_results(const VfPlace *fixture, VfResult *const results[VF_SIDES],
+void vf_verdict_of_results(const VfFixture *fixture, VfResult *const results[VF_SIDE_COUNT],
                            VfVerdict *verdict)
 {
-    *verdict = (VfVerdict){vf_place_ref(fixture), VF_BOTH_SIDES | VF_PAST_SNAPSHOTS};
-    for (int side = 0; side < VF_SIDES; side++) {
+    *verdict = (VfVerdict){vf_fixture_ref(fixture), VF_BOTH_SIDES | VF_IGNORE_SNAPSHOTS};
+    for (int side = 0; side < VF_SIDE_COUNT; side++) {
         answer_without_run(&verdict->answers[side], vf_result_ref(results[side]));
         verdict->answers[side].partial = is_partial(verdict, side);
     }
     settle_status(verdict);
 }
 
-bool vf_engine_judge(VfEngine *engine, const VfPlace *fixture, unsigned sides, const VfWait *wait,
-                     VfVerdict *verdict)
+bool vf_engine_evaluate(VfEngine *engine, const VfFixture *fixture, unsigned sides,
+                        const VfWait *wait, VfVerdict *verdict)
 {
-    *verdict = (VfVerdict){vf_place_ref(fixture), sides};
+    *verdict = (VfVerdict){vf_fixture_ref(fixture), sides};
     VfAnswer *answers = verdict->answers;
     const char *problem = fixture->config->problem, *exclusion = vf_fixture_exclusion(fixture);
-    for (int side = 0; side < VF_SIDES && (problem || exclusion); side++)
+    for (int side = 0; side < VF_SIDE_COUNT && (problem || exclusion); side++)
         answer_without_run(&answers[side],
                            problem ? vf_result_transient(VF_FAILED, "could not start: %s", problem)
                                    : vf_result_transient(VF_SKIPPED, "excluded: %s", exclusion));
@@ -268,22 +268,22 @@ bool vf_engine_load(VfEngine *engine, VfVerdict *verdict, VfDetail detail, const
     /* Each failed load drops an entry, and a run's answer needs no loading, so this ends. */
     for (;;) {
         bool is_loaded = true;
-        for (int side = 0; side < VF_SIDES; side++)
+        for (int side = 0; side < VF_SIDE_COUNT; side++)
             is_loaded &= load_side(engine, verdict, side, detail);
         if (is_loaded && detail == VF_WITH_TEXT)
             reserve_comparison(verdict);
         if (is_loaded)
             return true;
         g_auto(VfVerdict) damaged = *verdict;
-        if (!vf_engine_judge(engine, damaged.fixture, damaged.sides, wait, verdict))
+        if (!vf_engine_evaluate(engine, damaged.fixture, damaged.sides, wait, verdict))
             return false;
     }
 }
 
-void vf_verdict_lighten(VfVerdict *verdict)
+void vf_verdict_unload(VfVerdict *verdict)
 {
     vf_memory_release(&verdict->room);
-    for (VfAnswer *answer = verdict->answers; answer < verdict->answers + VF_SIDES; answer++)
+    for (VfAnswer *answer = verdict->answers; answer < verdict->answers + VF_SIDE_COUNT; answer++)
         if (answer->result && answer->result->cache_policy != VF_TRANSIENT)
             set_result(answer, NULL, VF_STATUS_ONLY);
 }
@@ -291,15 +291,15 @@ void vf_verdict_lighten(VfVerdict *verdict)
 void vf_verdict_clear(VfVerdict *verdict)
 {
     vf_memory_release(&verdict->room);
-    g_clear_pointer(&verdict->fixture, vf_place_unref);
-    for (int side = 0; side < VF_SIDES; side++)
+    g_clear_pointer(&verdict->fixture, vf_fixture_unref);
+    for (int side = 0; side < VF_SIDE_COUNT; side++)
         set_result(&verdict->answers[side], NULL, VF_STATUS_ONLY);
 }
 
 VfHash vf_verdict_version(const VfVerdict *verdict)
 {
     VfHash version = vf_hash(&verdict->fixture->config, sizeof(void *));
-    for (int side = 0; side < VF_SIDES; side++) {
+    for (int side = 0; side < VF_SIDE_COUNT; side++) {
         const VfAnswer *answer = &verdict->answers[side];
         version.bytes[0] ^= answer->ran + 2 * answer->partial + 4 * answer->entry.outcome;
         vf_hash_add(&version, &answer->entry, offsetof(VfEntry, outcome));

@@ -12,7 +12,7 @@ static VfHash salt_key(const VfJob *job)
     return key;
 }
 
-VfJob vf_plan_job(VfEngine *engine, const VfPlace *fixture, VfSide side, const VfSource *source)
+VfJob vf_plan_job(VfEngine *engine, const VfFixture *fixture, VfSide side, const VfSource *source)
 {
     VfJob job = vf_job_plan(engine->runner, fixture, side, source);
     VfHash salt;
@@ -21,13 +21,13 @@ VfJob vf_plan_job(VfEngine *engine, const VfPlace *fixture, VfSide side, const V
     return job;
 }
 
-void vf_engine_discard_results(VfEngine *engine, const VfPlace *fixture)
+void vf_engine_discard_results(VfEngine *engine, const VfFixture *fixture)
 {
     if (fixture->config->problem || vf_fixture_exclusion(fixture))
         return;
 
     g_auto(VfSource) source = vf_source_read(engine->runner, fixture);
-    for (int side = 0; side < VF_SIDES; side++) {
+    for (int side = 0; side < VF_SIDE_COUNT; side++) {
         if (fixture->config->sides[side].snapshot)
             continue;
         g_auto(VfJob) job = vf_job_plan(engine->runner, fixture, side, &source);
@@ -36,7 +36,7 @@ void vf_engine_discard_results(VfEngine *engine, const VfPlace *fixture)
     }
 }
 
-VfResult *vf_engine_run_afresh(VfEngine *engine, const VfPlace *fixture, VfSide side)
+VfResult *vf_engine_run_uncached(VfEngine *engine, const VfFixture *fixture, VfSide side)
 {
     g_auto(VfSource) source = vf_source_read(engine->runner, fixture);
     g_auto(VfJob) job = vf_job_plan(engine->runner, fixture, side, &source);
@@ -47,7 +47,7 @@ bool vf_engine_is_flaky(VfEngine *engine, const VfVerdict *verdict, VfSide side)
 {
     if (vf_reads_snapshot(verdict, side) || vf_fixture_exclusion(verdict->fixture))
         return false;
-    g_autoptr(VfResult) result = vf_engine_run_afresh(engine, verdict->fixture, side);
+    g_autoptr(VfResult) result = vf_engine_run_uncached(engine, verdict->fixture, side);
     VfEntry first = verdict->answers[side].entry, second = vf_entry_of(first.key, result);
     return first.outcome != second.outcome || first.partial != second.partial ||
            !vf_hash_equal(first.text, second.text);

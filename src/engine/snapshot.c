@@ -35,7 +35,7 @@ static VfResult *read_result(const char *folder, const char *path)
     if (!text && errno == ENOENT) {
         VfResult *missing = vf_result_transient(
             VF_FAILED, "has no snapshot yet: 'verdictfs bless' writes %s", path);
-        missing->is_unwritten = true;
+        missing->snapshot_missing = true;
         return missing;
     }
     if (!text)
@@ -67,7 +67,7 @@ static VfResult *read_result(const char *folder, const char *path)
     return g_steal_pointer(&result);
 }
 
-VfResult *vf_read_snapshot(const VfPlace *fixture, VfSide side, VfEntry *entry)
+VfResult *vf_read_snapshot(const VfFixture *fixture, VfSide side, VfEntry *entry)
 {
     g_autofree char *path =
         vf_snapshot_path(&fixture->config->sides[side], fixture->local_path, fixture->variant);

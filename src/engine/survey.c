@@ -37,8 +37,8 @@ static void *work(void *data)
     for (guint index; (index = survey->next++) < survey->fixtures->len;) {
         g_auto(VfVerdict) verdict = {0};
         if (should_stop(survey, index) ||
-            !vf_engine_judge(survey->engine, survey->fixtures->pdata[index], VF_BOTH_SIDES, &wait,
-                             &verdict) ||
+            !vf_engine_evaluate(survey->engine, survey->fixtures->pdata[index], VF_BOTH_SIDES,
+                                &wait, &verdict) ||
             !survey->visit(index, &verdict, survey->data)) {
             survey->stopped = true;
             break;
@@ -47,8 +47,8 @@ static void *work(void *data)
     return NULL;
 }
 
-bool vf_engine_survey(VfEngine *engine, const GPtrArray *fixtures, const VfWait *wait,
-                      VfVisit *visit, void *data)
+bool vf_engine_for_each_verdict(VfEngine *engine, const GPtrArray *fixtures, const VfWait *wait,
+                                VfVisit *visit, void *data)
 {
     Survey survey = {engine, fixtures, wait, visit, data};
     g_autoptr(GPtrArray) helpers = g_ptr_array_new();

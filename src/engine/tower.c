@@ -31,7 +31,7 @@ struct Tower {
     GCond landed;
     GThreadPool *threads;
     GHashTable *flights; /* by id, until they land */
-    GQueue queues[VF_PRIORITIES];
+    GQueue queues[VF_PRIORITY_COUNT];
     int running, extra;
     gint64 last_start, last_landing;
 };
@@ -80,13 +80,13 @@ static Landing run(VfEngine *engine, const VfJob *job)
 {
     char *cause = vf_find_cause(engine, job);
     VfResult *result = vf_job_run(engine->runner, job);
-    result->cause = cause;
+    result->run_reason = cause;
     engine->runs++;
     vf_cache_count(engine->cache, false);
     VfEntry entry = vf_entry_of(vf_storage_key(job, result->cache_policy), result);
     if (result->cache_policy != VF_TRANSIENT && !result->changed_input) {
         vf_note_current(engine, job, &entry, true);
-        vf_cache_keep(engine->cache, &entry, result);
+        vf_cache_put_result(engine->cache, &entry, result);
     }
     return (Landing){result, entry};
 }
@@ -174,7 +174,7 @@ static bool await(Tower *tower, Flight *const *flights, int count, const VfWait 
 {
     gint64 next_poll = g_get_monotonic_time() + POLL_US;
     while (first_at(flights, count, QUEUED) || first_at(flights, count, RUNNING)) {
-        if (tower->engine->live && wait->priority > VF_AHEAD)
+        if (tower->engine->live && wait->priority > VF_READAHEAD)
             break_stall(tower, flights, count);
         g_cond_wait_until(&tower->landed, &tower->lock, next_poll);
         if (g_get_monotonic_time() < next_poll)
@@ -192,7 +192,7 @@ static bool await(Tower *tower, Flight *const *flights, int count, const VfWait 
 bool vf_tower_run(Tower *tower, const VfJob *const *jobs, int count, const VfWait *wait,
                   Landing *landings)
 {
-    Flight *flights[VF_SIDES];
+    Flight *flights[VF_SIDE_COUNT];
     VF_LOCK_TO_END_OF_BLOCK(&tower->lock);
     for (int i = 0; i < count; i++)
         flights[i] = join(tower, jobs[i], wait->priority);

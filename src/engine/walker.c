@@ -55,7 +55,7 @@ void vf_walker_free(Walker *walker)
     g_free(walker);
 }
 
-void vf_engine_note_listing(VfEngine *engine, const VfPlace *folder)
+void vf_engine_note_listing(VfEngine *engine, const VfFixture *folder)
 {
     gint64 now = g_get_monotonic_time();
     VF_LOCK_TO_END_OF_BLOCK(&engine->walker->lock);
@@ -74,15 +74,15 @@ static void *work(void *data)
     Walker *walker = engine->walker;
     VF_LOCK_TO_END_OF_BLOCK(&walker->lock);
     while (has_work(walker) && !engine->cancelled) {
-        g_autofree char *path = g_strdup(((VfPlace *)walker->route->pdata[walker->next])->path);
+        g_autofree char *path = g_strdup(((VfFixture *)walker->route->pdata[walker->next])->path);
         walker->next += walker->direction;
         walker->left--;
         unsigned sides = walker->sides;
         g_mutex_unlock(&walker->lock);
-        g_autoptr(VfPlace) fixture = vf_suite_find(engine->suite, path);
+        g_autoptr(VfFixture) fixture = vf_suite_find(engine->suite, path);
         g_auto(VfVerdict) verdict = {0};
         if (fixture && fixture->entry)
-            vf_engine_judge(engine, fixture, sides, &(VfWait){VF_AHEAD}, &verdict);
+            vf_engine_evaluate(engine, fixture, sides, &(VfWait){VF_READAHEAD}, &verdict);
         g_mutex_lock(&walker->lock);
     }
     walker->workers--;
@@ -109,12 +109,12 @@ static bool plan_route(VfEngine *engine, const char *path)
         return true;
     drop_route(walker);
     g_autofree char *scope = find_scope(walker, path);
-    g_autoptr(VfPlace) folder = scope ? vf_suite_find(engine->suite, scope) : NULL;
+    g_autoptr(VfFixture) folder = scope ? vf_suite_find(engine->suite, scope) : NULL;
     if (!folder)
         return false;
-    g_autoptr(VfCensus) census = vf_census_new();
-    vf_suite_walk(engine->suite, folder, census);
-    walker->route = g_ptr_array_ref(census->places);
+    g_autoptr(VfListing) listing = vf_listing_new();
+    vf_suite_walk(engine->suite, folder, listing);
+    walker->route = g_ptr_array_ref(listing->places);
     walker->scope = g_steal_pointer(&scope);
     return true;
 }
@@ -124,7 +124,7 @@ static int position_of(const GPtrArray *route, const char *path)
     int low = 0, high = (int)route->len;
     while (low < high) {
         int middle = low + (high - low) / 2;
-        if (vf_compare_paths(((VfPlace *)route->pdata[middle])->path, path) < 0)
+        if (vf_compare_paths(((VfFixture *)route->pdata[middle])->path, path) < 0)
             low = middle + 1;
         else
             high = middle;
@@ -146,7 +146,7 @@ static void move_window(VfEngine *engine)
         g_thread_unref(g_thread_new("ahead", work, engine));
 }
 
-void vf_engine_note_miss(VfEngine *engine, const VfPlace *fixture, unsigned sides)
+void vf_engine_note_miss(VfEngine *engine, const VfFixture *fixture, unsigned sides)
 {
     Walker *walker = engine->walker;
     VF_LOCK_TO_END_OF_BLOCK(&walker->lock);

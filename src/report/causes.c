@@ -88,7 +88,7 @@ static Cause *cause_of(Grouping *grouping, const VfDifference *difference)
 
 static void add_fixture(Grouping *grouping, const VfRow *row)
 {
-    const VfFindings *findings = row->findings;
+    const VfFailureSummary *findings = row->findings;
     g_autofree Cause **causes = g_new(Cause *, findings->kinds + 1);
     bool is_alone = true;
     for (guint i = 0; i < findings->kinds; i++) {
@@ -132,7 +132,7 @@ static void write_cause(GString *out, const Cause *cause)
     g_string_append_c(out, '\n');
 }
 
-void vf_report_causes(GString *out, const VfTally *tally, guint most)
+void vf_report_causes(GString *out, const VfVerdictTable *tally, guint most)
 {
     g_autoptr(VfArena) arena = vf_arena_new();
     g_autoptr(GHashTable) varieties =
@@ -140,7 +140,7 @@ void vf_report_causes(GString *out, const VfTally *tally, guint most)
     g_autoptr(GHashTable) by_text = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) causes = g_ptr_array_new();
     Grouping grouping = {arena, varieties, by_text, causes};
-    const VfRow *end = tally->rows + tally->census->places->len;
+    const VfRow *end = tally->rows + tally->listing->places->len;
     for (const VfRow *row = tally->rows; row < end; row++)
         for (guint i = 0; row->findings && i < row->findings->kinds; i++)
             note_variety(&grouping, &row->findings->differences[i]);

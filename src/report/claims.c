@@ -2,7 +2,7 @@
 #include "snapshots.h"
 
 typedef struct Claim {
-    const VfPlace *fixture;
+    const VfFixture *fixture;
     VfSide side;
     const char *what;
     const struct Claim *next; /* on the same file */
@@ -10,18 +10,18 @@ typedef struct Claim {
 
 struct VfClaims {
     VfArena *arena;
-    VfCensus *census;
+    VfListing *listing;
     GHashTable *by_file; /* absolute and clean → Claim */
 };
 
-static char *snapshot_file(const VfPlace *fixture, VfSide side)
+static char *snapshot_file(const VfFixture *fixture, VfSide side)
 {
     g_autofree char *path =
         vf_snapshot_path(&fixture->config->sides[side], fixture->local_path, fixture->variant);
     return g_canonicalize_filename(path, fixture->config->folder);
 }
 
-static void add_claim(VfClaims *claims, const char *file, const VfPlace *fixture, VfSide side,
+static void add_claim(VfClaims *claims, const char *file, const VfFixture *fixture, VfSide side,
                       const char *what)
 {
     Claim *claim = VF_NEW(claims->arena, Claim);
@@ -39,15 +39,15 @@ VfClaims *vf_claims_take(VfSuite *suite)
     VfClaims *claims = g_new(VfClaims, 1);
     *claims = (VfClaims){
         .arena = vf_arena_new(),
-        .census = vf_census_new(),
+        .listing = vf_listing_new(),
         .by_file = g_hash_table_new(g_str_hash, g_str_equal),
     };
-    g_autoptr(VfPlace) root = vf_suite_find(suite, "");
-    vf_suite_walk(suite, root, claims->census);
+    g_autoptr(VfFixture) root = vf_suite_find(suite, "");
+    vf_suite_walk(suite, root, claims->listing);
 
-    for (guint i = 0; i < claims->census->places->len; i++) {
-        const VfPlace *fixture = claims->census->places->pdata[i];
-        for (VfSide side = 0; side < VF_SIDES; side++) {
+    for (guint i = 0; i < claims->listing->places->len; i++) {
+        const VfFixture *fixture = claims->listing->places->pdata[i];
+        for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
             if (!fixture->config->sides[side].snapshot)
                 continue;
             g_autofree char *file = snapshot_file(fixture, side);
@@ -62,7 +62,7 @@ VfClaims *vf_claims_take(VfSuite *suite)
 void vf_claims_free(VfClaims *claims)
 {
     g_hash_table_unref(claims->by_file);
-    vf_census_free(claims->census);
+    vf_listing_free(claims->listing);
     vf_arena_free(claims->arena);
     g_free(claims);
 }
@@ -72,7 +72,7 @@ bool vf_is_claimed(const VfClaims *claims, const char *file)
     return g_hash_table_contains(claims->by_file, file);
 }
 
-static bool check_file(const VfClaims *claims, const char *file, const VfPlace *fixture,
+static bool check_file(const VfClaims *claims, const char *file, const VfFixture *fixture,
                        VfSide side, const char *what, GError **error)
 {
     const Claim *rival = g_hash_table_lookup(claims->by_file, file);
@@ -89,7 +89,7 @@ static bool check_file(const VfClaims *claims, const char *file, const VfPlace *
                    path, what, rival->what, rival->fixture->path);
 }
 
-bool vf_claims_check(const VfClaims *claims, const VfPlace *fixture, VfSide side, GError **error)
+bool vf_claims_check(const VfClaims *claims, const VfFixture *fixture, VfSide side, GError **error)
 {
     g_autofree char *file = snapshot_file(fixture, side);
     g_autofree char *notes_file = vf_snapshot_notes_path(file);
@@ -99,5 +99,5 @@ bool vf_claims_check(const VfClaims *claims, const VfPlace *fixture, VfSide side
 
 const GPtrArray *vf_claims_fixtures(const VfClaims *claims)
 {
-    return claims->census->places;
+    return claims->listing->places;
 }

@@ -19,7 +19,8 @@ static void write_stderr(GString *out, G_GNUC_UNUSED const VfEngine *engine,
     g_string_append_len(out, errors->str, errors->len);
 }
 
-static void write_causes(GString *out, G_GNUC_UNUSED const VfEngine *engine, const VfTally *tally)
+static void write_causes(GString *out, G_GNUC_UNUSED const VfEngine *engine,
+                         const VfVerdictTable *tally)
 {
     vf_report_causes(out, tally, G_MAXUINT);
 }
@@ -46,12 +47,12 @@ static const VfFile FOLDER_FILES[] = {
     {0},
 };
 
-const VfFile *vf_files_of(const VfPlace *place)
+const VfFile *vf_files_of(const VfFixture *place)
 {
     return place->entry ? FIXTURE_FILES : FOLDER_FILES;
 }
 
-char *vf_file_name(const VfFile *file, const VfPlace *place)
+char *vf_file_name(const VfFile *file, const VfFixture *place)
 {
     return g_strconcat(
         file->sides == VF_BOTH_SIDES ? "" : place->config->sides[vf_only_side(file->sides)].name,
@@ -69,13 +70,13 @@ GString *vf_render_fixture_file(VfEngine *engine, const VfFile *file, VfVerdict 
     return text;
 }
 
-GString *vf_render_folder_file(VfEngine *engine, const VfFile *file, const VfPlace *folder,
+GString *vf_render_folder_file(VfEngine *engine, const VfFile *file, const VfFixture *folder,
                                const VfWait *wait)
 {
-    g_autoptr(VfCensus) census = vf_census_new();
-    vf_suite_walk(vf_engine_suite(engine), folder, census);
-    g_autoptr(VfTally) tally =
-        vf_tally_take(engine, census, &(VfTallyOptions){*wait, file->explains});
+    g_autoptr(VfListing) listing = vf_listing_new();
+    vf_suite_walk(vf_engine_suite(engine), folder, listing);
+    g_autoptr(VfVerdictTable) tally =
+        vf_verdict_table_new(engine, listing, &(VfVerdictTableOptions){*wait, file->explains});
     if (!tally)
         return NULL;
     GString *text = g_string_new(NULL);

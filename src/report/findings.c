@@ -54,7 +54,7 @@ VfList vf_differences_of(VfArena *arena, const VfVerdict *verdict)
         return vf_find_differences(arena, results,
                                    (const char *[]){sides[0].partial, sides[1].partial});
     VfList list = {0};
-    for (int side = 0; side < VF_SIDES; side++) {
+    for (int side = 0; side < VF_SIDE_COUNT; side++) {
         if (verdict->status == VF_STATUS_ERROR && results[side]->outcome == VF_FAILED)
             add_phrase(arena, &list, failure_phrase(arena, verdict, side));
         if (verdict->status != VF_STATUS_PARTIAL || !verdict->answers[side].partial)
@@ -77,7 +77,7 @@ static VfHashText fingerprint_of(VfArena *arena, const VfVerdict *verdict)
     if (verdict->status == VF_STATUS_DIFFER)
         vf_write_differences(&(VfJsonWriter){.out = text, .compact = true},
                              (const GString *[]){results[0]->text, results[1]->text});
-    for (int side = 0; side < VF_SIDES && verdict->status != VF_STATUS_DIFFER; side++) {
+    for (int side = 0; side < VF_SIDE_COUNT && verdict->status != VF_STATUS_DIFFER; side++) {
         const VfResult *result = results[side];
         if (result->outcome == VF_FAILED) {
             VfCrash crash = result->cache_policy == VF_CACHEABLE_IN_MEMORY
@@ -123,7 +123,7 @@ static GString *work_out(const VfVerdict *verdict)
     return packed;
 }
 
-static VfFindings *unpack(GString *packed)
+static VfFailureSummary *unpack(GString *packed)
 {
     g_autoptr(GPtrArray) list = g_ptr_array_new();
     for (char *at = packed->str; at < packed->str + packed->len; at += strlen(at) + 1)
@@ -132,9 +132,9 @@ static VfFindings *unpack(GString *packed)
         g_ptr_array_add(list, "");
     char **field = (char **)list->pdata;
     guint kinds = (list->len - HEAD_FIELDS) / FIELDS;
-    VfFindings *findings = g_malloc(sizeof *findings + kinds * sizeof(VfDifference));
+    VfFailureSummary *findings = g_malloc(sizeof *findings + kinds * sizeof(VfDifference));
     *findings =
-        (VfFindings){packed, field[0], field[1], g_ascii_strtoull(field[2], NULL, 10), kinds};
+        (VfFailureSummary){packed, field[0], field[1], g_ascii_strtoull(field[2], NULL, 10), kinds};
     field += HEAD_FIELDS;
     for (guint i = 0; i < kinds; i++, field += FIELDS)
         findings->differences[i] =
@@ -146,7 +146,7 @@ static VfFindings *unpack(GString *packed)
 static bool key_of(const VfVerdict *verdict, VfHash *key)
 {
     *key = vf_hash(ANALYSIS, strlen(ANALYSIS));
-    for (int side = 0; side < VF_SIDES; side++) {
+    for (int side = 0; side < VF_SIDE_COUNT; side++) {
         const VfSideConfig *config = &verdict->fixture->config->sides[side];
         vf_hash_add(key, &verdict->answers[side].entry, offsetof(VfEntry, outcome));
         vf_hash_add_string(key, config->name);
@@ -156,7 +156,7 @@ static bool key_of(const VfVerdict *verdict, VfHash *key)
     return verdict->status != VF_STATUS_ERROR;
 }
 
-VfFindings *vf_findings_of(VfEngine *engine, VfVerdict *verdict, const VfWait *wait)
+VfFailureSummary *vf_failure_summary_of(VfEngine *engine, VfVerdict *verdict, const VfWait *wait)
 {
     VfHash key;
     GString *packed =
@@ -171,7 +171,7 @@ VfFindings *vf_findings_of(VfEngine *engine, VfVerdict *verdict, const VfWait *w
     return unpack(packed);
 }
 
-void vf_findings_free(VfFindings *findings)
+void vf_failure_summary_free(VfFailureSummary *findings)
 {
     vf_string_free(findings->packed);
     g_free(findings);

@@ -36,7 +36,7 @@ const char *vf_hollow_text(VfHollow kind)
 static bool is_unread(const VfVerdict *verdict)
 {
     bool has_running_side = false;
-    for (int side = 0; side < VF_SIDES; side++) {
+    for (int side = 0; side < VF_SIDE_COUNT; side++) {
         if (verdict->fixture->config->sides[side].snapshot)
             continue;
         if (!verdict->answers[side].entry.fixture_unread)
@@ -95,8 +95,8 @@ static void append_stderr(GString *out, const char *side_name, const GString *er
 static char *describe_example(VfEngine *engine, const VfVerdict *verdict)
 {
     g_auto(VfVerdict) copy = *verdict;
-    copy.fixture = vf_place_ref(verdict->fixture);
-    for (int side = 0; side < VF_SIDES; side++)
+    copy.fixture = vf_fixture_ref(verdict->fixture);
+    for (int side = 0; side < VF_SIDE_COUNT; side++)
         if (verdict->answers[side].result)
             copy.answers[side].result = vf_result_ref(verdict->answers[side].result);
 
@@ -106,15 +106,15 @@ static char *describe_example(VfEngine *engine, const VfVerdict *verdict)
 
     const VfWait wait = {.priority = VF_CACHED_ONLY};
     bool is_loaded = vf_engine_load(engine, &copy, VF_WITH_TEXT, &wait);
-    for (int side = 0; is_loaded && side < VF_SIDES; side++)
+    for (int side = 0; is_loaded && side < VF_SIDE_COUNT; side++)
         append_stderr(text, copy.fixture->config->sides[side].name,
                       copy.answers[side].result->errors);
     return g_string_free(text, false);
 }
 
-void vf_tally_count_hollow(VfTally *tally, VfEngine *engine)
+void vf_verdict_table_count_hollow(VfVerdictTable *tally, VfEngine *engine)
 {
-    for (guint i = 0; i < tally->census->places->len; i++) {
+    for (guint i = 0; i < tally->listing->places->len; i++) {
         const VfVerdict *verdict = &tally->rows[i].verdict;
         VfHollow kind = vf_hollow_kind(verdict);
         if (kind == VF_NOT_HOLLOW)
@@ -126,7 +126,7 @@ void vf_tally_count_hollow(VfTally *tally, VfEngine *engine)
     }
 }
 
-void vf_report_hollow(GString *out, const VfTally *tally)
+void vf_report_hollow(GString *out, const VfVerdictTable *tally)
 {
     for (int kind = VF_HOLLOW_UNREAD; kind < VF_HOLLOW_KINDS; kind++)
         if (tally->hollow_counts[kind] > 0)
@@ -135,7 +135,7 @@ void vf_report_hollow(GString *out, const VfTally *tally)
                                    KINDS[kind].hint);
 }
 
-void vf_put_hollow_counts(VfJsonWriter *writer, const VfTally *tally)
+void vf_put_hollow_counts(VfJsonWriter *writer, const VfVerdictTable *tally)
 {
     const guint *counts = tally->hollow_counts;
     if (counts[VF_HOLLOW_UNREAD] == 0 && counts[VF_HOLLOW_BOTH_FAILED] == 0)

@@ -38,7 +38,7 @@ static void write_folder(GString *out, const char *folder, const guint *counts)
 {
     guint total = 0;
     put(g_string_append(out, "<tr><td>"), folder, false);
-    for (int status = 0; status < VF_STATUSES; status++) {
+    for (int status = 0; status < VF_STATUS_COUNT; status++) {
         g_string_append_printf(out, "<td>%u", counts[status]);
         total += status == VF_STATUS_SKIP ? 0 : counts[status];
     }
@@ -49,25 +49,25 @@ static void write_folder(GString *out, const char *folder, const guint *counts)
     g_string_append_c(out, '\n');
 }
 
-static void write_folders(GString *out, const VfTally *tally)
+static void write_folders(GString *out, const VfVerdictTable *tally)
 {
     g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GPtrArray) folders = g_ptr_array_new();
-    for (guint i = 0; i < tally->census->places->len; i++) {
+    for (guint i = 0; i < tally->listing->places->len; i++) {
         g_autofree char *path = vf_fixture_name(tally->rows[i].verdict.fixture);
         for (char *slash; (slash = strrchr(path, '/'));) {
             *slash = '\0';
             if (!g_hash_table_contains(counts, path)) {
                 g_ptr_array_add(folders, g_strdup(path));
                 g_hash_table_insert(counts, folders->pdata[folders->len - 1],
-                                    g_new0(guint, VF_STATUSES));
+                                    g_new0(guint, VF_STATUS_COUNT));
             }
             ((guint *)g_hash_table_lookup(counts, path))[tally->rows[i].verdict.status]++;
         }
     }
     g_ptr_array_sort(folders, vf_text_compare);
     g_string_append(out, "<h2>Folders</h2>\n<table>\n<tr><th>folder");
-    for (int status = 0; status < VF_STATUSES; status++)
+    for (int status = 0; status < VF_STATUS_COUNT; status++)
         g_string_append_printf(out, "<th>%s", vf_status_name(status));
     write_folder(g_string_append(out, "<th>pass rate\n"), "(all)", tally->counts);
     for (guint i = 0; i < folders->len; i++)
@@ -78,7 +78,7 @@ static void write_folders(GString *out, const VfTally *tally)
 /* The file and line of the first difference, or else the entry. */
 static char *source_of(const VfRow *row, guint64 *line)
 {
-    const VfPlace *fixture = row->verdict.fixture;
+    const VfFixture *fixture = row->verdict.fixture;
     const char *position =
         row->findings && row->findings->kinds ? row->findings->differences[0].position : "";
     g_autoptr(GPtrArray) files = vf_fixture_files(fixture);
@@ -146,10 +146,10 @@ static void write_diff(GString *out, VfEngine *engine, const VfRow *row)
     }
 }
 
-static void write_fixture(GString *out, const VfCheckup *checkup, guint index)
+static void write_fixture(GString *out, const VfCheckReport *checkup, guint index)
 {
     const VfRow *row = &checkup->tally->rows[index];
-    const char *remark = vf_checkup_remark(checkup, index);
+    const char *remark = vf_check_report_remark(checkup, index);
     if (row->verdict.status == VF_STATUS_AGREE && !remark)
         return;
     g_string_append_printf(out, "<details><summary><b>%s</b> ",
@@ -163,17 +163,18 @@ static void write_fixture(GString *out, const VfCheckup *checkup, guint index)
     g_string_append(out, "</pre></div></details>\n");
 }
 
-static void write_fixtures(GString *out, const VfCheckup *checkup, bool failing, const char *title)
+static void write_fixtures(GString *out, const VfCheckReport *checkup, bool failing,
+                           const char *title)
 {
     g_autoptr(GString) fixtures = g_string_new(NULL);
-    for (guint i = 0; i < checkup->tally->census->places->len; i++)
-        if (vf_checkup_fails(checkup, i) == failing)
+    for (guint i = 0; i < checkup->tally->listing->places->len; i++)
+        if (vf_check_report_fails(checkup, i) == failing)
             write_fixture(fixtures, checkup, i);
     if (fixtures->len)
         g_string_append_printf(out, "<h2>%s</h2>\n%s", title, fixtures->str);
 }
 
-void vf_report_html(GString *out, const VfCheckup *checkup)
+void vf_report_html(GString *out, const VfCheckReport *checkup)
 {
     g_autoptr(GString) summary = g_string_new(NULL);
     g_autoptr(GString) causes = g_string_new(NULL);
@@ -189,6 +190,6 @@ void vf_report_html(GString *out, const VfCheckup *checkup)
         g_string_append(out, "<h2>Left behind</h2>\n");
     for (guint i = 0; i < checkup->leftovers->len; i++)
         put(g_string_append(out, "<p><b>gone</b> "),
-            ((VfLeftover *)checkup->leftovers->pdata[i])->fixture, false);
+            ((VfStaleEntry *)checkup->leftovers->pdata[i])->fixture, false);
     g_string_append(out, "\n</html>\n");
 }

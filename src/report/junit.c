@@ -20,7 +20,7 @@ void vf_append_markup_diff(GString *out, VfEngine *engine, const VfRow *row)
     g_autoptr(GString) diff = g_string_new(NULL);
     if (vf_engine_load(engine, verdict, VF_WITH_TEXT, &wait))
         vf_report_diff(diff, verdict);
-    vf_verdict_lighten(verdict);
+    vf_verdict_unload(verdict);
     vf_append_markup(out, diff->str, MIN(diff->len, LONGEST_DIFF), true);
     if (diff->len > LONGEST_DIFF)
         g_string_append_printf(out, "\n[%zu more bytes]\n", diff->len - LONGEST_DIFF);
@@ -53,14 +53,15 @@ static void open_case(GString *out, const char *path, Ending ending, const char 
     put_attribute(out, "message", message);
 }
 
-static Ending write_case(GString *out, const VfCheckup *checkup, guint index)
+static Ending write_case(GString *out, const VfCheckReport *checkup, guint index)
 {
     const VfRow *row = &checkup->tally->rows[index];
     VfStatus status = row->verdict.status;
-    Ending ending = vf_checkup_fails(checkup, index) ? (status == VF_STATUS_ERROR ? BROKEN : FAILED)
-                    : status == VF_STATUS_AGREE      ? PASSED
-                                                     : SKIPPED;
-    const char *remark = vf_checkup_remark(checkup, index);
+    Ending ending = vf_check_report_fails(checkup, index)
+                        ? (status == VF_STATUS_ERROR ? BROKEN : FAILED)
+                    : status == VF_STATUS_AGREE ? PASSED
+                                                : SKIPPED;
+    const char *remark = vf_check_report_remark(checkup, index);
     g_autofree char *cause = !row->reason && row->findings && row->findings->kinds
                                  ? vf_difference_text(row->findings->differences)
                                  : g_strdup(row->reason);
@@ -76,14 +77,14 @@ static Ending write_case(GString *out, const VfCheckup *checkup, guint index)
     return ending;
 }
 
-void vf_report_junit(GString *out, const VfCheckup *checkup)
+void vf_report_junit(GString *out, const VfCheckReport *checkup)
 {
     g_autoptr(GString) cases = g_string_new(NULL);
     guint counts[ENDINGS] = {0};
-    for (guint i = 0; i < checkup->tally->census->places->len; i++)
+    for (guint i = 0; i < checkup->tally->listing->places->len; i++)
         counts[write_case(cases, checkup, i)]++;
     for (guint i = 0; i < checkup->leftovers->len; i++) {
-        const VfLeftover *leftover = checkup->leftovers->pdata[i];
+        const VfStaleEntry *leftover = checkup->leftovers->pdata[i];
         if (!leftover->name)
             continue;
         open_case(cases, leftover->fixture, FAILED, "a known failure whose fixture is gone");

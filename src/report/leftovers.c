@@ -7,7 +7,7 @@
 
 static void free_leftover(void *data)
 {
-    VfLeftover *leftover = data;
+    VfStaleEntry *leftover = data;
     g_free(leftover->fixture);
     g_free(leftover->name);
     g_free(leftover->snapshot);
@@ -15,15 +15,15 @@ static void free_leftover(void *data)
     g_free(leftover);
 }
 
-VfLeftover *vf_add_leftover_if_gone(VfSuite *suite, const VfConfig *config, const char *name,
-                                    GPtrArray *leftovers)
+VfStaleEntry *vf_add_leftover_if_gone(VfSuite *suite, const VfConfig *config, const char *name,
+                                      GPtrArray *leftovers)
 {
     g_autofree char *source = g_canonicalize_filename(name, config->folder);
     const char *path = vf_path_below(source, vf_suite_root(suite));
     if (!path)
         return NULL;
 
-    g_autoptr(VfPlace) place = vf_suite_find(suite, path);
+    g_autoptr(VfFixture) place = vf_suite_find(suite, path);
     if (place && place->entry && g_str_equal(place->config->folder, config->folder))
         return NULL;
 
@@ -31,27 +31,28 @@ VfLeftover *vf_add_leftover_if_gone(VfSuite *suite, const VfConfig *config, cons
     if (access(source, F_OK) != 0 && errno == EACCES)
         return NULL;
 
-    VfLeftover *leftover = g_new(VfLeftover, 1);
-    *leftover = (VfLeftover){.config = config, .fixture = g_strdup(path)};
+    VfStaleEntry *leftover = g_new(VfStaleEntry, 1);
+    *leftover = (VfStaleEntry){.config = config, .fixture = g_strdup(path)};
     g_ptr_array_add(leftovers, leftover);
     return leftover;
 }
 
 static int by_fixture(const void *a, const void *b)
 {
-    return strcmp((*(VfLeftover *const *)a)->fixture, (*(VfLeftover *const *)b)->fixture);
+    return strcmp((*(VfStaleEntry *const *)a)->fixture, (*(VfStaleEntry *const *)b)->fixture);
 }
 
-GPtrArray *vf_find_leftovers(VfEngine *engine, const VfRatchet *ratchet, const VfCensus *census)
+GPtrArray *vf_find_leftovers(VfEngine *engine, const VfKnownFailures *ratchet,
+                             const VfListing *listing)
 {
     VfSuite *suite = vf_engine_suite(engine);
     GPtrArray *leftovers = g_ptr_array_new_with_free_func(free_leftover);
 
-    for (guint i = 0; i < census->configs->len; i++) {
-        const VfConfig *config = census->configs->pdata[i];
-        g_autoptr(GPtrArray) names = vf_ratchet_names(ratchet, config);
+    for (guint i = 0; i < listing->configs->len; i++) {
+        const VfConfig *config = listing->configs->pdata[i];
+        g_autoptr(GPtrArray) names = vf_known_failures_names(ratchet, config);
         for (guint j = 0; j < names->len; j++) {
-            VfLeftover *leftover =
+            VfStaleEntry *leftover =
                 vf_add_leftover_if_gone(suite, config, names->pdata[j], leftovers);
             if (leftover)
                 leftover->name = g_strdup(names->pdata[j]);
@@ -70,10 +71,10 @@ static bool remove_file(const char *file, GError **error)
     return true;
 }
 
-bool vf_remove_leftover(VfRatchet *ratchet, const VfLeftover *leftover, GError **error)
+bool vf_remove_leftover(VfKnownFailures *ratchet, const VfStaleEntry *leftover, GError **error)
 {
     if (leftover->name) {
-        vf_ratchet_forget(ratchet, leftover->config, leftover->name);
+        vf_known_failures_forget(ratchet, leftover->config, leftover->name);
         return true;
     }
 

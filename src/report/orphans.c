@@ -9,7 +9,7 @@ typedef struct {
     const VfConfig *config;
     VfSide side;
     GPtrArray *leftovers;
-    GHashTable *found;    /* file → VfLeftover */
+    GHashTable *found;    /* file → VfStaleEntry */
     VfClaims *claims;     /* NULL until needed, as is the next */
     GHashTable *outlines; /* of the side's snapshots that are in use */
 } Search;
@@ -30,7 +30,7 @@ static bool is_fixture(const Search *search, const char *local_path)
 {
     g_autofree char *source = g_canonicalize_filename(local_path, search->config->folder);
     const char *path = vf_path_below(source, vf_suite_root(search->suite));
-    g_autoptr(VfPlace) place = path ? vf_suite_find(search->suite, path) : NULL;
+    g_autoptr(VfFixture) place = path ? vf_suite_find(search->suite, path) : NULL;
     return place && (place->entry || place->forked_entry);
 }
 
@@ -91,7 +91,7 @@ static bool is_on_disk(const Search *search, const VfSnapshotOwner *owner)
 static bool either_side_uses(const Search *search, const char *path)
 {
     const VfConfig *config = search->config;
-    for (const VfSideConfig *side = config->sides; side < config->sides + VF_SIDES; side++) {
+    for (const VfSideConfig *side = config->sides; side < config->sides + VF_SIDE_COUNT; side++) {
         if (!side->snapshot)
             continue;
         g_autoptr(GPtrArray) owners = vf_snapshot_owners(config, side, path, false);
@@ -119,7 +119,7 @@ static GHashTable *read_outlines(Search *search)
     GHashTable *outlines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const GPtrArray *fixtures = vf_claims_fixtures(claims_of(search));
     for (guint i = 0; i < fixtures->len; i++) {
-        const VfPlace *fixture = fixtures->pdata[i];
+        const VfFixture *fixture = fixtures->pdata[i];
         if (fixture->config != search->config)
             continue;
 
@@ -174,7 +174,7 @@ static bool has_telling_name(const Search *search, const VfSnapshotOwner *owner,
 }
 
 /* Fills in which of the two files are ours to remove. */
-static void weigh_evidence(Search *search, const VfSnapshotOwner *owner, VfLeftover *leftover)
+static void weigh_evidence(Search *search, const VfSnapshotOwner *owner, VfStaleEntry *leftover)
 {
     g_autoptr(VfArena) arena = vf_arena_new();
     Inspection snapshot =
@@ -221,7 +221,7 @@ static void consider_file(Search *search, const char *path)
         return;
 
     /* It may fit the patterns of both sides, and be surely ours by the second alone. */
-    VfLeftover *earlier = g_hash_table_lookup(search->found, file);
+    VfStaleEntry *earlier = g_hash_table_lookup(search->found, file);
     if (earlier && earlier->doubt) {
         earlier->doubt = NULL;
         weigh_evidence(search, owner, earlier);
@@ -230,7 +230,7 @@ static void consider_file(Search *search, const char *path)
         return;
 
     g_autofree char *name = vf_path_join(owner->fixture, owner->variant ? owner->variant : "");
-    VfLeftover *leftover =
+    VfStaleEntry *leftover =
         vf_add_leftover_if_gone(search->suite, search->config, name, search->leftovers);
     if (!leftover)
         return;
@@ -270,7 +270,7 @@ void vf_find_orphans(VfSuite *suite, const VfConfig *config, GPtrArray *leftover
 {
     g_autoptr(GHashTable) found = g_hash_table_new(g_str_hash, g_str_equal);
     Search search = {.suite = suite, .config = config, .leftovers = leftovers, .found = found};
-    for (search.side = 0; search.side < VF_SIDES; search.side++) {
+    for (search.side = 0; search.side < VF_SIDE_COUNT; search.side++) {
         if (!side_config(&search)->snapshot)
             continue;
         g_autofree char *start = vf_snapshot_folder(side_config(&search));

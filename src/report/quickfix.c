@@ -18,7 +18,7 @@ static int numbers_at_end(const char *position)
 
 static void write_line(GString *out, const VfVerdict *verdict, const VfDifference *difference)
 {
-    const VfPlace *fixture = verdict->fixture;
+    const VfFixture *fixture = verdict->fixture;
     const char *position = *difference->position ? difference->position : fixture->entry;
     g_autofree char *absolute = g_canonicalize_filename(position, fixture->config->folder);
     g_autofree char *text = vf_difference_text(difference);
@@ -47,9 +47,10 @@ void vf_write_quickfix(GString *out, G_GNUC_UNUSED const VfEngine *engine, const
     }
 }
 
-void vf_report_quickfix(GString *out, G_GNUC_UNUSED const VfEngine *engine, const VfTally *tally)
+void vf_report_quickfix(GString *out, G_GNUC_UNUSED const VfEngine *engine,
+                        const VfVerdictTable *tally)
 {
-    for (const VfRow *row = tally->rows; row < tally->rows + tally->census->places->len; row++)
+    for (const VfRow *row = tally->rows; row < tally->rows + tally->listing->places->len; row++)
         if (row->findings && row->findings->kinds)
             write_line(out, &row->verdict, &row->findings->differences[0]);
 }

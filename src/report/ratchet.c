@@ -25,12 +25,12 @@ typedef struct {
     int lock;
 } List;
 
-struct VfRatchet {
+struct VfKnownFailures {
     VfArena *arena;
     GHashTable *lists; /* a config's folder → List */
 };
 
-char *vf_local_name(const VfPlace *fixture)
+char *vf_local_name(const VfFixture *fixture)
 {
     return vf_path_join(fixture->local_path, fixture->variant ? fixture->variant : "");
 }
@@ -60,10 +60,10 @@ static bool parse_entry(VfArena *arena, List *list, char *line, GError **error)
     const char *name = take_name(arena, &line), *status = take_word(&line);
     Known *known = VF_NEW(arena, Known);
     known->fingerprint = take_word(&line);
-    while (known->status < VF_STATUSES && !g_str_equal(status, vf_status_name(known->status)))
+    while (known->status < VF_STATUS_COUNT && !g_str_equal(status, vf_status_name(known->status)))
         known->status++;
     guint64 count;
-    if (!name || known->status == VF_STATUSES || !vf_status_fails(known->status) ||
+    if (!name || known->status == VF_STATUS_COUNT || !vf_status_fails(known->status) ||
         !g_ascii_string_to_unsigned(take_word(&line), 10, 0, G_MAXUINT, &count, NULL))
         return vf_fail(error, "expected 'FIXTURE STATUS FINGERPRINT COUNT'");
     known->count = count;
@@ -100,13 +100,13 @@ static void close_list(void *list)
     vf_close_fd(&((List *)list)->lock);
 }
 
-VfRatchet *vf_ratchet_open(const VfCensus *census, bool for_writing, GError **error)
+VfKnownFailures *vf_known_failures_open(const VfListing *listing, bool for_writing, GError **error)
 {
-    g_autoptr(VfRatchet) ratchet = g_new0(VfRatchet, 1);
-    *ratchet = (VfRatchet){vf_arena_new(),
-                           g_hash_table_new_full(g_str_hash, g_str_equal, NULL, close_list)};
-    for (guint i = 0; i < census->configs->len; i++) {
-        const char *folder = ((VfConfig *)census->configs->pdata[i])->folder;
+    g_autoptr(VfKnownFailures) ratchet = g_new0(VfKnownFailures, 1);
+    *ratchet = (VfKnownFailures){vf_arena_new(),
+                                 g_hash_table_new_full(g_str_hash, g_str_equal, NULL, close_list)};
+    for (guint i = 0; i < listing->configs->len; i++) {
+        const char *folder = ((VfConfig *)listing->configs->pdata[i])->folder;
         if (g_hash_table_contains(ratchet->lists, folder))
             continue;
         List *list = VF_NEW(ratchet->arena, List);
@@ -122,19 +122,19 @@ VfRatchet *vf_ratchet_open(const VfCensus *census, bool for_writing, GError **er
     return g_steal_pointer(&ratchet);
 }
 
-void vf_ratchet_free(VfRatchet *ratchet)
+void vf_known_failures_free(VfKnownFailures *ratchet)
 {
     g_hash_table_unref(ratchet->lists);
     vf_arena_free(ratchet->arena);
     g_free(ratchet);
 }
 
-static List *list_of(const VfRatchet *ratchet, const VfConfig *config)
+static List *list_of(const VfKnownFailures *ratchet, const VfConfig *config)
 {
     return g_hash_table_lookup(ratchet->lists, config->folder);
 }
 
-VfStanding vf_ratchet_standing(const VfRatchet *ratchet, const VfRow *row)
+VfBaselineStatus vf_known_failures_status(const VfKnownFailures *ratchet, const VfRow *row)
 {
     const List *list = list_of(ratchet, row->verdict.fixture->config);
     VfStatus status = row->verdict.status;
@@ -160,23 +160,23 @@ static const char *const STANDINGS[][2] = {
     [VF_FIXED] = {"fixed", "a known failure that now agrees"},
 };
 
-const char *vf_standing_name(VfStanding standing)
+const char *vf_baseline_status_name(VfBaselineStatus standing)
 {
     return STANDINGS[standing][0];
 }
 
-const char *vf_standing_text(VfStanding standing)
+const char *vf_baseline_status_text(VfBaselineStatus standing)
 {
     return STANDINGS[standing][1];
 }
 
-void vf_ratchet_forget(VfRatchet *ratchet, const VfConfig *config, const char *name)
+void vf_known_failures_forget(VfKnownFailures *ratchet, const VfConfig *config, const char *name)
 {
     List *list = list_of(ratchet, config);
     list->is_due |= g_hash_table_remove(list->entries, name);
 }
 
-void vf_ratchet_record(VfRatchet *ratchet, const VfRow *row)
+void vf_known_failures_record(VfKnownFailures *ratchet, const VfRow *row)
 {
     const VfConfig *config = row->verdict.fixture->config;
     List *list = list_of(ratchet, config);
@@ -185,7 +185,7 @@ void vf_ratchet_record(VfRatchet *ratchet, const VfRow *row)
     list->is_due |= row->findings ||
                     (!list->exists && !config->sides[0].snapshot && !config->sides[1].snapshot);
     if (!row->findings) {
-        vf_ratchet_forget(ratchet, config, name);
+        vf_known_failures_forget(ratchet, config, name);
         return;
     }
     g_autofree char *cause =
@@ -211,7 +211,7 @@ static GPtrArray *names_in(const List *list)
     return names;
 }
 
-GPtrArray *vf_ratchet_names(const VfRatchet *ratchet, const VfConfig *config)
+GPtrArray *vf_known_failures_names(const VfKnownFailures *ratchet, const VfConfig *config)
 {
     return names_in(list_of(ratchet, config));
 }
@@ -237,7 +237,7 @@ static bool write_list(const List *list, GError **error)
     return vf_replace_file(list->path, text->str, text->len, error);
 }
 
-bool vf_ratchet_save(VfRatchet *ratchet, GError **error)
+bool vf_known_failures_save(VfKnownFailures *ratchet, GError **error)
 {
     GHashTableIter each;
     void *list;
@@ -247,14 +247,14 @@ bool vf_ratchet_save(VfRatchet *ratchet, GError **error)
     return true;
 }
 
-static VfHollow failing_hollow_kind(const VfCheckup *checkup, guint row)
+static VfHollow failing_hollow_kind(const VfCheckReport *checkup, guint row)
 {
     if (!checkup->hollow_fails)
         return VF_NOT_HOLLOW;
     return vf_hollow_kind(&checkup->tally->rows[row].verdict);
 }
 
-const char *vf_checkup_remark(const VfCheckup *checkup, guint row)
+const char *vf_check_report_remark(const VfCheckReport *checkup, guint row)
 {
     if (checkup->is_flaky[row])
         return "flaky";
@@ -262,15 +262,17 @@ const char *vf_checkup_remark(const VfCheckup *checkup, guint row)
     VfHollow hollow = failing_hollow_kind(checkup, row);
     if (hollow != VF_NOT_HOLLOW)
         return vf_hollow_text(hollow);
-    return vf_standing_text(vf_ratchet_standing(checkup->ratchet, &checkup->tally->rows[row]));
+    return vf_baseline_status_text(
+        vf_known_failures_status(checkup->ratchet, &checkup->tally->rows[row]));
 }
 
-bool vf_checkup_fails(const VfCheckup *checkup, guint row)
+bool vf_check_report_fails(const VfCheckReport *checkup, guint row)
 {
     if (failing_hollow_kind(checkup, row) != VF_NOT_HOLLOW)
         return true;
 
-    VfStanding standing = vf_ratchet_standing(checkup->ratchet, &checkup->tally->rows[row]);
+    VfBaselineStatus standing =
+        vf_known_failures_status(checkup->ratchet, &checkup->tally->rows[row]);
     const VfVerdict *verdict = &checkup->tally->rows[row].verdict;
     return (standing != VF_FINE && standing != VF_KNOWN) || checkup->is_flaky[row] ||
            (checkup->skips_fail && verdict->status == VF_STATUS_SKIP &&

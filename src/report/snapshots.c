@@ -187,7 +187,8 @@ static bool write_without_notes(const char *file, const char *notes_path, const 
     return vf_replace_file(file, result->text->str, result->text->len, error);
 }
 
-bool vf_write_snapshot(const VfPlace *fixture, VfSide side, const VfResult *result, GError **error)
+bool vf_write_snapshot(const VfFixture *fixture, VfSide side, const VfResult *result,
+                       GError **error)
 {
     const VfConfig *config = fixture->config;
     g_autofree char *path =

@@ -29,13 +29,13 @@ bool vf_is_text_value(const VfJson *value);
 /* Whether a fixture keeps its snapshot or its notes at this absolute, clean path. */
 bool vf_is_claimed(const VfClaims *claims, const char *file);
 
-/* Every VfPlace of the corpus. */
+/* Every VfFixture of the corpus. */
 const GPtrArray *vf_claims_fixtures(const VfClaims *claims);
 
-/* Adds a VfLeftover for each file that is, or may be, a snapshot that no fixture has any more. */
+/* Adds a VfStaleEntry for each file that is, or may be, a snapshot that no fixture has any more. */
 void vf_find_orphans(VfSuite *suite, const VfConfig *config, GPtrArray *leftovers);
 
 /* Adds a leftover for a name in the config's folder. NULL if that fixture is there, or is outside
  * the corpus and so none of our business. */
-VfLeftover *vf_add_leftover_if_gone(VfSuite *suite, const VfConfig *config, const char *name,
-                                    GPtrArray *leftovers);
+VfStaleEntry *vf_add_leftover_if_gone(VfSuite *suite, const VfConfig *config, const char *name,
+                                      GPtrArray *leftovers);

@@ -9,18 +9,18 @@ static const char *config_place(const VfEngine *engine, const VfConfig *config)
 
 /* A config that governs no fixture, such as the default one above two suites, is not worth naming.
  */
-static GPtrArray *configs_in_use(const VfCensus *census)
+static GPtrArray *configs_in_use(const VfListing *listing)
 {
     GPtrArray *configs = g_ptr_array_new();
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < census->places->len; i++) {
-        const VfConfig *config = ((VfPlace *)census->places->pdata[i])->config;
+    for (guint i = 0; i < listing->places->len; i++) {
+        const VfConfig *config = ((VfFixture *)listing->places->pdata[i])->config;
         if (g_hash_table_add(used, (void *)config))
             g_ptr_array_add(configs, (void *)config);
     }
-    for (guint i = 0; i < census->configs->len; i++) {
-        const VfConfig *config = census->configs->pdata[i];
-        if (!g_hash_table_contains(used, config) && (config->problem || !census->places->len))
+    for (guint i = 0; i < listing->configs->len; i++) {
+        const VfConfig *config = listing->configs->pdata[i];
+        if (!g_hash_table_contains(used, config) && (config->problem || !listing->places->len))
             g_ptr_array_add(configs, (void *)config);
     }
     return configs;
@@ -39,7 +39,7 @@ static void write_config(GString *out, const VfEngine *engine, const VfConfig *c
         vf_append_visible(g_string_append(out, "in "), config_place(engine, config));
         g_string_append(out, ":\n");
     }
-    for (int side = 0; side < (config->problem ? 1 : VF_SIDES); side++) {
+    for (int side = 0; side < (config->problem ? 1 : VF_SIDE_COUNT); side++) {
         g_autofree char *source = vf_side_text(&config->sides[side]);
         g_string_append(out, is_alone ? "" : "  ");
         vf_append_visible(out, config->problem ? "broken config" : config->sides[side].name);
@@ -48,12 +48,12 @@ static void write_config(GString *out, const VfEngine *engine, const VfConfig *c
     }
 }
 
-void vf_report_summary(GString *out, const VfEngine *engine, const VfTally *tally)
+void vf_report_summary(GString *out, const VfEngine *engine, const VfVerdictTable *tally)
 {
-    const VfCensus *census = tally->census;
-    g_autoptr(GPtrArray) configs = configs_in_use(census);
-    for (guint i = 0; i < census->left_out->len; i++) {
-        vf_append_visible(g_string_append(out, "left out "), census->left_out->pdata[i]);
+    const VfListing *listing = tally->listing;
+    g_autoptr(GPtrArray) configs = configs_in_use(listing);
+    for (guint i = 0; i < listing->left_out->len; i++) {
+        vf_append_visible(g_string_append(out, "left out "), listing->left_out->pdata[i]);
         g_string_append_c(out, '\n');
     }
     for (guint i = 0; i < configs->len; i++)
@@ -62,12 +62,12 @@ void vf_report_summary(GString *out, const VfEngine *engine, const VfTally *tall
     vf_report_counts(out, tally);
 }
 
-void vf_report_counts(GString *out, const VfTally *tally)
+void vf_report_counts(GString *out, const VfVerdictTable *tally)
 {
-    const VfCensus *census = tally->census;
-    g_string_append_printf(out, "%u fixture%s", census->places->len,
-                           census->places->len == 1 ? "" : "s");
-    for (int status = 0; status < VF_STATUSES; status++)
+    const VfListing *listing = tally->listing;
+    g_string_append_printf(out, "%u fixture%s", listing->places->len,
+                           listing->places->len == 1 ? "" : "s");
+    for (int status = 0; status < VF_STATUS_COUNT; status++)
         g_string_append_printf(out, "%s %u %s", status ? "," : ":", tally->counts[status],
                                vf_status_name(status));
     g_string_append_c(out, '\n');
@@ -79,7 +79,7 @@ static void put_config(VfJsonWriter *writer, const VfEngine *engine, const VfCon
     vf_json_member(writer, "folder", config_place(engine, config));
     if (config->problem)
         vf_json_member(writer, "problem", config->problem);
-    for (int side = 0; side < VF_SIDES; side++) {
+    for (int side = 0; side < VF_SIDE_COUNT; side++) {
         vf_json_key(writer, side == VF_ORACLE ? "oracle" : "subject");
         vf_json_open(writer, '{');
         vf_json_member(writer, "name", config->sides[side].name);
@@ -92,13 +92,13 @@ static void put_config(VfJsonWriter *writer, const VfEngine *engine, const VfCon
     vf_json_close(writer, '}');
 }
 
-void vf_write_summary_json(GString *out, const VfEngine *engine, const VfTally *tally)
+void vf_write_summary_json(GString *out, const VfEngine *engine, const VfVerdictTable *tally)
 {
     VfJsonWriter writer = {.out = out};
-    g_autoptr(GPtrArray) configs = configs_in_use(tally->census);
+    g_autoptr(GPtrArray) configs = configs_in_use(tally->listing);
     vf_json_open(&writer, '{');
-    vf_json_member_int(&writer, "fixtures", tally->census->places->len);
-    for (int status = 0; status < VF_STATUSES; status++)
+    vf_json_member_int(&writer, "fixtures", tally->listing->places->len);
+    for (int status = 0; status < VF_STATUS_COUNT; status++)
         vf_json_member_int(&writer, vf_status_name(status), tally->counts[status]);
     vf_put_hollow_counts(&writer, tally);
     vf_json_key(&writer, "configs");
@@ -108,15 +108,16 @@ void vf_write_summary_json(GString *out, const VfEngine *engine, const VfTally *
     vf_json_close(&writer, ']');
     vf_json_key(&writer, "left_out");
     vf_json_open(&writer, '[');
-    for (guint i = 0; i < tally->census->left_out->len; i++)
-        vf_json_put_string(&writer, tally->census->left_out->pdata[i]);
+    for (guint i = 0; i < tally->listing->left_out->len; i++)
+        vf_json_put_string(&writer, tally->listing->left_out->pdata[i]);
     vf_json_close(&writer, ']');
     vf_json_close(&writer, '}');
 }
 
-void vf_write_failing(GString *out, G_GNUC_UNUSED const VfEngine *engine, const VfTally *tally)
+void vf_write_failing(GString *out, G_GNUC_UNUSED const VfEngine *engine,
+                      const VfVerdictTable *tally)
 {
-    for (guint i = 0; i < tally->census->places->len; i++) {
+    for (guint i = 0; i < tally->listing->places->len; i++) {
         const VfVerdict *verdict = &tally->rows[i].verdict;
         if (!vf_status_fails(verdict->status))
             continue;

@@ -6,15 +6,15 @@
 /* `lock` guards the tally and the two counts. */
 typedef struct {
     VfEngine *engine;
-    const VfTallyOptions *options;
-    VfTally *tally;
+    const VfVerdictTableOptions *options;
+    VfVerdictTable *tally;
     GMutex lock;
     guint done, passed_on;
 } Count;
 
 static void take_verdict(VfRow *row, VfVerdict *verdict)
 {
-    vf_verdict_lighten(verdict);
+    vf_verdict_unload(verdict);
     row->verdict = *verdict;
     *verdict = (VfVerdict){0};
 }
@@ -22,7 +22,7 @@ static void take_verdict(VfRow *row, VfVerdict *verdict)
 bool vf_row_explain(VfRow *row, VfEngine *engine, VfVerdict *verdict, const VfWait *wait)
 {
     if (vf_status_fails(verdict->status) &&
-        !(row->findings = vf_findings_of(engine, verdict, wait)) &&
+        !(row->findings = vf_failure_summary_of(engine, verdict, wait)) &&
         !vf_engine_load(engine, verdict, VF_WITH_TEXT, wait))
         return false;
     if (row->findings) {
@@ -46,14 +46,14 @@ void vf_row_clear(VfRow *row)
 {
     vf_verdict_clear(&row->verdict);
     g_clear_pointer(&row->reason, g_free);
-    g_clear_pointer(&row->findings, vf_findings_free);
+    g_clear_pointer(&row->findings, vf_failure_summary_free);
 }
 
 static bool pass_on_rows(Count *count)
 {
-    const VfTallyOptions *options = count->options;
+    const VfVerdictTableOptions *options = count->options;
     VfRow *rows = count->tally->rows;
-    while (options->on_row && count->passed_on < count->tally->census->places->len &&
+    while (options->on_row && count->passed_on < count->tally->listing->places->len &&
            rows[count->passed_on].verdict.fixture)
         if (!options->on_row(&rows[count->passed_on++], options->data))
             return false;
@@ -77,22 +77,23 @@ static bool add_row(guint index, VfVerdict *verdict, void *data)
     return pass_on_rows(count);
 }
 
-VfTally *vf_tally_take(VfEngine *engine, const VfCensus *census, const VfTallyOptions *options)
+VfVerdictTable *vf_verdict_table_new(VfEngine *engine, const VfListing *listing,
+                                     const VfVerdictTableOptions *options)
 {
-    g_autoptr(VfTally) tally = g_new0(VfTally, 1);
-    tally->census = census;
-    tally->rows = g_new0(VfRow, census->places->len);
+    g_autoptr(VfVerdictTable) tally = g_new0(VfVerdictTable, 1);
+    tally->listing = listing;
+    tally->rows = g_new0(VfRow, listing->places->len);
     Count count = {engine, options, tally};
-    if (!vf_engine_survey(engine, census->places, &options->wait, add_row, &count))
+    if (!vf_engine_for_each_verdict(engine, listing->places, &options->wait, add_row, &count))
         return NULL;
 
-    vf_tally_count_hollow(tally, engine);
+    vf_verdict_table_count_hollow(tally, engine);
     return g_steal_pointer(&tally);
 }
 
-void vf_tally_free(VfTally *tally)
+void vf_verdict_table_free(VfVerdictTable *tally)
 {
-    for (guint i = 0; i < tally->census->places->len; i++)
+    for (guint i = 0; i < tally->listing->places->len; i++)
         vf_row_clear(&tally->rows[i]);
     for (int kind = 0; kind < VF_HOLLOW_KINDS; kind++)
         g_free(tally->hollow_examples[kind]);

@@ -34,7 +34,7 @@ static char *common_reason(const VfVerdict *verdict)
 char *vf_report_reason(const VfVerdict *verdict)
 {
     char *whole = common_reason(verdict);
-    for (int side = 0, last = whole ? 0 : VF_SIDES; side < last; side++) {
+    for (int side = 0, last = whole ? 0 : VF_SIDE_COUNT; side < last; side++) {
         if (!is_to_blame(verdict, side))
             continue;
         g_autofree char *before = whole;
@@ -72,8 +72,8 @@ static void write_failure(GString *out, const VfVerdict *verdict, VfSide side)
 static void write_other_versions(GString *out, const VfVerdict *verdict)
 {
     g_autoptr(VfArena) arena = vf_arena_new();
-    const VfJson *meta[VF_SIDES];
-    for (int side = 0; side < VF_SIDES; side++) {
+    const VfJson *meta[VF_SIDE_COUNT];
+    for (int side = 0; side < VF_SIDE_COUNT; side++) {
         const GString *notes = verdict->answers[side].result->notes;
         meta[side] = strstr(notes->str, "\"meta\"")
                          ? vf_json_get(vf_json_parse(arena, notes->str, notes->len, NULL), "meta")
@@ -108,7 +108,7 @@ void vf_report_diff(GString *out, const VfVerdict *verdict)
     g_autofree char *common = common_reason(verdict);
     if (common)
         write_reason(out, verdict->status, common);
-    for (int side = 0; side < VF_SIDES && !common; side++) {
+    for (int side = 0; side < VF_SIDE_COUNT && !common; side++) {
         if (!is_to_blame(verdict, side))
             continue;
         g_autofree char *reason = side_reason(verdict, side);
@@ -155,7 +155,7 @@ void vf_write_diff_json(GString *out, G_GNUC_UNUSED const VfEngine *engine,
     vf_json_close(&writer, '}');
 }
 
-char *vf_fixture_name(const VfPlace *fixture)
+char *vf_fixture_name(const VfFixture *fixture)
 {
     return g_strndup(fixture->path,
                      strlen(fixture->path) - (fixture->variant ? strlen(fixture->variant) + 1 : 0));

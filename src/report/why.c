@@ -51,13 +51,13 @@ static void write_side(GString *out, const VfEngine *engine, const VfSideConfig 
         g_string_append_c(out, '\n');
         return;
     }
-    if (!result->cause)
+    if (!result->run_reason)
         vf_append_visible(g_string_append(out, ": did not run: "),
                           result->reason ? result->reason : "");
     else
         vf_append_visible(g_string_append(out, answer->ran ? ": ran, because "
                                                            : ": cached; it was computed because "),
-                          result->cause);
+                          result->run_reason);
     vf_append_visible(g_string_append(out, "\n  command: "), config->command);
     g_string_append_c(out, '\n');
     if (!result->inputs[VF_OWN_FILES]->len)
@@ -67,11 +67,11 @@ static void write_side(GString *out, const VfEngine *engine, const VfSideConfig 
         g_string_append(out, "  This result is not stored, so the side will run again.\n");
     write_inputs(out, engine, "depends on", result->inputs, VF_PROJECT_INPUTS);
     write_inputs(out, engine, result->observed ? "and was seen to use" : "and on",
-                 result->inputs + VF_PROJECT_INPUTS, VF_INPUT_GROUPS - VF_PROJECT_INPUTS);
+                 result->inputs + VF_PROJECT_INPUTS, VF_INPUT_GROUP_COUNT - VF_PROJECT_INPUTS);
 }
 
 void vf_report_why(GString *out, const VfEngine *engine, const VfVerdict *verdict)
 {
-    for (int side = 0; side < VF_SIDES; side++)
+    for (int side = 0; side < VF_SIDE_COUNT; side++)
         write_side(out, engine, &verdict->fixture->config->sides[side], &verdict->answers[side]);
 }

@@ -17,21 +17,21 @@ void vf_append_markup(GString *out, const char *bytes, size_t length, bool multi
 void vf_append_markup_diff(GString *out, VfEngine *engine, const VfRow *row);
 
 /* The name of a fixture in its config's list of known failures. */
-char *vf_local_name(const VfPlace *fixture);
+char *vf_local_name(const VfFixture *fixture);
 
 /* The names in a config's list. */
-GPtrArray *vf_ratchet_names(const VfRatchet *ratchet, const VfConfig *config);
-void vf_ratchet_forget(VfRatchet *ratchet, const VfConfig *config, const char *name);
+GPtrArray *vf_known_failures_names(const VfKnownFailures *ratchet, const VfConfig *config);
+void vf_known_failures_forget(VfKnownFailures *ratchet, const VfConfig *config, const char *name);
 
 /* Fills in the hollow counts and examples of a tally that has all its rows. */
-void vf_tally_count_hollow(VfTally *tally, VfEngine *engine);
-void vf_put_hollow_counts(VfJsonWriter *writer, const VfTally *tally);
+void vf_verdict_table_count_hollow(VfVerdictTable *tally, VfEngine *engine);
+void vf_put_hollow_counts(VfJsonWriter *writer, const VfVerdictTable *tally);
 
 /* What JUnit and HTML say of a row beside its status, or NULL. */
-const char *vf_checkup_remark(const VfCheckup *checkup, guint row);
+const char *vf_check_report_remark(const VfCheckReport *checkup, guint row);
 
-void vf_write_summary_json(GString *out, const VfEngine *engine, const VfTally *tally);
-void vf_write_failing(GString *out, const VfEngine *engine, const VfTally *tally);
+void vf_write_summary_json(GString *out, const VfEngine *engine, const VfVerdictTable *tally);
+void vf_write_failing(GString *out, const VfEngine *engine, const VfVerdictTable *tally);
 
 /* The side of a verdict that was asked for one. */
 static inline VfSide vf_only_side(unsigned sides)

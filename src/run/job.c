@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-VfSource vf_source_read(VfRunner *runner, const VfPlace *fixture)
+VfSource vf_source_read(VfRunner *runner, const VfFixture *fixture)
 {
     VfSource source = {.files = vf_inputs_new(), .read_at = vf_tracer_now(runner->tracer)};
     g_autoptr(GPtrArray) paths = vf_fixture_files(fixture);
@@ -28,9 +28,9 @@ void vf_source_clear(VfSource *source)
     g_clear_pointer(&source->files, g_ptr_array_unref);
 }
 
-VfJob vf_job_plan(VfRunner *runner, const VfPlace *fixture, VfSide side, const VfSource *source)
+VfJob vf_job_plan(VfRunner *runner, const VfFixture *fixture, VfSide side, const VfSource *source)
 {
-    VfJob job = {vf_place_ref(fixture), side, *source, vf_tool_get(runner, fixture, side),
+    VfJob job = {vf_fixture_ref(fixture), side, *source, vf_tool_get(runner, fixture, side),
                  source->state};
     g_ptr_array_ref(source->files);
     vf_hash_add(&job.key, &job.tool->key, sizeof job.tool->key);
@@ -44,7 +44,7 @@ VfJob vf_job_plan(VfRunner *runner, const VfPlace *fixture, VfSide side, const V
 
 VfJob vf_job_copy(const VfJob *job)
 {
-    vf_place_ref(job->fixture);
+    vf_fixture_ref(job->fixture);
     g_ptr_array_ref(job->source.files);
     g_atomic_rc_box_acquire(job->tool);
     return *job;
@@ -52,7 +52,7 @@ VfJob vf_job_copy(const VfJob *job)
 
 void vf_job_clear(VfJob *job)
 {
-    g_clear_pointer(&job->fixture, vf_place_unref);
+    g_clear_pointer(&job->fixture, vf_fixture_unref);
     g_clear_pointer(&job->tool, vf_tool_unref);
     vf_source_clear(&job->source);
 }

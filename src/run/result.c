@@ -8,7 +8,7 @@ VfResult *vf_result_new(void)
     result->text = g_string_new(NULL);
     result->errors = g_string_new(NULL);
     result->notes = g_string_new(NULL);
-    for (int group = 0; group < VF_INPUT_GROUPS; group++)
+    for (int group = 0; group < VF_INPUT_GROUP_COUNT; group++)
         result->inputs[group] = vf_inputs_new();
     return result;
 }
@@ -60,13 +60,13 @@ static void clear_result(void *data)
     VfResult *result = data;
     g_free(result->reason);
     g_free(result->partial);
-    g_free(result->cause);
+    g_free(result->run_reason);
     g_free(result->remarks);
     g_free(result->changed_input);
     vf_string_free(result->text);
     vf_string_free(result->errors);
     vf_string_free(result->notes);
-    for (int group = 0; group < VF_INPUT_GROUPS; group++)
+    for (int group = 0; group < VF_INPUT_GROUP_COUNT; group++)
         g_ptr_array_unref(result->inputs[group]);
 }
 

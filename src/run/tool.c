@@ -72,7 +72,7 @@ static void add_variables(const VfRunner *runner, VfTool *tool)
     }
 }
 
-static VfTool *make_tool(VfRunner *runner, const VfPlace *fixture, VfSide side)
+static VfTool *make_tool(VfRunner *runner, const VfFixture *fixture, VfSide side)
 {
     const VfSideConfig *config = &fixture->config->sides[side];
     const char *work = fixture->config->folder;
@@ -109,7 +109,7 @@ static VfTool *recall_tool(VfRunner *runner, const VfSideConfig *config)
                                                                      : NULL;
 }
 
-VfTool *vf_tool_get(VfRunner *runner, const VfPlace *fixture, VfSide side)
+VfTool *vf_tool_get(VfRunner *runner, const VfFixture *fixture, VfSide side)
 {
     const VfSideConfig *config = &fixture->config->sides[side];
     VfTool *tool = recall_tool(runner, config);

@@ -11,7 +11,7 @@ static void append_path(GString *word, const char *path)
     g_string_append(word, path);
 }
 
-static char *fill(const char *word, const VfPlace *fixture, const char *scratch, const char *file)
+static char *fill(const char *word, const VfFixture *fixture, const char *scratch, const char *file)
 {
     const struct {
         const char *name, *value;
@@ -35,7 +35,7 @@ static char *fill(const char *word, const VfPlace *fixture, const char *scratch,
     return g_string_free(filled, FALSE);
 }
 
-char *vf_fill_word(const char *word, const VfPlace *fixture, const char *scratch)
+char *vf_fill_word(const char *word, const VfFixture *fixture, const char *scratch)
 {
     return fill(word, fixture, scratch, NULL);
 }

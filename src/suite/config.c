@@ -127,7 +127,7 @@ VfConfig *vf_config_parse(VfArena *arena, const char *folder, const char *name, 
     parse_text(arena, config, name, g_strdelimit(clean->str, "\r", '\n'));
     /* Only now are the variants known: [exclude] may stand first. */
     vf_finish_exclusions(arena, config, name);
-    for (VfSideConfig *side = config->sides; side < config->sides + VF_SIDES; side++) {
+    for (VfSideConfig *side = config->sides; side < config->sides + VF_SIDE_COUNT; side++) {
         side->has_command |= !side->snapshot;
         if (side->snapshot)
             side->command = side->has_command ? side->command : "";

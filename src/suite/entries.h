@@ -16,7 +16,7 @@ GPtrArray *vf_read_entries(const char *folder);
 VfFileType vf_entry_type(const char *path, unsigned char type, const char **why);
 
 /* `entry` is NULL for a plain folder. */
-VfPlace *vf_place_new(const char *path, const char *source, const VfConfig *config,
-                      const char *entry, bool is_folder);
+VfFixture *vf_place_new(const char *path, const char *source, const VfConfig *config,
+                        const char *entry, bool is_folder);
 
-VfPlace *vf_place_variant(const VfPlace *fork, const char *variant);
+VfFixture *vf_place_variant(const VfFixture *fork, const char *variant);

@@ -88,7 +88,7 @@ void vf_finish_exclusions(VfArena *arena, VfConfig *config, const char *name)
 }
 
 /* Whether a line speaks of the first `depth` names of the fixture's path. */
-static bool applies(const VfExclusion *exclusion, const VfPlace *fixture, char *const *names,
+static bool applies(const VfExclusion *exclusion, const VfFixture *fixture, char *const *names,
                     guint depth)
 {
     if (exclusion->variant && g_strcmp0(exclusion->variant, fixture->variant) != 0)
@@ -103,7 +103,8 @@ static bool applies(const VfExclusion *exclusion, const VfPlace *fixture, char *
            vf_glob_fits_all_inside(exclusion->glob, names, depth);
 }
 
-static const VfExclusion *last_that_applies(const VfPlace *fixture, char *const *names, guint depth)
+static const VfExclusion *last_that_applies(const VfFixture *fixture, char *const *names,
+                                            guint depth)
 {
     const VfList *exclusions = &fixture->config->exclusions;
     for (guint i = exclusions->len; i > 0; i--)
@@ -112,7 +113,7 @@ static const VfExclusion *last_that_applies(const VfPlace *fixture, char *const 
     return NULL;
 }
 
-const char *vf_fixture_exclusion(const VfPlace *fixture)
+const char *vf_fixture_exclusion(const VfFixture *fixture)
 {
     if (!fixture->config->exclusions.len)
         return NULL;

@@ -27,7 +27,7 @@ static void collect(const char *source, const char *spelled, GPtrArray *files)
     }
 }
 
-GPtrArray *vf_fixture_files(const VfPlace *fixture)
+GPtrArray *vf_fixture_files(const VfFixture *fixture)
 {
     GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
     if (fixture->is_folder)

@@ -10,14 +10,14 @@ static const char *append(char **end, const char *text)
     return text ? start : NULL;
 }
 
-VfPlace *vf_place_new(const char *path, const char *source, const VfConfig *config,
-                      const char *entry, bool is_folder)
+VfFixture *vf_place_new(const char *path, const char *source, const VfConfig *config,
+                        const char *entry, bool is_folder)
 {
     const char *below = vf_path_below(source, config->folder);
     g_autofree char *outside = below ? NULL : vf_path_relative(source, config->folder);
     size_t size = strlen(path) + strlen(source) + (entry ? strlen(entry) : 0) +
                   (outside ? strlen(outside) : 0) + 4;
-    VfPlace *place = g_atomic_rc_box_alloc0(sizeof(VfPlace) + size);
+    VfFixture *place = g_atomic_rc_box_alloc0(sizeof(VfFixture) + size);
     char *end = (char *)(place + 1);
     place->path = append(&end, path);
     place->source = append(&end, source);
@@ -30,17 +30,17 @@ VfPlace *vf_place_new(const char *path, const char *source, const VfConfig *conf
     return place;
 }
 
-VfPlace *vf_place_ref(const VfPlace *place)
+VfFixture *vf_fixture_ref(const VfFixture *place)
 {
-    return g_atomic_rc_box_acquire((VfPlace *)place);
+    return g_atomic_rc_box_acquire((VfFixture *)place);
 }
 
-void vf_place_unref(VfPlace *place)
+void vf_fixture_unref(VfFixture *place)
 {
     g_atomic_rc_box_release(place);
 }
 
-static VfPlace *with_variant(VfPlace *place, const char *variant)
+static VfFixture *with_variant(VfFixture *place, const char *variant)
 {
     if (variant)
         place->entry = g_steal_pointer(&place->forked_entry);
@@ -48,7 +48,7 @@ static VfPlace *with_variant(VfPlace *place, const char *variant)
     return place;
 }
 
-VfPlace *vf_place_variant(const VfPlace *fork, const char *variant)
+VfFixture *vf_place_variant(const VfFixture *fork, const char *variant)
 {
     g_autofree char *path = vf_path_join(fork->path, variant);
     return with_variant(
@@ -56,7 +56,7 @@ VfPlace *vf_place_variant(const VfPlace *fork, const char *variant)
         variant);
 }
 
-VfPlace *vf_fixture_moved(const VfPlace *fixture, const char *source)
+VfFixture *vf_fixture_moved(const VfFixture *fixture, const char *source)
 {
     const char *inside = vf_path_below(fixture->entry, fixture->local_path);
     g_autofree char *file = vf_path_join(source, inside ? inside : fixture->entry);

@@ -199,7 +199,7 @@ static bool is_notes_of_side(const VfConfig *config, const VfSideConfig *side, c
 
 bool vf_is_snapshot(const VfConfig *config, const char *path)
 {
-    for (const VfSideConfig *side = config->sides; side < config->sides + VF_SIDES; side++) {
+    for (const VfSideConfig *side = config->sides; side < config->sides + VF_SIDE_COUNT; side++) {
         if (!side->snapshot)
             continue;
         if (is_snapshot_of_side(config, side, path) || is_notes_of_side(config, side, path))

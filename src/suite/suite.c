@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct {
-    VfPlace *place;
+    VfFixture *place;
     VfGeneration seen;
 } KnownFolder;
 
@@ -89,8 +89,8 @@ static char *find_entry(VfSuite *suite, const VfConfig *config, const char *sour
     return NULL;
 }
 
-static VfPlace *folder_place(VfSuite *suite, const VfPlace *parent, const char *name,
-                             VfGeneration *seen, const char **why)
+static VfFixture *folder_place(VfSuite *suite, const VfFixture *parent, const char *name,
+                               VfGeneration *seen, const char **why)
 {
     g_autofree char *source = vf_path_join(parent->source, name);
     if ((*why = vf_why_not_to_enter(source)))
@@ -110,8 +110,8 @@ static bool names_fixture(const VfConfig *config, const char *source)
 }
 
 /* Returns NULL for what is neither folder nor fixture, and sets `why` if it might have been one. */
-static VfPlace *child_place(VfSuite *suite, const VfPlace *parent, const char *name,
-                            unsigned char hint, VfGeneration *seen, const char **why)
+static VfFixture *child_place(VfSuite *suite, const VfFixture *parent, const char *name,
+                              unsigned char hint, VfGeneration *seen, const char **why)
 {
     g_autofree char *source = vf_path_join(parent->source, name);
     VfFileType type = vf_entry_type(source, hint, why);
@@ -127,32 +127,32 @@ static VfPlace *child_place(VfSuite *suite, const VfPlace *parent, const char *n
     return vf_place_new(path, source, config, vf_path_below(source, config->folder), false);
 }
 
-static VfPlace *recall_folder(VfSuite *suite, const char *path, VfGeneration *seen)
+static VfFixture *recall_folder(VfSuite *suite, const char *path, VfGeneration *seen)
 {
     VF_LOCK_TO_END_OF_BLOCK(&suite->lock);
     const KnownFolder *known = g_hash_table_lookup(suite->folders, path);
     if (!known || !vf_disk_unchanged(suite->disk, known->seen))
         return NULL;
     seen->watched &= known->seen.watched;
-    return vf_place_ref(known->place);
+    return vf_fixture_ref(known->place);
 }
 
-static void remember_folder(VfSuite *suite, const VfPlace *place, VfGeneration seen)
+static void remember_folder(VfSuite *suite, const VfFixture *place, VfGeneration seen)
 {
-    KnownFolder known = {vf_place_ref(place), seen};
+    KnownFolder known = {vf_fixture_ref(place), seen};
     VF_LOCK_TO_END_OF_BLOCK(&suite->lock);
     g_hash_table_replace(suite->folders, (char *)place->path, g_memdup2(&known, sizeof known));
 }
 
-static VfPlace *find(VfSuite *suite, const char *path, VfGeneration *seen);
+static VfFixture *find(VfSuite *suite, const char *path, VfGeneration *seen);
 
-static VfPlace *find_afresh(VfSuite *suite, const char *path, VfGeneration *seen)
+static VfFixture *find_afresh(VfSuite *suite, const char *path, VfGeneration *seen)
 {
     if (!*path)
         return vf_place_new("", suite->root, root_config(suite, seen), NULL, true);
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *why = NULL;
     g_autofree char *above = g_strndup(path, slash ? slash - path : 0);
-    g_autoptr(VfPlace) parent = find(suite, above, seen);
+    g_autoptr(VfFixture) parent = find(suite, above, seen);
     if (!parent || parent->entry || !*name || *name == '.')
         return NULL;
     if (!parent->forked_entry)
@@ -165,9 +165,9 @@ static VfPlace *find_afresh(VfSuite *suite, const char *path, VfGeneration *seen
 
 /* A folder is remembered under the guard of its config's watch, which covers the way there. A file
  * costs one stat each time, which is less than a watch on each of thousands would. */
-static VfPlace *find(VfSuite *suite, const char *path, VfGeneration *seen)
+static VfFixture *find(VfSuite *suite, const char *path, VfGeneration *seen)
 {
-    VfPlace *place = recall_folder(suite, path, seen);
+    VfFixture *place = recall_folder(suite, path, seen);
     if (place)
         return place;
     place = find_afresh(suite, path, seen);
@@ -176,80 +176,81 @@ static VfPlace *find(VfSuite *suite, const char *path, VfGeneration *seen)
     return place;
 }
 
-VfPlace *vf_suite_find(VfSuite *suite, const char *path)
+VfFixture *vf_suite_find(VfSuite *suite, const char *path)
 {
     VfGeneration seen = vf_disk_begin(suite->disk);
     return find(suite, path, &seen);
 }
 
-static void leave_out(VfCensus *census, const char *folder, const char *name, const char *why)
+static void leave_out(VfListing *listing, const char *folder, const char *name, const char *why)
 {
     g_autofree char *path = vf_path_join(folder, name);
-    g_ptr_array_add(census->left_out, g_strconcat(*path ? path : ".", ": ", why, NULL));
+    g_ptr_array_add(listing->left_out, g_strconcat(*path ? path : ".", ": ", why, NULL));
 }
 
-static void count_config(VfCensus *census, const VfConfig *config)
+static void count_config(VfListing *listing, const VfConfig *config)
 {
-    if (!g_ptr_array_find(census->configs, config, NULL))
-        g_ptr_array_add(census->configs, (void *)config);
+    if (!g_ptr_array_find(listing->configs, config, NULL))
+        g_ptr_array_add(listing->configs, (void *)config);
 }
 
-static void add_children(VfSuite *suite, const VfPlace *folder, VfCensus *census, bool descend)
+static void add_children(VfSuite *suite, const VfFixture *folder, VfListing *listing, bool descend)
 {
-    count_config(census, folder->config);
+    count_config(listing, folder->config);
     for (guint i = 0; folder->forked_entry && i < folder->config->variants.len; i++)
-        g_ptr_array_add(census->places, vf_place_variant(folder, folder->config->variants.at[i]));
+        g_ptr_array_add(listing->places, vf_place_variant(folder, folder->config->variants.at[i]));
     g_autoptr(GPtrArray) entries = folder->forked_entry ? NULL : vf_read_entries(folder->source);
     if (!entries && !folder->forked_entry)
-        leave_out(census, folder->path, "", g_strerror(errno));
+        leave_out(listing, folder->path, "", g_strerror(errno));
     for (guint i = 0; entries && i < entries->len; i++) {
         const Entry *entry = entries->pdata[i];
         const char *why = NULL;
-        g_autoptr(VfPlace) child = child_place(suite, folder, entry->name, entry->type, NULL, &why);
+        g_autoptr(VfFixture) child =
+            child_place(suite, folder, entry->name, entry->type, NULL, &why);
         if (child && descend)
-            vf_suite_walk(suite, child, census);
+            vf_suite_walk(suite, child, listing);
         else if (child)
-            g_ptr_array_add(census->places, g_steal_pointer(&child));
+            g_ptr_array_add(listing->places, g_steal_pointer(&child));
         else if (why)
-            leave_out(census, folder->path, entry->name, why);
+            leave_out(listing, folder->path, entry->name, why);
     }
 }
 
-void vf_suite_list(VfSuite *suite, const VfPlace *folder, VfCensus *census)
+void vf_suite_list(VfSuite *suite, const VfFixture *folder, VfListing *listing)
 {
-    add_children(suite, folder, census, false);
+    add_children(suite, folder, listing, false);
 }
 
-void vf_suite_walk(VfSuite *suite, const VfPlace *place, VfCensus *census)
+void vf_suite_walk(VfSuite *suite, const VfFixture *place, VfListing *listing)
 {
     if (!place->entry) {
-        add_children(suite, place, census, true);
+        add_children(suite, place, listing, true);
         return;
     }
-    count_config(census, place->config);
-    g_ptr_array_add(census->places, vf_place_ref(place));
+    count_config(listing, place->config);
+    g_ptr_array_add(listing->places, vf_fixture_ref(place));
 }
 
-VfCensus *vf_census_new(void)
+VfListing *vf_listing_new(void)
 {
-    VfCensus *census = g_new0(VfCensus, 1);
-    census->places = g_ptr_array_new_with_free_func((GDestroyNotify)vf_place_unref);
-    census->left_out = g_ptr_array_new_with_free_func(g_free);
-    census->configs = g_ptr_array_new();
-    return census;
+    VfListing *listing = g_new0(VfListing, 1);
+    listing->places = g_ptr_array_new_with_free_func((GDestroyNotify)vf_fixture_unref);
+    listing->left_out = g_ptr_array_new_with_free_func(g_free);
+    listing->configs = g_ptr_array_new();
+    return listing;
 }
 
-void vf_census_free(VfCensus *census)
+void vf_listing_free(VfListing *listing)
 {
-    g_ptr_array_unref(census->places);
-    g_ptr_array_unref(census->left_out);
-    g_ptr_array_unref(census->configs);
-    g_free(census);
+    g_ptr_array_unref(listing->places);
+    g_ptr_array_unref(listing->left_out);
+    g_ptr_array_unref(listing->configs);
+    g_free(listing);
 }
 
 static void forget_folder(void *known)
 {
-    vf_place_unref(((KnownFolder *)known)->place);
+    vf_fixture_unref(((KnownFolder *)known)->place);
     g_free(known);
 }
 

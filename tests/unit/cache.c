@@ -8,7 +8,7 @@ static VfResult *sample(int number)
     g_string_printf(result->text, "%d\n", number);
     g_string_append_len(result->errors, "a\0b", 3);
     result->partial = g_strdup("loops");
-    for (int group = 0; group < VF_INPUT_GROUPS; group++)
+    for (int group = 0; group < VF_INPUT_GROUP_COUNT; group++)
         vf_inputs_add(result->inputs[group], VF_BASE_WORK, VF_QUERY_LISTING, "a/b",
                       (VfFileInfo){VF_FOLDER, {{group, number}}});
     return result;
@@ -61,7 +61,7 @@ static void fill(const char *folder)
     for (int number = 0; number < RESULTS; number++) {
         g_autoptr(VfResult) result = sample(number);
         VfEntry entry = vf_entry_of((VfHash){{number, 1}}, result);
-        vf_cache_keep(cache, &entry, result);
+        vf_cache_put_result(cache, &entry, result);
         vf_cache_remember(cache, (VfHash){{number, 2}}, entry.key);
     }
 }

@@ -101,8 +101,8 @@ static void texts_that_differ_have_a_differing_path(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(6);
     for (int round = 0; round < fuzz_rounds(5000); round++) {
-        GString *texts[VF_SIDES];
-        for (int side = 0; side < VF_SIDES; side++) {
+        GString *texts[VF_SIDE_COUNT];
+        for (int side = 0; side < VF_SIDE_COUNT; side++) {
             g_autoptr(GString) text = g_string_new(NULL);
             append_random_json(text, random, round % 4);
             texts[side] = vf_json_reindent(text->str, text->len, G_MAXINT, NULL);
@@ -119,9 +119,9 @@ static void going_down_to_a_difference_reads_the_texts_once(void)
 {
     const size_t depth = VF_JSON_MAX_DEPTH, length = 2 * depth + 1;
     g_autoptr(VfArena) arena = vf_arena_new();
-    char *texts[VF_SIDES];
-    const VfJson *roots[VF_SIDES];
-    for (int side = 0; side < VF_SIDES; side++) {
+    char *texts[VF_SIDE_COUNT];
+    const VfJson *roots[VF_SIDE_COUNT];
+    for (int side = 0; side < VF_SIDE_COUNT; side++) {
         texts[side] =
             mmap(NULL, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         memset(texts[side], '[', depth);
@@ -135,12 +135,12 @@ static void going_down_to_a_difference_reads_the_texts_once(void)
     g_assert_false(vf_same_text(pair, &mismatch));
 
     /* From here on, a read of either text is a crash. */
-    for (int side = 0; side < VF_SIDES; side++)
+    for (int side = 0; side < VF_SIDE_COUNT; side++)
         g_assert_cmpint(mprotect(texts[side], length, PROT_NONE), ==, 0);
     for (; pair.a; pair = (Pair){.a = pair.a->first, .b = pair.b->first})
         g_assert_false(vf_same_text(pair, &mismatch));
 
-    for (int side = 0; side < VF_SIDES; side++)
+    for (int side = 0; side < VF_SIDE_COUNT; side++)
         munmap(texts[side], length);
 }
 
