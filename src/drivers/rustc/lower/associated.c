@@ -117,7 +117,7 @@ RrNode *lower_projection(const Lowering *l, const Dump *base, const Dump *segmen
 {
     const char *name = ident_name(l->arena, dump_get(segment, "ident"));
     const HirDef *subject = hir_res_def(l->hir, hir_res(base));
-    RrNode *node = subject ? project_subject(l, subject, lower_written(l, base), name) : NULL;
+    RrNode *node = subject ? project_subject(l, subject, lower_hir_ty(l, base), name) : NULL;
     if (!node)
         return placeholder(l, "associated type %s of no known bound", name);
     VfList args = rr_get_list(node, RR_F_TYPE_ARGS);

@@ -22,7 +22,7 @@ static const char *head_of_written(const Lowering *l, const Dump *ty)
 {
     const Dump *res = hir_res(ty);
     if (dump_is(res, "PrimTy")) {
-        RrNode *primitive = lower_written(l, ty);
+        RrNode *primitive = lower_hir_ty(l, ty);
         return primitive->kind == RR_PRIMITIVE ? rr_get_text(primitive, RR_F_VALUE) : NULL;
     }
     Definition named = definition_of_res(l, res);
@@ -30,10 +30,10 @@ static const char *head_of_written(const Lowering *l, const Dump *ty)
         return head_of_written(l, dump_find(named.local->kind, "Ty"));
     if (named.local && dump_is(named.local->kind, "Impl"))
         return head_of_written(l, dump_path(named.local->kind, "0.self_ty"));
-    return named.path && g_strcmp0(named.kind, "type_alias") != 0 ? last_step(named.path) : NULL;
+    return named.path && g_strcmp0(named.kind, "type_alias") != 0 ? last_segment(named.path) : NULL;
 }
 
-const char *written_head(const Lowering *l, const Dump *qpath)
+const char *qself_head(const Lowering *l, const Dump *qpath)
 {
     return dump_is(qpath, "TypeRelative") ? head_of_written(l, qpath->first) : NULL;
 }
@@ -45,7 +45,7 @@ static const char *head_of_receiver(const Ty *ty)
     switch (ty ? ty->kind : TY_UNKNOWN) {
     case TY_PRIMITIVE:
     case TY_PATH:
-        return last_step(ty->name);
+        return last_segment(ty->name);
     case TY_SLICE:
         return "slice";
     case TY_ARRAY:
@@ -58,14 +58,14 @@ static const char *head_of_receiver(const Ty *ty)
 }
 
 /* For an item in an inherent impl of another crate. Its head is NULL if we can't tell. */
-static MirCallee find_impl(const Lowering *l, Definition callee, VfList args, const Site *use,
+static MirCallee find_impl(const Lowering *l, Definition callee, VfList args, const TypedExpr *use,
                            const Ty *receiver)
 {
-    const char *written = written_head(l, hir_qpath(use->hir));
+    const char *written = qself_head(l, hir_qpath(use->hir));
     if (written && (args.len == 0 || g_str_equal(callee.kind, "const")))
         return (MirCallee){written};
     const char *hint = written ? written : head_of_receiver(receiver);
-    VfList found = program_callees(l->program, use->expr, last_step(callee.path));
+    VfList found = program_callees(l->program, use->thir, last_segment(callee.path));
     for (guint i = 0; i < found.len; i++) {
         const MirCallee *candidate = found.at[i];
         if (found.len == 1 || g_strcmp0(candidate->head, hint) == 0)
@@ -75,8 +75,8 @@ static MirCallee find_impl(const Lowering *l, Definition callee, VfList args, co
 }
 
 /* A function's type has no place to look up, so it relies on a use of the function's path. */
-static MirCallee recall_impl(const Lowering *l, Definition callee, VfList args, const Site *use,
-                             const Ty *receiver)
+static MirCallee recall_impl(const Lowering *l, Definition callee, VfList args,
+                             const TypedExpr *use, const Ty *receiver)
 {
     MirCallee *known = g_hash_table_lookup(l->callees, callee.path);
     if (known)
@@ -121,8 +121,8 @@ static bool is_trait_item(Definition callee)
     return is_external_trait_item(callee);
 }
 
-RrNode *set_callee(const Lowering *l, RrNode *node, Definition callee, VfList args, const Site *use,
-                   const Ty *receiver)
+RrNode *set_callee(const Lowering *l, RrNode *node, Definition callee, VfList args,
+                   const TypedExpr *use, const Ty *receiver)
 {
     bool is_in_impl = callee.path && strstr(callee.path, "{impl#");
     MirCallee impl = is_in_impl ? recall_impl(l, callee, args, use, receiver) : (MirCallee){0};

@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-static RrNode *set_function(const Lowering *l, RrNode *node, Site function, const Ty *receiver)
+static RrNode *set_function(const Lowering *l, RrNode *node, TypedExpr function, const Ty *receiver)
 {
-    const Ty *ty = type_of(l, function.expr);
+    const Ty *ty = type_of(l, function.thir);
     return set_callee(l, node, definition_of_id(l, ty->def, "fn"), ty->args, &function, receiver);
 }
 
@@ -26,11 +26,11 @@ bool is_range(const Lowering *l, const Dump *hir)
            (span_read(dump_get(path, "span")).context > 0 && !program_expansion(l->program, path));
 }
 
-static RrNode *lower_inclusive_range(const Lowering *l, Site site)
+static RrNode *lower_inclusive_range(const Lowering *l, TypedExpr site)
 {
-    RrNode *node = NODE(l, RR_RANGE, {RR_F_START, lower_site(l, site_operand(site, "args.0"))},
-                        {RR_F_END, lower_site(l, site_operand(site, "args.1"))},
-                        {RR_F_TY, lower_type_of(l, site.expr)});
+    RrNode *node = NODE(l, RR_RANGE, {RR_F_START, lower_typed_expr(l, operand_of(site, "args.0"))},
+                        {RR_F_END, lower_typed_expr(l, operand_of(site, "args.1"))},
+                        {RR_F_TY, lower_type_of(l, site.thir)});
     return rr_set_number(node, RR_F_INCLUSIVE, true);
 }
 
@@ -38,28 +38,28 @@ static RrNode *lower_inclusive_range(const Lowering *l, Site site)
 static bool is_lowered_format(const Lowering *l, const Dump *hir)
 {
     const Dump *qpath = hir_qpath(hir);
-    return g_strcmp0(written_head(l, qpath), "Arguments") == 0 &&
+    return g_strcmp0(qself_head(l, qpath), "Arguments") == 0 &&
            (g_str_has_prefix(dump_text(dump_path(qpath, "1.ident")), "new") ||
             g_str_has_prefix(dump_text(dump_path(qpath, "1.ident")), "from_str"));
 }
 
-RrNode *lower_call(const Lowering *l, Site site)
+RrNode *lower_call(const Lowering *l, TypedExpr site)
 {
     if (!is_adjustment(site) && is_range(l, site.hir))
         return lower_inclusive_range(l, site);
     if (is_lowered_format(l, site.hir))
         return placeholder(l, "format_args! in parentheses");
-    Site function = site_operand(site, "fun");
+    TypedExpr function = operand_of(site, "fun");
     function.hir = NULL;
-    function = site_entered(l, function);
+    function = peel_scopes(l, function);
     RrNode *node = NULL;
-    if (dump_is(function.kind, "ZstLiteral") && type_of(l, function.expr)->kind == TY_FN_DEF)
+    if (dump_is(function.kind, "ZstLiteral") && type_of(l, function.thir)->kind == TY_FN_DEF)
         node = set_function(l, rr_node(l->arena, RR_CALL), function,
-                            type_of(l, site_operand(site, "args.0").expr));
+                            type_of(l, operand_of(site, "args.0").thir));
     else
-        node = NODE(l, RR_CALL_VALUE, {RR_F_CALLEE, lower_site(l, function)});
+        node = NODE(l, RR_CALL_VALUE, {RR_F_CALLEE, lower_typed_expr(l, function)});
     rr_set_list(l->arena, node, RR_F_ARGS, lower_operands(l, site, "args"));
-    return rr_set(node, RR_F_TY, lower_type_of(l, site.expr));
+    return rr_set(node, RR_F_TY, lower_type_of(l, site.thir));
 }
 
 RrNode *lower_variant_path(const Lowering *l, RrKind kind, const Ty *ty, Definition variant)
@@ -70,16 +70,16 @@ RrNode *lower_variant_path(const Lowering *l, RrKind kind, const Ty *ty, Definit
 }
 
 /* A unit struct that is named as `Self` comes here too. */
-RrNode *lower_function_path(const Lowering *l, Site site)
+RrNode *lower_function_path(const Lowering *l, TypedExpr site)
 {
-    const Ty *ty = type_of(l, site.expr);
+    const Ty *ty = type_of(l, site.thir);
     if (ty->kind != TY_FN_DEF)
         return lower_variant_path(l, RR_PATH, ty, definition_of_type(l, ty));
     RrNode *node = set_function(l, rr_node(l->arena, RR_PATH), site, NULL);
     return rr_set(node, RR_F_TY, lower_ty(l, ty));
 }
 
-RrNode *lower_const_path(const Lowering *l, Site site)
+RrNode *lower_const_path(const Lowering *l, TypedExpr site)
 {
     DefId id = def_id_read(l->arena, dump_text(dump_get(site.kind, "def_id")));
     VfList args = {0};
@@ -88,14 +88,14 @@ RrNode *lower_const_path(const Lowering *l, Site site)
         if (ty->kind != TY_LIFETIME)
             vf_list_push(l->arena, &args, ty);
     }
-    return set_callee(l, NODE(l, RR_PATH, {RR_F_TY, lower_type_of(l, site.expr)}),
+    return set_callee(l, NODE(l, RR_PATH, {RR_F_TY, lower_type_of(l, site.thir)}),
                       definition_of_id(l, id, "const"), args, &site, NULL);
 }
 
-static RrNode *lower_struct_literal(const Lowering *l, Site site, Definition variant)
+static RrNode *lower_struct_literal(const Lowering *l, TypedExpr site, Definition variant)
 {
     RrNode *node = NODE(l, RR_STRUCT_LIT, {RR_F_TARGET, lower_def(l, variant)},
-                        {RR_F_TY, lower_type_of(l, site.expr)});
+                        {RR_F_TY, lower_type_of(l, site.thir)});
     DUMP_EACH (field, dump_path(site.hir, "kind.1")) {
         RrNode *init = NODE(l, RR_FIELD_INIT, {RR_F_VALUE, lower_expr(l, dump_get(field, "expr"))});
         rr_set_text(init, RR_F_NAME, ident_name(l->arena, dump_get(field, "ident")));
@@ -105,9 +105,9 @@ static RrNode *lower_struct_literal(const Lowering *l, Site site, Definition var
     return rr_set(node, RR_F_BASE, base ? lower_expr(l, base) : NULL);
 }
 
-static RrNode *lower_range(const Lowering *l, Site site)
+static RrNode *lower_range(const Lowering *l, TypedExpr site)
 {
-    const Ty *ty = type_of(l, site.expr);
+    const Ty *ty = type_of(l, site.thir);
     RrNode *node = NODE(l, RR_RANGE, {RR_F_TY, lower_ty(l, ty)});
     DUMP_EACH (field, dump_path(site.hir, "kind.1")) {
         bool is_start = g_str_equal(ident_name(l->arena, dump_get(field, "ident")), "start");
@@ -117,11 +117,11 @@ static RrNode *lower_range(const Lowering *l, Site site)
 }
 
 /* THIR has one node for `S { a }`, `S(a)` and `S`. */
-RrNode *lower_construction(const Lowering *l, Site site)
+RrNode *lower_construction(const Lowering *l, TypedExpr site)
 {
     if (is_range(l, site.hir))
         return lower_range(l, site);
-    const Ty *ty = type_of(l, site.expr);
+    const Ty *ty = type_of(l, site.thir);
     int index = dump_number(dump_path(site.kind, "0.variant_index"));
     Definition variant = definition_of_variant(l, ty, index, hir_qpath(site.hir));
     const Dump *written = dump_get(site.hir, "kind");

@@ -4,9 +4,9 @@
 
 static RrNode *lower_scrutinee(const Lowering *l, const Dump *hir, bool is_mutated)
 {
-    Site site = site_of(l, hir);
+    TypedExpr site = typed_expr_of(l, hir);
     site.is_mutated = is_mutated;
-    return lower_site(l, site);
+    return lower_typed_expr(l, site);
 }
 
 static RrNode *lower_block(const Lowering *l, const Dump *block, RrNode *ty);
@@ -37,8 +37,8 @@ static RrNode *lower_statement(const Lowering *l, const Dump *kind)
         return lower_let(l, content);
     if (!dump_is(kind, "Item")) {
         RrNode *expr = lower_expr(l, content);
-        RrNode *node = locate(l, NODE(l, RR_EXPR_STMT, {RR_F_VALUE, expr}), content);
-        return locate_by_operand(node, expr);
+        RrNode *node = set_span(l, NODE(l, RR_EXPR_STMT, {RR_F_VALUE, expr}), content);
+        return inherit_span(node, expr);
     }
     const HirDef *def =
         hir_def(l->hir, def_id_local_index(dump_text(dump_get(content, "owner_id"))));
@@ -53,10 +53,10 @@ static RrNode *lower_block(const Lowering *l, const Dump *block, RrNode *ty)
     DUMP_EACH (stmt, dump_get(block, "stmts")) {
         RrNode *statement = lower_statement(l, dump_get(stmt, "kind"));
         if (statement)
-            rr_push(l->arena, node, RR_F_STMTS, locate(l, statement, stmt));
+            rr_push(l->arena, node, RR_F_STMTS, set_span(l, statement, stmt));
     }
     const Dump *tail = dump_some(dump_get(block, "expr"));
-    return locate(l, rr_set(node, RR_F_TAIL, tail ? lower_expr(l, tail) : NULL), block);
+    return set_span(l, rr_set(node, RR_F_TAIL, tail ? lower_expr(l, tail) : NULL), block);
 }
 
 /* The scope inside a loop or a labelled block. `target` is its storage. */
@@ -68,10 +68,10 @@ static Lowering inside(const Lowering *l, const Dump *hir, JumpTarget *target)
     return inner;
 }
 
-RrNode *lower_block_expr(const Lowering *l, Site site)
+RrNode *lower_block_expr(const Lowering *l, TypedExpr site)
 {
     const Dump *block = dump_path(site.hir, "kind.0");
-    RrNode *ty = lower_type_of(l, site.expr);
+    RrNode *ty = lower_type_of(l, site.thir);
     if (!dump_is(block, "Block"))
         return placeholder(l, "block that the compiler made");
     if (!dump_some(dump_path(site.hir, "kind.1")))
@@ -81,7 +81,7 @@ RrNode *lower_block_expr(const Lowering *l, Site site)
     return rr_set_number(lower_block(&inner, block, ty), RR_F_LABELED, true);
 }
 
-RrNode *lower_const_block(const Lowering *l, Site site)
+RrNode *lower_const_block(const Lowering *l, TypedExpr site)
 {
     RrNode *block = lower_body(l, dump_path(site.hir, "kind.0"));
     if (!block || block->kind != RR_BLOCK)
@@ -89,16 +89,16 @@ RrNode *lower_const_block(const Lowering *l, Site site)
     return rr_set_number(block, RR_F_CONST, true);
 }
 
-RrNode *lower_if(const Lowering *l, Site site)
+RrNode *lower_if(const Lowering *l, TypedExpr site)
 {
-    Site otherwise = site_operand(site, "else_opt");
-    return NODE(l, RR_IF, {RR_F_COND, lower_site(l, site_operand(site, "cond"))},
-                {RR_F_THEN, lower_site(l, site_operand(site, "then"))},
-                {RR_F_ELSE, otherwise.expr ? lower_site(l, otherwise) : NULL},
-                {RR_F_TY, lower_type_of(l, site.expr)});
+    TypedExpr otherwise = operand_of(site, "else_opt");
+    return NODE(l, RR_IF, {RR_F_COND, lower_typed_expr(l, operand_of(site, "cond"))},
+                {RR_F_THEN, lower_typed_expr(l, operand_of(site, "then"))},
+                {RR_F_ELSE, otherwise.thir ? lower_typed_expr(l, otherwise) : NULL},
+                {RR_F_TY, lower_type_of(l, site.thir)});
 }
 
-RrNode *lower_let_condition(const Lowering *l, Site site)
+RrNode *lower_let_condition(const Lowering *l, TypedExpr site)
 {
     const Dump *let = dump_path(site.hir, "kind.0"), *pattern = dump_get(let, "pat");
     return NODE(l, RR_LET_COND,
@@ -135,12 +135,12 @@ static RrNode *lower_arm(const Lowering *l, const Dump *arm)
                 {RR_F_BODY, lower_expr(l, dump_get(arm, "body"))});
 }
 
-RrNode *lower_match(const Lowering *l, Site site)
+RrNode *lower_match(const Lowering *l, TypedExpr site)
 {
     const Dump *match = dump_get(site.hir, "kind"), *source = dump_at(match, 2);
     if (dump_is(source, "ForLoopDesugar"))
         return lower_for(l, match);
-    RrNode *ty = lower_type_of(l, site.expr);
+    RrNode *ty = lower_type_of(l, site.thir);
     if (dump_is(source, "TryDesugar") || dump_is(source, "AwaitDesugar"))
         return NODE(l, dump_is(source, "TryDesugar") ? RR_TRY : RR_AWAIT,
                     {RR_F_EXPR, lower_desugared_operand(l, match)}, {RR_F_TY, ty});
@@ -150,13 +150,13 @@ RrNode *lower_match(const Lowering *l, Site site)
     bool is_mutated = false;
     DUMP_EACH (arm, dump_at(match, 1)) {
         is_mutated |= binds_by_ref_mut(dump_get(arm, "pat"));
-        rr_push(l->arena, node, RR_F_ARMS, locate(l, lower_arm(l, arm), arm));
+        rr_push(l->arena, node, RR_F_ARMS, set_span(l, lower_arm(l, arm), arm));
     }
     return rr_set(node, RR_F_EXPR, lower_scrutinee(l, dump_at(match, 0), is_mutated));
 }
 
 /* `while` is `loop { if COND BODY else { break } }`. */
-RrNode *lower_loop(const Lowering *l, Site site)
+RrNode *lower_loop(const Lowering *l, TypedExpr site)
 {
     const Dump *loop = dump_get(site.hir, "kind"), *test = dump_path(loop, "0.expr.0.kind");
     JumpTarget target;
@@ -164,12 +164,12 @@ RrNode *lower_loop(const Lowering *l, Site site)
     if (dump_is(dump_at(loop, 2), "While"))
         return NODE(l, RR_WHILE, {RR_F_COND, lower_expr(&inner, dump_at(test, 0))},
                     {RR_F_BODY, lower_expr(&inner, dump_at(test, 1))});
-    RrNode *body_ty = lower_type_of(l, site_operand(site, "body").expr);
+    RrNode *body_ty = lower_type_of(l, operand_of(site, "body").thir);
     return NODE(l, RR_LOOP, {RR_F_BODY, lower_block(&inner, dump_at(loop, 0), body_ty)},
-                {RR_F_TY, lower_type_of(l, site.expr)});
+                {RR_F_TY, lower_type_of(l, site.thir)});
 }
 
-RrNode *lower_jump(const Lowering *l, Site site)
+RrNode *lower_jump(const Lowering *l, TypedExpr site)
 {
     gpointer id = hir_id_key(dump_path(site.hir, "kind.0.target_id"));
     const JumpTarget *target = l->targets;
@@ -179,8 +179,8 @@ RrNode *lower_jump(const Lowering *l, Site site)
     if (!target)
         return placeholder(l, "jump to a loop that is not shown");
     RrNode *node = rr_node(l->arena, dump_is(site.kind, "Break") ? RR_BREAK : RR_CONTINUE);
-    Site value = site_operand(site, "value");
-    if (value.expr)
-        rr_set(node, RR_F_VALUE, lower_site(l, value));
+    TypedExpr value = operand_of(site, "value");
+    if (value.thir)
+        rr_set(node, RR_F_VALUE, lower_typed_expr(l, value));
     return rr_set_number(node, RR_F_DEPTH, depth);
 }

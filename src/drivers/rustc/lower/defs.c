@@ -21,7 +21,7 @@ static const char *kind_named(const char *name)
     return NULL;
 }
 
-const char *last_step(const char *path)
+const char *last_segment(const char *path)
 {
     const char *colon = strrchr(path, ':');
     return colon ? colon + 1 : path;
@@ -121,7 +121,7 @@ static RrNode *build_external(const Lowering *l, Definition definition, const ch
             rr_add_segment(l->arena, def, "impl", head);
         else if (strpbrk(name, "{#"))
             return placeholder(l, "%s %s in an unnamed part of another crate", definition.kind,
-                               last_step(definition.path));
+                               last_segment(definition.path));
         else if (rest)
             rr_add_segment(l->arena, def, g_ascii_isupper(*name) ? holder : "mod", name);
         else

@@ -34,7 +34,7 @@ static void add_derive(const Lowering *l, RrNode *type, RrNode *trait, const Hir
     traits.at[at] = trait;
 }
 
-RrNode *note_derive(const Lowering *l, const HirDef *impl)
+RrNode *record_derive(const Lowering *l, const HirDef *impl)
 {
     static const char *const unstable[] = {"StructuralPartialEq", "TrivialClone", NULL};
     Definition trait = definition_of_res(l, dump_path(hir_impl_trait(impl), "path.res"));
@@ -42,7 +42,7 @@ RrNode *note_derive(const Lowering *l, const HirDef *impl)
     RrNode *node = g_hash_table_lookup(l->shown, type);
     if (!trait.path || !node || !rr_has(node, RR_F_DERIVES))
         return placeholder(l, "derive for a type that is not shown");
-    if (!g_strv_contains(unstable, last_step(trait.path)))
+    if (!g_strv_contains(unstable, last_segment(trait.path)))
         add_derive(l, node, lower_def(l, trait), impl);
     return NULL;
 }

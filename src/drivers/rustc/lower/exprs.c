@@ -1,27 +1,27 @@
 /* Expressions: the walk over THIR, and the kinds that need no file of their own. */
 #include "lowering.h"
 
-Site site_of(const Lowering *l, const Dump *hir)
+TypedExpr typed_expr_of(const Lowering *l, const Dump *hir)
 {
     ThirNode found = thir_find(l->program->thir, hir);
-    return (Site){found.body, found.node, dump_get(found.node, "kind"), hir};
+    return (TypedExpr){found.body, found.node, dump_get(found.node, "kind"), hir};
 }
 
-Site site_at(Site parent, const Dump *reference)
+TypedExpr typed_expr_at(TypedExpr parent, const Dump *reference)
 {
     const Dump *expr = thir_expr(parent.body, reference);
-    return (Site){parent.body, expr, dump_get(expr, "kind"), parent.hir};
+    return (TypedExpr){parent.body, expr, dump_get(expr, "kind"), parent.hir};
 }
 
-Site site_operand(Site parent, const char *key)
+TypedExpr operand_of(TypedExpr parent, const char *key)
 {
-    return site_at(parent, dump_path(parent.kind, key));
+    return typed_expr_at(parent, dump_path(parent.kind, key));
 }
 
-Site site_entered(const Lowering *l, Site site)
+TypedExpr peel_scopes(const Lowering *l, TypedExpr site)
 {
     while (dump_is(site.kind, "Scope")) {
-        Site value = site_operand(site, "value");
+        TypedExpr value = operand_of(site, "value");
         value.hir = hir_node(l->hir, thir_hir_id(site.kind));
         value.is_mutated = site.is_mutated;
         site = value;
@@ -29,20 +29,20 @@ Site site_entered(const Lowering *l, Site site)
     return site;
 }
 
-VfList lower_operands(const Lowering *l, Site site, const char *key)
+VfList lower_operands(const Lowering *l, TypedExpr site, const char *key)
 {
     VfList list = {0};
     DUMP_EACH (reference, dump_get(site.kind, key))
-        vf_list_push(l->arena, &list, lower_site(l, site_at(site, reference)));
+        vf_list_push(l->arena, &list, lower_typed_expr(l, typed_expr_at(site, reference)));
     return list;
 }
 
-static RrNode *lower_operand(const Lowering *l, Site site, const char *key)
+static RrNode *lower_operand(const Lowering *l, TypedExpr site, const char *key)
 {
-    return lower_site(l, site_operand(site, key));
+    return lower_typed_expr(l, operand_of(site, key));
 }
 
-static RrNode *lower_local(const Lowering *l, Site site)
+static RrNode *lower_local(const Lowering *l, TypedExpr site)
 {
     const Dump *id = dump_get(site.kind, dump_is(site.kind, "VarRef") ? "id" : "var_hir_id");
     const Dump *binding = hir_node(l->hir, hir_id_key(id));
@@ -50,58 +50,58 @@ static RrNode *lower_local(const Lowering *l, Site site)
                         hir_id_key(id));
 }
 
-static RrNode *lower_const_param(const Lowering *l, Site site)
+static RrNode *lower_const_param(const Lowering *l, TypedExpr site)
 {
     RrNode *param = lower_param_type(l, hir_res_def(l->hir, hir_res(site.hir)));
     if (param->kind != RR_PARAM_TYPE)
         return param;
-    RrNode *node = NODE(l, RR_CONST_ARG, {RR_F_TY, lower_type_of(l, site.expr)});
+    RrNode *node = NODE(l, RR_CONST_ARG, {RR_F_TY, lower_type_of(l, site.thir)});
     rr_set_number(node, RR_F_INDEX, rr_get_number(param, RR_F_INDEX));
     return rr_set_text(node, RR_F_NAME, rr_get_text(param, RR_F_NAME));
 }
 
-static RrNode *lower_elements(const Lowering *l, Site site)
+static RrNode *lower_elements(const Lowering *l, TypedExpr site)
 {
     RrNode *node = NODE(l, dump_is(site.kind, "Tuple") ? RR_TUPLE_LIT : RR_ARRAY_LIT,
-                        {RR_F_TY, lower_type_of(l, site.expr)});
+                        {RR_F_TY, lower_type_of(l, site.thir)});
     return rr_set_list(l->arena, node, RR_F_ELEMENTS, lower_operands(l, site, "fields"));
 }
 
-static RrNode *lower_repeat(const Lowering *l, Site site)
+static RrNode *lower_repeat(const Lowering *l, TypedExpr site)
 {
     return NODE(l, RR_REPEAT, {RR_F_VALUE, lower_operand(l, site, "value")},
-                {RR_F_TY, lower_type_of(l, site.expr)});
+                {RR_F_TY, lower_type_of(l, site.thir)});
 }
 
-static RrNode *lower_never_to_any(const Lowering *l, Site site)
+static RrNode *lower_never_to_any(const Lowering *l, TypedExpr site)
 {
     RrNode *source = lower_operand(l, site, "source");
-    return NODE(l, RR_NEVER_TO_ANY, {RR_F_EXPR, source}, {RR_F_TY, lower_type_of(l, site.expr)});
+    return NODE(l, RR_NEVER_TO_ANY, {RR_F_EXPR, source}, {RR_F_TY, lower_type_of(l, site.thir)});
 }
 
-static RrNode *lower_logical(const Lowering *l, Site site)
+static RrNode *lower_logical(const Lowering *l, TypedExpr site)
 {
     RrNode *node =
         NODE(l, RR_BINARY_OP, {RR_F_LHS, lower_operand(l, site, "lhs")},
-             {RR_F_RHS, lower_operand(l, site, "rhs")}, {RR_F_TY, lower_type_of(l, site.expr)});
+             {RR_F_RHS, lower_operand(l, site, "rhs")}, {RR_F_TY, lower_type_of(l, site.thir)});
     return rr_set_text(node, RR_F_OP, dump_is(dump_get(site.kind, "op"), "And") ? "and" : "or");
 }
 
-static RrNode *lower_assignment(const Lowering *l, Site site)
+static RrNode *lower_assignment(const Lowering *l, TypedExpr site)
 {
-    Site place = site_operand(site, "lhs");
+    TypedExpr place = operand_of(site, "lhs");
     place.is_mutated = true;
-    return NODE(l, RR_ASSIGN, {RR_F_LHS, lower_site(l, place)},
+    return NODE(l, RR_ASSIGN, {RR_F_LHS, lower_typed_expr(l, place)},
                 {RR_F_RHS, lower_operand(l, site, "rhs")});
 }
 
-static RrNode *lower_return(const Lowering *l, Site site)
+static RrNode *lower_return(const Lowering *l, TypedExpr site)
 {
-    Site value = site_operand(site, "value");
-    return NODE(l, RR_RETURN, {RR_F_VALUE, value.expr ? lower_site(l, value) : NULL});
+    TypedExpr value = operand_of(site, "value");
+    return NODE(l, RR_RETURN, {RR_F_VALUE, value.thir ? lower_typed_expr(l, value) : NULL});
 }
 
-static RrNode *lower_source(const Lowering *l, Site site)
+static RrNode *lower_source(const Lowering *l, TypedExpr site)
 {
     return lower_operand(l, site, "source");
 }
@@ -119,17 +119,17 @@ static RrNode *lower_cast_variant(const Lowering *l, const Dump *hir)
 }
 
 /* By what it does, a cast is one of several THIR nodes. */
-static RrNode *lower_cast(const Lowering *l, Site site)
+static RrNode *lower_cast(const Lowering *l, TypedExpr site)
 {
     const Dump *operand = dump_path(site.hir, "kind.0");
     RrNode *value =
-        site_of(l, operand).expr ? lower_expr(l, operand) : lower_cast_variant(l, operand);
-    return NODE(l, RR_CAST, {RR_F_EXPR, value}, {RR_F_TY, lower_type_of(l, site.expr)});
+        typed_expr_of(l, operand).thir ? lower_expr(l, operand) : lower_cast_variant(l, operand);
+    return NODE(l, RR_CAST, {RR_F_EXPR, value}, {RR_F_TY, lower_type_of(l, site.thir)});
 }
 
 typedef struct {
     const char *name;
-    RrNode *(*lower)(const Lowering *l, Site site);
+    RrNode *(*lower)(const Lowering *l, TypedExpr site);
 } ExprRule;
 
 static const ExprRule RULES[] = {
@@ -169,13 +169,13 @@ static const ExprRule RULES[] = {
     {"Use", lower_source},
 };
 
-static RrNode *lower_by_kind(const Lowering *l, Site site)
+static RrNode *lower_by_kind(const Lowering *l, TypedExpr site)
 {
     const ExprRule *rule = DUMP_ROW(site.kind, RULES);
     return rule ? rule->lower(l, site) : placeholder(l, "expression %s", dump_text(site.kind));
 }
 
-static RrNode *lower_unadjusted(const Lowering *l, Site site)
+static RrNode *lower_unadjusted(const Lowering *l, TypedExpr site)
 {
     RrNode *macro = lower_macro(l, site);
     if (macro)
@@ -184,18 +184,18 @@ static RrNode *lower_unadjusted(const Lowering *l, Site site)
                                                        : lower_by_kind(l, site);
 }
 
-RrNode *lower_site(const Lowering *l, Site site)
+RrNode *lower_typed_expr(const Lowering *l, TypedExpr site)
 {
-    site = site_entered(l, site);
-    if (!site.expr)
+    site = peel_scopes(l, site);
+    if (!site.thir)
         return placeholder(l, "expression that rustc gives no type");
-    return locate_expr(l, is_adjustment(site) ? lower_by_kind(l, site) : lower_unadjusted(l, site),
-                       site.hir);
+    return set_expr_span(
+        l, is_adjustment(site) ? lower_by_kind(l, site) : lower_unadjusted(l, site), site.hir);
 }
 
 RrNode *lower_expr(const Lowering *l, const Dump *hir)
 {
-    return lower_site(l, site_of(l, hir));
+    return lower_typed_expr(l, typed_expr_of(l, hir));
 }
 
 RrNode *lower_body(const Lowering *l, const Dump *holder)

@@ -110,5 +110,5 @@ RrNode *lower_format_args(const Lowering *l, const Dump *hir, const Dump *format
         rr_push(l->arena, node, RR_F_PIECES, lower_hole(l, piece->first));
     }
     flush_text(l, node, text);
-    return locate(l, node, format);
+    return set_span(l, node, format);
 }

@@ -76,25 +76,26 @@ RrNode *lower_function(const Lowering *l)
         dump_is(signature->next, "Required") ? signature->next->first : signature->next;
     guint index = 0;
     DUMP_EACH (input, dump_get(decl, "inputs")) {
-        RrNode *ty = lower_written(l, input);
+        RrNode *ty = lower_hir_ty(l, input);
         RrNode *param = !body                  ? lower_declared_param(l, dump_at(names, index), ty)
                         : index < patterns.len ? lower_param(l, patterns.at[index], ty)
                                                : placeholder(l, "parameter without a pattern");
-        rr_push(l->arena, node, RR_F_PARAMS, locate(l, param, input));
+        rr_push(l->arena, node, RR_F_PARAMS, set_span(l, param, input));
         index++;
     }
     return node;
 }
 
-static RrNode *lower_capture(const Lowering *l, Site site)
+static RrNode *lower_capture(const Lowering *l, TypedExpr site)
 {
     const char *mode = "value";
     if (dump_is(site.kind, "Borrow")) {
         mode = dump_is(dump_get(site.kind, "borrow_kind"), "Mut") ? "ref_mut" : "ref";
-        site = site_operand(site, "arg");
+        site = operand_of(site, "arg");
     }
     site.hir = NULL;
-    return rr_set_text(NODE(l, RR_CAPTURE, {RR_F_PLACE, lower_site(l, site)}), RR_F_MODE, mode);
+    return rr_set_text(NODE(l, RR_CAPTURE, {RR_F_PLACE, lower_typed_expr(l, site)}), RR_F_MODE,
+                       mode);
 }
 
 /* It is among the type's arguments: `fn((params)) -> result`, or for an async closure
@@ -122,14 +123,14 @@ static RrNode *lower_callable(const Lowering *l, const Dump *body, const Ty *ty)
     return rr_set_number(node, RR_F_ASYNC, is_async);
 }
 
-RrNode *lower_closure(const Lowering *l, Site site)
+RrNode *lower_closure(const Lowering *l, TypedExpr site)
 {
     const Dump *closure = dump_path(site.hir, "kind.0");
-    const Ty *ty = type_of(l, site.expr);
+    const Ty *ty = type_of(l, site.thir);
     RrNode *node = ty->kind == TY_COROUTINE ? NODE(l, RR_ASYNC, {RR_F_BODY, lower_body(l, closure)})
                                             : lower_callable(l, hir_body(l->hir, closure), ty);
     rr_set_number(node, RR_F_MOVE, dump_is(dump_get(closure, "capture_clause"), "Value"));
     DUMP_EACH (upvar, dump_path(site.kind, "0.upvars"))
-        rr_push(l->arena, node, RR_F_CAPTURES, lower_capture(l, site_at(site, upvar)));
+        rr_push(l->arena, node, RR_F_CAPTURES, lower_capture(l, typed_expr_at(site, upvar)));
     return rr_set(node, RR_F_TY, lower_ty(l, ty));
 }

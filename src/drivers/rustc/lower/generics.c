@@ -16,7 +16,7 @@ static RrNode *lower_binding(const Lowering *l, Definition trait, const Dump *co
     rr_set_list(l->arena, node, RR_F_TYPE_ARGS, args);
     const Dump *kind = dump_get(constraint, "kind");
     if (dump_is(kind, "Equality"))
-        return rr_set(node, RR_F_TY, lower_written(l, dump_path(kind, "term.0")));
+        return rr_set(node, RR_F_TY, lower_hir_ty(l, dump_path(kind, "term.0")));
     return rr_set_list(l->arena, node, RR_F_BOUNDS, lower_bounds(l, dump_get(kind, "bounds")));
 }
 
@@ -30,8 +30,8 @@ RrNode *lower_trait_ref(const Lowering *l, const Dump *trait_ref)
     lower_generic_args(l, generic_args, &args);
     DUMP_EACH (constraint, dump_get(generic_args, "constraints"))
         rr_push(l->arena, node, RR_F_BINDINGS, lower_binding(l, trait, constraint));
-    return locate(l, rr_set_list(l->arena, node, RR_F_TYPE_ARGS, args),
-                  dump_get(trait_ref, "path"));
+    return set_span(l, rr_set_list(l->arena, node, RR_F_TYPE_ARGS, args),
+                    dump_get(trait_ref, "path"));
 }
 
 /* `use<…>` lists what an opaque type captures: every type parameter, and a choice of lifetimes. */
@@ -78,13 +78,13 @@ static RrNode *lower_generic_param(const Lowering *l, const HirDef *param)
     const Dump *fallback = dump_some(dump_get(kind, "default"));
     RrNode *node = NULL;
     if (dump_is(kind, "Const")) {
-        node = NODE(l, RR_CONST_PARAM, {RR_F_TY, lower_written(l, dump_get(kind, "ty"))},
+        node = NODE(l, RR_CONST_PARAM, {RR_F_TY, lower_hir_ty(l, dump_get(kind, "ty"))},
                     {RR_F_DEFAULT, fallback ? lower_const_arg(l, fallback) : NULL});
     } else {
-        node = NODE(l, RR_TYPE_PARAM, {RR_F_DEFAULT, fallback ? lower_written(l, fallback) : NULL});
+        node = NODE(l, RR_TYPE_PARAM, {RR_F_DEFAULT, fallback ? lower_hir_ty(l, fallback) : NULL});
         rr_set_list(l->arena, node, RR_F_BOUNDS, lower_param_bounds(l, param));
     }
-    return locate(l, rr_set_text(node, RR_F_NAME, param->name), param->node);
+    return set_span(l, rr_set_text(node, RR_F_NAME, param->name), param->node);
 }
 
 RrNode *lower_generics(const Lowering *l, RrNode *item)
@@ -100,7 +100,7 @@ RrNode *lower_generics(const Lowering *l, RrNode *item)
         if (bounds.len == 0)
             continue;
         RrNode *clause =
-            NODE(l, RR_WHERE, {RR_F_TY, lower_written(l, dump_get(predicate, "bounded_ty"))});
+            NODE(l, RR_WHERE, {RR_F_TY, lower_hir_ty(l, dump_get(predicate, "bounded_ty"))});
         rr_push(l->arena, item, RR_F_WHERE, rr_set_list(l->arena, clause, RR_F_BOUNDS, bounds));
     }
     return item;

@@ -103,7 +103,7 @@ static bool lacks_defaults(const Lowering *l, const Ty *ty, Definition named)
 RrNode *lower_path_type(const Lowering *l, RrKind kind, const Ty *ty, Definition named)
 {
     if (lacks_defaults(l, ty, named))
-        return placeholder(l, "default argument of %s in a dyn", last_step(ty->name));
+        return placeholder(l, "default argument of %s in a dyn", last_segment(ty->name));
     return with_args(l, NODE(l, kind, {RR_F_TARGET, lower_def(l, named)}), ty);
 }
 
@@ -174,7 +174,7 @@ static RrNode *opaque_type(const Lowering *l, const Ty *ty, Definition function,
 
 static gint64 final_number(const char *path)
 {
-    const char *hash = strrchr(last_step(path), '#');
+    const char *hash = strrchr(last_segment(path), '#');
     return hash ? strtol(hash + 1, NULL, 10) : 0;
 }
 

@@ -29,9 +29,9 @@ static RrNode *with_fields(const Lowering *l, RrNode *node, const Dump *data)
     DUMP_EACH (field, dump_at(data, 0)) {
         if (!dump_is(field, "FieldDef"))
             continue;
-        RrNode *def = NODE(l, RR_FIELD_DEF, {RR_F_TY, lower_written(l, dump_get(field, "ty"))});
+        RrNode *def = NODE(l, RR_FIELD_DEF, {RR_F_TY, lower_hir_ty(l, dump_get(field, "ty"))});
         rr_set_text(def, RR_F_NAME, ident_name(l->arena, dump_get(field, "ident")));
-        rr_push(l->arena, node, RR_F_FIELDS, locate(l, def, field));
+        rr_push(l->arena, node, RR_F_FIELDS, set_span(l, def, field));
     }
     return node;
 }
@@ -62,7 +62,7 @@ static RrNode *lower_enum(const Lowering *l)
         const HirDef *def = l->item->members.at[i];
         RrNode *variant = with_fields(l, declare(l, RR_VARIANT, def), dump_get(def->node, "data"));
         rr_set(variant, RR_F_DISCRIMINANT, lower_body(l, dump_path(def->node, "disr_expr.0")));
-        rr_push(l->arena, node, RR_F_VARIANTS, locate(l, variant, def->node));
+        rr_push(l->arena, node, RR_F_VARIANTS, set_span(l, variant, def->node));
     }
     return node;
 }
@@ -84,7 +84,7 @@ static RrNode *lower_impl(const Lowering *l)
                   dump_is(dump_get(impl, "safety"), "Unsafe") ||
                       dump_is(dump_path(impl, "of_trait.0.safety"), "Unsafe"));
     rr_set(node, RR_F_TRAIT, trait ? lower_trait_ref(l, trait) : NULL);
-    rr_set(node, RR_F_SELF_TY, lower_written(l, dump_get(impl, "self_ty")));
+    rr_set(node, RR_F_SELF_TY, lower_hir_ty(l, dump_get(impl, "self_ty")));
     return with_members(l, node);
 }
 
@@ -93,7 +93,7 @@ static RrNode *lower_alias(const Lowering *l)
     const Dump *kind = l->item->kind, *ty = dump_find(kind, "Ty");
     RrNode *node = lower_generics(l, declare(l, RR_TYPE_ALIAS, l->item));
     if (ty)
-        return rr_set(node, RR_F_TY, lower_written(l, ty));
+        return rr_set(node, RR_F_TY, lower_hir_ty(l, ty));
     return rr_set_list(l->arena, node, RR_F_BOUNDS, lower_bounds(l, kind->first));
 }
 
@@ -103,7 +103,7 @@ static RrNode *lower_value(const Lowering *l)
     RrNode *node = declare(l, dump_is(kind, "Static") ? RR_STATIC : RR_CONST, l->item);
     if (dump_find(kind, "Mut"))
         rr_set_number(node, RR_F_MUTABLE, true);
-    rr_set(node, RR_F_TY, lower_written(l, dump_find(kind, "Ty")));
+    rr_set(node, RR_F_TY, lower_hir_ty(l, dump_find(kind, "Ty")));
     return rr_set(node, RR_F_BODY, lower_body(l, kind));
 }
 
@@ -136,7 +136,7 @@ RrNode *lower_item(const Lowering *outer, const HirDef *item)
     if (rule && !rule->lower)
         return NULL;
     if (is_derived(item))
-        return note_derive(&l, item);
+        return record_derive(&l, item);
     const Expansion *call = program_library_call(l.program, item->node);
     if (call && call->is_derive)
         return NULL;
@@ -146,7 +146,7 @@ RrNode *lower_item(const Lowering *outer, const HirDef *item)
                    : rule ? rule->lower(&l)
                           : placeholder(&l, "item %s", dump_text(item->kind));
     g_hash_table_insert(l.shown, (void *)item, node);
-    return locate(&l, node, item->node);
+    return set_span(&l, node, item->node);
 }
 
 /* A body's types are printed as inferred, so nothing leads to an item in `[u8; { struct S; 1 }]`.

@@ -35,10 +35,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lowering, lowering_clear)
 /* A THIR expression. */
 typedef struct {
     const ThirBody *body;
-    const Dump *expr, *kind;
+    const Dump *thir, *kind;
     const Dump *hir; /* the expression that it is a part or an adjustment of */
     bool is_mutated; /* it is a place that is assigned to or mutably borrowed */
-} Site;
+} TypedExpr;
 
 /* nodes.c */
 
@@ -54,11 +54,11 @@ RrNode *text_node(const Lowering *l, const char *text);
 RrNode *tuple_type(const Lowering *l, VfList elements);
 RrNode *pointer_type(const Lowering *l, RrKind kind, bool is_mutable, RrNode *target);
 /* Gives the node the position of a HIR node, unless that is in the standard library. */
-RrNode *locate(const Lowering *l, RrNode *node, const Dump *hir);
+RrNode *set_span(const Lowering *l, RrNode *node, const Dump *hir);
 /* An operator or a method call is where its sign or name is, not where its first operand starts. */
-RrNode *locate_expr(const Lowering *l, RrNode *node, const Dump *hir);
+RrNode *set_expr_span(const Lowering *l, RrNode *node, const Dump *hir);
 /* For a node that has no position yet: the dumps don't say where a library's macro was called. */
-RrNode *locate_by_operand(RrNode *node, const RrNode *operand);
+RrNode *inherit_span(RrNode *node, const RrNode *operand);
 bool is_in_library(const Dump *hir);
 
 /* defs.c */
@@ -77,7 +77,7 @@ Definition definition_of_type(const Lowering *l, const Ty *ty);
 Definition definition_of_variant(const Lowering *l, const Ty *ty, int index, const Dump *qpath);
 Definition definition_parent(const Lowering *l, Definition definition, const char *kind);
 bool is_external_trait_item(Definition definition);
-const char *last_step(const char *path);
+const char *last_segment(const char *path);
 
 RrNode *lower_def(const Lowering *l, Definition definition);
 /* `head` names the inherent impl that the path goes through. */
@@ -100,7 +100,7 @@ RrNode *lower_inferred_dyn(const Lowering *l, const Ty *ty);
 
 /* written.c: types in signatures */
 
-RrNode *lower_written(const Lowering *l, const Dump *ty);
+RrNode *lower_hir_ty(const Lowering *l, const Dump *ty);
 RrNode *lower_const_arg(const Lowering *l, const Dump *arg);
 RrNode *lower_param_type(const Lowering *l, const HirDef *param);
 RrNode *lower_return_type(const Lowering *l, const Dump *decl);
@@ -127,59 +127,59 @@ RrNode *lower_projection(const Lowering *l, const Dump *base, const Dump *segmen
 
 bool is_derived(const HirDef *item);
 /* Returns a placeholder, or NULL once the trait is listed with its type. */
-RrNode *note_derive(const Lowering *l, const HirDef *impl);
+RrNode *record_derive(const Lowering *l, const HirDef *impl);
 
 /* items.c, functions.c */
 
 /* NULL for an item that prints nothing. */
 RrNode *lower_item(const Lowering *outer, const HirDef *item);
 RrNode *lower_function(const Lowering *l);
-RrNode *lower_closure(const Lowering *l, Site site);
+RrNode *lower_closure(const Lowering *l, TypedExpr site);
 
 /* exprs.c */
 
 RrNode *lower_expr(const Lowering *l, const Dump *hir);
-RrNode *lower_site(const Lowering *l, Site site);
+RrNode *lower_typed_expr(const Lowering *l, TypedExpr site);
 /* The value of the Body that a child of `holder` refers to. NULL if there is none. */
 RrNode *lower_body(const Lowering *l, const Dump *holder);
-Site site_of(const Lowering *l, const Dump *hir);
-Site site_at(Site parent, const Dump *reference);
-Site site_operand(Site parent, const char *key);
+TypedExpr typed_expr_of(const Lowering *l, const Dump *hir);
+TypedExpr typed_expr_at(TypedExpr parent, const Dump *reference);
+TypedExpr operand_of(TypedExpr parent, const char *key);
 /* Goes through the Scopes, to the outermost adjustment if there is any. */
-Site site_entered(const Lowering *l, Site site);
-VfList lower_operands(const Lowering *l, Site site, const char *key);
+TypedExpr peel_scopes(const Lowering *l, TypedExpr site);
+VfList lower_operands(const Lowering *l, TypedExpr site, const char *key);
 
 /* places.c: places, borrows and adjustments */
 
-bool is_adjustment(Site site);
-RrNode *lower_inserted_borrow(const Lowering *l, Site place, bool is_mutable);
-RrNode *lower_borrow(const Lowering *l, Site site);
-RrNode *lower_raw_borrow(const Lowering *l, Site site);
-RrNode *lower_deref(const Lowering *l, Site site);
-RrNode *lower_field(const Lowering *l, Site site);
-RrNode *lower_coercion(const Lowering *l, Site site);
+bool is_adjustment(TypedExpr site);
+RrNode *lower_inserted_borrow(const Lowering *l, TypedExpr place, bool is_mutable);
+RrNode *lower_borrow(const Lowering *l, TypedExpr site);
+RrNode *lower_raw_borrow(const Lowering *l, TypedExpr site);
+RrNode *lower_deref(const Lowering *l, TypedExpr site);
+RrNode *lower_field(const Lowering *l, TypedExpr site);
+RrNode *lower_coercion(const Lowering *l, TypedExpr site);
 
 /* callees.c, calls.c, operators.c */
 
 /* Fills in the target, the dispatch and the type arguments of a `call`, `path` or `fn_def`. `use`
  * is where the program names it, and `receiver` is its first argument's type; either may be NULL.
  */
-RrNode *set_callee(const Lowering *l, RrNode *node, Definition callee, VfList args, const Site *use,
-                   const Ty *receiver);
+RrNode *set_callee(const Lowering *l, RrNode *node, Definition callee, VfList args,
+                   const TypedExpr *use, const Ty *receiver);
 RrNode *set_trait_callee(const Lowering *l, RrNode *node, Definition callee, VfList trait_args);
 /* The head of the type in `Type::name`, or NULL. */
-const char *written_head(const Lowering *l, const Dump *qpath);
+const char *qself_head(const Lowering *l, const Dump *qpath);
 RrNode *lower_variant_path(const Lowering *l, RrKind kind, const Ty *ty, Definition variant);
-RrNode *lower_call(const Lowering *l, Site site);
-RrNode *lower_function_path(const Lowering *l, Site site);
-RrNode *lower_const_path(const Lowering *l, Site site);
-RrNode *lower_construction(const Lowering *l, Site site);
+RrNode *lower_call(const Lowering *l, TypedExpr site);
+RrNode *lower_function_path(const Lowering *l, TypedExpr site);
+RrNode *lower_const_path(const Lowering *l, TypedExpr site);
+RrNode *lower_construction(const Lowering *l, TypedExpr site);
 bool is_range(const Lowering *l, const Dump *hir);
-RrNode *lower_unary(const Lowering *l, Site site);
-RrNode *lower_binary(const Lowering *l, Site site);
-RrNode *lower_compound_assignment(const Lowering *l, Site site);
-RrNode *lower_index(const Lowering *l, Site site);
-RrNode *lower_literal_expr(const Lowering *l, Site site);
+RrNode *lower_unary(const Lowering *l, TypedExpr site);
+RrNode *lower_binary(const Lowering *l, TypedExpr site);
+RrNode *lower_compound_assignment(const Lowering *l, TypedExpr site);
+RrNode *lower_index(const Lowering *l, TypedExpr site);
+RrNode *lower_literal_expr(const Lowering *l, TypedExpr site);
 
 /* literals.c */
 
@@ -188,13 +188,13 @@ RrNode *lower_const_value(const Lowering *l, const Ty *value);
 
 /* control.c */
 
-RrNode *lower_block_expr(const Lowering *l, Site site);
-RrNode *lower_const_block(const Lowering *l, Site site);
-RrNode *lower_if(const Lowering *l, Site site);
-RrNode *lower_let_condition(const Lowering *l, Site site);
-RrNode *lower_match(const Lowering *l, Site site);
-RrNode *lower_loop(const Lowering *l, Site site);
-RrNode *lower_jump(const Lowering *l, Site site);
+RrNode *lower_block_expr(const Lowering *l, TypedExpr site);
+RrNode *lower_const_block(const Lowering *l, TypedExpr site);
+RrNode *lower_if(const Lowering *l, TypedExpr site);
+RrNode *lower_let_condition(const Lowering *l, TypedExpr site);
+RrNode *lower_match(const Lowering *l, TypedExpr site);
+RrNode *lower_loop(const Lowering *l, TypedExpr site);
+RrNode *lower_jump(const Lowering *l, TypedExpr site);
 
 /* patterns.c */
 
@@ -207,5 +207,5 @@ bool binds_by_ref_mut(const Dump *hir_pattern);
 /* macros.c, format.c */
 
 /* NULL unless the expression is the whole of a call of a macro that has a node of its own. */
-RrNode *lower_macro(const Lowering *l, Site site);
+RrNode *lower_macro(const Lowering *l, TypedExpr site);
 RrNode *lower_format_args(const Lowering *l, const Dump *hir, const Dump *format);

@@ -134,7 +134,7 @@ static bool take_format(const Search *search, const Dump *hir)
 static void add_field_path(const Search *search, const Dump *offset_of)
 {
     const Lowering *l = search->l;
-    add_operand(search, lower_written(l, offset_of->first));
+    add_operand(search, lower_hir_ty(l, offset_of->first));
     DUMP_EACH (field, dump_at(offset_of, 1))
         add_operand(search, text_node(l, ident_name(l->arena, field)));
 }
@@ -149,7 +149,7 @@ static void add_initialiser(const Search *search, const Dump *item_id)
     if (!dump_is(block, "Block"))
         return;
     if (!is_macros_own(search, block)) {
-        RrNode *node = lower_block_expr(l, site_entered(l, site_of(l, value)));
+        RrNode *node = lower_block_expr(l, peel_scopes(l, typed_expr_of(l, value)));
         add_operand(search, rr_set_number(node, RR_F_CONST, true));
     } else if (tail && !is_macros_own(search, tail)) {
         add_operand(search, lower_expr(l, tail));
@@ -181,19 +181,19 @@ static bool find_operands(const Dump *node, void *data)
     return false;
 }
 
-static RrNode *lower_call_of(const Lowering *l, Site site, const Expansion *call,
+static RrNode *lower_call_of(const Lowering *l, TypedExpr site, const Expansion *call,
                              const MacroRule *rule)
 {
-    RrNode *ty = lower_type_of(l, site.expr);
+    RrNode *ty = lower_type_of(l, site.thir);
     RrNode *node = rr_set_text(NODE(l, RR_MACRO, {RR_F_TY, ty}), RR_F_NAME, rule->name);
     dump_walk(site.hir, find_operands, &(Search){l, call, node});
     if (g_str_equal(rule->name, "thread_local") && rr_get_list(node, RR_F_ARGS).len != 1)
         return placeholder(l, "thread_local! in an unknown form");
-    const Ty *own = type_of(l, site.expr);
+    const Ty *own = type_of(l, site.thir);
     if (rule->treatment != DIVERGING || (own->kind == TY_PRIMITIVE && *own->name == '!'))
         return node;
     rr_set(node, RR_F_TY, rr_primitive(l->arena, "!"));
-    return NODE(l, RR_NEVER_TO_ANY, {RR_F_EXPR, locate_expr(l, node, site.hir)}, {RR_F_TY, ty});
+    return NODE(l, RR_NEVER_TO_ANY, {RR_F_EXPR, set_expr_span(l, node, site.hir)}, {RR_F_TY, ty});
 }
 
 /* Parentheses take over the span of a built-in macro's expansion, so that we meet only its parts.
@@ -204,7 +204,7 @@ static bool is_part_of_assert(const MacroRule *rule, const Dump *hir)
     return g_str_equal(rule->name, "assert") && !dump_is(kind, "If") && !dump_is(kind, "Match");
 }
 
-RrNode *lower_macro(const Lowering *l, Site site)
+RrNode *lower_macro(const Lowering *l, TypedExpr site)
 {
     const Expansion *call =
         is_desugaring(l, site.hir) ? NULL : program_library_call(l->program, site.hir);

@@ -54,7 +54,7 @@ static RrNode *locate_at(const Lowering *l, RrNode *node, Span span)
     return node;
 }
 
-RrNode *locate(const Lowering *l, RrNode *node, const Dump *hir)
+RrNode *set_span(const Lowering *l, RrNode *node, const Dump *hir)
 {
     return locate_at(l, node, span_read(dump_get(hir, "span")));
 }
@@ -76,18 +76,18 @@ static Span own_token(const Dump *hir)
     return span;
 }
 
-RrNode *locate_by_operand(RrNode *node, const RrNode *operand)
+RrNode *inherit_span(RrNode *node, const RrNode *operand)
 {
     if (!node->span.file && operand)
         node->span = operand->span;
     return node;
 }
 
-RrNode *locate_expr(const Lowering *l, RrNode *node, const Dump *hir)
+RrNode *set_expr_span(const Lowering *l, RrNode *node, const Dump *hir)
 {
     locate_at(l, node, own_token(hir));
     VfList args = rr_has(node, RR_F_ARGS) ? rr_get_list(node, RR_F_ARGS) : (VfList){0};
     for (guint i = 0; i < args.len; i++)
-        locate_by_operand(node, args.at[i]);
-    return locate_by_operand(node, rr_has(node, RR_F_EXPR) ? rr_get(node, RR_F_EXPR) : NULL);
+        inherit_span(node, args.at[i]);
+    return inherit_span(node, rr_has(node, RR_F_EXPR) ? rr_get(node, RR_F_EXPR) : NULL);
 }

@@ -5,7 +5,7 @@
 
 static const char *name_of_part(const Ty *part)
 {
-    return last_step(part->def.path ? part->def.path : part->name ? part->name : "");
+    return last_segment(part->def.path ? part->def.path : part->name ? part->name : "");
 }
 
 static int compare_parts(const void *a, const void *b)
@@ -74,7 +74,7 @@ RrNode *lower_inferred_dyn(const Lowering *l, const Ty *ty)
     const Ty *principal = ty_arg(ty, 0);
     /* Abridged, it lacks the bindings that a supertrait makes. The library's traits have none. */
     if (ty->is_abridged && definition_of_type(l, principal).local)
-        return placeholder(l, "dyn %s in a dyn", last_step(principal->name));
+        return placeholder(l, "dyn %s in a dyn", last_segment(principal->name));
     if (principal->kind == TY_PATH && !is_auto_trait(principal)) {
         bound = lower_path_type(l, RR_BOUND, unabridged(l, ty), definition_of_type(l, principal));
         if (bound->kind != RR_BOUND)

@@ -46,37 +46,37 @@ static RrNode *call_operator(const Lowering *l, const Operator *op, Operand left
     return set_trait_callee(l, node, (Definition){.path = path, .kind = "fn"}, types);
 }
 
-static Operand by_value(const Lowering *l, Site site, const char *key)
+static Operand by_value(const Lowering *l, TypedExpr site, const char *key)
 {
-    Site operand = site_operand(site, key);
-    return (Operand){lower_site(l, operand), lower_type_of(l, operand.expr)};
+    TypedExpr operand = operand_of(site, key);
+    return (Operand){lower_typed_expr(l, operand), lower_type_of(l, operand.thir)};
 }
 
-static Operand by_reference(const Lowering *l, Site site, const char *key, bool is_mutable)
+static Operand by_reference(const Lowering *l, TypedExpr site, const char *key, bool is_mutable)
 {
-    Site operand = site_operand(site, key);
-    return (Operand){lower_inserted_borrow(l, operand, is_mutable), lower_type_of(l, operand.expr)};
+    TypedExpr operand = operand_of(site, key);
+    return (Operand){lower_inserted_borrow(l, operand, is_mutable), lower_type_of(l, operand.thir)};
 }
 
-RrNode *lower_literal_expr(const Lowering *l, Site site)
+RrNode *lower_literal_expr(const Lowering *l, TypedExpr site)
 {
-    RrNode *ty = lower_type_of(l, site.expr);
+    RrNode *ty = lower_type_of(l, site.thir);
     RrNode *literal = lower_literal(l, dump_path(site.kind, "lit.node"), false, ty);
     if (!dump_flag(site.kind, "neg"))
         return literal;
     return call_operator(l, operator_named("Neg"), (Operand){literal, ty}, (Operand){0}, ty);
 }
 
-RrNode *lower_unary(const Lowering *l, Site site)
+RrNode *lower_unary(const Lowering *l, TypedExpr site)
 {
     return call_operator(l, DUMP_ROW(dump_get(site.kind, "op"), OPERATORS),
-                         by_value(l, site, "arg"), (Operand){0}, lower_type_of(l, site.expr));
+                         by_value(l, site, "arg"), (Operand){0}, lower_type_of(l, site.thir));
 }
 
-RrNode *lower_binary(const Lowering *l, Site site)
+RrNode *lower_binary(const Lowering *l, TypedExpr site)
 {
     const Operator *op = DUMP_ROW(dump_get(site.kind, "op"), OPERATORS);
-    RrNode *ty = lower_type_of(l, site.expr);
+    RrNode *ty = lower_type_of(l, site.thir);
     if (op && g_str_has_prefix(op->trait, "cmp::"))
         return call_operator(l, op, by_reference(l, site, "lhs", false),
                              by_reference(l, site, "rhs", false), ty);
@@ -84,7 +84,7 @@ RrNode *lower_binary(const Lowering *l, Site site)
 }
 
 /* Older releases say `Add` for `AddAssign`. */
-RrNode *lower_compound_assignment(const Lowering *l, Site site)
+RrNode *lower_compound_assignment(const Lowering *l, TypedExpr site)
 {
     const char *name = dump_text(dump_get(site.kind, "op")), *suffix = strstr(name, "Assign");
     const Operator *plain =
@@ -94,14 +94,14 @@ RrNode *lower_compound_assignment(const Lowering *l, Site site)
     Operator op = {name, vf_arena_printf(l->arena, "%sAssign", plain->trait),
                    vf_arena_printf(l->arena, "%s_assign", plain->method)};
     return call_operator(l, &op, by_reference(l, site, "lhs", true), by_value(l, site, "rhs"),
-                         lower_type_of(l, site.expr));
+                         lower_type_of(l, site.thir));
 }
 
-RrNode *lower_index(const Lowering *l, Site site)
+RrNode *lower_index(const Lowering *l, TypedExpr site)
 {
     static const Operator shared = {"Index", "ops::index::Index", "index"};
     static const Operator unique = {"IndexMut", "ops::index::IndexMut", "index_mut"};
-    RrNode *element = lower_type_of(l, site.expr);
+    RrNode *element = lower_type_of(l, site.thir);
     RrNode *call = call_operator(
         l, site.is_mutated ? &unique : &shared, by_reference(l, site, "lhs", site.is_mutated),
         by_value(l, site, "index"), rr_ref_type(l->arena, site.is_mutated, element));

@@ -128,7 +128,7 @@ static bool is_of_plain_type(const Lowering *l, const Dump *qpath, const char *h
 /* THIR leaves out a const's type arguments, so only a const that has none can be shown. */
 static RrNode *lower_const(const Lowering *l, const Dump *qpath, const Dump *id, RrNode *ty)
 {
-    const char *head = written_head(l, qpath);
+    const char *head = qself_head(l, qpath);
     Definition def = definition_of_res(l, hir_res(qpath));
     if (!hir_res(qpath))
         def = id ? definition_of_id(l, def_id_read(l->arena, dump_text(id)), "const")
@@ -233,10 +233,10 @@ RrNode *lower_pattern(const Lowering *l, const Dump *hir, const Dump *thir)
     const PatternRule *rule = DUMP_ROW(pattern.written, RULES);
     if (!rule || !pattern.typed)
         return placeholder(l, "pattern %s", dump_text(pattern.written));
-    return locate(l,
-                  is_matched_through(l, pattern, rule) ? lower_deref_of(l, hir, pattern)
-                                                       : rule->lower(l, pattern),
-                  hir);
+    return set_span(l,
+                    is_matched_through(l, pattern, rule) ? lower_deref_of(l, hir, pattern)
+                                                         : rule->lower(l, pattern),
+                    hir);
 }
 
 RrNode *lower_pattern_of(const Lowering *l, const Dump *holder)

@@ -2,35 +2,35 @@
  * wraps is not. */
 #include "lowering.h"
 
-static bool is_scope(Site site)
+static bool is_scope(TypedExpr site)
 {
     return dump_is(site.kind, "Scope");
 }
 
-static bool is_operator_call(Site site)
+static bool is_operator_call(TypedExpr site)
 {
     return dump_is(site.kind, "Call") && !dump_flag(site.kind, "from_hir_call");
 }
 
-static bool is_inserted_deref(Site site)
+static bool is_inserted_deref(TypedExpr site)
 {
-    Site operand = site_operand(site, "arg");
+    TypedExpr operand = operand_of(site, "arg");
     if (!dump_is(site.kind, "Deref") || is_scope(operand) || dump_is(operand.kind, "StaticRef"))
         return false;
     const Dump *written = dump_get(site.hir, "kind");
     bool is_place_operator = dump_is(written, "Index") || dump_find(written, "Deref");
     return !(is_place_operator && is_operator_call(operand) &&
-             is_scope(site_operand(operand, "args.0")));
+             is_scope(operand_of(operand, "args.0")));
 }
 
-bool is_adjustment(Site site)
+bool is_adjustment(TypedExpr site)
 {
     if (dump_is(site.kind, "Borrow") || dump_is(site.kind, "RawBorrow"))
-        return !is_scope(site_operand(site, "arg"));
+        return !is_scope(operand_of(site, "arg"));
     if (dump_is(site.kind, "PointerCoercion"))
-        return !is_scope(site_operand(site, "source"));
+        return !is_scope(operand_of(site, "source"));
     if (is_operator_call(site))
-        return !is_scope(site_operand(site, "args.0"));
+        return !is_scope(operand_of(site, "args.0"));
     return dump_is(site.kind, "NeverToAny") || is_inserted_deref(site);
 }
 
@@ -46,67 +46,69 @@ static RrNode *borrow(const Lowering *l, RrKind kind, bool is_mutable, RrNode *p
                          is_mutable);
 }
 
-RrNode *lower_inserted_borrow(const Lowering *l, Site place, bool is_mutable)
+RrNode *lower_inserted_borrow(const Lowering *l, TypedExpr place, bool is_mutable)
 {
-    place = site_entered(l, place);
+    place = peel_scopes(l, place);
     place.is_mutated = is_mutable;
-    RrNode *node = lower_site(l, place);
+    RrNode *node = lower_typed_expr(l, place);
     if (is_inserted_deref(place) && node->kind == RR_DEREF) {
-        const Ty *pointer = type_of(l, site_operand(place, "arg").expr);
+        const Ty *pointer = type_of(l, operand_of(place, "arg").thir);
         RrNode *source = rr_get(node, RR_F_EXPR);
         if (pointer->kind == TY_REF && pointer->is_mutable == is_mutable &&
             !(is_mutable && is_place(source)))
             return source;
     }
     return borrow(l, RR_REF, is_mutable, node,
-                  rr_ref_type(l->arena, is_mutable, lower_type_of(l, place.expr)));
+                  rr_ref_type(l->arena, is_mutable, lower_type_of(l, place.thir)));
 }
 
-static RrNode *lower_written_borrow(const Lowering *l, RrKind kind, Site site)
+static RrNode *lower_written_borrow(const Lowering *l, RrKind kind, TypedExpr site)
 {
-    Site place = site_operand(site, "arg");
-    place.is_mutated = type_of(l, site.expr)->is_mutable;
-    return borrow(l, kind, place.is_mutated, lower_site(l, place), lower_type_of(l, site.expr));
+    TypedExpr place = operand_of(site, "arg");
+    place.is_mutated = type_of(l, site.thir)->is_mutable;
+    return borrow(l, kind, place.is_mutated, lower_typed_expr(l, place),
+                  lower_type_of(l, site.thir));
 }
 
-RrNode *lower_borrow(const Lowering *l, Site site)
+RrNode *lower_borrow(const Lowering *l, TypedExpr site)
 {
     if (!is_adjustment(site))
         return lower_written_borrow(l, RR_REF, site);
-    return lower_inserted_borrow(l, site_operand(site, "arg"), type_of(l, site.expr)->is_mutable);
+    return lower_inserted_borrow(l, operand_of(site, "arg"), type_of(l, site.thir)->is_mutable);
 }
 
-RrNode *lower_raw_borrow(const Lowering *l, Site site)
+RrNode *lower_raw_borrow(const Lowering *l, TypedExpr site)
 {
     return lower_written_borrow(l, RR_RAW_REF, site);
 }
 
 /* A static is the dereference of its address. */
-static RrNode *lower_static(const Lowering *l, Site site, Site address)
+static RrNode *lower_static(const Lowering *l, TypedExpr site, TypedExpr address)
 {
     DefId id = def_id_read(l->arena, dump_text(dump_get(address.kind, "def_id")));
     return NODE(l, RR_PATH, {RR_F_TARGET, lower_def(l, definition_of_id(l, id, "static"))},
-                {RR_F_TY, lower_type_of(l, site.expr)});
+                {RR_F_TY, lower_type_of(l, site.thir)});
 }
 
-RrNode *lower_deref(const Lowering *l, Site site)
+RrNode *lower_deref(const Lowering *l, TypedExpr site)
 {
-    Site pointer = site_operand(site, "arg");
+    TypedExpr pointer = operand_of(site, "arg");
     if (dump_is(pointer.kind, "StaticRef"))
         return lower_static(l, site, pointer);
-    pointer.is_mutated = site.is_mutated && type_of(l, pointer.expr)->kind != TY_POINTER;
-    return NODE(l, RR_DEREF, {RR_F_EXPR, lower_site(l, pointer)},
-                {RR_F_TY, lower_type_of(l, site.expr)});
+    pointer.is_mutated = site.is_mutated && type_of(l, pointer.thir)->kind != TY_POINTER;
+    return NODE(l, RR_DEREF, {RR_F_EXPR, lower_typed_expr(l, pointer)},
+                {RR_F_TY, lower_type_of(l, site.thir)});
 }
 
-RrNode *lower_field(const Lowering *l, Site site)
+RrNode *lower_field(const Lowering *l, TypedExpr site)
 {
-    Site base = site_operand(site, "lhs");
+    TypedExpr base = operand_of(site, "lhs");
     base.is_mutated = site.is_mutated;
-    const Ty *owner = type_of(l, base.expr);
+    const Ty *owner = type_of(l, base.thir);
     int index = dump_number(dump_get(site.kind, "name"));
-    RrNode *node = NODE(l, owner->kind == TY_TUPLE ? RR_TUPLE_FIELD : RR_FIELD,
-                        {RR_F_EXPR, lower_site(l, base)}, {RR_F_TY, lower_type_of(l, site.expr)});
+    RrNode *node =
+        NODE(l, owner->kind == TY_TUPLE ? RR_TUPLE_FIELD : RR_FIELD,
+             {RR_F_EXPR, lower_typed_expr(l, base)}, {RR_F_TY, lower_type_of(l, site.thir)});
     if (owner->kind == TY_TUPLE)
         return rr_set_number(node, RR_F_INDEX, index);
     RrNode *field = NODE(l, RR_FIELD_REF, {RR_F_OWNER, lower_def(l, definition_of_type(l, owner))});
@@ -126,17 +128,17 @@ static const Coercion COERCIONS[] = {
     {"ArrayToPointer", "array_to_ptr"},
 };
 
-RrNode *lower_coercion(const Lowering *l, Site site)
+RrNode *lower_coercion(const Lowering *l, TypedExpr site)
 {
     const Dump *cast = dump_get(site.kind, "cast");
     const Coercion *coercion = DUMP_ROW(cast, COERCIONS);
     if (!coercion)
         return placeholder(l, "coercion %s", dump_text(cast));
-    Site source = site_operand(site, "source");
+    TypedExpr source = operand_of(site, "source");
     /* From `&dyn T` to `&dyn T` only a lifetime changes. Equal types are one object. */
-    if (type_of(l, source.expr) == type_of(l, site.expr))
-        return lower_site(l, source);
-    RrNode *value = lower_site(l, source), *ty = lower_type_of(l, site.expr);
+    if (type_of(l, source.thir) == type_of(l, site.thir))
+        return lower_typed_expr(l, source);
+    RrNode *value = lower_typed_expr(l, source), *ty = lower_type_of(l, site.thir);
     /* Older releases take two steps from a safe function to an unsafe pointer. */
     if (dump_is(cast, "UnsafeFnPointer") &&
         dump_is(dump_get(source.kind, "cast"), "ReifyFnPointer") && value->kind == RR_COERCE)

@@ -11,7 +11,7 @@ static RrNode *lower_self_param(const Lowering *l)
 static RrNode *lower_default(const Lowering *l, const HirDef *param)
 {
     const Dump *value = dump_path(param->node, "kind.default.0");
-    return dump_is(value, "Ty") ? lower_written(l, value) : lower_const_arg(l, value);
+    return dump_is(value, "Ty") ? lower_hir_ty(l, value) : lower_const_arg(l, value);
 }
 
 RrNode *lower_param_type(const Lowering *l, const HirDef *param)
@@ -51,14 +51,14 @@ void lower_generic_args(const Lowering *l, const Dump *generic_args, VfList *arg
         if (dump_is(arg, "Const"))
             vf_list_push(l->arena, args, lower_const_arg(l, arg->first));
         else if (!dump_is(arg, "Lifetime"))
-            vf_list_push(l->arena, args, lower_written(l, arg->first));
+            vf_list_push(l->arena, args, lower_hir_ty(l, arg->first));
     }
 }
 
 static RrNode *lower_self_alias(const Lowering *l, const HirDef *holder)
 {
     if (holder && dump_is(holder->kind, "Impl"))
-        return lower_written(l, dump_path(holder->kind, "0.self_ty"));
+        return lower_hir_ty(l, dump_path(holder->kind, "0.self_ty"));
     RrNode *node = NODE(l, RR_DEF_TYPE, {RR_F_TARGET, lower_def(l, (Definition){holder})});
     for (guint i = 0; holder && i < holder->params.len; i++)
         rr_push(l->arena, node, RR_F_TYPE_ARGS, lower_param_type(l, holder->params.at[i]));
@@ -86,7 +86,7 @@ static RrNode *lower_item_type(const Lowering *l, const Dump *qpath)
     const Dump *res = hir_res(qpath), *self = dump_some(dump_at(qpath, 0));
     VfList args = {0};
     if (self)
-        vf_list_push(l->arena, &args, lower_written(l, self));
+        vf_list_push(l->arena, &args, lower_hir_ty(l, self));
     DUMP_EACH (segment, dump_path(qpath, "1.segments"))
         lower_generic_args(l, dump_path(segment, "args.0"), &args);
     bool is_alias = self || dump_is(dump_at(res, 0), "TyAlias");
@@ -118,14 +118,14 @@ static RrNode *lower_pointer(const Lowering *l, const Dump *kind)
     const Dump *target = dump_find(kind, "MutTy");
     return pointer_type(l, dump_is(kind, "Ref") ? RR_REF_TYPE : RR_PTR_TYPE,
                         dump_is(dump_get(target, "mutbl"), "Mut"),
-                        lower_written(l, dump_get(target, "ty")));
+                        lower_hir_ty(l, dump_get(target, "ty")));
 }
 
 static VfList lower_each(const Lowering *l, const Dump *types)
 {
     VfList list = {0};
     DUMP_EACH (ty, types)
-        vf_list_push(l->arena, &list, lower_written(l, ty));
+        vf_list_push(l->arena, &list, lower_hir_ty(l, ty));
     return list;
 }
 
@@ -136,12 +136,12 @@ static RrNode *lower_tuple(const Lowering *l, const Dump *kind)
 
 static RrNode *lower_slice(const Lowering *l, const Dump *kind)
 {
-    return NODE(l, RR_SLICE_TYPE, {RR_F_TY, lower_written(l, kind->first)});
+    return NODE(l, RR_SLICE_TYPE, {RR_F_TY, lower_hir_ty(l, kind->first)});
 }
 
 static RrNode *lower_array(const Lowering *l, const Dump *kind)
 {
-    return NODE(l, RR_ARRAY_TYPE, {RR_F_TY, lower_written(l, kind->first)},
+    return NODE(l, RR_ARRAY_TYPE, {RR_F_TY, lower_hir_ty(l, kind->first)},
                 {RR_F_LEN, lower_const_arg(l, dump_at(kind, 1))});
 }
 
@@ -161,7 +161,7 @@ RrNode *lower_return_type(const Lowering *l, const Dump *decl)
 {
     const Dump *output = dump_get(decl, "output");
     return dump_is(output, "DefaultReturn") ? rr_node(l->arena, RR_UNIT)
-                                            : lower_written(l, dump_at(output, 0));
+                                            : lower_hir_ty(l, dump_at(output, 0));
 }
 
 static RrNode *lower_fn_pointer(const Lowering *l, const Dump *kind)
@@ -188,7 +188,7 @@ static RrNode *lower_opaque(const Lowering *l, const Dump *kind)
         return rr_set_list(l->arena, rr_node(l->arena, RR_IMPL_TYPE), RR_F_BOUNDS,
                            lower_bounds(l, bounds));
     const Dump *future = dump_path(bounds, "0.0.trait_ref.path.segments.0");
-    return lower_written(l, dump_path(future, "args.0.constraints.0.kind.term.0"));
+    return lower_hir_ty(l, dump_path(future, "args.0.constraints.0.kind.term.0"));
 }
 
 typedef struct {
@@ -203,12 +203,12 @@ static const TypeRule RULES[] = {
     {"TraitObject", lower_dyn}, {"OpaqueDef", lower_opaque},
 };
 
-RrNode *lower_written(const Lowering *l, const Dump *ty)
+RrNode *lower_hir_ty(const Lowering *l, const Dump *ty)
 {
     const Dump *kind = dump_get(ty, "kind");
     const TypeRule *rule = DUMP_ROW(kind, RULES);
     RrNode *node = rule ? rule->lower(l, kind) : placeholder(l, "written type %s", dump_text(kind));
     /* `Self` comes with the position of the type that it stands for. */
     node->span = (RrSpan){0};
-    return locate(l, node, ty);
+    return set_span(l, node, ty);
 }

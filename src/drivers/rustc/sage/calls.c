@@ -19,15 +19,15 @@ static bool is_known(Definition definition)
     return definition.local || definition.path;
 }
 
-static Definition variant_built_by(const Sage *sage, Site site)
+static Definition variant_built_by(const Sage *sage, TypedExpr site)
 {
-    return definition_of_variant(sage->l, type_of(sage->l, site.expr),
+    return definition_of_variant(sage->l, type_of(sage->l, site.thir),
                                  dump_number(dump_path(site.kind, "0.variant_index")),
                                  hir_qpath(site.hir));
 }
 
 /* The function or constructor that the path at `site`, or the one that it calls, names. */
-static Definition function_named(const Sage *sage, Site site, const Dump *path)
+static Definition function_named(const Sage *sage, TypedExpr site, const Dump *path)
 {
     if (!dump_is(dump_get(path, "kind"), "Path"))
         return (Definition){0};
@@ -36,14 +36,14 @@ static Definition function_named(const Sage *sage, Site site, const Dump *path)
         return resolved(sage, res, DUMP_ROW(dump_at(res, 0), FUNCTIONS));
     if (dump_is(site.kind, "Adt"))
         return variant_built_by(sage, site);
-    Site value = path == site.hir ? site : site_entered(sage->l, site_of(sage->l, path));
-    const Ty *ty = type_of(sage->l, value.expr);
+    TypedExpr value = path == site.hir ? site : peel_scopes(sage->l, typed_expr_of(sage->l, path));
+    const Ty *ty = type_of(sage->l, value.thir);
     return ty->kind == TY_FN_DEF ? definition_of_id(sage->l, ty->def, "fn") : (Definition){0};
 }
 
-static RrNode *call_of(Sage *sage, RrNode *target, Site site)
+static RrNode *call_of(Sage *sage, RrNode *target, TypedExpr site)
 {
-    return NODE(sage->l, RR_CALL, {RR_F_TARGET, target}, {RR_F_TY, sage_type_of(sage, site.expr)});
+    return NODE(sage->l, RR_CALL, {RR_F_TARGET, target}, {RR_F_TY, sage_type_of(sage, site.thir)});
 }
 
 static RrNode *with_args(Sage *sage, RrNode *call, const Dump *args)
@@ -53,7 +53,7 @@ static RrNode *with_args(Sage *sage, RrNode *call, const Dump *args)
     return call;
 }
 
-RrNode *sage_path(Sage *sage, Site site)
+RrNode *sage_path(Sage *sage, TypedExpr site)
 {
     Definition function = function_named(sage, site, site.hir);
     if (is_known(function))
@@ -70,7 +70,7 @@ RrNode *sage_path(Sage *sage, Site site)
     return rr_set_text(node, RR_F_NAME, ident_name(sage->arena, ident));
 }
 
-RrNode *sage_call(Sage *sage, Site site)
+RrNode *sage_call(Sage *sage, TypedExpr site)
 {
     const Dump *path = dump_path(site.hir, "kind.0"), *res = hir_res(path);
     Definition callee = function_named(sage, site, path);
@@ -82,7 +82,7 @@ RrNode *sage_call(Sage *sage, Site site)
 }
 
 /* `model` is the model's node for the same call, which has the target and the trait. */
-static RrNode *method_call_like(Sage *sage, const RrNode *model, VfList owner_args, Site site)
+static RrNode *method_call_like(Sage *sage, const RrNode *model, VfList owner_args, TypedExpr site)
 {
     RrNode *call = call_of(sage, sage_def_from_model(sage, rr_get(model, RR_F_TARGET)), site);
     const RrNode *known = rr_get(model, RR_F_DISPATCH);
@@ -98,21 +98,21 @@ static RrNode *method_call_like(Sage *sage, const RrNode *model, VfList owner_ar
 }
 
 /* Without its arguments. */
-static RrNode *resolved_method(Sage *sage, Site site)
+static RrNode *resolved_method(Sage *sage, TypedExpr site)
 {
     const Lowering *l = sage->l;
-    Site function = site_operand(site, "fun");
+    TypedExpr function = operand_of(site, "fun");
     function.hir = NULL;
-    const Ty *ty = type_of(l, function.expr);
+    const Ty *ty = type_of(l, function.thir);
     RrNode *model = set_callee(l, rr_node(l->arena, RR_CALL), definition_of_id(l, ty->def, "fn"),
-                               ty->args, &function, type_of(l, site_operand(site, "args.0").expr));
+                               ty->args, &function, type_of(l, operand_of(site, "args.0").thir));
     guint owned = ty->args.len - rr_get_list(model, RR_F_METHOD_TYPE_ARGS).len;
     RrNode *call = method_call_like(sage, model, sage_type_args(sage, ty->args, 0, owned), site);
     return rr_set_list(sage->arena, call, RR_F_METHOD_TYPE_ARGS,
                        sage_type_args(sage, ty->args, owned, G_MAXUINT));
 }
 
-RrNode *sage_method_call(Sage *sage, Site site)
+RrNode *sage_method_call(Sage *sage, TypedExpr site)
 {
     RrNode *call = resolved_method(sage, site);
     rr_push(sage->arena, call, RR_F_ARGS,
@@ -126,15 +126,15 @@ static bool is_comparison(const Dump *op)
     return g_strv_contains(names, dump_text(op));
 }
 
-static RrNode *primitive_operator(Sage *sage, Site site, RrNode *const operands[2])
+static RrNode *primitive_operator(Sage *sage, TypedExpr site, RrNode *const operands[2])
 {
     /* With no body to find the operands in, the model's node has only the operator. */
-    RrNode *model = lower_binary(sage->l, (Site){.expr = site.expr, .kind = site.kind});
+    RrNode *model = lower_binary(sage->l, (TypedExpr){.thir = site.thir, .kind = site.kind});
     if (model->kind != RR_CALL)
         return sage_unsupported(sage, "an unknown operator");
     VfList types = {0}, args = {0};
     for (int i = 0; i < 2; i++) {
-        RrNode *ty = sage_type_of(sage, site_operand(site, i ? "rhs" : "lhs").expr);
+        RrNode *ty = sage_type_of(sage, operand_of(site, i ? "rhs" : "lhs").thir);
         RrNode *operand = operands[i];
         if (is_comparison(dump_get(site.kind, "op")))
             operand = NODE(sage->l, RR_REF, {RR_F_EXPR, operand},
@@ -145,7 +145,7 @@ static RrNode *primitive_operator(Sage *sage, Site site, RrNode *const operands[
     return rr_set_list(sage->arena, method_call_like(sage, model, types, site), RR_F_ARGS, args);
 }
 
-RrNode *sage_binary(Sage *sage, Site site)
+RrNode *sage_binary(Sage *sage, TypedExpr site)
 {
     bool is_logical = dump_is(site.kind, "LogicalOp");
     Shows shows = is_logical ? SHOWS_NONE : SHOWS_BORROWS;
@@ -158,11 +158,11 @@ RrNode *sage_binary(Sage *sage, Site site)
         return rr_push(sage->arena, call, RR_F_ARGS, rhs);
     }
     RrNode *node = NODE(sage->l, RR_BINARY_OP, {RR_F_LHS, lhs}, {RR_F_RHS, rhs},
-                        {RR_F_TY, sage_type_of(sage, site.expr)});
+                        {RR_F_TY, sage_type_of(sage, site.thir)});
     return rr_set_text(node, RR_F_OP, dump_is(dump_get(site.kind, "op"), "And") ? "and" : "or");
 }
 
-static RrNode *struct_target(Sage *sage, Site site)
+static RrNode *struct_target(Sage *sage, TypedExpr site)
 {
     const Dump *qpath = hir_qpath(site.hir), *res = hir_res(qpath);
     if (dump_is(res, "Def"))
@@ -175,10 +175,10 @@ static RrNode *struct_target(Sage *sage, Site site)
     return sage_unknown_def(sage, "a struct literal that names Self or an associated type");
 }
 
-RrNode *sage_struct_literal(Sage *sage, Site site)
+RrNode *sage_struct_literal(Sage *sage, TypedExpr site)
 {
     RrNode *node = NODE(sage->l, RR_STRUCT_LIT, {RR_F_TARGET, struct_target(sage, site)},
-                        {RR_F_TY, sage_type_of(sage, site.expr)});
+                        {RR_F_TY, sage_type_of(sage, site.thir)});
     DUMP_EACH (field, dump_path(site.hir, "kind.1")) {
         RrNode *value = sage_expr(sage, dump_get(field, "expr"), SHOWS_NONE);
         RrNode *init = NODE(sage->l, RR_FIELD_INIT, {RR_F_VALUE, value});

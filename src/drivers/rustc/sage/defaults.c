@@ -15,7 +15,7 @@ static const char *public_path(Library *library, const char *path)
 {
     VfArena *arena = library->compiler->arena;
     g_auto(GStrv) steps = g_strsplit(path, "::", -1);
-    const char *name = last_step(path), *module = "std", *found = NULL;
+    const char *name = last_segment(path), *module = "std", *found = NULL;
     /* All are asked, so that one run of rustc answers them. */
     for (guint i = 1; steps[i] && steps[i + 1]; i++) {
         const char *joined = vf_arena_printf(arena, "%s_%s::%s", module, steps[i], name);

@@ -8,7 +8,7 @@ RrNode *sage_unsupported(Sage *sage, const char *what)
     return rr_set_text(node, RR_F_VALUE, "?unsupported");
 }
 
-static RrNode *convert_other(Sage *sage, Site site)
+static RrNode *convert_other(Sage *sage, TypedExpr site)
 {
     const char *kind = dump_text(dump_get(site.hir, "kind"));
     return sage_unsupported(sage, vf_arena_printf(sage->arena, "expression %s", kind));
@@ -26,12 +26,12 @@ RrNode *sage_declare(Sage *sage, RrNode *node, const Dump *pattern)
     return rr_set_text(node, RR_F_NAME, ident_name(sage->arena, dump_at(binding, 2)));
 }
 
-static RrNode *typed(Sage *sage, RrKind kind, RrNode *operand, Site site)
+static RrNode *typed(Sage *sage, RrKind kind, RrNode *operand, TypedExpr site)
 {
     RrNode *node =
-        NODE(sage->l, kind, {RR_F_EXPR, operand}, {RR_F_TY, sage_type_of(sage, site.expr)});
+        NODE(sage->l, kind, {RR_F_EXPR, operand}, {RR_F_TY, sage_type_of(sage, site.thir)});
     if (kind == RR_REF)
-        rr_set_number(node, RR_F_MUTABLE, type_of(sage->l, site.expr)->is_mutable);
+        rr_set_number(node, RR_F_MUTABLE, type_of(sage->l, site.thir)->is_mutable);
     return node;
 }
 
@@ -54,10 +54,10 @@ static RrNode *convert_let(Sage *sage, const Dump *let)
     return rr_set(node, RR_F_INIT, init ? sage_expr(sage, init, SHOWS_NONE) : NULL);
 }
 
-static RrNode *convert_block(Sage *sage, Site site)
+static RrNode *convert_block(Sage *sage, TypedExpr site)
 {
     const Dump *block = dump_path(site.hir, "kind.0"), *tail = dump_some(dump_get(block, "expr"));
-    RrNode *node = NODE(sage->l, RR_BLOCK, {RR_F_TY, sage_type_of(sage, site.expr)});
+    RrNode *node = NODE(sage->l, RR_BLOCK, {RR_F_TY, sage_type_of(sage, site.thir)});
     DUMP_EACH (stmt, dump_get(block, "stmts")) {
         const Dump *kind = dump_get(stmt, "kind"), *content = dump_at(kind, 0);
         if (dump_is(kind, "Item"))
@@ -66,12 +66,12 @@ static RrNode *convert_block(Sage *sage, Site site)
             dump_is(kind, "Let")
                 ? convert_let(sage, content)
                 : NODE(sage->l, RR_EXPR_STMT, {RR_F_VALUE, sage_expr(sage, content, SHOWS_NONE)});
-        rr_push(sage->arena, node, RR_F_STMTS, locate(sage->l, statement, stmt));
+        rr_push(sage->arena, node, RR_F_STMTS, set_span(sage->l, statement, stmt));
     }
     return rr_set(node, RR_F_TAIL, tail ? sage_expr(sage, tail, SHOWS_NONE) : NULL);
 }
 
-static RrNode *convert_literal(Sage *sage, Site site)
+static RrNode *convert_literal(Sage *sage, TypedExpr site)
 {
     const Dump *literal = dump_path(site.hir, "kind.0.node");
     RrNode *node = lower_literal(sage->l, literal, false, NULL);
@@ -84,9 +84,9 @@ static RrNode *convert_literal(Sage *sage, Site site)
     return rr_set_text(node, RR_F_VALUE, dump_is(literal, "CStr") ? "<cstr>" : "<bytestr>");
 }
 
-static RrNode *convert_field(Sage *sage, Site site)
+static RrNode *convert_field(Sage *sage, TypedExpr site)
 {
-    const Ty *owner = type_of(sage->l, site_operand(site, "lhs").expr);
+    const Ty *owner = type_of(sage->l, operand_of(site, "lhs").thir);
     if (owner->kind != TY_PATH)
         return sage_unsupported(sage, "a tuple's field, on which Sage aborts");
     RrNode *field = NODE(sage->l, RR_FIELD_REF,
@@ -96,26 +96,26 @@ static RrNode *convert_field(Sage *sage, Site site)
     return rr_set(typed(sage, RR_FIELD, base, site), RR_F_FIELD, field);
 }
 
-static RrNode *last_operand(Sage *sage, Site site)
+static RrNode *last_operand(Sage *sage, TypedExpr site)
 {
     return sage_expr(sage, dump_last(dump_get(site.hir, "kind")), SHOWS_NONE);
 }
 
-static RrNode *convert_unary(Sage *sage, Site site)
+static RrNode *convert_unary(Sage *sage, TypedExpr site)
 {
     if (!dump_is(dump_path(site.hir, "kind.0"), "Deref"))
         return convert_other(sage, site);
     return typed(sage, RR_DEREF, last_operand(sage, site), site);
 }
 
-static RrNode *convert_borrow(Sage *sage, Site site)
+static RrNode *convert_borrow(Sage *sage, TypedExpr site)
 {
     return typed(sage, RR_REF, last_operand(sage, site), site);
 }
 
 typedef struct {
     const char *name;
-    RrNode *(*convert)(Sage *sage, Site site);
+    RrNode *(*convert)(Sage *sage, TypedExpr site);
 } ExprRule;
 
 static const ExprRule RULES[] = {
@@ -140,14 +140,14 @@ static const Adjustment ADJUSTMENTS[] = {
     {"Call", "args.0", RR_UNSUPPORTED},
 };
 
-static RrNode *convert_adjusted(Sage *sage, Site site, Shows shows)
+static RrNode *convert_adjusted(Sage *sage, TypedExpr site, Shows shows)
 {
     const Adjustment *step = is_adjustment(site) ? DUMP_ROW(site.kind, ADJUSTMENTS) : NULL;
     if (!step) {
         const ExprRule *rule = DUMP_ROW(dump_get(site.hir, "kind"), RULES);
-        return rule && site.expr ? rule->convert(sage, site) : convert_other(sage, site);
+        return rule && site.thir ? rule->convert(sage, site) : convert_other(sage, site);
     }
-    Site operand = site_operand(site, step->operand);
+    TypedExpr operand = operand_of(site, step->operand);
     if (step->kind != RR_UNSUPPORTED && shows >= step->needs)
         return typed(sage, step->kind, convert_adjusted(sage, operand, shows), site);
     if (shows == SHOWS_NONE)
@@ -157,11 +157,11 @@ static RrNode *convert_adjusted(Sage *sage, Site site, Shows shows)
 
 RrNode *sage_expr(Sage *sage, const Dump *hir, Shows shows)
 {
-    Site site = site_entered(sage->l, site_of(sage->l, hir));
+    TypedExpr site = peel_scopes(sage->l, typed_expr_of(sage->l, hir));
     site.hir = hir;
-    const Ty *ty = type_of(sage->l, site.expr);
+    const Ty *ty = type_of(sage->l, site.thir);
     /* Sage would show a `never_to_any` that yields `!`, but THIR leaves those out. */
     if (ty->kind == TY_PRIMITIVE && g_str_equal(ty->name, "!"))
         sage_note_gap(sage, "whether an expression is coerced from ! to !");
-    return locate_expr(sage->l, convert_adjusted(sage, site, shows), hir);
+    return set_expr_span(sage->l, convert_adjusted(sage, site, shows), hir);
 }

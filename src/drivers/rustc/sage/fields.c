@@ -21,7 +21,7 @@ static RrNode *expand_in(Sage *sage, const HirDef *item, const Dump *written, Vf
 {
     Lowering inside = *sage->l;
     inside.item = item;
-    return expand(sage, lower_written(&inside, written), scope);
+    return expand(sage, lower_hir_ty(&inside, written), scope);
 }
 
 static VfList with_defaults(Sage *sage, const HirDef *item, VfList args)

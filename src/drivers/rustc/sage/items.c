@@ -47,7 +47,7 @@ static VfList items_of(Sage *sage, const HirDef *module)
 static RrNode *declare(Sage *sage, RrKind kind, const HirDef *item)
 {
     RrNode *node = NODE(sage->l, kind, {RR_F_DEF, sage_def(sage, (Definition){item})});
-    return locate(sage->l, rr_set_text(node, RR_F_NAME, item->name), item->node);
+    return set_span(sage->l, rr_set_text(node, RR_F_NAME, item->name), item->node);
 }
 
 static RrNode *convert_function(Sage *sage, const HirDef *item)
@@ -58,11 +58,11 @@ static RrNode *convert_function(Sage *sage, const HirDef *item)
     g_hash_table_remove_all(sage->locals);
     DUMP_EACH (param, dump_get(body, "params")) {
         RrNode *ty = sage_type_of(sage, thir_find(l->program->thir, param).node);
-        RrNode *typed = locate(l, NODE(l, RR_PARAM, {RR_F_TY, ty}), param);
+        RrNode *typed = set_span(l, NODE(l, RR_PARAM, {RR_F_TY, ty}), param);
         rr_push(sage->arena, node, RR_F_PARAMS, sage_declare(sage, typed, dump_get(param, "pat")));
     }
     /* The body is coerced to the result's type, or to the one that hides behind it. */
-    rr_set(node, RR_F_RETURN_TY, sage_type_of(sage, site_of(l, value).expr));
+    rr_set(node, RR_F_RETURN_TY, sage_type_of(sage, typed_expr_of(l, value).thir));
     return rr_set(node, RR_F_BODY, sage_expr(sage, value, SHOWS_NONE));
 }
 
@@ -74,7 +74,7 @@ static void add_fields(Sage *sage, RrNode *node, const Dump *data)
         RrNode *def =
             NODE(sage->l, RR_FIELD_DEF, {RR_F_TY, sage_field_type(sage, dump_get(field, "ty"))});
         rr_set_text(def, RR_F_NAME, ident_name(sage->arena, dump_get(field, "ident")));
-        rr_push(sage->arena, node, RR_F_FIELDS, locate(sage->l, def, field));
+        rr_push(sage->arena, node, RR_F_FIELDS, set_span(sage->l, def, field));
     }
 }
 

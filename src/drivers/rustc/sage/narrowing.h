@@ -66,8 +66,8 @@ RrNode *sage_declare(Sage *sage, RrNode *node, const Dump *pattern);
 
 /* calls.c: each takes a site without its adjustments */
 
-RrNode *sage_path(Sage *sage, Site site);
-RrNode *sage_call(Sage *sage, Site site);
-RrNode *sage_method_call(Sage *sage, Site site);
-RrNode *sage_binary(Sage *sage, Site site);
-RrNode *sage_struct_literal(Sage *sage, Site site);
+RrNode *sage_path(Sage *sage, TypedExpr site);
+RrNode *sage_call(Sage *sage, TypedExpr site);
+RrNode *sage_method_call(Sage *sage, TypedExpr site);
+RrNode *sage_binary(Sage *sage, TypedExpr site);
+RrNode *sage_struct_literal(Sage *sage, TypedExpr site);
