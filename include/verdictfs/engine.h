@@ -115,7 +115,7 @@ bool vf_engine_for_each_verdict(VfEngine *engine, const GPtrArray *fixtures, con
 
 /* A reader has listed a folder, or must wait for a fixture. One that walks the tree gets
  * read-ahead. */
-void vf_engine_note_listing(VfEngine *engine, const VfFixture *folder);
+void vf_engine_note_listing(VfEngine *engine, const VfCorpusNode *folder);
 void vf_engine_note_miss(VfEngine *engine, const VfFixture *fixture, unsigned sides);
 
 /* How many times this engine has run a side. */

@@ -173,24 +173,9 @@ bool vf_check_report_fails(const VfCheckReport *checkup, guint row);
 void vf_report_junit(GString *out, const VfCheckReport *checkup);
 void vf_report_html(GString *out, const VfCheckReport *checkup);
 
-/* A file of a fixture's directory, or of a folder's `.verdict`. */
-typedef struct {
-    const char *name; /* after the side's name, if it is about one side */
-    bool is_hidden;   /* in `.verdict` */
-    unsigned sides;
-    VfDetail detail;
-    bool is_plain_on_agree; /* then the status is all that it needs */
-    void (*write_verdict)(GString *out, const VfEngine *engine, const VfVerdict *verdict);
-    void (*write_tally)(GString *out, const VfEngine *engine, const VfVerdictTable *tally);
-    bool explains;
-} VfFile;
-
-/* The list ends with a file that has no name. */
-const VfFile *vf_files_of(const VfFixture *place);
-char *vf_file_name(const VfFile *file, const VfFixture *place);
-
-/* Each returns NULL if the wait was given up. The first may change the verdict, as loading may. */
-GString *vf_render_fixture_file(VfEngine *engine, const VfFile *file, VfVerdict *verdict,
-                                const VfWait *wait);
-GString *vf_render_folder_file(VfEngine *engine, const VfFile *file, const VfFixture *folder,
-                               const VfWait *wait);
+/* Writers of the mount's files; src/fs/files.c says what each needs loaded. */
+void vf_write_side_json(GString *out, const VfEngine *engine, const VfVerdict *verdict);
+void vf_write_diff_json(GString *out, const VfEngine *engine, const VfVerdict *verdict);
+void vf_write_quickfix(GString *out, const VfEngine *engine, const VfVerdict *verdict);
+void vf_write_summary_json(GString *out, const VfEngine *engine, const VfVerdictTable *tally);
+void vf_write_failing(GString *out, const VfEngine *engine, const VfVerdictTable *tally);

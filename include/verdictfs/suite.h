@@ -63,20 +63,21 @@ bool vf_parse_size(const char *text, gint64 *bytes);
  */
 bool vf_glob_covers(const char *text, const char *path);
 
-/* A folder or a fixture of the corpus. Immutable and counted. */
+/* One thing that gets a verdict: a source, and the variant under which it is run. Immutable and
+ * reference-counted. The examples are for the variant `fast` of a folder `loops/nested`. */
 typedef struct {
-    const char *path;         /* in the corpus; "" for its root */
-    const char *source;       /* absolute */
-    const char *local_path;   /* from the config's folder; "." for that folder itself */
-    const char *entry;        /* of a fixture, from the config's folder; NULL for a plain folder */
-    const char *variant;      /* or NULL */
-    const char *forked_entry; /* in place of `entry`, for a fixture that is a folder of variants */
-    bool is_folder;           /* on disk: a fixture can be one too */
+    const char *path;       /* identifies it in the corpus and the mount: "loops/nested/fast" */
+    const char *name;       /* the path of its source, shared by its variants: "loops/nested" */
+    const char *source;     /* its file or folder, absolute */
+    const char *local_path; /* the source, from the config's folder; "." for that folder itself */
+    const char *entry;      /* the file that the sides are given, from the config's folder */
+    const char *variant;    /* NULL if the config has no variants */
+    bool is_folder;         /* the source is a folder */
     const VfConfig *config;
 } VfFixture;
 
-VfFixture *vf_fixture_ref(const VfFixture *place);
-void vf_fixture_unref(VfFixture *place);
+VfFixture *vf_fixture_ref(const VfFixture *fixture);
+void vf_fixture_unref(VfFixture *fixture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfFixture, vf_fixture_unref)
 
 /* A copy of the fixture that stands at another absolute path, under the same config. */
@@ -126,6 +127,9 @@ const char *vf_fixture_exclusion(const VfFixture *fixture);
  * caches are not among them. */
 GPtrArray *vf_fixture_files(const VfFixture *fixture);
 
+/* The same for any folder, with paths from that folder. */
+GPtrArray *vf_folder_files(const char *folder);
+
 /* Why a walk must keep out of a folder, or NULL. */
 const char *vf_why_not_to_enter(const char *folder);
 
@@ -139,13 +143,41 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfSuite, vf_suite_free)
 /* The corpus's folder, absolute and free of links. */
 const char *vf_suite_root(const VfSuite *suite);
 
-/* NULL if the corpus has no such folder or fixture. */
-VfFixture *vf_suite_find(VfSuite *suite, const char *path);
+typedef enum {
+    VF_CORPUS_FOLDER,  /* a folder that is not a fixture */
+    VF_CORPUS_GROUP,   /* a source that gives several fixtures, one for each variant */
+    VF_CORPUS_FIXTURE, /* one fixture, which may be a member of a group */
+} VfCorpusKind;
 
-/* What a listing or a walk came across. */
+/* What a path of the corpus stands for. Immutable and reference-counted. */
 typedef struct {
-    GPtrArray *places;   /* VfFixture, sorted by name in each folder */
-    GPtrArray *left_out; /* "path: why" */
+    VfCorpusKind kind;
+    char *path;     /* in the corpus; "" for its root */
+    char *source;   /* absolute */
+    bool is_folder; /* the source is a folder */
+    const VfConfig *config;
+    union {
+        GPtrArray *members; /* VF_CORPUS_GROUP: each VfFixture, in the config's order */
+        VfFixture *fixture; /* VF_CORPUS_FIXTURE */
+    };
+} VfCorpusNode;
+
+void vf_corpus_node_unref(VfCorpusNode *node);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfCorpusNode, vf_corpus_node_unref)
+
+/* NULL if the corpus has nothing at this path. The root, "", is always found. */
+VfCorpusNode *vf_suite_find(VfSuite *suite, const char *path);
+
+/* NULL unless the path is that of one fixture. */
+VfFixture *vf_suite_find_fixture(VfSuite *suite, const char *path);
+
+/* Each VfCorpusNode directly in a folder, sorted by name, or each member of a group. */
+GPtrArray *vf_suite_children(VfSuite *suite, const VfCorpusNode *node);
+
+/* What a walk of the corpus found. */
+typedef struct {
+    GPtrArray *fixtures; /* VfFixture, sorted by name in each folder */
+    GPtrArray *left_out; /* "path: why", for what could not be read */
     GPtrArray *configs;  /* each VfConfig that governs a folder that was read, once */
 } VfListing;
 
@@ -153,8 +185,8 @@ VfListing *vf_listing_new(void);
 void vf_listing_free(VfListing *listing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfListing, vf_listing_free)
 
-/* Adds the folders and fixtures directly in a folder. */
-void vf_suite_list(VfSuite *suite, const VfFixture *folder, VfListing *listing);
+/* Adds one fixture, and its config. */
+void vf_listing_add(VfListing *listing, const VfFixture *fixture);
 
-/* Adds all fixtures at or below a place. */
-void vf_suite_walk(VfSuite *suite, const VfFixture *place, VfListing *listing);
+/* Adds all fixtures at or below a node. */
+void vf_suite_walk(VfSuite *suite, const VfCorpusNode *node, VfListing *listing);

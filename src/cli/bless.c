@@ -230,7 +230,7 @@ int vf_run_bless(const Options *options)
                                              : NULL;
     if (!ratchet)
         return vf_trouble(error);
-    const GPtrArray *fixtures = session.listing->places;
+    const GPtrArray *fixtures = session.listing->fixtures;
     g_autofree GString **news = g_new0(GString *, fixtures->len + 1);
     g_autoptr(GHashTable) judged = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) changed = g_ptr_array_new();

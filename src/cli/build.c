@@ -34,7 +34,7 @@ static bool build(const VfConfig *config, const VfSideConfig *side, GHashTable *
 bool vf_build_sides(const Session *session, GError **error)
 {
     g_autoptr(GHashTable) done = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const GPtrArray *places = session->listing->places;
+    const GPtrArray *places = session->listing->fixtures;
     const VfConfig *last = NULL;
     for (guint i = 0; i < places->len; i++) {
         const VfConfig *config = ((VfFixture *)places->pdata[i])->config;

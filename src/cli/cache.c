@@ -72,7 +72,7 @@ int vf_run_cache(const Options *options)
         vf_suite_open(options->operand_count ? options->operands[0] : ".", disk, &error);
     if (!suite)
         return vf_trouble(error);
-    g_autoptr(VfFixture) root = vf_suite_find(suite, "");
+    g_autoptr(VfCorpusNode) root = vf_suite_find(suite, "");
     const VfConfig *config = root->config;
     if (config->problem) {
         vf_warn("%s", config->problem);

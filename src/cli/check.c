@@ -117,7 +117,7 @@ static bool repeat_sides(guint index, VfVerdict *verdict, void *data)
 
 static const VfFixture *find_unobserved(const VfVerdictTable *tally)
 {
-    for (guint i = 0; i < tally->listing->places->len; i++) {
+    for (guint i = 0; i < tally->listing->fixtures->len; i++) {
         const VfVerdict *verdict = &tally->rows[i].verdict;
         for (int side = 0; side < VF_SIDE_COUNT; side++) {
             const VfEntry *entry = &verdict->answers[side].entry;
@@ -225,7 +225,7 @@ static int conclude(Check *check, const VfVerdictTable *tally)
         .hollow_fails = check->options->strict,
     };
     g_autoptr(GString) text = g_string_new(NULL);
-    guint total = tally->listing->places->len,
+    guint total = tally->listing->fixtures->len,
           unexpected = append_leftovers(text, check, leftovers);
     for (guint i = 0; i < total; i++)
         unexpected += vf_check_report_fails(&checkup, i);
@@ -252,7 +252,7 @@ int vf_run_check(const Options *options)
         vf_known_failures_open(session.listing, false, &error);
     if (!ratchet)
         return vf_trouble(error);
-    const GPtrArray *fixtures = session.listing->places;
+    const GPtrArray *fixtures = session.listing->fixtures;
     for (guint i = 0; options->rerun && i < fixtures->len; i++)
         vf_engine_discard_results(session.engine, fixtures->pdata[i]);
 

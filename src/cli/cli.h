@@ -90,7 +90,7 @@ char *vf_find_corpus(Session *session, const Options *options);
 
 /* A path is taken from the corpus first, and then from the working directory. NULL if it is none.
  */
-VfFixture *vf_place_named(VfSuite *suite, const char *operand);
+VfCorpusNode *vf_place_named(VfSuite *suite, const char *operand);
 
 /* Whether an operand covers the fixture at `path`, which need not exist. */
 bool vf_operand_picks(VfSuite *suite, const char *operand, const char *path);

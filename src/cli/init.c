@@ -76,8 +76,7 @@ static char *sage_checkout(const char *folder)
 static char *commonest_glob(const char *folder)
 {
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
-    g_autoptr(GPtrArray) files =
-        vf_fixture_files(&(VfFixture){.source = absolute, .local_path = ".", .is_folder = true});
+    g_autoptr(GPtrArray) files = vf_folder_files(absolute);
     g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
     const char *best = ".rs";
     for (guint i = 0, most = 0; i < files->len; i++) {

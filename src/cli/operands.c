@@ -23,8 +23,8 @@ static bool is_fixture_folder(const char *above, const char *name)
 {
     g_autoptr(VfDisk) disk = vf_disk_new(false);
     g_autoptr(VfSuite) suite = vf_suite_open(above, disk, NULL);
-    g_autoptr(VfFixture) place = suite ? vf_suite_find(suite, name) : NULL;
-    return place && (place->entry || place->forked_entry);
+    g_autoptr(VfCorpusNode) node = suite ? vf_suite_find(suite, name) : NULL;
+    return node && node->kind != VF_CORPUS_FOLDER;
 }
 
 /* For an operand that is a fixture, or a file of one: the folder of its config, or else its own. */
@@ -56,26 +56,26 @@ char *vf_find_corpus(Session *session, const Options *options)
 }
 
 /* A file in a fixture's folder stands for the fixture. */
-static VfFixture *place_at(VfSuite *suite, const char *absolute)
+static VfCorpusNode *place_at(VfSuite *suite, const char *absolute)
 {
     const char *inside = vf_path_below(absolute, vf_suite_root(suite));
     g_autofree char *path = g_strdup(inside);
-    VfFixture *place = path ? vf_suite_find(suite, path) : NULL;
+    VfCorpusNode *place = path ? vf_suite_find(suite, path) : NULL;
     for (char *slash; path && !place && g_file_test(absolute, G_FILE_TEST_EXISTS) &&
                       (slash = strrchr(path, '/'));) {
         *slash = '\0';
-        g_autoptr(VfFixture) above = vf_suite_find(suite, path);
+        g_autoptr(VfCorpusNode) above = vf_suite_find(suite, path);
         if (above)
-            return above->entry || above->forked_entry ? g_steal_pointer(&above) : NULL;
+            return above->kind != VF_CORPUS_FOLDER ? g_steal_pointer(&above) : NULL;
     }
     return place;
 }
 
-VfFixture *vf_place_named(VfSuite *suite, const char *operand)
+VfCorpusNode *vf_place_named(VfSuite *suite, const char *operand)
 {
     g_autofree char *from_corpus = g_canonicalize_filename(operand, vf_suite_root(suite));
     g_autofree char *from_here = absolute_path(operand);
-    VfFixture *place = place_at(suite, from_corpus);
+    VfCorpusNode *place = place_at(suite, from_corpus);
     return place ? place : place_at(suite, from_here);
 }
 

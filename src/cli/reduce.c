@@ -269,9 +269,9 @@ static bool run_cvise(const Reduction *reduction, const Options *options, GError
 
 static bool check_can_reduce(const Session *session, const char *output, GError **error)
 {
-    const VfFixture *fixture = session->listing->places->pdata[0];
+    const VfFixture *fixture = session->listing->fixtures->pdata[0];
     g_autofree char *cvise = g_find_program_in_path("cvise");
-    if (session->listing->places->len > 1)
+    if (session->listing->fixtures->len > 1)
         return vf_fail(error, "name one fixture, such as %s", fixture->path);
     if (!fixture->config->sides[VF_ORACLE].has_command ||
         !fixture->config->sides[VF_SUBJECT].has_command)
@@ -297,7 +297,7 @@ int vf_run_reduce(const Options *options)
     g_auto(Session) session = {.builds = !options->probe, .builds_all = true};
     if (!vf_session_open(&session, options, &error))
         return vf_trouble(error);
-    const VfFixture *fixture = session.listing->places->pdata[0];
+    const VfFixture *fixture = session.listing->fixtures->pdata[0];
     g_autoptr(GPtrArray) files = vf_fixture_files(fixture);
     g_autofree char *given = options->output ? g_strdup(options->output) : default_output(fixture);
     g_autofree char *output = g_canonicalize_filename(given, NULL);

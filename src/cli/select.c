@@ -17,17 +17,17 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Whole, clear_whole)
 static VfListing *whole_census(VfSuite *suite, Whole *whole)
 {
     if (!whole->listing) {
-        g_autoptr(VfFixture) root = vf_suite_find(suite, "");
+        g_autoptr(VfCorpusNode) root = vf_suite_find(suite, "");
         vf_suite_walk(suite, root, whole->listing = vf_listing_new());
     }
     return whole->listing;
 }
 
-static void add_matches(VfSuite *suite, const VfListing *all, const char *glob, VfListing *listing)
+static void add_matches(const VfListing *all, const char *glob, VfListing *listing)
 {
-    for (guint i = 0; i < all->places->len; i++)
-        if (vf_glob_covers(glob, ((VfFixture *)all->places->pdata[i])->path))
-            vf_suite_walk(suite, all->places->pdata[i], listing);
+    for (guint i = 0; i < all->fixtures->len; i++)
+        if (vf_glob_covers(glob, ((VfFixture *)all->fixtures->pdata[i])->path))
+            vf_listing_add(listing, all->fixtures->pdata[i]);
 }
 
 static int compare_places(const void *a, const void *b)
@@ -157,7 +157,7 @@ static bool parse_shard(Session *session, GError **error)
 
 static bool narrow(Session *session, GError **error)
 {
-    GPtrArray *places = session->listing->places;
+    GPtrArray *places = session->listing->fixtures;
     if (session->options->variants)
         keep_if(places, has_variant, session);
     if (session->options->variants && !places->len)
@@ -177,16 +177,16 @@ bool vf_select_fixtures(Session *session, GError **error)
     g_auto(Whole) whole = {0};
     for (guint i = 0; i < MAX(session->paths->len, 1); i++) {
         const char *operand = session->paths->len ? session->paths->pdata[i] : ".";
-        g_autoptr(VfFixture) place = vf_place_named(suite, operand);
-        guint before = listing->places->len;
+        g_autoptr(VfCorpusNode) place = vf_place_named(suite, operand);
+        guint before = listing->fixtures->len;
         if (place)
             vf_suite_walk(suite, place, listing);
         else if (strpbrk(operand, "*?["))
-            add_matches(suite, whole_census(suite, &whole), operand, listing);
+            add_matches(whole_census(suite, &whole), operand, listing);
         if (!check_configs(listing, error))
             return false;
-        if (listing->places->len > before || (session->allows_gone && session->paths->len &&
-                                              names_leftover(session, &whole, operand)))
+        if (listing->fixtures->len > before || (session->allows_gone && session->paths->len &&
+                                                names_leftover(session, &whole, operand)))
             continue;
         for (guint j = 0; j < listing->left_out->len; j++)
             vf_warn("left out %s", (char *)listing->left_out->pdata[j]);
@@ -197,6 +197,6 @@ bool vf_select_fixtures(Session *session, GError **error)
                              vf_suite_root(suite));
     }
     if (session->paths->len > 1)
-        sort_uniquely(listing->places);
+        sort_uniquely(listing->fixtures);
     return narrow(session, error);
 }

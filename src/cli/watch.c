@@ -37,7 +37,7 @@ static void watch_sources(Watch *watch)
 {
     VfDisk *disk = vf_engine_disk(watch->session->engine);
     const char *root = vf_suite_root(vf_engine_suite(watch->session->engine));
-    const GPtrArray *fixtures = watch->session->listing->places;
+    const GPtrArray *fixtures = watch->session->listing->fixtures;
     vf_disk_query(disk, VF_QUERY_LISTING, root, NULL);
     for (guint i = 0; i < fixtures->len; i++) {
         const VfFixture *fixture = fixtures->pdata[i];
@@ -122,9 +122,9 @@ static void judge_all(Watch *watch, bool was_prompted)
     Session *session = watch->session;
     gint64 runs = vf_engine_runs(session->engine);
     watch_sources(watch);
-    g_ptr_array_sort_with_data(session->listing->places, failures_first, watch->last);
+    g_ptr_array_sort_with_data(session->listing->fixtures, failures_first, watch->last);
     watch->pass++;
-    vf_progress_start(&watch->progress, watch->options, session->listing->places->len);
+    vf_progress_start(&watch->progress, watch->options, session->listing->fixtures->len);
     VfVerdictTableOptions how = {
         {VF_BATCH, has_changed, watch}, true, print_change, show_progress, watch};
     g_autoptr(VfVerdictTable) tally = vf_verdict_table_new(session->engine, session->listing, &how);

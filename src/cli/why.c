@@ -7,8 +7,8 @@ int vf_run_why(const Options *options)
     if (!vf_session_open(&session, options, &error))
         return vf_trouble(error);
     const VfWait wait = {VF_URGENT};
-    for (guint i = 0; i < session.listing->places->len; i++) {
-        const VfFixture *fixture = session.listing->places->pdata[i];
+    for (guint i = 0; i < session.listing->fixtures->len; i++) {
+        const VfFixture *fixture = session.listing->fixtures->pdata[i];
         g_auto(VfVerdict) verdict = {0};
         if (!vf_engine_evaluate(session.engine, fixture, VF_BOTH_SIDES, &wait, &verdict) ||
             !vf_engine_load(session.engine, &verdict, VF_WITH_INPUTS, &wait))

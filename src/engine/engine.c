@@ -50,7 +50,7 @@ VfEngine *vf_engine_open(const VfEngineOptions *options, GError **error)
 {
     g_autoptr(VfDisk) disk = vf_disk_new(options->live);
     g_autoptr(VfSuite) suite = vf_suite_open(options->corpus, disk, error);
-    g_autoptr(VfFixture) root = suite ? vf_suite_find(suite, "") : NULL;
+    g_autoptr(VfCorpusNode) root = suite ? vf_suite_find(suite, "") : NULL;
     if (root && root->config->problem)
         vf_fail(error, "%s", root->config->problem);
     if (!root || root->config->problem)

@@ -55,7 +55,7 @@ void vf_walker_free(Walker *walker)
     g_free(walker);
 }
 
-void vf_engine_note_listing(VfEngine *engine, const VfFixture *folder)
+void vf_engine_note_listing(VfEngine *engine, const VfCorpusNode *folder)
 {
     gint64 now = g_get_monotonic_time();
     VF_LOCK_TO_END_OF_BLOCK(&engine->walker->lock);
@@ -79,9 +79,9 @@ static void *work(void *data)
         walker->left--;
         unsigned sides = walker->sides;
         g_mutex_unlock(&walker->lock);
-        g_autoptr(VfFixture) fixture = vf_suite_find(engine->suite, path);
+        g_autoptr(VfFixture) fixture = vf_suite_find_fixture(engine->suite, path);
         g_auto(VfVerdict) verdict = {0};
-        if (fixture && fixture->entry)
+        if (fixture)
             vf_engine_evaluate(engine, fixture, sides, &(VfWait){VF_READAHEAD}, &verdict);
         g_mutex_lock(&walker->lock);
     }
@@ -109,12 +109,12 @@ static bool plan_route(VfEngine *engine, const char *path)
         return true;
     drop_route(walker);
     g_autofree char *scope = find_scope(walker, path);
-    g_autoptr(VfFixture) folder = scope ? vf_suite_find(engine->suite, scope) : NULL;
+    g_autoptr(VfCorpusNode) folder = scope ? vf_suite_find(engine->suite, scope) : NULL;
     if (!folder)
         return false;
     g_autoptr(VfListing) listing = vf_listing_new();
     vf_suite_walk(engine->suite, folder, listing);
-    walker->route = g_ptr_array_ref(listing->places);
+    walker->route = g_ptr_array_ref(listing->fixtures);
     walker->scope = g_steal_pointer(&scope);
     return true;
 }

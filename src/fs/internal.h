@@ -86,6 +86,24 @@ char *vf_node_path(const Node *node);
 struct stat vf_node_stat(const VfMount *mount, const Node *node);
 ino_t vf_inode_number(const Node *parent, const char *name);
 
+typedef struct {
+    const char *name;
+    bool is_hidden;
+    unsigned sides;
+    VfDetail detail;
+    bool is_plain_on_agree;
+    void (*write_verdict)(GString *out, const VfEngine *engine, const VfVerdict *verdict);
+    void (*write_tally)(GString *out, const VfEngine *engine, const VfVerdictTable *tally);
+    bool explains;
+} VfFile;
+
+const VfFile *vf_files_of(const VfCorpusNode *place);
+char *vf_file_name(const VfFile *file, const VfCorpusNode *place);
+GString *vf_render_fixture_file(VfEngine *engine, const VfFile *file, VfVerdict *verdict,
+                                const VfWait *wait);
+GString *vf_render_folder_file(VfEngine *engine, const VfFile *file, const VfCorpusNode *folder,
+                               const VfWait *wait);
+
 /* A request that waits. */
 typedef struct {
     VfMount *mount;

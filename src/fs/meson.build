@@ -1,6 +1,6 @@
 fs_needs = [report, fuse]
 fs_module = declare_dependency(
   link_with: static_library('fs',
-    'mount.c', 'nodes.c', 'operations.c', 'reader.c', 'shelf.c',
+    'files.c', 'mount.c', 'nodes.c', 'operations.c', 'reader.c', 'shelf.c',
     dependencies: fs_needs),
   dependencies: fs_needs)

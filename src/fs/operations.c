@@ -27,14 +27,14 @@ static bool is_pending(const Node *node)
     return node->kind == NODE_FILE && !node->is_filled;
 }
 
-static VfFixture *place_of(VfMount *mount, const Node *node)
+static VfCorpusNode *place_of(VfMount *mount, const Node *node)
 {
     g_autofree char *path = vf_node_path(node);
     vf_engine_refresh(mount->engine);
     return vf_suite_find(vf_engine_suite(mount->engine), path);
 }
 
-static const VfFile *file_named(const VfFixture *place, const Node *parent, const char *name)
+static const VfFile *file_named(const VfCorpusNode *place, const Node *parent, const char *name)
 {
     for (const VfFile *file = vf_files_of(place); file->name; file++) {
         if (file->is_hidden != (parent->kind == NODE_HIDDEN) || !g_str_has_suffix(name, file->name))
@@ -55,13 +55,14 @@ static bool fill_from_verdict(VfMount *mount, Node *node, const VfFile *file, Vf
     return text;
 }
 
-static Node *look_up_file(VfMount *mount, Node *parent, const char *name, const VfFixture *place,
+static Node *look_up_file(VfMount *mount, Node *parent, const char *name, const VfCorpusNode *place,
                           const VfFile *file)
 {
     const VfWait at_once = {VF_CACHED_ONLY};
     g_auto(VfVerdict) verdict = {0};
     bool is_cached =
-        place->entry && vf_engine_evaluate(mount->engine, place, file->sides, &at_once, &verdict);
+        place->kind == VF_CORPUS_FIXTURE &&
+        vf_engine_evaluate(mount->engine, place->fixture, file->sides, &at_once, &verdict);
     Node *node =
         is_cached ? vf_node_of_version(mount, parent, name, vf_verdict_version(&verdict)) : NULL;
     if (node)
@@ -74,18 +75,19 @@ static Node *look_up_file(VfMount *mount, Node *parent, const char *name, const 
 
 static Node *look_up(VfMount *mount, Node *parent, const char *name)
 {
-    g_autoptr(VfFixture) place = place_of(mount, parent);
+    g_autoptr(VfCorpusNode) place = place_of(mount, parent);
     if (!place)
         return NULL;
     if (parent->kind == NODE_PLACE && g_str_equal(name, HIDDEN_NAME))
         return vf_node_get(mount, parent, name, NODE_HIDDEN);
-    if (parent->kind == NODE_HIDDEN && place->entry && g_str_equal(name, SOURCE_NAME))
+    if (parent->kind == NODE_HIDDEN && place->kind == VF_CORPUS_FIXTURE &&
+        g_str_equal(name, SOURCE_NAME))
         return vf_node_get(mount, parent, name, NODE_SOURCE);
     const VfFile *file = file_named(place, parent, name);
     if (file)
         return look_up_file(mount, parent, name, place, file);
     g_autofree char *path = vf_path_join(place->path, name);
-    g_autoptr(VfFixture) child =
+    g_autoptr(VfCorpusNode) child =
         parent->kind == NODE_PLACE ? vf_suite_find(vf_engine_suite(mount->engine), path) : NULL;
     return child ? vf_node_get(mount, parent, name, NODE_PLACE) : NULL;
 }
@@ -118,7 +120,7 @@ static void on_forget(fuse_req_t request, fuse_ino_t id, uint64_t lookups)
 }
 
 static bool fill_from_folder(VfMount *mount, Node *node, const VfFile *file,
-                             const VfFixture *folder, const VfWait *wait)
+                             const VfCorpusNode *folder, const VfWait *wait)
 {
     g_autoptr(GString) text = vf_render_folder_file(mount->engine, file, folder, wait);
     if (text)
@@ -134,19 +136,21 @@ static int await_contents(fuse_req_t request, Node *node)
         return 0;
     if (vf_is_own_side(mount, request))
         return EDEADLK;
-    g_autoptr(VfFixture) place = place_of(mount, node);
+    g_autoptr(VfCorpusNode) place = place_of(mount, node);
     const VfFile *file = place ? file_named(place, node->parent, node->name) : NULL;
     if (!file)
         return ENOENT;
     Reader reader = {mount, request};
-    VfWait wait = {place->entry ? VF_URGENT : VF_BATCH, vf_reader_gave_up, &reader};
+    VfWait wait = {place->kind == VF_CORPUS_FIXTURE ? VF_URGENT : VF_BATCH, vf_reader_gave_up,
+                   &reader};
     g_auto(VfVerdict) verdict = {0};
-    if (place->entry)
-        vf_engine_note_miss(mount->engine, place, file->sides);
-    bool is_filled = place->entry
-                         ? vf_engine_evaluate(mount->engine, place, file->sides, &wait, &verdict) &&
-                               fill_from_verdict(mount, node, file, &verdict, &wait)
-                         : fill_from_folder(mount, node, file, place, &wait);
+    if (place->kind == VF_CORPUS_FIXTURE)
+        vf_engine_note_miss(mount->engine, place->fixture, file->sides);
+    bool is_filled =
+        place->kind == VF_CORPUS_FIXTURE
+            ? vf_engine_evaluate(mount->engine, place->fixture, file->sides, &wait, &verdict) &&
+                  fill_from_verdict(mount, node, file, &verdict, &wait)
+            : fill_from_folder(mount, node, file, place, &wait);
     return is_filled ? 0 : reader.failure ? reader.failure : EIO;
 }
 
@@ -165,7 +169,7 @@ static void on_readlink(fuse_req_t request, fuse_ino_t id)
 {
     VfMount *mount = fuse_req_userdata(request);
     g_autofree char *path = vf_node_path(node_of(request, id));
-    g_autoptr(VfFixture) place = vf_suite_find(vf_engine_suite(mount->engine), path);
+    g_autoptr(VfCorpusNode) place = vf_suite_find(vf_engine_suite(mount->engine), path);
     if (place)
         fuse_reply_readlink(request, place->source);
     else
@@ -202,7 +206,7 @@ static void add_entry(fuse_req_t request, GString *listing, const Node *parent, 
     fuse_add_direntry(request, listing->str + start, size, name, &info, (off_t)listing->len);
 }
 
-static void list(fuse_req_t request, GString *listing, const Node *node, const VfFixture *place)
+static void list(fuse_req_t request, GString *listing, const Node *node, const VfCorpusNode *place)
 {
     VfMount *mount = fuse_req_userdata(request);
     add_entry(request, listing, node, ".", S_IFDIR);
@@ -212,17 +216,15 @@ static void list(fuse_req_t request, GString *listing, const Node *node, const V
         if (file->is_hidden == (node->kind == NODE_HIDDEN))
             add_entry(request, listing, node, name, S_IFREG);
     }
-    if (node->kind == NODE_HIDDEN && place->entry)
+    if (node->kind == NODE_HIDDEN && place->kind == VF_CORPUS_FIXTURE)
         add_entry(request, listing, node, SOURCE_NAME, S_IFLNK);
     if (node->kind == NODE_HIDDEN)
         return;
-    g_autoptr(VfListing) children = vf_listing_new();
-    if (!place->entry) {
-        vf_suite_list(vf_engine_suite(mount->engine), place, children);
+    g_autoptr(GPtrArray) children = vf_suite_children(vf_engine_suite(mount->engine), place);
+    if (place->kind != VF_CORPUS_FIXTURE)
         vf_engine_note_listing(mount->engine, place);
-    }
-    for (guint i = 0; i < children->places->len; i++) {
-        const char *path = ((VfFixture *)children->places->pdata[i])->path;
+    for (guint i = 0; i < children->len; i++) {
+        const char *path = ((VfCorpusNode *)children->pdata[i])->path;
         add_entry(request, listing, node, vf_path_below(path, place->path), S_IFDIR);
     }
     /* Last, so that a walk gives its first results before it waits for the folder's summary. */
@@ -243,7 +245,7 @@ static void on_readdir(fuse_req_t request, fuse_ino_t id, size_t size, off_t off
     VfMount *mount = fuse_req_userdata(request);
     GString *listing = (GString *)(uintptr_t)file->fh;
     if (offset == 0 || !listing->len) {
-        g_autoptr(VfFixture) place =
+        g_autoptr(VfCorpusNode) place =
             vf_is_own_thread(mount, request) ? NULL : place_of(mount, node_of(request, id));
         g_string_truncate(listing, 0);
         if (place)

@@ -140,7 +140,7 @@ void vf_report_causes(GString *out, const VfVerdictTable *tally, guint most)
     g_autoptr(GHashTable) by_text = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) causes = g_ptr_array_new();
     Grouping grouping = {arena, varieties, by_text, causes};
-    const VfRow *end = tally->rows + tally->listing->places->len;
+    const VfRow *end = tally->rows + tally->listing->fixtures->len;
     for (const VfRow *row = tally->rows; row < end; row++)
         for (guint i = 0; row->findings && i < row->findings->kinds; i++)
             note_variety(&grouping, &row->findings->differences[i]);

@@ -42,11 +42,11 @@ VfClaims *vf_claims_take(VfSuite *suite)
         .listing = vf_listing_new(),
         .by_file = g_hash_table_new(g_str_hash, g_str_equal),
     };
-    g_autoptr(VfFixture) root = vf_suite_find(suite, "");
+    g_autoptr(VfCorpusNode) root = vf_suite_find(suite, "");
     vf_suite_walk(suite, root, claims->listing);
 
-    for (guint i = 0; i < claims->listing->places->len; i++) {
-        const VfFixture *fixture = claims->listing->places->pdata[i];
+    for (guint i = 0; i < claims->listing->fixtures->len; i++) {
+        const VfFixture *fixture = claims->listing->fixtures->pdata[i];
         for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
             if (!fixture->config->sides[side].snapshot)
                 continue;
@@ -99,5 +99,5 @@ bool vf_claims_check(const VfClaims *claims, const VfFixture *fixture, VfSide si
 
 const GPtrArray *vf_claims_fixtures(const VfClaims *claims)
 {
-    return claims->listing->places;
+    return claims->listing->fixtures;
 }

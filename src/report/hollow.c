@@ -114,7 +114,7 @@ static char *describe_example(VfEngine *engine, const VfVerdict *verdict)
 
 void vf_verdict_table_count_hollow(VfVerdictTable *tally, VfEngine *engine)
 {
-    for (guint i = 0; i < tally->listing->places->len; i++) {
+    for (guint i = 0; i < tally->listing->fixtures->len; i++) {
         const VfVerdict *verdict = &tally->rows[i].verdict;
         VfHollow kind = vf_hollow_kind(verdict);
         if (kind == VF_NOT_HOLLOW)

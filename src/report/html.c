@@ -53,7 +53,7 @@ static void write_folders(GString *out, const VfVerdictTable *tally)
 {
     g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GPtrArray) folders = g_ptr_array_new();
-    for (guint i = 0; i < tally->listing->places->len; i++) {
+    for (guint i = 0; i < tally->listing->fixtures->len; i++) {
         g_autofree char *path = vf_fixture_name(tally->rows[i].verdict.fixture);
         for (char *slash; (slash = strrchr(path, '/'));) {
             *slash = '\0';
@@ -167,7 +167,7 @@ static void write_fixtures(GString *out, const VfCheckReport *checkup, bool fail
                            const char *title)
 {
     g_autoptr(GString) fixtures = g_string_new(NULL);
-    for (guint i = 0; i < checkup->tally->listing->places->len; i++)
+    for (guint i = 0; i < checkup->tally->listing->fixtures->len; i++)
         if (vf_check_report_fails(checkup, i) == failing)
             write_fixture(fixtures, checkup, i);
     if (fixtures->len)

@@ -81,7 +81,7 @@ void vf_report_junit(GString *out, const VfCheckReport *checkup)
 {
     g_autoptr(GString) cases = g_string_new(NULL);
     guint counts[ENDINGS] = {0};
-    for (guint i = 0; i < checkup->tally->listing->places->len; i++)
+    for (guint i = 0; i < checkup->tally->listing->fixtures->len; i++)
         counts[write_case(cases, checkup, i)]++;
     for (guint i = 0; i < checkup->leftovers->len; i++) {
         const VfStaleEntry *leftover = checkup->leftovers->pdata[i];

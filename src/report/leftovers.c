@@ -23,8 +23,8 @@ VfStaleEntry *vf_add_leftover_if_gone(VfSuite *suite, const VfConfig *config, co
     if (!path)
         return NULL;
 
-    g_autoptr(VfFixture) place = vf_suite_find(suite, path);
-    if (place && place->entry && g_str_equal(place->config->folder, config->folder))
+    g_autoptr(VfFixture) fixture = vf_suite_find_fixture(suite, path);
+    if (fixture && g_str_equal(fixture->config->folder, config->folder))
         return NULL;
 
     /* In a folder that we can't read, it may well be there. */

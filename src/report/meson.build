@@ -1,7 +1,7 @@
 report_needs = [engine]
 report = declare_dependency(
   link_with: static_library('report',
-    'causes.c', 'files.c', 'findings.c', 'html.c', 'junit.c', 'leftovers.c', 'quickfix.c',
+    'causes.c', 'findings.c', 'html.c', 'junit.c', 'leftovers.c', 'quickfix.c',
     'ratchet.c', 'summary.c', 'tally.c', 'verdict.c', 'why.c',
     'claims.c', 'hollow.c', 'orphans.c', 'snapshots.c',
     dependencies: report_needs),

@@ -30,8 +30,8 @@ static bool is_fixture(const Search *search, const char *local_path)
 {
     g_autofree char *source = g_canonicalize_filename(local_path, search->config->folder);
     const char *path = vf_path_below(source, vf_suite_root(search->suite));
-    g_autoptr(VfFixture) place = path ? vf_suite_find(search->suite, path) : NULL;
-    return place && (place->entry || place->forked_entry);
+    g_autoptr(VfCorpusNode) node = path ? vf_suite_find(search->suite, path) : NULL;
+    return node && node->kind != VF_CORPUS_FOLDER;
 }
 
 static bool is_gone_file(const Search *search, const VfSnapshotOwner *owner)

@@ -50,7 +50,7 @@ void vf_write_quickfix(GString *out, G_GNUC_UNUSED const VfEngine *engine, const
 void vf_report_quickfix(GString *out, G_GNUC_UNUSED const VfEngine *engine,
                         const VfVerdictTable *tally)
 {
-    for (const VfRow *row = tally->rows; row < tally->rows + tally->listing->places->len; row++)
+    for (const VfRow *row = tally->rows; row < tally->rows + tally->listing->fixtures->len; row++)
         if (row->findings && row->findings->kinds)
             write_line(out, &row->verdict, &row->findings->differences[0]);
 }

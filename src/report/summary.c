@@ -13,14 +13,14 @@ static GPtrArray *configs_in_use(const VfListing *listing)
 {
     GPtrArray *configs = g_ptr_array_new();
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < listing->places->len; i++) {
-        const VfConfig *config = ((VfFixture *)listing->places->pdata[i])->config;
+    for (guint i = 0; i < listing->fixtures->len; i++) {
+        const VfConfig *config = ((VfFixture *)listing->fixtures->pdata[i])->config;
         if (g_hash_table_add(used, (void *)config))
             g_ptr_array_add(configs, (void *)config);
     }
     for (guint i = 0; i < listing->configs->len; i++) {
         const VfConfig *config = listing->configs->pdata[i];
-        if (!g_hash_table_contains(used, config) && (config->problem || !listing->places->len))
+        if (!g_hash_table_contains(used, config) && (config->problem || !listing->fixtures->len))
             g_ptr_array_add(configs, (void *)config);
     }
     return configs;
@@ -65,8 +65,8 @@ void vf_report_summary(GString *out, const VfEngine *engine, const VfVerdictTabl
 void vf_report_counts(GString *out, const VfVerdictTable *tally)
 {
     const VfListing *listing = tally->listing;
-    g_string_append_printf(out, "%u fixture%s", listing->places->len,
-                           listing->places->len == 1 ? "" : "s");
+    g_string_append_printf(out, "%u fixture%s", listing->fixtures->len,
+                           listing->fixtures->len == 1 ? "" : "s");
     for (int status = 0; status < VF_STATUS_COUNT; status++)
         g_string_append_printf(out, "%s %u %s", status ? "," : ":", tally->counts[status],
                                vf_status_name(status));
@@ -97,7 +97,7 @@ void vf_write_summary_json(GString *out, const VfEngine *engine, const VfVerdict
     VfJsonWriter writer = {.out = out};
     g_autoptr(GPtrArray) configs = configs_in_use(tally->listing);
     vf_json_open(&writer, '{');
-    vf_json_member_int(&writer, "fixtures", tally->listing->places->len);
+    vf_json_member_int(&writer, "fixtures", tally->listing->fixtures->len);
     for (int status = 0; status < VF_STATUS_COUNT; status++)
         vf_json_member_int(&writer, vf_status_name(status), tally->counts[status]);
     vf_put_hollow_counts(&writer, tally);
@@ -117,7 +117,7 @@ void vf_write_summary_json(GString *out, const VfEngine *engine, const VfVerdict
 void vf_write_failing(GString *out, G_GNUC_UNUSED const VfEngine *engine,
                       const VfVerdictTable *tally)
 {
-    for (guint i = 0; i < tally->listing->places->len; i++) {
+    for (guint i = 0; i < tally->listing->fixtures->len; i++) {
         const VfVerdict *verdict = &tally->rows[i].verdict;
         if (!vf_status_fails(verdict->status))
             continue;

@@ -53,7 +53,7 @@ static bool pass_on_rows(Count *count)
 {
     const VfVerdictTableOptions *options = count->options;
     VfRow *rows = count->tally->rows;
-    while (options->on_row && count->passed_on < count->tally->listing->places->len &&
+    while (options->on_row && count->passed_on < count->tally->listing->fixtures->len &&
            rows[count->passed_on].verdict.fixture)
         if (!options->on_row(&rows[count->passed_on++], options->data))
             return false;
@@ -82,9 +82,9 @@ VfVerdictTable *vf_verdict_table_new(VfEngine *engine, const VfListing *listing,
 {
     g_autoptr(VfVerdictTable) tally = g_new0(VfVerdictTable, 1);
     tally->listing = listing;
-    tally->rows = g_new0(VfRow, listing->places->len);
+    tally->rows = g_new0(VfRow, listing->fixtures->len);
     Count count = {engine, options, tally};
-    if (!vf_engine_for_each_verdict(engine, listing->places, &options->wait, add_row, &count))
+    if (!vf_engine_for_each_verdict(engine, listing->fixtures, &options->wait, add_row, &count))
         return NULL;
 
     vf_verdict_table_count_hollow(tally, engine);
@@ -93,7 +93,7 @@ VfVerdictTable *vf_verdict_table_new(VfEngine *engine, const VfListing *listing,
 
 void vf_verdict_table_free(VfVerdictTable *tally)
 {
-    for (guint i = 0; i < tally->listing->places->len; i++)
+    for (guint i = 0; i < tally->listing->fixtures->len; i++)
         vf_row_clear(&tally->rows[i]);
     for (int kind = 0; kind < VF_HOLLOW_KINDS; kind++)
         g_free(tally->hollow_examples[kind]);

@@ -3,10 +3,6 @@
 
 #include "verdictfs/report.h"
 
-void vf_write_side_json(GString *out, const VfEngine *engine, const VfVerdict *verdict);
-void vf_write_diff_json(GString *out, const VfEngine *engine, const VfVerdict *verdict);
-void vf_write_quickfix(GString *out, const VfEngine *engine, const VfVerdict *verdict);
-
 /* A side's command, or its snapshot. */
 char *vf_side_text(const VfSideConfig *side);
 
@@ -29,9 +25,6 @@ void vf_put_hollow_counts(VfJsonWriter *writer, const VfVerdictTable *tally);
 
 /* What JUnit and HTML say of a row beside its status, or NULL. */
 const char *vf_check_report_remark(const VfCheckReport *checkup, guint row);
-
-void vf_write_summary_json(GString *out, const VfEngine *engine, const VfVerdictTable *tally);
-void vf_write_failing(GString *out, const VfEngine *engine, const VfVerdictTable *tally);
 
 /* The side of a verdict that was asked for one. */
 static inline VfSide vf_only_side(unsigned sides)

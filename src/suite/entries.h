@@ -14,9 +14,3 @@ GPtrArray *vf_read_entries(const char *folder);
 
 /* VF_FILE or VF_FOLDER, following links. For anything else, sets `why`. */
 VfFileType vf_entry_type(const char *path, unsigned char type, const char **why);
-
-/* `entry` is NULL for a plain folder. */
-VfFixture *vf_place_new(const char *path, const char *source, const VfConfig *config,
-                        const char *entry, bool is_folder);
-
-VfFixture *vf_place_variant(const VfFixture *fork, const char *variant);

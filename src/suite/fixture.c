@@ -1,39 +1,72 @@
-/* A fixture's own files. */
-#include "entries.h"
+/* The fixture as a value. */
+#include "corpus.h"
 
-#include <string.h>
-#include <unistd.h>
-
-static bool is_editor_litter(const char *name)
+static char *find_local_path(const char *source, const VfConfig *config)
 {
-    return g_str_has_suffix(name, "~") || (*name == '#' && g_str_has_suffix(name, "#"));
+    const char *below = vf_path_below(source, config->folder);
+    if (!below)
+        return vf_path_relative(source, config->folder);
+    return g_strdup(*below ? below : ".");
 }
 
-static void collect(const char *source, const char *spelled, GPtrArray *files)
+static char *make_path(const FixtureSpec *spec)
 {
-    g_autoptr(GPtrArray) entries = vf_read_entries(source);
-    for (guint i = 0; entries && i < entries->len; i++) {
-        const Entry *entry = entries->pdata[i];
-        if (is_editor_litter(entry->name))
-            continue;
-        g_autofree char *inner = vf_path_join(source, entry->name);
-        g_autofree char *path = vf_path_join(g_str_equal(spelled, ".") ? "" : spelled, entry->name);
-        const char *why = NULL;
-        VfFileType type = vf_entry_type(inner, entry->type, &why);
-        if (type == VF_FILE)
-            g_ptr_array_add(files, g_steal_pointer(&path));
-        else if (type == VF_FOLDER && !vf_why_not_to_enter(inner))
-            collect(inner, path, files);
-    }
+    if (spec->variant)
+        return vf_path_join(spec->name, spec->variant);
+    return g_strdup(spec->name);
 }
 
-GPtrArray *vf_fixture_files(const VfFixture *fixture)
+VfFixture *vf_fixture_new(const FixtureSpec *spec)
 {
-    GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
-    if (fixture->is_folder)
-        collect(fixture->source, fixture->local_path, files);
-    else
-        g_ptr_array_add(files, g_strdup(fixture->local_path));
-    g_ptr_array_sort(files, vf_text_compare);
-    return files;
+    VfFixture *fixture = g_atomic_rc_box_new(VfFixture);
+    *fixture = (VfFixture){
+        .path = make_path(spec),
+        .name = g_strdup(spec->name),
+        .source = g_strdup(spec->source),
+        .local_path = find_local_path(spec->source, spec->config),
+        .entry = g_strdup(spec->entry),
+        .variant = spec->variant, /* the config owns it */
+        .is_folder = spec->is_folder,
+        .config = spec->config,
+    };
+    return fixture;
+}
+
+VfFixture *vf_fixture_ref(const VfFixture *fixture)
+{
+    return g_atomic_rc_box_acquire((VfFixture *)fixture);
+}
+
+static void clear_fixture(void *data)
+{
+    VfFixture *fixture = data;
+    g_free((char *)fixture->path);
+    g_free((char *)fixture->name);
+    g_free((char *)fixture->source);
+    g_free((char *)fixture->local_path);
+    g_free((char *)fixture->entry);
+}
+
+void vf_fixture_unref(VfFixture *fixture)
+{
+    g_atomic_rc_box_release_full(fixture, clear_fixture);
+}
+
+VfFixture *vf_fixture_moved(const VfFixture *fixture, const char *source)
+{
+    /* If the source is the config's own folder, the entry is already relative to it. */
+    const char *entry_in_source = vf_path_below(fixture->entry, fixture->local_path);
+    if (!entry_in_source)
+        entry_in_source = fixture->entry;
+
+    g_autofree char *absolute_entry = vf_path_join(source, entry_in_source);
+    g_autofree char *entry = vf_path_relative(absolute_entry, fixture->config->folder);
+    return vf_fixture_new(&(FixtureSpec){
+        .name = fixture->name,
+        .source = source,
+        .entry = entry,
+        .variant = fixture->variant,
+        .is_folder = fixture->is_folder,
+        .config = fixture->config,
+    });
 }

@@ -1,5 +1,5 @@
 /* The files of the mounted tree. */
-#include "writers.h"
+#include "internal.h"
 
 static void write_diff(GString *out, G_GNUC_UNUSED const VfEngine *engine, const VfVerdict *verdict)
 {
@@ -15,7 +15,7 @@ static void write_status(GString *out, G_GNUC_UNUSED const VfEngine *engine,
 static void write_stderr(GString *out, G_GNUC_UNUSED const VfEngine *engine,
                          const VfVerdict *verdict)
 {
-    const GString *errors = verdict->answers[vf_only_side(verdict->sides)].result->errors;
+    const GString *errors = verdict->answers[verdict->sides == VF_ONLY_SUBJECT].result->errors;
     g_string_append_len(out, errors->str, errors->len);
 }
 
@@ -47,16 +47,17 @@ static const VfFile FOLDER_FILES[] = {
     {0},
 };
 
-const VfFile *vf_files_of(const VfFixture *place)
+const VfFile *vf_files_of(const VfCorpusNode *place)
 {
-    return place->entry ? FIXTURE_FILES : FOLDER_FILES;
+    return place->kind == VF_CORPUS_FIXTURE ? FIXTURE_FILES : FOLDER_FILES;
 }
 
-char *vf_file_name(const VfFile *file, const VfFixture *place)
+char *vf_file_name(const VfFile *file, const VfCorpusNode *place)
 {
-    return g_strconcat(
-        file->sides == VF_BOTH_SIDES ? "" : place->config->sides[vf_only_side(file->sides)].name,
-        file->name, NULL);
+    return g_strconcat(file->sides == VF_BOTH_SIDES
+                           ? ""
+                           : place->config->sides[file->sides == VF_ONLY_SUBJECT].name,
+                       file->name, NULL);
 }
 
 GString *vf_render_fixture_file(VfEngine *engine, const VfFile *file, VfVerdict *verdict,
@@ -70,7 +71,7 @@ GString *vf_render_fixture_file(VfEngine *engine, const VfFile *file, VfVerdict 
     return text;
 }
 
-GString *vf_render_folder_file(VfEngine *engine, const VfFile *file, const VfFixture *folder,
+GString *vf_render_folder_file(VfEngine *engine, const VfFile *file, const VfCorpusNode *folder,
                                const VfWait *wait)
 {
     g_autoptr(VfListing) listing = vf_listing_new();
