@@ -11,7 +11,7 @@ typedef struct {
     VfWait wait;
     GHashTable *judged; /* the paths of those that weren't skipped */
     GPtrArray *changed;
-    const VfClaims *claims;
+    const VfSnapshotIndex *claims;
     GMutex lock;
     guint done, changes, refusals;
 } Blessing;
@@ -51,7 +51,7 @@ static Fate bless_snapshot(Blessing *blessing, const VfVerdict *verdict, VfSide 
     VfEngine *engine = blessing->session->engine;
     const VfFixture *fixture = verdict->fixture;
     g_autoptr(GError) error = NULL;
-    if (!vf_claims_check(blessing->claims, fixture, side, &error))
+    if (!vf_snapshot_index_check(blessing->claims, fixture, side, &error))
         return refuse(news, fixture, "error", error->message);
 
     VfSide source = vf_snapshot_source(fixture->config, side);
@@ -82,8 +82,9 @@ static Fate bless_snapshot(Blessing *blessing, const VfVerdict *verdict, VfSide 
 
 static bool is_regression(const VfRow *row, VfBaselineStatus standing, bool had_snapshot)
 {
-    return standing == VF_NEW || standing == VF_WORSE ||
-           (standing == VF_UNLISTED && had_snapshot && row->verdict.status == VF_STATUS_ERROR);
+    return standing == VF_BASELINE_NEW || standing == VF_BASELINE_WORSE ||
+           (standing == VF_BASELINE_NO_LIST && had_snapshot &&
+            row->verdict.status == VF_STATUS_ERROR);
 }
 
 /* NULL, or why the failure says nothing lasting about the fixture. */
@@ -104,31 +105,34 @@ static Fate bless_failure(Blessing *blessing, VfRow *row, bool had_snapshot, GSt
     g_mutex_lock(&blessing->lock);
     VfBaselineStatus standing = vf_known_failures_status(blessing->ratchet, row);
     g_mutex_unlock(&blessing->lock);
-    if (standing == VF_KNOWN || verdict->status == VF_STATUS_SKIP)
+    if (standing == VF_BASELINE_KNOWN || verdict->status == VF_STATUS_SKIP)
         return UNCHANGED;
     if (why_not_to_record(row))
         return refuse(news, verdict->fixture, "error", why_not_to_record(row));
-    for (int side = 0; side < VF_SIDE_COUNT && standing != VF_FINE; side++)
+    for (int side = 0; side < VF_SIDE_COUNT && standing != VF_BASELINE_OK; side++)
         if (vf_engine_is_flaky(engine, verdict, side))
             return refuse(news, verdict->fixture, "flaky",
                           "two runs of a side disagree, so it is not recorded");
     bool regressed = is_regression(row, standing, had_snapshot);
     bool is_refused = regressed && !blessing->options->accept_regressions;
-    if (standing != VF_FINE)
+    if (standing != VF_BASELINE_OK)
         vf_append_headline(news, verdict->status, NULL, verdict->fixture->path,
-                           is_refused      ? "a regression, not recorded"
-                           : regressed     ? "a regression, recorded"
-                           : row->findings ? "recorded"
-                                           : "struck off the list");
-    if (row->findings && (standing != VF_UNLISTED || regressed))
+                           is_refused     ? "a regression, not recorded"
+                           : regressed    ? "a regression, recorded"
+                           : row->failure ? "recorded"
+                                          : "struck off the list");
+    if (row->failure && (standing != VF_BASELINE_NO_LIST || regressed))
         vf_append_diff(news, engine, verdict, lines_shown(blessing));
     if (is_refused) {
         vf_append_remedy(news, blessing->session, verdict->fixture->path, true);
         return REFUSED;
     }
     VF_LOCK_TO_END_OF_BLOCK(&blessing->lock);
-    vf_known_failures_record(blessing->ratchet, row);
-    return standing == VF_FINE ? UNCHANGED : BLESSED;
+    g_autofree char *cause = row->failure && row->failure->kinds
+                                 ? vf_difference_text(row->failure->differences)
+                                 : g_strdup("");
+    vf_known_failures_record(blessing->ratchet, row, cause);
+    return standing == VF_BASELINE_OK ? UNCHANGED : BLESSED;
 }
 
 static bool bless_fixture(guint index, VfVerdict *verdict, void *data)
@@ -188,7 +192,7 @@ static bool remove_leftovers(Blessing *blessing, GString *text, GError **error)
             continue;
         }
 
-        if (!vf_remove_leftover(blessing->ratchet, leftover, error))
+        if (!vf_remove_stale_entry(blessing->ratchet, leftover, error))
             return false;
         blessing->changes++;
         vf_append_headline(text, VF_STATUS_SKIP, "gone", leftover->fixture,
@@ -238,7 +242,7 @@ int vf_run_bless(const Options *options)
                          .wait = {VF_BATCH, vf_progress_tick, &blessing.progress}};
     blessing.judged = judged;
     blessing.changed = changed;
-    g_autoptr(VfClaims) claims = vf_claims_take(vf_engine_suite(session.engine));
+    g_autoptr(VfSnapshotIndex) claims = vf_snapshot_index_new(vf_engine_suite(session.engine));
     blessing.claims = claims;
     vf_progress_start(&blessing.progress, options, fixtures->len);
     bool is_complete = vf_engine_for_each_verdict(session.engine, fixtures, &blessing.wait,

@@ -61,14 +61,14 @@ static void append_text(Check *check, GString *out, VfRow *row, VfBaselineStatus
 {
     VfVerdict *verdict = &row->verdict;
     bool verbose = check->options->verbose;
-    bool is_news = is_flaky || (standing != VF_KNOWN &&
-                                (standing != VF_FINE || verdict->status == VF_STATUS_SKIP));
+    bool is_news = is_flaky || (standing != VF_BASELINE_KNOWN &&
+                                (standing != VF_BASELINE_OK || verdict->status == VF_STATUS_SKIP));
     const char *hollow = vf_hollow_text(vf_hollow_kind(verdict));
     if (hollow && check->options->strict)
         is_news = true;
     if (!is_news && !verbose && !check->statuses)
         return;
-    bool shows_diff = row->findings && (verbose || (is_news && check->diffs_shown++ < DIFFS_SHOWN));
+    bool shows_diff = row->failure && (verbose || (is_news && check->diffs_shown++ < DIFFS_SHOWN));
     const char *remark =
         is_flaky ? "flaky: two runs of a side disagree" : vf_baseline_status_text(standing);
     if (!remark)
@@ -80,9 +80,9 @@ static void append_text(Check *check, GString *out, VfRow *row, VfBaselineStatus
     if (shows_diff)
         vf_append_diff(out, check->session->engine, verdict,
                        verbose ? G_MAXUINT : DIFF_LINES_SHOWN);
-    if (standing >= VF_NEW && !is_flaky)
+    if (standing >= VF_BASELINE_NEW && !is_flaky)
         vf_append_remedy(out, check->session, verdict->fixture->path,
-                         standing == VF_NEW || standing == VF_WORSE);
+                         standing == VF_BASELINE_NEW || standing == VF_BASELINE_WORSE);
 }
 
 static bool print_row(VfRow *row, void *data)
@@ -90,7 +90,7 @@ static bool print_row(VfRow *row, void *data)
     Check *check = data;
     VfBaselineStatus standing = vf_known_failures_status(check->ratchet, row);
     bool is_flaky = check->is_flaky[check->rows_seen++];
-    check->known += standing == VF_KNOWN;
+    check->known += standing == VF_BASELINE_KNOWN;
     if (check->statuses && !(check->statuses & 1U << row->verdict.status))
         return true;
     g_autoptr(GString) text = g_string_new(NULL);
@@ -181,7 +181,7 @@ static bool write_reports(const Options *options, const VfCheckReport *checkup, 
             continue;
         g_autoptr(GString) text = g_string_new(NULL);
         if (paths[i] == options->quickfix)
-            vf_report_quickfix(text, checkup->engine, checkup->tally);
+            vf_report_quickfix(text, checkup->engine, checkup->table);
         else
             (paths[i] == options->junit ? vf_report_junit : vf_report_html)(text, checkup);
         VF_AUTO_FD int fd = open_report(paths[i]);
@@ -217,9 +217,9 @@ static int conclude(Check *check, const VfVerdictTable *tally)
     g_autoptr(GPtrArray) leftovers = vf_select_leftovers(check->session, check->ratchet);
     VfCheckReport checkup = {
         .engine = check->session->engine,
-        .tally = tally,
-        .ratchet = check->ratchet,
-        .leftovers = leftovers,
+        .table = tally,
+        .known = check->ratchet,
+        .stale_entries = leftovers,
         .is_flaky = check->is_flaky,
         .skips_fail = check->options->no_skips,
         .hollow_fails = check->options->strict,

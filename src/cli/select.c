@@ -69,7 +69,7 @@ static bool falls_in_shard(const Session *session, const char *path)
 
 GPtrArray *vf_select_possible_leftovers(Session *session, const VfKnownFailures *ratchet)
 {
-    GPtrArray *leftovers = vf_find_leftovers(session->engine, ratchet, session->listing);
+    GPtrArray *leftovers = vf_find_stale_entries(session->engine, ratchet, session->listing);
     for (guint i = leftovers->len; i-- > 0;) {
         const char *path = ((VfStaleEntry *)leftovers->pdata[i])->fixture,
                    *slash = strrchr(path, '/');
@@ -105,7 +105,7 @@ static bool names_leftover(Session *session, Whole *whole, const char *operand)
         g_autoptr(VfKnownFailures) ratchet = vf_known_failures_open(all, false, NULL);
         if (!ratchet)
             return false;
-        whole->leftovers = vf_find_leftovers(session->engine, ratchet, all);
+        whole->leftovers = vf_find_stale_entries(session->engine, ratchet, all);
     }
     bool is_named = false;
     for (guint i = 0; i < whole->leftovers->len; i++) {

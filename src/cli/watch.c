@@ -68,12 +68,12 @@ static bool print_change(VfRow *row, void *data)
     Watch *watch = data;
     const char *path = row->verdict.fixture->path;
     Last now = {row->verdict.status, "", watch->pass};
-    g_strlcpy(now.fingerprint, row->findings ? row->findings->fingerprint : "",
+    g_strlcpy(now.fingerprint, row->failure ? row->failure->fingerprint : "",
               sizeof now.fingerprint);
     const Last *last = g_hash_table_lookup(watch->last, path);
     bool is_news =
         last ? last->status != now.status || !g_str_equal(last->fingerprint, now.fingerprint)
-             : watch->has_summed_up || row->findings;
+             : watch->has_summed_up || row->failure;
     g_autofree char *remark = !last ? g_strdup(watch->has_summed_up ? "new" : row->reason)
                               : last->status == now.status
                                   ? g_strdup("now in another way")
@@ -84,7 +84,7 @@ static bool print_change(VfRow *row, void *data)
     g_autoptr(GString) text = g_string_new(NULL);
     vf_append_headline(text, now.status, NULL, path, remark);
     bool verbose = watch->options->verbose;
-    if (row->findings && (verbose || (watch->has_summed_up && watch->changes < DIFFS_SHOWN)))
+    if (row->failure && (verbose || (watch->has_summed_up && watch->changes < DIFFS_SHOWN)))
         vf_append_diff(text, watch->session->engine, &row->verdict,
                        verbose ? G_MAXUINT : DIFF_LINES_SHOWN);
     watch->changes++;

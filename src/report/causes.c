@@ -1,5 +1,5 @@
 /* Groups failing fixtures by what would fix them. */
-#include "writers.h"
+#include "internal.h"
 
 /* One fault may show in many places, or in the stead of many kinds of node. A difference is told
  * without the part of it that varies most among those that share the other two. */
@@ -88,7 +88,7 @@ static Cause *cause_of(Grouping *grouping, const VfDifference *difference)
 
 static void add_fixture(Grouping *grouping, const VfRow *row)
 {
-    const VfFailureSummary *findings = row->findings;
+    const VfFailureSummary *findings = row->failure;
     g_autofree Cause **causes = g_new(Cause *, findings->kinds + 1);
     bool is_alone = true;
     for (guint i = 0; i < findings->kinds; i++) {
@@ -103,7 +103,8 @@ static void add_fixture(Grouping *grouping, const VfRow *row)
         cause->fixtures++;
         cause->fixes += is_alone;
         if (cause->example &&
-            (is_alone != cause->is_example_alone ? !is_alone : row->size >= cause->example->size))
+            (is_alone != cause->is_example_alone ? !is_alone
+                                                 : row->entry_size >= cause->example->entry_size))
             continue;
         cause->example = row;
         cause->instance = &findings->differences[i];
@@ -142,10 +143,10 @@ void vf_report_causes(GString *out, const VfVerdictTable *tally, guint most)
     Grouping grouping = {arena, varieties, by_text, causes};
     const VfRow *end = tally->rows + tally->listing->fixtures->len;
     for (const VfRow *row = tally->rows; row < end; row++)
-        for (guint i = 0; row->findings && i < row->findings->kinds; i++)
-            note_variety(&grouping, &row->findings->differences[i]);
+        for (guint i = 0; row->failure && i < row->failure->kinds; i++)
+            note_variety(&grouping, &row->failure->differences[i]);
     for (const VfRow *row = tally->rows; row < end; row++)
-        if (row->findings)
+        if (row->failure)
             add_fixture(&grouping, row);
     g_ptr_array_sort(causes, by_worth);
     if (causes->len)

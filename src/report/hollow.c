@@ -1,14 +1,15 @@
-/* Agreements that tested nothing. */
-#include "writers.h"
+/* Describes the agreements that tested nothing. */
+#include "internal.h"
 
 enum {
     MAX_STDERR_LINES = 3,
     MAX_LINE_BYTES = 200
 };
 
+/* VF_NOT_HOLLOW has no words. */
 static const struct {
     const char *name, *text, *hint;
-} KINDS[VF_HOLLOW_KINDS] = {
+} WORDS[VF_HOLLOW_KIND_COUNT] = {
     [VF_HOLLOW_UNREAD] =
         {
             .name = "unread",
@@ -25,36 +26,12 @@ static const struct {
 
 const char *vf_hollow_name(VfHollow kind)
 {
-    return KINDS[kind].name;
+    return WORDS[kind].name;
 }
 
 const char *vf_hollow_text(VfHollow kind)
 {
-    return KINDS[kind].text;
-}
-
-static bool is_unread(const VfVerdict *verdict)
-{
-    bool has_running_side = false;
-    for (int side = 0; side < VF_SIDE_COUNT; side++) {
-        if (verdict->fixture->config->sides[side].snapshot)
-            continue;
-        if (!verdict->answers[side].entry.fixture_unread)
-            return false;
-        has_running_side = true;
-    }
-    return has_running_side;
-}
-
-VfHollow vf_hollow_kind(const VfVerdict *verdict)
-{
-    if (verdict->status != VF_STATUS_AGREE)
-        return VF_NOT_HOLLOW;
-
-    const VfAnswer *answers = verdict->answers;
-    if (answers[VF_ORACLE].entry.failed_silently && answers[VF_SUBJECT].entry.failed_silently)
-        return VF_HOLLOW_BOTH_FAILED;
-    return is_unread(verdict) ? VF_HOLLOW_UNREAD : VF_NOT_HOLLOW;
+    return WORDS[kind].text;
 }
 
 static void append_cut_line(GString *out, const char *line, size_t length)
@@ -75,15 +52,16 @@ static void append_stderr(GString *out, const char *side_name, const GString *er
 {
     if (errors->len == 0)
         return;
-    vf_append_visible(g_string_append(out, "  stderr of "), side_name);
+
+    g_string_append(out, "  stderr of ");
+    vf_append_visible(out, side_name);
     g_string_append(out, ":\n");
 
     size_t start = 0;
     for (int shown = 0; shown < MAX_STDERR_LINES && start < errors->len; shown++) {
-        const char *line = errors->str + start;
-        const char *newline = memchr(line, '\n', errors->len - start);
-        size_t length = newline ? (size_t)(newline - line) : errors->len - start;
-        append_cut_line(g_string_append(out, "  | "), line, length);
+        size_t length = vf_first_line_length(errors->str + start, errors->len - start);
+        g_string_append(out, "  | ");
+        append_cut_line(out, errors->str + start, length);
         g_string_append_c(out, '\n');
         start += length + 1;
     }
@@ -91,60 +69,41 @@ static void append_stderr(GString *out, const char *side_name, const GString *er
         g_string_append_printf(out, "  [%zu more bytes]\n", errors->len - start);
 }
 
-/* Loads a copy, since a damaged record would change a verdict that is already counted. */
-static char *describe_example(VfEngine *engine, const VfVerdict *verdict)
+static void append_example(GString *out, const VfHollowGroup *group)
 {
-    g_auto(VfVerdict) copy = *verdict;
-    copy.fixture = vf_fixture_ref(verdict->fixture);
-    for (int side = 0; side < VF_SIDE_COUNT; side++)
-        if (verdict->answers[side].result)
-            copy.answers[side].result = vf_result_ref(verdict->answers[side].result);
+    vf_append_line(out, "  first: ", group->first->path);
 
-    GString *text = g_string_new("  first: ");
-    vf_append_visible(text, verdict->fixture->path);
-    g_string_append_c(text, '\n');
-
-    const VfWait wait = {.priority = VF_CACHED_ONLY};
-    bool is_loaded = vf_engine_load(engine, &copy, VF_WITH_TEXT, &wait);
-    for (int side = 0; is_loaded && side < VF_SIDE_COUNT; side++)
-        append_stderr(text, copy.fixture->config->sides[side].name,
-                      copy.answers[side].result->errors);
-    return g_string_free(text, false);
+    const VfSideConfig *sides = group->first->config->sides;
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++)
+        if (group->results[side])
+            append_stderr(out, sides[side].name, group->results[side]->errors);
 }
 
-void vf_verdict_table_count_hollow(VfVerdictTable *tally, VfEngine *engine)
+void vf_report_hollow(GString *out, const VfVerdictTable *table)
 {
-    for (guint i = 0; i < tally->listing->fixtures->len; i++) {
-        const VfVerdict *verdict = &tally->rows[i].verdict;
-        VfHollow kind = vf_hollow_kind(verdict);
-        if (kind == VF_NOT_HOLLOW)
+    for (VfHollow kind = 0; kind < VF_HOLLOW_KIND_COUNT; kind++) {
+        const VfHollowGroup *group = &table->hollow[kind];
+        if (group->count == 0)
             continue;
 
-        if (tally->hollow_counts[kind] == 0)
-            tally->hollow_examples[kind] = describe_example(engine, verdict);
-        tally->hollow_counts[kind]++;
+        g_string_append_printf(out, "%u %s\n", group->count, WORDS[kind].text);
+        append_example(out, group);
+        g_string_append_printf(out, "  hint: %s\n", WORDS[kind].hint);
     }
 }
 
-void vf_report_hollow(GString *out, const VfVerdictTable *tally)
+void vf_put_hollow_counts(VfJsonWriter *writer, const VfVerdictTable *table)
 {
-    for (int kind = VF_HOLLOW_UNREAD; kind < VF_HOLLOW_KINDS; kind++)
-        if (tally->hollow_counts[kind] > 0)
-            g_string_append_printf(out, "%u %s\n%s  hint: %s\n", tally->hollow_counts[kind],
-                                   KINDS[kind].text, tally->hollow_examples[kind],
-                                   KINDS[kind].hint);
-}
-
-void vf_put_hollow_counts(VfJsonWriter *writer, const VfVerdictTable *tally)
-{
-    const guint *counts = tally->hollow_counts;
-    if (counts[VF_HOLLOW_UNREAD] == 0 && counts[VF_HOLLOW_BOTH_FAILED] == 0)
+    guint total = 0;
+    for (VfHollow kind = 0; kind < VF_HOLLOW_KIND_COUNT; kind++)
+        total += table->hollow[kind].count;
+    if (total == 0)
         return;
 
     vf_json_key(writer, "hollow");
     vf_json_open(writer, '{');
-    for (int kind = VF_HOLLOW_UNREAD; kind < VF_HOLLOW_KINDS; kind++)
-        if (counts[kind] > 0)
-            vf_json_member_int(writer, KINDS[kind].name, counts[kind]);
+    for (VfHollow kind = 0; kind < VF_HOLLOW_KIND_COUNT; kind++)
+        if (table->hollow[kind].count > 0)
+            vf_json_member_int(writer, WORDS[kind].name, table->hollow[kind].count);
     vf_json_close(writer, '}');
 }

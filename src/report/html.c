@@ -1,5 +1,5 @@
 /* A report in one file, with no script and nothing to fetch. */
-#include "writers.h"
+#include "internal.h"
 
 enum {
     LONGEST_SOURCE = 32 << 10,
@@ -80,7 +80,7 @@ static char *source_of(const VfRow *row, guint64 *line)
 {
     const VfFixture *fixture = row->verdict.fixture;
     const char *position =
-        row->findings && row->findings->kinds ? row->findings->differences[0].position : "";
+        row->failure && row->failure->kinds ? row->failure->differences[0].position : "";
     g_autoptr(GPtrArray) files = vf_fixture_files(fixture);
     for (guint i = 0; i < files->len; i++) {
         const char *file = files->pdata[i];
@@ -148,7 +148,7 @@ static void write_diff(GString *out, VfEngine *engine, const VfRow *row)
 
 static void write_fixture(GString *out, const VfCheckReport *checkup, guint index)
 {
-    const VfRow *row = &checkup->tally->rows[index];
+    const VfRow *row = &checkup->table->rows[index];
     const char *remark = vf_check_report_remark(checkup, index);
     if (row->verdict.status == VF_STATUS_AGREE && !remark)
         return;
@@ -167,7 +167,7 @@ static void write_fixtures(GString *out, const VfCheckReport *checkup, bool fail
                            const char *title)
 {
     g_autoptr(GString) fixtures = g_string_new(NULL);
-    for (guint i = 0; i < checkup->tally->listing->fixtures->len; i++)
+    for (guint i = 0; i < checkup->table->listing->fixtures->len; i++)
         if (vf_check_report_fails(checkup, i) == failing)
             write_fixture(fixtures, checkup, i);
     if (fixtures->len)
@@ -178,18 +178,18 @@ void vf_report_html(GString *out, const VfCheckReport *checkup)
 {
     g_autoptr(GString) summary = g_string_new(NULL);
     g_autoptr(GString) causes = g_string_new(NULL);
-    vf_report_summary(summary, checkup->engine, checkup->tally);
-    vf_report_causes(causes, checkup->tally, MOST_CAUSES);
+    vf_report_summary(summary, checkup->engine, checkup->table);
+    vf_report_causes(causes, checkup->table, MOST_CAUSES);
     put(g_string_append(g_string_append(out, HEAD), "<pre>"), summary->str, true);
-    write_folders(g_string_append(out, "</pre>\n"), checkup->tally);
+    write_folders(g_string_append(out, "</pre>\n"), checkup->table);
     put(g_string_append(out, "<h2>Causes</h2>\n<pre>"), causes->len ? causes->str : "None.", true);
     g_string_append(out, "</pre>\n");
     write_fixtures(out, checkup, true, "Fixtures that fail the check");
     write_fixtures(out, checkup, false, "Known failures and skips");
-    if (checkup->leftovers->len)
+    if (checkup->stale_entries->len)
         g_string_append(out, "<h2>Left behind</h2>\n");
-    for (guint i = 0; i < checkup->leftovers->len; i++)
+    for (guint i = 0; i < checkup->stale_entries->len; i++)
         put(g_string_append(out, "<p><b>gone</b> "),
-            ((VfStaleEntry *)checkup->leftovers->pdata[i])->fixture, false);
+            ((VfStaleEntry *)checkup->stale_entries->pdata[i])->fixture, false);
     g_string_append(out, "\n</html>\n");
 }

@@ -1,5 +1,5 @@
 /* JUnit XML, and the escaping that the HTML report shares. */
-#include "writers.h"
+#include "internal.h"
 
 enum {
     LONGEST_DIFF = 32 << 10
@@ -55,15 +55,15 @@ static void open_case(GString *out, const char *path, Ending ending, const char 
 
 static Ending write_case(GString *out, const VfCheckReport *checkup, guint index)
 {
-    const VfRow *row = &checkup->tally->rows[index];
+    const VfRow *row = &checkup->table->rows[index];
     VfStatus status = row->verdict.status;
     Ending ending = vf_check_report_fails(checkup, index)
                         ? (status == VF_STATUS_ERROR ? BROKEN : FAILED)
                     : status == VF_STATUS_AGREE ? PASSED
                                                 : SKIPPED;
     const char *remark = vf_check_report_remark(checkup, index);
-    g_autofree char *cause = !row->reason && row->findings && row->findings->kinds
-                                 ? vf_difference_text(row->findings->differences)
+    g_autofree char *cause = !row->reason && row->failure && row->failure->kinds
+                                 ? vf_difference_text(row->failure->differences)
                                  : g_strdup(row->reason);
     g_autofree char *message = g_strconcat(vf_status_name(status), remark ? ", " : "",
                                            remark ? remark : "", cause ? ": " : "", cause, NULL);
@@ -81,10 +81,10 @@ void vf_report_junit(GString *out, const VfCheckReport *checkup)
 {
     g_autoptr(GString) cases = g_string_new(NULL);
     guint counts[ENDINGS] = {0};
-    for (guint i = 0; i < checkup->tally->listing->fixtures->len; i++)
+    for (guint i = 0; i < checkup->table->listing->fixtures->len; i++)
         counts[write_case(cases, checkup, i)]++;
-    for (guint i = 0; i < checkup->leftovers->len; i++) {
-        const VfStaleEntry *leftover = checkup->leftovers->pdata[i];
+    for (guint i = 0; i < checkup->stale_entries->len; i++) {
+        const VfStaleEntry *leftover = checkup->stale_entries->pdata[i];
         if (!leftover->name)
             continue;
         open_case(cases, leftover->fixture, FAILED, "a known failure whose fixture is gone");

@@ -1,8 +1,7 @@
-report_needs = [engine]
+report_needs = [baseline]
 report = declare_dependency(
   link_with: static_library('report',
-    'causes.c', 'findings.c', 'html.c', 'junit.c', 'leftovers.c', 'quickfix.c',
-    'ratchet.c', 'summary.c', 'tally.c', 'verdict.c', 'why.c',
-    'claims.c', 'hollow.c', 'orphans.c', 'snapshots.c',
+    'causes.c', 'hollow.c', 'html.c', 'junit.c', 'quickfix.c', 'remarks.c', 'summary.c',
+    'verdict.c', 'why.c',
     dependencies: report_needs),
   dependencies: report_needs)

@@ -1,5 +1,5 @@
 /* `file:line:col: message` lines, which editors can jump through. */
-#include "writers.h"
+#include "internal.h"
 
 /* Drivers may leave out the column, or the line too. */
 static int numbers_at_end(const char *position)
@@ -51,6 +51,6 @@ void vf_report_quickfix(GString *out, G_GNUC_UNUSED const VfEngine *engine,
                         const VfVerdictTable *tally)
 {
     for (const VfRow *row = tally->rows; row < tally->rows + tally->listing->fixtures->len; row++)
-        if (row->findings && row->findings->kinds)
-            write_line(out, &row->verdict, &row->findings->differences[0]);
+        if (row->failure && row->failure->kinds)
+            write_line(out, &row->verdict, &row->failure->differences[0]);
 }

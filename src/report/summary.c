@@ -1,5 +1,5 @@
 /* A folder's verdicts in a few lines. */
-#include "writers.h"
+#include "internal.h"
 
 static const char *config_place(const VfEngine *engine, const VfConfig *config)
 {
@@ -26,7 +26,7 @@ static GPtrArray *configs_in_use(const VfListing *listing)
     return configs;
 }
 
-char *vf_side_text(const VfSideConfig *side)
+static char *vf_side_text(const VfSideConfig *side)
 {
     return side->snapshot ? g_strconcat("the snapshot ", side->snapshot, NULL)
                           : g_strdup(side->command);

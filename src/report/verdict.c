@@ -1,49 +1,5 @@
 /* One verdict, for people and for jq. */
-#include "writers.h"
-
-static bool is_to_blame(const VfVerdict *verdict, VfSide side)
-{
-    const VfAnswer *answer = &verdict->answers[side];
-    return (verdict->status == VF_STATUS_ERROR && answer->entry.outcome == VF_FAILED) ||
-           (verdict->status == VF_STATUS_SKIP && answer->entry.outcome == VF_SKIPPED) ||
-           (verdict->status == VF_STATUS_PARTIAL && answer->partial);
-}
-
-static char *side_reason(const VfVerdict *verdict, VfSide side)
-{
-    const VfSideConfig *config = &verdict->fixture->config->sides[side];
-    const VfResult *result = verdict->answers[side].result;
-    if (result->outcome == VF_FAILED)
-        return g_strdup_printf("%s %s", config->name, result->reason);
-    if (result->outcome == VF_SKIPPED)
-        return g_strdup_printf("%s: %s", config->name, result->reason);
-    if (result->partial)
-        return g_strdup_printf("%s left out: %s", config->name, result->partial);
-    return g_strdup_printf("%s printed a placeholder: %s", config->name, config->partial);
-}
-
-/* What holds for the fixture as a whole, so that no side is to blame. */
-static char *common_reason(const VfVerdict *verdict)
-{
-    if (verdict->fixture->config->problem)
-        return g_strdup(verdict->fixture->config->problem);
-    return vf_fixture_exclusion(verdict->fixture) ? g_strdup(verdict->answers[0].result->reason)
-                                                  : NULL;
-}
-
-char *vf_report_reason(const VfVerdict *verdict)
-{
-    char *whole = common_reason(verdict);
-    for (int side = 0, last = whole ? 0 : VF_SIDE_COUNT; side < last; side++) {
-        if (!is_to_blame(verdict, side))
-            continue;
-        g_autofree char *before = whole;
-        g_autofree char *reason = side_reason(verdict, side);
-        reason[strcspn(reason, "\n")] = '\0';
-        whole = g_strconcat(before ? before : "", before ? "; " : "", reason, NULL);
-    }
-    return whole;
-}
+#include "internal.h"
 
 static void write_reason(GString *out, VfStatus status, const char *reason)
 {
@@ -105,13 +61,13 @@ void vf_report_diff(GString *out, const VfVerdict *verdict)
                       (const GString *[]){oracle->text, subject->text}, spans);
         return;
     }
-    g_autofree char *common = common_reason(verdict);
+    const char *common = vf_fixture_reason(verdict);
     if (common)
         write_reason(out, verdict->status, common);
     for (int side = 0; side < VF_SIDE_COUNT && !common; side++) {
-        if (!is_to_blame(verdict, side))
+        if (!vf_side_is_to_blame(verdict, side))
             continue;
-        g_autofree char *reason = side_reason(verdict, side);
+        g_autofree char *reason = vf_side_reason(verdict, side);
         write_reason(out, verdict->status, reason);
         if (verdict->status == VF_STATUS_ERROR && !sides[side].snapshot)
             write_failure(out, verdict, side);
@@ -141,7 +97,7 @@ void vf_write_diff_json(GString *out, G_GNUC_UNUSED const VfEngine *engine,
                         const VfVerdict *verdict)
 {
     VfJsonWriter writer = {.out = out};
-    g_autofree char *reason = vf_report_reason(verdict);
+    g_autofree char *reason = vf_verdict_reason(verdict);
     vf_json_open(&writer, '{');
     vf_json_member(&writer, "status", vf_status_name(verdict->status));
     if (reason)

@@ -1,5 +1,5 @@
 /* Whether each side ran, what made it run, and what it depends on. */
-#include "writers.h"
+#include "internal.h"
 
 /* That a folder on the way is no link, or that an output can be written. */
 static bool goes_without_saying(const VfInput *input)

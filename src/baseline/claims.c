@@ -1,5 +1,5 @@
 /* Which fixture keeps its snapshot or its notes in which file. */
-#include "snapshots.h"
+#include "internal.h"
 
 typedef struct Claim {
     const VfFixture *fixture;
@@ -8,7 +8,7 @@ typedef struct Claim {
     const struct Claim *next; /* on the same file */
 } Claim;
 
-struct VfClaims {
+struct VfSnapshotIndex {
     VfArena *arena;
     VfListing *listing;
     GHashTable *by_file; /* absolute and clean → Claim */
@@ -21,8 +21,8 @@ static char *snapshot_file(const VfFixture *fixture, VfSide side)
     return g_canonicalize_filename(path, fixture->config->folder);
 }
 
-static void add_claim(VfClaims *claims, const char *file, const VfFixture *fixture, VfSide side,
-                      const char *what)
+static void add_claim(VfSnapshotIndex *claims, const char *file, const VfFixture *fixture,
+                      VfSide side, const char *what)
 {
     Claim *claim = VF_NEW(claims->arena, Claim);
     *claim = (Claim){
@@ -34,10 +34,10 @@ static void add_claim(VfClaims *claims, const char *file, const VfFixture *fixtu
     g_hash_table_insert(claims->by_file, vf_arena_strdup(claims->arena, file), claim);
 }
 
-VfClaims *vf_claims_take(VfSuite *suite)
+VfSnapshotIndex *vf_snapshot_index_new(VfSuite *suite)
 {
-    VfClaims *claims = g_new(VfClaims, 1);
-    *claims = (VfClaims){
+    VfSnapshotIndex *claims = g_new(VfSnapshotIndex, 1);
+    *claims = (VfSnapshotIndex){
         .arena = vf_arena_new(),
         .listing = vf_listing_new(),
         .by_file = g_hash_table_new(g_str_hash, g_str_equal),
@@ -59,7 +59,7 @@ VfClaims *vf_claims_take(VfSuite *suite)
     return claims;
 }
 
-void vf_claims_free(VfClaims *claims)
+void vf_snapshot_index_free(VfSnapshotIndex *claims)
 {
     g_hash_table_unref(claims->by_file);
     vf_listing_free(claims->listing);
@@ -67,12 +67,12 @@ void vf_claims_free(VfClaims *claims)
     g_free(claims);
 }
 
-bool vf_is_claimed(const VfClaims *claims, const char *file)
+bool vf_is_claimed(const VfSnapshotIndex *claims, const char *file)
 {
     return g_hash_table_contains(claims->by_file, file);
 }
 
-static bool check_file(const VfClaims *claims, const char *file, const VfFixture *fixture,
+static bool check_file(const VfSnapshotIndex *claims, const char *file, const VfFixture *fixture,
                        VfSide side, const char *what, GError **error)
 {
     const Claim *rival = g_hash_table_lookup(claims->by_file, file);
@@ -89,7 +89,8 @@ static bool check_file(const VfClaims *claims, const char *file, const VfFixture
                    path, what, rival->what, rival->fixture->path);
 }
 
-bool vf_claims_check(const VfClaims *claims, const VfFixture *fixture, VfSide side, GError **error)
+bool vf_snapshot_index_check(const VfSnapshotIndex *claims, const VfFixture *fixture, VfSide side,
+                             GError **error)
 {
     g_autofree char *file = snapshot_file(fixture, side);
     g_autofree char *notes_file = vf_snapshot_notes_path(file);
@@ -97,7 +98,7 @@ bool vf_claims_check(const VfClaims *claims, const VfFixture *fixture, VfSide si
            check_file(claims, notes_file, fixture, side, "notes", error);
 }
 
-const GPtrArray *vf_claims_fixtures(const VfClaims *claims)
+const GPtrArray *vf_snapshot_index_fixtures(const VfSnapshotIndex *claims)
 {
     return claims->listing->fixtures;
 }

@@ -1,5 +1,5 @@
 /* Snapshots whose fixture or variant is gone, and how sure we are that they are snapshots. */
-#include "snapshots.h"
+#include "internal.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -9,9 +9,9 @@ typedef struct {
     const VfConfig *config;
     VfSide side;
     GPtrArray *leftovers;
-    GHashTable *found;    /* file → VfStaleEntry */
-    VfClaims *claims;     /* NULL until needed, as is the next */
-    GHashTable *outlines; /* of the side's snapshots that are in use */
+    GHashTable *found;       /* file → VfStaleEntry */
+    VfSnapshotIndex *claims; /* NULL until needed, as is the next */
+    GHashTable *outlines;    /* of the side's snapshots that are in use */
 } Search;
 
 static const VfSideConfig *side_config(const Search *search)
@@ -19,10 +19,10 @@ static const VfSideConfig *side_config(const Search *search)
     return &search->config->sides[search->side];
 }
 
-static const VfClaims *claims_of(Search *search)
+static const VfSnapshotIndex *claims_of(Search *search)
 {
     if (!search->claims)
-        search->claims = vf_claims_take(search->suite);
+        search->claims = vf_snapshot_index_new(search->suite);
     return search->claims;
 }
 
@@ -117,7 +117,7 @@ static char *outline_of(const VfJson *value)
 static GHashTable *read_outlines(Search *search)
 {
     GHashTable *outlines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const GPtrArray *fixtures = vf_claims_fixtures(claims_of(search));
+    const GPtrArray *fixtures = vf_snapshot_index_fixtures(claims_of(search));
     for (guint i = 0; i < fixtures->len; i++) {
         const VfFixture *fixture = fixtures->pdata[i];
         if (fixture->config != search->config)
@@ -234,6 +234,7 @@ static void consider_file(Search *search, const char *path)
         vf_add_leftover_if_gone(search->suite, search->config, name, search->leftovers);
     if (!leftover)
         return;
+    leftover->kind = VF_STALE_SNAPSHOT;
     leftover->snapshot = g_steal_pointer(&file);
     g_hash_table_insert(search->found, leftover->snapshot, leftover);
     weigh_evidence(search, owner, leftover);
@@ -277,5 +278,5 @@ void vf_find_orphans(VfSuite *suite, const VfConfig *config, GPtrArray *leftover
         search_folder(&search, start);
         g_clear_pointer(&search.outlines, g_hash_table_unref);
     }
-    g_clear_pointer(&search.claims, vf_claims_free);
+    g_clear_pointer(&search.claims, vf_snapshot_index_free);
 }

@@ -1,7 +1,7 @@
 /* Telling the files that `bless` wrote from the user's own. */
 #pragma once
 
-#include "verdictfs/report.h"
+#include "verdictfs/baseline.h"
 
 typedef enum {
     FILE_ABSENT,
@@ -27,10 +27,10 @@ Inspection vf_inspect_notes(VfArena *arena, const char *file, const VfJson *new_
 bool vf_is_text_value(const VfJson *value);
 
 /* Whether a fixture keeps its snapshot or its notes at this absolute, clean path. */
-bool vf_is_claimed(const VfClaims *claims, const char *file);
+bool vf_is_claimed(const VfSnapshotIndex *claims, const char *file);
 
 /* Every VfFixture of the corpus. */
-const GPtrArray *vf_claims_fixtures(const VfClaims *claims);
+const GPtrArray *vf_snapshot_index_fixtures(const VfSnapshotIndex *claims);
 
 /* Adds a VfStaleEntry for each file that is, or may be, a snapshot that no fixture has any more. */
 void vf_find_orphans(VfSuite *suite, const VfConfig *config, GPtrArray *leftovers);
@@ -39,3 +39,6 @@ void vf_find_orphans(VfSuite *suite, const VfConfig *config, GPtrArray *leftover
  * the corpus and so none of our business. */
 VfStaleEntry *vf_add_leftover_if_gone(VfSuite *suite, const VfConfig *config, const char *name,
                                       GPtrArray *leftovers);
+
+GPtrArray *vf_known_failures_names(const VfKnownFailures *known, const VfConfig *config);
+void vf_known_failures_forget(VfKnownFailures *known, const VfConfig *config, const char *name);

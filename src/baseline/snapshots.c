@@ -1,5 +1,5 @@
 /* Writes snapshots, and only over files that `bless` wrote. */
-#include "snapshots.h"
+#include "internal.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,6 +1,5 @@
 /* Entries and snapshots whose fixtures are gone. */
-#include "snapshots.h"
-#include "writers.h"
+#include "internal.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -42,8 +41,8 @@ static int by_fixture(const void *a, const void *b)
     return strcmp((*(VfStaleEntry *const *)a)->fixture, (*(VfStaleEntry *const *)b)->fixture);
 }
 
-GPtrArray *vf_find_leftovers(VfEngine *engine, const VfKnownFailures *ratchet,
-                             const VfListing *listing)
+GPtrArray *vf_find_stale_entries(VfEngine *engine, const VfKnownFailures *ratchet,
+                                 const VfListing *listing)
 {
     VfSuite *suite = vf_engine_suite(engine);
     GPtrArray *leftovers = g_ptr_array_new_with_free_func(free_leftover);
@@ -71,7 +70,7 @@ static bool remove_file(const char *file, GError **error)
     return true;
 }
 
-bool vf_remove_leftover(VfKnownFailures *ratchet, const VfStaleEntry *leftover, GError **error)
+bool vf_remove_stale_entry(VfKnownFailures *ratchet, const VfStaleEntry *leftover, GError **error)
 {
     if (leftover->name) {
         vf_known_failures_forget(ratchet, leftover->config, leftover->name);

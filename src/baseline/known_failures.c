@@ -1,5 +1,5 @@
 /* The lists of known failures. */
-#include "writers.h"
+#include "internal.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,7 +30,7 @@ struct VfKnownFailures {
     GHashTable *lists; /* a config's folder → List */
 };
 
-char *vf_local_name(const VfFixture *fixture)
+static char *vf_local_name(const VfFixture *fixture)
 {
     return vf_path_join(fixture->local_path, fixture->variant ? fixture->variant : "");
 }
@@ -140,34 +140,16 @@ VfBaselineStatus vf_known_failures_status(const VfKnownFailures *ratchet, const 
     VfStatus status = row->verdict.status;
     /* A skip may be this machine's affair, so it settles nothing. */
     if (!list->exists || status == VF_STATUS_SKIP)
-        return row->findings ? VF_UNLISTED : VF_FINE;
+        return row->failure ? VF_BASELINE_NO_LIST : VF_BASELINE_OK;
     g_autofree char *name = vf_local_name(row->verdict.fixture);
     const Known *known = g_hash_table_lookup(list->entries, name);
-    if (!known || !row->findings)
-        return known ? VF_FIXED : row->findings ? VF_NEW : VF_FINE;
+    if (!known || !row->failure)
+        return known ? VF_BASELINE_FIXED : row->failure ? VF_BASELINE_NEW : VF_BASELINE_OK;
     if (known->status != status)
-        return status > known->status ? VF_WORSE : VF_CHANGED;
-    if (g_str_equal(known->fingerprint, row->findings->fingerprint))
-        return VF_KNOWN;
-    return row->findings->count > known->count ? VF_WORSE : VF_CHANGED;
-}
-
-static const char *const STANDINGS[][2] = {
-    [VF_KNOWN] = {"known", "a known failure"},
-    [VF_NEW] = {"new", "a new failure"},
-    [VF_CHANGED] = {"changed", "now fails in another way"},
-    [VF_WORSE] = {"worse", "now fails in another way, and a worse one"},
-    [VF_FIXED] = {"fixed", "a known failure that now agrees"},
-};
-
-const char *vf_baseline_status_name(VfBaselineStatus standing)
-{
-    return STANDINGS[standing][0];
-}
-
-const char *vf_baseline_status_text(VfBaselineStatus standing)
-{
-    return STANDINGS[standing][1];
+        return status > known->status ? VF_BASELINE_WORSE : VF_BASELINE_CHANGED;
+    if (g_str_equal(known->fingerprint, row->failure->fingerprint))
+        return VF_BASELINE_KNOWN;
+    return row->failure->count > known->count ? VF_BASELINE_WORSE : VF_BASELINE_CHANGED;
 }
 
 void vf_known_failures_forget(VfKnownFailures *ratchet, const VfConfig *config, const char *name)
@@ -176,26 +158,24 @@ void vf_known_failures_forget(VfKnownFailures *ratchet, const VfConfig *config, 
     list->is_due |= g_hash_table_remove(list->entries, name);
 }
 
-void vf_known_failures_record(VfKnownFailures *ratchet, const VfRow *row)
+void vf_known_failures_record(VfKnownFailures *ratchet, const VfRow *row, const char *cause)
 {
     const VfConfig *config = row->verdict.fixture->config;
     List *list = list_of(ratchet, config);
     g_autofree char *name = vf_local_name(row->verdict.fixture);
     /* An empty list still makes the next failure a regression; snapshots do that by themselves. */
-    list->is_due |= row->findings ||
-                    (!list->exists && !config->sides[0].snapshot && !config->sides[1].snapshot);
-    if (!row->findings) {
+    list->is_due |=
+        row->failure || (!list->exists && !config->sides[0].snapshot && !config->sides[1].snapshot);
+    if (!row->failure) {
         vf_known_failures_forget(ratchet, config, name);
         return;
     }
-    g_autofree char *cause =
-        row->findings->kinds ? vf_difference_text(row->findings->differences) : g_strdup("");
     g_autoptr(GString) remark = g_string_new("# ");
     vf_text_append_visible(remark, cause, MIN(strlen(cause), LONGEST_REMARK), false);
     Known *known = VF_NEW(ratchet->arena, Known);
     *known =
-        (Known){row->verdict.status, vf_arena_strdup(ratchet->arena, row->findings->fingerprint),
-                g_strchomp(vf_arena_strdup(ratchet->arena, remark->str)), row->findings->count};
+        (Known){row->verdict.status, vf_arena_strdup(ratchet->arena, row->failure->fingerprint),
+                g_strchomp(vf_arena_strdup(ratchet->arena, remark->str)), row->failure->count};
     g_hash_table_insert(list->entries, vf_arena_strdup(ratchet->arena, name), known);
 }
 
@@ -245,36 +225,4 @@ bool vf_known_failures_save(VfKnownFailures *ratchet, GError **error)
         if (((List *)list)->is_due && !write_list(list, error))
             return false;
     return true;
-}
-
-static VfHollow failing_hollow_kind(const VfCheckReport *checkup, guint row)
-{
-    if (!checkup->hollow_fails)
-        return VF_NOT_HOLLOW;
-    return vf_hollow_kind(&checkup->tally->rows[row].verdict);
-}
-
-const char *vf_check_report_remark(const VfCheckReport *checkup, guint row)
-{
-    if (checkup->is_flaky[row])
-        return "flaky";
-
-    VfHollow hollow = failing_hollow_kind(checkup, row);
-    if (hollow != VF_NOT_HOLLOW)
-        return vf_hollow_text(hollow);
-    return vf_baseline_status_text(
-        vf_known_failures_status(checkup->ratchet, &checkup->tally->rows[row]));
-}
-
-bool vf_check_report_fails(const VfCheckReport *checkup, guint row)
-{
-    if (failing_hollow_kind(checkup, row) != VF_NOT_HOLLOW)
-        return true;
-
-    VfBaselineStatus standing =
-        vf_known_failures_status(checkup->ratchet, &checkup->tally->rows[row]);
-    const VfVerdict *verdict = &checkup->tally->rows[row].verdict;
-    return (standing != VF_FINE && standing != VF_KNOWN) || checkup->is_flaky[row] ||
-           (checkup->skips_fail && verdict->status == VF_STATUS_SKIP &&
-            !vf_fixture_exclusion(verdict->fixture));
 }

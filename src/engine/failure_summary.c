@@ -1,5 +1,5 @@
 /* How one fixture fails. That takes both results to work out, so it is cached too. */
-#include "writers.h"
+#include "verdictfs/engine/verdicts.h"
 
 enum {
     MOST_KINDS = 200,
@@ -106,7 +106,7 @@ static GString *work_out(const VfVerdict *verdict)
 {
     g_autoptr(VfArena) arena = vf_arena_new();
     g_autoptr(GHashTable) kinds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autofree char *reason = vf_report_reason(verdict);
+    g_autofree char *reason = vf_verdict_reason(verdict);
     VfList differences = vf_differences_of(arena, verdict);
     GString *packed = g_string_new(NULL);
     pack(packed, reason ? reason : "");

@@ -1,0 +1,93 @@
+/* What is worked out from verdicts: how a fixture fails, and a table of many fixtures. */
+#pragma once
+
+#include "verdictfs/engine.h"
+
+/* Whether the side is why the verdict is `error`, `skip` or `partial`. */
+bool vf_side_is_to_blame(const VfVerdict *verdict, VfSide side);
+
+/* The next three need a verdict that is loaded VF_WITH_TEXT, unless it is `agree`. */
+
+/* The reason that holds for the whole fixture, a broken config or an exclusion; else NULL. */
+const char *vf_fixture_reason(const VfVerdict *verdict);
+/* The reason of a side that is to blame, after the side's name. It may have many lines. */
+char *vf_side_reason(const VfVerdict *verdict, VfSide side);
+/* One line on why the verdict is `error`, `skip` or `partial`; else NULL. */
+char *vf_verdict_reason(const VfVerdict *verdict);
+
+/* Every VfDifference of a loaded verdict. A side's failure or placeholder is one too. */
+VfList vf_differences_of(VfArena *arena, const VfVerdict *verdict);
+char *vf_difference_text(const VfDifference *difference);
+
+/* How a fixture fails. */
+typedef struct {
+    GString *packed;    /* holds all the strings */
+    const char *reason; /* as vf_verdict_reason, or "" */
+    const char *fingerprint;
+    guint count; /* of differences */
+    guint kinds;
+    VfDifference differences[]; /* the first of each kind */
+} VfFailureSummary;
+
+/* For a failing verdict, which may change as in vf_engine_load. NULL if it no longer fails, or if
+ * the wait was given up. */
+VfFailureSummary *vf_failure_summary_of(VfEngine *engine, VfVerdict *verdict, const VfWait *wait);
+void vf_failure_summary_free(VfFailureSummary *summary);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfFailureSummary, vf_failure_summary_free)
+
+/* One fixture's verdict. Only a row that is explained has more than that. */
+typedef struct {
+    VfVerdict verdict;         /* not loaded */
+    char *reason;              /* as vf_verdict_reason */
+    VfFailureSummary *failure; /* NULL unless it fails */
+    gint64 entry_size;         /* in bytes, if it fails */
+} VfRow;
+
+/* Fills in a zeroed row, and takes the verdict over. False if the wait was given up. */
+bool vf_row_explain(VfRow *row, VfEngine *engine, VfVerdict *verdict, const VfWait *wait);
+void vf_row_clear(VfRow *row);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VfRow, vf_row_clear)
+
+/* How an `agree` tested nothing. */
+typedef enum {
+    VF_NOT_HOLLOW,
+    VF_HOLLOW_UNREAD,
+    VF_HOLLOW_BOTH_FAILED,
+    VF_HOLLOW_KIND_COUNT,
+} VfHollow;
+
+VfHollow vf_hollow_kind(const VfVerdict *verdict);
+
+/* The agreements that are hollow in one way. */
+typedef struct {
+    guint count;
+    const VfFixture *first;
+    VfResult *results[VF_SIDE_COUNT]; /* of the first; NULL if they are no longer cached */
+} VfHollowGroup;
+
+/* The verdicts of many fixtures. */
+typedef struct {
+    const VfListing *listing;
+    VfRow *rows; /* one for each fixture of the listing */
+    guint row_count;
+    guint counts[VF_STATUS_COUNT];
+    VfHollowGroup hollow[VF_HOLLOW_KIND_COUNT];
+} VfVerdictTable;
+
+typedef struct {
+    VfWait wait;
+    bool explain; /* each row, as vf_row_explain does */
+    /* Each may be NULL, and one is called at a time. Rows come in order; false stops the work. */
+    bool (*on_row)(VfRow *row, void *data);
+    void (*on_progress)(guint done, void *data);
+    void *data;
+} VfVerdictTableOptions;
+
+/* NULL if the wait was given up. The listing must outlive the table. */
+VfVerdictTable *vf_verdict_table_new(VfEngine *engine, const VfListing *listing,
+                                     const VfVerdictTableOptions *options);
+void vf_verdict_table_free(VfVerdictTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfVerdictTable, vf_verdict_table_free)
+
+/* Fills in `hollow` for a table that has all its rows. */
+void vf_verdict_table_group_hollow(VfVerdictTable *table, VfEngine *engine);

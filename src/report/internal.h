@@ -1,0 +1,39 @@
+/* What the reports share. */
+#pragma once
+
+#include "verdictfs/report.h"
+
+#include <string.h>
+
+/* Appends someone else's text, on one line and with its control characters made visible. */
+static inline void vf_append_visible(GString *out, const char *text)
+{
+    vf_text_append_visible(out, text, strlen(text), false);
+}
+
+/* Appends our own label, someone else's text and a newline. */
+static inline void vf_append_line(GString *out, const char *label, const char *text)
+{
+    g_string_append(out, label);
+    vf_append_visible(out, text);
+    g_string_append_c(out, '\n');
+}
+
+/* Without its newline, which it need not have. */
+static inline size_t vf_first_line_length(const char *text, size_t length)
+{
+    const char *newline = memchr(text, '\n', length);
+    return newline ? (size_t)(newline - text) : length;
+}
+
+/* Appends someone else's text to XML or HTML, as text. */
+void vf_append_markup(GString *out, const char *bytes, size_t length, bool multiline);
+
+/* Appends the start of a row's diff to XML or HTML. */
+void vf_append_markup_diff(GString *out, VfEngine *engine, const VfRow *row);
+
+/* Writes the member "hollow", unless no agreement is hollow. */
+void vf_put_hollow_counts(VfJsonWriter *writer, const VfVerdictTable *table);
+
+/* What JUnit and HTML say of the row at this index beside its status, or NULL. */
+const char *vf_check_report_remark(const VfCheckReport *report, guint index);
