@@ -21,10 +21,13 @@ bool vf_fail_errno(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void vf_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 #include "verdictfs/base/arena.h"
+#include "verdictfs/base/directive.h"
 #include "verdictfs/base/driver.h"
 #include "verdictfs/base/files.h"
 #include "verdictfs/base/hash.h"
 #include "verdictfs/base/json.h"
+#include "verdictfs/base/memo.h"
 #include "verdictfs/base/memory.h"
+#include "verdictfs/base/options.h"
 #include "verdictfs/base/process.h"
 #include "verdictfs/base/text.h"

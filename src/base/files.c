@@ -128,6 +128,24 @@ void vf_remove_tree(const char *path)
     remove_folder(AT_FDCWD, path);
 }
 
+char *vf_temp_folder_new(const char *prefix, GError **error)
+{
+    g_autofree char *template = g_strconcat(prefix, "-XXXXXX", NULL);
+    g_autofree char *path = g_dir_make_tmp(template, error);
+    if (!path)
+        return NULL;
+
+    char *resolved = realpath(path, NULL);
+    return resolved ? resolved : g_canonicalize_filename(path, NULL);
+}
+
+void vf_temp_folder_clear(char **path)
+{
+    if (*path)
+        vf_remove_tree(*path);
+    g_clear_pointer(path, g_free);
+}
+
 const char *vf_path_below(const char *path, const char *folder)
 {
     size_t length = strlen(folder);

@@ -96,6 +96,44 @@ void vf_text_append_shell_word(GString *out, const char *word)
     }
 }
 
+static bool ends_word(char c)
+{
+    return c == ' ' || c == '\0';
+}
+
+static bool is_listed_in_full(const char *word, const char *list)
+{
+    size_t length = strlen(word);
+    if (length == 0)
+        return false;
+
+    for (const char *at = strstr(list, word); at; at = strstr(at + length, word)) {
+        bool starts_word = at == list || at[-1] == ' ';
+        if (starts_word && ends_word(at[length]))
+            return true;
+    }
+    return false;
+}
+
+static bool is_listed_by_prefix(const char *word, const char *list)
+{
+    for (const char *star = strchr(list, '*'); star; star = strchr(star + 1, '*')) {
+        const char *prefix = star;
+        while (prefix > list && prefix[-1] != ' ')
+            prefix--;
+
+        size_t length = star - prefix;
+        if (length > 0 && ends_word(star[1]) && strncmp(word, prefix, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool vf_is_one_of(const char *word, const char *list)
+{
+    return is_listed_in_full(word, list) || is_listed_by_prefix(word, list);
+}
+
 static size_t edit_distance(const char *a, const char *b)
 {
     size_t width = strlen(b);

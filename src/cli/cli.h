@@ -28,14 +28,13 @@ typedef struct {
 
 typedef struct {
     const char *name, *operands, *summary;
-    int least_operands, most_operands;
+    int min_operands, max_operands;
     const char *options; /* their long names */
     const char *details, *example;
     int (*run)(const Options *options);
 } Command;
 
-bool vf_parse_options(const Command *command, int argc, char **argv, Options *options,
-                      GError **error);
+bool vf_parse_options(const Command *command, char **argv, Options *options, GError **error);
 void vf_options_clear(Options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, vf_options_clear)
 void vf_print_help(const Command *command);

@@ -93,7 +93,7 @@ int vf_trouble(const GError *error)
     return EXIT_TROUBLE;
 }
 
-static int dispatch(int argc, char **argv)
+static int dispatch(char **argv)
 {
     char **word = skip_common_options(argv + 1);
     bool wants_help =
@@ -109,7 +109,7 @@ static int dispatch(int argc, char **argv)
         return EXIT_TROUBLE;
     g_auto(Options) options = {.help = wants_help};
     g_autoptr(GError) error = NULL;
-    if (!vf_parse_options(command, argc, argv, &options, &error)) {
+    if (!vf_parse_options(command, argv, &options, &error)) {
         vf_warn("%s\nTry 'verdictfs %s --help'.", error->message, command->name);
         return EXIT_TROUBLE;
     }
@@ -118,7 +118,7 @@ static int dispatch(int argc, char **argv)
     return options.help ? EXIT_FINE : command->run(&options);
 }
 
-int main(int argc, char **argv)
+int main(int argc G_GNUC_UNUSED, char **argv)
 {
     vf_reaper_main_if_asked(argv);
     vf_memory_init();
@@ -129,6 +129,6 @@ int main(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGCHLD, SIG_DFL);
     g_unsetenv("POSIXLY_CORRECT");
-    int status = dispatch(argc, argv);
+    int status = dispatch(argv);
     return vf_flush() ? status : EXIT_TROUBLE;
 }

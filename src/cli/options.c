@@ -1,150 +1,133 @@
-/* The options of all commands. */
+/* The options of all commands. To add one: a field in Options, a row here, and its name in the rows
+ * of the commands that take it. */
 #include "cli.h"
 
-#include <getopt.h>
-
-typedef enum {
-    FLAG,
-    TEXT,
-    LIST,
-    COUNT
-} Type;
-
-typedef struct {
-    const char *name;
-    char letter;
-    Type type;
-    size_t offset;
-    const char *value, *help;
-} Option;
-
-#define AT(field) offsetof(Options, field)
-
-static const Option OPTIONS[] = {
-    {"foreground", 'f', FLAG, AT(foreground), NULL, "stay in front until unmounted"},
-    {"option", 'o', LIST, AT(fuse_options), "OPTION",
-     "pass an option to FUSE, such as allow_other"},
-    {"json", 0, FLAG, AT(json), NULL, "print JSON"},
-    {"verbose", 'v', FLAG, AT(verbose), NULL, "show all, and each difference in full"},
-    {"status", 0, LIST, AT(statuses), "A,B", "show only fixtures with one of these statuses"},
-    {"variant", 0, LIST, AT(variants), "NAME", "take only this variant of each fixture"},
-    {"shard", 0, TEXT, AT(shard), "I/N", "take only the I-th of N parts of the corpus"},
-    {"no-skips", 0, FLAG, AT(no_skips), NULL, "fail on a skip, unless the config excludes it"},
-    {"strict", 0, FLAG, AT(strict), NULL, "fail on a hollow agree, which tested nothing"},
-    {"flaky", 0, FLAG, AT(flaky), NULL, "run each side once more, and fail if it varies"},
-    {"rerun", 0, FLAG, AT(rerun), NULL, "run the sides again, and replace what is stored"},
-    {"junit", 0, TEXT, AT(junit), "FILE", "write a JUnit XML report"},
-    {"html", 0, TEXT, AT(html), "FILE", "write an HTML report"},
-    {"quickfix", 0, TEXT, AT(quickfix), "FILE", "write file:line:col lines for an editor"},
-    {"accept-regressions", 0, FLAG, AT(accept_regressions), NULL,
-     "record new and worse failures too"},
-    {"output", 'o', TEXT, AT(output), "PATH",
-     "where to write it (default: NAME.reduced.EXT, here)"},
-    {"cause", 0, TEXT, AT(cause), "TEXT", "keep the cause with TEXT in it (default: the first)"},
-    {"probe", 0, TEXT, AT(probe), "DIR", NULL},
-    {"template", 0, TEXT, AT(template), "NAME", "rust, sage, text, exec, compile or debugger"},
-    {"verify", 0, FLAG, AT(verify), NULL, "read every record, and drop the damaged ones"},
-    {"trim", 0, TEXT, AT(trim), "SIZE", "drop the least used, down to SIZE (500M, 2G, 0)"},
-    {"cache", 0, TEXT, AT(cache), "DIR", "keep results in DIR"},
-    {"read-cache", 0, LIST, AT(read_caches), "DIR",
-     "also take results from DIR, and never write to it"},
-    {"jobs", 'j', COUNT, AT(jobs), "N", "run N sides at once (default: one for each core)"},
-    {"help", 'h', FLAG, AT(help), NULL, "show this"},
-};
-
 enum {
-    OPTION_COUNT = G_N_ELEMENTS(OPTIONS),
-    FIRST_CODE = 256,
-    MOST_JOBS = 4096
+    MAX_JOBS = 4096
 };
 
-static bool takes(const Command *command, const Option *option)
+static const char OPTIONS_OF_EVERY_COMMAND[] = "cache jobs help";
+
+static bool takes(const Command *command, const VfOption *option)
 {
-    g_autofree char *all = g_strconcat(command->options, " cache jobs help", NULL);
-    g_auto(GStrv) names = g_strsplit(all, " ", -1);
-    return g_strv_contains((const char *const *)names, option->name);
+    return vf_is_one_of(option->name, command->options) ||
+           vf_is_one_of(option->name, OPTIONS_OF_EVERY_COMMAND);
 }
 
-static bool set(Options *options, const Option *option, const char *value, GError **error)
+/* The table of the options that a command takes. Its rows point into `options`. */
+static VfOption *table_for(const Command *command, Options *options)
 {
-    void *field = (char *)options + option->offset;
-    guint64 number = 0;
-    if (option->type != FLAG && !*value)
-        return vf_fail(error, "--%s needs a value", option->name);
-    if (option->type == COUNT &&
-        !g_ascii_string_to_unsigned(value, 10, 1, MOST_JOBS, &number, NULL))
-        return vf_fail(error, "--%s takes a number from 1 to %d, not '%s'", option->name, MOST_JOBS,
-                       value);
-    if (option->type == LIST) {
-        guint length = *(GStrv *)field ? g_strv_length(*(GStrv *)field) : 0;
-        GStrv list = *(GStrv *)field = g_renew(char *, *(GStrv *)field, length + 2);
-        list[length] = g_strdup(value);
-        list[length + 1] = NULL;
-    } else if (option->type == COUNT) {
-        *(int *)field = (int)number;
-    } else if (option->type == TEXT) {
-        *(const char **)field = value;
-    } else {
-        *(bool *)field = true;
-    }
-    return true;
+    // clang-format off
+    const VfOption all[] = {
+        {.name = "foreground", .letter = 'f', .type = VF_OPTION_FLAG, .flag = &options->foreground,
+         .help = "stay in front until unmounted"},
+        {.name = "option", .letter = 'o', .type = VF_OPTION_LIST, .list = &options->fuse_options,
+         .value_name = "OPTION", .help = "pass an option to FUSE, such as allow_other"},
+        {.name = "json", .type = VF_OPTION_FLAG, .flag = &options->json,
+         .help = "print JSON"},
+        {.name = "verbose", .letter = 'v', .type = VF_OPTION_FLAG, .flag = &options->verbose,
+         .help = "show all, and each difference in full"},
+        {.name = "status", .type = VF_OPTION_LIST, .list = &options->statuses,
+         .value_name = "A,B", .help = "show only fixtures with one of these statuses"},
+        {.name = "variant", .type = VF_OPTION_LIST, .list = &options->variants,
+         .value_name = "NAME", .help = "take only this variant of each fixture"},
+        {.name = "shard", .type = VF_OPTION_TEXT, .text = &options->shard,
+         .value_name = "I/N", .help = "take only the I-th of N parts of the corpus"},
+        {.name = "no-skips", .type = VF_OPTION_FLAG, .flag = &options->no_skips,
+         .help = "fail on a skip, unless the config excludes it"},
+        {.name = "strict", .type = VF_OPTION_FLAG, .flag = &options->strict,
+         .help = "fail on a hollow agree, which tested nothing"},
+        {.name = "flaky", .type = VF_OPTION_FLAG, .flag = &options->flaky,
+         .help = "run each side once more, and fail if it varies"},
+        {.name = "rerun", .type = VF_OPTION_FLAG, .flag = &options->rerun,
+         .help = "run the sides again, and replace what is stored"},
+        {.name = "junit", .type = VF_OPTION_TEXT, .text = &options->junit,
+         .value_name = "FILE", .help = "write a JUnit XML report"},
+        {.name = "html", .type = VF_OPTION_TEXT, .text = &options->html,
+         .value_name = "FILE", .help = "write an HTML report"},
+        {.name = "quickfix", .type = VF_OPTION_TEXT, .text = &options->quickfix,
+         .value_name = "FILE", .help = "write file:line:col lines for an editor"},
+        {.name = "accept-regressions", .type = VF_OPTION_FLAG, .flag = &options->accept_regressions,
+         .help = "record new and worse failures too"},
+        {.name = "output", .letter = 'o', .type = VF_OPTION_TEXT, .text = &options->output,
+         .value_name = "PATH", .help = "where to write it (default: NAME.reduced.EXT, here)"},
+        {.name = "cause", .type = VF_OPTION_TEXT, .text = &options->cause,
+         .value_name = "TEXT", .help = "keep the cause with TEXT in it (default: the first)"},
+        /* Without help, because only the script that `reduce` writes for C-Vise uses it. */
+        {.name = "probe", .type = VF_OPTION_TEXT, .text = &options->probe},
+        {.name = "template", .type = VF_OPTION_TEXT, .text = &options->template,
+         .value_name = "NAME", .help = "rust, sage, text, exec, compile or debugger"},
+        {.name = "verify", .type = VF_OPTION_FLAG, .flag = &options->verify,
+         .help = "read every record, and drop the damaged ones"},
+        {.name = "trim", .type = VF_OPTION_TEXT, .text = &options->trim,
+         .value_name = "SIZE", .help = "drop the least used, down to SIZE (500M, 2G, 0)"},
+        {.name = "cache", .type = VF_OPTION_TEXT, .text = &options->cache,
+         .value_name = "DIR", .help = "keep results in DIR"},
+        {.name = "read-cache", .type = VF_OPTION_LIST, .list = &options->read_caches,
+         .value_name = "DIR", .help = "also take results from DIR, and never write to it"},
+        {.name = "jobs", .letter = 'j', .type = VF_OPTION_COUNT, .count = &options->jobs,
+         .max_count = MAX_JOBS,
+         .value_name = "N", .help = "run N sides at once (default: one for each core)"},
+        {.name = "help", .letter = 'h', .type = VF_OPTION_FLAG, .flag = &options->help,
+         .help = "show this"},
+    };
+    // clang-format on
+
+    VfOption *table = g_new0(VfOption, G_N_ELEMENTS(all) + 1);
+    size_t count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        if (takes(command, &all[i]))
+            table[count++] = all[i];
+    return table;
 }
 
-static const Option *option_of(const Command *command, int code)
+bool vf_parse_options(const Command *command, char **argv, Options *options, GError **error)
 {
-    for (int i = 0; i < OPTION_COUNT; i++)
-        if (code == FIRST_CODE + i || (code == OPTIONS[i].letter && takes(command, &OPTIONS[i])))
-            return &OPTIONS[i];
-    return NULL;
-}
-
-bool vf_parse_options(const Command *command, int argc, char **argv, Options *options,
-                      GError **error)
-{
-    struct option known[OPTION_COUNT + 1] = {0}, *next = known;
-    g_autoptr(GString) letters = g_string_new(":");
-    for (int i = 0; i < OPTION_COUNT; i++) {
-        if (!takes(command, &OPTIONS[i]))
-            continue;
-        *next++ = (struct option){OPTIONS[i].name, OPTIONS[i].type != FLAG, NULL, FIRST_CODE + i};
-        if (OPTIONS[i].letter)
-            g_string_append_printf(letters, "%c%s", OPTIONS[i].letter,
-                                   OPTIONS[i].type == FLAG ? "" : ":");
-    }
-    for (int code; (code = getopt_long(argc, argv, letters->str, known, NULL)) != -1;) {
-        if (code == '?' && optopt > 0 && optopt < FIRST_CODE)
-            return vf_fail(error, "unknown option '-%c'", optopt);
-        if (code == '?' || code == ':')
-            return vf_fail(error, code == '?' ? "unknown option '%s'" : "%s needs a value",
-                           argv[optind - 1]);
-        if (!set(options, option_of(command, code), optarg, error))
-            return false;
-    }
-    /* The first word that is no option is the command's name. */
-    options->operands = argv + optind + 1;
-    options->operand_count = argc - optind - 1;
-    if (options->help || (options->operand_count >= command->least_operands &&
-                          options->operand_count <= command->most_operands))
+    g_autofree VfOption *table = table_for(command, options);
+    VfSyntax syntax = {.options = table, .rejects_empty_values = true};
+    g_auto(GStrv) words = vf_options_parse(&syntax, argv, error);
+    if (!words)
+        return false;
+    if (options->help)
         return true;
-    return vf_fail(error, "usage: verdictfs %s %s", command->name, command->operands);
+
+    /* The first word that is no option is the command's name. */
+    options->operands = g_strdupv(words[0] ? words + 1 : words);
+    options->operand_count = (int)g_strv_length(options->operands);
+    if (options->operand_count < command->min_operands ||
+        options->operand_count > command->max_operands)
+        return vf_fail(error, "usage: verdictfs %s %s", command->name, command->operands);
+    return true;
 }
 
 void vf_options_clear(Options *options)
 {
-    for (int i = 0; i < OPTION_COUNT; i++)
-        if (OPTIONS[i].type == LIST)
-            g_strfreev(G_STRUCT_MEMBER(GStrv, options, OPTIONS[i].offset));
+    g_strfreev(options->operands);
+    g_strfreev(options->fuse_options);
+    g_strfreev(options->statuses);
+    g_strfreev(options->variants);
+    g_strfreev(options->read_caches);
+}
+
+static void print_option(const VfOption *option)
+{
+    g_autofree char *long_form = g_strjoin(" ", option->name, option->value_name, NULL);
+    if (option->letter)
+        printf("  -%c, --%-18s %s\n", option->letter, long_form, option->help);
+    else
+        printf("      --%-18s %s\n", long_form, option->help);
 }
 
 void vf_print_help(const Command *command)
 {
     printf("Usage: verdictfs %s [OPTION...] %s\n\n%s\n\n", command->name, command->operands,
            command->details);
-    for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
-        g_autofree char *name = g_strjoin(" ", option->name, option->value, NULL);
-        char letter[] = {'-', option->letter, ',', '\0'};
-        if (option->help && takes(command, option))
-            printf("  %3s --%-18s %s\n", option->letter ? letter : "", name, option->help);
-    }
+
+    Options unused = {0};
+    g_autofree VfOption *table = table_for(command, &unused);
+    for (const VfOption *option = table; option->name; option++)
+        if (option->help)
+            print_option(option);
+
     printf("\nExample:\n  %s\n", command->example);
 }

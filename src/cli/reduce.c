@@ -304,9 +304,9 @@ int vf_run_reduce(const Options *options)
     Reduction reduction = {&session, fixture, files, options->probe, output};
     if (options->probe)
         return probe(&reduction);
-    g_autofree char *work = check_can_reduce(&session, given, &error)
-                                ? g_dir_make_tmp("verdictfs-reduce-XXXXXX", &error)
-                                : NULL;
+    if (!check_can_reduce(&session, given, &error))
+        return vf_trouble(error);
+    VF_AUTO_TEMP_FOLDER char *work = vf_temp_folder_new("verdictfs-reduce", &error);
     if (!(reduction.work = work))
         return vf_trouble(error);
     if (flatten(&reduction, &error) && choose_target(&reduction, options->cause, &error) &&
@@ -315,6 +315,5 @@ int vf_run_reduce(const Options *options)
         g_autofree char *name = vf_text_visible(given);
         printf("%s\n", name);
     }
-    vf_remove_tree(work);
     return error ? vf_trouble(error) : EXIT_FINE;
 }

@@ -1,4 +1,4 @@
-/* The parts of the directive reader. Lists of words are strings, with a space after each word. */
+/* The parts of the directive reader. Lists of words are strings, for vf_is_one_of. */
 #pragma once
 
 #include "verdictfs/rustref/directives.h"
@@ -16,9 +16,6 @@ const char *rr_apply_flags(const Directive *directive);
 const char *rr_apply_ignore(const Directive *directive);
 const char *rr_apply_only(const Directive *directive);
 const char *rr_apply_needs(const Directive *directive);
-
-/* A listed word that ends in `*` stands for all that start so. */
-bool rr_is_listed(const char *word, const char *list);
 
 /* Adds to a list that only a whole compiler can honour. */
 void rr_need_more(const Directive *directive, VfList *list, const void *item);

@@ -37,7 +37,7 @@ static const char NEEDS_MET[] =
 
 static bool is_true_here(const char *condition)
 {
-    return rr_is_listed(condition, TRUE_HERE) ||
+    return vf_is_one_of(condition, TRUE_HERE) ||
            g_str_equal(condition, GLIB_SIZEOF_VOID_P == 8 ? "64bit" : "32bit") ||
            g_str_equal(condition, G_BYTE_ORDER == G_BIG_ENDIAN ? "endian-big" : "endian-little");
 }
@@ -60,8 +60,8 @@ const char *rr_apply_ignore(const Directive *directive)
         return value_has(directive, "llvm") ? "ignored here" : NULL;
     if (is_true_here(condition))
         return "ignored here";
-    bool is_false = rr_is_listed(condition, FALSE_UNLESS_TRUE_HERE) ||
-                    (is_known_processor() && rr_is_listed(condition, PROCESSORS));
+    bool is_false = vf_is_one_of(condition, FALSE_UNLESS_TRUE_HERE) ||
+                    (is_known_processor() && vf_is_one_of(condition, PROCESSORS));
     return is_false ? NULL : "unknown condition";
 }
 
@@ -79,7 +79,7 @@ static bool is_met(const Directive *directive)
     /* Whether there are 128-bit atomics depends on the processor's features. */
     if (g_str_equal(directive->name, "needs-target-has-atomic"))
         return is_known_processor() && !value_has(directive, "128");
-    return rr_is_listed(directive->name, NEEDS_MET);
+    return vf_is_one_of(directive->name, NEEDS_MET);
 }
 
 const char *rr_apply_needs(const Directive *directive)

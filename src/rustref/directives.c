@@ -26,17 +26,6 @@ static const char RESERVED_VARIABLES[] =
     "RUST* LD_* LLVM_* MALLOC_* _RJEM_* GLIBC_* GCONV_* BASH* ENV SHELLOPTS PS4 PATH HOME TMP* "
     "CARGO_HOME CARGO_MAKEFLAGS MAKEFLAGS MFLAGS ";
 
-bool rr_is_listed(const char *word, const char *list)
-{
-    for (const char *end; (end = strchr(list, ' ')); list = end + 1) {
-        bool is_prefix = end[-1] == '*';
-        size_t length = end - list - is_prefix;
-        if (strncmp(word, list, length) == 0 && (is_prefix || !word[length]))
-            return true;
-    }
-    return false;
-}
-
 void rr_need_more(const Directive *directive, VfList *list, const void *item)
 {
     vf_list_push(directive->arena, list, item);
@@ -46,7 +35,7 @@ void rr_need_more(const Directive *directive, VfList *list, const void *item)
 
 int rr_edition_named(const char *name)
 {
-    return rr_is_listed(name, "2015 2018 2021 2024 ") ? (int)g_ascii_strtoll(name, NULL, 10) : 0;
+    return vf_is_one_of(name, "2015 2018 2021 2024 ") ? (int)g_ascii_strtoll(name, NULL, 10) : 0;
 }
 
 const char *const *rr_crate_types(void)
@@ -106,7 +95,7 @@ static const char *apply_variable(const Directive *directive)
         return "it names no variable";
     if (g_str_equal(name, "RUST_BACKTRACE"))
         return NULL;
-    if (rr_is_listed(name, RESERVED_VARIABLES))
+    if (vf_is_one_of(name, RESERVED_VARIABLES))
         return "that variable would steer the compiler";
     rr_need_more(directive, &directive->build->environment,
                  sets && !*rest ? vf_arena_printf(directive->arena, "%s=", name) : value);
@@ -126,54 +115,34 @@ static const struct {
 
 static const char *apply(const Directive *directive)
 {
-    if (rr_is_listed(directive->name, INERT))
+    if (vf_is_one_of(directive->name, INERT))
         return NULL;
     if (strstr(directive->value, "{{"))
         return "compiletest's variables are not supported";
     for (size_t i = 0; i < G_N_ELEMENTS(HANDLERS); i++)
-        if (rr_is_listed(directive->name, HANDLERS[i].names))
+        if (vf_is_one_of(directive->name, HANDLERS[i].names))
             return HANDLERS[i].apply(directive);
     return "unknown directive";
 }
 
-static bool names_revision(const char *list, size_t length, const char *revision)
+static bool names_revision(const char *list, const char *revision)
 {
-    g_autofree char *text = g_strndup(list, length);
-    g_auto(GStrv) names = g_strsplit_set(text, "," BLANKS, -1);
+    g_auto(GStrv) names = g_strsplit_set(list, "," BLANKS, -1);
     return revision && g_strv_contains((const char *const *)names, revision);
 }
 
-/* line = "//@" ("[" revision,* "]")? name (":" value | remark)? */
-static bool read_line(Directive *directive, const char *line)
+/* Reads the next directive that holds in the build's revision. */
+static bool next_directive(Directive *directive, VfDirectiveReader *reader)
 {
-    line += strspn(line, BLANKS);
-    if (strncmp(line, "//@", 3) != 0)
-        return false;
-    line += 3 + strspn(line + 3, BLANKS);
-    size_t close = strcspn(line, "]\n");
-    if (*line == '[' && line[close] == ']') {
-        if (!names_revision(line + 1, close - 1, directive->build->revision))
-            return false;
-        line += close + 1;
-    }
-    const char *text = g_strstrip(vf_arena_strndup(directive->arena, line, strcspn(line, "\n")));
-    size_t length = strcspn(text, ":" BLANKS);
-    const char *rest = text + length + strspn(text + length, BLANKS);
-    directive->text = text;
-    directive->name = vf_arena_strndup(directive->arena, text, length);
-    directive->value = *rest == ':' ? rest + 1 + strspn(rest + 1, BLANKS) : "";
-    return *text != '\0';
-}
+    VfDirective found;
+    while (vf_directive_next(reader, &found)) {
+        if (found.revisions && !names_revision(found.revisions, directive->build->revision))
+            continue;
 
-/* Reads the next directive that holds in the build's revision, and moves `*rest` past it. */
-static bool next_directive(Directive *directive, const char **rest)
-{
-    while (**rest) {
-        const char *line = *rest;
-        const char *end = strchrnul(line, '\n');
-        *rest = *end ? end + 1 : end;
-        if (read_line(directive, line))
-            return true;
+        directive->text = found.text;
+        directive->name = found.name;
+        directive->value = found.value ? found.value : "";
+        return true;
     }
     return false;
 }
@@ -197,7 +166,8 @@ RrBuild *rr_build_read(VfArena *arena, const char *source, const char *revision)
     build->revision = revision;
     if (revision)
         vf_list_push(arena, &build->cfg_names, cfg_name(arena, revision));
-    for (Directive directive = {arena, build}; next_directive(&directive, &source);)
+    VfDirectiveReader reader = {.arena = arena, .rest = source};
+    for (Directive directive = {arena, build}; next_directive(&directive, &reader);)
         skip(&directive, apply(&directive));
     return build;
 }
@@ -224,8 +194,8 @@ VfList rr_builds_read(VfArena *arena, const char *source)
 {
     RrBuild *whole = VF_NEW(arena, RrBuild);
     VfList revisions = {0}, builds = {0};
-    const char *rest = source;
-    for (Directive directive = {arena, whole}; next_directive(&directive, &rest);)
+    VfDirectiveReader reader = {.arena = arena, .rest = source};
+    for (Directive directive = {arena, whole}; next_directive(&directive, &reader);)
         if (g_str_equal(directive.name, "revisions"))
             skip(&directive, add_revisions(&directive, &revisions));
     if (whole->skip || revisions.len == 0)

@@ -64,14 +64,14 @@ static bool take_codegen(const Directive *directive, const char *flag, const cha
         "link-args link-dead-code llvm-args lto no-prepopulate-passes prefer-dynamic rpath "
         "save-temps split-debuginfo strip symbol-mangling-version ";
     g_autofree char *name = g_strdelimit(g_strndup(value, strcspn(value, "=")), "_", '-');
-    return rr_is_listed(name, seen) ? pass_on(directive, flag, value) : rr_is_listed(name, unseen);
+    return vf_is_one_of(name, seen) ? pass_on(directive, flag, value) : vf_is_one_of(name, unseen);
 }
 
 /* A released rustc takes no -Z flag. These few change only the wording of messages. */
 static bool take_unstable(const Directive *directive G_GNUC_UNUSED, const char *flag G_GNUC_UNUSED,
                           const char *value)
 {
-    return rr_is_listed(value,
+    return vf_is_one_of(value,
                         "deduplicate-diagnostics=yes ui-testing* write-long-types-to-disk* ");
 }
 
@@ -115,7 +115,7 @@ static bool take_flag(const Directive *directive, VfList words, guint *at)
     g_autofree char *flag = g_strndup(word, is_long ? strcspn(word, "=") : 2);
     const char *rest = word + strlen(flag);
     for (size_t i = 0; i < G_N_ELEMENTS(FLAGS); i++) {
-        if (!rr_is_listed(flag, FLAGS[i].names) || (!*rest && *at + 1 == words.len))
+        if (!vf_is_one_of(flag, FLAGS[i].names) || (!*rest && *at + 1 == words.len))
             continue;
         const char *value = *rest ? rest + is_long : words.at[++*at];
         return *value && FLAGS[i].take(directive, flag, value);

@@ -41,47 +41,75 @@ static bool read_entry(VfArena *arena, RrOptions *options, const char *entry, GE
     return true;
 }
 
-bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const char *summary,
-                      const GOptionEntry *own, GError **error)
+static void add_options(GArray *table, const VfOption *options)
 {
-    g_autofree char *edition = NULL;
-    g_autofree char *crate_type = NULL;
-    gboolean signatures = FALSE;
-    g_auto(GStrv) files = NULL;
-    const GOptionEntry shared[] = {
-        {"edition", 0, 0, G_OPTION_ARG_FILENAME, &edition,
-         "Edition of a fixture that names none (default: 2021)", "YEAR"},
-        {"crate-type", 0, 0, G_OPTION_ARG_FILENAME, &crate_type,
-         "Crate type (default: bin, or lib if there is no main)", "TYPE"},
-        {"signatures", 0, 0, G_OPTION_ARG_NONE, &signatures, "Leave bodies out", NULL},
-        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &files, NULL, "ENTRY"},
+    for (const VfOption *option = options; option && option->name; option++)
+        g_array_append_val(table, *option);
+}
+
+static bool asks_for_help(char **argv)
+{
+    for (char **word = argv; *word; word++)
+        if (vf_is_one_of(*word, "--help --help-all -h -?"))
+            return true;
+    return false;
+}
+
+G_GNUC_NORETURN static void exit_with_help(const char *summary, const VfOption *options)
+{
+    printf("Usage:\n  %s [OPTION…] ENTRY\n\n%s\n\n", g_get_prgname(), summary);
+    printf("Help Options:\n  -h, --help            Show help options\n\n");
+
+    printf("Application Options:\n");
+    for (const VfOption *option = options; option->name; option++) {
+        g_autofree char *usage = g_strjoin("=", option->name, option->value_name, NULL);
+        printf("  --%-19s %s\n", usage, option->help);
+    }
+
+    printf("\nExample:\n  %s --edition 2024 src/main.rs\n", g_get_prgname());
+    _Exit(fflush(stdout) == 0 ? EXIT_SUCCESS : VF_EXIT_TROUBLE);
+}
+
+bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const char *summary,
+                      const VfOption *own, GError **error)
+{
+    const char *edition = NULL;
+    const char *crate_type = NULL;
+    bool signatures = false;
+    const VfOption shared[] = {
+        {.name = "edition",
+         .type = VF_OPTION_TEXT,
+         .text = &edition,
+         .value_name = "YEAR",
+         .help = "Edition of a fixture that names none (default: 2021)"},
+        {.name = "crate-type",
+         .type = VF_OPTION_TEXT,
+         .text = &crate_type,
+         .value_name = "TYPE",
+         .help = "Crate type (default: bin, or lib if there is no main)"},
+        {.name = "signatures",
+         .type = VF_OPTION_FLAG,
+         .flag = &signatures,
+         .help = "Leave bodies out"},
         {0},
     };
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-    g_option_context_set_summary(context, summary);
-    g_autofree char *example =
-        g_strdup_printf("Example:\n  %s --edition 2024 src/main.rs", g_get_prgname());
-    g_option_context_set_description(context, example);
-    g_option_context_add_main_entries(context, shared, NULL);
-    if (own)
-        g_option_context_add_main_entries(context, own, NULL);
-    g_auto(GStrv) words = g_strdupv(argv);
-    /* GLib's own printing spoils its "…" in the C locale. */
-    if (g_strv_contains((const char *const *)argv, "--help") ||
-        g_strv_contains((const char *const *)argv, "-h")) {
-        g_autofree char *help = g_option_context_get_help(context, TRUE, NULL);
-        _Exit(fputs(help, stdout) < 0 || fflush(stdout) ? VF_EXIT_TROUBLE : EXIT_SUCCESS);
-    }
-    if (!g_option_context_parse_strv(context, &words, error))
-        return false;
+    g_autoptr(GArray) table = g_array_new(TRUE, TRUE, sizeof(VfOption));
+    add_options(table, shared);
+    add_options(table, own);
+    VfSyntax syntax = {.options = &g_array_index(table, VfOption, 0)};
+    if (asks_for_help(argv))
+        exit_with_help(summary, syntax.options);
+
+    g_auto(GStrv) files = vf_options_parse(&syntax, argv, error);
     if (!files)
+        return false;
+    if (!files[0])
         return vf_fail(error, "name a Rust file; --help says more");
     const char *const *crate_types = rr_crate_types();
     if (crate_type && !g_strv_contains(crate_types, crate_type))
         return vf_fail(error, "--crate-type: unknown crate type '%s'; did you mean '%s'?",
                        crate_type, vf_text_nearest(crate_type, crate_types));
-    *options = (RrOptions){.crate_type = crate_type ? vf_arena_strdup(arena, crate_type) : NULL,
-                           .signatures = signatures};
+    *options = (RrOptions){.crate_type = crate_type, .signatures = signatures};
     return read_entry(arena, options, files[0], error) &&
            settle_builds(arena, options, edition, error);
 }

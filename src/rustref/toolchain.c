@@ -133,13 +133,3 @@ void rr_toolchain_warn_if_untested(const char *version)
     fprintf(stderr, "%s: warning: rustc %s is untested; 1.85, 1.90 and 1.95 are known to work\n",
             g_get_prgname(), shown);
 }
-
-char *rr_memo_folder(void)
-{
-    const char *folder = g_getenv("VERDICTFS_MEMO");
-    if (folder && *folder)
-        return g_strdup(folder);
-
-    g_autofree char *cache = vf_user_cache_folder();
-    return vf_path_join(cache, "memo");
-}

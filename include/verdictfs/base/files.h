@@ -23,6 +23,14 @@ bool vf_replace_file(const char *path, const void *data, size_t length, GError *
 void vf_remove_tree(const char *path);
 void vf_empty_folder(const char *path);
 
+/* Makes the folder $TMPDIR/PREFIX-XXXXXX. Its path is absolute and has no links, as getcwd and most
+ * tools would spell it. */
+char *vf_temp_folder_new(const char *prefix, GError **error);
+
+/* Removes the folder with all in it, frees the path and sets it to NULL. It may be NULL already. */
+void vf_temp_folder_clear(char **path);
+#define VF_AUTO_TEMP_FOLDER __attribute__((cleanup(vf_temp_folder_clear)))
+
 /* The rest of `path` below `folder` ("" for the folder itself), or NULL if it is not in there.
  * Compares spelling only. The folder "" holds every relative path. */
 const char *vf_path_below(const char *path, const char *folder);

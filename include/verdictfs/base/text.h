@@ -21,6 +21,10 @@ void vf_text_append_cut(GString *out, const char *text, size_t length);
 /* Appends a word so that a shell would read it back, quoted only if it must be. */
 void vf_text_append_shell_word(GString *out, const char *word);
 
+/* Whether `word` is in a list of words with spaces between them. A listed word such as `arm*`, in
+ * which `*` ends a longer word, stands for all words that start with `arm`. */
+bool vf_is_one_of(const char *word, const char *list);
+
 /* The candidate that is spelled most like `word`. The list ends with NULL and is not empty. */
 const char *vf_text_nearest(const char *word, const char *const *candidates);
 

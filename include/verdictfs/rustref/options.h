@@ -24,7 +24,7 @@ typedef struct {
  * entry, and reads the entry. Words after the entry are other files of the fixture, and are
  * ignored. */
 bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const char *summary,
-                      const GOptionEntry *own, GError **error);
+                      const VfOption *own, GError **error);
 
 /* Why the fixture is a skip, if every one of its builds is; else NULL. */
 const char *rr_options_skip(const RrOptions *options);

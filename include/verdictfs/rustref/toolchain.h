@@ -14,6 +14,3 @@ const char *rr_toolchain_identity(VfArena *arena, const char *rustc, VfList *inp
 
 /* Says on stderr if the readers of dumps were not tested on this release (NULL: unknown). */
 void rr_toolchain_warn_if_untested(const char *version);
-
-/* The folder in which drivers keep what they have found out about a toolchain. */
-char *rr_memo_folder(void);

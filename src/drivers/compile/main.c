@@ -1,7 +1,6 @@
 /* The command line of verdictfs-compile. */
 #include "compile.h"
 
-#include <getopt.h>
 #include <stdio.h>
 
 static const char HELP[] =
@@ -26,56 +25,50 @@ static const char HELP[] =
     "  verdictfs-compile --language go --generate ./generator --target go door.in\n";
 
 static const char ACCEPTED[] = "\"accepted\"\n";
-
-// clang-format off
-static const struct option OPTIONS[] = {
-    {"language", required_argument, NULL, 'l'},
-    {"generate", no_argument, NULL, 'g'},
-    {"output", required_argument, NULL, 'o'},
-    {"fixture", required_argument, NULL, 'f'},
-    {"table", required_argument, NULL, 't'},
-    {"list", no_argument, NULL, 'L'},
-    {"show-table", no_argument, NULL, 'S'},
-    {"accepted", no_argument, NULL, 'A'},
-    {"template", no_argument, NULL, 'T'},
-    {"help", no_argument, NULL, 'H'},
-    {"version", no_argument, NULL, 'V'},
-    {0},
-};
-// clang-format on
+static const char VERSION[] = "verdictfs-compile " VF_VERSION "\n";
 
 typedef struct {
     const char *language, *output, *fixture;
     const char *reply; /* a fixed text that is all there is to print */
-    VfList tables;
+    GStrv tables;
     bool generates, lists;
-    const char *const *words; /* the files, or the generator */
+    GStrv words; /* the files, or the generator */
 } Request;
 
-static bool parse_options(VfArena *arena, int argc, char **argv, Request *request)
+static void request_clear(Request *request)
 {
-    /* All after --generate is the generator's own. */
-    for (int option;
-         !request->generates && (option = getopt_long(argc, argv, "+", OPTIONS, NULL)) != -1;) {
-        // clang-format off
-        switch (option) {
-        case 'l': request->language = optarg; break;
-        case 'g': request->generates = true; break;
-        case 'o': request->output = optarg; break;
-        case 'f': request->fixture = optarg; break;
-        case 't': vf_list_push(arena, &request->tables, optarg); break;
-        case 'L': request->lists = true; break;
-        case 'S': request->reply = LANGUAGES_INI; break;
-        case 'A': request->reply = ACCEPTED; break;
-        case 'T': request->reply = TEMPLATE_INI; break;
-        case 'H': request->reply = HELP; break;
-        case 'V': request->reply = "verdictfs-compile " VF_VERSION "\n"; break;
-        default: return false;
-        }
-        // clang-format on
-    }
-    request->words = (const char *const *)argv + optind;
-    return true;
+    g_strfreev(request->tables);
+    g_strfreev(request->words);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
+
+static bool parse_options(char **argv, Request *request, GError **error)
+{
+    const char **reply = &request->reply;
+    const VfOption options[] = {
+        {.name = "language", .type = VF_OPTION_TEXT, .text = &request->language},
+        {.name = "generate",
+         .type = VF_OPTION_FLAG,
+         .flag = &request->generates,
+         .ends_options = true},
+        {.name = "output", .type = VF_OPTION_TEXT, .text = &request->output},
+        {.name = "fixture", .type = VF_OPTION_TEXT, .text = &request->fixture},
+        {.name = "table", .type = VF_OPTION_LIST, .list = &request->tables},
+        {.name = "list", .type = VF_OPTION_FLAG, .flag = &request->lists},
+        {.name = "show-table",
+         .type = VF_OPTION_CONSTANT,
+         .text = reply,
+         .constant = LANGUAGES_INI},
+        {.name = "accepted", .type = VF_OPTION_CONSTANT, .text = reply, .constant = ACCEPTED},
+        {.name = "template", .type = VF_OPTION_CONSTANT, .text = reply, .constant = TEMPLATE_INI},
+        {.name = "help", .type = VF_OPTION_CONSTANT, .text = reply, .constant = HELP},
+        {.name = "version", .type = VF_OPTION_CONSTANT, .text = reply, .constant = VERSION},
+        {0},
+    };
+    VfSyntax syntax = {.options = options, .options_come_first = true};
+    request->words = vf_options_parse(&syntax, argv, error);
+    return request->words != NULL;
 }
 
 /* NULL, or what is wrong with the request. */
@@ -89,7 +82,7 @@ static const char *misuse(const Request *request)
         return "--generate needs a --language before it";
     if (request->output && !request->generates)
         return "--output needs --generate";
-    for (const char *const *word = request->words + 1; !request->generates && *word; word++)
+    for (char **word = request->words + 1; !request->generates && *word; word++)
         if (g_str_has_prefix(*word, "--"))
             return "options go before the file";
     return NULL;
@@ -133,7 +126,7 @@ static int judge(VfArena *arena, const Language *language, const Tool *tool, con
 static int check(VfArena *arena, const VfList *table, const Request *request)
 {
     g_autoptr(GError) error = NULL;
-    const char *const *words = request->words;
+    const char *const *words = (const char *const *)request->words;
     const Language *language = request->language ? language_named(table, request->language, &error)
                                                  : language_of_file(table, words[0], &error);
     if (!language)
@@ -161,22 +154,22 @@ static int check(VfArena *arena, const VfList *table, const Request *request)
     return status;
 }
 
-int main(int argc, char **argv)
+int main(int argc G_GNUC_UNUSED, char **argv)
 {
     g_autoptr(VfArena) arena = vf_arena_new();
-    Request request = {0};
-    if (!parse_options(arena, argc, argv, &request))
-        return vf_driver_trouble("see 'verdictfs-compile --help'");
+    g_autoptr(GError) error = NULL;
+    g_auto(Request) request = {0};
+    if (!parse_options(argv, &request, &error))
+        return vf_driver_trouble("%s; see 'verdictfs-compile --help'", error->message);
     if (misuse(&request))
         return vf_driver_trouble("%s; see 'verdictfs-compile --help'", misuse(&request));
     if (request.reply)
         return print(request.reply);
 
-    g_autoptr(GError) error = NULL;
     VfList table = {0};
     bool loaded = languages_parse(arena, &table, "the built-in table", LANGUAGES_INI, &error);
-    for (guint i = 0; loaded && i < request.tables.len; i++)
-        loaded = languages_load(arena, &table, request.tables.at[i], &error);
+    for (char **path = request.tables; loaded && path && *path; path++)
+        loaded = languages_load(arena, &table, *path, &error);
     if (!loaded)
         return vf_driver_trouble("%s", error->message);
     return request.lists ? list(arena, &table) : check(arena, &table, &request);

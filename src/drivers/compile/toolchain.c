@@ -173,13 +173,11 @@ static bool ask(Bench *bench, const Code *code, Answer *answer, GError **error)
 bool tool_ask(VfArena *arena, const Tool *tool, const Language *language, const Code *code,
               Answer *answer, GError **error)
 {
-    g_autofree char *made = g_dir_make_tmp("compile-XXXXXX", error);
-    if (!made)
+    VF_AUTO_TEMP_FOLDER char *scratch = vf_temp_folder_new("compile", error);
+    if (!scratch)
         return false;
-    /* Tools print the path with its links resolved. */
-    g_autofree char *resolved = realpath(made, NULL);
     g_autofree char *folder = g_get_current_dir();
-    const char *scratch = resolved ? resolved : made, *memo = g_getenv("VERDICTFS_MEMO");
+    const char *memo = g_getenv("VERDICTFS_MEMO");
     Bench bench = {arena,
                    tool,
                    language,
@@ -190,7 +188,6 @@ bool tool_ask(VfArena *arena, const Tool *tool, const Language *language, const 
                    .folder = folder,
                    .file = vf_arena_printf(arena, "main.%s", language->extensions[0])};
     bool answered = ask(&bench, code, answer, error);
-    vf_remove_tree(scratch);
     if (answered && answer->accepted && language->require &&
         !matches(language->require, code->text)) {
         answer->accepted = false;

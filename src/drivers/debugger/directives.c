@@ -1,87 +1,103 @@
-/* The `//@ NAME: WORDS` comments of a test. Those of other tools are passed over. */
+/* What the `//@ NAME: VALUE` comments of a test mean. Those of other tools are ignored. */
 #include "debugger.h"
 
 #include <string.h>
 
 enum {
-    SOURCE_LIMIT = 64 << 20
+    MAX_SOURCE_SIZE = 64 << 20
 };
 
 typedef struct {
     Job *job;
-    GHashTable *mentions; /* how often each variable has been named */
-    int line, column;
+    GHashTable *mentions;  /* a variable's name to how often it has been named */
+    VfDirective directive; /* the one being applied */
 } Reader;
 
-static int complain(const Reader *reader, const char *message)
+static int fail_at_directive(const Reader *reader, const char *message)
 {
-    return vf_driver_trouble("%s:%d: %s", reader->job->entry, reader->line, message);
+    return vf_driver_trouble("%s:%d: %s", reader->job->entry, reader->directive.line, message);
 }
 
-static int read_inspect(Reader *reader, const char *text)
+static void add_variable(Reader *reader, const char *word)
 {
     Job *job = reader->job;
-    guint before = job->variables.len;
-    g_auto(GStrv) names = g_strsplit_set(text, " \t,", -1);
-    for (GStrv each = names; *each; each++) {
-        if (!**each)
-            continue;
-        char *name = vf_arena_strdup(job->arena, *each);
-        if (strchr(name, '#'))
-            return complain(reader, "'inspect' takes only the names of variables");
-        int mention = GPOINTER_TO_INT(g_hash_table_lookup(reader->mentions, name)) + 1;
-        g_hash_table_insert(reader->mentions, name, GINT_TO_POINTER(mention));
-        const char *key = mention > 1 ? vf_arena_printf(job->arena, "%s#%d", name, mention) : name;
-        Variable *variable = VF_NEW(job->arena, Variable);
-        *variable = (Variable){name, key, reader->line, reader->column};
-        vf_list_push(job->arena, &job->variables, variable);
-    }
-    return job->variables.len > before ? 0 : complain(reader, "'inspect' names no variable");
+    char *name = vf_arena_strdup(job->arena, word);
+    int mentions = GPOINTER_TO_INT(g_hash_table_lookup(reader->mentions, name)) + 1;
+    g_hash_table_insert(reader->mentions, name, GINT_TO_POINTER(mentions));
+
+    Variable *variable = VF_NEW(job->arena, Variable);
+    *variable = (Variable){
+        .name = name,
+        .key = name,
+        .line = reader->directive.line,
+        .column = reader->directive.column,
+    };
+    if (mentions > 1)
+        variable->key = vf_arena_printf(job->arena, "%s#%d", name, mentions);
+    vf_list_push(job->arena, &job->variables, variable);
 }
 
-static int read_flags(Reader *reader, const char *text)
+static int apply_inspect(Reader *reader, const char *value)
 {
-    Job *job = reader->job;
+    if (strchr(value, '#'))
+        return fail_at_directive(reader, "'inspect' takes only the names of variables");
+
+    guint count_before = reader->job->variables.len;
+    g_auto(GStrv) words = g_strsplit_set(value, " \t,", -1);
+    for (char **word = words; *word; word++)
+        if (**word)
+            add_variable(reader, *word);
+
+    if (reader->job->variables.len == count_before)
+        return fail_at_directive(reader, "'inspect' names no variable");
+    return 0;
+}
+
+static int apply_compile_flags(Reader *reader, const char *value)
+{
+    if (!*value)
+        return 0;
+
     g_auto(GStrv) words = NULL;
     g_autoptr(GError) error = NULL;
-    if (*text && !g_shell_parse_argv(text, NULL, &words, &error))
-        return complain(reader, error->message);
-    for (GStrv word = words; word && *word; word++)
+    if (!g_shell_parse_argv(value, NULL, &words, &error))
+        return fail_at_directive(reader, error->message);
+
+    Job *job = reader->job;
+    for (char **word = words; *word; word++)
         vf_list_push(job->arena, &job->flags, vf_arena_strdup(job->arena, *word));
     return 0;
 }
 
-static int read_edition(Reader *reader, const char *text)
+static int apply_edition(Reader *reader, const char *value)
 {
     Job *job = reader->job;
-    vf_list_push(job->arena, &job->flags, vf_arena_printf(job->arena, "--edition=%s", text));
+    vf_list_push(job->arena, &job->flags, vf_arena_printf(job->arena, "--edition=%s", value));
     return 0;
 }
 
 static const struct {
     const char *name;
-    int (*read)(Reader *reader, const char *text);
-} DIRECTIVES[] = {
-    {"inspect", read_inspect},
-    {"compile-flags", read_flags},
-    {"edition", read_edition},
+    int (*apply)(Reader *reader, const char *value);
+} HANDLERS[] = {
+    {.name = "inspect", .apply = apply_inspect},
+    {.name = "compile-flags", .apply = apply_compile_flags},
+    {.name = "edition", .apply = apply_edition},
 };
 
-static int read_line(Reader *reader, char *line)
+static int apply_directive(Reader *reader)
 {
-    char *mark = g_strrstr(line, "//@");
-    if (!mark)
+    const VfDirective *directive = &reader->directive;
+    /* A test is built once, in none of compiletest's revisions. */
+    if (directive->revisions)
         return 0;
-    reader->column = (int)(mark - line) + 1;
-    char *name = g_strstrip(mark + strlen("//@"));
-    size_t length = strcspn(name, ": \t");
-    for (size_t i = 0; i < G_N_ELEMENTS(DIRECTIVES); i++) {
-        if (strlen(DIRECTIVES[i].name) != length || !g_str_has_prefix(name, DIRECTIVES[i].name))
+
+    for (size_t i = 0; i < G_N_ELEMENTS(HANDLERS); i++) {
+        if (!g_str_equal(directive->name, HANDLERS[i].name))
             continue;
-        char *rest = g_strchug(name + length);
-        if (*rest != ':')
-            return complain(reader, "a colon must follow the directive's name");
-        return DIRECTIVES[i].read(reader, g_strchug(rest + 1));
+        if (!directive->value)
+            return fail_at_directive(reader, "a colon must follow the directive's name");
+        return HANDLERS[i].apply(reader, directive->value);
     }
     return 0;
 }
@@ -89,19 +105,21 @@ static int read_line(Reader *reader, char *line)
 int read_directives(Job *job)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GString) source = vf_read_file(job->entry, SOURCE_LIMIT, &error);
+    g_autoptr(GString) source = vf_read_file(job->entry, MAX_SOURCE_SIZE, &error);
     if (!source)
         return vf_driver_trouble("%s", error->message);
     vf_text_clean(source);
+
     g_autoptr(GHashTable) mentions = g_hash_table_new(g_str_hash, g_str_equal);
-    Reader reader = {job, mentions};
-    for (char *rest = source->str; rest;) {
-        reader.line++;
-        int status = read_line(&reader, strsep(&rest, "\n"));
+    Reader reader = {.job = job, .mentions = mentions};
+    VfDirectiveReader lines = {.arena = job->arena, .rest = source->str, .may_follow_code = true};
+    while (vf_directive_next(&lines, &reader.directive)) {
+        int status = apply_directive(&reader);
         if (status)
             return status;
     }
-    if (!job->variables.len)
+
+    if (job->variables.len == 0)
         return vf_driver_skip("%s has no '//@ inspect: NAME' directive", job->entry);
     return 0;
 }

@@ -20,6 +20,8 @@ static const char HELP[] =
     "Example:\n"
     "  verdictfs-debugger --variant lldb-nonwindows collections.rs\n";
 
+static const char VERSION[] = "verdictfs-debugger " VF_VERSION "\n";
+
 static GString *notes_for(const Job *job, const VfJson *answer)
 {
     VfJsonWriter json = {.out = g_string_new(NULL)};
@@ -71,7 +73,7 @@ static int inspect(Job *job, const char *variant)
 static int inspect_in_scratch(Job *job, const char *variant)
 {
     g_autoptr(GError) error = NULL;
-    g_autofree char *folder = g_dir_make_tmp("verdictfs-debugger-XXXXXX", &error);
+    VF_AUTO_TEMP_FOLDER char *folder = vf_temp_folder_new("verdictfs-debugger", &error);
     if (!folder)
         return vf_driver_trouble("%s", error->message);
     g_autoptr(VfArena) arena = vf_arena_new();
@@ -79,45 +81,42 @@ static int inspect_in_scratch(Job *job, const char *variant)
     job->folder = folder;
     /* So that the compiler and we spell the working directory alike, without links. */
     g_unsetenv("PWD");
-    int status = inspect(job, variant);
-    vf_remove_tree(folder);
-    return status;
+    return inspect(job, variant);
 }
 
-int main(int argc, char **argv)
+int main(int argc G_GNUC_UNUSED, char **argv)
 {
-    g_autofree char *variant = NULL;
-    g_autofree char *compiler = NULL;
-    g_autofree char *debugger = NULL;
+    Job job = {0};
+    const char *variant = "gdb";
+    const char *reply = NULL; /* a fixed text that is all there is to print */
     g_auto(GStrv) commands = NULL;
-    gboolean template = false, version = false, help = false;
-    /* As file names, the words are taken as they are, whatever the locale. */
-    const GOptionEntry entries[] = {
-        {"variant", .arg = G_OPTION_ARG_FILENAME, .arg_data = &variant},
-        {"compiler", .arg = G_OPTION_ARG_FILENAME, .arg_data = &compiler},
-        {"debugger", .arg = G_OPTION_ARG_FILENAME, .arg_data = &debugger},
-        {"command", .arg = G_OPTION_ARG_FILENAME_ARRAY, .arg_data = &commands},
-        {"template", .arg_data = &template},
-        {"version", .arg_data = &version},
-        {"help", .arg_data = &help},
-        {NULL},
+    const VfOption options[] = {
+        {.name = "variant", .type = VF_OPTION_TEXT, .text = &variant},
+        {.name = "compiler", .type = VF_OPTION_TEXT, .text = &job.compiler},
+        {.name = "debugger", .type = VF_OPTION_TEXT, .text = &job.debugger},
+        {.name = "command", .type = VF_OPTION_LIST, .list = &commands},
+        {.name = "template", .type = VF_OPTION_CONSTANT, .text = &reply, .constant = TEMPLATE_INI},
+        {.name = "version", .type = VF_OPTION_CONSTANT, .text = &reply, .constant = VERSION},
+        {.name = "help",
+         .type = VF_OPTION_CONSTANT,
+         .text = &reply,
+         .constant = HELP,
+         .ends_options = true},
+        {0},
     };
-    g_set_prgname("verdictfs-debugger");
-    g_autoptr(GOptionContext) options = g_option_context_new(NULL);
-    g_option_context_set_help_enabled(options, false);
-    g_option_context_add_main_entries(options, entries, NULL);
+
     g_autoptr(GError) error = NULL;
-    if (!g_option_context_parse(options, &argc, &argv, &error))
+    g_auto(GStrv) files = vf_options_parse(&(VfSyntax){.options = options}, argv, &error);
+    if (!files)
         return vf_driver_trouble("%s; see --help", error->message);
-    if (help || template || version) {
-        fputs(help       ? HELP
-              : template ? TEMPLATE_INI
-                         : "verdictfs-debugger " VF_VERSION "\n",
-              stdout);
+    if (reply) {
+        fputs(reply, stdout);
         return 0;
     }
-    if (argc != 2)
+    if (g_strv_length(files) != 1)
         return vf_driver_trouble("one test file is needed; see --help");
-    Job job = {.entry = argv[1], .compiler = compiler, .debugger = debugger, .commands = commands};
-    return inspect_in_scratch(&job, variant ? variant : "gdb");
+
+    job.entry = files[0];
+    job.commands = commands;
+    return inspect_in_scratch(&job, variant);
 }

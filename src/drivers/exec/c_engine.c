@@ -154,7 +154,7 @@ static VfLedger *make_ledger(const char *path, GError **error)
                        ? mmap(NULL, sizeof(VfLedger), PROT_READ, MAP_SHARED, fd, 0)
                        : MAP_FAILED;
     if (ledger == MAP_FAILED) {
-        vf_fail_with_errno(error, path);
+        vf_fail_errno(error, "%s", path);
         return NULL;
     }
     g_setenv(VF_LEDGER_VARIABLE, path, TRUE);

@@ -3,7 +3,6 @@
 #include "record.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -29,17 +28,13 @@ static const char HELP[] =
     "\n"
     "Example: verdictfs-exec --engine jit hello.c\n";
 
-static const struct option OPTIONS[] = {
-    {"engine", required_argument, NULL, 'e'}, {"cc", required_argument, NULL, 'c'},
-    {"cflags", required_argument, NULL, 'f'}, {"lli", required_argument, NULL, 'l'},
-    {"template", no_argument, NULL, 't'},     {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'v'},      {0},
-};
+static const char VERSION[] = "verdictfs-exec " VF_VERSION "\n";
 
 typedef struct {
     const char *engine, *compiler, *flags, *lli;
     const char *fixture, *scratch;
     char **command;
+    const char *reply; /* a fixed text that is all there is to print */
 } Request;
 
 static int finish(const Request *request, GString *made, const GError *error)
@@ -144,15 +139,11 @@ static int run_in_scratch(Request request)
     if (access(request.fixture, R_OK) != 0)
         return vf_driver_trouble("%s: %s", request.fixture, g_strerror(errno));
     g_autoptr(GError) error = NULL;
-    g_autofree char *made = g_dir_make_tmp("verdictfs-exec-XXXXXX", &error);
-    if (!made)
+    VF_AUTO_TEMP_FOLDER char *scratch = vf_temp_folder_new("verdictfs-exec", &error);
+    if (!scratch)
         return vf_driver_trouble("%s", error->message);
-    /* As getcwd will spell it. */
-    g_autofree char *scratch = realpath(made, NULL);
-    request.scratch = scratch ? scratch : made;
-    int status = request.engine ? run_c(&request) : run_command(&request);
-    vf_remove_tree(made);
-    return status;
+    request.scratch = scratch;
+    return request.engine ? run_c(&request) : run_command(&request);
 }
 
 static int print(const char *text)
@@ -160,40 +151,64 @@ static int print(const char *text)
     return fputs(text, stdout) < 0 ? VF_EXIT_TROUBLE : 0;
 }
 
-int main(int argc, char **argv)
+/* Ends argv at its first `--`, and returns the words after that. */
+static char **cut_off_command(char **argv)
 {
-    int own = 1;
-    while (own < argc && !g_str_equal(argv[own], "--"))
-        own++;
-    Request request = {.flags = "", .lli = "lli", .command = argv + MIN(own + 1, argc)};
-    for (int option; (option = getopt_long(own, argv, "", OPTIONS, NULL)) != -1;) {
-        switch (option) {
-        case 'e':
-            request.engine = optarg;
-            break;
-        case 'c':
-            request.compiler = optarg;
-            break;
-        case 'f':
-            request.flags = optarg;
-            break;
-        case 'l':
-            request.lli = optarg;
-            break;
-        case 't':
-            return print(EXEC_INI);
-        case 'h':
-            return print(HELP);
-        case 'v':
-            return print("verdictfs-exec " VF_VERSION "\n");
-        default:
-            return VF_EXIT_TROUBLE;
-        }
-    }
-    if (optind != own - 1 || !request.engine == !*request.command)
+    char **word = argv + 1;
+    while (*word && !g_str_equal(*word, "--"))
+        word++;
+    if (!*word)
+        return word;
+
+    *word = NULL;
+    return word + 1;
+}
+
+/* Returns the operands. */
+static GStrv parse_options(char **argv, Request *request, GError **error)
+{
+    const VfOption options[] = {
+        {.name = "engine", .type = VF_OPTION_TEXT, .text = &request->engine},
+        {.name = "cc", .type = VF_OPTION_TEXT, .text = &request->compiler},
+        {.name = "cflags", .type = VF_OPTION_TEXT, .text = &request->flags},
+        {.name = "lli", .type = VF_OPTION_TEXT, .text = &request->lli},
+        {.name = "template",
+         .type = VF_OPTION_CONSTANT,
+         .text = &request->reply,
+         .constant = EXEC_INI,
+         .ends_options = true},
+        {.name = "help",
+         .type = VF_OPTION_CONSTANT,
+         .text = &request->reply,
+         .constant = HELP,
+         .ends_options = true},
+        {.name = "version",
+         .type = VF_OPTION_CONSTANT,
+         .text = &request->reply,
+         .constant = VERSION,
+         .ends_options = true},
+        {0},
+    };
+    return vf_options_parse(&(VfSyntax){.options = options}, argv, error);
+}
+
+int main(int argc G_GNUC_UNUSED, char **argv)
+{
+    Request request = {.flags = "", .lli = "lli", .command = cut_off_command(argv)};
+    g_autoptr(GError) error = NULL;
+    g_auto(GStrv) files = parse_options(argv, &request, &error);
+    if (!files)
+        return vf_driver_trouble("%s; see --help", error->message);
+    if (request.reply)
+        return print(request.reply);
+
+    bool has_engine = request.engine != NULL;
+    bool has_command = request.command[0] != NULL;
+    if (g_strv_length(files) != 1 || has_engine == has_command)
         return vf_driver_trouble("give one file, and either --engine or a command; see --help");
-    if (!request.engine && (request.compiler || *request.flags))
+    if (!has_engine && (request.compiler || *request.flags))
         return vf_driver_trouble("--cc and --cflags need --engine");
-    request.fixture = argv[optind];
+
+    request.fixture = files[0];
     return run_in_scratch(request);
 }

@@ -12,13 +12,6 @@ enum {
     STACK_SIZE = 8 << 20
 };
 
-bool vf_fail_with_errno(GError **error, const char *what)
-{
-    g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(errno), "%s: %s", what,
-                g_strerror(errno));
-    return false;
-}
-
 void vf_run_free(VfRun *run)
 {
     vf_string_free(run->out);
@@ -30,7 +23,7 @@ static bool copy_tree(const char *from, const char *to, GError **error)
 {
     struct stat status;
     if (stat(from, &status) != 0)
-        return vf_fail_with_errno(error, from);
+        return vf_fail_errno(error, "%s", from);
     if (!S_ISDIR(status.st_mode)) {
         g_autoptr(GString) bytes = vf_read_file(from, VF_MAX_WRITTEN, error);
         return bytes &&
@@ -41,7 +34,7 @@ static bool copy_tree(const char *from, const char *to, GError **error)
     if (!folder)
         return false;
     if (mkdir(to, 0755) != 0)
-        return vf_fail_with_errno(error, to);
+        return vf_fail_errno(error, "%s", to);
     for (const char *name; (name = g_dir_read_name(folder));) {
         g_autofree char *source = vf_path_join(from, name);
         g_autofree char *target = vf_path_join(to, name);
@@ -57,7 +50,7 @@ static bool make_world(const VfLaunch *launch, const char *world, GError **error
     vf_remove_tree(world);
     if (g_file_test(seed, G_FILE_TEST_IS_DIR))
         return copy_tree(seed, world, error);
-    return mkdir(world, 0755) == 0 || vf_fail_with_errno(error, world);
+    return mkdir(world, 0755) == 0 || vf_fail_errno(error, "%s", world);
 }
 
 /* Always a regular file, whose offset then tells how much was read. */
@@ -69,7 +62,7 @@ static int open_input(const VfLaunch *launch, GError **error)
         return -1;
     int fd = open(copy, O_RDONLY | O_CREAT | O_CLOEXEC, 0644);
     if (fd < 0)
-        vf_fail_with_errno(error, given);
+        vf_fail_errno(error, "%s", given);
     return fd;
 }
 
@@ -197,7 +190,7 @@ static bool put_folder(Walk *walk, const char *folder, const char *prefix, GErro
         g_autofree char *shown = vf_path_join(prefix, name);
         struct stat status;
         if (lstat(path, &status) != 0)
-            return vf_fail_with_errno(error, shown);
+            return vf_fail_errno(error, "%s", shown);
         vf_json_key(walk->writer, shown);
         vf_json_open(walk->writer, '{');
         if (S_ISLNK(status.st_mode)) {

@@ -34,6 +34,3 @@ bool vf_world_put_files(VfJsonWriter *writer, const char *scratch, GError **erro
 
 /* Spells the scratch folder's path, which differs in each run, as $SCRATCH. */
 void vf_world_hide_path(GString *bytes, const char *scratch);
-
-/* Sets `error` to "WHAT: errno's text" and returns false. */
-bool vf_fail_with_errno(GError **error, const char *what);

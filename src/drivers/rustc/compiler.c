@@ -26,17 +26,16 @@ static const char *const RUN_FLAGS[][7] = {
 bool compiler_init(Compiler *compiler, VfArena *arena, const char *rustc, const char *entry,
                    GError **error)
 {
-    g_autofree char *scratch = g_dir_make_tmp("verdictfs-rustc-XXXXXX", error);
+    char *scratch = vf_temp_folder_new("verdictfs-rustc", error);
     if (!scratch)
         return false;
-    g_autofree char *absolute = g_canonicalize_filename(scratch, NULL);
     const char *slash = strrchr(entry, '/');
     *compiler = (Compiler){
         .arena = arena,
         .rustc = rustc,
         .folder = slash ? vf_arena_strndup(arena, entry, slash + 1 - entry) : "./",
         .file = slash ? slash + 1 : entry,
-        .scratch = vf_arena_strdup(arena, absolute),
+        .scratch = scratch,
         .outputs = g_ptr_array_new_with_free_func((GDestroyNotify)vf_output_free),
     };
     return true;
@@ -44,8 +43,7 @@ bool compiler_init(Compiler *compiler, VfArena *arena, const char *rustc, const 
 
 void compiler_clear(Compiler *compiler)
 {
-    if (compiler->scratch)
-        vf_remove_tree(compiler->scratch);
+    vf_temp_folder_clear(&compiler->scratch);
     g_clear_pointer(&compiler->outputs, g_ptr_array_unref);
     g_clear_error(&compiler->error);
 }

@@ -12,7 +12,7 @@ typedef struct {
     const char *crate_type;    /* NULL: what the program says, else a binary */
     VfList flags, probe_flags; /* more words for rustc, on the program and on probes */
     VfList environment;        /* "NAME=VALUE" to set, "NAME" to unset */
-    const char *scratch;       /* an absolute folder for what rustc writes */
+    char *scratch;             /* an absolute folder for what rustc writes */
     GPtrArray *outputs;        /* the dumps point into these */
     GError *error;             /* the first run that couldn't start */
 } Compiler;

@@ -153,11 +153,18 @@ static int run(char **argv)
 {
     g_autoptr(VfArena) arena = vf_arena_new();
     g_autoptr(GError) error = NULL;
-    g_autofree char *name = NULL;
-    gboolean is_sage = FALSE;
-    const GOptionEntry own[] = {
-        {"sage", 0, 0, G_OPTION_ARG_NONE, &is_sage, "Print the format that Sage prints", NULL},
-        {"rustc", 0, 0, G_OPTION_ARG_FILENAME, &name, "The compiler (default: rustc)", "PATH"},
+    const char *name = "rustc";
+    bool is_sage = false;
+    const VfOption own[] = {
+        {.name = "sage",
+         .type = VF_OPTION_FLAG,
+         .flag = &is_sage,
+         .help = "Print the format that Sage prints"},
+        {.name = "rustc",
+         .type = VF_OPTION_TEXT,
+         .text = &name,
+         .value_name = "PATH",
+         .help = "The compiler (default: rustc)"},
         {0},
     };
     RrOptions options;
@@ -166,7 +173,7 @@ static int run(char **argv)
     if (!rr_options_parse(arena, &options, argv,
                           "Prints a Rust program, resolved and typed, as rustc sees it.", own,
                           &error) ||
-        !(rustc = rr_toolchain_find(arena, name ? name : "rustc", &options.inputs, &error)) ||
+        !(rustc = rr_toolchain_find(arena, name, &options.inputs, &error)) ||
         !compiler_init(&compiler, arena, rustc, options.entry, &error))
         return vf_driver_trouble("%s", error->message);
     compiler.edition = options.edition;

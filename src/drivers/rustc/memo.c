@@ -1,29 +1,18 @@
 #include "memo.h"
 
-#include "verdictfs/rustref/toolchain.h"
-
 #include <string.h>
 
-/* The file is a line with the checksum of the rest, and then lines of QUESTION, a tab and ANSWER.
- * Raise the format when the meaning of an answer changes. */
+/* The file has one block, with lines of QUESTION, a tab and ANSWER. Raise the format when the
+ * meaning of an answer changes. */
 enum {
-    FORMAT = 1,
-    MAX_SIZE = 16 << 20,
-    CHECKSUM_LINE = sizeof(VfHashText)
+    FORMAT = 2
 };
 
 struct Memo {
-    char *path;
+    char *file_name;
     GHashTable *answers;
     bool learnt;
 };
-
-static char *memo_path(const char *identity)
-{
-    g_autofree char *folder = rr_memo_folder();
-    g_autofree char *name = g_strdup_printf("rustc-%d-%s", FORMAT, identity);
-    return g_build_filename(folder, name, NULL);
-}
 
 static void add(Memo *memo, const char *question, const char *answer)
 {
@@ -33,13 +22,14 @@ static void add(Memo *memo, const char *question, const char *answer)
 
 static void load(Memo *memo)
 {
-    g_autoptr(GString) file = vf_read_file(memo->path, MAX_SIZE, NULL);
-    if (!file || file->len < CHECKSUM_LINE)
+    g_autoptr(VfMemoFile) file = vf_memo_file_open(memo->file_name);
+    size_t length = 0;
+    const char *block = file ? vf_memo_file_block(file, 0, &length) : NULL;
+    if (!block)
         return;
-    char *lines = file->str + CHECKSUM_LINE;
-    VfHashText checksum = vf_hash_text(vf_hash(lines, file->len - CHECKSUM_LINE));
-    if (!g_str_has_prefix(file->str, checksum.text))
-        return;
+
+    g_autofree char *text = g_strndup(block, length);
+    char *lines = text;
     while (lines) {
         char *answer = strsep(&lines, "\n");
         const char *question = strsep(&answer, "\t");
@@ -52,15 +42,17 @@ static void load(Memo *memo)
 static void save(Memo *memo)
 {
     load(memo);
-    g_autoptr(GString) file = g_string_new(NULL);
+    GString *lines = g_string_new(NULL);
     GHashTableIter iter;
     gpointer question = NULL, answer = NULL;
     g_hash_table_iter_init(&iter, memo->answers);
     while (g_hash_table_iter_next(&iter, &question, &answer))
-        g_string_append_printf(file, "%s\t%s\n", (char *)question, (char *)answer);
-    VfHashText checksum = vf_hash_text(vf_hash(file->str, file->len));
-    g_string_prepend(g_string_prepend_c(file, '\n'), checksum.text);
-    vf_replace_file(memo->path, file->str, file->len, NULL);
+        g_string_append_printf(lines, "%s\t%s\n", (char *)question, (char *)answer);
+
+    g_autoptr(GPtrArray) blocks = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    g_ptr_array_add(blocks, g_string_free_to_bytes(lines));
+    g_autoptr(GBytes) contents = vf_memo_file_pack(blocks);
+    vf_memo_file_save(memo->file_name, contents);
 }
 
 Memo *memo_open(const char *identity)
@@ -68,7 +60,7 @@ Memo *memo_open(const char *identity)
     Memo *memo = g_new0(Memo, 1);
     memo->answers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     if (identity) {
-        memo->path = memo_path(identity);
+        memo->file_name = g_strdup_printf("rustc-%d-%s", FORMAT, identity);
         load(memo);
     }
     return memo;
@@ -76,10 +68,10 @@ Memo *memo_open(const char *identity)
 
 void memo_close(Memo *memo)
 {
-    if (memo->path && memo->learnt)
+    if (memo->file_name && memo->learnt)
         save(memo);
     g_hash_table_unref(memo->answers);
-    g_free(memo->path);
+    g_free(memo->file_name);
     g_free(memo);
 }
 

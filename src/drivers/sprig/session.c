@@ -171,12 +171,3 @@ Span span_within(Span span, const Mark *mark)
         outer = outer.mark->call;
     return outer.mark == mark ? outer : span;
 }
-
-bool is_one_of(const char *word, const char *words)
-{
-    size_t length = strlen(word);
-    for (const char *at = words; length && (at = strstr(at, word)); at += length)
-        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
-            return true;
-    return false;
-}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "verdictfs/base/arena.h"
+#include "verdictfs/base/text.h"
 
 #include <stdbool.h>
 #include <string.h>
@@ -118,6 +119,3 @@ static inline bool same_text(const char *a, const char *b)
 {
     return a && a[0] == b[0] && strcmp(a, b) == 0;
 }
-
-/* Whether `word` is one of the space-separated `words`. */
-bool is_one_of(const char *word, const char *words);

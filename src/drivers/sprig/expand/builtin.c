@@ -35,12 +35,12 @@ static bool is_for_tool(const Node *attribute)
 {
     const Node *first = attribute->path->list.at[0];
     return attribute->path->list.len > 1 &&
-           is_one_of(first->name.text, "rustfmt clippy diagnostic");
+           vf_is_one_of(first->name.text, "rustfmt clippy diagnostic");
 }
 
 static void note_lint_level(Session *session, const Node *attribute, const char *name)
 {
-    if (is_one_of(name, "deny forbid"))
+    if (vf_is_one_of(name, "deny forbid"))
         session_leave_unchecked(session, "denied lints");
     for (const Token *token = attribute->tokens.begin; token < attribute->tokens.end; token++)
         session->may_allow_overflow |= token_is(token, "overflowing_literals");
@@ -53,7 +53,7 @@ void check_attribute(Session *session, const Node *attribute, const Node *owner)
         attribute->tokens.begin < attribute->tokens.end ? attribute->tokens.begin->text : ".";
     note_lint_level(session, attribute, name);
     for (size_t i = 0; i < G_N_ELEMENTS(builtins); i++) {
-        if (!is_one_of(name, builtins[i].names))
+        if (!vf_is_one_of(name, builtins[i].names))
             continue;
         bool is_placed =
             !builtins[i].owners || (owner->kind < 64 && builtins[i].owners >> owner->kind & 1);

@@ -86,9 +86,9 @@ static const MacroScope *root_of(const MacroScope *scope)
 
 static const MacroScope *step_into(Lookup *l, const MacroScope *scope, Symbol name)
 {
-    if (is_one_of(name, "crate $crate"))
+    if (vf_is_one_of(name, "crate $crate"))
         return root_of(scope);
-    if (is_one_of(name, "self super"))
+    if (vf_is_one_of(name, "self super"))
         return module_of(same_text(name, "self") ? scope : module_of(scope)->outer);
     for (; scope; scope = scope->node->kind == N_MOD ? NULL : scope->outer) {
         EACH (MacroScope, module, scope->modules)
@@ -114,7 +114,7 @@ static FoundMacro find_in_crate(Lookup *l, Symbol crate, Symbol name)
         if (item->name.text == crate)
             crate = path_segment(item->path, 0)->name.text;
     /* The last two are modules of `core` that a program may have imported. */
-    if (is_one_of(crate + (*crate == '$'), "std core alloc ptr mem"))
+    if (vf_is_one_of(crate + (*crate == '$'), "std core alloc ptr mem"))
         return (FoundMacro){.standard = name};
     return (FoundMacro){find_foreign(l->x, crate, name)};
 }
@@ -124,7 +124,7 @@ static const Macro *find_macro_use(Expander *x, Symbol name)
     const Macro *macro = NULL;
     EACH (Node, item, x->crates) {
         Symbol crate = path_segment(item->path, 0)->name.text;
-        if (!macro && node_attribute(item, "macro_use") && !is_one_of(crate, "std core alloc"))
+        if (!macro && node_attribute(item, "macro_use") && !vf_is_one_of(crate, "std core alloc"))
             macro = find_foreign(x, crate, name);
     }
     return macro;
@@ -152,7 +152,7 @@ static FoundMacro follow(Lookup *l, const MacroScope *scope, const MacroImport *
            last = ((Node *)path.at[path.len - 1])->name.text;
     if (import->name && import->textual)
         return (FoundMacro){import->textual};
-    if (l->x->session->edition == 2015 && !is_one_of(first, "self super"))
+    if (l->x->session->edition == 2015 && !vf_is_one_of(first, "self super"))
         scope = root_of(scope);
     if (!import->name)
         return (FoundMacro){find_below(l, scope, path, path.len, name).macro};
@@ -198,7 +198,7 @@ FoundMacro find_macro(Expander *x, const Node *path)
     if (!found.macro && export && export->tokens.begin < export->tokens.end)
         found.macro = g_hash_table_lookup(x->exported, name);
     if (!found.macro && !found.standard &&
-        !is_one_of(name, "addr_of addr_of_mut offset_of pin ready"))
+        !vf_is_one_of(name, "addr_of addr_of_mut offset_of pin ready"))
         found.standard = name;
     return found;
 }

@@ -243,7 +243,7 @@ Node *expand_standard(Expander *x, Symbol name, const Node *node, Syntax syntax)
     call.is_of_core =
         x->has_no_std || same_text(((Node *)node->path->list.at[0])->name.text, "core");
     for (size_t i = 0; i < G_N_ELEMENTS(expansions); i++) {
-        Node *expr = is_one_of(name, expansions[i].names) ? expansions[i].expand(&call) : NULL;
+        Node *expr = vf_is_one_of(name, expansions[i].names) ? expansions[i].expand(&call) : NULL;
         if (expr)
             return call_is_over(&call) ? as_syntax(&call, expr, syntax) : NULL;
     }

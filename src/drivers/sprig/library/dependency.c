@@ -108,7 +108,7 @@ const char *library_add_dependencies(Session *session, const Snapshot *standard,
 {
     if (!build->needs_more)
         return NULL;
-    g_autofree char *scratch = g_dir_make_tmp("sprig-XXXXXX", NULL);
+    VF_AUTO_TEMP_FOLDER char *scratch = vf_temp_folder_new("sprig", NULL);
     if (!scratch)
         return "auxiliary crate, with no temporary folder to read it in";
     g_autofree char *folder = g_path_get_dirname(options->entry);
@@ -117,6 +117,5 @@ const char *library_add_dependencies(Session *session, const Snapshot *standard,
     Builder b = {session, standard, options, folder, scratch, build->revision, started, made};
     const char *problem = add_all(&b, session, build, &(VfList){0});
     library_add(session->library, made);
-    vf_remove_tree(scratch);
     return problem;
 }

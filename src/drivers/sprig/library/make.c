@@ -156,10 +156,6 @@ static GBytes *make_in(const Source *source, const char *scratch, GError **error
 
 GBytes *snapshot_make(const Source *source, GError **error)
 {
-    g_autofree char *scratch = g_dir_make_tmp("sprig-XXXXXX", error);
-    if (!scratch)
-        return NULL;
-    GBytes *bytes = make_in(source, scratch, error);
-    vf_remove_tree(scratch);
-    return bytes;
+    VF_AUTO_TEMP_FOLDER char *scratch = vf_temp_folder_new("sprig", error);
+    return scratch ? make_in(source, scratch, error) : NULL;
 }

@@ -1,10 +1,6 @@
 #include "library/open.h"
 
 #include "library/snapshot.h"
-#include "verdictfs/rustref/toolchain.h"
-
-#include <fcntl.h>
-#include <sys/file.h>
 
 /* Kinds are written by number, so their order is part of the format. */
 static const char kind_names[] =
@@ -21,37 +17,29 @@ Snapshot *snapshot_find(VfArena *arena, VfList *inputs, GError **error)
     VfHash key = snapshot->source.identity;
     vf_hash_add_string(&key, kind_names);
     vf_hash_add_string(&key, VF_VERSION);
-    g_autofree char *folder = rr_memo_folder();
-    snapshot->path =
-        vf_arena_printf(arena, "%s/sprig-%d-%s", folder, SNAPSHOT_FORMAT, vf_hash_text(key).text);
+    snapshot->file_name =
+        vf_arena_printf(arena, "sprig-%d-%s", SNAPSHOT_FORMAT, vf_hash_text(key).text);
     return snapshot;
 }
 
-static Store *open_kept(const char *path)
+static Store *open_kept(const Snapshot *snapshot)
 {
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
-    g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
-    return bytes ? store_open(bytes) : NULL;
+    return store_open(vf_memo_file_open(snapshot->file_name));
 }
 
 /* Runs that start together wait for the first one's snapshot. Where none can be kept, each makes
  * its own. */
 static Store *make_and_keep(const Snapshot *snapshot, bool renew, GError **error)
 {
-    g_autofree char *folder = g_path_get_dirname(snapshot->path);
-    g_autofree char *lock_path = g_strconcat(snapshot->path, ".lock", NULL);
-    g_mkdir_with_parents(folder, 0777);
-    VF_AUTO_FD int lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (lock >= 0)
-        flock(lock, LOCK_EX);
-    Store *store = renew ? NULL : open_kept(snapshot->path);
+    G_GNUC_UNUSED VF_AUTO_FD int lock = vf_memo_file_lock(snapshot->file_name);
+    Store *store = renew ? NULL : open_kept(snapshot);
     if (store)
         return store;
     g_autoptr(GBytes) bytes = snapshot_make(&snapshot->source, error);
     if (!bytes)
         return NULL;
-    vf_replace_file(snapshot->path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL);
-    return store_open(bytes);
+    vf_memo_file_save(snapshot->file_name, bytes);
+    return store_open(vf_memo_file_from_bytes(bytes));
 }
 
 static void add_store(Library *library, Store *store)
@@ -66,12 +54,12 @@ static void add_store(Library *library, Store *store)
 void library_add(Library *library, GPtrArray *snapshots)
 {
     for (guint i = 0; i < snapshots->len; i++)
-        add_store(library, store_open(snapshots->pdata[i]));
+        add_store(library, store_open(vf_memo_file_from_bytes(snapshots->pdata[i])));
 }
 
 bool library_open(Session *session, const Snapshot *snapshot, bool renew, GError **error)
 {
-    Store *store = renew ? NULL : open_kept(snapshot->path);
+    Store *store = renew ? NULL : open_kept(snapshot);
     if (!store)
         store = make_and_keep(snapshot, renew, error);
     if (!store)

@@ -62,7 +62,7 @@ static bool convert_folder(const char *from, const char *to, const char *beside,
     for (const char *name; (name = g_dir_read_name(folder));) {
         g_autofree char *page = g_build_filename(from, name, NULL);
         g_autofree char *file =
-            g_build_filename(beside && is_one_of(name, neighbours) ? beside : to, name, NULL);
+            g_build_filename(beside && vf_is_one_of(name, neighbours) ? beside : to, name, NULL);
         /* The snapshot leaves out the processors' intrinsics, which are a third of the pages. */
         if (!same_text(name, "stdarch") && !convert(page, file, error))
             return false;

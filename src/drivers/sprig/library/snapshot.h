@@ -18,7 +18,7 @@
 #include "resolve/resolver.h"
 
 enum {
-    SNAPSHOT_FORMAT = 5 /* raise it with any change to what is written */
+    SNAPSHOT_FORMAT = 6 /* raise it with any change to what is written */
 };
 
 #define LEFT_OUT "part of the library that the snapshot leaves out"
@@ -57,7 +57,7 @@ bool source_find(VfArena *arena, Source *source, VfList *inputs, GError **error)
 /* open.c */
 struct Snapshot {
     Source source;
-    const char *path;
+    const char *file_name; /* in the memo folder */
 };
 /* Adds the snapshots (GBytes) of dependencies, before any question is asked. */
 void library_add(Library *library, GPtrArray *snapshots);

@@ -130,73 +130,56 @@ static void add_values(StoreWriter *writer)
     }
 }
 
-static size_t table_size(guint32 frames)
+static GBytes *compress(ZSTD_CCtx *context, const Array *frame)
 {
-    return sizeof(guint32) * ((size_t)frames + 1);
+    g_autoptr(GString) bytes = packed(frame);
+    size_t room = ZSTD_compressBound(bytes->len);
+    char *compressed = g_malloc(room);
+    size_t size = ZSTD_compress2(context, compressed, room, bytes->str, bytes->len);
+    return g_bytes_new_take(compressed, ZSTD_isError(size) ? 0 : size);
 }
 
 GBytes *store_finish(StoreWriter *writer)
 {
     add_values(writer);
-    guint32 count = writer->frames->len;
-    g_autofree guint32 *table = g_malloc(table_size(count));
-    GString *file = g_string_set_size(g_string_new(NULL), sizeof(VfHash) + table_size(count));
+
+    g_autoptr(GPtrArray) blocks = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     ZSTD_CCtx *context = ZSTD_createCCtx();
     ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, LEVEL);
-    ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
-    table[0] = GUINT32_TO_LE(count);
-    for (guint i = 0; i < count; i++) {
-        g_autoptr(GString) frame = packed(writer->frames->pdata[i]);
-        size_t start = file->len, room = ZSTD_compressBound(frame->len);
-        g_string_set_size(file, start + room);
-        size_t size = ZSTD_compress2(context, file->str + start, room, frame->str, frame->len);
-        g_string_truncate(file, start + (ZSTD_isError(size) ? 0 : size));
-        table[i + 1] = GUINT32_TO_LE(file->len);
-    }
+    for (guint i = 0; i < writer->frames->len; i++)
+        g_ptr_array_add(blocks, compress(context, writer->frames->pdata[i]));
     ZSTD_freeCCtx(context);
-    VfHash checksum = vf_hash(table, table_size(count));
-    memcpy(file->str, &checksum, sizeof checksum);
-    memcpy(file->str + sizeof checksum, table, table_size(count));
-    return g_string_free_to_bytes(file);
+
+    return vf_memo_file_pack(blocks);
 }
 
 struct Store {
-    GBytes *bytes;
-    const char *file;
-    const guint32 *table;
-    guint32 count;
+    VfMemoFile *file;
     GHashTable *frames; /* those that are unpacked: number to msgpack_object */
     ZSTD_DCtx *context;
     msgpack_zone *lasting, *latest;
     bool damaged;
 };
 
-Store *store_open(GBytes *bytes)
+Store *store_open(VfMemoFile *file)
 {
-    size_t size = 0;
-    const char *file = g_bytes_get_data(bytes, &size);
-    if (size < sizeof(VfHash) + table_size(0))
+    if (!file)
         return NULL;
-    const guint32 *table = (const void *)(file + sizeof(VfHash));
-    guint32 count = GUINT32_FROM_LE(table[0]);
-    if (size < sizeof(VfHash) + table_size(count) || GUINT32_FROM_LE(table[count]) != size ||
-        !vf_hash_equal(*(const VfHash *)file, vf_hash(table, table_size(count))))
-        return NULL;
+
     Store *store = g_new(Store, 1);
-    *store = (Store){g_bytes_ref(bytes),
-                     file,
-                     table,
-                     count,
-                     g_hash_table_new(NULL, NULL),
-                     ZSTD_createDCtx(),
-                     msgpack_zone_new(64 << 10),
-                     msgpack_zone_new(16 << 10)};
+    *store = (Store){
+        .file = file,
+        .frames = g_hash_table_new(NULL, NULL),
+        .context = ZSTD_createDCtx(),
+        .lasting = msgpack_zone_new(64 << 10),
+        .latest = msgpack_zone_new(16 << 10),
+    };
     return store;
 }
 
 void store_close(Store *store)
 {
-    g_bytes_unref(store->bytes);
+    vf_memo_file_close(store->file);
     g_hash_table_unref(store->frames);
     ZSTD_freeDCtx(store->context);
     msgpack_zone_free(store->lasting);
@@ -216,13 +199,12 @@ static msgpack_object_array unpack(Store *store, msgpack_zone *zone, const char 
 
 static msgpack_object_array read_frame(Store *store, guint32 number)
 {
-    size_t start =
-        number ? GUINT32_FROM_LE(store->table[number]) : sizeof(VfHash) + table_size(store->count);
-    size_t length = GUINT32_FROM_LE(store->table[number + 1]) - start;
-    unsigned long long size = ZSTD_getFrameContentSize(store->file + start, length);
+    size_t length = 0;
+    const char *block = vf_memo_file_block(store->file, number, &length);
+    unsigned long long size =
+        block ? ZSTD_getFrameContentSize(block, length) : ZSTD_CONTENTSIZE_ERROR;
     char *bytes = size <= MAX_FRAME_BYTES ? msgpack_zone_malloc(store->lasting, size) : NULL;
-    if (bytes &&
-        ZSTD_decompressDCtx(store->context, bytes, size, store->file + start, length) == size)
+    if (bytes && ZSTD_decompressDCtx(store->context, bytes, size, block, length) == size)
         return unpack(store, store->lasting, bytes, size);
     store->damaged = true;
     return (msgpack_object_array){0};
@@ -231,7 +213,7 @@ static msgpack_object_array read_frame(Store *store, guint32 number)
 static msgpack_object_array frame(Store *store, guint32 number)
 {
     msgpack_object_array *known = g_hash_table_lookup(store->frames, GUINT_TO_POINTER(number));
-    if (!known && number >= store->count)
+    if (!known && number >= vf_memo_file_block_count(store->file))
         return (msgpack_object_array){0};
     if (!known) {
         known = msgpack_zone_malloc(store->lasting, sizeof *known);

@@ -1,7 +1,6 @@
 /* A snapshot's file: values by key and records by number, in small frames of zstd-compressed
  * msgpack, so that a reader unpacks only what it asks for. A value or a record is a flat array.
- *
- *     checksum of the table | table: frame count, then each frame's end (32 bits each) | frames */
+ * Each frame is a block of a memo file. */
 #pragma once
 
 #include "verdictfs/base.h"
@@ -21,8 +20,8 @@ void store_end_record(StoreWriter *writer);
 GBytes *store_finish(StoreWriter *writer);
 
 typedef struct Store Store;
-/* NULL if the table is damaged. The store takes a reference to the bytes. */
-Store *store_open(GBytes *bytes);
+/* Takes over the file. NULL gives NULL. */
+Store *store_open(VfMemoFile *file);
 void store_close(Store *store);
 
 /* An answer lasts until the next question. It is empty if there is none, or if its frame is

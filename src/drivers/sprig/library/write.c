@@ -83,7 +83,7 @@ static void put_tokens(Writer *w, TokenRange tokens)
 static bool is_bound_on(const Node *node, const char *lang_names)
 {
     const Def *trait = node->kind == N_BOUND ? node->path->def : NULL;
-    return trait && trait->lang && is_one_of(trait->lang, lang_names);
+    return trait && trait->lang && vf_is_one_of(trait->lang, lang_names);
 }
 
 static bool is_listed(const Node *owner, const Node *element)

@@ -38,7 +38,7 @@ RrNode *write_literal(Writer *w, const Node *literal, bool negated)
     RrNode *out = rr_set_text(rr_node(w->arena, RR_LITERAL), RR_F_KIND, kind);
     rr_set_bytes(out, RR_F_VALUE, negated ? vf_arena_printf(w->arena, "-%s", value) : value,
                  length + negated);
-    return is_one_of(kind, "int float") ? with_type(w, out, literal->typed->type) : out;
+    return vf_is_one_of(kind, "int float") ? with_type(w, out, literal->typed->type) : out;
 }
 
 static RrNode *write_name(Writer *w, const Node *expr)

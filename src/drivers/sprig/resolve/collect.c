@@ -44,13 +44,13 @@ static const Def *visibility_of(Resolver *r, const Node *node)
     Def *module = NULL;
     EACH (Node, segment, node->visibility->path->list) {
         Symbol name = segment->name.text;
-        if (!module && r->session->edition > 2015 && !is_one_of(name, "self super crate"))
+        if (!module && r->session->edition > 2015 && !vf_is_one_of(name, "self super crate"))
             break;
         if (!module)
-            module = is_one_of(name, "self super") ? here : crate_root(r, here);
+            module = vf_is_one_of(name, "self super") ? here : crate_root(r, here);
         if (same_text(name, "super"))
             module = module->parent ? enclosing_module(module->parent) : NULL;
-        else if (!is_one_of(name, "self crate"))
+        else if (!vf_is_one_of(name, "self crate"))
             module = child_towards(module, here, name);
         if (!module)
             break;
@@ -99,7 +99,7 @@ static void add_import(Resolver *r, const Node *tree, PathView path, const Def *
         import->path.segments.len = last--;
     }
     Symbol name = same_text(tree->name.text, "self") ? segments[last]->name.text : tree->name.text;
-    if (is_one_of(name, "self super crate Self") ||
+    if (vf_is_one_of(name, "self super crate Self") ||
         (last && same_text(segments[last]->name.text, "self")))
         session_give_up(r->session, "import of a path keyword");
     if (name != segments[last]->name.text)

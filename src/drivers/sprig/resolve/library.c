@@ -66,7 +66,7 @@ Def *library_prelude(Resolver *r, Def *scope, Symbol name, Namespace ns)
     Def *crate = ns == NS_TYPE ? library_crate(r, scope, name) : NULL;
     if (crate)
         return crate;
-    if (ns == NS_TYPE && is_one_of(name, unstable_primitives))
+    if (ns == NS_TYPE && vf_is_one_of(name, unstable_primitives))
         return unknown_def(r, "unstable primitive type");
     Def *prelude = prelude_module(r, scope);
     Binding found = prelude ? lookup_in(r, prelude, name, ns) : (Binding){0};
@@ -75,7 +75,7 @@ Def *library_prelude(Resolver *r, Def *scope, Symbol name, Namespace ns)
 
 Def *primitive_def(Resolver *r, Symbol name)
 {
-    if (!is_one_of(name, primitives))
+    if (!vf_is_one_of(name, primitives))
         return NULL;
     Def *def = def_new(r, DEF_PRIMITIVE, NULL);
     def->name = name;

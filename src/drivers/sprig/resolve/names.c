@@ -171,7 +171,7 @@ void resolve_argument(Resolver *r, Node *argument)
 
 void resolve_lifetime(Resolver *r, const Node *lifetime)
 {
-    if (is_one_of(lifetime->name.text, "'static '_"))
+    if (vf_is_one_of(lifetime->name.text, "'static '_"))
         return;
     const Def *def = find_local(r, lifetime->name, NS_TYPE);
     if (!def || is_of_outer_item(r, def))

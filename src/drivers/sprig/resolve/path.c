@@ -105,7 +105,7 @@ PathResult lookup_path(Resolver *r, Def *scope, PathView path, Namespace ns)
         }
         bool is_variable = path.segments.len == 1 && wanted == NS_VALUE && !path.is_import;
         bool keyword =
-            is_one_of(segment->name.text, is_variable ? "super crate" : "self super crate");
+            vf_is_one_of(segment->name.text, is_variable ? "super crate" : "self super crate");
         only_keywords = only_keywords && keyword;
         if (keyword && path.is_import && wanted != NS_TYPE)
             result.binding = (Binding){0};

@@ -188,7 +188,7 @@ static bool prefixed_literal(Lexer *lexer, Symbol prefix)
 static bool is_keyword(Symbol text, int edition)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(keywords); i++)
-        if (edition >= keywords[i].since && is_one_of(text, keywords[i].words))
+        if (edition >= keywords[i].since && vf_is_one_of(text, keywords[i].words))
             return true;
     return false;
 }
@@ -206,7 +206,7 @@ static void word(Lexer *lexer)
     if (!raw && prefixed_literal(lexer, text))
         return;
     int edition = lexer->session->edition;
-    if (raw && is_one_of(text, "_ crate self Self super"))
+    if (raw && vf_is_one_of(text, "_ crate self Self super"))
         reject(lexer, "keyword that can't be raw");
     if (!raw && edition >= 2021 && *lexer->at && strchr("#\"'", *lexer->at))
         reject(lexer, "reserved prefix");

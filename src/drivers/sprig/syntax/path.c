@@ -4,7 +4,7 @@
 bool starts_segment(const Token *token)
 {
     return token->kind == TOKEN_IDENT &&
-           (!token->reserved || is_one_of(token->text, "self Self super crate"));
+           (!token->reserved || vf_is_one_of(token->text, "self Self super crate"));
 }
 
 static bool opens_angle(const Token *token)
@@ -177,8 +177,8 @@ Node *parse_visibility(Parser *p)
         return NULL;
     Node *node = begin_at(p, N_VISIBILITY, p->last);
     const Token *inner = peek(p, 1);
-    bool short_form =
-        inner->reserved && is_one_of(inner->text, "crate self super") && token_is(peek(p, 2), ")");
+    bool short_form = inner->reserved && vf_is_one_of(inner->text, "crate self super") &&
+                      token_is(peek(p, 2), ")");
     if ((short_form || token_is(inner, "in")) && eat(p, "(")) {
         eat(p, "in");
         node->path = parse_path(p, PATH_MODULE);

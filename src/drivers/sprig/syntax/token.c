@@ -21,7 +21,7 @@ static bool close_group(TokenBuffer *buffer, const Token *close)
     Token *open = &g_array_index(buffer->tokens, Token, index);
     open->length = buffer->tokens->len - index;
     const char pair[] = {open->text[0], close->text[0], '\0'};
-    return open->fragment || is_one_of(pair, "() [] {}");
+    return open->fragment || vf_is_one_of(pair, "() [] {}");
 }
 
 bool token_buffer_push(TokenBuffer *buffer, Token token)

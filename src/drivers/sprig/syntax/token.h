@@ -68,7 +68,7 @@ static inline bool token_is(const Token *token, const char *text)
 /* The same for any of the space-separated `texts`. */
 static inline bool token_is_any(const Token *token, const char *texts)
 {
-    return token->kind < TOKEN_INT && !token->raw && is_one_of(token->text, texts);
+    return token->kind < TOKEN_INT && !token->raw && vf_is_one_of(token->text, texts);
 }
 
 static inline bool token_is_literal(const Token *token)

@@ -126,7 +126,7 @@ ClosureKind kind_of_trait(const Def *trait)
     static const char *const names[] = {"fn async_fn", "fn_mut async_fn_mut",
                                         "fn_once async_fn_once"};
     ClosureKind kind = KIND_FN;
-    while (kind < KIND_UNKNOWN && !(trait->lang && is_one_of(trait->lang, names[kind])))
+    while (kind < KIND_UNKNOWN && !(trait->lang && vf_is_one_of(trait->lang, names[kind])))
         kind++;
     return kind;
 }
@@ -228,7 +228,7 @@ bool solve_builtin(Infer *in, Type *goal, Outcome *outcome)
     if (goal->def->node->flags & F_UNIT)
         rule = alias;
     for (guint i = 0; goal->def->lang && !rule && i < G_N_ELEMENTS(rules); i++)
-        if (is_one_of(goal->def->lang, rules[i].traits))
+        if (vf_is_one_of(goal->def->lang, rules[i].traits))
             rule = rules[i].rule;
     int answer = rule ? rule(in, goal, type_arg(goal, 0)) : ASK_IMPLS;
     if (answer != ASK_IMPLS)

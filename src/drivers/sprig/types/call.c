@@ -44,7 +44,7 @@ static void check_extra_argument(Checker *c, Node *argument, bool is_variadic)
     const Type *type = check_expr(c, argument, ANY_TYPE);
     bool is_promoted =
         type->kind == TY_BOOL || type->kind == TY_FN_DEF ||
-        (type->kind < TY_TUPLE && type->name && is_one_of(type->name, "i8 u8 i16 u16 f32"));
+        (type->kind < TY_TUPLE && type->name && vf_is_one_of(type->name, "i8 u8 i16 u16 f32"));
     if (is_variadic && is_promoted)
         abandon(c->in, "variadic argument that C would promote");
 }

@@ -59,7 +59,7 @@ static void check_order(Infer *in, const Def *item)
             session_error(in->session, defaulted->name.span, "default that is not among the last");
         if (has_default && (def_is(item, N_FN) || def_is(item, N_IMPL)))
             abandon(in, "default that is not allowed here");
-        if (is_one_of(node->name.text, "'static '_"))
+        if (vf_is_one_of(node->name.text, "'static '_"))
             session_error(in->session, node->name.span, "reserved lifetime as a parameter");
         after_type |= !is_lifetime;
         defaulted = has_default ? node : defaulted;
@@ -226,7 +226,7 @@ static void check_enum(Infer *in, const Node *item)
 void check_declaration(Infer *in, const Def *item)
 {
     const Node *node = item->node;
-    if (abi_of(node) && !is_one_of(abi_of(node), "C system C-unwind system-unwind"))
+    if (abi_of(node) && !vf_is_one_of(abi_of(node), "C system C-unwind system-unwind"))
         abandon(in, "ABI that depends on the target");
     if (node->flags & F_FOREIGN && item->generics.len)
         abandon(in, "generic item in an extern block");

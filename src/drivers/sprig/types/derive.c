@@ -22,7 +22,7 @@ const Def *derived_trait(Program *p, TokenRange name)
             return NULL;
         words[count++] = token->text;
     }
-    if (count != 1 && (count != 3 || !is_one_of(words[0], "std core")))
+    if (count != 1 && (count != 3 || !vf_is_one_of(words[0], "std core")))
         return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(derives); i++) {
         if (!same_text(words[count - 1], derives[i].name) ||

@@ -58,14 +58,14 @@ static bool apply(char sign, Int128 a, Int128 b, Int128 *value)
 static bool evaluate_binary(Program *p, const Node *expr, Type *type, Int128 *value)
 {
     const char *sign = expr->name.text;
-    bool compares = is_one_of(sign, "== != < <= > >="), shifts = is_one_of(sign, "<< >>");
+    bool compares = vf_is_one_of(sign, "== != < <= > >="), shifts = vf_is_one_of(sign, "<< >>");
     Int128 a, b;
     if (!constant_value(p, expr->lhs, compares ? NULL : type, &a) ||
         !constant_value(p, expr->rhs, compares || shifts ? NULL : type, &b))
         return false;
     if (!compares)
         return apply(sign[0], a, b, value) && (!same_text(sign, "<<") || wrap(type, value));
-    *value = is_one_of(sign, a < b ? "!= < <=" : a > b ? "!= > >=" : "== <= >=");
+    *value = vf_is_one_of(sign, a < b ? "!= < <=" : a > b ? "!= > >=" : "== <= >=");
     return true;
 }
 

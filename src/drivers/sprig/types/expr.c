@@ -103,7 +103,7 @@ static Type *check_repeat(Checker *c, Node *expr, Expected expected)
                                                   : check_coerced(c, expr->lhs, wanted);
     if (has_error(c, element))
         return error_type(c);
-    bool is_short = known(length)->kind == TY_CONST && is_one_of(known(length)->name, "0 1");
+    bool is_short = known(length)->kind == TY_CONST && vf_is_one_of(known(length)->name, "0 1");
     if (!is_short && !is_constant(without_parentheses(expr->lhs)))
         require_lang(c, "copy", element, NULL);
     return type_pair(c->session, TY_ARRAY, element, length);

@@ -14,9 +14,9 @@ static bool has_valid_suffix(const Token *token)
     if (!token->suffix)
         return true;
     if (literal_is_float(token))
-        return is_one_of(token->suffix, "f32 f64") &&
+        return vf_is_one_of(token->suffix, "f32 f64") &&
                !g_ascii_isalpha(token->text[token->kind == TOKEN_INT]);
-    return token->kind == TOKEN_INT && is_one_of(token->suffix, INTEGER_TYPES);
+    return token->kind == TOKEN_INT && vf_is_one_of(token->suffix, INTEGER_TYPES);
 }
 
 static const char *without_underscores(Session *session, const char *text)

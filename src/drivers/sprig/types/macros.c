@@ -230,7 +230,7 @@ static const struct {
 Type *check_macro(Checker *c, Node *expr, Expected expected)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(macros); i++)
-        if (is_one_of(expr->name.text, macros[i].names))
+        if (vf_is_one_of(expr->name.text, macros[i].names))
             return macros[i].check(c, expr, expected);
     abandon(c->in, node_describe(expr));
 }
