@@ -5,20 +5,35 @@
 #include <sys/file.h>
 
 enum {
-    TABLE_OFFSET = sizeof(VfHash),
-    BLOCK_CHECKSUM_SIZE = 4
+    TABLE_OFFSET = 2 * sizeof(VfHash),
+    NUMBER_DIGITS = 8,
+    BLOCK_CHECKSUM_DIGITS = 8
 };
 
 struct VfMemoFile {
     GBytes *contents;
     const char *bytes;
-    const guint32 *block_ends;
     guint32 block_count;
 };
 
 static size_t table_size(guint32 block_count)
 {
-    return sizeof(guint32) * ((size_t)block_count + 1);
+    return NUMBER_DIGITS * ((size_t)block_count + 1);
+}
+
+/* Entry 0 is the number of blocks, and entry N + 1 is the end of block N. */
+static guint32 table_entry(const char *contents, size_t index)
+{
+    const char *digits = contents + TABLE_OFFSET + NUMBER_DIGITS * index;
+    guint32 number = 0;
+    for (int i = 0; i < NUMBER_DIGITS; i++)
+        number = number * 16 + g_ascii_xdigit_value(digits[i]);
+    return number;
+}
+
+static VfHashText checksum_of(const char *bytes, size_t length)
+{
+    return vf_hash_text(vf_hash(bytes, length));
 }
 
 static char *path_of(const char *name)
@@ -31,31 +46,25 @@ static char *path_of(const char *name)
     return g_build_filename(cache, "memo", name, NULL);
 }
 
-static void append_block(GString *contents, GBytes *block)
-{
-    size_t length = 0;
-    const char *bytes = g_bytes_get_data(block, &length);
-    VfHash checksum = vf_hash(bytes, length);
-    g_string_append_len(contents, bytes, (gssize)length);
-    g_string_append_len(contents, (const char *)checksum.bytes, BLOCK_CHECKSUM_SIZE);
-}
-
 GBytes *vf_memo_file_pack(const GPtrArray *blocks)
 {
-    size_t size_of_table = table_size(blocks->len);
-    g_autofree guint32 *table = g_malloc(size_of_table);
-    GString *contents = g_string_new(NULL);
-    g_string_set_size(contents, TABLE_OFFSET + size_of_table);
-
-    table[0] = GUINT32_TO_LE(blocks->len);
+    g_autoptr(GString) table = g_string_new(NULL);
+    g_string_append_printf(table, "%08x", blocks->len);
+    size_t end = TABLE_OFFSET + table_size(blocks->len);
     for (guint i = 0; i < blocks->len; i++) {
-        append_block(contents, blocks->pdata[i]);
-        table[i + 1] = GUINT32_TO_LE(contents->len);
+        end += g_bytes_get_size(blocks->pdata[i]) + BLOCK_CHECKSUM_DIGITS;
+        g_string_append_printf(table, "%08zx", end);
     }
 
-    VfHash checksum = vf_hash(table, size_of_table);
-    memcpy(contents->str, &checksum, sizeof checksum);
-    memcpy(contents->str + TABLE_OFFSET, table, size_of_table);
+    GString *contents = g_string_sized_new(end);
+    g_string_append(contents, checksum_of(table->str, table->len).text);
+    g_string_append(contents, table->str);
+    for (guint i = 0; i < blocks->len; i++) {
+        size_t length = 0;
+        const char *bytes = g_bytes_get_data(blocks->pdata[i], &length);
+        g_string_append_len(contents, bytes, (gssize)length);
+        g_string_append_len(contents, checksum_of(bytes, length).text, BLOCK_CHECKSUM_DIGITS);
+    }
     return g_string_free_to_bytes(contents);
 }
 
@@ -85,13 +94,13 @@ VfMemoFile *vf_memo_file_from_bytes(GBytes *contents)
     if (size < TABLE_OFFSET + table_size(0))
         return NULL;
 
-    const guint32 *table = (const void *)(bytes + TABLE_OFFSET);
-    guint32 block_count = GUINT32_FROM_LE(table[0]);
+    guint32 block_count = table_entry(bytes, 0);
     if (size < TABLE_OFFSET + table_size(block_count))
         return NULL;
-    if (!vf_hash_equal(*(const VfHash *)bytes, vf_hash(table, table_size(block_count))))
+    VfHashText checksum = checksum_of(bytes + TABLE_OFFSET, table_size(block_count));
+    if (memcmp(bytes, checksum.text, TABLE_OFFSET) != 0)
         return NULL;
-    size_t end_of_last_block = GUINT32_FROM_LE(table[block_count]);
+    size_t end_of_last_block = table_entry(bytes, block_count);
     if (end_of_last_block != size)
         return NULL;
 
@@ -99,7 +108,6 @@ VfMemoFile *vf_memo_file_from_bytes(GBytes *contents)
     *file = (VfMemoFile){
         .contents = g_bytes_ref(contents),
         .bytes = bytes,
-        .block_ends = table + 1,
         .block_count = block_count,
     };
     return file;
@@ -139,15 +147,15 @@ const char *vf_memo_file_block(const VfMemoFile *file, guint32 index, size_t *le
 
     size_t start = TABLE_OFFSET + table_size(file->block_count);
     if (index > 0)
-        start = GUINT32_FROM_LE(file->block_ends[index - 1]);
-    size_t end = GUINT32_FROM_LE(file->block_ends[index]);
-    if (end < start + BLOCK_CHECKSUM_SIZE || end > g_bytes_get_size(file->contents))
+        start = table_entry(file->bytes, index);
+    size_t end = table_entry(file->bytes, index + 1);
+    if (end < start + BLOCK_CHECKSUM_DIGITS || end > g_bytes_get_size(file->contents))
         return NULL;
 
     const char *bytes = file->bytes + start;
-    *length = end - start - BLOCK_CHECKSUM_SIZE;
-    VfHash checksum = vf_hash(bytes, *length);
-    if (memcmp(bytes + *length, checksum.bytes, BLOCK_CHECKSUM_SIZE) != 0)
+    *length = end - start - BLOCK_CHECKSUM_DIGITS;
+    VfHashText checksum = checksum_of(bytes, *length);
+    if (memcmp(bytes + *length, checksum.text, BLOCK_CHECKSUM_DIGITS) != 0)
         return NULL;
     return bytes;
 }

@@ -2,11 +2,12 @@
  * only save time: one that is missing, damaged or can't be written is never an error.
  *
  * A file is a list of blocks. It is mapped, and each block has its own checksum, so a reader pays
- * only for the blocks that it asks for. Numbers have 32 bits, and are little-endian.
+ * only for the blocks that it asks for. Hashes and numbers are in hex, with 8 digits a number, so
+ * that a file whose blocks are text can be read as text.
  *
  *     file  = hash of the table, table, block...
  *     table = number of blocks, offset of each block's end
- *     block = bytes, the first 4 bytes of their hash */
+ *     block = bytes, the first 8 digits of their hash */
 #pragma once
 
 #include <glib.h>
