@@ -119,5 +119,5 @@ GPtrArray *vf_job_tool_parts(const VfJob *job);
  * too. */
 VfResult *vf_job_run(VfRunner *runner, const VfJob *job);
 
-/* Puts the fixture's paths and variant in for the placeholders of one word. */
+/* Puts the fixture's paths and variant in for the template variables of one word. */
 char *vf_fill_word(const char *word, const VfFixture *fixture, const char *scratch);

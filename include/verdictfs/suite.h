@@ -12,18 +12,20 @@ typedef enum {
     VF_SIDE_COUNT
 } VfSide;
 
+/* An [oracle] or [subject] section. Lists hold strings. */
 typedef struct {
     const char *name;    /* its file is NAME.json */
     const char *command; /* as written */
     VfList words;        /* the command, split */
-    VfList inputs;       /* files, folders or globs, relative to the config's folder */
+    bool has_command;    /* false for a side that is only a snapshot */
+    VfList inputs;       /* files, folders or globs, from the config's folder */
     VfList env;          /* NAME or NAME=VALUE */
-    bool is_text;
+    bool is_text;        /* it prints text, not JSON */
     const char *partial; /* NULL, or text that marks a placeholder */
-    const char
-        *snapshot;    /* NULL, or a path with {fixture} in it, which is read in place of a run */
-    bool has_command; /* of its own; with a snapshot, only `bless` and `reduce` run it */
-    VfList build;     /* a command's words, or none */
+    VfList build;        /* a command's words, or none */
+    /* NULL, or a path with {fixture} in it. That file is read in place of a run, and only `bless`
+     * and `reduce` run the command. */
+    const char *snapshot;
 } VfSideConfig;
 
 typedef struct VfGlob VfGlob;
@@ -32,35 +34,41 @@ typedef struct VfGlob VfGlob;
 typedef struct {
     const char *text; /* the glob with its variant, as written */
     const VfGlob *glob;
-    const char *variant; /* NULL: all */
+    const char *variant; /* NULL for all variants */
     const char *reason;
     bool is_negated; /* it starts with '!', and takes back what earlier lines exclude */
     int line;
 } VfExclusion;
 
-/* Immutable, and valid as long as its suite. */
+/* A verdictfs.ini. Immutable, and valid as long as its suite. */
 typedef struct {
-    const char *folder;  /* absolute; the sides' working directory */
-    const char *problem; /* NULL, or why this config can't be used: "file:line: cause" */
-    VfList files, entries, variants;
-    double timeout;
+    const char *folder;     /* absolute; the sides' working directory */
+    const char *problem;    /* NULL, or why this config can't be used: "file:line: cause" */
+    VfList files;           /* globs for the files that are fixtures */
+    VfList entries;         /* paths; a folder that holds one is a fixture */
+    VfList variants;        /* names, sorted */
+    double timeout;         /* in seconds, for one side */
     const char *cache;      /* absolute, or NULL */
-    const char *read_cache; /* likewise */
+    const char *read_cache; /* absolute, or NULL */
     gint64 cache_limit;     /* in bytes, or 0 */
     VfSideConfig sides[VF_SIDE_COUNT];
-    VfList exclusions;
+    VfList exclusions; /* VfExclusion */
 } VfConfig;
 
-/* Parses a config's text (NULL for the defaults). Always returns one: see its `problem`. */
+/* The default config, as the text of its [suite] section and of its two sides' sections. */
+extern const char VF_DEFAULT_SUITE[];
+extern const char VF_DEFAULT_SIDES[];
+
+/* Parses a config's text (NULL for the defaults). `name` is the file's name in messages. Always
+ * returns a config: see its `problem`. */
 VfConfig *vf_config_parse(VfArena *arena, const char *folder, const char *name,
                           const GString *text);
 
 /* Reads "500M", "2 GiB" or "4096". */
 bool vf_parse_size(const char *text, gint64 *bytes);
 
-/* Matches one glob of .gitignore: one with no slash fits a name at any depth, `**` spans folders,
- * and what fits a folder fits all in it. The path counts as a folder, as a fixture is in the mount.
- */
+/* Whether a glob, in the syntax of .gitignore, matches the path or a folder above it. The path
+ * counts as a folder, since each fixture is one in the mount. */
 bool vf_glob_covers(const char *text, const char *path);
 
 /* One thing that gets a verdict: a source, and the variant under which it is run. Immutable and
@@ -83,23 +91,38 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfFixture, vf_fixture_unref)
 /* A copy of the fixture that stands at another absolute path, under the same config. */
 VfFixture *vf_fixture_moved(const VfFixture *fixture, const char *source);
 
+/* The template variables of a side's command. */
+#define VF_VAR_ENTRY "{entry}"
+#define VF_VAR_FIXTURE "{fixture}"
+#define VF_VAR_FILES "{files}"
+#define VF_VAR_VARIANT "{variant}"
+#define VF_VAR_TMP "{tmp}"
+
+/* Expands one word of a command. `scratch` is the value of {tmp}, and `file` that of {files}. If
+ * one is NULL, its variable stays in the word. */
+char *vf_expand_command_word(const char *word, const VfFixture *fixture, const char *scratch,
+                             const char *file);
+
 /* The path of a side's snapshot, from the config's folder. `fixture` is a local path. */
 char *vf_snapshot_path(const VfSideConfig *side, const char *fixture, const char *variant);
+
+/* A snapshot's notes are in a file beside it: NAME.notes.json. */
 char *vf_snapshot_notes_path(const char *snapshot_path);
 bool vf_is_notes_path(const char *path);
 
-/* What follows the fixture's path in that of its snapshot. */
+/* The part of a snapshot's path that comes after {fixture}. */
 char *vf_snapshot_ending(const VfSideConfig *side, const char *variant);
 
 /* The folder that holds all of a side's snapshots, from the config's folder; may be "". */
 char *vf_snapshot_folder(const VfSideConfig *side);
 
-/* Whether that folder is one apart, and not the config's own or one above it. */
+/* Whether the snapshots have a folder of their own: not the config's folder, or one above it. */
 bool vf_has_snapshot_folder(const VfConfig *config, const VfSideConfig *side);
 
 /* The side whose output a side's snapshot holds. */
 VfSide vf_snapshot_source(const VfConfig *config, VfSide side);
 
+/* A fixture whose snapshot would have a given path. */
 typedef struct {
     char *fixture;      /* a local path */
     char *variant;      /* or NULL */
@@ -114,10 +137,10 @@ GPtrArray *vf_snapshot_owners(const VfConfig *config, const VfSideConfig *side, 
 /* Whether a file, by its path from the config's folder, is a snapshot or the notes of one. */
 bool vf_is_snapshot(const VfConfig *config, const char *path);
 
-/* Whether the config's `files` fit a path from its folder. */
+/* Whether the config's `files` match a path from its folder. */
 bool vf_fits_files(const VfConfig *config, const char *path);
 
-/* Orders paths as a walk meets them. */
+/* Compares paths in the order of a walk, in which "a/b" comes before "a.rs". */
 int vf_compare_paths(const char *a, const char *b);
 
 /* Why the config excludes the fixture, or NULL. */
@@ -133,7 +156,8 @@ GPtrArray *vf_folder_files(const char *folder);
 /* Why a walk must keep out of a folder, or NULL. */
 const char *vf_why_not_to_enter(const char *folder);
 
-/* May be used from many threads. Its answers are as fresh as the disk's last refresh. */
+/* A corpus with its configs. May be used from many threads. Its answers are as fresh as the disk's
+ * last refresh. */
 typedef struct VfSuite VfSuite;
 
 VfSuite *vf_suite_open(const char *corpus, VfDisk *disk, GError **error);

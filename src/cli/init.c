@@ -3,29 +3,15 @@
 
 #include <unistd.h>
 
-#define RUST_SUITE                                                                                 \
-    "[suite]\n"                                                                                    \
-    "files = *.rs                        # each such file is a fixture\n"                          \
-    "entries = src/lib.rs src/main.rs    # a folder that holds one is a single fixture\n"          \
-    "timeout = 60                        # seconds for one side\n\n"
-
 #define EXCLUDE "\n[exclude]\n# slow/** = the reason\n"
 
 #define SAGE_FIXTURES "test-fixtures/oracle"
 
 // clang-format off
-static const char RUST[] = RUST_SUITE
-    "# The side that you trust.\n"
-    "[oracle]\n"
-    "command = verdictfs-rustc {entry}\n\n"
-    "# The side under test. Put your own front end here.\n"
-    "[subject]\n"
-    "name = sage                         # its file is sage.json\n"
-    "command = sprig {entry}\n"
-    "# build = cargo build               # run once before check, watch and bless\n"
-    EXCLUDE;
+static const char RUST[] = "{default_suite}\n{default_sides}" EXCLUDE;
 
-static const char SAGE[] = RUST_SUITE
+static const char SAGE[] =
+    "{default_suite}\n"
     "# Your installed rustc, in the format that Sage prints.\n"
     "[oracle]\n"
     "command = verdictfs-rustc --sage {entry}\n\n"
@@ -119,12 +105,17 @@ static GString *config_for(const char *folder, const char *template, const char 
                                                        : NULL;
     if (!text)
         return ask_driver(template, error);
-    GString *config = g_string_new(text);
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     g_autofree char *root = sage ? vf_path_relative(sage, absolute) : g_strdup("../..");
-    g_string_replace(config, "{root}", root, 0);
-    g_string_replace(config, "{glob}", glob, 0);
-    return config;
+    const VfTemplateVariable variables[] = {
+        {.name = "{default_suite}", .value = VF_DEFAULT_SUITE},
+        {.name = "{default_sides}", .value = VF_DEFAULT_SIDES},
+        {.name = "{root}", .value = root},
+        {.name = "{glob}", .value = glob},
+        {0},
+    };
+    g_autofree char *config = vf_template_expand(text, variables);
+    return g_string_new(config);
 }
 
 int vf_run_init(const Options *options)

@@ -29,8 +29,10 @@ static char *find_equals(char *line)
     return strchr(line, '=');
 }
 
-bool vf_add_exclusion(Parser *parser, char *line)
+bool vf_add_exclusion(Parser *parser, const VfIniLine *ini_line)
 {
+    /* A glob may hold a '=', so the line is split here, not as other keys and values are. */
+    char *line = vf_arena_strdup(parser->arena, ini_line->text);
     const char *reason = "";
     char *equals = find_equals(line);
     if (equals) {
@@ -50,7 +52,7 @@ bool vf_add_exclusion(Parser *parser, char *line)
         .text = is_negated ? line + 1 : line,
         .reason = reason,
         .is_negated = is_negated,
-        .line = parser->line,
+        .line = ini_line->number,
     };
     vf_list_push(parser->arena, &parser->config->exclusions, exclusion);
     return true;

@@ -1,3 +1,5 @@
+/* The sections and keys of a config. A key is a row of a table at the end of this file, which
+ * names a reader for its kind of value and the field that it sets. */
 #include "keys.h"
 
 #include "shell.h"
@@ -6,214 +8,225 @@
 #include <string.h>
 
 enum {
-    MAX_TIMEOUT = 1000000,
-    LONGEST_NAME = 200
+    MAX_TIMEOUT_SECONDS = 1000000,
+    MAX_NAME_LENGTH = 200
 };
 
-static VfSideConfig *current_side(const Parser *parser)
+/* Into a string; NULL if it is empty. */
+static bool read_text(G_GNUC_UNUSED Parser *parser, const char *value, void *field)
 {
-    return &parser->config->sides[parser->section->side];
+    const char **text = field;
+    *text = *value ? value : NULL;
+    return true;
 }
 
-static bool split_words(Parser *parser, const char *value, VfList *words)
+/* Into a VfList of strings, split as a shell would. */
+static bool read_words(Parser *parser, const char *value, void *field)
 {
-    g_auto(GStrv) split = NULL;
+    VfList *words = field;
     *words = (VfList){0};
-    if (*value && !g_shell_parse_argv(value, NULL, &split, NULL))
+    if (!*value)
+        return true;
+
+    g_auto(GStrv) split = NULL;
+    if (!g_shell_parse_argv(value, NULL, &split, NULL))
         return vf_fail(parser->error, "a quote is not closed, or a backslash ends the line");
-    for (char **word = split; word && *word; word++)
+
+    for (char **word = split; *word; word++)
         vf_list_push(parser->arena, words, vf_arena_strdup(parser->arena, *word));
     return true;
 }
 
-static bool set_files(Parser *parser, const char *value)
+static bool is_valid_file_name(const char *name)
 {
-    return split_words(parser, value, &parser->config->files);
+    return *name && *name != '.' && !strchr(name, '/') && strlen(name) <= MAX_NAME_LENGTH;
 }
 
-static bool set_entries(Parser *parser, const char *value)
+/* Into a sorted VfList of strings. */
+static bool read_variants(Parser *parser, const char *value, void *field)
 {
-    return split_words(parser, value, &parser->config->entries);
-}
-
-static bool set_variants(Parser *parser, const char *value)
-{
-    VfList *variants = &parser->config->variants;
-    if (!split_words(parser, value, variants))
+    VfList *variants = field;
+    if (!read_words(parser, value, variants))
         return false;
-    if (variants->len)
+    if (variants->len > 0)
         qsort(variants->at, variants->len, sizeof *variants->at, vf_text_compare);
+
     for (guint i = 0; i < variants->len; i++) {
+        /* In [exclude], a ':' stands between a glob and a variant. */
         const char *name = variants->at[i];
-        if (!*name || *name == '.' || strpbrk(name, "/:") || strlen(name) > LONGEST_NAME)
+        if (!is_valid_file_name(name) || strchr(name, ':'))
             return vf_fail(parser->error, "'%s' can't be the name of a variant's folder", name);
-        if (i && g_str_equal(name, variants->at[i - 1]))
+        if (i > 0 && g_str_equal(name, variants->at[i - 1]))
             return vf_fail(parser->error, "the variant '%s' is named twice", name);
     }
     return true;
 }
 
-static bool set_timeout(Parser *parser, const char *value)
+/* Into a double. */
+static bool read_seconds(Parser *parser, const char *value, void *field)
 {
-    char *end;
-    double seconds = g_ascii_strtod(value, &end);
-    if ((*end && !g_str_equal(end, "s")) || !(seconds > 0 && seconds <= MAX_TIMEOUT))
+    double *seconds = field;
+    char *unit;
+    double number = g_ascii_strtod(value, &unit);
+
+    bool has_valid_unit = !*unit || g_str_equal(unit, "s");
+    bool is_in_range = number > 0 && number <= MAX_TIMEOUT_SECONDS;
+    if (!has_valid_unit || !is_in_range)
         return vf_fail(parser->error, "'%s' is not a number of seconds above 0, such as 60 or 0.5",
                        value);
-    parser->config->timeout = seconds;
+
+    *seconds = number;
     return true;
 }
 
-static const char *unquoted(Parser *parser, const char *value)
+/* Into a gint64. */
+static bool read_size(Parser *parser, const char *value, void *field)
+{
+    gint64 *bytes = field;
+    if (!vf_parse_size(value, bytes) || *bytes == 0)
+        return vf_fail(parser->error, "'%s' is not a size above 0, such as 500M or 2G", value);
+    return true;
+}
+
+static const char *unquote(Parser *parser, const char *value)
 {
     size_t length = strlen(value);
     bool is_quoted = length >= 2 && strchr("\"'", *value) && value[length - 1] == *value;
-    return is_quoted ? vf_arena_strndup(parser->arena, value + 1, length - 2) : value;
+    if (!is_quoted)
+        return value;
+    return vf_arena_strndup(parser->arena, value + 1, length - 2);
 }
 
-static bool set_folder(Parser *parser, const char *value, const char **folder)
+/* Into a string, as an absolute path. */
+static bool read_folder(Parser *parser, const char *value, void *field)
 {
-    const char *path = unquoted(parser, value);
+    const char **folder = field;
+    const char *path = unquote(parser, value);
     if (!*path)
         return vf_fail(parser->error, "this needs a folder");
-    g_autofree char *absolute = g_str_has_prefix(path, "~/")
-                                    ? vf_path_join(g_get_home_dir(), path + 2)
-                                    : g_canonicalize_filename(path, parser->config->folder);
+
+    g_autofree char *absolute = NULL;
+    if (g_str_has_prefix(path, "~/"))
+        absolute = vf_path_join(g_get_home_dir(), path + strlen("~/"));
+    else
+        absolute = g_canonicalize_filename(path, parser->config->folder);
+
     *folder = vf_arena_strdup(parser->arena, absolute);
     return true;
 }
 
-static bool set_cache(Parser *parser, const char *value)
+/* Into a string. */
+static bool read_side_name(Parser *parser, const char *value, void *field)
 {
-    return set_folder(parser, value, &parser->config->cache);
-}
-
-static bool set_read_cache(Parser *parser, const char *value)
-{
-    return set_folder(parser, value, &parser->config->read_cache);
-}
-
-static bool set_cache_limit(Parser *parser, const char *value)
-{
-    return (vf_parse_size(value, &parser->config->cache_limit) && parser->config->cache_limit) ||
-           vf_fail(parser->error, "'%s' is not a size above 0, such as 500M or 2G", value);
-}
-
-static bool set_name(Parser *parser, const char *value)
-{
-    if (!*value || *value == '.' || strchr(value, '/') || strlen(value) > LONGEST_NAME)
+    if (!is_valid_file_name(value))
         return vf_fail(parser->error, "'%s' can't be the start of a file's name", value);
-    current_side(parser)->name = value;
-    return true;
+    return read_text(parser, value, field);
 }
 
-static bool set_command(Parser *parser, const char *value)
+/* Into a whole VfSideConfig, as it sets several fields. */
+static bool read_command(Parser *parser, const char *value, void *field)
 {
-    VfSideConfig *side = current_side(parser);
+    VfSideConfig *side = field;
     side->command = value;
     side->has_command = true;
-    if (!split_words(parser, value, &side->words))
+
+    if (!read_words(parser, value, &side->words))
         return false;
-    if (!side->words.len)
+    if (side->words.len == 0)
         return vf_fail(parser->error, "the command is empty");
     return vf_refuse_shell_operators("command", value, parser->error);
 }
 
-static bool set_build(Parser *parser, const char *value)
+/* Into a VfList of strings. */
+static bool read_build(Parser *parser, const char *value, void *field)
 {
-    if (!split_words(parser, value, &current_side(parser)->build))
+    if (!read_words(parser, value, field))
         return false;
     return vf_refuse_shell_operators("build", value, parser->error);
 }
 
-static bool set_snapshot(Parser *parser, const char *value)
+/* Into a string that holds {fixture} once. A folder stands for "FOLDER/{fixture}.json". */
+static bool read_snapshot(Parser *parser, const char *value, void *field)
 {
-    g_autoptr(GString) path = g_string_new(unquoted(parser, value));
-    g_string_replace(path, "{entry}", "{fixture}", 0);
-    g_string_erase(path, 0, g_str_has_prefix(path->str, "./") ? 2 : 0);
-    if (!*value || *path->str == '/')
+    const char **pattern = field;
+    const VfTemplateVariable synonyms[] = {{.name = VF_VAR_ENTRY, .value = VF_VAR_FIXTURE}, {0}};
+    g_autofree char *expanded = vf_template_expand(unquote(parser, value), synonyms);
+
+    const char *path = expanded;
+    if (g_str_has_prefix(path, "./"))
+        path += strlen("./");
+    if (!*value || *path == '/')
         return vf_fail(parser->error,
                        "'snapshot' needs a folder or a pattern, from this file's folder");
-    if (!strstr(path->str, "{fixture}"))
-        g_string_append(path, !path->len || g_str_has_suffix(path->str, "/") ? "{fixture}.json"
-                                                                             : "/{fixture}.json");
-    if (strstr(strstr(path->str, "{fixture}") + 1, "{fixture}"))
+
+    const char *variable = strstr(path, VF_VAR_FIXTURE);
+    if (!variable) {
+        bool needs_slash = *path && !g_str_has_suffix(path, "/");
+        *pattern = vf_arena_printf(parser->arena, "%s%s" VF_VAR_FIXTURE ".json", path,
+                                   needs_slash ? "/" : "");
+        return true;
+    }
+
+    if (strstr(variable + 1, VF_VAR_FIXTURE))
         return vf_fail(parser->error, "'snapshot' can hold {fixture} only once");
-    current_side(parser)->snapshot = vf_arena_strdup(parser->arena, path->str);
+    *pattern = vf_arena_strdup(parser->arena, path);
     return true;
 }
 
-static bool set_inputs(Parser *parser, const char *value)
+/* Into a VfList of strings. */
+static bool read_env(Parser *parser, const char *value, void *field)
 {
-    return split_words(parser, value, &current_side(parser)->inputs);
-}
-
-static bool set_env(Parser *parser, const char *value)
-{
-    VfList *env = &current_side(parser)->env;
-    if (!split_words(parser, value, env))
+    VfList *env = field;
+    if (!read_words(parser, value, env))
         return false;
+
     for (guint i = 0; i < env->len; i++) {
         const char *word = env->at[i];
-        size_t length = strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
-        if (!length || (word[length] && word[length] != '='))
+        size_t name_length = strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
+        char after_name = word[name_length];
+        if (name_length == 0 || (after_name != '\0' && after_name != '='))
             return vf_fail(parser->error, "'%s' is neither NAME nor NAME=VALUE", word);
     }
     return true;
 }
 
-static bool set_format(Parser *parser, const char *value)
+/* Into a bool. */
+static bool read_format(Parser *parser, const char *value, void *field)
 {
-    current_side(parser)->is_text = g_str_equal(value, "text");
-    return current_side(parser)->is_text || g_str_equal(value, "json") ||
-           vf_fail(parser->error, "unknown format '%s'; use 'json' or 'text'", value);
-}
-
-static bool set_partial(Parser *parser, const char *value)
-{
-    current_side(parser)->partial = *value ? value : NULL;
+    bool *is_text = field;
+    *is_text = g_str_equal(value, "text");
+    if (!*is_text && !g_str_equal(value, "json"))
+        return vf_fail(parser->error, "unknown format '%s'; use 'json' or 'text'", value);
     return true;
 }
 
 static const Key SUITE_KEYS[] = {
-    {"files", set_files},
-    {"entries", set_entries},
-    {"timeout", set_timeout},
-    {"cache", set_cache},
-    {"cache_limit", set_cache_limit},
-    {"read_cache", set_read_cache},
-    {"variants", set_variants},
+    {.name = "files", .read = read_words, .offset = offsetof(VfConfig, files)},
+    {.name = "entries", .read = read_words, .offset = offsetof(VfConfig, entries)},
+    {.name = "timeout", .read = read_seconds, .offset = offsetof(VfConfig, timeout)},
+    {.name = "cache", .read = read_folder, .offset = offsetof(VfConfig, cache)},
+    {.name = "cache_limit", .read = read_size, .offset = offsetof(VfConfig, cache_limit)},
+    {.name = "read_cache", .read = read_folder, .offset = offsetof(VfConfig, read_cache)},
+    {.name = "variants", .read = read_variants, .offset = offsetof(VfConfig, variants)},
     {0},
 };
 
 static const Key SIDE_KEYS[] = {
-    {"command", set_command},   {"name", set_name},     {"inputs", set_inputs},
-    {"env", set_env},           {"format", set_format}, {"partial", set_partial},
-    {"snapshot", set_snapshot}, {"build", set_build},   {0},
-};
-
-const Section VF_SECTIONS[] = {
-    {"suite", SUITE_KEYS},
-    {"oracle", SIDE_KEYS, VF_ORACLE},
-    {"subject", SIDE_KEYS, VF_SUBJECT},
-    {"exclude"},
+    {.name = "command", .read = read_command},
+    {.name = "name", .read = read_side_name, .offset = offsetof(VfSideConfig, name)},
+    {.name = "inputs", .read = read_words, .offset = offsetof(VfSideConfig, inputs)},
+    {.name = "env", .read = read_env, .offset = offsetof(VfSideConfig, env)},
+    {.name = "format", .read = read_format, .offset = offsetof(VfSideConfig, is_text)},
+    {.name = "partial", .read = read_text, .offset = offsetof(VfSideConfig, partial)},
+    {.name = "snapshot", .read = read_snapshot, .offset = offsetof(VfSideConfig, snapshot)},
+    {.name = "build", .read = read_build, .offset = offsetof(VfSideConfig, build)},
     {0},
 };
 
-bool vf_parse_size(const char *text, gint64 *bytes)
-{
-    static const char UNITS[] = "KMGT";
-    char *end;
-    double size = g_ascii_strtod(text, &end);
-    end += strspn(end, " ");
-    const char *unit = *end ? strchr(UNITS, g_ascii_toupper(*end)) : NULL;
-    if (unit) {
-        size *= (double)(1LL << 10 * (unit - UNITS + 1));
-        end += end[1] == 'i' ? 2 : 1;
-    }
-    end += g_ascii_toupper(*end) == 'B';
-    if (!g_ascii_isdigit(*text) || *end || !(size < 1e18))
-        return false;
-    *bytes = (gint64)size;
-    return true;
-}
+const Section VF_SECTIONS[] = {
+    {.name = "suite", .keys = SUITE_KEYS},
+    {.name = "oracle", .keys = SIDE_KEYS, .offset = offsetof(VfConfig, sides[VF_ORACLE])},
+    {.name = "subject", .keys = SIDE_KEYS, .offset = offsetof(VfConfig, sides[VF_SUBJECT])},
+    {.name = "exclude"},
+    {0},
+};

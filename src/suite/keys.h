@@ -1,4 +1,4 @@
-/* The sections and keys of a config. */
+/* What the files that read a config share. */
 #pragma once
 
 #include "verdictfs/suite.h"
@@ -8,28 +8,34 @@ typedef struct Section Section;
 typedef struct {
     VfArena *arena;
     VfConfig *config;
-    const Section *section;
-    GHashTable *given; /* "section.key" */
+    const Section *section; /* NULL before the first header */
+    GHashTable *given;      /* "section.key" for each key that this text has set */
     GError **error;
-    int line;
 } Parser;
+
+/* Checks a value and stores it in `field`. The value lives as long as the config. */
+typedef bool ReadValue(Parser *parser, const char *value, void *field);
 
 typedef struct {
     const char *name;
-    bool (*set)(Parser *parser, const char *value);
+    ReadValue *read;
+    size_t offset; /* of its field, in the struct that its section fills */
 } Key;
 
 struct Section {
     const char *name;
-    const Key *keys; /* NULL: any key is a glob */
-    VfSide side;
+    const Key *keys; /* ends with a key that has no name; NULL if each line is an exclusion */
+    size_t offset;   /* in VfConfig, of the struct that it fills */
 };
+
+/* keys.c */
 
 /* Ends with a section that has no name. */
 extern const Section VF_SECTIONS[];
 
-/* Takes a line of [exclude], which it may change and keeps. */
-bool vf_add_exclusion(Parser *parser, char *line);
+/* exclude.c */
+
+bool vf_add_exclusion(Parser *parser, const VfIniLine *line);
 
 /* Reads each exclusion's glob and variant. Sets the config's `problem` if a variant is unknown. */
 void vf_finish_exclusions(VfArena *arena, VfConfig *config, const char *name);

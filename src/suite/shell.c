@@ -1,18 +1,14 @@
-/* Turns a shell script with placeholders into a command. */
+/* Turns a shell script with template variables into a command. */
 #include "shell.h"
 
 #include <string.h>
 
-#define FILES "{files}"
 #define WORD_ENDS " \t|&;<>()`"
-
-/* Each of these stands for one word. */
-static const char *const PLACEHOLDERS[] = {"{entry}", "{fixture}", "{variant}", "{tmp}"};
 
 typedef struct {
     const char *at;
     GString *script;
-    GPtrArray *arguments; /* placeholders, in the order of their first use */
+    GPtrArray *arguments; /* template variables, in the order of their first use */
     char *files_word;     /* the word with {files}, as spelled; it becomes the last arguments */
     bool has_files;
     bool has_two_files_words;
@@ -33,49 +29,51 @@ size_t vf_shell_word_length(const char *text, const char *stops)
     return at - text;
 }
 
-static const char *placeholder_at(const char *text)
+/* The template variable that starts here, if it stands for one word, as all but {files} do. */
+static const char *variable_at(const char *text)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(PLACEHOLDERS); i++)
-        if (g_str_has_prefix(text, PLACEHOLDERS[i]))
-            return PLACEHOLDERS[i];
-    return NULL;
+    const char *name = vf_command_variable_at(text);
+    if (name && g_str_equal(name, VF_VAR_FILES))
+        return NULL;
+    return name;
 }
 
-static void append_name(GString *out, const char *placeholder)
+/* Appends a template variable's name without its braces. */
+static void append_name(GString *out, const char *variable)
 {
-    g_string_append_len(out, placeholder + 1, (gssize)strlen(placeholder) - 2);
+    g_string_append_len(out, variable + 1, (gssize)strlen(variable) - 2);
 }
 
-/* With {files}, "$@" must hold those alone, so the other arguments move into variables. */
-static void append_parameter(Conversion *conversion, const char *placeholder)
+/* With {files}, "$@" must hold those alone, so the other arguments move into shell variables. */
+static void append_parameter(Conversion *conversion, const char *variable)
 {
     guint index = conversion->arguments->len;
-    if (!g_ptr_array_find(conversion->arguments, placeholder, &index))
-        g_ptr_array_add(conversion->arguments, (char *)placeholder);
+    if (!g_ptr_array_find_with_equal_func(conversion->arguments, variable, g_str_equal, &index))
+        g_ptr_array_add(conversion->arguments, (char *)variable);
 
     g_string_append_c(conversion->script, '$');
     if (conversion->has_files)
-        append_name(conversion->script, placeholder);
+        append_name(conversion->script, variable);
     else
         g_string_append_printf(conversion->script, "%u", index + 1);
 }
 
-/* `quote` is the one that is open here, if any. False if no placeholder is next. */
-static bool convert_placeholder(Conversion *conversion, char quote)
+/* `quote` is the one that is open here, if any. False if no variable is next. */
+static bool convert_variable(Conversion *conversion, char quote)
 {
     GString *script = conversion->script;
-    const char *placeholder = placeholder_at(conversion->at);
-    if (!placeholder)
+    const char *variable = variable_at(conversion->at);
+    if (!variable)
         return false;
-    conversion->at += strlen(placeholder);
+    conversion->at += strlen(variable);
 
     if (quote == '"') {
-        append_parameter(conversion, placeholder);
+        append_parameter(conversion, variable);
         if (g_ascii_isalnum(*conversion->at) || *conversion->at == '_')
             g_string_append(script, "\"\"");
     } else {
         g_string_append(script, quote ? "'\"" : "\"");
-        append_parameter(conversion, placeholder);
+        append_parameter(conversion, variable);
         g_string_append(script, quote ? "\"'" : "\"");
     }
     return true;
@@ -86,7 +84,7 @@ static bool convert_files_word(Conversion *conversion)
 {
     size_t length = vf_shell_word_length(conversion->at, WORD_ENDS);
     g_autofree char *word = g_strndup(conversion->at, length);
-    if (!strstr(word, FILES) || strstr(word, "$("))
+    if (!strstr(word, VF_VAR_FILES) || strstr(word, "$("))
         return false;
 
     if (!conversion->files_word)
@@ -111,8 +109,8 @@ static void copy_character(Conversion *conversion, char quote)
     char first = *conversion->at;
     bool is_special = quote != '\'' && (first == '\\' || first == '$');
 
-    if (is_special && placeholder_at(conversion->at + 1)) {
-        /* It must not act on the parameter that takes the placeholder's place. */
+    if (is_special && variable_at(conversion->at + 1)) {
+        /* It must not act on the parameter that takes the variable's place. */
         if (quote || first == '$')
             g_string_append_printf(conversion->script, "\\%c", first);
         conversion->at++;
@@ -136,7 +134,7 @@ static void convert_quoted(Conversion *conversion)
             copy_byte(conversion);
             copy_byte(conversion);
             convert_code(conversion, ')');
-        } else if (!convert_placeholder(conversion, quote)) {
+        } else if (!convert_variable(conversion, quote)) {
             copy_character(conversion, quote);
         }
     }
@@ -158,7 +156,7 @@ static void convert_code(Conversion *conversion, char end)
             continue;
         if (next == '\'' || next == '"')
             convert_quoted(conversion);
-        else if (!convert_placeholder(conversion, '\0'))
+        else if (!convert_variable(conversion, '\0'))
             copy_character(conversion, '\0');
     }
     copy_byte(conversion);
@@ -184,12 +182,12 @@ char *vf_shell_command(const char *script)
         .at = script,
         .script = converted,
         .arguments = arguments,
-        .has_files = strstr(script, FILES) != NULL,
+        .has_files = strstr(script, VF_VAR_FILES) != NULL,
     };
     convert_code(&conversion, '\0');
 
     g_autofree char *files_word = conversion.files_word;
-    if (conversion.has_two_files_words || strstr(converted->str, FILES))
+    if (conversion.has_two_files_words || strstr(converted->str, VF_VAR_FILES))
         return NULL;
     if (conversion.has_files && arguments->len)
         prepend_variables(&conversion);

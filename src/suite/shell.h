@@ -1,9 +1,12 @@
 /* Commands that are written for a shell. */
 #pragma once
 
-#include "verdictfs/base.h"
+#include "verdictfs/suite.h"
 
-/* A command that has `sh` run the script. What a placeholder stands for reaches the shell as an
+/* The name of the command's template variable that stands at the start of the text, or NULL. */
+const char *vf_command_variable_at(const char *text);
+
+/* A command that has `sh` run the script. The value of a template variable reaches the shell as an
  * argument, never as code. NULL if the script has {files} in two different words, as a shell has
  * only one list of arguments. */
 char *vf_shell_command(const char *script);

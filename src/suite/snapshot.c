@@ -6,40 +6,49 @@
 
 #define JSON ".json"
 #define NOTES ".notes.json"
-#define FIXTURE "{fixture}"
-#define VARIANT "{variant}"
 
-/* The pattern with a place for the variant, if there is one. */
-static GString *full_pattern(const VfSideConfig *side, bool has_variant)
+/* The side's pattern. For a fixture with a variant, it holds {variant} even if the user's doesn't.
+ */
+static char *full_pattern(const VfSideConfig *side, bool has_variant)
 {
-    GString *pattern = g_string_new(side->snapshot);
-    if (has_variant && !strstr(pattern->str, VARIANT))
-        g_string_replace(pattern, FIXTURE, FIXTURE "." VARIANT, 1);
-    return pattern;
+    if (!has_variant || strstr(side->snapshot, VF_VAR_VARIANT))
+        return g_strdup(side->snapshot);
+
+    const VfTemplateVariable variables[] = {
+        {.name = VF_VAR_FIXTURE, .value = VF_VAR_FIXTURE "." VF_VAR_VARIANT},
+        {0},
+    };
+    return vf_template_expand(side->snapshot, variables);
 }
 
-/* The path before {fixture}, and the path after it. */
-static GStrv pattern_of(const VfSideConfig *side, const char *variant)
+/* Two strings: the part of a snapshot's path before {fixture}, and the part after it. */
+static GStrv split_pattern(const VfSideConfig *side, const char *variant)
 {
-    g_autoptr(GString) pattern = full_pattern(side, variant != NULL);
-    g_string_replace(pattern, VARIANT, variant ? variant : "", 0);
+    const VfTemplateVariable variables[] = {
+        {.name = VF_VAR_VARIANT, .value = variant ? variant : ""},
+        {0},
+    };
+    g_autofree char *pattern = full_pattern(side, variant != NULL);
+    g_autofree char *expanded = vf_template_expand(pattern, variables);
 
-    /* Without a variant, a folder of that name leaves a slash too many. */
-    g_string_replace(pattern, "//", "/", 0);
-    if (*pattern->str == '/')
-        g_string_erase(pattern, 0, 1);
-    return g_strsplit(pattern->str, FIXTURE, 2);
+    /* Without a variant, a folder named {variant} leaves a slash too many. */
+    g_autoptr(GString) path = g_string_new(expanded);
+    g_string_replace(path, "//", "/", 0);
+    if (*path->str == '/')
+        g_string_erase(path, 0, 1);
+
+    return g_strsplit(path->str, VF_VAR_FIXTURE, 2);
 }
 
 char *vf_snapshot_path(const VfSideConfig *side, const char *fixture, const char *variant)
 {
-    g_auto(GStrv) pattern = pattern_of(side, variant);
+    g_auto(GStrv) pattern = split_pattern(side, variant);
     return g_strjoinv(fixture, pattern);
 }
 
 char *vf_snapshot_ending(const VfSideConfig *side, const char *variant)
 {
-    g_auto(GStrv) pattern = pattern_of(side, variant);
+    g_auto(GStrv) pattern = split_pattern(side, variant);
     return g_strdup(pattern[1]);
 }
 
@@ -90,7 +99,7 @@ static bool has_variant(const VfConfig *config, const char *variant)
 static void add_owner(GPtrArray *owners, const VfConfig *config, const VfSideConfig *side,
                       const char *path, const char *variant)
 {
-    g_auto(GStrv) pattern = pattern_of(side, variant);
+    g_auto(GStrv) pattern = split_pattern(side, variant);
     size_t before = strlen(pattern[0]), around = before + strlen(pattern[1]);
     if (strlen(path) <= around || !g_str_has_prefix(path, pattern[0]) ||
         !g_str_has_suffix(path, pattern[1]))
@@ -109,11 +118,16 @@ static void add_owner(GPtrArray *owners, const VfConfig *config, const VfSideCon
  * distance from one end of the path, so only the name's length is open. */
 static GPtrArray *possible_variants(const VfSideConfig *side, const char *path)
 {
-    g_autoptr(GString) pattern = full_pattern(side, true);
-    const char *first = strstr(pattern->str, VARIANT);
-    bool is_before_fixture = first < strstr(pattern->str, FIXTURE);
-    size_t margin = is_before_fixture ? (size_t)(first - pattern->str)
-                                      : strlen(g_strrstr(first, VARIANT) + strlen(VARIANT));
+    g_autofree char *pattern = full_pattern(side, true);
+    const char *first = strstr(pattern, VF_VAR_VARIANT);
+    bool is_before_fixture = first < strstr(pattern, VF_VAR_FIXTURE);
+
+    /* The length of the fixed text between that {variant} and the nearer end. */
+    size_t margin;
+    if (is_before_fixture)
+        margin = first - pattern;
+    else
+        margin = strlen(g_strrstr(first, VF_VAR_VARIANT) + strlen(VF_VAR_VARIANT));
 
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     size_t total = strlen(path);

@@ -7,134 +7,220 @@ enum {
     MAX_TABLE_SIZE = 16 << 20
 };
 
-static const char *const KEYS[] = {"extensions", "check", "env",    "require",
-                                   "rename",     "noise", "broken", NULL};
-
-static Language *find(const VfList *table, const char *name)
-{
-    for (guint i = 0; i < table->len; i++) {
-        Language *language = table->at[i];
-        if (strcmp(language->name, name) == 0)
-            return language;
-    }
-    return NULL;
-}
-
-static const char **split(VfArena *arena, const char *value, GError **error)
+/* Splits a value as a shell would. The list ends with NULL. */
+static const char **split_words(VfArena *arena, const char *value, GError **error)
 {
     int count = 0;
     g_auto(GStrv) words = NULL;
     if (*value && !g_shell_parse_argv(value, &count, &words, error))
         return NULL;
+
     const char **list = VF_NEW_ARRAY(arena, const char *, count + 1);
     for (int i = 0; i < count; i++)
         list[i] = vf_arena_strdup(arena, words[i]);
     return list;
 }
 
-static bool set_extensions(VfArena *arena, Language *language, const char *value, GError **error)
+static bool read_extensions(VfArena *arena, const char *value, void *field, GError **error)
 {
-    language->extensions = split(arena, value, error);
-    for (const char **word = language->extensions; word && *word; word++) {
-        *word += **word == '.';
-        if (!**word || strchr(*word, '/'))
-            return vf_fail(error, "'%s' is no extension", *word);
-    }
-    return language->extensions;
-}
-
-static bool set_env(VfArena *arena, Language *language, const char *value, GError **error)
-{
-    language->env = split(arena, value, error);
-    for (const char **word = language->env; word && *word; word++)
-        if (**word == '=' || !strchr(*word, '='))
-            return vf_fail(error, "'%s' is not NAME=VALUE", *word);
-    return language->env;
-}
-
-static bool add_check(VfArena *arena, Language *language, const char *value, GError **error)
-{
-    const char **words = split(arena, value, error);
+    const char **words = split_words(arena, value, error);
     if (!words)
         return false;
-    vf_list_push(arena, &language->checks, words);
-    for (; *words; words++)
-        if (strstr(*words, "{file}"))
+
+    for (guint i = 0; words[i]; i++) {
+        if (*words[i] == '.')
+            words[i]++;
+        if (!*words[i] || strchr(words[i], '/'))
+            return vf_fail(error, "'%s' is no extension", words[i]);
+    }
+
+    const char ***extensions = field;
+    *extensions = words;
+    return true;
+}
+
+static bool read_env(VfArena *arena, const char *value, void *field, GError **error)
+{
+    const char **words = split_words(arena, value, error);
+    if (!words)
+        return false;
+
+    for (guint i = 0; words[i]; i++)
+        if (*words[i] == '=' || !strchr(words[i], '='))
+            return vf_fail(error, "'%s' is not NAME=VALUE", words[i]);
+
+    const char ***env = field;
+    *env = words;
+    return true;
+}
+
+static bool read_check(VfArena *arena, const char *value, void *field, GError **error)
+{
+    const char **words = split_words(arena, value, error);
+    if (!words)
+        return false;
+
+    VfList *checks = field;
+    vf_list_push(arena, checks, words);
+
+    for (guint i = 0; words[i]; i++)
+        if (strstr(words[i], "{file}"))
             return true;
     return vf_fail(error, "the command has no {file}, so it would check nothing");
 }
 
-static bool set_pattern(VfArena *arena, const char **pattern, const char *value, GError **error)
+static bool read_pattern(VfArena *arena, const char *value, void *field, GError **error)
 {
     g_autoptr(GRegex) regex = g_regex_new(value, G_REGEX_RAW, 0, error);
+    if (!regex)
+        return false;
+
+    const char **pattern = field;
     *pattern = *value ? vf_arena_strdup(arena, value) : NULL;
-    return regex;
+    return true;
 }
 
-static bool is_check(const char *key)
+typedef struct {
+    const char *name;
+    bool (*read)(VfArena *arena, const char *value, void *field, GError **error);
+    size_t offset; /* of its field in Language */
+} Key;
+
+static const Key KEYS[] = {
+    {.name = "extensions", .read = read_extensions, .offset = offsetof(Language, extensions)},
+    {.name = "check", .read = read_check, .offset = offsetof(Language, checks)},
+    {.name = "env", .read = read_env, .offset = offsetof(Language, env)},
+    {.name = "require", .read = read_pattern, .offset = offsetof(Language, require)},
+    {.name = "rename", .read = read_pattern, .offset = offsetof(Language, rename)},
+    {.name = "noise", .read = read_pattern, .offset = offsetof(Language, noise)},
+    {.name = "broken", .read = read_pattern, .offset = offsetof(Language, broken)},
+};
+
+static bool set_key(VfArena *arena, Language *language, const VfIniLine *pair, GError **error)
 {
-    return strcmp(key, "check") == 0 || g_str_has_prefix(key, "check.");
+    /* "check.2" and the like are further checks. */
+    const char *name = g_str_has_prefix(pair->name, "check.") ? "check" : pair->name;
+
+    const char *known[G_N_ELEMENTS(KEYS) + 1] = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(KEYS); i++) {
+        if (g_str_equal(KEYS[i].name, name))
+            return KEYS[i].read(arena, pair->value, (char *)language + KEYS[i].offset, error);
+        known[i] = KEYS[i].name;
+    }
+    return vf_fail(error, "unknown key; did you mean '%s'?", vf_text_nearest(name, known));
 }
 
-static bool set_key(VfArena *arena, Language *language, const char *key, const char *value,
-                    GError **error)
+/* All that one file says about a language, which may be under several headers. */
+typedef struct {
+    const VfIniLine *header; /* the first */
+    VfList pairs;            /* VfIniLine, one for each key */
+} Section;
+
+static Section *find_or_add_section(VfArena *arena, VfList *sections, const VfIniLine *header)
 {
-    if (is_check(key))
-        return add_check(arena, language, value, error);
-    if (strcmp(key, "extensions") == 0)
-        return set_extensions(arena, language, value, error);
-    if (strcmp(key, "env") == 0)
-        return set_env(arena, language, value, error);
-    const char **pattern = strcmp(key, "require") == 0  ? &language->require
-                           : strcmp(key, "rename") == 0 ? &language->rename
-                           : strcmp(key, "noise") == 0  ? &language->noise
-                           : strcmp(key, "broken") == 0 ? &language->broken
-                                                        : NULL;
-    return pattern ? set_pattern(arena, pattern, value, error)
-                   : vf_fail(error, "unknown key; did you mean '%s'?", vf_text_nearest(key, KEYS));
+    for (guint i = 0; i < sections->len; i++) {
+        Section *section = sections->at[i];
+        if (g_str_equal(section->header->name, header->name))
+            return section;
+    }
+
+    Section *section = VF_NEW(arena, Section);
+    section->header = header;
+    vf_list_push(arena, sections, section);
+    return section;
 }
 
-static bool read_section(VfArena *arena, Language *language, GKeyFile *file, GError **error)
+/* A repeated key keeps its position and takes the later value. */
+static void add_pair(VfArena *arena, Section *section, VfIniLine *pair)
 {
-    VfList inherited = language->checks;
+    for (guint i = 0; i < section->pairs.len; i++) {
+        const VfIniLine *earlier = section->pairs.at[i];
+        if (g_str_equal(earlier->name, pair->name)) {
+            section->pairs.at[i] = pair;
+            return;
+        }
+    }
+    vf_list_push(arena, &section->pairs, pair);
+}
+
+static bool collect_sections(VfArena *arena, const char *text, VfList *sections, GError **error)
+{
+    VfList lines = vf_ini_parse(arena, text, VF_INI_KEY_FILE);
+    Section *section = NULL;
+    for (guint i = 0; i < lines.len; i++) {
+        VfIniLine *line = lines.at[i];
+        if (line->kind == VF_INI_HEADER)
+            section = find_or_add_section(arena, sections, line);
+        else if (line->kind != VF_INI_PAIR)
+            return vf_fail(error, "line %d: '%s' is neither '[language]' nor 'key = value'",
+                           line->number, line->text);
+        else if (!section)
+            return vf_fail(error, "line %d: expected '[language]' before this line", line->number);
+        else
+            add_pair(arena, section, line);
+    }
+    return true;
+}
+
+static Language *find_language(const VfList *table, const char *name)
+{
+    for (guint i = 0; i < table->len; i++) {
+        Language *language = table->at[i];
+        if (g_str_equal(language->name, name))
+            return language;
+    }
+    return NULL;
+}
+
+static Language *find_or_add_language(VfArena *arena, VfList *table, const char *name)
+{
+    Language *language = find_language(table, name);
+    if (language)
+        return language;
+
+    language = VF_NEW(arena, Language);
+    language->name = name;
+    vf_list_push(arena, table, language);
+    return language;
+}
+
+static bool apply_section(VfArena *arena, VfList *table, const Section *section, GError **error)
+{
+    const VfIniLine *header = section->header;
+    Language *language = find_or_add_language(arena, table, header->name);
+
+    /* A section that sets one check replaces them all. */
+    VfList inherited_checks = language->checks;
     language->checks = (VfList){0};
-    g_auto(GStrv) keys = g_key_file_get_keys(file, language->name, NULL, NULL);
-    for (char **key = keys; *key; key++) {
-        g_autofree char *value = g_key_file_get_value(file, language->name, *key, NULL);
-        if (!set_key(arena, language, *key, g_strstrip(value), error)) {
-            g_prefix_error(error, "%s: ", *key);
+    for (guint i = 0; i < section->pairs.len; i++) {
+        const VfIniLine *pair = section->pairs.at[i];
+        if (!set_key(arena, language, pair, error)) {
+            g_prefix_error(error, "line %d: [%s] %s: ", pair->number, header->name, pair->name);
             return false;
         }
     }
-    if (!language->checks.len)
-        language->checks = inherited;
-    if (!language->extensions || !*language->extensions)
-        return vf_fail(error, "needs the key 'extensions'");
-    return language->checks.len || vf_fail(error, "needs the key 'check'");
+    if (language->checks.len == 0)
+        language->checks = inherited_checks;
+
+    if (!language->extensions || !language->extensions[0])
+        return vf_fail(error, "line %d: [%s] needs the key 'extensions'", header->number,
+                       header->name);
+    if (language->checks.len == 0)
+        return vf_fail(error, "line %d: [%s] needs the key 'check'", header->number, header->name);
+    return true;
 }
 
 bool languages_parse(VfArena *arena, VfList *table, const char *origin, const char *text,
                      GError **error)
 {
-    g_autoptr(GKeyFile) file = g_key_file_new();
-    if (!g_key_file_load_from_data(file, text, strlen(text), G_KEY_FILE_KEEP_TRANSLATIONS, error)) {
+    VfList sections = {0};
+    bool is_valid = collect_sections(arena, text, &sections, error);
+    for (guint i = 0; is_valid && i < sections.len; i++)
+        is_valid = apply_section(arena, table, sections.at[i], error);
+
+    if (!is_valid)
         g_prefix_error(error, "%s: ", origin);
-        return false;
-    }
-    g_auto(GStrv) names = g_key_file_get_groups(file, NULL);
-    for (char **name = names; *name; name++) {
-        Language *language = find(table, *name);
-        if (!language) {
-            language = VF_NEW(arena, Language);
-            language->name = vf_arena_strdup(arena, *name);
-            vf_list_push(arena, table, language);
-        }
-        if (!read_section(arena, language, file, error)) {
-            g_prefix_error(error, "%s: [%s] ", origin, *name);
-            return false;
-        }
-    }
-    return true;
+    return is_valid;
 }
 
 bool languages_load(VfArena *arena, VfList *table, const char *path, GError **error)
@@ -142,6 +228,7 @@ bool languages_load(VfArena *arena, VfList *table, const char *path, GError **er
     g_autoptr(GString) text = vf_read_file(path, MAX_TABLE_SIZE, error);
     if (!text)
         return false;
+
     vf_text_clean(text);
     if (!g_utf8_validate_len(text->str, text->len, NULL))
         return vf_fail(error, "%s: is not UTF-8 text", path);
@@ -150,9 +237,10 @@ bool languages_load(VfArena *arena, VfList *table, const char *path, GError **er
 
 const Language *language_named(const VfList *table, const char *name, GError **error)
 {
-    const Language *language = find(table, name);
+    const Language *language = find_language(table, name);
     if (language)
         return language;
+
     g_autofree const char **names = g_new0(const char *, table->len + 1);
     for (guint i = 0; i < table->len; i++)
         names[i] = ((const Language *)table->at[i])->name;
@@ -164,12 +252,15 @@ const Language *language_named(const VfList *table, const char *name, GError **e
 const Language *language_of_file(const VfList *table, const char *path, GError **error)
 {
     const char *dot = strrchr(path, '.');
-    /* Backwards, so that a user's language can take an extension over. */
-    for (guint i = table->len; dot && i-- > 0;) {
-        const Language *language = table->at[i];
-        if (g_strv_contains(language->extensions, dot + 1))
-            return language;
+    if (dot) {
+        /* Backwards, so that a user's language can take an extension over. */
+        for (guint i = table->len; i > 0; i--) {
+            const Language *language = table->at[i - 1];
+            if (g_strv_contains(language->extensions, dot + 1))
+                return language;
+        }
     }
+
     vf_fail(error, "%s: no language has this extension; name one with --language", path);
     return NULL;
 }

@@ -44,27 +44,15 @@ char *tool_names(const Language *language)
     return g_string_free(names, FALSE);
 }
 
-/* In one pass, so that braces in a path stay as they are. */
 static char *expand(const Bench *bench, const char *word)
 {
-    const char *const values[][2] = {{"{file}", bench->file},
-                                     {"{work}", bench->work},
-                                     {"{tmp}", bench->tmp},
-                                     {"{memo}", bench->memo},
-                                     {"{folder}", bench->folder}};
-    g_autoptr(GString) out = g_string_new(NULL);
-    while (*word) {
-        size_t i = 0;
-        while (i < G_N_ELEMENTS(values) && !g_str_has_prefix(word, values[i][0]))
-            i++;
-        if (i == G_N_ELEMENTS(values)) {
-            g_string_append_c(out, *word++);
-        } else {
-            g_string_append(out, values[i][1]);
-            word += strlen(values[i][0]);
-        }
-    }
-    return vf_arena_strdup(bench->arena, out->str);
+    const VfTemplateVariable variables[] = {
+        {.name = "{file}", .value = bench->file},     {.name = "{work}", .value = bench->work},
+        {.name = "{tmp}", .value = bench->tmp},       {.name = "{memo}", .value = bench->memo},
+        {.name = "{folder}", .value = bench->folder}, {0},
+    };
+    g_autofree char *expanded = vf_template_expand(word, variables);
+    return vf_arena_strdup(bench->arena, expanded);
 }
 
 static char **environment(const Bench *bench)
