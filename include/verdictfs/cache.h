@@ -6,16 +6,20 @@
 
 #define VF_DEFAULT_CACHE_LIMIT ((gint64)2 << 30)
 
-/* What the index says of a result, which is enough for a status. */
+/* What the index says of a result. It is enough for a status, with no record loaded. */
 typedef struct {
-    VfHash key, text;
-    VfHash project_inputs, system_inputs; /* the vf_inputs_id of each */
+    VfHash key;
+    VfHash text;                          /* the hash of the result's text */
+    VfHash project_inputs, system_inputs; /* the vf_inputs_id of each list */
     VfOutcome outcome;
     bool partial, observed, fixture_unread, failed_silently;
     double min_seconds; /* its run took at least so long */
 } VfEntry;
 
 VfEntry vf_entry_of(VfHash key, const VfResult *result);
+
+/* Tells results apart: it covers the key, the text and the observed inputs. */
+VfHash vf_entry_id(const VfEntry *entry);
 
 typedef struct VfCache VfCache;
 
@@ -48,16 +52,35 @@ void vf_cache_put_result(VfCache *cache, const VfEntry *entry, const VfResult *r
 GString *vf_cache_get_blob(VfCache *cache, VfHash key);
 void vf_cache_put_blob(VfCache *cache, VfHash key, const GString *blob);
 
-/* A fact is a small value, of which the latest counts. One whose value is a result's key marks that
- * result as in use. Times are in microseconds since 1970; recalling an unknown fact gives 0. */
-gint64 vf_cache_recall(VfCache *cache, VfHash key, VfHash *value);
-gint64 vf_cache_remember(VfCache *cache, VfHash key, VfHash value);
+/* Facts are small values, of which the latest counts. A getter returns false for an unknown one. */
+
+/* The state of a large file, by its stamp. */
+bool vf_cache_get_file_state(VfCache *cache, VfHash stamp, VfHash *state);
+void vf_cache_put_file_state(VfCache *cache, VfHash stamp, VfHash state);
+
+/* The key of the result that one side of one fixture used last. A trim spares such results. */
+bool vf_cache_get_last_key(VfCache *cache, VfHash side_id, VfHash *key);
+void vf_cache_put_last_key(VfCache *cache, VfHash side_id, VfHash key);
+
+/* Whether the text with this hash holds a pattern. */
+bool vf_cache_get_text_match(VfCache *cache, VfHash text, const char *pattern, bool *matches);
+void vf_cache_put_text_match(VfCache *cache, VfHash text, const char *pattern, bool matches);
+
+/* A pack is only ever added to. So a key's results are discarded by giving the key a salt: a random
+ * value that the caller mixes into it from then on. */
+bool vf_cache_get_salt(VfCache *cache, VfHash key, VfHash *salt);
+void vf_cache_renew_salt(VfCache *cache, VfHash key);
+
+/* Since when a mounted file has had these contents, in microseconds since 1970. New contents get
+ * the time of now, and always a later one than the contents before. */
+gint64 vf_cache_mtime_of(VfCache *cache, VfHash file_id, VfHash contents);
 
 /* False while another process is computing this key. */
 bool vf_cache_claim(VfCache *cache, VfHash key);
 void vf_cache_release(VfCache *cache, VfHash key);
 
-void vf_cache_count(VfCache *cache, bool hit);
+void vf_cache_count_hit(VfCache *cache);
+void vf_cache_count_miss(VfCache *cache);
 
 typedef struct {
     gint64 bytes, results, hits, misses;

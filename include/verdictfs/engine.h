@@ -8,8 +8,8 @@ typedef struct {
     const char *corpus;
     const char *cache;              /* NULL: the config's, or the user's */
     const char *const *read_caches; /* may be NULL */
-    int jobs;                       /* 0: one for each core */
-    bool live;                      /* for a process that outlives edits */
+    int jobs;  /* a hard limit; 0: one for each core, and up to twice that on a mount */
+    bool live; /* for a process that outlives edits */
 } VfEngineOptions;
 
 typedef struct VfEngine VfEngine;
@@ -36,30 +36,34 @@ void vf_engine_cancel(VfEngine *engine);
 typedef enum {
     VF_CACHED_ONLY, /* run nothing, and wait for nothing */
     VF_READAHEAD,   /* nobody has asked yet */
-    VF_BATCH,
-    VF_URGENT, /* someone waits for just this */
+    VF_BATCH,       /* one of many that someone waits for */
+    VF_URGENT,      /* someone waits for just this */
     VF_PRIORITY_COUNT,
 } VfPriority;
 
+/* How a caller waits for runs. */
 typedef struct {
     VfPriority priority;
     bool (*gave_up)(void *data); /* may be NULL; asked now and then, from any thread */
     void *data;
 } VfWait;
 
+/* How much of a result is loaded. */
 typedef enum {
-    VF_STATUS_ONLY,
+    VF_STATUS_ONLY, /* nothing but its entry */
     VF_WITH_TEXT,
-    VF_WITH_INPUTS
+    VF_WITH_INPUTS, /* and its text */
 } VfDetail;
 
+/* Which sides are asked for: a bit for each. */
 enum {
     VF_ONLY_ORACLE = 1 << VF_ORACLE,
     VF_ONLY_SUBJECT = 1 << VF_SUBJECT,
-    VF_BOTH_SIDES = 3,
-    VF_IGNORE_SNAPSHOTS = 4, /* with those: run a side's command, though it has a snapshot */
+    VF_BOTH_SIDES = VF_ONLY_ORACLE | VF_ONLY_SUBJECT,
+    VF_IGNORE_SNAPSHOTS = 1 << VF_SIDE_COUNT, /* run a side's command though it has a snapshot */
 };
 
+/* One side's part of a verdict. */
 typedef struct {
     VfEntry entry;
     VfResult *result; /* may be NULL for VF_STATUS_ONLY */
@@ -81,8 +85,8 @@ typedef struct {
 bool vf_engine_evaluate(VfEngine *engine, const VfFixture *fixture, unsigned sides,
                         const VfWait *wait, VfVerdict *verdict);
 
-/* Loads more detail. If a record turns out to be damaged, judges again, and the verdict may change.
- * So it does, to an error, if VF_WITH_TEXT loads texts that there is no room to compare. */
+/* Loads more detail. If a record turns out to be damaged, evaluates again, and the verdict may
+ * change. So it does, to an error, if VF_WITH_TEXT loads texts that there is no room to compare. */
 bool vf_engine_load(VfEngine *engine, VfVerdict *verdict, VfDetail detail, const VfWait *wait);
 
 /* Makes both sides of the fixture run again when next asked for, here and in any other process. */
@@ -107,14 +111,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VfVerdict, vf_verdict_clear)
 /* Within one process, verdicts with the same version read the same. */
 VfHash vf_verdict_version(const VfVerdict *verdict);
 
-/* Judges the fixtures on all cores, and visits each, from any thread and in any order. Stops, and
- * returns false, when the wait is given up or a visit returns false. */
+/* Evaluates the fixtures on all cores, and visits each, from any thread and in any order. Stops,
+ * and returns false, when the wait is given up or a visit returns false. */
 typedef bool VfVisit(guint index, VfVerdict *verdict, void *data);
 bool vf_engine_for_each_verdict(VfEngine *engine, const GPtrArray *fixtures, const VfWait *wait,
                                 VfVisit *visit, void *data);
 
-/* A reader has listed a folder, or must wait for a fixture. One that walks the tree gets
- * read-ahead. */
+/* Tell read-ahead that a reader of the mount has listed a folder, or must wait for a fixture. */
 void vf_engine_note_listing(VfEngine *engine, const VfCorpusNode *folder);
 void vf_engine_note_miss(VfEngine *engine, const VfFixture *fixture, unsigned sides);
 

@@ -8,199 +8,200 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static guint32 checksum(const void *bytes, size_t length)
+static guint32 checksum_of(const void *bytes, size_t length)
 {
-    guint32 check;
+    guint32 checksum;
     VfHash hash = vf_hash(bytes, length);
-    memcpy(&check, &hash, sizeof check);
-    return check;
+    memcpy(&checksum, &hash, sizeof checksum);
+    return checksum;
 }
 
-size_t vf_line_size(const Line *line)
+size_t vf_index_entry_size(const IndexEntry *entry)
 {
-    return line->kind == LINE_FACT ? SHORT_LINE : sizeof *line;
+    return entry->kind == ENTRY_FACT ? FACT_ENTRY_SIZE : sizeof *entry;
 }
 
-static guint32 line_checksum(const Line *line)
+static guint32 checksum_of_entry(const IndexEntry *entry)
 {
-    return checksum((const char *)line + sizeof line->check,
-                    vf_line_size(line) - sizeof line->check);
+    const char *after_checksum = (const char *)entry + sizeof entry->checksum;
+    return checksum_of(after_checksum, vf_index_entry_size(entry) - sizeof entry->checksum);
 }
 
-int vf_index_read(const char *path, gint64 *offset, VfArena *arena, GPtrArray *lines)
+static bool is_whole_entry(const IndexEntry *entry, size_t bytes_left)
 {
-    struct stat info;
-    if (stat(path, &info) != 0 || !S_ISREG(info.st_mode) || info.st_size <= *offset)
+    return vf_index_entry_size(entry) <= bytes_left && entry->checksum == checksum_of_entry(entry);
+}
+
+int vf_pack_read_index(const char *index_path, gint64 *offset, VfArena *arena, GPtrArray *entries)
+{
+    struct stat status;
+    if (stat(index_path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size <= *offset)
         return 0;
-    VF_AUTO_FD int fd = open(path, O_RDONLY | O_CLOEXEC);
-    char *start = vf_arena_alloc(arena, info.st_size - *offset + sizeof(Line));
-    ssize_t got = pread(fd, start, info.st_size - *offset, *offset), sound = 0;
-    int damaged = 0;
-    for (ssize_t at = 0; at + SHORT_LINE <= got;) {
-        const Line *line = (const Line *)(start + at);
-        if (at + (ssize_t)vf_line_size(line) > got || line->check != line_checksum(line)) {
-            at += SHORT_LINE;
+
+    /* With room after a last, short entry, so that every pointer is to a whole struct. */
+    size_t wanted = status.st_size - *offset;
+    char *bytes = vf_arena_alloc(arena, wanted + sizeof(IndexEntry));
+    VF_AUTO_FD int fd = open(index_path, O_RDONLY | O_CLOEXEC);
+    ssize_t got = pread(fd, bytes, wanted, *offset);
+    size_t size = MAX(got, 0);
+
+    int damaged_stretches = 0;
+    size_t position = 0;
+    size_t end_of_last_entry = 0;
+    while (position + FACT_ENTRY_SIZE <= size) {
+        const IndexEntry *entry = (const IndexEntry *)(bytes + position);
+        if (!is_whole_entry(entry, size - position)) {
+            position += FACT_ENTRY_SIZE;
             continue;
         }
-        damaged += at > sound;
-        g_ptr_array_add(lines, (void *)line);
-        sound = at += (ssize_t)vf_line_size(line);
+
+        if (position > end_of_last_entry)
+            damaged_stretches++;
+        g_ptr_array_add(entries, (void *)entry);
+        position += vf_index_entry_size(entry);
+        end_of_last_entry = position;
     }
-    /* The end may be a line that is still being written, so it is read again next time. */
-    *offset += sound;
-    return damaged + (got > sound);
+
+    /* What follows may be an entry that is still being written, so it is read again next time. */
+    *offset += (gint64)end_of_last_entry;
+    if (size > end_of_last_entry)
+        damaged_stretches++;
+    return damaged_stretches;
 }
 
-GString *vf_pack_read(const char *pack_path, const Line *line)
+GString *vf_pack_read_record(const char *pack_path, const IndexEntry *entry)
 {
     VF_AUTO_FD int fd = open(pack_path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         return NULL;
-    g_autoptr(GString) record = g_string_set_size(g_string_sized_new(line->length), line->length);
-    if (pread(fd, record->str, record->len, (off_t)line->offset) != (ssize_t)record->len ||
-        checksum(record->str, record->len) != line->record_check)
+
+    g_autoptr(GString) record = g_string_sized_new(entry->record_length);
+    g_string_set_size(record, entry->record_length);
+    ssize_t got = pread(fd, record->str, record->len, (off_t)entry->record_offset);
+    if (got != (ssize_t)record->len)
+        return NULL;
+    if (checksum_of(record->str, record->len) != entry->record_checksum)
         return NULL;
     return g_steal_pointer(&record);
 }
 
-char *vf_store_of(const char *folder)
+/* Returns the descriptor, and sets `path` to a name by which the file can be opened again. */
+static int create_file(const char *store, const char *stem, const char *suffix, char **path)
 {
-    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
-    return vf_path_join(absolute, "v1");
-}
+    g_autofree char *name = g_strconcat(stem, suffix, NULL);
+    if (store) {
+        *path = vf_path_join(store, name);
+        return vf_store_open(store, name, O_RDWR | O_EXCL);
+    }
 
-bool vf_store_make(const char *store)
-{
-    static const char TAG[] =
-        "Signature: 8a477f597d28d172789f06886806bc55\n"
-        "# This folder is a cache of verdictfs. See https://bford.info/cachedir/\n";
-    /* Backups pass over a tagged folder, so we tag only one that we made. */
-    g_autofree char *folder = g_path_get_dirname(store);
-    const char *ours = access(folder, F_OK) == 0 ? store : folder;
-    if (access(store, F_OK) == 0)
-        return true;
-    if (g_mkdir_with_parents(store, 0700) != 0)
-        return false;
-    VF_AUTO_FD int fd = vf_store_open(ours, "CACHEDIR.TAG", O_WRONLY | O_EXCL);
-    if (fd >= 0)
-        vf_write_all(fd, TAG, strlen(TAG));
-    return true;
-}
-
-int vf_store_open(const char *store, const char *name, int flags)
-{
-    g_autofree char *path = vf_path_join(store, name);
-    int fd = open(path, flags | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    struct stat info;
-    if (fd >= 0 && stat(store, &info) == 0)
-        fchmod(fd, info.st_mode & 0666);
-    if (fd < 0 && errno == EEXIST && !(flags & O_EXCL))
-        fd = open(path, flags | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0600);
+    int fd = memfd_create(name, MFD_CLOEXEC);
+    *path = g_strdup_printf("/proc/self/fd/%d", fd);
     return fd;
 }
 
-GPtrArray *vf_store_indexes(const char *store)
-{
-    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GDir) stream = g_dir_open(store, 0, NULL);
-    for (const char *name; stream && (name = g_dir_read_name(stream));)
-        if (g_str_has_suffix(name, ".idx"))
-            g_ptr_array_add(paths, vf_path_join(store, name));
-    /* Names start with the time, so this is oldest first. */
-    g_ptr_array_sort(paths, vf_text_compare);
-    return paths;
-}
-
-char *vf_pack_of(const char *index_path)
-{
-    return g_strdup_printf("%.*s.pack", (int)(strlen(index_path) - strlen(".idx")), index_path);
-}
-
-static int create(const char *store, const char *stem, const char *ending, char **path)
-{
-    g_autofree char *name = g_strconcat(stem, ending, NULL);
-    int fd = store ? vf_store_open(store, name, O_RDWR | O_EXCL) : memfd_create(name, MFD_CLOEXEC);
-    *path = store ? vf_path_join(store, name) : g_strdup_printf("/proc/self/fd/%d", fd);
-    return fd;
-}
-
-Writer *vf_writer_new(const char *store)
+PackWriter *vf_pack_writer_new(const char *store)
 {
     if (store && !vf_store_make(store))
         return NULL;
+
+    PackWriter *writer = g_new0(PackWriter, 1);
+    writer->blob_keys = g_hash_table_new_full(vf_hash_key, vf_hash_key_equal, g_free, NULL);
+    writer->pack_fd = -1;
+
     g_autofree char *stem = g_strdup_printf("%014" G_GINT64_MODIFIER "x-%08x%08x",
                                             g_get_real_time(), g_random_int(), g_random_int());
-    Writer *writer = g_new0(Writer, 1);
-    writer->blobs = g_hash_table_new_full(vf_hash_key, vf_hash_key_equal, g_free, NULL);
-    writer->index = create(store, stem, ".idx", &writer->index_path);
-    writer->pack = writer->index < 0 ? -1 : create(store, stem, ".pack", &writer->pack_path);
-    if (writer->pack >= 0)
+    writer->index_fd = create_file(store, stem, ".idx", &writer->index_path);
+    if (writer->index_fd >= 0)
+        writer->pack_fd = create_file(store, stem, ".pack", &writer->pack_path);
+    if (writer->pack_fd >= 0)
         return writer;
+
     int failure = errno;
-    vf_writer_free(writer);
+    vf_pack_writer_free(writer);
     errno = failure;
     return NULL;
 }
 
-void vf_writer_free(Writer *writer)
+void vf_pack_writer_free(PackWriter *writer)
 {
     if (!writer)
         return;
-    if (!writer->index_size && writer->pack >= 0)
+
+    bool is_empty = writer->index_size == 0;
+    if (is_empty && writer->pack_fd >= 0)
         unlink(writer->pack_path);
-    if (!writer->index_size && writer->index >= 0)
+    if (is_empty && writer->index_fd >= 0)
         unlink(writer->index_path);
-    vf_close_fd(&writer->index);
-    vf_close_fd(&writer->pack);
-    g_hash_table_unref(writer->blobs);
+
+    vf_close_fd(&writer->index_fd);
+    vf_close_fd(&writer->pack_fd);
+    g_hash_table_unref(writer->blob_keys);
     g_free(writer->index_path);
     g_free(writer->pack_path);
     g_free(writer);
 }
 
-bool vf_writer_lock(const Writer *writer)
+static bool is_index_still_ours(const PackWriter *writer)
 {
-    if (flock(writer->index, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    struct stat status;
+    if (fstat(writer->index_fd, &status) != 0)
         return false;
-    struct stat info;
-    if (fstat(writer->index, &info) == 0 && info.st_nlink > 0 && info.st_size == writer->index_size)
+    return status.st_nlink > 0 && status.st_size == writer->index_size;
+}
+
+bool vf_pack_writer_lock(const PackWriter *writer)
+{
+    /* On a file system that has no locks, we go on without. */
+    int failure = flock(writer->index_fd, LOCK_SH | LOCK_NB);
+    if (failure && errno == EWOULDBLOCK)
+        return false;
+
+    if (is_index_still_ours(writer))
         return true;
-    vf_writer_unlock(writer);
+    vf_pack_writer_unlock(writer);
     return false;
 }
 
-void vf_writer_unlock(const Writer *writer)
+void vf_pack_writer_unlock(const PackWriter *writer)
 {
-    flock(writer->index, LOCK_UN);
+    flock(writer->index_fd, LOCK_UN);
 }
 
-static bool append(int fd, gint64 *size, const void *bytes, size_t length)
+/* Writes all of the bytes at the file's end, or none. */
+static bool append_bytes(int fd, gint64 *file_size, const void *bytes, size_t length)
 {
-    for (size_t done = 0; done < length;) {
-        ssize_t wrote = pwrite(fd, (const char *)bytes + done, length - done, *size + (off_t)done);
+    size_t done = 0;
+    while (done < length) {
+        off_t offset = *file_size + (off_t)done;
+        ssize_t wrote = pwrite(fd, (const char *)bytes + done, length - done, offset);
         if (wrote < 0) {
             int failure = errno;
-            errno = ftruncate(fd, *size) == 0 ? failure : errno;
+            if (ftruncate(fd, *file_size) == 0)
+                errno = failure;
             return false;
         }
         done += wrote;
     }
-    *size += (gint64)length;
+
+    *file_size += (gint64)length;
     return true;
 }
 
-bool vf_writer_append(Writer *writer, Line *line, const GString *record)
+bool vf_pack_writer_append(PackWriter *writer, IndexEntry *entry, const GString *record)
 {
     if (record) {
-        line->offset = writer->pack_size;
-        line->length = record->len;
-        line->record_check = checksum(record->str, record->len);
+        entry->record_offset = writer->pack_size;
+        entry->record_length = record->len;
+        entry->record_checksum = checksum_of(record->str, record->len);
+        if (!append_bytes(writer->pack_fd, &writer->pack_size, record->str, record->len))
+            return false;
     }
-    line->check = line_checksum(line);
-    if ((record && !append(writer->pack, &writer->pack_size, record->str, record->len)) ||
-        !append(writer->index, &writer->index_size, line, vf_line_size(line)))
+
+    entry->checksum = checksum_of_entry(entry);
+    if (!append_bytes(writer->index_fd, &writer->index_size, entry, vf_index_entry_size(entry)))
         return false;
-    if (line->kind == LINE_BLOB)
-        g_hash_table_add(writer->blobs, g_memdup2(&line->key, sizeof line->key));
+
+    if (entry->kind == ENTRY_BLOB)
+        g_hash_table_add(writer->blob_keys, g_memdup2(&entry->key, sizeof entry->key));
     return true;
 }

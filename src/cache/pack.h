@@ -1,13 +1,16 @@
-/* A pair of files that one process appends to: NAME.pack, of records, and NAME.idx, of lines. */
+/* A pack is a pair of files that one process appends to: NAME.pack holds compressed records, and
+ * NAME.idx an entry for each. */
 #pragma once
 
-#include "verdictfs/cache.h"
+#include "store.h"
 
+/* These numbers are stored. */
 typedef enum {
-    LINE_FACT = 1,
-    LINE_RESULT,
-    LINE_BLOB
-} LineKind;
+    ENTRY_FACT = 1, /* has no record: its value is in the entry */
+    ENTRY_RESULT = 2,
+    ENTRY_BLOB = 3,
+} EntryKind;
+
 enum {
     FLAG_PARTIAL = 1,
     FLAG_OBSERVED = 2,
@@ -15,60 +18,50 @@ enum {
     FLAG_FAILED_SILENTLY = 8,
 };
 
-/* A fact's line ends before `project_inputs`. */
+/* As it is in the file. A fact's entry ends before `project_inputs`. */
 typedef struct {
-    guint32 check; /* of the rest of the line */
+    guint32 checksum; /* of the rest of the entry */
     guint8 kind, outcome, flags;
     guint8 duration; /* of a result's run, on a logarithmic scale */
     gint64 time;
-    VfHash key, value;
+    VfHash key;
+    VfHash value; /* a fact's value, or the hash of a result's text */
     VfHash project_inputs, system_inputs;
-    guint64 offset;
-    guint32 length, record_check;
-} Line;
+    guint64 record_offset;
+    guint32 record_length, record_checksum;
+} IndexEntry;
 
 enum {
-    SHORT_LINE = offsetof(Line, project_inputs)
+    FACT_ENTRY_SIZE = offsetof(IndexEntry, project_inputs)
 };
-_Static_assert(sizeof(Line) == 96 && SHORT_LINE == 48, "this is a file format");
+_Static_assert(sizeof(IndexEntry) == 96 && FACT_ENTRY_SIZE == 48, "this is a file format");
 
-size_t vf_line_size(const Line *line);
+size_t vf_index_entry_size(const IndexEntry *entry);
 
-/* Adds the sound lines of an index, from `*offset` on, to `lines`; they are allocated from `arena`.
- * Moves the offset past the last sound one. Returns the number of damaged stretches. */
-int vf_index_read(const char *path, gint64 *offset, VfArena *arena, GPtrArray *lines);
+/* Adds the undamaged entries of an index file, from `*offset` on, to `entries`; they live in
+ * `arena`. Moves the offset past the last of them. Returns the number of damaged stretches. */
+int vf_pack_read_index(const char *index_path, gint64 *offset, VfArena *arena, GPtrArray *entries);
 
-/* The compressed record that a line points to, or NULL if it is damaged or gone. */
-GString *vf_pack_read(const char *pack_path, const Line *line);
-
-/* The folder of this format's files in a cache folder. */
-char *vf_store_of(const char *folder);
-
-/* Makes a store, private to this user, unless it is there. */
-bool vf_store_make(const char *store);
-
-/* Opens a file of the store, which gets the store's permissions if it is new. */
-int vf_store_open(const char *store, const char *name, int flags);
-
-/* The paths of the store's indexes. */
-GPtrArray *vf_store_indexes(const char *store);
-char *vf_pack_of(const char *index_path);
+/* The compressed record that an entry points to, or NULL if it is damaged or gone. */
+GString *vf_pack_read_record(const char *pack_path, const IndexEntry *entry);
 
 typedef struct {
     char *index_path, *pack_path;
-    int index, pack;
+    int index_fd, pack_fd;
     gint64 index_size, pack_size;
-    GHashTable *blobs; /* the keys of those that it holds */
-} Writer;
+    GHashTable *blob_keys; /* of the blobs that the pack holds */
+} PackWriter;
 
-/* With no store, the files are in memory. NULL, with errno, on failure. */
-Writer *vf_writer_new(const char *store);
-void vf_writer_free(Writer *writer);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Writer, vf_writer_free)
+/* Starts a new pack; with no store, in memory. NULL, with errno, on failure. */
+PackWriter *vf_pack_writer_new(const char *store);
 
-/* Bracket appends with these. False if a trim has taken the files over. */
-bool vf_writer_lock(const Writer *writer);
-void vf_writer_unlock(const Writer *writer);
+/* Removes the files, too, if the index is empty. */
+void vf_pack_writer_free(PackWriter *writer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PackWriter, vf_pack_writer_free)
 
-/* Completes the line, and appends it after its record, which a fact doesn't have. */
-bool vf_writer_append(Writer *writer, Line *line, const GString *record);
+/* Call these around appends. False if a trim has taken the files over. */
+bool vf_pack_writer_lock(const PackWriter *writer);
+void vf_pack_writer_unlock(const PackWriter *writer);
+
+/* Completes the entry, and appends it after its record, which is NULL for a fact. */
+bool vf_pack_writer_append(PackWriter *writer, IndexEntry *entry, const GString *record);

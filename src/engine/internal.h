@@ -5,8 +5,8 @@
 
 #include <stdatomic.h>
 
-typedef struct Tower Tower;
-typedef struct Walker Walker;
+typedef struct Scheduler Scheduler;
+typedef struct Readahead Readahead;
 
 /* `lock` guards the two tables. */
 struct VfEngine {
@@ -14,59 +14,95 @@ struct VfEngine {
     VfSuite *suite;
     VfCache *cache;
     VfRunner *runner;
-    Tower *tower;
-    Walker *walker;
+    Scheduler *scheduler;
+    Readahead *readahead;
+
     int jobs;
     int max_extra_jobs; /* for a mount's readers, when slow runs hold all the others */
-    bool live;
-    _Atomic gint64 cache_read_at;
-    _Atomic bool cancelled;
-    _Atomic gint64 runs;
+    bool is_live;
+    _Atomic bool is_cancelled;
+    _Atomic gint64 run_count, cache_refreshed_at;
+
     GMutex lock;
-    GHashTable *input_sets; /* hash of a folder and an id → InputSet */
-    GHashTable *ran;        /* hash of a fixture's side → hash of the entry that a run gave it */
+    GHashTable *checked_inputs; /* see find.c */
+    GHashTable *own_results;    /* see history.c */
 };
+
+/* find.c */
+
+GHashTable *vf_checked_inputs_new(void);
 
 /* As vf_job_plan, with a key that passes over the results that were discarded. */
 VfJob vf_plan_job(VfEngine *engine, const VfFixture *fixture, VfSide side, const VfSource *source);
 
-/* Finds the cached entry whose inputs are all as they were. */
-bool vf_find_entry(VfEngine *engine, const VfJob *job, VfEntry *entry);
-void vf_input_set_free(void *set);
-
 /* The key under which a result of this job is kept. */
 VfHash vf_storage_key(const VfJob *job, VfCachePolicy policy);
 
-/* Notes which entry answers for a fixture's side now. Returns whether a run of ours gave it. */
-bool vf_note_current(VfEngine *engine, const VfJob *job, const VfEntry *entry, bool just_ran);
+/* Finds the cached entry whose inputs are all as they were. */
+bool vf_find_entry(VfEngine *engine, const VfJob *job, VfEntry *entry);
 
-/* What has changed since the side's last stored result. */
-char *vf_find_cause(VfEngine *engine, const VfJob *job);
+/* Whether each of a result's observed inputs is as it was, or was changed by a run of ours. */
+bool vf_changed_only_by_runs(VfEngine *engine, const VfJob *job, const VfResult *result,
+                             VfWriteTime since);
 
-/* A side's snapshot, as a result. Its key covers the notes. */
+/* history.c */
+
+GHashTable *vf_own_results_new(void);
+
+/* Each notes which entry answers for a fixture's side now. The second returns whether a run of this
+ * process gave it. */
+void vf_note_run(VfEngine *engine, const VfJob *job, const VfEntry *entry);
+bool vf_note_cache_hit(VfEngine *engine, const VfJob *job, const VfEntry *entry);
+
+/* What has changed since the side's last stored result, for people. */
+char *vf_find_run_reason(VfEngine *engine, const VfJob *job);
+
+/* snapshot.c */
+
+/* A side's snapshot, as a result. Its entry's key is the hash of its notes. */
 VfResult *vf_read_snapshot(const VfFixture *fixture, VfSide side, VfEntry *entry);
 
-static inline bool vf_reads_snapshot(const VfVerdict *verdict, VfSide side)
-{
-    return verdict->fixture->config->sides[side].snapshot &&
-           !(verdict->sides & VF_IGNORE_SNAPSHOTS);
-}
+/* answer.c */
 
-/* One run, for all who wait for it. */
+/* Each takes the result over. The first also takes NULL, to unload the answer. */
+void vf_answer_set_result(VfAnswer *answer, VfResult *result, VfDetail detail);
+void vf_answer_without_run(VfAnswer *answer, VfResult *result);
+
+/* False if the record is lost. */
+bool vf_answer_load(VfEngine *engine, VfAnswer *answer, VfDetail detail);
+
+/* False if the file has changed since the answer was given. */
+bool vf_answer_load_snapshot(VfAnswer *answer, const VfFixture *fixture, VfSide side);
+
+/* Each sets `partial`; `pattern` is the side's `partial` key, or NULL. The first needs the answer's
+ * text. The second loads it if it must, and returns false if it is lost. */
+void vf_answer_check_text_for_placeholder(VfAnswer *answer, const char *pattern);
+bool vf_answer_check_for_placeholder(VfEngine *engine, VfAnswer *answer, const char *pattern);
+
+/* verdict.c */
+
+bool vf_verdict_has_side(const VfVerdict *verdict, VfSide side);
+bool vf_verdict_reads_snapshot(const VfVerdict *verdict, VfSide side);
+void vf_verdict_update_status(VfVerdict *verdict);
+
+/* scheduler.c */
+
 typedef struct {
-    VfResult *result; /* NULL if it turned out to be cached */
+    VfResult *result; /* NULL if there was no run: it turned out to be cached */
     VfEntry entry;
-} Landing;
+} TaskResult;
 
-Tower *vf_tower_new(VfEngine *engine);
-void vf_tower_free(Tower *tower);
+Scheduler *vf_scheduler_new(VfEngine *engine);
+void vf_scheduler_free(Scheduler *scheduler);
 
-/* Gets the jobs run, or joins runs of them. False if the wait was given up. */
-bool vf_tower_run(Tower *tower, const VfJob *const *jobs, int count, const VfWait *wait,
-                  Landing *landings);
+/* Gets up to VF_SIDE_COUNT jobs run, or joins runs of them. False if the wait was given up. */
+bool vf_scheduler_run(Scheduler *scheduler, const VfJob *const *jobs, int count, const VfWait *wait,
+                      TaskResult *results);
 
-/* When a run last ended, by the monotonic clock. */
-gint64 vf_tower_last_landing(Tower *tower);
+/* When a task last finished, by the monotonic clock. */
+gint64 vf_scheduler_last_finish(Scheduler *scheduler);
 
-Walker *vf_walker_new(void);
-void vf_walker_free(Walker *walker);
+/* readahead.c */
+
+Readahead *vf_readahead_new(void);
+void vf_readahead_free(Readahead *readahead);

@@ -1,3 +1,4 @@
+/* Reads a side from its snapshot, in place of a run. */
 #include "internal.h"
 
 #include <errno.h>
@@ -20,7 +21,7 @@ static bool is_silent_failure(const GString *text)
     return vf_json_int(vf_json_get(value, "exit"), 0) != 0;
 }
 
-/* As opposed to an object or an array that has come to harm. */
+/* As opposed to an object or an array that is damaged. */
 static bool is_plain_text(const GString *text)
 {
     g_autoptr(GString) json = vf_json_reindent(text->str, text->len, VF_TEXT_LIMIT, NULL);

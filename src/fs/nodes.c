@@ -122,11 +122,9 @@ static VfHash path_hash(const Node *parent, const char *name)
 static gint64 time_of_contents(const VfMount *mount, const Node *node, const GString *text)
 {
     VfCache *cache = vf_engine_cache(mount->engine);
-    VfHash key = path_hash(node->parent, node->name), contents = vf_hash(text->str, text->len),
-           before;
+    VfHash key = path_hash(node->parent, node->name), contents = vf_hash(text->str, text->len);
     vf_hash_add_string(&key, vf_suite_root(vf_engine_suite(mount->engine)));
-    gint64 time = vf_cache_recall(cache, key, &before);
-    return time && vf_hash_equal(before, contents) ? time : vf_cache_remember(cache, key, contents);
+    return vf_cache_mtime_of(cache, key, contents);
 }
 
 void vf_node_fill(VfMount *mount, Node *node, VfHash version, const GString *text)

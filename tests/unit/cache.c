@@ -62,7 +62,7 @@ static void fill(const char *folder)
         g_autoptr(VfResult) result = sample(number);
         VfEntry entry = vf_entry_of((VfHash){{number, 1}}, result);
         vf_cache_put_result(cache, &entry, result);
-        vf_cache_remember(cache, (VfHash){{number, 2}}, entry.key);
+        vf_cache_put_last_key(cache, (VfHash){{number, 2}}, entry.key);
     }
 }
 

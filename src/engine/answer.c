@@ -1,0 +1,61 @@
+/* One side's part of a verdict, and loading it. */
+#include "internal.h"
+
+#include <string.h>
+
+void vf_answer_set_result(VfAnswer *answer, VfResult *result, VfDetail detail)
+{
+    g_clear_pointer(&answer->result, vf_result_unref);
+    answer->result = result;
+    answer->detail = result ? detail : VF_STATUS_ONLY;
+}
+
+void vf_answer_without_run(VfAnswer *answer, VfResult *result)
+{
+    vf_answer_set_result(answer, result, VF_WITH_INPUTS);
+    answer->entry = vf_entry_of((VfHash){0}, result);
+}
+
+bool vf_answer_load(VfEngine *engine, VfAnswer *answer, VfDetail detail)
+{
+    bool is_loaded =
+        detail == VF_STATUS_ONLY || answer->detail == detail || answer->detail == VF_WITH_INPUTS;
+    if (is_loaded)
+        return true;
+
+    VfResult *result = vf_cache_load(engine->cache, &answer->entry, detail == VF_WITH_INPUTS);
+    vf_answer_set_result(answer, result, detail);
+    return result != NULL;
+}
+
+void vf_answer_check_text_for_placeholder(VfAnswer *answer, const char *pattern)
+{
+    const VfResult *result = answer->result;
+    answer->partial = result->partial || (pattern && strstr(result->text->str, pattern));
+}
+
+bool vf_answer_load_snapshot(VfAnswer *answer, const VfFixture *fixture, VfSide side)
+{
+    VfHash id_before = vf_entry_id(&answer->entry);
+    VfResult *result = vf_read_snapshot(fixture, side, &answer->entry);
+    vf_answer_set_result(answer, result, VF_WITH_INPUTS);
+    vf_answer_check_text_for_placeholder(answer, fixture->config->sides[side].partial);
+    return vf_hash_equal(id_before, vf_entry_id(&answer->entry));
+}
+
+bool vf_answer_check_for_placeholder(VfEngine *engine, VfAnswer *answer, const char *pattern)
+{
+    answer->partial = answer->entry.partial;
+    if (answer->partial || !pattern || answer->entry.outcome != VF_PRINTED)
+        return true;
+
+    /* The cache keeps what the search found, so that a warm check loads no text. */
+    if (vf_cache_get_text_match(engine->cache, answer->entry.text, pattern, &answer->partial))
+        return true;
+    if (!vf_answer_load(engine, answer, VF_WITH_TEXT))
+        return false;
+
+    vf_answer_check_text_for_placeholder(answer, pattern);
+    vf_cache_put_text_match(engine->cache, answer->entry.text, pattern, answer->partial);
+    return true;
+}
