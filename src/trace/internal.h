@@ -156,8 +156,8 @@ void vf_check_doubtful_exec(VfTrace *trace);
 
 /* sockets.c */
 
-void vf_record_bind(VfTrace *trace, guint64 address, guint64 length);
-void vf_record_connect(VfTrace *trace, guint64 address, guint64 length);
+void vf_record_bind(VfTrace *trace, guint64 pointer, guint64 length);
+void vf_record_connect(VfTrace *trace, guint64 pointer, guint64 length);
 
 /* Removes the socket files of servers that we have killed, as they would have on their way out. */
 void vf_remove_dead_sockets(VfTrace *trace);

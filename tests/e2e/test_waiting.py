@@ -48,7 +48,7 @@ def test_slow_fixtures_hold_up_no_other(lab):
     for n in range(count):
         lab.write(f"slow{n}.t", "1")
     mnt = lab.mount()
-    readers = [subprocess.Popen(["cat", mnt / f"slow{n}.t/diff"]) for n in range(count)]
+    readers = [subprocess.Popen(["cat", mnt / f"slow{n}.t/oracle.json"]) for n in range(count)]
     wait_until(lambda: lab.log.read_bytes().count(b"slow") >= count)
     assert sh("cat quick.t/.verdict/status && ls slow0.t", cwd=mnt).stdout.startswith(
         "agree\ndiff\n"
