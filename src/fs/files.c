@@ -1,5 +1,13 @@
-/* The files of the mounted tree. */
+/* The files of the mounted tree: one table for each directory, and one row for each file. */
 #include "internal.h"
+
+#define VERDICT_DIR_NAME ".verdict"
+
+/* `sides` is VF_ONLY_ORACLE or VF_ONLY_SUBJECT. */
+static VfSide only_side(unsigned sides)
+{
+    return sides == VF_ONLY_ORACLE ? VF_ORACLE : VF_SUBJECT;
+}
 
 static void write_diff(GString *out, G_GNUC_UNUSED const VfEngine *engine, const VfVerdict *verdict)
 {
@@ -9,78 +17,128 @@ static void write_diff(GString *out, G_GNUC_UNUSED const VfEngine *engine, const
 static void write_status(GString *out, G_GNUC_UNUSED const VfEngine *engine,
                          const VfVerdict *verdict)
 {
-    g_string_append_c(g_string_append(out, vf_status_name(verdict->status)), '\n');
+    g_string_append(out, vf_status_name(verdict->status));
+    g_string_append_c(out, '\n');
 }
 
 static void write_stderr(GString *out, G_GNUC_UNUSED const VfEngine *engine,
                          const VfVerdict *verdict)
 {
-    const GString *errors = verdict->answers[verdict->sides == VF_ONLY_SUBJECT].result->errors;
+    const GString *errors = verdict->answers[only_side(verdict->sides)].result->errors;
     g_string_append_len(out, errors->str, errors->len);
 }
 
 static void write_causes(GString *out, G_GNUC_UNUSED const VfEngine *engine,
-                         const VfVerdictTable *tally)
+                         const VfVerdictTable *table)
 {
-    vf_report_causes(out, tally, G_MAXUINT);
+    vf_report_causes(out, table, G_MAXUINT);
 }
 
-static const VfFile FIXTURE_FILES[] = {
-    {"diff", false, VF_BOTH_SIDES, VF_WITH_TEXT, true, write_diff},
-    {".json", false, VF_ONLY_ORACLE, VF_WITH_TEXT, false, vf_write_side_json},
-    {".json", false, VF_ONLY_SUBJECT, VF_WITH_TEXT, false, vf_write_side_json},
-    {"status", true, VF_BOTH_SIDES, VF_STATUS_ONLY, true, write_status},
-    {"diff.json", true, VF_BOTH_SIDES, VF_WITH_TEXT, true, vf_write_diff_json},
-    {"quickfix", true, VF_BOTH_SIDES, VF_WITH_TEXT, true, vf_write_quickfix},
-    {"why", true, VF_BOTH_SIDES, VF_WITH_INPUTS, false, vf_report_why},
-    {".stderr", true, VF_ONLY_ORACLE, VF_WITH_TEXT, false, write_stderr},
-    {".stderr", true, VF_ONLY_SUBJECT, VF_WITH_TEXT, false, write_stderr},
+// clang-format off
+
+/* FIXTURE/ */
+static const MountedFile FIXTURE_FILES[] = {
+    {.name = "diff", .write_verdict = write_diff,
+     .sides = VF_BOTH_SIDES, .detail = VF_WITH_TEXT, .agree_needs_no_detail = true},
+    {.name = ".json", .write_verdict = vf_write_side_json,
+     .sides = VF_ONLY_ORACLE, .detail = VF_WITH_TEXT},
+    {.name = ".json", .write_verdict = vf_write_side_json,
+     .sides = VF_ONLY_SUBJECT, .detail = VF_WITH_TEXT},
+    {.name = VERDICT_DIR_NAME, .kind = NODE_VERDICT_DIR},
     {0},
 };
 
-static const VfFile FOLDER_FILES[] = {
-    {"summary", true, VF_BOTH_SIDES, .write_tally = vf_report_summary},
-    {"summary.json", true, VF_BOTH_SIDES, .write_tally = vf_write_summary_json},
-    {"failing", true, VF_BOTH_SIDES, .write_tally = vf_write_failing},
-    {"causes", true, VF_BOTH_SIDES, .write_tally = write_causes, .explains = true},
-    {"quickfix", true, VF_BOTH_SIDES, .write_tally = vf_report_quickfix, .explains = true},
+/* FIXTURE/.verdict/ */
+static const MountedFile FIXTURE_VERDICT_FILES[] = {
+    {.name = "status", .write_verdict = write_status,
+     .sides = VF_BOTH_SIDES, .detail = VF_STATUS_ONLY, .agree_needs_no_detail = true},
+    {.name = "diff.json", .write_verdict = vf_write_diff_json,
+     .sides = VF_BOTH_SIDES, .detail = VF_WITH_TEXT, .agree_needs_no_detail = true},
+    {.name = "quickfix", .write_verdict = vf_write_quickfix,
+     .sides = VF_BOTH_SIDES, .detail = VF_WITH_TEXT, .agree_needs_no_detail = true},
+    {.name = "why", .write_verdict = vf_report_why,
+     .sides = VF_BOTH_SIDES, .detail = VF_WITH_INPUTS},
+    {.name = ".stderr", .write_verdict = write_stderr,
+     .sides = VF_ONLY_ORACLE, .detail = VF_WITH_TEXT},
+    {.name = ".stderr", .write_verdict = write_stderr,
+     .sides = VF_ONLY_SUBJECT, .detail = VF_WITH_TEXT},
+    {.name = "source", .kind = NODE_SOURCE_LINK},
     {0},
 };
 
-const VfFile *vf_files_of(const VfCorpusNode *place)
+/* FOLDER/, and likewise a group of variants. */
+static const MountedFile FOLDER_FILES[] = {
+    {.name = VERDICT_DIR_NAME, .kind = NODE_VERDICT_DIR},
+    {0},
+};
+
+/* FOLDER/.verdict/ */
+static const MountedFile FOLDER_VERDICT_FILES[] = {
+    {.name = "summary", .write_table = vf_report_summary},
+    {.name = "summary.json", .write_table = vf_write_summary_json},
+    {.name = "failing", .write_table = vf_write_failing},
+    {.name = "causes", .write_table = write_causes, .needs_explanations = true},
+    {.name = "quickfix", .write_table = vf_report_quickfix, .needs_explanations = true},
+    {0},
+};
+
+// clang-format on
+
+const MountedFile *vf_mounted_files(NodeKind directory, const VfCorpusNode *owner)
 {
-    return place->kind == VF_CORPUS_FIXTURE ? FIXTURE_FILES : FOLDER_FILES;
+    bool is_fixture = owner->kind == VF_CORPUS_FIXTURE;
+    if (directory == NODE_VERDICT_DIR)
+        return is_fixture ? FIXTURE_VERDICT_FILES : FOLDER_VERDICT_FILES;
+    return is_fixture ? FIXTURE_FILES : FOLDER_FILES;
 }
 
-char *vf_file_name(const VfFile *file, const VfCorpusNode *place)
+char *vf_mounted_file_name(const MountedFile *file, const VfConfig *config)
 {
-    return g_strconcat(file->sides == VF_BOTH_SIDES
-                           ? ""
-                           : place->config->sides[file->sides == VF_ONLY_SUBJECT].name,
-                       file->name, NULL);
+    bool is_about_one_side = file->sides == VF_ONLY_ORACLE || file->sides == VF_ONLY_SUBJECT;
+    if (!is_about_one_side)
+        return g_strdup(file->name);
+    return g_strconcat(config->sides[only_side(file->sides)].name, file->name, NULL);
 }
 
-GString *vf_render_fixture_file(VfEngine *engine, const VfFile *file, VfVerdict *verdict,
+const MountedFile *vf_mounted_file_find(NodeKind directory, const VfCorpusNode *owner,
+                                        const char *name)
+{
+    for (const MountedFile *file = vf_mounted_files(directory, owner); file->name; file++) {
+        /* This spares most rows the making of their full name. */
+        if (!g_str_has_suffix(name, file->name))
+            continue;
+
+        g_autofree char *full_name = vf_mounted_file_name(file, owner->config);
+        if (g_str_equal(full_name, name))
+            return file;
+    }
+    return NULL;
+}
+
+GString *vf_render_fixture_file(VfEngine *engine, const MountedFile *file, VfVerdict *verdict,
                                 const VfWait *wait)
 {
-    bool is_plain = file->is_plain_on_agree && verdict->status == VF_STATUS_AGREE;
-    if (!is_plain && !vf_engine_load(engine, verdict, file->detail, wait))
+    bool status_is_enough = file->agree_needs_no_detail && verdict->status == VF_STATUS_AGREE;
+    if (!status_is_enough && !vf_engine_load(engine, verdict, file->detail, wait))
         return NULL;
+
     GString *text = g_string_new(NULL);
     file->write_verdict(text, engine, verdict);
     return text;
 }
 
-GString *vf_render_folder_file(VfEngine *engine, const VfFile *file, const VfCorpusNode *folder,
-                               const VfWait *wait)
+GString *vf_render_folder_file(VfEngine *engine, const MountedFile *file,
+                               const VfCorpusNode *folder, const VfWait *wait)
 {
     g_autoptr(VfListing) listing = vf_listing_new();
     vf_suite_walk(vf_engine_suite(engine), folder, listing);
-    g_autoptr(VfVerdictTable) tally =
-        vf_verdict_table_new(engine, listing, &(VfVerdictTableOptions){*wait, file->explains});
-    if (!tally)
+
+    const VfVerdictTableOptions options = {.wait = *wait, .explain = file->needs_explanations};
+    g_autoptr(VfVerdictTable) table = vf_verdict_table_new(engine, listing, &options);
+    if (!table)
         return NULL;
+
     GString *text = g_string_new(NULL);
-    file->write_tally(text, engine, tally);
+    file->write_table(text, engine, table);
     return text;
 }

@@ -5,173 +5,118 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <sys/stat.h>
 
-#define HIDDEN_NAME ".verdict"
-#define SOURCE_NAME "source"
-
-/* A node's attributes never change, so the kernel may keep them. Names it must ask for each time.
- */
+/* A node's attributes never change, so the kernel may keep them. A name may come to stand for
+ * another node, so entries get no time at all, and the kernel asks for each name each time. */
 enum {
-    FOR_EVER = 1 << 30
+    ATTRIBUTE_TIMEOUT_SECONDS = 1 << 30
 };
 
-static Node *node_of(fuse_req_t request, fuse_ino_t id)
+/* But for the root's, the id that we give the kernel is the node's address. */
+static Node *node_of(const VfMount *mount, fuse_ino_t id)
 {
-    return id == FUSE_ROOT_ID ? ((VfMount *)fuse_req_userdata(request))->root
-                              : (Node *)(uintptr_t)id;
+    if (id == FUSE_ROOT_ID)
+        return mount->root;
+    return (Node *)(uintptr_t)id;
 }
 
-static bool is_pending(const Node *node)
+/* The kernel sends each request only for a node of a fitting mode, so its type has the function. */
+static const NodeType *type_of(const Node *node)
 {
-    return node->kind == NODE_FILE && !node->is_filled;
+    return &VF_NODE_TYPES[node->kind];
 }
 
-static VfCorpusNode *place_of(VfMount *mount, const Node *node)
+/* The node's owner, in the light of every write that has returned. */
+static VfCorpusNode *fresh_owner(VfMount *mount, const Node *node)
 {
-    g_autofree char *path = vf_node_path(node);
     vf_engine_refresh(mount->engine);
-    return vf_suite_find(vf_engine_suite(mount->engine), path);
+    return vf_node_owner(mount, node);
 }
 
-static const VfFile *file_named(const VfCorpusNode *place, const Node *parent, const char *name)
+static Node *look_up(VfMount *mount, Node *directory, const char *name)
 {
-    for (const VfFile *file = vf_files_of(place); file->name; file++) {
-        if (file->is_hidden != (parent->kind == NODE_HIDDEN) || !g_str_has_suffix(name, file->name))
-            continue;
-        g_autofree char *its_name = vf_file_name(file, place);
-        if (g_str_equal(its_name, name))
-            return file;
-    }
-    return NULL;
-}
-
-static bool fill_from_verdict(VfMount *mount, Node *node, const VfFile *file, VfVerdict *verdict,
-                              const VfWait *wait)
-{
-    g_autoptr(GString) text = vf_render_fixture_file(mount->engine, file, verdict, wait);
-    if (text)
-        vf_node_fill(mount, node, vf_verdict_version(verdict), text);
-    return text;
-}
-
-static Node *look_up_file(VfMount *mount, Node *parent, const char *name, const VfCorpusNode *place,
-                          const VfFile *file)
-{
-    const VfWait at_once = {VF_CACHED_ONLY};
-    g_auto(VfVerdict) verdict = {0};
-    bool is_cached =
-        place->kind == VF_CORPUS_FIXTURE &&
-        vf_engine_evaluate(mount->engine, place->fixture, file->sides, &at_once, &verdict);
-    Node *node =
-        is_cached ? vf_node_of_version(mount, parent, name, vf_verdict_version(&verdict)) : NULL;
-    if (node)
-        return node;
-    node = vf_node_pending(mount, parent, name);
-    if (is_cached)
-        fill_from_verdict(mount, node, file, &verdict, &at_once);
-    return node;
-}
-
-static Node *look_up(VfMount *mount, Node *parent, const char *name)
-{
-    g_autoptr(VfCorpusNode) place = place_of(mount, parent);
-    if (!place)
+    if (strlen(name) > NAME_MAX)
         return NULL;
-    if (parent->kind == NODE_PLACE && g_str_equal(name, HIDDEN_NAME))
-        return vf_node_get(mount, parent, name, NODE_HIDDEN);
-    if (parent->kind == NODE_HIDDEN && place->kind == VF_CORPUS_FIXTURE &&
-        g_str_equal(name, SOURCE_NAME))
-        return vf_node_get(mount, parent, name, NODE_SOURCE);
-    const VfFile *file = file_named(place, parent, name);
-    if (file)
-        return look_up_file(mount, parent, name, place, file);
-    g_autofree char *path = vf_path_join(place->path, name);
-    g_autoptr(VfCorpusNode) child =
-        parent->kind == NODE_PLACE ? vf_suite_find(vf_engine_suite(mount->engine), path) : NULL;
-    return child ? vf_node_get(mount, parent, name, NODE_PLACE) : NULL;
+
+    g_autoptr(VfCorpusNode) owner = fresh_owner(mount, directory);
+    if (!owner)
+        return NULL;
+    return type_of(directory)->look_up(mount, directory, owner, name);
 }
 
 static void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
 {
+    /* We check the files that a side has read, and some may be in this mount. To answer ourselves
+     * could deadlock. ENOMEM is the one error after which the kernel keeps its entry for others. */
     VfMount *mount = fuse_req_userdata(request);
-    /* We look at what a side reads, and it may read here. Of all refusals, only this one leaves the
-     * kernel's entry alone. */
     if (vf_is_own_thread(mount, request)) {
         fuse_reply_err(request, ENOMEM);
         return;
     }
-    Node *node = strlen(name) <= NAME_MAX ? look_up(mount, node_of(request, parent), name) : NULL;
+
+    Node *node = look_up(mount, node_of(mount, parent), name);
     if (!node) {
         fuse_reply_err(request, ENOENT);
         return;
     }
-    struct fuse_entry_param entry = {.ino = (uintptr_t)node,
-                                     .attr_timeout = is_pending(node) ? 0 : FOR_EVER};
+
+    struct fuse_entry_param entry = {
+        .ino = (uintptr_t)node,
+        .attr_timeout = vf_node_is_pending(node) ? 0 : ATTRIBUTE_TIMEOUT_SECONDS,
+    };
     entry.attr = vf_node_stat(mount, node);
+
+    /* If the reply doesn't arrive, the kernel will never tell us to forget this reference. */
     if (fuse_reply_entry(request, &entry) != 0)
-        vf_node_release(mount, node, 1);
+        vf_node_unref(mount, node, 1);
 }
 
 static void on_forget(fuse_req_t request, fuse_ino_t id, uint64_t lookups)
 {
-    vf_node_release(fuse_req_userdata(request), node_of(request, id), lookups);
+    VfMount *mount = fuse_req_userdata(request);
+    vf_node_unref(mount, node_of(mount, id), lookups);
     fuse_reply_none(request);
 }
 
-static bool fill_from_folder(VfMount *mount, Node *node, const VfFile *file,
-                             const VfCorpusNode *folder, const VfWait *wait)
-{
-    g_autoptr(GString) text = vf_render_folder_file(mount->engine, file, folder, wait);
-    if (text)
-        vf_node_fill(mount, node, (VfHash){0}, text);
-    return text;
-}
-
 /* Returns 0 or an errno. */
-static int await_contents(fuse_req_t request, Node *node)
+static int wait_until_filled(VfMount *mount, fuse_req_t request, Node *node)
 {
-    VfMount *mount = fuse_req_userdata(request);
-    if (!is_pending(node))
+    if (!vf_node_is_pending(node))
         return 0;
+
+    /* The side may be the very one whose result it asks for. */
     if (vf_is_own_side(mount, request))
         return EDEADLK;
-    g_autoptr(VfCorpusNode) place = place_of(mount, node);
-    const VfFile *file = place ? file_named(place, node->parent, node->name) : NULL;
-    if (!file)
+
+    g_autoptr(VfCorpusNode) owner = fresh_owner(mount, node);
+    if (!owner)
         return ENOENT;
-    Reader reader = {mount, request};
-    VfWait wait = {place->kind == VF_CORPUS_FIXTURE ? VF_URGENT : VF_BATCH, vf_reader_gave_up,
-                   &reader};
-    g_auto(VfVerdict) verdict = {0};
-    if (place->kind == VF_CORPUS_FIXTURE)
-        vf_engine_note_miss(mount->engine, place->fixture, file->sides);
-    bool is_filled =
-        place->kind == VF_CORPUS_FIXTURE
-            ? vf_engine_evaluate(mount->engine, place->fixture, file->sides, &wait, &verdict) &&
-                  fill_from_verdict(mount, node, file, &verdict, &wait)
-            : fill_from_folder(mount, node, file, place, &wait);
-    return is_filled ? 0 : reader.failure ? reader.failure : EIO;
+
+    Reader reader = {.mount = mount, .request = request};
+    return type_of(node)->fill(&reader, node, owner);
 }
 
 static void on_getattr(fuse_req_t request, fuse_ino_t id, G_GNUC_UNUSED struct fuse_file_info *file)
 {
-    Node *node = node_of(request, id);
-    int failure = await_contents(request, node);
-    struct stat info = vf_node_stat(fuse_req_userdata(request), node);
-    if (failure)
+    VfMount *mount = fuse_req_userdata(request);
+    Node *node = node_of(mount, id);
+    int failure = wait_until_filled(mount, request, node);
+    if (failure) {
         fuse_reply_err(request, failure);
-    else
-        fuse_reply_attr(request, &info, FOR_EVER);
+        return;
+    }
+
+    struct stat info = vf_node_stat(mount, node);
+    fuse_reply_attr(request, &info, ATTRIBUTE_TIMEOUT_SECONDS);
 }
 
 static void on_readlink(fuse_req_t request, fuse_ino_t id)
 {
     VfMount *mount = fuse_req_userdata(request);
-    g_autofree char *path = vf_node_path(node_of(request, id));
-    g_autoptr(VfCorpusNode) place = vf_suite_find(vf_engine_suite(mount->engine), path);
-    if (place)
-        fuse_reply_readlink(request, place->source);
+    const Node *node = node_of(mount, id);
+    g_autoptr(VfCorpusNode) owner = vf_node_owner(mount, node);
+    if (owner)
+        fuse_reply_readlink(request, type_of(node)->link_target(owner));
     else
         fuse_reply_err(request, ENOENT);
 }
@@ -187,81 +132,72 @@ static void on_read(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset
                     G_GNUC_UNUSED struct fuse_file_info *file)
 {
     VfMount *mount = fuse_req_userdata(request);
-    Node *node = node_of(request, id);
-    int failure = await_contents(request, node);
+    Node *node = node_of(mount, id);
+    int failure = wait_until_filled(mount, request, node);
+    if (failure) {
+        fuse_reply_err(request, failure);
+        return;
+    }
+
     g_autoptr(GString) text =
-        failure ? NULL : vf_shelf_read(mount->shelf, &node->body, offset, (gint64)size);
+        vf_blob_read(mount->spill_file, &node->contents, offset, (gint64)size);
     if (text)
         fuse_reply_buf(request, text->str, text->len);
     else
-        fuse_reply_err(request, failure ? failure : EIO);
+        fuse_reply_err(request, EIO);
 }
 
-static void add_entry(fuse_req_t request, GString *listing, const Node *parent, const char *name,
-                      mode_t type)
+/* An open directory's handle is a buffer with its entries, which the kernel reads in parts. */
+static GString *buffer_of(const struct fuse_file_info *file)
 {
-    struct stat info = {.st_ino = vf_inode_number(parent, name), .st_mode = type};
-    size_t start = listing->len, size = fuse_add_direntry(request, NULL, 0, name, NULL, 0);
-    g_string_set_size(listing, start + size);
-    fuse_add_direntry(request, listing->str + start, size, name, &info, (off_t)listing->len);
-}
-
-static void list(fuse_req_t request, GString *listing, const Node *node, const VfCorpusNode *place)
-{
-    VfMount *mount = fuse_req_userdata(request);
-    add_entry(request, listing, node, ".", S_IFDIR);
-    add_entry(request, listing, node, "..", S_IFDIR);
-    for (const VfFile *file = vf_files_of(place); file->name; file++) {
-        g_autofree char *name = vf_file_name(file, place);
-        if (file->is_hidden == (node->kind == NODE_HIDDEN))
-            add_entry(request, listing, node, name, S_IFREG);
-    }
-    if (node->kind == NODE_HIDDEN && place->kind == VF_CORPUS_FIXTURE)
-        add_entry(request, listing, node, SOURCE_NAME, S_IFLNK);
-    if (node->kind == NODE_HIDDEN)
-        return;
-    g_autoptr(GPtrArray) children = vf_suite_children(vf_engine_suite(mount->engine), place);
-    if (place->kind != VF_CORPUS_FIXTURE)
-        vf_engine_note_listing(mount->engine, place);
-    for (guint i = 0; i < children->len; i++) {
-        const char *path = ((VfCorpusNode *)children->pdata[i])->path;
-        add_entry(request, listing, node, vf_path_below(path, place->path), S_IFDIR);
-    }
-    /* Last, so that a walk gives its first results before it waits for the folder's summary. */
-    add_entry(request, listing, node, HIDDEN_NAME, S_IFDIR);
+    return (GString *)(uintptr_t)file->fh;
 }
 
 static void on_opendir(fuse_req_t request, G_GNUC_UNUSED fuse_ino_t id, struct fuse_file_info *file)
 {
-    GString *listing = g_string_new(NULL);
-    file->fh = (uintptr_t)listing;
+    GString *buffer = g_string_new(NULL);
+    file->fh = (uintptr_t)buffer;
     if (fuse_reply_open(request, file) != 0)
-        vf_string_free(listing);
+        vf_string_free(buffer);
+}
+
+/* To our own threads, every directory is empty: see on_lookup. */
+static void list_directory(fuse_req_t request, fuse_ino_t id, GString *buffer)
+{
+    VfMount *mount = fuse_req_userdata(request);
+    g_string_truncate(buffer, 0);
+    if (vf_is_own_thread(mount, request))
+        return;
+
+    const Node *directory = node_of(mount, id);
+    g_autoptr(VfCorpusNode) owner = fresh_owner(mount, directory);
+    if (!owner)
+        return;
+
+    DirEntries entries = {.request = request, .directory = directory, .buffer = buffer};
+    vf_dir_entries_add(&entries, ".", NODE_CORPUS_DIR);
+    vf_dir_entries_add(&entries, "..", NODE_CORPUS_DIR);
+    type_of(directory)->list(mount, owner, &entries);
 }
 
 static void on_readdir(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
                        struct fuse_file_info *file)
 {
-    VfMount *mount = fuse_req_userdata(request);
-    GString *listing = (GString *)(uintptr_t)file->fh;
-    if (offset == 0 || !listing->len) {
-        g_autoptr(VfCorpusNode) place =
-            vf_is_own_thread(mount, request) ? NULL : place_of(mount, node_of(request, id));
-        g_string_truncate(listing, 0);
-        if (place)
-            list(request, listing, node_of(request, id), place);
-    }
-    size_t start = MIN((size_t)offset, listing->len);
+    GString *buffer = buffer_of(file);
+    if (offset == 0 || buffer->len == 0)
+        list_directory(request, id, buffer);
+
     /* A copy, as the reader may close the directory before the reply has returned. */
-    g_autoptr(GString) part =
-        g_string_new_len(listing->str + start, MIN(size, listing->len - start));
+    size_t start = MIN((size_t)offset, buffer->len);
+    size_t length = MIN(size, buffer->len - start);
+    g_autoptr(GString) part = g_string_new_len(buffer->str + start, length);
     fuse_reply_buf(request, part->str, part->len);
 }
 
 static void on_releasedir(fuse_req_t request, G_GNUC_UNUSED fuse_ino_t id,
                           struct fuse_file_info *file)
 {
-    vf_string_free((GString *)(uintptr_t)file->fh);
+    vf_string_free(buffer_of(file));
     fuse_reply_err(request, 0);
 }
 
@@ -270,8 +206,9 @@ static void on_ioctl(fuse_req_t request, G_GNUC_UNUSED fuse_ino_t id, unsigned c
                      G_GNUC_UNUSED unsigned flags, G_GNUC_UNUSED const void *input,
                      G_GNUC_UNUSED size_t input_size, G_GNUC_UNUSED size_t output_size)
 {
+    const VfMount *mount = fuse_req_userdata(request);
     if (command == VF_IOCTL_PID)
-        fuse_reply_ioctl(request, ((VfMount *)fuse_req_userdata(request))->pid, NULL, 0);
+        fuse_reply_ioctl(request, mount->pid, NULL, 0);
     else
         fuse_reply_err(request, ENOTTY);
 }

@@ -5,54 +5,77 @@
 #include <signal.h>
 #include <unistd.h>
 
-static guint64 status_field(const char *status, const char *name, int base)
-{
-    const char *line = status ? strstr(status, name) : NULL;
-    return line ? g_ascii_strtoull(line + strlen(name), NULL, base) : 0;
-}
+/* Programs don't expect stat or open to fail because a child ended or the window was resized. */
+static const int HARMLESS_SIGNALS[] = {SIGCHLD, SIGWINCH, SIGURG, SIGPROF,
+                                       SIGCONT, SIGTSTP,  SIGSTOP};
 
-static char *status_of(pid_t pid)
+/* The text of /proc/PID/status; empty if the process is gone. */
+static char *read_status(pid_t pid)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/status", pid);
     GString *status = vf_read_file(path, G_MAXINT, NULL);
-    return status ? g_string_free(status, FALSE) : NULL;
+    if (!status)
+        return g_strdup("");
+    return g_string_free(status, FALSE);
 }
 
-/* Programs don't expect stat or open to fail because a child ended or the window was resized. */
+/* The number after a label, or 0. */
+static guint64 status_field(const char *status, const char *label, int base)
+{
+    const char *found = strstr(status, label);
+    if (!found)
+        return 0;
+    return g_ascii_strtoull(found + strlen(label), NULL, base);
+}
+
+/* The signals that wait for a thread and are not blocked. Signal N is bit N - 1. */
+static guint64 pending_signals(pid_t pid)
+{
+    g_autofree char *status = read_status(pid);
+    guint64 for_thread = status_field(status, "\nSigPnd:", 16);
+    guint64 for_process = status_field(status, "\nShdPnd:", 16);
+    guint64 blocked = status_field(status, "\nSigBlk:", 16);
+    return (for_thread | for_process) & ~blocked;
+}
+
 static bool has_only_harmless_signals(pid_t pid)
 {
-    static const int HARMLESS[] = {SIGCHLD, SIGWINCH, SIGURG, SIGPROF, SIGCONT, SIGTSTP, SIGSTOP};
-    g_autofree char *status = status_of(pid);
-    guint64 pending = status_field(status, "\nSigPnd:", 16) | status_field(status, "\nShdPnd:", 16);
-    pending &= ~status_field(status, "\nSigBlk:", 16);
-    guint64 serious = pending;
-    for (size_t i = 0; i < G_N_ELEMENTS(HARMLESS); i++)
-        serious &= ~(1ULL << (HARMLESS[i] - 1));
-    return pending && !serious;
+    guint64 harmless = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(HARMLESS_SIGNALS); i++)
+        harmless |= 1ULL << (HARMLESS_SIGNALS[i] - 1);
+
+    guint64 pending = pending_signals(pid);
+    return pending != 0 && (pending & ~harmless) == 0;
 }
 
 bool vf_reader_gave_up(void *data)
 {
     Reader *reader = data;
+    pid_t pid = fuse_req_ctx(reader->request)->pid;
+
     if (fuse_session_exited(reader->mount->session))
         reader->failure = ENOTCONN;
-    else if (fuse_req_interrupted(reader->request) &&
-             !has_only_harmless_signals(fuse_req_ctx(reader->request)->pid))
+    else if (fuse_req_interrupted(reader->request) && !has_only_harmless_signals(pid))
         reader->failure = EINTR;
-    return reader->failure;
+    return reader->failure != 0;
 }
 
 bool vf_is_own_thread(const VfMount *mount, fuse_req_t request)
 {
+    /* A request names a thread. Signal 0 sends nothing, and fails unless that thread is ours. */
     return tgkill(mount->pid, fuse_req_ctx(request)->pid, 0) == 0;
+}
+
+static pid_t parent_of(pid_t pid)
+{
+    g_autofree char *status = read_status(pid);
+    return (pid_t)status_field(status, "\nPPid:", 10);
 }
 
 bool vf_is_own_side(const VfMount *mount, fuse_req_t request)
 {
-    pid_t pid = fuse_req_ctx(request)->pid;
-    while (pid > 1 && pid != mount->pid) {
-        g_autofree char *status = status_of(pid);
-        pid = (pid_t)status_field(status, "\nPPid:", 10);
-    }
-    return pid == mount->pid;
+    pid_t ancestor = fuse_req_ctx(request)->pid;
+    while (ancestor > 1 && ancestor != mount->pid)
+        ancestor = parent_of(ancestor);
+    return ancestor == mount->pid;
 }
