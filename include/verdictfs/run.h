@@ -118,6 +118,3 @@ GPtrArray *vf_job_tool_parts(const VfJob *job);
 /* Runs the side, and again if the result is in doubt. One that fails, or can't start, is a result
  * too. */
 VfResult *vf_job_run(VfRunner *runner, const VfJob *job);
-
-/* Puts the fixture's paths and variant in for the template variables of one word. */
-char *vf_fill_word(const char *word, const VfFixture *fixture, const char *scratch);

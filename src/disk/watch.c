@@ -14,26 +14,46 @@ enum {
     FILE_EVENTS = IN_ATTRIB | IN_MOVE_SELF | IN_DELETE_SELF,
     DATA_EVENTS = IN_MODIFY | IN_CLOSE_WRITE,
     FOLDER_EVENTS = IN_CREATE | IN_DELETE | IN_MOVE | IN_ATTRIB | IN_ONLYDIR,
+    EVENT_BUFFER_SIZE = 1 << 14,
     MAX_LINKS = 40,
     ZFS_MAGIC = 0x2FC12FC1,
 };
 
+/* Stands for every name in a folder. */
+#define ANY_NAME ""
+
 struct Watcher {
-    struct pollfd queue, mounts;
-    GHashTable *names;   /* "descriptor/name" for each name that matters; "descriptor/" for all */
-    GHashTable *folders; /* link-free path → descriptor, or -1; true until the next change */
+    int inotify_fd;
+    int mount_table_fd;
+    GHashTable *names;   /* "WATCH/NAME" for each name that matters in a watched folder */
+    GHashTable *folders; /* link-free path → its watch, or -1; emptied at each change */
 };
+
+/* Following a path name by name. */
+typedef struct {
+    Watcher *watcher;
+    VfQuery query;
+    GString *reached; /* absolute and link-free */
+    GString *rest;
+    int links;
+} Walk;
+
+typedef enum {
+    WALK_GOES_ON,
+    WALK_IS_WATCHED,
+    WALK_FAILED,
+} Step;
 
 Watcher *vf_watcher_new(void)
 {
-    int queue = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-    if (queue < 0)
+    int inotify_fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    if (inotify_fd < 0)
         return NULL;
+
     Watcher *watcher = g_new0(Watcher, 1);
-    watcher->queue = (struct pollfd){.fd = queue, .events = POLLIN};
+    watcher->inotify_fd = inotify_fd;
     /* Mounting over a folder raises no event, but it does wake a poll of this file. */
-    watcher->mounts.fd = open("/proc/self/mountinfo", O_RDONLY | O_CLOEXEC);
-    watcher->mounts.events = POLLPRI;
+    watcher->mount_table_fd = open("/proc/self/mountinfo", O_RDONLY | O_CLOEXEC);
     watcher->names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     watcher->folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return watcher;
@@ -43,139 +63,200 @@ void vf_watcher_free(Watcher *watcher)
 {
     if (!watcher)
         return;
-    vf_close_fd(&watcher->queue.fd);
-    vf_close_fd(&watcher->mounts.fd);
+    vf_close_fd(&watcher->inotify_fd);
+    vf_close_fd(&watcher->mount_table_fd);
     g_hash_table_unref(watcher->names);
     g_hash_table_unref(watcher->folders);
     g_free(watcher);
 }
 
 /* Network and FUSE file systems change without this kernel's knowledge. */
-static bool reports_changes(const char *path)
+static bool is_on_local_file_system(const char *path)
 {
     static const unsigned long LOCAL[] = {
         EXT4_SUPER_MAGIC, XFS_SUPER_MAGIC,       BTRFS_SUPER_MAGIC, F2FS_SUPER_MAGIC, ZFS_MAGIC,
         TMPFS_MAGIC,      OVERLAYFS_SUPER_MAGIC, SQUASHFS_MAGIC,    RAMFS_MAGIC,
     };
-    struct statfs info;
-    if (statfs(path, &info) != 0)
+
+    struct statfs file_system;
+    if (statfs(path, &file_system) != 0)
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(LOCAL); i++)
-        if ((unsigned long)info.f_type == LOCAL[i])
+        if ((unsigned long)file_system.f_type == LOCAL[i])
             return true;
     return false;
 }
 
+/* Returns the watch's number, or -1. */
 static int add_watch(Watcher *watcher, const char *path, guint32 events)
 {
-    return reports_changes(path) ? inotify_add_watch(watcher->queue.fd, path, events) : -1;
+    if (!is_on_local_file_system(path))
+        return -1;
+    return inotify_add_watch(watcher->inotify_fd, path, events);
 }
 
 static bool watch_file(Watcher *watcher, VfQuery query, const char *path)
 {
-    bool reads_bytes = query == VF_QUERY_CONTENTS || query == VF_QUERY_STATUS;
-    guint32 events = reads_bytes ? FILE_EVENTS | DATA_EVENTS : FILE_EVENTS;
-    return add_watch(watcher, path, events | IN_MASK_ADD) >= 0;
+    guint32 events = FILE_EVENTS | IN_MASK_ADD;
+    if (query == VF_QUERY_CONTENTS || query == VF_QUERY_STATUS)
+        events |= DATA_EVENTS;
+    return add_watch(watcher, path, events) >= 0;
+}
+
+static char *name_key(int watch, const char *name)
+{
+    return g_strdup_printf("%d/%s", watch, name);
 }
 
 static bool watch_name(Watcher *watcher, const char *folder, const char *name)
 {
-    void *descriptor;
-    if (!g_hash_table_lookup_extended(watcher->folders, folder, NULL, &descriptor)) {
-        descriptor = GINT_TO_POINTER(add_watch(watcher, folder, FOLDER_EVENTS));
-        g_hash_table_insert(watcher->folders, g_strdup(folder), descriptor);
+    if (!g_hash_table_contains(watcher->folders, folder)) {
+        int new_watch = add_watch(watcher, folder, FOLDER_EVENTS);
+        g_hash_table_insert(watcher->folders, g_strdup(folder), GINT_TO_POINTER(new_watch));
     }
-    if (GPOINTER_TO_INT(descriptor) < 0)
+
+    int watch = GPOINTER_TO_INT(g_hash_table_lookup(watcher->folders, folder));
+    if (watch < 0)
         return false;
-    g_hash_table_add(watcher->names, g_strdup_printf("%d/%s", GPOINTER_TO_INT(descriptor), name));
+    g_hash_table_add(watcher->names, name_key(watch, name));
     return true;
 }
 
 static void go_up(GString *folder)
 {
-    size_t slash = strrchr(folder->str, '/') - folder->str;
-    g_string_truncate(folder, MAX(slash, 1));
+    size_t last_slash = strrchr(folder->str, '/') - folder->str;
+    g_string_truncate(folder, MAX(last_slash, 1));
 }
 
-static void take_name(GString *rest, GString *name)
+static void go_down(GString *folder, const char *name)
 {
-    size_t slashes = strspn(rest->str, "/"), length = strcspn(rest->str + slashes, "/");
-    g_string_truncate(name, 0);
-    g_string_append_len(name, rest->str + slashes, length);
-    g_string_erase(rest, 0, slashes + length);
+    if (folder->len > 1)
+        g_string_append_c(folder, '/');
+    g_string_append(folder, name);
 }
 
-static bool follow_link(GString *reached, GString *rest)
+/* NULL at the end of the path. */
+static char *take_name(GString *rest)
 {
-    g_autofree char *target = g_file_read_link(reached->str, NULL);
-    if (!target)
-        return false;
-    go_up(reached);
+    size_t slashes = strspn(rest->str, "/");
+    size_t length = strcspn(rest->str + slashes, "/");
+    char *name = length > 0 ? g_strndup(rest->str + slashes, length) : NULL;
+    g_string_erase(rest, 0, (gssize)(slashes + length));
+    return name;
+}
+
+static Step follow_link(Walk *walk)
+{
+    walk->links++;
+    g_autofree char *target = g_file_read_link(walk->reached->str, NULL);
+    if (!target || walk->links > MAX_LINKS)
+        return WALK_FAILED;
+
+    go_up(walk->reached);
     if (*target == '/')
-        g_string_assign(reached, "/");
-    g_string_prepend(rest, target);
-    return true;
+        g_string_assign(walk->reached, "/");
+    g_string_prepend(walk->rest, target);
+    return WALK_GOES_ON;
 }
 
-/* Resolves the path as the kernel would, watching each name before it looks at it. */
+/* The name is watched before we look at it, so that no change can slip in between. */
+static Step enter(Walk *walk, const char *name)
+{
+    if (!watch_name(walk->watcher, walk->reached->str, name))
+        return WALK_FAILED;
+    go_down(walk->reached, name);
+
+    /* The folder's watch reports what happens to the name, and a change of its mode. */
+    if (walk->query == VF_QUERY_LINK && walk->rest->len == 0)
+        return WALK_IS_WATCHED;
+    if (g_hash_table_contains(walk->watcher->folders, walk->reached->str))
+        return WALK_GOES_ON;
+
+    struct stat status;
+    if (lstat(walk->reached->str, &status) != 0)
+        return errno == ENOENT ? WALK_IS_WATCHED : WALK_FAILED;
+    if (S_ISDIR(status.st_mode))
+        return WALK_GOES_ON;
+    if (S_ISLNK(status.st_mode))
+        return follow_link(walk);
+
+    /* A change through another hard link reaches only a watch on the file itself. */
+    bool is_watched = watch_file(walk->watcher, walk->query, walk->reached->str);
+    return is_watched ? WALK_IS_WATCHED : WALK_FAILED;
+}
+
+static Step take_step(Walk *walk)
+{
+    g_autofree char *name = take_name(walk->rest);
+    if (!name && walk->query != VF_QUERY_LISTING)
+        return WALK_IS_WATCHED;
+    if (!name)
+        return watch_name(walk->watcher, walk->reached->str, ANY_NAME) ? WALK_IS_WATCHED
+                                                                       : WALK_FAILED;
+
+    if (g_str_equal(name, "."))
+        return WALK_GOES_ON;
+    if (g_str_equal(name, "..")) {
+        go_up(walk->reached);
+        return WALK_GOES_ON;
+    }
+    return enter(walk, name);
+}
+
 bool vf_watcher_add(Watcher *watcher, VfQuery query, const char *path)
 {
     g_autoptr(GString) reached = g_string_new("/");
     g_autoptr(GString) rest = g_string_new(path);
-    g_autoptr(GString) name = g_string_new(NULL);
-    for (int links = 0; take_name(rest, name), name->len;) {
-        if (g_str_equal(name->str, ".."))
-            go_up(reached);
-        if (g_str_equal(name->str, "..") || g_str_equal(name->str, "."))
-            continue;
-        if (!watch_name(watcher, reached->str, name->str))
-            return false;
-        g_string_append(reached->len > 1 ? g_string_append_c(reached, '/') : reached, name->str);
-        /* The folder's watch reports what happens to the name, and a change of its mode. */
-        if (query == VF_QUERY_LINK && !rest->len)
-            return true;
-        if (g_hash_table_contains(watcher->folders, reached->str))
-            continue;
-        struct stat info;
-        if (lstat(reached->str, &info) != 0)
-            return errno == ENOENT;
-        /* A change through another hard link reaches only a watch on the file itself. */
-        if (!S_ISDIR(info.st_mode) && !S_ISLNK(info.st_mode))
-            return watch_file(watcher, query, reached->str);
-        if (S_ISLNK(info.st_mode) && (++links > MAX_LINKS || !follow_link(reached, rest)))
-            return false;
-    }
-    return query != VF_QUERY_LISTING || watch_name(watcher, reached->str, "");
+    Walk walk = {.watcher = watcher, .query = query, .reached = reached, .rest = rest};
+
+    Step step = WALK_GOES_ON;
+    while (step == WALK_GOES_ON)
+        step = take_step(&walk);
+    return step == WALK_IS_WATCHED;
 }
 
-static bool matters(const Watcher *watcher, const struct inotify_event *event)
+static bool event_matters(const Watcher *watcher, const struct inotify_event *event)
 {
     /* An event with no name is about a watched file itself, or says that the queue overflowed. */
     if (event->len == 0)
         return true;
-    g_autofree char *key = g_strdup_printf("%d/%s", event->wd, event->name);
-    if (g_hash_table_contains(watcher->names, key))
-        return true;
-    strchr(key, '/')[1] = '\0';
-    return g_hash_table_contains(watcher->names, key);
+
+    g_autofree char *this_name = name_key(event->wd, event->name);
+    g_autofree char *any_name = name_key(event->wd, ANY_NAME);
+    return g_hash_table_contains(watcher->names, this_name) ||
+           g_hash_table_contains(watcher->names, any_name);
+}
+
+/* Empties the queue. Returns whether any of its events matters. */
+static bool read_events(const Watcher *watcher)
+{
+    bool matters = false;
+    _Alignas(struct inotify_event) char buffer[EVENT_BUFFER_SIZE];
+    for (;;) {
+        ssize_t size = read(watcher->inotify_fd, buffer, sizeof buffer);
+        if (size <= 0)
+            return matters;
+
+        const char *next = buffer;
+        while (!matters && next < buffer + size) {
+            const struct inotify_event *event = (const struct inotify_event *)next;
+            matters = event_matters(watcher, event);
+            next += sizeof *event + event->len;
+        }
+    }
 }
 
 bool vf_watcher_saw_change(Watcher *watcher)
 {
-    struct pollfd sources[] = {watcher->queue, watcher->mounts};
+    struct pollfd sources[] = {{.fd = watcher->mount_table_fd, .events = POLLPRI},
+                               {.fd = watcher->inotify_fd, .events = POLLIN}};
     int ready = poll(sources, G_N_ELEMENTS(sources), 0);
     if (ready == 0)
         return false;
-    bool changed = ready < 0 || sources[1].revents;
-    _Alignas(struct inotify_event) char events[1 << 14];
-    for (ssize_t got; (got = read(watcher->queue.fd, events, sizeof events)) > 0;) {
-        for (const char *at = events; !changed && at < events + got;) {
-            const struct inotify_event *event = (const struct inotify_event *)at;
-            changed = matters(watcher, event);
-            at += sizeof *event + event->len;
-        }
-    }
-    if (changed)
+
+    bool mounts_may_have_changed = ready < 0 || sources[0].revents;
+    bool has_changed = read_events(watcher) || mounts_may_have_changed;
+    if (has_changed)
         g_hash_table_remove_all(watcher->folders);
-    return changed;
+    return has_changed;
 }

@@ -16,7 +16,20 @@ static const char *const PASSED_ON[] = {
 static GStrv pass_on(GStrv environment, const char *name)
 {
     const char *value = g_getenv(name);
-    return value ? g_environ_setenv(environment, name, value, TRUE) : environment;
+    if (!value)
+        return environment;
+    return g_environ_setenv(environment, name, value, TRUE);
+}
+
+/* A word of the `env` key is NAME=VALUE, or the NAME of one of our own variables. */
+static GStrv apply_env_word(GStrv environment, const char *word)
+{
+    const char *equals = strchr(word, '=');
+    if (!equals)
+        return pass_on(environment, word);
+
+    g_autofree char *name = g_strndup(word, equals - word);
+    return g_environ_setenv(environment, name, equals + 1, TRUE);
 }
 
 GStrv vf_side_environment(const VfRunner *runner, const VfSideConfig *side)
@@ -24,29 +37,39 @@ GStrv vf_side_environment(const VfRunner *runner, const VfSideConfig *side)
     GStrv environment = g_environ_setenv(NULL, "PATH", "/usr/local/bin:/usr/bin:/bin", TRUE);
     for (size_t i = 0; i < G_N_ELEMENTS(PASSED_ON); i++)
         environment = pass_on(environment, PASSED_ON[i]);
-    for (guint i = 0; i < side->env.len; i++) {
-        g_auto(GStrv) halves = g_strsplit(side->env.at[i], "=", 2);
-        environment = halves[1] ? g_environ_setenv(environment, halves[0], halves[1], TRUE)
-                                : pass_on(environment, halves[0]);
-    }
+    for (guint i = 0; i < side->env.len; i++)
+        environment = apply_env_word(environment, side->env.at[i]);
+
     if (!runner->folders.bin_joins_path)
         return environment;
-    g_autofree char *path =
-        g_strconcat(runner->folders.bin, ":", g_environ_getenv(environment, "PATH"), NULL);
-    return g_environ_setenv(environment, "PATH", path, TRUE);
+    const char *path = g_environ_getenv(environment, "PATH");
+    g_autofree char *longer_path = g_strconcat(runner->folders.bin, ":", path, NULL);
+    return g_environ_setenv(environment, "PATH", longer_path, TRUE);
+}
+
+static void add_portable_path(VfHash *hash, const VfFolders *folders, const char *path)
+{
+    const char *in_home = folders->home ? vf_path_below(path, folders->home) : NULL;
+    const char *base = "";
+    const char *rest = path;
+    if (folders->bin_joins_path && g_str_equal(path, folders->bin)) {
+        base = "bin";
+        rest = "";
+    } else if (in_home) {
+        base = "home";
+        rest = in_home;
+    }
+
+    vf_hash_add_string(hash, base);
+    vf_hash_add_string(hash, rest);
 }
 
 VfHash vf_portable_value(const VfRunner *runner, const char *value)
 {
     VfHash hash = {0};
-    g_auto(GStrv) pieces = g_strsplit(value, ":", -1);
-    for (char **piece = pieces; *piece; piece++) {
-        bool is_bin = runner->folders.bin_joins_path && g_str_equal(*piece, runner->folders.bin);
-        const char *in_home =
-            runner->folders.home ? vf_path_below(*piece, runner->folders.home) : NULL;
-        vf_hash_add_string(&hash, is_bin ? "bin" : in_home ? "home" : "");
-        vf_hash_add_string(&hash, is_bin ? "" : in_home ? in_home : *piece);
-    }
+    g_auto(GStrv) paths = g_strsplit(value, ":", -1);
+    for (char **path = paths; *path; path++)
+        add_portable_path(&hash, &runner->folders, *path);
     return hash;
 }
 

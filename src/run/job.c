@@ -3,22 +3,29 @@
 
 #include <string.h>
 
+static void add_source_file(VfRunner *runner, VfSource *source, const char *work,
+                            const char *local_path)
+{
+    g_autofree char *path = vf_path_join(work, local_path);
+    VfFileInfo info = vf_disk_query_now(runner->disk, VF_QUERY_CONTENTS, path);
+
+    /* Compilers resolve links, so where one leads is part of the file. */
+    if (info.is_linked) {
+        VfFileInfo link = vf_disk_query_now(runner->disk, VF_QUERY_LINK, path);
+        vf_hash_add(&info.state, &link.state, sizeof link.state);
+    }
+
+    vf_inputs_add(source->files, VF_BASE_WORK, VF_QUERY_CONTENTS, local_path, info);
+    vf_hash_add(&source->stamp, &info.stamp, sizeof info.stamp);
+}
+
 VfSource vf_source_read(VfRunner *runner, const VfFixture *fixture)
 {
     VfSource source = {.files = vf_inputs_new(), .read_at = vf_tracer_now(runner->tracer)};
     g_autoptr(GPtrArray) paths = vf_fixture_files(fixture);
-    for (guint i = 0; i < paths->len; i++) {
-        g_autofree char *path = vf_path_join(fixture->config->folder, paths->pdata[i]);
-        VfFileInfo look = vf_disk_query_now(runner->disk, VF_QUERY_CONTENTS, path);
-        vf_inputs_add(source.files, VF_BASE_WORK, VF_QUERY_CONTENTS, paths->pdata[i], look);
-        vf_hash_add(&source.stamp, &look.stamp, sizeof look.stamp);
-        /* Compilers resolve links, so where one leads is part of the file. */
-        if (look.is_linked) {
-            VfInput *file = source.files->pdata[i];
-            VfFileInfo link = vf_disk_query_now(runner->disk, VF_QUERY_LINK, path);
-            vf_hash_add(&file->state, &link.state, sizeof link.state);
-        }
-    }
+    for (guint i = 0; i < paths->len; i++)
+        add_source_file(runner, &source, fixture->config->folder, paths->pdata[i]);
+
     source.state = vf_inputs_id(source.files);
     return source;
 }
@@ -28,17 +35,30 @@ void vf_source_clear(VfSource *source)
     g_clear_pointer(&source->files, g_ptr_array_unref);
 }
 
+static VfHash key_of(const VfJob *job)
+{
+    const VfFixture *fixture = job->fixture;
+    VfHash key = job->source.state;
+    vf_hash_add(&key, &job->tool->key, sizeof job->tool->key);
+    vf_hash_add_string(&key, fixture->entry);
+    vf_hash_add_string(&key, fixture->local_path);
+
+    /* A side that is never told the variant has one result for all of them. */
+    if (fixture->variant && strstr(fixture->config->sides[job->side].command, VF_VAR_VARIANT))
+        vf_hash_add_string(&key, fixture->variant);
+    return key;
+}
+
 VfJob vf_job_plan(VfRunner *runner, const VfFixture *fixture, VfSide side, const VfSource *source)
 {
-    VfJob job = {vf_fixture_ref(fixture), side, *source, vf_tool_get(runner, fixture, side),
-                 source->state};
-    g_ptr_array_ref(source->files);
-    vf_hash_add(&job.key, &job.tool->key, sizeof job.tool->key);
-    vf_hash_add_string(&job.key, fixture->entry);
-    vf_hash_add_string(&job.key, fixture->local_path);
-    /* A side that is never told the variant has one result for all of them. */
-    if (fixture->variant && strstr(fixture->config->sides[side].command, "{variant}"))
-        vf_hash_add_string(&job.key, fixture->variant);
+    VfJob job = {
+        .fixture = vf_fixture_ref(fixture),
+        .side = side,
+        .source = *source,
+        .tool = vf_tool_get(runner, fixture, side),
+    };
+    g_ptr_array_ref(job.source.files);
+    job.key = key_of(&job);
     return job;
 }
 

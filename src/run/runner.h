@@ -25,13 +25,13 @@ struct VfRunner {
     GHashTable *tools;      /* VfSideConfig → VfTool */
     GHashTable *lone_sides; /* the VfSideConfig of each side whose runs must take turns */
     bool has_warned_of_race;
-    char *scratch;
+    char *scratch_parent;
+    int scratch_lock; /* the parent, open and locked */
     GPtrArray *spare_scratch;
-    int scratch_lock;
     guint scratch_count;
 };
 
-/* Counted and immutable. */
+/* The part of a job's key that doesn't come from the fixture. Counted and immutable. */
 struct VfTool {
     char *program; /* absolute; NULL if there is none */
     GStrv environment;
@@ -53,8 +53,8 @@ VfHash vf_portable_value(const VfRunner *runner, const char *value);
 VfHash vf_inherited_limits(const VfRunner *runner);
 
 /* Adds the files that a word of `inputs` stands for. */
-void vf_add_declared(VfRunner *runner, const char *work, const char *word, GPtrArray *inputs,
-                     VfGeneration *seen);
+void vf_add_declared_inputs(VfRunner *runner, const char *work, const char *word, GPtrArray *inputs,
+                            VfGeneration *generation);
 
 GStrv vf_command_words(const VfJob *job, const char *scratch);
 
@@ -62,6 +62,12 @@ GStrv vf_command_words(const VfJob *job, const char *scratch);
 char *vf_scratch_new(VfRunner *runner, GError **error);
 void vf_scratch_give_back(VfRunner *runner, const char *folder);
 void vf_scratch_remove_all(VfRunner *runner);
+
+/* Takes a text side's exit status and output as its value, and `notes` as its notes. */
+void vf_result_take_text(VfResult *result, const VfOutput *output, const GString *notes);
+
+/* Takes `reason` over. */
+void vf_result_fail(VfResult *result, char *reason);
 
 /* Turns how a command ended into a result. */
 void vf_read_outcome(VfResult *result, const VfJob *job, VfOutput *output, const GString *notes,

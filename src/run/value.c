@@ -1,0 +1,128 @@
+/* Turns what a side printed, and its notes, into a result's text. */
+#include "runner.h"
+
+enum {
+    MAX_TEXT_FRAME_LENGTH = 64, /* what stands around a text side's lines */
+};
+
+void vf_result_fail(VfResult *result, char *reason)
+{
+    result->outcome = VF_FAILED;
+    result->reason = reason;
+    g_string_truncate(result->text, 0);
+}
+
+/* Fails the result if there is no room. With more memory it would be another, so it isn't kept. */
+static bool reserve_or_fail(VfResult *result, VfReservation *room, size_t bytes)
+{
+    if (vf_memory_reserve(room, bytes))
+        return true;
+
+    vf_result_fail(result, g_strdup("printed too much to lay out while memory was short"));
+    result->cache_policy = VF_TRANSIENT;
+    return false;
+}
+
+static char *join_items(const VfJson *list)
+{
+    GString *joined = g_string_new(NULL);
+    VF_JSON_EACH (item, list) {
+        if (item->index > 0)
+            g_string_append(joined, ", ");
+        if (item->type == VF_JSON_STRING)
+            vf_json_unquote(joined, item->text, item->length);
+        else
+            g_string_append_len(joined, item->text, item->length);
+    }
+    return g_string_free(joined, FALSE);
+}
+
+/* Any `partial` that isn't plainly empty counts: a driver's odd spelling must not give `agree`. */
+static char *read_partial(VfArena *arena, const VfJson *partial)
+{
+    if (!partial || partial->type == VF_JSON_NULL)
+        return NULL;
+    if (partial->type == VF_JSON_BOOL && !vf_json_is_true(partial))
+        return NULL;
+
+    if (partial->type == VF_JSON_ARRAY || partial->type == VF_JSON_OBJECT)
+        return partial->count > 0 ? join_items(partial) : NULL;
+
+    const char *text = vf_json_string(arena, partial);
+    if (!text)
+        return g_strdup("something");
+    bool is_only_quotes = partial->length == 2;
+    return is_only_quotes ? NULL : g_strdup(text);
+}
+
+static void take_notes(VfResult *result, const GString *notes)
+{
+    if (!notes || notes->len == 0)
+        return;
+
+    g_auto(VfReservation) room = {0};
+    size_t tree_size = vf_json_max_values(notes->str, notes->len) * sizeof(VfJson);
+    if (!reserve_or_fail(result, &room, tree_size + vf_string_capacity(notes->len)))
+        return;
+
+    const char *complaint = "wrote notes that are not a JSON object";
+    g_autoptr(GError) error = NULL;
+    g_autoptr(VfArena) arena = vf_arena_new();
+    const VfJson *object = vf_json_parse(arena, notes->str, notes->len, &error);
+    if (!object) {
+        vf_result_fail(result, g_strdup_printf("%s: %s", complaint, error->message));
+        return;
+    }
+    if (object->type != VF_JSON_OBJECT) {
+        vf_result_fail(result, g_strdup(complaint));
+        return;
+    }
+
+    result->partial = read_partial(arena, vf_json_get(object, "partial"));
+    g_string_append_len(result->notes, notes->str, notes->len);
+}
+
+void vf_result_take_json(VfResult *result, const GString *printed, const GString *notes)
+{
+    g_auto(VfReservation) room = {0};
+    size_t length = vf_json_max_indented_length(printed->str, printed->len);
+    length = CLAMP(length, printed->len + 1, VF_TEXT_LIMIT);
+    if (!reserve_or_fail(result, &room, vf_string_capacity(length)))
+        return;
+
+    g_autoptr(GError) error = NULL;
+    GString *text = vf_json_reindent(printed->str, printed->len, VF_TEXT_LIMIT, &error);
+    if (!text) {
+        const char *why = printed->len > 0 ? error->message : "its output is empty";
+        vf_result_fail(result, g_strconcat("printed no JSON: ", why, NULL));
+        return;
+    }
+
+    vf_string_free(result->text);
+    result->text = text;
+    vf_memory_release(&room);
+    take_notes(result, notes);
+}
+
+void vf_result_take_text(VfResult *result, const VfOutput *output, const GString *notes)
+{
+    g_auto(VfReservation) room = {0};
+    size_t length = vf_json_max_lines_length(output->out->str, output->out->len);
+    if (!reserve_or_fail(result, &room, vf_string_capacity(length + MAX_TEXT_FRAME_LENGTH)))
+        return;
+
+    VfJsonWriter writer = {.out = result->text};
+    vf_json_open(&writer, '{');
+    vf_json_member_int(&writer, "exit", output->code);
+    vf_json_key(&writer, "stdout");
+    vf_json_put_lines(&writer, output->out->str, output->out->len);
+    vf_json_close(&writer, '}');
+    vf_memory_release(&room);
+
+    if (result->text->len > VF_TEXT_LIMIT) {
+        vf_result_fail(result, g_strdup_printf("printed more than the limit of %d MiB as JSON",
+                                               VF_TEXT_LIMIT >> 20));
+        return;
+    }
+    take_notes(result, notes);
+}
