@@ -13,7 +13,7 @@ typedef struct {
     const char *code;     /* "E0601", a lint's name, or "" */
     const char *message;  /* its first line */
     const char *rendered; /* all of it, as rustc shows it to people */
-    VfList spans;         /* the primary ones, each moved out of library macros to their caller */
+    VfList spans;         /* a DiagnosticSpan for each primary span */
 } Diagnostic;
 
 /* A list of Diagnostic. A line that is not JSON, as in a crash, is one with only `rendered`. */
@@ -24,6 +24,5 @@ bool diagnostics_have_code(VfList diagnostics, const char *code);
 /* Prints them on stderr, without the paths of the toolchain and of the `scratch` folder. */
 void diagnostics_show(VfList diagnostics, const char *scratch);
 
-/* The part of a path from "library/" on if it is a source file of the standard library, else NULL.
- */
+/* For a source file of the standard library, returns its path from "library/" on. Else NULL. */
 const char *library_file(const char *path, size_t length);

@@ -5,15 +5,35 @@
 /* `{:#?}` gives each value a line, and escapes the line breaks in strings. So a line's first and
  * last characters tell the structure, whatever a type, a string or a file name in between holds. */
 
+/* A node whose closing bracket has not been read yet. */
 typedef struct {
-    Dump *node, *last_child;
-} Open;
+    Dump *node;
+    Dump *last_child;
+} OpenNode;
 
-static char closer_of(char bracket)
+static bool is_opening_bracket(char c)
 {
-    return bracket == '(' ? ')' : bracket == '[' ? ']' : '}';
+    return c == '{' || c == '(' || c == '[';
 }
 
+static bool is_closing_bracket(char c)
+{
+    return c == '}' || c == ')' || c == ']';
+}
+
+static char closing_bracket_for(char opening)
+{
+    switch (opening) {
+    case '(':
+        return ')';
+    case '[':
+        return ']';
+    default:
+        return '}';
+    }
+}
+
+/* If the line starts with "key: ", moves that into the node. Returns the rest of the line. */
 static char *cut_key(Dump *node, char *line)
 {
     char *end = line;
@@ -21,46 +41,64 @@ static char *cut_key(Dump *node, char *line)
         end++;
     if (end == line || end[0] != ':' || end[1] != ' ')
         return line;
+
     *end = '\0';
     node->key = line;
-    return end + 2;
+    return end + strlen(": ");
 }
 
-static Dump *add_value(VfArena *arena, Open *parent, char *line, char *end)
+/* Sets the node's text, without the bracket or comma that ends the line. */
+static void cut_text(Dump *node, const char *text, char *end)
 {
-    Dump *node = VF_NEW(arena, Dump);
-    char *text = parent->node->bracket == '{' ? cut_key(node, line) : line;
-    if (end > text && (end[-1] == '{' || end[-1] == '(' || end[-1] == '[')) {
-        node->bracket = *--end;
-        end -= end > text && end[-1] == ' ';
+    if (end > text && is_opening_bracket(end[-1])) {
+        end--;
+        node->bracket = *end;
+        if (end > text && end[-1] == ' ')
+            end--;
     } else if (end > text && end[-1] == ',') {
         end--;
     }
+
     *end = '\0';
     node->text = text;
-
-    *(parent->last_child ? &parent->last_child->next : &parent->node->first) = node;
-    parent->last_child = node;
-    parent->node->count++;
-    return node;
 }
 
+static void append_child(OpenNode *parent, Dump *child)
+{
+    if (parent->last_child)
+        parent->last_child->next = child;
+    else
+        parent->node->first = child;
+    parent->last_child = child;
+    parent->node->count++;
+}
+
+/* Returns false if the line closes a bracket that is not open. */
 static bool read_line(VfArena *arena, GArray *stack, char *line, char *end)
 {
-    Open *parent = &g_array_index(stack, Open, stack->len - 1);
-    if (*line == '}' || *line == ')' || *line == ']') {
-        if (stack->len == 1 || *line != closer_of(parent->node->bracket))
+    OpenNode *parent = &g_array_index(stack, OpenNode, stack->len - 1);
+    if (is_closing_bracket(*line)) {
+        bool is_at_root = stack->len == 1;
+        if (is_at_root || *line != closing_bracket_for(parent->node->bracket))
             return false;
         g_array_set_size(stack, stack->len - 1);
         return true;
     }
-    Open value = {add_value(arena, parent, line, end)};
-    if (value.node->bracket)
-        g_array_append_val(stack, value);
+
+    Dump *node = VF_NEW(arena, Dump);
+    if (parent->node->bracket == '{')
+        line = cut_key(node, line);
+    cut_text(node, line, end);
+    append_child(parent, node);
+
+    if (node->bracket) {
+        OpenNode opened = {.node = node};
+        g_array_append_val(stack, opened);
+    }
     return true;
 }
 
-/* Most of a dump is indentation. */
+/* Most of a dump is indentation, so this skips eight spaces at a time. */
 static char *skip_spaces(char *at, const char *end)
 {
     while (end - at >= 8 && memcmp(at, "        ", 8) == 0)
@@ -72,34 +110,37 @@ static char *skip_spaces(char *at, const char *end)
 
 const Dump *dump_read(VfArena *arena, GString *text)
 {
-    g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(Open));
-    Open root = {VF_NEW(arena, Dump)};
+    g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(OpenNode));
+    OpenNode root = {.node = VF_NEW(arena, Dump)};
     root.node->text = "";
     g_array_append_val(stack, root);
 
-    char *limit = text->str + text->len;
-    for (char *line = text->str; line < limit;) {
-        line = skip_spaces(line, limit);
-        char *end = line < limit ? memchr(line, '\n', limit - line) : NULL;
-        end = end ? end : limit;
-        if (end > line && !read_line(arena, stack, line, end))
+    char *text_end = text->str + text->len;
+    char *line = skip_spaces(text->str, text_end);
+    while (line < text_end) {
+        char *line_end = memchr(line, '\n', text_end - line);
+        if (!line_end)
+            line_end = text_end;
+        if (line_end > line && !read_line(arena, stack, line, line_end))
             return NULL;
-        line = end + 1;
+        line = skip_spaces(line_end + 1, text_end);
     }
-    return stack->len == 1 ? root.node : NULL;
+
+    bool is_balanced = stack->len == 1;
+    return is_balanced ? root.node : NULL;
 }
 
-static const Dump *get_sized(const Dump *node, const char *key, size_t length)
+static const Dump *child_with_key(const Dump *node, const char *key, size_t length)
 {
     DUMP_EACH (child, node)
-        if (child->key && strncmp(child->key, key, length) == 0 && !child->key[length])
+        if (child->key && strncmp(child->key, key, length) == 0 && child->key[length] == '\0')
             return child;
     return NULL;
 }
 
 const Dump *dump_get(const Dump *node, const char *key)
 {
-    return get_sized(node, key, strlen(key));
+    return child_with_key(node, key, strlen(key));
 }
 
 const Dump *dump_at(const Dump *node, guint index)
@@ -132,8 +173,14 @@ const Dump *dump_path(const Dump *node, const char *path)
 {
     while (node && *path) {
         size_t length = strcspn(path, ".");
-        node = g_ascii_isdigit(*path) ? dump_at(node, *path - '0') : get_sized(node, path, length);
-        path += length + (path[length] == '.');
+        if (g_ascii_isdigit(*path))
+            node = dump_at(node, *path - '0');
+        else
+            node = child_with_key(node, path, length);
+
+        path += length;
+        if (*path == '.')
+            path++;
     }
     return node;
 }
@@ -150,6 +197,7 @@ guint dump_count(const Dump *node)
 
 bool dump_is(const Dump *node, const char *name)
 {
+    /* Comparing the first characters saves most calls of strcmp. */
     return node && node->text[0] == name[0] && strcmp(node->text, name) == 0;
 }
 
@@ -160,9 +208,13 @@ bool dump_flag(const Dump *node, const char *key)
 
 int dump_number(const Dump *node)
 {
-    const char *digits = dump_text(node) + strcspn(dump_text(node), "0123456789");
+    const char *text = dump_text(node);
+    const char *digits = text + strcspn(text, "0123456789");
+
     guint64 number = 0;
-    return g_ascii_string_to_unsigned(digits, 10, 0, G_MAXINT, &number, NULL) ? (int)number : -1;
+    if (!g_ascii_string_to_unsigned(digits, 10, 0, G_MAXINT, &number, NULL))
+        return -1;
+    return (int)number;
 }
 
 void dump_flatten(GString *out, const Dump *node)
@@ -170,37 +222,66 @@ void dump_flatten(GString *out, const Dump *node)
     g_string_append(out, dump_text(node));
     if (!node || !node->bracket)
         return;
-    bool braces = node->bracket == '{';
-    g_string_append(out, braces ? " { " : node->bracket == '(' ? "(" : "[");
+
+    /* Only braces have spaces around them: `Name { a: 1 }`, but `Name(1)` and `[1]`. */
+    bool has_braces = node->bracket == '{';
+    if (has_braces)
+        g_string_append(out, " { ");
+    else
+        g_string_append_c(out, node->bracket);
+
     DUMP_EACH (child, node) {
-        if (child->key)
-            g_string_append(g_string_append(out, child->key), ": ");
+        if (child->key) {
+            g_string_append(out, child->key);
+            g_string_append(out, ": ");
+        }
         dump_flatten(out, child);
-        g_string_append(out, child->next ? ", " : braces ? " " : "");
+        if (child->next)
+            g_string_append(out, ", ");
+        else if (has_braces)
+            g_string_append_c(out, ' ');
     }
-    g_string_append_c(out, closer_of(node->bracket));
+    g_string_append_c(out, closing_bracket_for(node->bracket));
 }
 
 void dump_walk(const Dump *node, bool (*visit)(const Dump *node, void *data), void *data)
 {
-    if (node && visit(node, data))
-        DUMP_EACH (child, node)
-            dump_walk(child, visit, data);
+    if (!node)
+        return;
+
+    bool wants_children = visit(node, data);
+    if (!wants_children)
+        return;
+    DUMP_EACH (child, node)
+        dump_walk(child, visit, data);
 }
 
-/* Reads what follows a backslash, and returns the last character of the escape. */
+static char escaped_character(char letter)
+{
+    switch (letter) {
+    case 'n':
+        return '\n';
+    case 'r':
+        return '\r';
+    case 't':
+        return '\t';
+    case '0':
+        return '\0';
+    default:
+        return letter;
+    }
+}
+
+/* Reads what follows a backslash, such as `n` or `u{e9}`. Returns the escape's last character. */
 static const char *unescape(GString *out, const char *at)
 {
-    if (at[0] == 'u' && at[1] == '{') {
+    if (g_str_has_prefix(at, "u{")) {
         char *end = NULL;
-        g_string_append_unichar(out, g_ascii_strtoull(at + 2, &end, 16));
+        g_string_append_unichar(out, g_ascii_strtoull(at + strlen("u{"), &end, 16));
         return end;
     }
-    g_string_append_c(out, *at == 'n'   ? '\n'
-                           : *at == 'r' ? '\r'
-                           : *at == 't' ? '\t'
-                           : *at == '0' ? '\0'
-                                        : *at);
+
+    g_string_append_c(out, escaped_character(*at));
     return at;
 }
 
@@ -208,8 +289,10 @@ bool dump_unquote(GString *out, const Dump *node)
 {
     const char *text = dump_text(node);
     size_t length = strlen(text);
-    if (length < 2 || (*text != '"' && *text != '\'') || text[length - 1] != *text)
+    bool starts_with_quote = text[0] == '"' || text[0] == '\'';
+    if (!starts_with_quote || length < 2 || text[length - 1] != text[0])
         return false;
+
     for (const char *at = text + 1; at < text + length - 1; at++) {
         if (*at == '\\')
             at = unescape(out, at + 1);
@@ -221,8 +304,11 @@ bool dump_unquote(GString *out, const Dump *node)
 
 const void *dump_row(const Dump *node, const void *rows, size_t count, size_t size)
 {
-    for (const char *row = rows; count > 0; count--, row += size)
-        if (dump_is(node, *(const char *const *)(const void *)row))
+    for (size_t i = 0; i < count; i++) {
+        const void *row = (const char *)rows + i * size;
+        const char *const *name = row;
+        if (dump_is(node, *name))
             return row;
+    }
     return NULL;
 }

@@ -1,6 +1,15 @@
-/* Reads what Rust's `{:#?}` prints, which is the form of all of rustc's tree dumps. It knows
- * nothing of what the trees mean. Every accessor takes NULL, so a form that a caller doesn't expect
- * ends in NULL or "", and never in a crash. */
+/* Reads what Rust's `{:#?}` prints, which is the form of all of rustc's tree dumps. Each line that
+ * doesn't close a bracket becomes one node:
+ *
+ *     Block {                  text "Block", bracket '{', 2 children
+ *         expr: Some(          key "expr", text "Some", bracket '(', 1 child
+ *             e40,             text "e40"
+ *         ),
+ *         stmts: [],           key "stmts", text "[]", no bracket, no children
+ *     },
+ *
+ * This module knows nothing of what the trees mean. Every accessor takes NULL, so a form that a
+ * caller doesn't expect ends in NULL or "", and never in a crash. */
 #pragma once
 
 #include "verdictfs/base.h"
@@ -8,9 +17,10 @@
 typedef struct Dump {
     const char *key;  /* the field that this is the value of, or NULL */
     const char *text; /* the name before the bracket, or the whole of a value that is on one line */
-    struct Dump *first, *next;
-    guint count;  /* of children */
-    char bracket; /* '{', '(' or '[' for a value that goes on over more lines, else 0 */
+    struct Dump *first; /* the first child */
+    struct Dump *next;  /* the next sibling */
+    guint count;        /* the number of children */
+    char bracket;       /* '{', '(' or '[' for a value that goes on over more lines, else 0 */
 } Dump;
 
 #define DUMP_EACH(child, node)                                                                     \
@@ -20,6 +30,7 @@ typedef struct Dump {
  * points into `text`, which is cut up in place. */
 const Dump *dump_read(VfArena *arena, GString *text);
 
+/* The child with that key, the child at that position, and the last child. */
 const Dump *dump_get(const Dump *node, const char *key);
 const Dump *dump_at(const Dump *node, guint index);
 const Dump *dump_last(const Dump *node);
@@ -27,12 +38,14 @@ const Dump *dump_last(const Dump *node);
 const Dump *dump_find(const Dump *node, const char *name);
 /* The x of `Some(x)`, or NULL. */
 const Dump *dump_some(const Dump *node);
-/* Follows keys and positions, as in "kind.0.def_id". */
+/* Follows keys and one-digit positions, as in "kind.0.def_id". */
 const Dump *dump_path(const Dump *node, const char *path);
 
 const char *dump_text(const Dump *node);
 guint dump_count(const Dump *node);
+/* Whether the node's text is `name`. */
 bool dump_is(const Dump *node, const char *name);
+/* Whether the child with that key is `true`. */
 bool dump_flag(const Dump *node, const char *key);
 /* The number that ends a value such as `12` or `e12`, or -1. */
 int dump_number(const Dump *node);
@@ -40,13 +53,14 @@ int dump_number(const Dump *node);
 /* Appends the value as `{:?}` would have printed it, on one line. */
 void dump_flatten(GString *out, const Dump *node);
 
-/* Calls `visit` for the node and all below it, in order, but not below one for which it is false.
- */
+/* Calls `visit` for the node and its descendants, in order. Where `visit` returns false, that
+ * node's children are skipped. */
 void dump_walk(const Dump *node, bool (*visit)(const Dump *node, void *data), void *data);
 
-/* Appends what a quoted string or character stands for. False if it is not one. */
+/* Appends the value of a quoted string or character. False if the node is neither. */
 bool dump_unquote(GString *out, const Dump *node);
 
-/* The row of a table, whose rows start with a name, that has the node's name. */
+/* Looks the node's text up in an array of structs whose first member is a `const char *` name.
+ * Returns the matching struct, or NULL. */
 const void *dump_row(const Dump *node, const void *rows, size_t count, size_t size);
 #define DUMP_ROW(node, rows) dump_row(node, rows, G_N_ELEMENTS(rows), sizeof((rows)[0]))

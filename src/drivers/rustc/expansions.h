@@ -1,13 +1,14 @@
-/* Reads the tables that end the `expanded,hygiene` dump: which macro call made which span. */
+/* Reads the tables that end the `expanded,hygiene` dump. Each span names a syntax context, such as
+ * `#4`, and the tables say which macro call made that context. */
 #pragma once
 
 #include "verdictfs/base.h"
 
 typedef struct Expansion {
     const char *path; /* the macro as it was called, such as "$crate::format_args" */
-    const char *name; /* the last step of that */
+    const char *name; /* the last segment of the path */
     bool is_derive;
-    bool is_macro_rules; /* else the compiler has it built in */
+    bool is_macro_rules; /* false for a macro that is built into the compiler */
     int call_context;    /* the syntax context of the call */
 } Expansion;
 

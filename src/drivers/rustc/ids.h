@@ -20,10 +20,10 @@ int def_id_local_index(const char *text);
  * there is none. */
 gpointer hir_id_key(const Dump *node);
 
-/* `r#fn#0` without its `r#` and its syntax context. */
+/* The name in an identifier, without its raw prefix and its syntax context: "fn" for `r#fn#0`. */
 const char *ident_name(VfArena *arena, const Dump *ident);
 
-/* `a.rs:2:10: 2:15 (#4)` */
+/* `a.rs:2:10: 2:15 (#4)`: the file, the start, the end and the syntax context. */
 typedef struct {
     const char *file; /* not terminated; NULL if the node is no span or has no location */
     size_t file_length;
@@ -33,8 +33,8 @@ typedef struct {
 
 Span span_read(const Dump *node);
 
-/* Whether two nodes cover the same text, whatever made them. */
+/* Whether the `span` fields of two nodes have the same lines and columns, in any syntax context. */
 bool same_place(const Dump *a, const Dump *b);
 
-/* "C-unwind" for `C { unwind: true }`, and so on. */
+/* An ABI as it is written after `extern`, such as "C-unwind" for `C { unwind: true }`. */
 const char *abi_name(VfArena *arena, const char *debug_text);

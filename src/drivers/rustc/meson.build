@@ -5,6 +5,7 @@ rustc_driver_sources = files(
   'dump.c',
   'expansions.c',
   'hir.c',
+  'hir_index.c',
   'ids.c',
   'library.c',
   'main.c',
@@ -13,6 +14,8 @@ rustc_driver_sources = files(
   'program.c',
   'thir.c',
   'ty.c',
+  'ty_path.c',
+  'ty_reader.c',
 )
 subdir('lower')
 subdir('sage')

@@ -5,7 +5,7 @@
 #include "ids.h"
 
 typedef struct {
-    const char *head; /* of the impl's self type, as the model names it */
+    const char *head; /* the impl's self type as the model names it: "u8", "Option", "slice" */
     guint own_args;   /* how many of the type and const arguments are the function's own */
 } MirCallee;
 
@@ -15,5 +15,6 @@ typedef struct Mir Mir;
 Mir *mir_index(VfArena *arena, const char *folder);
 void mir_free(Mir *mir);
 
-/* The distinct MirCallees of that name at that place. Only a macro gives one place several. */
+/* The distinct MirCallees of that name at that span. There are several only inside a macro, whose
+ * expansions all have the same span. */
 VfList mir_callees(const Mir *mir, Span span, const char *name);

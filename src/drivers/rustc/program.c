@@ -8,49 +8,68 @@ enum {
     MAX_SOURCE_SIZE = 64 << 20
 };
 
-static bool file_mentions_repr(const Program *program, const Dump *place, GHashTable *seen)
+/* Searches the file that a span is in, unless it is the library's or is already in `searched`. A
+ * file that can't be read may have the word. */
+static bool file_mentions_repr(const Program *program, const Dump *span_node, GHashTable *searched)
 {
-    Span span = span_read(place);
-    if (!span.file || library_file(span.file, span.file_length) ||
-        !g_hash_table_add(seen, g_strndup(span.file, span.file_length)))
+    Span span = span_read(span_node);
+    if (!span.file || library_file(span.file, span.file_length))
         return false;
-    g_autofree char *path =
-        g_strdup_printf("%s%.*s", *span.file == '/' ? "" : program->compiler->folder,
-                        (int)span.file_length, span.file);
+
+    g_autofree char *file = g_strndup(span.file, span.file_length);
+    if (g_hash_table_contains(searched, file))
+        return false;
+    g_hash_table_add(searched, g_strdup(file));
+
+    const char *folder = g_path_is_absolute(file) ? "" : program->compiler->folder;
+    g_autofree char *path = g_strconcat(folder, file, NULL);
     g_autoptr(GString) source = vf_read_file(path, MAX_SOURCE_SIZE, NULL);
-    return !source || memmem(source->str, source->len, "repr", strlen("repr"));
+    if (!source)
+        return true;
+    return memmem(source->str, source->len, "repr", strlen("repr")) != NULL;
 }
 
-/* HIR is printed without attributes. Only a program that has the word somewhere pays for the AST.
- */
+/* HIR is printed without attributes, so `#[repr]` has to come from the AST dump. That costs a run
+ * of rustc, which we save if no source file has the word. */
 static bool mentions_repr(const Program *program)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    bool found =
-        file_mentions_repr(program, dump_path(program->hir->root->node, "spans.inner_span"), seen);
-    for (guint i = 0; !found && i < program->hir->items.len; i++) {
-        const HirDef *item = program->hir->items.at[i];
-        const Dump *contents = dump_path(dump_find(item->kind, "Mod"), "spans.inner_span");
-        found = file_mentions_repr(program, dump_get(item->node, "span"), seen) ||
-                file_mentions_repr(program, contents, seen);
+    const Hir *hir = program->hir;
+    g_autoptr(GHashTable) searched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (file_mentions_repr(program, dump_path(hir->root->node, "spans.inner_span"), searched))
+        return true;
+
+    for (guint i = 0; i < hir->items.len; i++) {
+        const HirDef *item = hir->items.at[i];
+        if (file_mentions_repr(program, dump_get(item->node, "span"), searched))
+            return true;
+
+        const Dump *module_contents = dump_path(dump_find(item->kind, "Mod"), "spans.inner_span");
+        if (file_mentions_repr(program, module_contents, searched))
+            return true;
     }
-    return found;
+    return false;
 }
 
 void program_init(Program *program, Compiler *compiler, VfOutput *thir)
 {
-    *program = (Program){compiler, .macro_names = g_hash_table_new(g_str_hash, g_str_equal)};
+    *program = (Program){
+        .compiler = compiler,
+        .macro_names = g_hash_table_new(g_str_hash, g_str_equal),
+    };
+
     const Dump *bodies = dump_read(compiler->arena, thir->out);
     if (!bodies) {
         program->failure = "THIR dump";
         return;
     }
     program->thir = thir_index(compiler->arena, bodies);
+
     program->hir = hir_index(compiler->arena, compiler_dump(compiler, RUN_HIR));
     if (!program->hir) {
         program->failure = "HIR dump";
         return;
     }
+
     program->mentions_repr = mentions_repr(program);
     for (guint i = 0; i < program->hir->items.len; i++) {
         const HirDef *item = program->hir->items.at[i];
@@ -68,19 +87,28 @@ void program_clear(Program *program)
     g_clear_pointer(&program->ast_nodes, g_hash_table_unref);
 }
 
-/* Contexts are numbered alike in all runs. Those past the table are made later, by desugaring. */
+static void load_contexts(Program *program)
+{
+    const VfOutput *output = compiler_run(program->compiler, RUN_HYGIENE);
+    program->contexts = expansions_read(program->compiler->arena, output->out->str);
+    program->has_contexts = true;
+    if (!vf_output_succeeded(output) || program->contexts.len == 0)
+        program->failure = "hygiene dump";
+}
+
+/* Every run of rustc gives the syntax contexts the same numbers, so the hygiene dump's table fits
+ * the spans of the other dumps. */
 static const Expansion *expansion_of(Program *program, int context)
 {
     if (context <= 0)
         return NULL;
-    if (!program->has_contexts) {
-        const VfOutput *output = compiler_run(program->compiler, RUN_HYGIENE);
-        program->contexts = expansions_read(program->compiler->arena, output->out->str);
-        program->has_contexts = true;
-        if (!vf_output_succeeded(output) || program->contexts.len == 0)
-            program->failure = "hygiene dump";
-    }
-    return (guint)context < program->contexts.len ? program->contexts.at[context] : NULL;
+    if (!program->has_contexts)
+        load_contexts(program);
+
+    /* Contexts past the table are made after expansion, by desugaring. */
+    if ((guint)context >= program->contexts.len)
+        return NULL;
+    return program->contexts.at[context];
 }
 
 const Expansion *program_expansion(Program *program, const Dump *node)
@@ -91,43 +119,65 @@ const Expansion *program_expansion(Program *program, const Dump *node)
 /* The tables don't say where a macro is defined, so this goes by its name. */
 static bool is_own_macro(const Program *program, const Expansion *expansion)
 {
-    return expansion->is_macro_rules &&
-           g_hash_table_contains(program->macro_names, expansion->name) &&
-           !strstr(expansion->path, "std::") && !strstr(expansion->path, "core::");
+    if (!expansion->is_macro_rules)
+        return false;
+    if (strstr(expansion->path, "std::") || strstr(expansion->path, "core::"))
+        return false;
+    return g_hash_table_contains(program->macro_names, expansion->name);
 }
 
 const Expansion *program_library_call(Program *program, const Dump *node)
 {
     Span span = span_read(dump_get(node, "span"));
     const Expansion *call = expansion_of(program, span.context);
-    if (!call || (call->is_macro_rules && !library_file(span.file, span.file_length)))
+    if (!call)
         return NULL;
-    for (const Expansion *caller = expansion_of(program, call->call_context);
-         caller && !is_own_macro(program, caller);
-         caller = expansion_of(program, call->call_context))
+    if (call->is_macro_rules && !library_file(span.file, span.file_length))
+        return NULL;
+
+    /* Library macros call each other. Go outwards, to the call that the program wrote. */
+    const Expansion *caller = expansion_of(program, call->call_context);
+    while (caller && !is_own_macro(program, caller)) {
         call = caller;
+        caller = expansion_of(program, call->call_context);
+    }
     return call;
 }
 
+/* Indexes the two kinds of AST node that hold something that HIR has lost:
+ *
+ *     Item { attrs: [Attribute { … }], span: a.rs:2:1: 2:14 (#0), … }
+ *     Expr { kind: FormatArgs(FormatArgs { … }), span: …, … }
+ */
 static bool index_ast_node(const Dump *node, void *nodes)
 {
-    void *span = (void *)dump_text(node->bracket == '{' ? dump_get(node, "span") : NULL);
+    const Dump *wanted = NULL;
     if (dump_is(node, "Item") && dump_count(dump_get(node, "attrs")) > 0)
-        g_hash_table_insert(nodes, span, (void *)node);
+        wanted = node;
     else if (dump_is(node, "Expr") && dump_is(dump_get(node, "kind"), "FormatArgs"))
-        g_hash_table_insert(nodes, span, (void *)dump_path(node, "kind.0"));
+        wanted = dump_path(node, "kind.0");
+
+    if (wanted) {
+        const char *span = dump_text(dump_get(node, "span"));
+        g_hash_table_insert(nodes, (void *)span, (void *)wanted);
+    }
     return true;
 }
 
+static void load_ast(Program *program)
+{
+    program->ast_nodes = g_hash_table_new(g_str_hash, g_str_equal);
+    const Dump *ast = compiler_dump(program->compiler, RUN_AST);
+    if (!ast)
+        program->failure = "AST dump";
+    dump_walk(ast, index_ast_node, program->ast_nodes);
+}
+
+/* The AST has no HirIds, so its nodes are matched with HIR's by span. */
 static const Dump *ast_node(Program *program, const Dump *hir_node)
 {
-    if (!program->ast_nodes) {
-        program->ast_nodes = g_hash_table_new(g_str_hash, g_str_equal);
-        const Dump *ast = compiler_dump(program->compiler, RUN_AST);
-        if (!ast)
-            program->failure = "AST dump";
-        dump_walk(ast, index_ast_node, program->ast_nodes);
-    }
+    if (!program->ast_nodes)
+        load_ast(program);
     return g_hash_table_lookup(program->ast_nodes, dump_text(dump_get(hir_node, "span")));
 }
 
@@ -136,6 +186,7 @@ const Dump *program_format_args(Program *program, const Dump *expr)
     const Expansion *expansion = program_expansion(program, expr);
     if (!expansion || expansion->is_macro_rules || !strstr(expansion->name, "format_args"))
         return NULL;
+
     const Dump *node = ast_node(program, expr);
     return dump_is(node, "FormatArgs") ? node : NULL;
 }
@@ -147,28 +198,45 @@ VfList program_callees(Program *program, const Dump *node, const char *name)
     return mir_callees(program->mir, span_read(dump_get(node, "span")), name);
 }
 
-static bool find_tokens(const Dump *node, void *found)
+static bool find_first_token_stream(const Dump *node, void *result)
 {
-    const Dump **tokens = found;
+    const Dump **tokens = result;
     if (!*tokens && dump_is(node, "TokenStream"))
         *tokens = node->first;
-    return !*tokens;
+    return *tokens == NULL;
 }
 
-/* Spells the tokens of the first group below `node`. */
+/* `kind` is `Ident("C", No)`, `Literal(Lit { symbol: "8", … })`, `Comma` or the like. */
+static void append_token(GString *out, const Dump *kind)
+{
+    bool is_identifier = dump_unquote(out, dump_at(kind, 0));
+    if (is_identifier)
+        return;
+    bool is_literal = dump_unquote(out, dump_path(kind, "0.symbol"));
+    if (is_literal)
+        return;
+    g_string_append_c(out, dump_is(kind, "Comma") ? ',' : '?');
+}
+
+/* Spells the first token stream below `node`, without spaces:
+ *
+ *     TokenStream([Token(Token { kind: … }, …), Delimited(…, Parenthesis, TokenStream([…]))])
+ */
 static void append_tokens(GString *out, const Dump *node)
 {
     const Dump *tokens = NULL;
-    dump_walk(node, find_tokens, (void *)&tokens);
+    dump_walk(node, find_first_token_stream, (void *)&tokens);
+
     DUMP_EACH (tree, tokens) {
-        const Dump *kind = dump_path(tree, "0.kind");
-        if (dump_is(tree, "Delimited")) {
-            bool is_visible = dump_find(tree, "Parenthesis");
-            append_tokens(g_string_append(out, is_visible ? "(" : ""), tree);
-            g_string_append(out, is_visible ? ")" : "");
-        } else if (!dump_unquote(out, dump_at(kind, 0)) &&
-                   !dump_unquote(out, dump_path(kind, "0.symbol"))) {
-            g_string_append(out, dump_is(kind, "Comma") ? "," : "?");
+        if (!dump_is(tree, "Delimited")) {
+            append_token(out, dump_path(tree, "0.kind"));
+        } else if (dump_find(tree, "Parenthesis")) {
+            g_string_append_c(out, '(');
+            append_tokens(out, tree);
+            g_string_append_c(out, ')');
+        } else {
+            /* A macro's argument has invisible delimiters. */
+            append_tokens(out, tree);
         }
     }
 }
@@ -176,15 +244,24 @@ static void append_tokens(GString *out, const Dump *node)
 VfList program_repr(Program *program, const HirDef *item)
 {
     VfArena *arena = program->compiler->arena;
-    const Dump *node = program->mentions_repr ? ast_node(program, item->node) : NULL;
-    g_autoptr(GString) text = g_string_new(NULL);
-    DUMP_EACH (attribute, dump_get(node, "attrs")) {
-        const Dump *content = dump_path(attribute, "kind.0.item");
-        if (g_str_equal(ident_name(arena, dump_path(content, "path.segments.0.ident")), "repr"))
-            append_tokens(g_string_append_c(text, ','), dump_get(content, "args"));
-    }
     VfList hints = {0};
-    for (char *rest = vf_arena_strdup(arena, text->str); rest;) {
+    if (!program->mentions_repr)
+        return hints;
+
+    /* Join the arguments of all the attributes, as in "C,align(8),packed,". */
+    g_autoptr(GString) joined = g_string_new(NULL);
+    const Dump *ast_item = ast_node(program, item->node);
+    DUMP_EACH (attribute, dump_get(ast_item, "attrs")) {
+        const Dump *content = dump_path(attribute, "kind.0.item");
+        const char *name = ident_name(arena, dump_path(content, "path.segments.0.ident"));
+        if (g_str_equal(name, "repr")) {
+            append_tokens(joined, dump_get(content, "args"));
+            g_string_append_c(joined, ',');
+        }
+    }
+
+    char *rest = vf_arena_strdup(arena, joined->str);
+    while (rest) {
         const char *hint = strsep(&rest, ",");
         if (*hint)
             vf_list_push(arena, &hints, hint);

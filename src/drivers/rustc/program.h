@@ -13,17 +13,19 @@ typedef struct {
     Hir *hir;
     Thir *thir;
     Mir *mir;
-    const char *failure; /* a dump that rustc couldn't give, or NULL */
+    const char *failure; /* the name of a dump that rustc couldn't give, or NULL */
 
+    GHashTable *macro_names; /* the names of the program's own macros */
+    bool mentions_repr;      /* whether the word `repr` is anywhere in its source */
+
+    /* These are filled on first use, and so is `mir`. */
     bool has_contexts;
-    VfList contexts;
-    GHashTable *macro_names; /* of the program's own macros */
-    GHashTable *ast_nodes;   /* span → an Item with attributes, or a FormatArgs */
-    bool mentions_repr;
+    VfList contexts;       /* the Expansion of each syntax context */
+    GHashTable *ast_nodes; /* span's text → an Item with attributes, or a FormatArgs */
 } Program;
 
-/* `thir` is the output of a successful RUN_THIR. Only clearing is allowed if this leaves a
- * `failure`. */
+/* `thir` is the output of a successful RUN_THIR. If this sets `failure`, the caller may do nothing
+ * with the program but clear it. */
 void program_init(Program *program, Compiler *compiler, VfOutput *thir);
 void program_clear(Program *program);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Program, program_clear)

@@ -1,8 +1,14 @@
-/* Reads a type as THIR prints it under -Zverbose-internals. */
+/* Reads a type as THIR prints it under -Zverbose-internals, such as
+ *
+ *     &'{erased} mut std::vec::Vec<T/#0, std::alloc::Global>
+ *     [u8; ValTree(Leaf(0x0000000000000003): usize)]
+ *     FnDef(DefId(0:3 ~ fixture[77df]::f), [u8])
+ */
 #pragma once
 
 #include "ids.h"
 
+/* Each kind's comment lists the fields of Ty that it uses. */
 typedef enum {
     TY_UNKNOWN,   /* `name` is how the text starts */
     TY_LIFETIME,  /* never among `args` */
@@ -17,15 +23,15 @@ typedef enum {
     TY_FN,      /* is_unsafe, is_variadic, abi, args: the inputs and then the output */
     TY_FN_DEF,  /* def, args */
     TY_CLOSURE, /* def, args: the parent's, then rustc's own */
-    TY_COROUTINE, /* likewise */
-    TY_ASYNC_CLOSURE,
-    TY_PROJECTION,  /* def, args: Self first */
-    TY_OPAQUE,      /* def, args */
-    TY_DYN,         /* args: a TY_PATH, TY_BINDING or TY_AUTO_TRAIT each */
-    TY_BINDING,     /* def or name, args: the trait's and then the bound type */
-    TY_AUTO_TRAIT,  /* def */
-    TY_VALUE,       /* name: a constant's bits in hexadecimal; args: its type */
-    TY_UNEVALUATED, /* def, args: a constant that is still an expression */
+    TY_COROUTINE,     /* likewise */
+    TY_ASYNC_CLOSURE, /* likewise */
+    TY_PROJECTION,    /* def, args: Self first */
+    TY_OPAQUE,        /* def, args */
+    TY_DYN,           /* args: a TY_PATH, TY_BINDING or TY_AUTO_TRAIT each */
+    TY_BINDING,       /* def or name, args: the trait's and then the bound type */
+    TY_AUTO_TRAIT,    /* def */
+    TY_VALUE,         /* name: a constant's bits in hexadecimal; args: its type */
+    TY_UNEVALUATED,   /* def, args: a constant that is still an expression */
     TY_KIND_COUNT,
 } TyKind;
 
@@ -37,8 +43,9 @@ typedef struct {
     VfList args; /* of Ty */
     int index;
     bool is_mutable, is_unsafe, is_variadic;
-    /* A TY_PATH or TY_DYN in a `dyn` trait, which rustc spells as for people: a parameter is a bare
-     * name, an auto trait is a TY_PATH, and arguments that have their default are left out. */
+    /* Set for a TY_PATH or TY_DYN inside the trait of a `dyn`. There rustc spells types as in its
+     * messages: a parameter is a bare name, an auto trait is a TY_PATH, and arguments that have
+     * their default are left out. */
     bool is_abridged;
 } Ty;
 
