@@ -20,6 +20,12 @@ typedef struct {
 /* The name that every fixture's crate has. */
 #define CRATE_NAME "fixture"
 
+/* The statuses that rustc exits with when it fails. */
+enum {
+    RUSTC_EXIT_ERRORS = 1,
+    RUSTC_EXIT_PANIC = 101,
+};
+
 typedef enum {
     RUN_CHECK, /* plain rustc, as a user would run it */
     RUN_THIR,  /* checks too; prints the typed bodies, and leaves their MIR in `scratch` */

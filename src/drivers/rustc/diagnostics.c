@@ -87,6 +87,16 @@ VfList diagnostics_read(VfArena *arena, const GString *text)
     return diagnostics;
 }
 
+const Diagnostic *diagnostics_first_error(VfList diagnostics)
+{
+    for (guint i = 0; i < diagnostics.len; i++) {
+        const Diagnostic *diagnostic = diagnostics.at[i];
+        if (diagnostic->is_error)
+            return diagnostic;
+    }
+    return NULL;
+}
+
 bool diagnostics_have_code(VfList diagnostics, const char *code)
 {
     for (guint i = 0; i < diagnostics.len; i++) {

@@ -19,6 +19,9 @@ typedef struct {
 /* A list of Diagnostic. A line that is not JSON, as in a crash, is one with only `rendered`. */
 VfList diagnostics_read(VfArena *arena, const GString *text);
 
+/* NULL if none of them is an error. */
+const Diagnostic *diagnostics_first_error(VfList diagnostics);
+
 bool diagnostics_have_code(VfList diagnostics, const char *code);
 
 /* Prints them on stderr, without the paths of the toolchain and of the `scratch` folder. */

@@ -1,17 +1,30 @@
 /* Paths, calls, operators and struct literals: the expressions that name a Def. */
-#include "narrowing.h"
+#include "internal.h"
 
 typedef struct {
-    const char *name, *kind;
+    const char *name;         /* rustc's DefKind */
+    const char *segment_kind; /* the model's word for it */
 } ValueKind;
 
-static const ValueKind FUNCTIONS[] = {{"Fn", "fn"}, {"AssocFn", "fn"}, {"Ctor", NULL}};
-static const ValueKind CONSTANTS[] = {{"Const", "const"}, {"Static", "static"}};
+static const ValueKind FUNCTION_KINDS[] = {
+    {.name = "Fn", .segment_kind = "fn"},
+    {.name = "AssocFn", .segment_kind = "fn"},
+    {.name = "Ctor", .segment_kind = NULL},
+};
 
-static Definition resolved(const Sage *sage, const Dump *res, const ValueKind *kind)
+static const ValueKind CONSTANT_KINDS[] = {
+    {.name = "Const", .segment_kind = "const"},
+    {.name = "Static", .segment_kind = "static"},
+};
+
+/* `res` is `Def(KIND, DefId(…))`, and `kind` is the row for KIND. With no row, it is unknown. */
+static Definition resolved_value(const Sage *sage, const Dump *res, const ValueKind *kind)
 {
-    DefId id = kind ? def_id_read(sage->arena, dump_text(dump_at(res, 1))) : (DefId){0};
-    return definition_of_id(sage->l, id, kind ? kind->kind : NULL);
+    if (!kind)
+        return definition_of_id(sage->lowering, (DefId){0}, NULL);
+
+    DefId id = def_id_read(sage->arena, dump_text(dump_at(res, 1)));
+    return definition_of_id(sage->lowering, id, kind->segment_kind);
 }
 
 static bool is_known(Definition definition)
@@ -19,105 +32,148 @@ static bool is_known(Definition definition)
     return definition.local || definition.path;
 }
 
-static Definition variant_built_by(const Sage *sage, TypedExpr site)
+static bool is_path(const Dump *hir)
 {
-    return definition_of_variant(sage->l, type_of(sage->l, site.thir),
-                                 dump_number(dump_path(site.kind, "0.variant_index")),
-                                 hir_qpath(site.hir));
+    return dump_is(dump_get(hir, "kind"), "Path");
 }
 
-/* The function or constructor that the path at `site`, or the one that it calls, names. */
-static Definition function_named(const Sage *sage, TypedExpr site, const Dump *path)
+/* `expr` is THIR's `Adt(AdtExpr { variant_index: 0, … })`. */
+static Definition variant_built_by(const Sage *sage, TypedExpr expr)
 {
-    if (!dump_is(dump_get(path, "kind"), "Path"))
+    const Ty *ty = type_of(sage->lowering, expr.thir);
+    int index = dump_number(dump_path(expr.kind, "0.variant_index"));
+    return definition_of_variant(sage->lowering, ty, index, hir_qpath(expr.hir));
+}
+
+/* The function or constructor that `path` names. `expr` is that path, or a call of it. */
+static Definition function_named(const Sage *sage, TypedExpr expr, const Dump *path)
+{
+    const Lowering *lowering = sage->lowering;
+    if (!is_path(path))
         return (Definition){0};
+
     const Dump *res = hir_res(path);
     if (res)
-        return resolved(sage, res, DUMP_ROW(dump_at(res, 0), FUNCTIONS));
-    if (dump_is(site.kind, "Adt"))
-        return variant_built_by(sage, site);
-    TypedExpr value = path == site.hir ? site : peel_scopes(sage->l, typed_expr_of(sage->l, path));
-    const Ty *ty = type_of(sage->l, value.thir);
-    return ty->kind == TY_FN_DEF ? definition_of_id(sage->l, ty->def, "fn") : (Definition){0};
+        return resolved_value(sage, res, DUMP_ROW(dump_at(res, 0), FUNCTION_KINDS));
+
+    /* Only type checking resolves a path such as `Self::A` or `T::new`, so ask THIR. */
+    if (dump_is(expr.kind, "Adt"))
+        return variant_built_by(sage, expr);
+
+    TypedExpr function = expr;
+    if (path != expr.hir)
+        function = peel_scopes(lowering, typed_expr_of(lowering, path));
+    const Ty *ty = type_of(lowering, function.thir);
+    if (ty->kind != TY_FN_DEF)
+        return (Definition){0};
+    return definition_of_id(lowering, ty->def, "fn");
 }
 
-static RrNode *call_of(Sage *sage, RrNode *target, TypedExpr site)
+static RrNode *new_call(Sage *sage, RrNode *target, TypedExpr expr)
 {
-    return NODE(sage->l, RR_CALL, {RR_F_TARGET, target}, {RR_F_TY, sage_type_of(sage, site.thir)});
+    RrNode *ty = sage_type_of(sage, expr.thir);
+    return NODE(sage->lowering, RR_CALL, {RR_F_TARGET, target}, {RR_F_TY, ty});
 }
 
-static RrNode *with_args(Sage *sage, RrNode *call, const Dump *args)
+static void add_args(Sage *sage, RrNode *call, const Dump *args)
 {
     DUMP_EACH (arg, args)
-        rr_push(sage->arena, call, RR_F_ARGS, sage_expr(sage, arg, SHOWS_NONE));
+        rr_push(sage->arena, call, RR_F_ARGS, sage_expr(sage, arg, SHOW_NONE));
+}
+
+RrNode *sage_path(Sage *sage, TypedExpr expr)
+{
+    /* Sage prints a function that is only named as a call with no arguments. */
+    Definition function = function_named(sage, expr, expr.hir);
+    if (is_known(function))
+        return new_call(sage, sage_def(sage, function), expr);
+
+    const Dump *res = hir_res(expr.hir);
+    RrNode *node = rr_node(sage->arena, RR_LOCAL);
+    if (!dump_is(res, "Local")) {
+        sage_mark_partial(sage, "a const, a static or Self, which Sage prints as debug text");
+        return rr_set_text(node, RR_F_NAME, "?path");
+    }
+
+    gpointer id = hir_id_key(res);
+    const Dump *binding = hir_node(sage->lowering->hir, id);
+    rr_set_number(node, RR_F_INDEX, GPOINTER_TO_UINT(g_hash_table_lookup(sage->locals, id)));
+    return rr_set_text(node, RR_F_NAME, ident_name(sage->arena, dump_at(binding, 2)));
+}
+
+static RrNode *call_target(Sage *sage, TypedExpr call, const Dump *callee)
+{
+    Definition definition = function_named(sage, call, callee);
+    if (!is_known(definition) && is_path(callee)) {
+        const Dump *res = hir_res(callee);
+        definition = resolved_value(sage, res, DUMP_ROW(dump_at(res, 0), CONSTANT_KINDS));
+    }
+
+    if (!is_known(definition))
+        return sage_unknown_def(sage, "a callee that is a value or Self");
+    return sage_def(sage, definition);
+}
+
+/* HIR: `Call(callee, [args])` */
+RrNode *sage_call(Sage *sage, TypedExpr expr)
+{
+    RrNode *target = call_target(sage, expr, dump_path(expr.hir, "kind.0"));
+    RrNode *call = new_call(sage, target, expr);
+    add_args(sage, call, dump_path(expr.hir, "kind.1"));
     return call;
 }
 
-RrNode *sage_path(Sage *sage, TypedExpr site)
+/* `model` is the model's node for the same call, which has the target and the trait. `owner_args`
+ * are the type arguments of the method's impl or trait; a trait's start with Self. */
+static RrNode *method_call_from_model(Sage *sage, const RrNode *model, VfList owner_args,
+                                      TypedExpr expr)
 {
-    Definition function = function_named(sage, site, site.hir);
-    if (is_known(function))
-        return call_of(sage, sage_def(sage, function), site);
-    const Dump *res = hir_res(site.hir);
-    RrNode *node = rr_node(sage->arena, RR_LOCAL);
-    if (!dump_is(res, "Local")) {
-        sage_note_gap(sage, "a const, a static or Self, which Sage prints as debug text");
-        return rr_set_text(node, RR_F_NAME, "?path");
-    }
-    gpointer id = hir_id_key(res);
-    rr_set_number(node, RR_F_INDEX, GPOINTER_TO_UINT(g_hash_table_lookup(sage->locals, id)));
-    const Dump *ident = dump_at(hir_node(sage->l->hir, id), 2);
-    return rr_set_text(node, RR_F_NAME, ident_name(sage->arena, ident));
-}
-
-RrNode *sage_call(Sage *sage, TypedExpr site)
-{
-    const Dump *path = dump_path(site.hir, "kind.0"), *res = hir_res(path);
-    Definition callee = function_named(sage, site, path);
-    if (!is_known(callee) && dump_is(dump_get(path, "kind"), "Path"))
-        callee = resolved(sage, res, DUMP_ROW(dump_at(res, 0), CONSTANTS));
-    RrNode *target = is_known(callee) ? sage_def(sage, callee)
-                                      : sage_unknown_def(sage, "a callee that is a value or Self");
-    return with_args(sage, call_of(sage, target, site), dump_path(site.hir, "kind.1"));
-}
-
-/* `model` is the model's node for the same call, which has the target and the trait. */
-static RrNode *method_call_like(Sage *sage, const RrNode *model, VfList owner_args, TypedExpr site)
-{
-    RrNode *call = call_of(sage, sage_def_from_model(sage, rr_get(model, RR_F_TARGET)), site);
-    const RrNode *known = rr_get(model, RR_F_DISPATCH);
+    RrNode *target = sage_def_from_model(sage, rr_get(model, RR_F_TARGET));
+    RrNode *call = new_call(sage, target, expr);
     rr_set_list(sage->arena, call, RR_F_OWNER_TYPE_ARGS, owner_args);
-    if (!known || owner_args.len == 0)
+
+    const RrNode *model_dispatch = rr_get(model, RR_F_DISPATCH);
+    if (!model_dispatch || owner_args.len == 0)
         return call;
-    RrNode *dispatch =
-        NODE(sage->l, RR_STATIC_TRAIT, {RR_F_SELF_TY, owner_args.at[0]},
-             {RR_F_TRAIT_TARGET, sage_def_from_model(sage, rr_get(known, RR_F_TRAIT_TARGET))});
+
+    RrNode *trait = sage_def_from_model(sage, rr_get(model_dispatch, RR_F_TRAIT_TARGET));
+    RrNode *dispatch = NODE(sage->lowering, RR_STATIC_TRAIT, {RR_F_SELF_TY, owner_args.at[0]},
+                            {RR_F_TRAIT_TARGET, trait});
     for (guint i = 1; i < owner_args.len; i++)
         rr_push(sage->arena, dispatch, RR_F_TRAIT_TYPE_ARGS, owner_args.at[i]);
     return rr_set(call, RR_F_DISPATCH, dispatch);
 }
 
-/* Without its arguments. */
-static RrNode *resolved_method(Sage *sage, TypedExpr site)
+/* Converts THIR's `Call { fun: e1, args: [e2, …] }` for a method or an overloaded operator. The
+ * caller adds the arguments. */
+static RrNode *new_method_call(Sage *sage, TypedExpr expr)
 {
-    const Lowering *l = sage->l;
-    TypedExpr function = operand_of(site, "fun");
+    const Lowering *lowering = sage->lowering;
+    TypedExpr function = operand_of(expr, "fun");
     function.hir = NULL;
-    const Ty *ty = type_of(l, function.thir);
-    RrNode *model = set_callee(l, rr_node(l->arena, RR_CALL), definition_of_id(l, ty->def, "fn"),
-                               ty->args, &function, type_of(l, operand_of(site, "args.0").thir));
-    guint owned = ty->args.len - rr_get_list(model, RR_F_METHOD_TYPE_ARGS).len;
-    RrNode *call = method_call_like(sage, model, sage_type_args(sage, ty->args, 0, owned), site);
-    return rr_set_list(sage->arena, call, RR_F_METHOD_TYPE_ARGS,
-                       sage_type_args(sage, ty->args, owned, G_MAXUINT));
+    const Ty *ty = type_of(lowering, function.thir);
+    const Ty *receiver = type_of(lowering, operand_of(expr, "args.0").thir);
+
+    Definition callee = definition_of_id(lowering, ty->def, "fn");
+    RrNode *model =
+        set_callee(lowering, rr_node(sage->arena, RR_CALL), callee, ty->args, &function, receiver);
+
+    /* The generic arguments of the impl or trait come first, then the method's own. */
+    guint owner_count = ty->args.len - rr_get_list(model, RR_F_METHOD_TYPE_ARGS).len;
+    VfList owner_args = sage_type_args(sage, ty->args, 0, owner_count);
+    RrNode *call = method_call_from_model(sage, model, owner_args, expr);
+    VfList method_args = sage_type_args(sage, ty->args, owner_count, ty->args.len);
+    return rr_set_list(sage->arena, call, RR_F_METHOD_TYPE_ARGS, method_args);
 }
 
-RrNode *sage_method_call(Sage *sage, TypedExpr site)
+/* HIR: `MethodCall(segment, receiver, [args], span)` */
+RrNode *sage_method_call(Sage *sage, TypedExpr expr)
 {
-    RrNode *call = resolved_method(sage, site);
-    rr_push(sage->arena, call, RR_F_ARGS,
-            sage_expr(sage, dump_path(site.hir, "kind.1"), SHOWS_BORROWS));
-    return with_args(sage, call, dump_path(site.hir, "kind.2"));
+    RrNode *call = new_method_call(sage, expr);
+    RrNode *receiver = sage_expr(sage, dump_path(expr.hir, "kind.1"), SHOW_DEREFS_AND_BORROWS);
+    rr_push(sage->arena, call, RR_F_ARGS, receiver);
+    add_args(sage, call, dump_path(expr.hir, "kind.2"));
+    return call;
 }
 
 static bool is_comparison(const Dump *op)
@@ -126,62 +182,95 @@ static bool is_comparison(const Dump *op)
     return g_strv_contains(names, dump_text(op));
 }
 
-static RrNode *primitive_operator(Sage *sage, TypedExpr site, RrNode *const operands[2])
+static RrNode *borrow(Sage *sage, RrNode *operand, RrNode *operand_ty)
+{
+    RrNode *ty = rr_ref_type(sage->arena, false, operand_ty);
+    return NODE(sage->lowering, RR_REF, {RR_F_EXPR, operand}, {RR_F_TY, ty});
+}
+
+/* Sage shows even an operator on primitive types as a call of its trait's method. */
+static RrNode *primitive_operator(Sage *sage, TypedExpr expr, RrNode *lhs, RrNode *rhs)
 {
     /* With no body to find the operands in, the model's node has only the operator. */
-    RrNode *model = lower_binary(sage->l, (TypedExpr){.thir = site.thir, .kind = site.kind});
+    RrNode *model = lower_binary(sage->lowering, (TypedExpr){.thir = expr.thir, .kind = expr.kind});
     if (model->kind != RR_CALL)
         return sage_unsupported(sage, "an unknown operator");
-    VfList types = {0}, args = {0};
-    for (int i = 0; i < 2; i++) {
-        RrNode *ty = sage_type_of(sage, operand_of(site, i ? "rhs" : "lhs").thir);
-        RrNode *operand = operands[i];
-        if (is_comparison(dump_get(site.kind, "op")))
-            operand = NODE(sage->l, RR_REF, {RR_F_EXPR, operand},
-                           {RR_F_TY, rr_ref_type(sage->arena, false, ty)});
-        vf_list_push(sage->arena, &types, ty);
-        vf_list_push(sage->arena, &args, operand);
+
+    RrNode *lhs_ty = sage_type_of(sage, operand_of(expr, "lhs").thir);
+    RrNode *rhs_ty = sage_type_of(sage, operand_of(expr, "rhs").thir);
+    VfList trait_args = {0};
+    vf_list_push(sage->arena, &trait_args, lhs_ty);
+    vf_list_push(sage->arena, &trait_args, rhs_ty);
+
+    /* The methods of PartialEq and PartialOrd take references. */
+    if (is_comparison(dump_get(expr.kind, "op"))) {
+        lhs = borrow(sage, lhs, lhs_ty);
+        rhs = borrow(sage, rhs, rhs_ty);
     }
-    return rr_set_list(sage->arena, method_call_like(sage, model, types, site), RR_F_ARGS, args);
+
+    RrNode *call = method_call_from_model(sage, model, trait_args, expr);
+    rr_push(sage->arena, call, RR_F_ARGS, lhs);
+    return rr_push(sage->arena, call, RR_F_ARGS, rhs);
 }
 
-RrNode *sage_binary(Sage *sage, TypedExpr site)
+static RrNode *logical_operator(Sage *sage, TypedExpr expr, RrNode *lhs, RrNode *rhs)
 {
-    bool is_logical = dump_is(site.kind, "LogicalOp");
-    Shows shows = is_logical ? SHOWS_NONE : SHOWS_BORROWS;
-    RrNode *lhs = sage_expr(sage, dump_path(site.hir, "kind.1"), shows);
-    RrNode *rhs = sage_expr(sage, dump_path(site.hir, "kind.2"), shows);
-    if (dump_is(site.kind, "Binary"))
-        return primitive_operator(sage, site, (RrNode *[]){lhs, rhs});
-    if (!is_logical) {
-        RrNode *call = rr_push(sage->arena, resolved_method(sage, site), RR_F_ARGS, lhs);
-        return rr_push(sage->arena, call, RR_F_ARGS, rhs);
-    }
-    RrNode *node = NODE(sage->l, RR_BINARY_OP, {RR_F_LHS, lhs}, {RR_F_RHS, rhs},
-                        {RR_F_TY, sage_type_of(sage, site.thir)});
-    return rr_set_text(node, RR_F_OP, dump_is(dump_get(site.kind, "op"), "And") ? "and" : "or");
+    RrNode *ty = sage_type_of(sage, expr.thir);
+    RrNode *node =
+        NODE(sage->lowering, RR_BINARY_OP, {RR_F_LHS, lhs}, {RR_F_RHS, rhs}, {RR_F_TY, ty});
+    bool is_and = dump_is(dump_get(expr.kind, "op"), "And");
+    return rr_set_text(node, RR_F_OP, is_and ? "and" : "or");
 }
 
-static RrNode *struct_target(Sage *sage, TypedExpr site)
+/* HIR: `Binary(op, lhs, rhs)`. THIR makes that a LogicalOp, a Binary or, if overloaded, a Call. */
+RrNode *sage_binary(Sage *sage, TypedExpr expr)
 {
-    const Dump *qpath = hir_qpath(site.hir), *res = hir_res(qpath);
+    bool is_logical = dump_is(expr.kind, "LogicalOp");
+    ShownAdjustments shown = is_logical ? SHOW_NONE : SHOW_DEREFS_AND_BORROWS;
+    RrNode *lhs = sage_expr(sage, dump_path(expr.hir, "kind.1"), shown);
+    RrNode *rhs = sage_expr(sage, dump_path(expr.hir, "kind.2"), shown);
+
+    if (is_logical)
+        return logical_operator(sage, expr, lhs, rhs);
+    if (dump_is(expr.kind, "Binary"))
+        return primitive_operator(sage, expr, lhs, rhs);
+
+    RrNode *call = new_method_call(sage, expr);
+    rr_push(sage->arena, call, RR_F_ARGS, lhs);
+    return rr_push(sage->arena, call, RR_F_ARGS, rhs);
+}
+
+static bool is_variant(Definition definition)
+{
+    if (definition.local)
+        return dump_is(definition.local->node, "Variant");
+    return g_strcmp0(definition.kind, "variant") == 0;
+}
+
+static RrNode *struct_target(Sage *sage, TypedExpr expr)
+{
+    const Dump *qpath = hir_qpath(expr.hir);
+    const Dump *res = hir_res(qpath);
     if (dump_is(res, "Def"))
-        return sage_def(sage, definition_of_res(sage->l, res));
-    Definition built = variant_built_by(sage, site);
-    bool is_variant =
-        built.local ? dump_is(built.local->node, "Variant") : g_strcmp0(built.kind, "variant") == 0;
-    if (is_variant || dump_is(qpath, "LangItem"))
+        return sage_def(sage, definition_of_res(sage->lowering, res));
+
+    /* Older releases desugar a range to a struct literal whose path is a LangItem. */
+    Definition built = variant_built_by(sage, expr);
+    if (is_variant(built) || dump_is(qpath, "LangItem"))
         return sage_def(sage, built);
     return sage_unknown_def(sage, "a struct literal that names Self or an associated type");
 }
 
-RrNode *sage_struct_literal(Sage *sage, TypedExpr site)
+/* HIR: `Struct(qpath, [ExprField { ident: x#0, expr: … }], base)` */
+RrNode *sage_struct_literal(Sage *sage, TypedExpr expr)
 {
-    RrNode *node = NODE(sage->l, RR_STRUCT_LIT, {RR_F_TARGET, struct_target(sage, site)},
-                        {RR_F_TY, sage_type_of(sage, site.thir)});
-    DUMP_EACH (field, dump_path(site.hir, "kind.1")) {
-        RrNode *value = sage_expr(sage, dump_get(field, "expr"), SHOWS_NONE);
-        RrNode *init = NODE(sage->l, RR_FIELD_INIT, {RR_F_VALUE, value});
+    RrNode *target = struct_target(sage, expr);
+    RrNode *ty = sage_type_of(sage, expr.thir);
+    RrNode *node = NODE(sage->lowering, RR_STRUCT_LIT, {RR_F_TARGET, target}, {RR_F_TY, ty});
+
+    DUMP_EACH (field, dump_path(expr.hir, "kind.1")) {
+        RrNode *value = sage_expr(sage, dump_get(field, "expr"), SHOW_NONE);
+        RrNode *init = NODE(sage->lowering, RR_FIELD_INIT, {RR_F_VALUE, value});
         rr_set_text(init, RR_F_NAME, ident_name(sage->arena, dump_get(field, "ident")));
         rr_push(sage->arena, node, RR_F_FIELDS, init);
     }

@@ -1,12 +1,13 @@
 /* The type of a struct's field: as written, but with aliases expanded and defaults filled in. */
-#include "narrowing.h"
+#include "internal.h"
 
 /* A chain of aliases can double a type at each link. */
 enum {
     MAX_EXPANDED_TYPES = 1 << 16
 };
 
-/* `scope` has what stands for each parameter. A const argument is NULL, there and as a result. */
+/* Converts a type of the model. `scope` has the node to put in place of each generic parameter, by
+ * index. Sage leaves const arguments out, so one is NULL, both in `scope` and as a result. */
 static RrNode *expand(Sage *sage, RrNode *written, VfList scope);
 
 static VfList expand_each(Sage *sage, VfList written, VfList scope)
@@ -17,30 +18,36 @@ static VfList expand_each(Sage *sage, VfList written, VfList scope)
     return list;
 }
 
+/* Converts a HIR type that is written inside `item`. */
 static RrNode *expand_in(Sage *sage, const HirDef *item, const Dump *written, VfList scope)
 {
-    Lowering inside = *sage->l;
+    Lowering inside = *sage->lowering;
     inside.item = item;
     return expand(sage, lower_hir_ty(&inside, written), scope);
 }
 
+/* Appends the default of each parameter that has no argument. A default may use earlier ones. */
 static VfList with_defaults(Sage *sage, const HirDef *item, VfList args)
 {
     while (args.len < item->params.len) {
         const HirDef *param = item->params.at[args.len];
-        const Dump *value = dump_path(param->node, "kind.default.0");
-        vf_list_push(sage->arena, &args,
-                     dump_is(value, "Ty") ? expand_in(sage, item, value, args) : NULL);
+        const Dump *default_value = dump_path(param->node, "kind.default.0");
+
+        RrNode *arg = NULL;
+        if (dump_is(default_value, "Ty"))
+            arg = expand_in(sage, item, default_value, args);
+        vf_list_push(sage->arena, &args, arg);
     }
     return args;
 }
 
-static RrNode *applied(Sage *sage, RrKind kind, const RrNode *target, VfList args)
+static RrNode *generic_type(Sage *sage, RrKind kind, const RrNode *target, VfList args)
 {
-    RrNode *node = NODE(sage->l, kind, {RR_F_TARGET, sage_def_from_model(sage, target)});
-    for (guint i = 0; i < args.len; i++)
+    RrNode *node = NODE(sage->lowering, kind, {RR_F_TARGET, sage_def_from_model(sage, target)});
+    for (guint i = 0; i < args.len; i++) {
         if (args.at[i])
             rr_push(sage->arena, node, RR_F_TYPE_ARGS, args.at[i]);
+    }
     return node;
 }
 
@@ -55,30 +62,50 @@ static const char *path_of(Sage *sage, const RrNode *external)
 
 static RrNode *expand_external(Sage *sage, const RrNode *target, VfList args, bool is_alias)
 {
+    static const char unknown[] = "a library type whose defaults rustc doesn't tell";
+    Library *library = sage->lowering->library;
     const char *path = path_of(sage, target);
-    int arity = is_alias ? G_MAXINT : library_arity(sage->l->library, path, false);
-    if (arity == (int)args.len)
-        return applied(sage, RR_DEF_TYPE, target, args);
-    const Ty *ty = arity < 0 ? NULL : sage_expand_library_type(sage->l->library, path, args.len);
-    if (ty)
-        return sage_type(sage, ty, &args);
-    return sage_gap_type(sage, "a library type whose defaults rustc doesn't tell");
+
+    /* A struct or enum that is given all its arguments has nothing to expand. */
+    if (!is_alias) {
+        int arity = library_arity(library, path, false);
+        if (arity < 0)
+            return sage_placeholder_type(sage, unknown);
+        if (arity == (int)args.len)
+            return generic_type(sage, RR_DEF_TYPE, target, args);
+    }
+
+    const Ty *ty = sage_expand_library_type(library, path, args.len);
+    if (!ty)
+        return sage_placeholder_type(sage, unknown);
+    return sage_type(sage, ty, &args);
 }
 
-/* `<T as Add>::Output` has the trait's default argument, too. */
+/* How many arguments an associated type takes, with Self and those of its trait. */
+static int projection_arity(Sage *sage, const RrNode *target)
+{
+    if (target->kind == RR_EXTERNAL) {
+        Definition associated_type = {.path = path_of(sage, target)};
+        Definition trait = definition_parent(sage->lowering, associated_type, "trait");
+        return 1 + library_arity(sage->lowering->library, trait.path, true);
+    }
+
+    const HirDef *item = target->kind == RR_HANDLE ? target->handle : NULL;
+    if (!item)
+        return 0;
+    return hir_inherited_params(item) + (int)item->params.len;
+}
+
+/* In `<T as Add>::Output`, Sage also shows the trait's default argument, which we don't know. */
 static RrNode *expand_projection(Sage *sage, const RrNode *target, VfList args)
 {
-    const HirDef *item = target->kind == RR_HANDLE ? target->handle : NULL;
-    int wanted = item ? hir_inherited_params(item) + (int)item->params.len : 0;
-    if (target->kind == RR_EXTERNAL) {
-        Definition trait =
-            definition_parent(sage->l, (Definition){.path = path_of(sage, target)}, "trait");
-        wanted = 1 + library_arity(sage->l->library, trait.path, true);
+    int arity = projection_arity(sage, target);
+    RrNode *node = generic_type(sage, RR_ALIAS_TYPE, target, args);
+    if (arity != (int)args.len) {
+        RrNode *missing =
+            sage_placeholder_type(sage, "a trait's default argument in a field's type");
+        rr_push(sage->arena, node, RR_F_TYPE_ARGS, missing);
     }
-    RrNode *node = applied(sage, RR_ALIAS_TYPE, target, args);
-    if (wanted != (int)args.len)
-        rr_push(sage->arena, node, RR_F_TYPE_ARGS,
-                sage_gap_type(sage, "a trait's default argument in a field's type"));
     return rr_set_text(node, RR_F_KIND, "associated");
 }
 
@@ -87,33 +114,42 @@ static RrNode *expand_named(Sage *sage, RrNode *written, VfList scope)
     const RrNode *target = rr_get(written, RR_F_TARGET);
     VfList args = expand_each(sage, rr_get_list(written, RR_F_TYPE_ARGS), scope);
     bool is_alias = written->kind == RR_ALIAS_TYPE;
+
     if (is_alias && g_str_equal(rr_get_text(written, RR_F_KIND), "associated"))
         return expand_projection(sage, target, args);
     if (target->kind == RR_EXTERNAL)
         return expand_external(sage, target, args, is_alias);
     if (target->kind != RR_HANDLE)
         return sage_unknown_type(sage);
+
     const HirDef *item = target->handle;
     args = with_defaults(sage, item, args);
-    return is_alias ? expand_in(sage, item, dump_find(item->kind, "Ty"), args)
-                    : applied(sage, RR_DEF_TYPE, target, args);
+    if (is_alias)
+        return expand_in(sage, item, dump_find(item->kind, "Ty"), args);
+    return generic_type(sage, RR_DEF_TYPE, target, args);
 }
 
-/* Only the struct's own parameters are in no scope. */
 static RrNode *expand_param(Sage *sage, gint64 index, VfList scope)
 {
     if (index < scope.len)
         return scope.at[index];
-    VfList own = sage->l->item->params;
-    const HirDef *param = index < own.len ? own.at[index] : NULL;
-    return param && dump_is(dump_get(param->node, "kind"), "Const") ? NULL
-                                                                    : sage_unknown_type(sage);
+
+    /* A parameter that is not in `scope` is one of the struct's own. */
+    VfList own_params = sage->lowering->item->params;
+    if (index < own_params.len) {
+        const HirDef *param = own_params.at[index];
+        if (dump_is(dump_get(param->node, "kind"), "Const"))
+            return NULL;
+    }
+    return sage_unknown_type(sage);
 }
 
 static RrNode *expand(Sage *sage, RrNode *written, VfList scope)
 {
-    if (++sage->written_types > MAX_EXPANDED_TYPES)
-        return sage_gap_type(sage, "a field's type that is past the limit of size");
+    sage->expanded_types++;
+    if (sage->expanded_types > MAX_EXPANDED_TYPES)
+        return sage_placeholder_type(sage, "a field's type that is past the limit of size");
+
     switch (written->kind) {
     case RR_UNIT:
     case RR_PRIMITIVE:
@@ -124,7 +160,8 @@ static RrNode *expand(Sage *sage, RrNode *written, VfList scope)
     case RR_PARAM_TYPE:
         return expand_param(sage, rr_get_number(written, RR_F_INDEX), scope);
     case RR_TUPLE_TYPE:
-        return tuple_type(sage->l, expand_each(sage, rr_get_list(written, RR_F_VALUE), scope));
+        return tuple_type(sage->lowering,
+                          expand_each(sage, rr_get_list(written, RR_F_VALUE), scope));
     case RR_REF_TYPE:
         return rr_ref_type(sage->arena, rr_get_number(written, RR_F_MUTABLE),
                            expand(sage, rr_get(written, RR_F_TY), scope));
@@ -138,6 +175,6 @@ static RrNode *expand(Sage *sage, RrNode *written, VfList scope)
 
 RrNode *sage_field_type(Sage *sage, const Dump *written)
 {
-    sage->written_types = 0;
-    return expand_in(sage, sage->l->item, written, (VfList){0});
+    sage->expanded_types = 0;
+    return expand_in(sage, sage->lowering->item, written, (VfList){0});
 }

@@ -1,6 +1,8 @@
 /* Items: which of them Sage lists, in what order, and with what numbers. */
-#include "narrowing.h"
+#include "internal.h"
 
+/* Sage lists a module's items flat, with those that are declared inside impls, traits and bodies.
+ */
 typedef struct {
     Sage *sage;
     VfList items;
@@ -8,79 +10,112 @@ typedef struct {
 
 static void list_item(Listing *listing, const HirDef *item);
 
+/* Lists the items that are declared below a node, in its bodies too. */
 static bool list_nested(const Dump *node, void *data)
 {
     Listing *listing = data;
-    const Hir *hir = listing->sage->l->hir;
-    if (dump_is(node, "BodyId"))
-        dump_walk(g_hash_table_lookup(hir->bodies, hir_id_key(node)), list_nested, listing);
-    else if (dump_is(node, "ItemId"))
-        list_item(listing, hir_def(hir, def_id_local_index(dump_text(dump_get(node, "owner_id")))));
+    const Hir *hir = listing->sage->lowering->hir;
+
+    if (dump_is(node, "BodyId")) {
+        const Dump *body = g_hash_table_lookup(hir->bodies, hir_id_key(node));
+        dump_walk(body, list_nested, listing);
+    } else if (dump_is(node, "ItemId")) {
+        int index = def_id_local_index(dump_text(dump_get(node, "owner_id")));
+        list_item(listing, hir_def(hir, index));
+    }
     return true;
 }
 
-/* An impl's functions and a trait's types take its place. What its bodies hold comes after. */
+/* Lists the item, then an impl's functions or a trait's types, then the items nested in any of it.
+ */
 static void list_item(Listing *listing, const HirDef *item)
 {
     if (!item || is_derived(item))
         return;
-    bool is_impl = dump_is(item->kind, "Impl"), is_trait = dump_is(item->kind, "Trait");
-    VfList members = is_impl || is_trait ? item->members : (VfList){0};
-    vf_list_push(listing->sage->arena, &listing->items, item);
-    for (guint i = 0; i < members.len; i++)
-        if (dump_is(((const HirDef *)members.at[i])->kind, is_impl ? "Fn" : "Type"))
-            vf_list_push(listing->sage->arena, &listing->items, members.at[i]);
-    if (!dump_is(item->kind, "Mod"))
-        dump_walk(item->node, list_nested, listing);
-    for (guint i = 0; i < members.len; i++)
-        dump_walk(((const HirDef *)members.at[i])->node, list_nested, listing);
+
+    VfArena *arena = listing->sage->arena;
+    vf_list_push(arena, &listing->items, item);
+    /* A module gets a listing of its own. */
+    if (dump_is(item->kind, "Mod"))
+        return;
+
+    bool is_impl = dump_is(item->kind, "Impl");
+    VfList members = {0};
+    if (is_impl || dump_is(item->kind, "Trait"))
+        members = item->members;
+
+    const char *listed_kind = is_impl ? "Fn" : "Type";
+    for (guint i = 0; i < members.len; i++) {
+        const HirDef *member = members.at[i];
+        if (dump_is(member->kind, listed_kind))
+            vf_list_push(arena, &listing->items, member);
+    }
+
+    dump_walk(item->node, list_nested, listing);
+    for (guint i = 0; i < members.len; i++) {
+        const HirDef *member = members.at[i];
+        dump_walk(member->node, list_nested, listing);
+    }
 }
 
 static VfList items_of(Sage *sage, const HirDef *module)
 {
-    Listing listing = {sage};
+    Listing listing = {.sage = sage};
     for (guint i = 0; i < module->members.len; i++)
         list_item(&listing, module->members.at[i]);
     return listing.items;
 }
 
-static RrNode *declare(Sage *sage, RrKind kind, const HirDef *item)
+static RrNode *new_item_node(Sage *sage, RrKind kind, const HirDef *item)
 {
-    RrNode *node = NODE(sage->l, kind, {RR_F_DEF, sage_def(sage, (Definition){item})});
-    return set_span(sage->l, rr_set_text(node, RR_F_NAME, item->name), item->node);
+    RrNode *def = sage_def(sage, (Definition){.local = item});
+    RrNode *node = NODE(sage->lowering, kind, {RR_F_DEF, def});
+    rr_set_text(node, RR_F_NAME, item->name);
+    return set_span(sage->lowering, node, item->node);
+}
+
+static RrNode *convert_param(Sage *sage, const Dump *param)
+{
+    const Lowering *lowering = sage->lowering;
+    RrNode *ty = sage_type_of(sage, thir_find(lowering->program->thir, param).node);
+    RrNode *node = NODE(lowering, RR_PARAM, {RR_F_TY, ty});
+    set_span(lowering, node, param);
+    return sage_declare(sage, node, dump_get(param, "pat"));
 }
 
 static RrNode *convert_function(Sage *sage, const HirDef *item)
 {
-    const Lowering *l = sage->l;
-    RrNode *node = declare(sage, RR_FN, item);
-    const Dump *body = hir_body(l->hir, item->kind), *value = dump_get(body, "value");
+    RrNode *node = new_item_node(sage, RR_FN, item);
+    const Dump *body = hir_body(sage->lowering->hir, item->kind);
+
     g_hash_table_remove_all(sage->locals);
-    DUMP_EACH (param, dump_get(body, "params")) {
-        RrNode *ty = sage_type_of(sage, thir_find(l->program->thir, param).node);
-        RrNode *typed = set_span(l, NODE(l, RR_PARAM, {RR_F_TY, ty}), param);
-        rr_push(sage->arena, node, RR_F_PARAMS, sage_declare(sage, typed, dump_get(param, "pat")));
-    }
-    /* The body is coerced to the result's type, or to the one that hides behind it. */
-    rr_set(node, RR_F_RETURN_TY, sage_type_of(sage, typed_expr_of(l, value).thir));
-    return rr_set(node, RR_F_BODY, sage_expr(sage, value, SHOWS_NONE));
+    DUMP_EACH (param, dump_get(body, "params"))
+        rr_push(sage->arena, node, RR_F_PARAMS, convert_param(sage, param));
+
+    /* The body is coerced to the return type or, for `impl Trait`, to the type that it hides. */
+    const Dump *value = dump_get(body, "value");
+    rr_set(node, RR_F_RETURN_TY, sage_type_of(sage, typed_expr_of(sage->lowering, value).thir));
+    return rr_set(node, RR_F_BODY, sage_expr(sage, value, SHOW_NONE));
 }
 
+/* `data` is `Struct { fields: [FieldDef { … }], … }`, `Tuple([FieldDef { … }], …)` or NULL. */
 static void add_fields(Sage *sage, RrNode *node, const Dump *data)
 {
     DUMP_EACH (field, dump_at(data, 0)) {
         if (!dump_is(field, "FieldDef"))
             continue;
-        RrNode *def =
-            NODE(sage->l, RR_FIELD_DEF, {RR_F_TY, sage_field_type(sage, dump_get(field, "ty"))});
+
+        RrNode *ty = sage_field_type(sage, dump_get(field, "ty"));
+        RrNode *def = NODE(sage->lowering, RR_FIELD_DEF, {RR_F_TY, ty});
         rr_set_text(def, RR_F_NAME, ident_name(sage->arena, dump_get(field, "ident")));
-        rr_push(sage->arena, node, RR_F_FIELDS, set_span(sage->l, def, field));
+        set_span(sage->lowering, def, field);
+        rr_push(sage->arena, node, RR_F_FIELDS, def);
     }
 }
 
 static RrNode *convert_struct(Sage *sage, const HirDef *item)
 {
-    RrNode *node = declare(sage, RR_STRUCT, item);
+    RrNode *node = new_item_node(sage, RR_STRUCT, item);
     add_fields(sage, node, dump_find(item->kind, "Struct"));
     add_fields(sage, node, dump_find(item->kind, "Tuple"));
     return node;
@@ -88,67 +123,82 @@ static RrNode *convert_struct(Sage *sage, const HirDef *item)
 
 static RrNode *convert_enum(Sage *sage, const HirDef *item)
 {
-    RrNode *node = declare(sage, RR_ENUM, item);
+    RrNode *node = new_item_node(sage, RR_ENUM, item);
     for (guint i = 0; i < item->members.len; i++)
-        rr_push(sage->arena, node, RR_F_VARIANTS, declare(sage, RR_VARIANT, item->members.at[i]));
+        rr_push(sage->arena, node, RR_F_VARIANTS,
+                new_item_node(sage, RR_VARIANT, item->members.at[i]));
     return node;
 }
 
 static RrNode *convert_module(Sage *sage, const HirDef *module);
 
-/* What takes a number. */
 typedef struct {
     const char *name;
     RrNode *(*convert)(Sage *sage, const HirDef *item); /* NULL: it prints nothing */
 } ItemRule;
 
-static const ItemRule RULES[] = {
-    {"Mod", convert_module}, {"Fn", convert_function}, {"Struct", convert_struct},
-    {"Enum", convert_enum},  {"TyAlias", NULL},        {"Type", NULL},
+/* The kinds of item that Sage gives a number. */
+static const ItemRule ITEM_RULES[] = {
+    {.name = "Mod", .convert = convert_module},    {.name = "Fn", .convert = convert_function},
+    {.name = "Struct", .convert = convert_struct}, {.name = "Enum", .convert = convert_enum},
+    {.name = "TyAlias", .convert = NULL},          {.name = "Type", .convert = NULL},
 };
 
 static RrNode *convert_module(Sage *sage, const HirDef *module)
 {
-    RrNode *node = declare(sage, module == sage->l->hir->root ? RR_ROOT : RR_MOD, module);
+    bool is_root = module == sage->lowering->hir->root;
+    RrNode *node = new_item_node(sage, is_root ? RR_ROOT : RR_MOD, module);
+
     VfList items = items_of(sage, module);
     for (guint i = 0; i < items.len; i++) {
-        const HirDef *item = sage->l->item = items.at[i];
-        const ItemRule *rule = DUMP_ROW(item->kind, RULES);
+        const HirDef *item = items.at[i];
+        sage->lowering->item = item;
+        const ItemRule *rule = DUMP_ROW(item->kind, ITEM_RULES);
         if (rule && rule->convert)
             rr_push(sage->arena, node, RR_F_ITEMS, rule->convert(sage, item));
     }
     return node;
 }
 
-static void number(Sage *sage, const HirDef *item)
+/* Numbers the item and then what it holds, depth first. This is a pass of its own because a body
+ * may refer to an item that comes later. */
+static void assign_numbers(Sage *sage, const HirDef *item)
 {
-    guint position = g_hash_table_size(sage->numbers) + 1;
-    g_hash_table_insert(sage->numbers, (void *)item, GUINT_TO_POINTER(position));
-    for (guint i = 0; dump_is(item->kind, "Enum") && i < item->members.len; i++)
-        number(sage, item->members.at[i]);
-    if (item != sage->l->hir->root && !dump_is(item->kind, "Mod"))
-        return;
-    VfList items = items_of(sage, item);
-    for (guint i = 0; i < items.len; i++)
-        if (DUMP_ROW(((const HirDef *)items.at[i])->kind, RULES))
-            number(sage, items.at[i]);
+    guint number = g_hash_table_size(sage->numbers);
+    g_hash_table_insert(sage->numbers, (void *)item, GUINT_TO_POINTER(number + 1));
+
+    if (dump_is(item->kind, "Enum")) {
+        for (guint i = 0; i < item->members.len; i++)
+            assign_numbers(sage, item->members.at[i]);
+    } else if (item == sage->lowering->hir->root || dump_is(item->kind, "Mod")) {
+        VfList items = items_of(sage, item);
+        for (guint i = 0; i < items.len; i++) {
+            const HirDef *member = items.at[i];
+            if (DUMP_ROW(member->kind, ITEM_RULES))
+                assign_numbers(sage, member);
+        }
+    }
 }
 
-/* Where namesakes share a path, the module or trait is the one that a longer path goes through. */
+/* The table serves to look up the prefixes of longer paths. Items in different namespaces can share
+ * a path, and then a module or trait is the one that a longer path goes through. */
 static void index_paths(Sage *sage, VfList items)
 {
     for (guint i = 0; i < items.len; i++) {
         HirDef *item = items.at[i];
-        if (dump_is(item->kind, "Mod") || dump_is(item->kind, "Trait") ||
-            (!dump_is(item->kind, "Macro") && !g_hash_table_contains(sage->paths, item->path)))
+        if (dump_is(item->kind, "Macro"))
+            continue;
+
+        bool takes_precedence = dump_is(item->kind, "Mod") || dump_is(item->kind, "Trait");
+        if (takes_precedence || !g_hash_table_contains(sage->paths, item->path))
             g_hash_table_insert(sage->paths, (void *)item->path, item);
     }
 }
 
 RrNode *sage_root(Sage *sage)
 {
-    const Hir *hir = sage->l->hir;
+    const Hir *hir = sage->lowering->hir;
     index_paths(sage, hir->items);
-    number(sage, hir->root);
+    assign_numbers(sage, hir->root);
     return convert_module(sage, hir->root);
 }
