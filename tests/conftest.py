@@ -1,10 +1,10 @@
 """What all tests share. VERDICTFS_BUILD names the build under test."""
 
 import os
-import subprocess
 from pathlib import Path
 
 import pytest
+from rust_corpus import CHECKOUT_VARIABLE, make_corpus
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("VERDICTFS_BUILD", ROOT / "build")).resolve()
@@ -33,16 +33,17 @@ def private_cache_home(tmp_path_factory):
 @pytest.fixture(scope="session")
 def shared():
     if not SHARED.is_dir():
-        pytest.skip("the reference data in ../shared is absent")
+        pytest.skip("the outputs of Sage's own oracle are not beside the repository")
     return SHARED
 
 
 @pytest.fixture(scope="session")
-def rust_ui(shared, tmp_path_factory):
-    """The Rust project's test programs, unpacked."""
-    folder = tmp_path_factory.mktemp("corpus")
-    subprocess.run(["tar", "-xf", shared / "corpus/rust-ui.tar.xz", "-C", folder], check=True)
-    return folder / "rust-ui"
+def rust_ui(tmp_path_factory):
+    """The self-contained programs of the Rust project's tests/ui."""
+    corpus = make_corpus(tmp_path_factory.mktemp("corpus"))
+    if not corpus:
+        pytest.skip(f"{CHECKOUT_VARIABLE} names no checkout of rust-lang/rust")
+    return corpus
 
 
 def pytest_addoption(parser):

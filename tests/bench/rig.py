@@ -13,9 +13,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from rust_corpus import CHECKOUT_VARIABLE, make_corpus
+
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("VERDICTFS_BUILD", ROOT / "build")).resolve()
-ARCHIVE = ROOT.parent / "shared/corpus/rust-ui.tar.xz"
 CORES = len(os.sched_getaffinity(0))
 
 
@@ -95,10 +96,10 @@ class Rig:
 
     @cached_property
     def reference(self) -> Path:
-        if not ARCHIVE.exists():
-            raise Unavailable("the reference corpus is absent")
-        subprocess.run(["tar", "-xf", ARCHIVE, "-C", self.scratch], check=True)
-        return self.scratch / "rust-ui"
+        corpus = make_corpus(self.scratch)
+        if not corpus:
+            raise Unavailable(f"{CHECKOUT_VARIABLE} names no checkout of rust-lang/rust")
+        return corpus
 
     def rust(self, count: int | None, pattern: str = "**/*.rs") -> Path:
         names = sorted(

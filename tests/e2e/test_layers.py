@@ -1,0 +1,74 @@
+"""A module includes only the modules above it in the table of docs/architecture.md."""
+
+import re
+import shutil
+
+import pytest
+
+RUST_DRIVERS = {"drivers/rustc", "drivers/sprig"}
+
+
+def core_modules(repo):
+    table = (repo / "docs/architecture.md").read_text().split("## Modules")[1].split("\n## ")[0]
+    return re.findall(r"^\| `(\w+)` \|", table, re.M)
+
+
+def module_of(repo, path):
+    parts = path.resolve().relative_to(repo.resolve()).parts
+    if parts[0] == "include":
+        return parts[2].removesuffix(".h")
+    return "/".join(parts[1:3]) if parts[1] == "drivers" else parts[1]
+
+
+def may_include(order, module, other):
+    if other in (module, "base"):
+        return True
+    if other == "rustref":
+        return module in RUST_DRIVERS
+    return module in order and other in order and order.index(other) < order.index(module)
+
+
+def wrong_includes(repo):
+    order = core_modules(repo)
+    for path in sorted([*(repo / "src").rglob("*.[ch]"), *(repo / "include").rglob("*.h")]):
+        module = module_of(repo, path)
+        for name in re.findall(r'^#include "(.+)"', path.read_text(), re.M):
+            is_public = name.startswith("verdictfs/")
+            other = module_of(repo, repo / "include" / name if is_public else path.parent / name)
+            if not may_include(order, module, other) or (other != module and not is_public):
+                yield f"{path.relative_to(repo)}: {name}"
+
+
+def test_no_include_points_the_wrong_way(repo):
+    assert list(wrong_includes(repo)) == []
+
+
+def test_the_table_has_every_module(repo):
+    folders = {path.name for path in (repo / "src").iterdir()}
+    assert folders - {"drivers", "rustref"} == set(core_modules(repo))
+
+
+@pytest.mark.parametrize(
+    "file, name",
+    [
+        ("src/base/hash.c", "verdictfs/disk.h"),
+        ("include/verdictfs/trace.h", "verdictfs/run.h"),
+        ("src/engine/engine.c", "../cache/pack.h"),
+        ("src/drivers/exec/main.c", "verdictfs/suite.h"),
+        ("src/cli/main.c", "verdictfs/rustref.h"),
+    ],
+)
+def test_a_wrong_include_is_found(repo, tmp_path, file, name):
+    for folder in "src", "include", "docs":
+        shutil.copytree(repo / folder, tmp_path / folder)
+    with (tmp_path / file).open("a") as source:
+        source.write(f'#include "{name}"\n')
+    assert list(wrong_includes(tmp_path)) == [f"{file}: {name}"]
+
+
+def test_each_build_file_lists_its_own_folder(repo):
+    for build_file in (repo / "src").rglob("meson.build"):
+        if "sprig" in build_file.parts:
+            continue
+        listed = set(re.findall(r"'([\w./-]+\.c)'", build_file.read_text()))
+        assert listed == {path.name for path in build_file.parent.glob("*.c")}, build_file

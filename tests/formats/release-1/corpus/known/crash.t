@@ -1,0 +1,1 @@
+{"items": [{"kind": "fn", "name": "main"}]}

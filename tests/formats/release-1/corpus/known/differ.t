@@ -1,0 +1,1 @@
+{"items": [{"kind": "call", "name": "bug"}, 1]}

@@ -1,0 +1,2 @@
+echo "{\"spans\": {\".\": \"$1:1:1\"}}" >"$VERDICTFS_NOTES"
+cat "$1"
