@@ -208,13 +208,16 @@ void vf_reaper_main_if_asked(char **argv)
 
     Reaper reaper = become_reaper();
 
-    /* We keep the listener open, so that if verdictfs dies, stopped calls wait to be killed rather
-     * than fail and let the command go on. */
     int listener = -1;
     if (g_strcmp0(argv[1], REAPER_OBSERVE_FLAG) == 0)
         listener = vf_filter_install();
 
     bool is_connected = vf_send_message(SOCKET_FD, "", 1, &listener, listener >= 0 ? 1 : 0);
+
+    /* With no listener left, stopped calls fail. So if verdictfs dies while we wait for a child to
+     * exec, we are not stuck. */
+    vf_close_fd(&listener);
+
     while (is_connected)
         is_connected = serve_request(&reaper);
 

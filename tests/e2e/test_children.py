@@ -4,6 +4,8 @@ import os
 import resource
 import signal
 import subprocess
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from gate import Gate
@@ -87,6 +89,29 @@ def test_children_end_with_check(lab, send, ending):
         send(check.pid, ending)
         assert check.wait(PATIENCE) != 0
         assert_all_end(children)
+
+
+def processes_of(lab):
+    """verdictfs and its helpers have the lab's TMPDIR, and a side has a folder in it."""
+    found = []
+    for file in Path("/proc").glob("[0-9]*/environ"):
+        with suppress(OSError):
+            if f"TMPDIR={lab.env['TMPDIR']}".encode() in file.read_bytes():
+                found.append(file.parent.name)
+    return found
+
+
+def test_nothing_is_left_of_a_check_that_is_killed_while_it_starts_commands(lab):
+    for n in range(400):
+        lab.write(f"{n}.t", "1")
+    for _ in range(15):
+        lab.runs()
+        check = start_check(lab, "-j8", "--rerun")
+        wait_until(lab.log.read_bytes)
+        assert processes_of(lab)
+        check.kill()
+        check.wait()
+        wait_until(lambda: not processes_of(lab))
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM], ids=["SIGKILL", "SIGTERM"])
