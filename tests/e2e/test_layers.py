@@ -66,9 +66,7 @@ def test_a_wrong_include_is_found(repo, tmp_path, file, name):
     assert list(wrong_includes(tmp_path)) == [f"{file}: {name}"]
 
 
-def test_each_build_file_lists_its_own_folder(repo):
-    for build_file in (repo / "src").rglob("meson.build"):
-        if "sprig" in build_file.parts:
-            continue
-        listed = set(re.findall(r"'([\w./-]+\.c)'", build_file.read_text()))
-        assert listed == {path.name for path in build_file.parent.glob("*.c")}, build_file
+def test_each_source_is_listed_by_the_nearest_build_file(repo):
+    for source in (repo / "src").rglob("*.c"):
+        folder = next(folder for folder in source.parents if (folder / "meson.build").exists())
+        assert f"'{source.relative_to(folder)}'" in (folder / "meson.build").read_text(), source

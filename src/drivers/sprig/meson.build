@@ -1,45 +1,10 @@
 sprig_headers = include_directories('.')
 sprig_needs = [rustref, zstd, msgpack]
-sprig_sources = files(
-  'main.c',
-  'session.c',
-  'syntax/ast.c',
-  'syntax/expr.c',
-  'syntax/function.c',
-  'syntax/item.c',
-  'syntax/lexer.c',
-  'syntax/literal.c',
-  'syntax/parse.c',
-  'syntax/parser.c',
-  'syntax/path.c',
-  'syntax/pattern.c',
-  'syntax/primary.c',
-  'syntax/statement.c',
-  'syntax/token.c',
-  'syntax/type.c',
-  'resolve/bindings.c',
-  'resolve/collect.c',
-  'resolve/duplicates.c',
-  'resolve/elision.c',
-  'resolve/expected.c',
-  'resolve/imports.c',
-  'resolve/library.c',
-  'resolve/locals.c',
-  'resolve/names.c',
-  'resolve/path.c',
-  'resolve/resolve.c',
-  'resolve/scope.c',
-  'resolve/support.c',
-  'resolve/traits.c',
-  'output/expr.c',
-  'output/flow.c',
-  'output/items.c',
-  'output/operators.c',
-  'output/output.c',
-  'output/pattern.c',
-  'output/types.c',
-)
-subdir('traits')
-subdir('types')
+sprig_sources = files('main.c', 'session.c')
 subdir('expand')
 subdir('library')
+subdir('output')
+subdir('resolve')
+subdir('syntax')
+subdir('traits')
+subdir('types')

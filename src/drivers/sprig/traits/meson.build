@@ -1,11 +1,8 @@
 sprig_sources += files(
-  '../types/instantiate.c',
-  '../types/place.c',
-  '../types/reify.c',
-  '../types/unsize.c',
   'assume.c',
   'blame.c',
   'builtin.c',
+  'coherence.c',
   'impls.c',
   'index.c',
   'memo.c',

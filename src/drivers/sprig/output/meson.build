@@ -1,0 +1,13 @@
+sprig_sources += files(
+  'closure.c',
+  'expr.c',
+  'external.c',
+  'flow.c',
+  'generics.c',
+  'items.c',
+  'macros.c',
+  'operators.c',
+  'output.c',
+  'pattern.c',
+  'types.c',
+)

@@ -1,0 +1,16 @@
+sprig_sources += files(
+  'bindings.c',
+  'collect.c',
+  'duplicates.c',
+  'elision.c',
+  'expected.c',
+  'imports.c',
+  'library.c',
+  'locals.c',
+  'names.c',
+  'path.c',
+  'resolve.c',
+  'scope.c',
+  'support.c',
+  'traits.c',
+)

@@ -1,0 +1,16 @@
+sprig_sources += files(
+  'ast.c',
+  'expr.c',
+  'function.c',
+  'item.c',
+  'lexer.c',
+  'literal.c',
+  'parse.c',
+  'parser.c',
+  'path.c',
+  'pattern.c',
+  'primary.c',
+  'statement.c',
+  'token.c',
+  'type.c',
+)
