@@ -5,7 +5,7 @@
 
 typedef struct VfMount VfMount;
 
-/* Unmounts what a verdictfs that died has left there. Call this before opening the engine. */
+/* Unmounts a mount whose process has died. Call this before opening the engine. */
 void vf_clear_dead_mount(const char *mountpoint);
 
 /* Mounts a live engine, making the mount point if need be. `options` (may be NULL) are FUSE's. */

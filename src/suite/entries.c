@@ -7,9 +7,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static int compare_entries(const void *a, const void *b)
+static int compare_entries(const void *first, const void *second)
 {
-    return strcmp((*(Entry *const *)a)->name, (*(Entry *const *)b)->name);
+    const Entry *a = *(Entry *const *)first;
+    const Entry *b = *(Entry *const *)second;
+    return strcmp(a->name, b->name);
+}
+
+static Entry *new_entry(const struct dirent *found)
+{
+    size_t name_size = strlen(found->d_name) + 1;
+    Entry *entry = g_malloc(sizeof(Entry) + name_size);
+    entry->type = found->d_type;
+    memcpy(entry->name, found->d_name, name_size);
+    return entry;
 }
 
 GPtrArray *vf_read_entries(const char *folder)
@@ -17,19 +28,30 @@ GPtrArray *vf_read_entries(const char *folder)
     DIR *stream = opendir(folder);
     if (!stream)
         return NULL;
+
     GPtrArray *entries = g_ptr_array_new_with_free_func(g_free);
-    for (const struct dirent *found; (found = readdir(stream));) {
-        if (*found->d_name == '.')
-            continue;
-        size_t size = strlen(found->d_name) + 1;
-        Entry *entry = g_malloc(sizeof(Entry) + size);
-        entry->type = found->d_type;
-        memcpy(entry->name, found->d_name, size);
-        g_ptr_array_add(entries, entry);
-    }
+    for (const struct dirent *found = readdir(stream); found; found = readdir(stream))
+        if (*found->d_name != '.')
+            g_ptr_array_add(entries, new_entry(found));
     closedir(stream);
+
     g_ptr_array_sort(entries, compare_entries);
     return entries;
+}
+
+/* As stat, but never follows a link into a mount. Returns NULL, or why it failed. */
+static const char *stat_safely(const char *path, struct stat *info)
+{
+    int result = lstat(path, info);
+    if (result == 0 && S_ISLNK(info->st_mode)) {
+        if (vf_leads_into_mount(path))
+            return "a link into a verdictfs mount";
+        result = stat(path, info);
+    }
+
+    if (result == 0)
+        return NULL;
+    return errno == ENOENT ? "a link that leads nowhere" : g_strerror(errno);
 }
 
 VfFileType vf_entry_type(const char *path, unsigned char type, const char **why)
@@ -38,50 +60,69 @@ VfFileType vf_entry_type(const char *path, unsigned char type, const char **why)
         return VF_FILE;
     if (type == DT_DIR)
         return VF_FOLDER;
+
     struct stat info;
-    bool is_there = lstat(path, &info) == 0, is_link = is_there && S_ISLNK(info.st_mode);
-    if (is_link && vf_leads_into_mount(path)) {
-        *why = "a link into a verdictfs mount";
+    const char *failure = stat_safely(path, &info);
+    if (failure) {
+        *why = failure;
         return VF_UNREADABLE;
     }
-    if (!is_there || (is_link && stat(path, &info) != 0)) {
-        *why = errno == ENOENT ? "a link that leads nowhere" : g_strerror(errno);
-        return VF_UNREADABLE;
-    }
-    if (S_ISREG(info.st_mode) || S_ISDIR(info.st_mode))
-        return S_ISREG(info.st_mode) ? VF_FILE : VF_FOLDER;
+
+    if (S_ISREG(info.st_mode))
+        return VF_FILE;
+    if (S_ISDIR(info.st_mode))
+        return VF_FOLDER;
     *why = "not a regular file";
     return VF_SPECIAL;
 }
 
-/* True if the link leads to a folder that the way to it has already passed through, or one above.
- */
-static bool leads_back(const char *link)
+/* Whether the link's target holds one of the folders on the way to the link, so that a walk which
+ * followed it would never end. */
+static bool makes_cycle(const char *link)
 {
     g_autofree char *target = realpath(link, NULL);
-    g_autofree char *way = g_strdup(link);
-    for (char *slash; target && (slash = strrchr(way, '/'));) {
+    if (!target)
+        return false;
+
+    g_autofree char *ancestor = g_strdup(link);
+    for (char *slash = strrchr(ancestor, '/'); slash; slash = strrchr(ancestor, '/')) {
         *slash = '\0';
-        g_autofree char *passed = realpath(*way ? way : "/", NULL);
-        if (passed && vf_path_below(passed, target))
+        g_autofree char *real = realpath(*ancestor ? ancestor : "/", NULL);
+        if (real && vf_path_below(real, target))
             return true;
     }
     return false;
 }
 
+static bool is_verdictfs_mountpoint(const char *folder, dev_t device)
+{
+    g_autofree char *parent = g_path_get_dirname(folder);
+    struct stat info;
+    if (stat(parent, &info) != 0)
+        return false;
+    return info.st_dev != device && vf_is_verdictfs_device(device);
+}
+
+/* Build tools, such as cargo, mark their caches with this file. */
+static bool is_cache(const char *folder)
+{
+    g_autofree char *tag = vf_path_join(folder, "CACHEDIR.TAG");
+    return access(tag, F_OK) == 0;
+}
+
 const char *vf_why_not_to_enter(const char *folder)
 {
-    struct stat info, parent;
-    if (lstat(folder, &info) == 0 && S_ISLNK(info.st_mode) && leads_back(folder))
+    if (g_file_test(folder, G_FILE_TEST_IS_SYMLINK) && makes_cycle(folder))
         return "a link that leads back to a folder above it";
+
+    struct stat info;
     if (stat(folder, &info) != 0)
         return errno == ENOTCONN ? "a dead mount" : g_strerror(errno);
-    g_autofree char *above = g_path_get_dirname(folder);
-    if (stat(above, &parent) == 0 && parent.st_dev != info.st_dev &&
-        vf_is_verdictfs_device(info.st_dev))
+    if (is_verdictfs_mountpoint(folder, info.st_dev))
         return "a verdictfs mount";
     if (access(folder, R_OK | X_OK) != 0)
         return g_strerror(errno);
-    g_autofree char *tag = vf_path_join(folder, "CACHEDIR.TAG");
-    return access(tag, F_OK) == 0 ? "a cache" : NULL;
+    if (is_cache(folder))
+        return "a cache";
+    return NULL;
 }

@@ -1,4 +1,4 @@
-/* The [exclude] section: its lines, and which fixtures they take. */
+/* The [exclude] section: its lines, and which fixtures they exclude. */
 #include "glob.h"
 #include "keys.h"
 
@@ -25,7 +25,7 @@ static char *find_equals(char *line)
     if (equals || *line == '!')
         return equals;
 
-    /* A '[' in a name and a ']' in the reason are no class. */
+    /* A '[' in the name and a ']' in the reason may have hidden the '=' in a seeming class. */
     return strchr(line, '=');
 }
 
@@ -68,6 +68,7 @@ static const char *find_last_colon(const char *text)
 
 void vf_finish_exclusions(VfArena *arena, VfConfig *config, const char *name)
 {
+    /* The same names, as a list that ends with NULL. */
     const char **variants = VF_NEW_ARRAY(arena, const char *, config->variants.len + 1);
     for (guint i = 0; i < config->variants.len; i++)
         variants[i] = config->variants.at[i];
@@ -75,7 +76,9 @@ void vf_finish_exclusions(VfArena *arena, VfConfig *config, const char *name)
     for (guint i = 0; i < config->exclusions.len; i++) {
         VfExclusion *exclusion = config->exclusions.at[i];
         const char *text = exclusion->text;
-        const char *colon = *variants ? find_last_colon(text) : NULL;
+
+        /* In a config without variants, a ':' is a plain character. */
+        const char *colon = config->variants.len > 0 ? find_last_colon(text) : NULL;
         if (colon) {
             exclusion->variant = colon + 1;
             text = vf_arena_strndup(arena, text, colon - text);
@@ -89,7 +92,7 @@ void vf_finish_exclusions(VfArena *arena, VfConfig *config, const char *name)
     }
 }
 
-/* Whether a line speaks of the first `depth` names of the fixture's path. */
+/* Whether a line matches the first `depth` names of the fixture's path. */
 static bool applies(const VfExclusion *exclusion, const VfFixture *fixture, char *const *names,
                     guint depth)
 {
@@ -97,12 +100,13 @@ static bool applies(const VfExclusion *exclusion, const VfFixture *fixture, char
         return false;
 
     bool is_fixture = names[depth] == NULL;
-    if (vf_glob_fits(exclusion->glob, names, depth, !is_fixture || fixture->is_folder))
+    bool is_folder = !is_fixture || fixture->is_folder;
+    if (vf_glob_matches(exclusion->glob, names, depth, is_folder))
         return true;
 
     /* To exclude all that is in a fixture's folder is to exclude the fixture. */
     return is_fixture && fixture->is_folder && !exclusion->is_negated &&
-           vf_glob_fits_all_inside(exclusion->glob, names, depth);
+           vf_glob_matches_all_inside(exclusion->glob, names, depth);
 }
 
 static const VfExclusion *last_that_applies(const VfFixture *fixture, char *const *names,

@@ -1,4 +1,4 @@
-/* fnmatch judges one name. What git adds to it is here: anchors, "**" and the trailing slash. */
+/* fnmatch matches one name. What git adds to it is here: anchors, "**" and the trailing slash. */
 #include "glob.h"
 
 #include <fnmatch.h>
@@ -41,7 +41,8 @@ const char *vf_glob_find(const char *text, char wanted)
 
 static void add_part(VfArena *arena, VfGlob *glob, const char *text, size_t length)
 {
-    if (length >= 2 && strspn(text, "*") >= length)
+    bool is_only_stars = strspn(text, "*") >= length;
+    if (is_only_stars && length >= 2)
         vf_list_push(arena, &glob->parts, ANY_NAMES);
     else
         vf_list_push(arena, &glob->parts, vf_arena_strndup(arena, text, length));
@@ -70,7 +71,7 @@ const VfGlob *vf_glob_parse(VfArena *arena, const char *text)
 {
     VfGlob *glob = VF_NEW(arena, VfGlob);
 
-    /* Git has no name for the top folder. Ours are "./" and, before a variant, nothing. */
+    /* Git has no glob for the top folder. We have "./", and the empty glob in ":variant". */
     bool is_top = !*text || g_str_equal(text, "./");
     char *rest = vf_arena_strdup(arena, is_top ? ANY_NAMES : text);
 
@@ -88,12 +89,13 @@ const VfGlob *vf_glob_parse(VfArena *arena, const char *text)
     add_parts(arena, glob, rest);
 
     /* At the end, "**" stands for one name or more. */
-    glob->takes_all_inside = g_str_equal(glob->parts.at[glob->parts.len - 1], ANY_NAMES);
-    if (glob->takes_all_inside)
+    glob->matches_all_inside = g_str_equal(glob->parts.at[glob->parts.len - 1], ANY_NAMES);
+    if (glob->matches_all_inside)
         vf_list_push(arena, &glob->parts, "*");
     return glob;
 }
 
+/* fnmatch takes a '[' that is never closed for a plain character, but git matches nothing. */
 static bool has_open_class(const char *part)
 {
     for (const char *at = vf_glob_find(part, '['); at; at = vf_glob_find(class_end(at), '['))
@@ -102,7 +104,7 @@ static bool has_open_class(const char *part)
     return false;
 }
 
-static bool fits_name(const char *part, const char *name)
+static bool match_name(const char *part, const char *name)
 {
     /* A name such as `a[1].rs` is also its own glob. */
     if (g_str_equal(part, name))
@@ -110,12 +112,17 @@ static bool fits_name(const char *part, const char *name)
     return fnmatch(part, name, 0) == 0 && !has_open_class(part);
 }
 
-/* On a mismatch, only the latest "**" need take one more name, so no glob takes long. */
-static bool fits_names(void *const *parts, guint part_count, char *const *names, guint name_count)
+/* On a mismatch, the latest "**" takes one more name. There is no need to go back to an earlier
+ * one, so the time is never exponential. */
+static bool match_names(void *const *parts, guint part_count, char *const *names, guint name_count)
 {
-    guint part = 0, name = 0;
-    guint retry_part = 0, retry_name = 0;
+    guint part = 0;
+    guint name = 0;
+
+    /* Where matching resumed after the latest "**". */
     bool can_retry = false;
+    guint retry_part = 0;
+    guint retry_name = 0;
 
     while (part < part_count || name < name_count) {
         if (part < part_count && g_str_equal(parts[part], ANY_NAMES)) {
@@ -123,7 +130,7 @@ static bool fits_names(void *const *parts, guint part_count, char *const *names,
             can_retry = true;
             retry_part = part;
             retry_name = name;
-        } else if (part < part_count && name < name_count && fits_name(parts[part], names[name])) {
+        } else if (part < part_count && name < name_count && match_name(parts[part], names[name])) {
             part++;
             name++;
         } else if (can_retry && retry_name < name_count) {
@@ -137,18 +144,18 @@ static bool fits_names(void *const *parts, guint part_count, char *const *names,
     return true;
 }
 
-bool vf_glob_fits(const VfGlob *glob, char *const *names, guint count, bool is_folder)
+bool vf_glob_matches(const VfGlob *glob, char *const *names, guint count, bool is_folder)
 {
     if (glob->folders_only && !is_folder)
         return false;
-    return fits_names(glob->parts.at, glob->parts.len, names, count);
+    return match_names(glob->parts.at, glob->parts.len, names, count);
 }
 
-bool vf_glob_fits_all_inside(const VfGlob *glob, char *const *names, guint count)
+bool vf_glob_matches_all_inside(const VfGlob *glob, char *const *names, guint count)
 {
-    if (!glob->takes_all_inside || glob->folders_only)
+    if (!glob->matches_all_inside || glob->folders_only)
         return false;
-    return fits_names(glob->parts.at, glob->parts.len - 1, names, count);
+    return match_names(glob->parts.at, glob->parts.len - 1, names, count);
 }
 
 bool vf_glob_covers(const char *text, const char *path)
@@ -159,26 +166,26 @@ bool vf_glob_covers(const char *text, const char *path)
     guint count = g_strv_length(names);
 
     for (guint depth = 1; depth <= count; depth++)
-        if (vf_glob_fits(glob, names, depth, true))
+        if (vf_glob_matches(glob, names, depth, true))
             return true;
-    return vf_glob_fits_all_inside(glob, names, count);
+    return vf_glob_matches_all_inside(glob, names, count);
 }
 
-int vf_compare_paths(const char *a, const char *b)
+/* A glob without a slash is for the file's own name, not for that of a folder above it. */
+static bool matches_file(const char *glob, const char *path)
 {
-    while (*a && *a == *b)
-        a++, b++;
-    return (*a == '/' ? 1 : 2 * (guchar)*a) - (*b == '/' ? 1 : 2 * (guchar)*b);
+    if (strchr(glob, '/'))
+        return vf_glob_covers(glob, path);
+
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    return fnmatch(glob, name, 0) == 0;
 }
 
 bool vf_fits_files(const VfConfig *config, const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    for (guint i = 0; i < config->files.len; i++) {
-        const char *glob = config->files.at[i];
-        if (strchr(glob, '/') ? vf_glob_covers(glob, path)
-                              : fnmatch(glob, slash ? slash + 1 : path, 0) == 0)
+    for (guint i = 0; i < config->files.len; i++)
+        if (matches_file(config->files.at[i], path))
             return true;
-    }
     return false;
 }

@@ -4,9 +4,9 @@
 #include "verdictfs/suite.h"
 
 struct VfGlob {
-    VfList parts; /* each fits one name of a path, or is "**" and fits any number */
+    VfList parts; /* each matches one name of a path, or is "**" and matches any number */
     bool folders_only;
-    bool takes_all_inside; /* its last part is "**" */
+    bool matches_all_inside; /* its last part is "**" */
 };
 
 /* A leading '!' is the caller's business. */
@@ -15,8 +15,8 @@ const VfGlob *vf_glob_parse(VfArena *arena, const char *text);
 /* The first `wanted` in the text that is neither escaped nor in a class, or NULL. */
 const char *vf_glob_find(const char *text, char wanted);
 
-/* Whether the glob fits the path that the first `count` names make up. */
-bool vf_glob_fits(const VfGlob *glob, char *const *names, guint count, bool is_folder);
+/* Whether the glob matches the path that the first `count` names make up. */
+bool vf_glob_matches(const VfGlob *glob, char *const *names, guint count, bool is_folder);
 
 /* Whether the glob is that folder's path with a last part "**" after it. */
-bool vf_glob_fits_all_inside(const VfGlob *glob, char *const *names, guint count);
+bool vf_glob_matches_all_inside(const VfGlob *glob, char *const *names, guint count);

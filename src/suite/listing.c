@@ -109,3 +109,21 @@ GPtrArray *vf_suite_children(VfSuite *suite, const VfCorpusNode *node)
     }
     return children;
 }
+
+/* The end of a path comes first, then the end of a name, and then each byte by its value. */
+static int sort_rank(char byte)
+{
+    if (byte == '\0')
+        return 0;
+    if (byte == '/')
+        return 1;
+    return 2 + (unsigned char)byte;
+}
+
+int vf_compare_paths(const char *a, const char *b)
+{
+    size_t at = 0;
+    while (a[at] && a[at] == b[at])
+        at++;
+    return sort_rank(a[at]) - sort_rank(b[at]);
+}

@@ -22,8 +22,9 @@ static const char *const EXEC_OPTIONS[] = {
 /* A word as it is spelled, with what stands around it. */
 typedef struct {
     const char *text;
-    const char *previous, *next; /* "" at either end of the command */
-    const char *program;         /* the name of the one that gets it, or "" */
+    const char *previous; /* "" for the first word */
+    const char *next;     /* "" for the last */
+    const char *program;  /* the pattern program or remote shell that gets it, or "" */
     bool is_after_exec_option;
 } Word;
 
@@ -58,6 +59,7 @@ static bool is_in_query(const Word *word)
     return matches("^[^" OPERATORS "]+\\?[^" OPERATORS "]+(&[^" OPERATORS "]+)+$", word->text);
 }
 
+/* As in `grep a|b` and `sed s;a;b;`, but not `grep a>{tmp}/out`. */
 static bool is_in_pattern(const Word *word)
 {
     if (!g_strv_contains(PATTERN_PROGRAMS, word->program))
@@ -101,18 +103,19 @@ static void append_quoted(GString *script, const char *word)
     g_string_append(script, quoted);
 }
 
-/* Notes what a word means for those after it. */
-static void pass_word(Word *word, bool is_operator)
+/* Updates the context for the next word. */
+static void advance_context(Word *word, bool is_operator)
 {
     const char *slash = strrchr(word->text, '/');
     const char *name = slash ? slash + 1 : word->text;
 
-    /* It need not be the first word: `timeout 5 grep a|b`. */
+    /* The program need not be the first word: `timeout 5 grep a|b`. */
     if (is_operator)
         word->program = "";
     else if (g_strv_contains(PATTERN_PROGRAMS, name) || g_strv_contains(REMOTE_SHELLS, name))
         word->program = name;
 
+    /* The arguments of -exec end at a ';', however it is quoted, or at a '+'. */
     if (g_strv_contains(EXEC_OPTIONS, word->text))
         word->is_after_exec_option = true;
     else if (matches("^(\\\\?;|';'|\";\"|\\+)$", word->text))
@@ -142,7 +145,7 @@ static char *write_script(GString *script, const char *command)
             append_quoted(script, word.text);
         else
             g_string_append(script, word.text);
-        pass_word(&word, is_operator);
+        advance_context(&word, is_operator);
     }
     return first;
 }

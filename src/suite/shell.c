@@ -1,4 +1,5 @@
-/* Turns a shell script with template variables into a command. */
+/* Turns a shell script with template variables into a command:
+ *     cc {entry} && ./a.out    becomes    sh -c 'cc "$1" && ./a.out' - {entry} */
 #include "shell.h"
 
 #include <string.h>
@@ -6,8 +7,8 @@
 #define WORD_ENDS " \t|&;<>()`"
 
 typedef struct {
-    const char *at;
-    GString *script;
+    const char *at;       /* in the user's script */
+    GString *script;      /* the new one */
     GPtrArray *arguments; /* template variables, in the order of their first use */
     char *files_word;     /* the word with {files}, as spelled; it becomes the last arguments */
     bool has_files;
@@ -69,12 +70,18 @@ static bool convert_variable(Conversion *conversion, char quote)
 
     if (quote == '"') {
         append_parameter(conversion, variable);
+        /* Empty quotes keep the next letter out of the parameter's name. */
         if (g_ascii_isalnum(*conversion->at) || *conversion->at == '_')
             g_string_append(script, "\"\"");
-    } else {
-        g_string_append(script, quote ? "'\"" : "\"");
+    } else if (quote == '\'') {
+        /* The shell expands nothing in single quotes, so close them, and open them again. */
+        g_string_append(script, "'\"");
         append_parameter(conversion, variable);
-        g_string_append(script, quote ? "\"'" : "\"");
+        g_string_append(script, "\"'");
+    } else {
+        g_string_append_c(script, '"');
+        append_parameter(conversion, variable);
+        g_string_append_c(script, '"');
     }
     return true;
 }
@@ -99,8 +106,10 @@ static bool convert_files_word(Conversion *conversion)
 
 static void copy_byte(Conversion *conversion)
 {
-    if (*conversion->at)
-        g_string_append_c(conversion->script, *conversion->at++);
+    if (!*conversion->at)
+        return;
+    g_string_append_c(conversion->script, *conversion->at);
+    conversion->at++;
 }
 
 /* Copies one character, with its backslash if it has one. */
@@ -110,7 +119,7 @@ static void copy_character(Conversion *conversion, char quote)
     bool is_special = quote != '\'' && (first == '\\' || first == '$');
 
     if (is_special && variable_at(conversion->at + 1)) {
-        /* It must not act on the parameter that takes the variable's place. */
+        /* This character must not act on the "$1" that replaces the variable. */
         if (quote || first == '$')
             g_string_append_printf(conversion->script, "\\%c", first);
         conversion->at++;
@@ -162,6 +171,7 @@ static void convert_code(Conversion *conversion, char end)
     copy_byte(conversion);
 }
 
+/* Starts the script with "entry=$1; tmp=$2; shift 2; " or the like. */
 static void prepend_variables(Conversion *conversion)
 {
     const GPtrArray *arguments = conversion->arguments;

@@ -1,11 +1,11 @@
-/* Where snapshots are. */
+/* From a fixture to the path of its snapshot, and back. */
 #include "verdictfs/suite.h"
 
 #include <string.h>
 #include <unistd.h>
 
-#define JSON ".json"
-#define NOTES ".notes.json"
+#define JSON_SUFFIX ".json"
+#define NOTES_SUFFIX ".notes.json"
 
 /* The side's pattern. For a fixture with a variant, it holds {variant} even if the user's doesn't.
  */
@@ -54,8 +54,11 @@ char *vf_snapshot_ending(const VfSideConfig *side, const char *variant)
 
 char *vf_snapshot_folder(const VfSideConfig *side)
 {
-    const char *slash = memrchr(side->snapshot, '/', strcspn(side->snapshot, "{"));
-    return g_strndup(side->snapshot, slash ? slash - side->snapshot : 0);
+    size_t fixed_length = strcspn(side->snapshot, "{");
+    const char *slash = memrchr(side->snapshot, '/', fixed_length);
+    if (!slash)
+        return g_strdup("");
+    return g_strndup(side->snapshot, slash - side->snapshot);
 }
 
 bool vf_has_snapshot_folder(const VfConfig *config, const VfSideConfig *side)
@@ -67,14 +70,15 @@ bool vf_has_snapshot_folder(const VfConfig *config, const VfSideConfig *side)
 
 char *vf_snapshot_notes_path(const char *snapshot_path)
 {
-    size_t stem =
-        strlen(snapshot_path) - (g_str_has_suffix(snapshot_path, JSON) ? strlen(JSON) : 0);
-    return g_strdup_printf("%.*s" NOTES, (int)stem, snapshot_path);
+    size_t stem = strlen(snapshot_path);
+    if (g_str_has_suffix(snapshot_path, JSON_SUFFIX))
+        stem -= strlen(JSON_SUFFIX);
+    return g_strdup_printf("%.*s" NOTES_SUFFIX, (int)stem, snapshot_path);
 }
 
 bool vf_is_notes_path(const char *path)
 {
-    return g_str_has_suffix(path, NOTES);
+    return g_str_has_suffix(path, NOTES_SUFFIX);
 }
 
 static void free_owner(void *data)
@@ -96,18 +100,22 @@ static bool has_variant(const VfConfig *config, const char *variant)
     return false;
 }
 
+/* Adds the fixture whose snapshot would have this path under this variant, if there can be one. */
 static void add_owner(GPtrArray *owners, const VfConfig *config, const VfSideConfig *side,
                       const char *path, const char *variant)
 {
     g_auto(GStrv) pattern = split_pattern(side, variant);
-    size_t before = strlen(pattern[0]), around = before + strlen(pattern[1]);
-    if (strlen(path) <= around || !g_str_has_prefix(path, pattern[0]) ||
-        !g_str_has_suffix(path, pattern[1]))
+    const char *prefix = pattern[0];
+    const char *suffix = pattern[1];
+    size_t fixed_length = strlen(prefix) + strlen(suffix);
+    if (strlen(path) <= fixed_length)
+        return;
+    if (!g_str_has_prefix(path, prefix) || !g_str_has_suffix(path, suffix))
         return;
 
     VfSnapshotOwner *owner = g_new(VfSnapshotOwner, 1);
     *owner = (VfSnapshotOwner){
-        .fixture = g_strndup(path + before, strlen(path) - around),
+        .fixture = g_strndup(path + strlen(prefix), strlen(path) - fixed_length),
         .variant = g_strdup(variant),
         .is_configured = has_variant(config, variant),
     };
@@ -141,8 +149,9 @@ static GPtrArray *possible_variants(const VfSideConfig *side, const char *path)
     return names;
 }
 
-/* A quick test, which most files fail. */
-static bool fits_both_ends(const VfSideConfig *side, const char *path)
+/* Whether the path starts and ends with the pattern's fixed text. It is quick, and rules out most
+ * files. Slashes next to a variable are left aside, as an empty {variant} takes one with it. */
+static bool matches_both_ends(const VfSideConfig *side, const char *path)
 {
     const char *pattern = side->snapshot;
     const char *ending = strrchr(pattern, '}') + 1;
@@ -155,7 +164,7 @@ GPtrArray *vf_snapshot_owners(const VfConfig *config, const VfSideConfig *side, 
                               bool of_any_variant)
 {
     GPtrArray *owners = g_ptr_array_new_with_free_func(free_owner);
-    if (!fits_both_ends(side, path))
+    if (!matches_both_ends(side, path))
         return owners;
 
     if (of_any_variant || !config->variants.len)
@@ -185,17 +194,20 @@ static bool has_entry_file(const VfConfig *config, const char *folder)
 
 static bool is_snapshot_of_side(const VfConfig *config, const VfSideConfig *side, const char *path)
 {
-    if (!fits_both_ends(side, path))
+    if (!matches_both_ends(side, path))
         return false;
 
-    /* Beside the fixtures, a name that needs a former variant or folder may well be a fixture's. */
-    bool is_apart = vf_has_snapshot_folder(config, side);
-    g_autoptr(GPtrArray) owners = vf_snapshot_owners(config, side, path, is_apart);
+    /* In a folder of their own, we also count the snapshots of variants and folders that are gone.
+     * Among the fixtures we don't, as a file with such a name may well be a fixture. */
+    bool has_own_folder = vf_has_snapshot_folder(config, side);
+    g_autoptr(GPtrArray) owners = vf_snapshot_owners(config, side, path, has_own_folder);
     for (guint i = 0; i < owners->len; i++) {
         const VfSnapshotOwner *owner = owners->pdata[i];
-        bool may_be_folder =
-            is_apart ? config->entries.len > 0 : has_entry_file(config, owner->fixture);
-        if (may_be_folder || vf_fits_files(config, owner->fixture))
+        if (vf_fits_files(config, owner->fixture))
+            return true;
+        if (has_own_folder && config->entries.len > 0)
+            return true;
+        if (!has_own_folder && has_entry_file(config, owner->fixture))
             return true;
     }
     return false;
@@ -206,14 +218,15 @@ static bool is_notes_of_side(const VfConfig *config, const VfSideConfig *side, c
     if (!vf_is_notes_path(path))
         return false;
 
-    g_autofree char *stem = g_strndup(path, strlen(path) - strlen(NOTES));
-    g_autofree char *json = g_strconcat(stem, JSON, NULL);
+    g_autofree char *stem = g_strndup(path, strlen(path) - strlen(NOTES_SUFFIX));
+    g_autofree char *json = g_strconcat(stem, JSON_SUFFIX, NULL);
     return is_snapshot_of_side(config, side, stem) || is_snapshot_of_side(config, side, json);
 }
 
 bool vf_is_snapshot(const VfConfig *config, const char *path)
 {
-    for (const VfSideConfig *side = config->sides; side < config->sides + VF_SIDE_COUNT; side++) {
+    for (VfSide i = 0; i < VF_SIDE_COUNT; i++) {
+        const VfSideConfig *side = &config->sides[i];
         if (!side->snapshot)
             continue;
         if (is_snapshot_of_side(config, side, path) || is_notes_of_side(config, side, path))

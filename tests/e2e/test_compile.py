@@ -201,6 +201,15 @@ def test_a_table_changes_only_the_keys_that_it_sets(lab, drive):
     assert rejection(drive("--table", "old.ini", "a.c"))["language"] == "c"
 
 
+def test_a_table_merges_repeated_sections_and_the_last_value_wins(lab, drive):
+    lab.write("a.toy", "a # b\n")
+    first = "[toy]\nextensions = toy\ncheck = false {file}\n"
+    lab.write("table.ini", first + "[c]\n[toy]\ncheck = true {file}\nrequire = ^a # \\w$\n")
+    assert drive("--table", "table.ini", "a.toy").stdout == '"accepted"\n'
+    lab.write("a.toy", "a\n")
+    assert "nothing matches" in rejection(drive("--table", "table.ini", "a.toy"))["message"][0]
+
+
 def test_text_that_a_tool_would_pass_over_is_refused(lab, drive):
     lab.write("page.php", "function f( {\n")
     lab.write("table.ini", "[php]\ncheck = true {file}\n")

@@ -1,7 +1,7 @@
 /* The command line of verdictfs-compile. */
 #include "compile.h"
 
-#include <stdio.h>
+#include <string.h>
 
 static const char HELP[] =
     "usage: verdictfs-compile [OPTION...] FILE [COMPANION...]\n"
@@ -27,11 +27,15 @@ static const char HELP[] =
 static const char ACCEPTED[] = "\"accepted\"\n";
 static const char VERSION[] = "verdictfs-compile " VF_VERSION "\n";
 
+/* The command line, parsed. */
 typedef struct {
-    const char *language, *output, *fixture;
+    const char *language;
+    const char *output;
+    const char *fixture;
     const char *reply; /* a fixed text that is all there is to print */
     GStrv tables;
-    bool generates, lists;
+    bool generates;
+    bool lists;
     GStrv words; /* the files, or the generator */
 } Request;
 
@@ -66,27 +70,52 @@ static bool parse_options(char **argv, Request *request, GError **error)
         {.name = "version", .type = VF_OPTION_CONSTANT, .text = reply, .constant = VERSION},
         {0},
     };
+
     VfSyntax syntax = {.options = options, .options_come_first = true};
     request->words = vf_options_parse(&syntax, argv, error);
     return request->words != NULL;
 }
 
-/* NULL, or what is wrong with the request. */
-static const char *misuse(const Request *request)
+/* Fails if the options and words don't go together. */
+static bool validate_request(const Request *request, GError **error)
 {
-    if (request->reply || request->lists)
-        return *request->words ? "this option checks nothing, so it takes no file" : NULL;
-    if (!*request->words)
-        return request->generates ? "--generate needs a command" : "no file to check";
-    if (request->generates && !request->language)
-        return "--generate needs a --language before it";
-    if (request->output && !request->generates)
-        return "--output needs --generate";
-    for (char **word = request->words + 1; !request->generates && *word; word++)
+    bool has_words = request->words[0] != NULL;
+    if (request->reply || request->lists) {
+        if (has_words)
+            return vf_fail(error, "this option checks nothing, so it takes no file");
+        return true;
+    }
+
+    if (request->generates) {
+        if (!has_words)
+            return vf_fail(error, "--generate needs a command");
+        if (!request->language)
+            return vf_fail(error, "--generate needs a --language before it");
+        return true;
+    }
+
+    if (!has_words)
+        return vf_fail(error, "no file to check");
+    if (request->output)
+        return vf_fail(error, "--output needs --generate");
+    for (char **word = request->words + 1; *word; word++)
         if (g_str_has_prefix(*word, "--"))
-            return "options go before the file";
-    return NULL;
+            return vf_fail(error, "options go before the file");
+    return true;
 }
+
+static bool load_tables(VfArena *arena, VfList *table, const Request *request, GError **error)
+{
+    if (!languages_parse(arena, table, "the built-in table", LANGUAGES_INI, error))
+        return false;
+
+    for (char **path = request->tables; path && *path; path++)
+        if (!languages_load(arena, table, *path, error))
+            return false;
+    return true;
+}
+
+/* The functions from here on return an exit status, and have said why if it is not 0. */
 
 static int print(const char *text)
 {
@@ -94,83 +123,105 @@ static int print(const char *text)
     return vf_driver_finish(value, NULL);
 }
 
-static int list(VfArena *arena, const VfList *table)
+static int list_languages(VfArena *arena, const VfList *table)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < table->len; i++) {
         const Language *language = table->at[i];
-        g_autofree char *names = tool_names(language);
+        g_string_append_printf(text, "%-11s ", language->name);
+
         Tool tool;
-        bool found = tool_find(arena, language, &tool);
-        g_autofree char *shown = vf_text_visible(found ? tool.program : names);
-        g_string_append_printf(text, "%-11s %s%s\n", language->name,
-                               found ? "" : "missing: ", shown);
+        if (tool_find(arena, language, &tool)) {
+            vf_text_append_visible(text, tool.program, strlen(tool.program), false);
+        } else {
+            g_autofree char *names = tool_names(language);
+            g_string_append(text, "missing: ");
+            vf_text_append_visible(text, names, strlen(names), false);
+        }
+        g_string_append_c(text, '\n');
     }
     return print(text->str);
 }
 
-static int judge(VfArena *arena, const Language *language, const Tool *tool, const Code *code)
+/* Runs the generator, or reads the file. The caller frees the code's text, also after a failure. */
+static int load_code(const Request *request, Code *code)
+{
+    const char *const *words = (const char *const *)request->words;
+    if (request->generates) {
+        /* A generator's input is most often its last word. */
+        const char *last_word = words[g_strv_length(request->words) - 1];
+        code->fixture = request->fixture ? request->fixture : last_word;
+        return code_generate(code, words, request->output);
+    }
+
+    g_autoptr(GError) error = NULL;
+    code->fixture = request->fixture ? request->fixture : words[0];
+    code->path = words[0];
+    code->companions = words + 1;
+    code->text = vf_read_file(code->path, MAX_CODE_SIZE, &error);
+    if (!code->text)
+        return vf_driver_trouble("%s", error->message);
+    return 0;
+}
+
+static int check_code(VfArena *arena, const Language *language, const Tool *tool, const Code *code)
 {
     g_autoptr(GError) error = NULL;
-    Answer answer;
-    if (!tool_ask(arena, tool, language, code, &answer, &error))
+    CheckResult result;
+    if (!tool_check(arena, tool, language, code, &result, &error))
         return vf_driver_trouble("%s", error->message);
-    G_GNUC_UNUSED g_autoptr(GString) message = answer.message;
-    if (answer.accepted)
+
+    if (result.is_accepted) {
+        vf_string_free(result.message);
         return print(ACCEPTED);
-    g_autoptr(GString) value = rejection_value(language, tool, code, &answer);
-    g_autoptr(GString) notes = rejection_notes(code, &answer);
+    }
+
+    g_autoptr(GString) value = rejection_value(language, tool, code, &result);
+    g_autoptr(GString) notes = rejection_notes(code, &result);
+    vf_string_free(result.message);
     return vf_driver_finish(value, notes);
 }
 
-static int check(VfArena *arena, const VfList *table, const Request *request)
+static int run_check(VfArena *arena, const VfList *table, const Request *request)
 {
     g_autoptr(GError) error = NULL;
-    const char *const *words = (const char *const *)request->words;
-    const Language *language = request->language ? language_named(table, request->language, &error)
-                                                 : language_of_file(table, words[0], &error);
+    const Language *language;
+    if (request->language)
+        language = language_named(table, request->language, &error);
+    else
+        language = language_of_file(table, request->words[0], &error);
     if (!language)
         return vf_driver_trouble("%s", error->message);
+
     Tool tool;
     if (!tool_find(arena, language, &tool)) {
         g_autofree char *names = tool_names(language);
         return vf_driver_skip("%s is not checked: no %s on PATH", language->name, names);
     }
-    /* A generator's input is most often its last word. */
-    const char *input = words[request->generates ? g_strv_length((char **)words) - 1 : 0];
-    Code code = {.fixture = request->fixture ? request->fixture : input};
-    int status = 0;
-    if (request->generates) {
-        status = code_generate(&code, words, request->output);
-    } else {
-        code.path = words[0];
-        code.companions = words + 1;
-        code.text = vf_read_file(code.path, MAX_CODE_SIZE, &error);
-        status = code.text ? 0 : vf_driver_trouble("%s", error->message);
-    }
+
+    Code code = {0};
+    int status = load_code(request, &code);
     if (status == 0)
-        status = judge(arena, language, &tool, &code);
+        status = check_code(arena, language, &tool, &code);
     vf_string_free(code.text);
     return status;
 }
 
-int main(int argc G_GNUC_UNUSED, char **argv)
+int main(G_GNUC_UNUSED int argc, char **argv)
 {
-    g_autoptr(VfArena) arena = vf_arena_new();
     g_autoptr(GError) error = NULL;
     g_auto(Request) request = {0};
-    if (!parse_options(argv, &request, &error))
+    if (!parse_options(argv, &request, &error) || !validate_request(&request, &error))
         return vf_driver_trouble("%s; see 'verdictfs-compile --help'", error->message);
-    if (misuse(&request))
-        return vf_driver_trouble("%s; see 'verdictfs-compile --help'", misuse(&request));
     if (request.reply)
         return print(request.reply);
 
+    g_autoptr(VfArena) arena = vf_arena_new();
     VfList table = {0};
-    bool loaded = languages_parse(arena, &table, "the built-in table", LANGUAGES_INI, &error);
-    for (char **path = request.tables; loaded && path && *path; path++)
-        loaded = languages_load(arena, &table, *path, &error);
-    if (!loaded)
+    if (!load_tables(arena, &table, &request, &error))
         return vf_driver_trouble("%s", error->message);
-    return request.lists ? list(arena, &table) : check(arena, &table, &request);
+
+    if (request.lists)
+        return list_languages(arena, &table);
+    return run_check(arena, &table, &request);
 }

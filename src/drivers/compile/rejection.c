@@ -4,64 +4,107 @@
 #include <string.h>
 
 enum {
-    LINES_SHOWN = 200,
-    LINE_BYTES_SHOWN = 4096
+    MAX_LINES = 200,
+    MAX_LINE_LENGTH = 4096
 };
 
-static gboolean shorten_if_real(const GMatchInfo *match, GString *out, G_GNUC_UNUSED void *data)
+/* The folders of an absolute path, two or more, before a file's name and a ':' or a '('. */
+#define FOLDERS_PATTERN "(?<![\\w./])(?:/[\\w.+@-]+){2,}/(?=[\\w.+-]+[:(])"
+
+/* What follows a file's name in an error, with the line and perhaps the column as its groups:
+ * `:3:7`, `(3,7)`, `", line 3` or ` on line 3`. */
+#define POSITION_PATTERN "(?:[:(]|\", line | on line )(\\d+)(?:[:,](\\d+))?"
+
+static gboolean shorten_if_folder(const GMatchInfo *match, GString *out, G_GNUC_UNUSED void *data)
 {
-    g_autofree char *folder = g_match_info_fetch(match, 0);
-    g_string_append(out, g_file_test(folder, G_FILE_TEST_IS_DIR) ? ".../" : folder);
-    return FALSE;
+    g_autofree char *path = g_match_info_fetch(match, 0);
+    g_string_append(out, g_file_test(path, G_FILE_TEST_IS_DIR) ? ".../" : path);
+    return FALSE; /* go on to the next match */
 }
 
 /* Where a toolchain keeps its headers differs between machines, and a result must not. */
 static void shorten_paths(GString *line)
 {
-    g_autoptr(GRegex) regex =
-        g_regex_new("(?<![\\w./])(?:/[\\w.+@-]+){2,}/(?=[\\w.+-]+[:(])", G_REGEX_RAW, 0, NULL);
+    /* The replacement is a C string, which would end at a NUL byte. */
+    if (strlen(line->str) != line->len)
+        return;
+
+    g_autoptr(GRegex) regex = g_regex_new(FOLDERS_PATTERN, G_REGEX_RAW, 0, NULL);
     g_autofree char *shorter =
-        g_regex_replace_eval(regex, line->str, line->len, 0, 0, shorten_if_real, NULL, NULL);
-    if (shorter && strlen(line->str) == line->len)
+        g_regex_replace_eval(regex, line->str, line->len, 0, 0, shorten_if_folder, NULL, NULL);
+    if (shorter)
         g_string_assign(line, shorter);
 }
 
-/* Writes the first lines as the array `key`, and the number of the others as `key`_lines_left_out.
- * `edit` and `noise` may be NULL. */
-static void put_first_lines(VfJsonWriter *writer, const char *key, const GString *whole,
-                            const GRegex *noise, void (*edit)(GString *line))
+/* The start of a text, as it is shown in a rejection. */
+typedef struct {
+    const char *key;
+    const GString *text;
+    const GRegex *noise; /* matches the lines to leave out; may be NULL */
+    bool shortens_paths;
+} Excerpt;
+
+static bool is_noise(const Excerpt *excerpt, const char *line, size_t length)
 {
-    g_autoptr(GString) text = g_string_new_len(whole->str, whole->len);
+    return excerpt->noise && g_regex_match_full(excerpt->noise, line, length, 0, 0, NULL, NULL);
+}
+
+static void put_line(VfJsonWriter *writer, const Excerpt *excerpt, const char *line, size_t length)
+{
+    g_autoptr(GString) shown = g_string_new_len(line, MIN(length, MAX_LINE_LENGTH));
+    if (length > MAX_LINE_LENGTH)
+        g_string_append(shown, "...");
+    if (excerpt->shortens_paths)
+        shorten_paths(shown);
+    vf_json_put_bytes(writer, shown->str, shown->len);
+}
+
+/* Writes the first lines as the array KEY, and the number of the others as KEY_lines_left_out. */
+static void put_excerpt(VfJsonWriter *writer, const Excerpt *excerpt)
+{
+    g_autoptr(GString) text = g_string_new_len(excerpt->text->str, excerpt->text->len);
     vf_text_clean(text);
-    gint64 count = 0;
-    vf_json_key(writer, key);
+
+    vf_json_key(writer, excerpt->key);
     vf_json_open(writer, '[');
-    for (const char *at = text->str, *end = at + text->len, *stop; at < end; at = stop + 1) {
-        stop = memchr(at, '\n', end - at);
-        stop = stop ? stop : end;
-        if ((noise && g_regex_match_full(noise, at, stop - at, 0, 0, NULL, NULL)) ||
-            ++count > LINES_SHOWN)
+    gint64 count = 0;
+    size_t start = 0;
+    while (start < text->len) {
+        const char *line = text->str + start;
+        const char *newline = memchr(line, '\n', text->len - start);
+        size_t length = newline ? (size_t)(newline - line) : text->len - start;
+        start += length + 1;
+        if (is_noise(excerpt, line, length))
             continue;
-        g_autoptr(GString) line = g_string_new_len(at, MIN(stop - at, LINE_BYTES_SHOWN));
-        if (stop - at > LINE_BYTES_SHOWN)
-            g_string_append(line, "...");
-        if (edit)
-            edit(line);
-        vf_json_put_bytes(writer, line->str, line->len);
+
+        count++;
+        if (count <= MAX_LINES)
+            put_line(writer, excerpt, line, length);
     }
     vf_json_close(writer, ']');
-    if (count > LINES_SHOWN) {
-        g_autofree char *rest = g_strconcat(key, "_lines_left_out", NULL);
-        vf_json_member_int(writer, rest, count - LINES_SHOWN);
+
+    if (count > MAX_LINES) {
+        g_autofree char *key = g_strconcat(excerpt->key, "_lines_left_out", NULL);
+        vf_json_member_int(writer, key, count - MAX_LINES);
     }
 }
 
 GString *rejection_value(const Language *language, const Tool *tool, const Code *code,
-                         const Answer *answer)
+                         const CheckResult *result)
 {
-    g_autoptr(GRegex) noise =
-        language->noise ? g_regex_new(language->noise, G_REGEX_RAW, 0, NULL) : NULL;
+    g_autoptr(GRegex) noise = NULL;
+    if (language->noise)
+        noise = g_regex_new(language->noise, G_REGEX_RAW, 0, NULL);
+
+    const Excerpt message = {
+        .key = "message",
+        .text = result->message,
+        .noise = noise,
+        .shortens_paths = true,
+    };
+    const Excerpt source = {.key = "code", .text = code->text};
     g_autofree char *tool_name = g_path_get_basename(tool->words[0]);
+
     VfJsonWriter writer = {.out = g_string_new(NULL)};
     vf_json_open(&writer, '{');
     vf_json_key(&writer, "rejected");
@@ -69,44 +112,50 @@ GString *rejection_value(const Language *language, const Tool *tool, const Code 
     vf_json_member(&writer, "fixture", code->fixture);
     vf_json_member(&writer, "language", language->name);
     vf_json_member(&writer, "tool", tool_name);
-    put_first_lines(&writer, "message", answer->message, noise, shorten_paths);
-    put_first_lines(&writer, "code", code->text, NULL, NULL);
+    put_excerpt(&writer, &message);
+    put_excerpt(&writer, &source);
     vf_json_close(&writer, '}');
     vf_json_close(&writer, '}');
     return writer.out;
 }
 
-/* "file:line:column" of the first complaint, or NULL. */
-static char *first_place(const Code *code, const Answer *answer)
+/* "file:line:column" of the first error, or NULL. */
+static char *first_position(const Code *code, const CheckResult *result)
 {
-    g_autofree char *file = g_regex_escape_string(answer->file, -1);
-    g_autofree char *pattern =
-        g_strdup_printf("(?<!\\w)%s(?:[:(]|\", line | on line )(\\d+)(?:[:,](\\d+))?", file);
+    g_autofree char *file = g_regex_escape_string(result->file, -1);
+    g_autofree char *pattern = g_strconcat("(?<!\\w)", file, POSITION_PATTERN, NULL);
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+
     g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match_full(regex, answer->message->str, answer->message->len, 0, 0, &match, NULL))
+    if (!g_regex_match_full(regex, result->message->str, result->message->len, 0, 0, &match, NULL))
         return NULL;
+
     g_autofree char *line = g_match_info_fetch(match, 1);
     g_autofree char *column = g_match_info_fetch(match, 2);
-    return g_strdup_printf("%s:%s:%s", code->path, line, column && *column ? column : "1");
+    bool has_column = column && *column;
+    return g_strdup_printf("%s:%s:%s", code->path, line, has_column ? column : "1");
 }
 
-GString *rejection_notes(const Code *code, const Answer *answer)
+GString *rejection_notes(const Code *code, const CheckResult *result)
 {
-    g_autofree char *place = code->path ? first_place(code, answer) : NULL;
+    g_autofree char *position = code->path ? first_position(code, result) : NULL;
+
     VfJsonWriter writer = {.out = g_string_new(NULL)};
     vf_json_open(&writer, '{');
+
     /* A partial result never agrees, not even with a snapshot of itself. */
     vf_json_key(&writer, "partial");
     vf_json_open(&writer, '[');
     vf_json_put_string(&writer, "the toolchain refused the code");
     vf_json_close(&writer, ']');
-    if (place) {
+
+    if (position) {
         vf_json_key(&writer, "spans");
         vf_json_open(&writer, '{');
-        vf_json_member(&writer, ".", place);
+        vf_json_member(&writer, ".", position);
         vf_json_close(&writer, '}');
     }
+
     vf_json_close(&writer, '}');
     return writer.out;
 }
