@@ -58,11 +58,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfDisk, vf_disk_free)
 void vf_disk_set_store(VfDisk *disk, VfStateStore store);
 
 /* After this, every answer reflects each write that had returned before it. A disk that is not live
- * keeps its first answers, until vf_disk_query_now finds one wrong or they are invalidated. */
+ * keeps its first answers, until vf_disk_query_now finds one wrong or a write is noted. */
 void vf_disk_refresh(VfDisk *disk);
 
-/* Makes every later query ask the file system again. */
-void vf_disk_invalidate(VfDisk *disk);
+/* Tells the disk that a command of ours has written somewhere. One that is not live has no other
+ * way to know, and forgets its answers. */
+void vf_disk_note_write(VfDisk *disk);
 
 /* For an absolute path that many fixtures share: asks the file system at most once between
  * refreshes, and not at all while the path's watch is silent. Clears `generation->watched` if the

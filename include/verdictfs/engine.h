@@ -121,5 +121,9 @@ bool vf_engine_for_each_verdict(VfEngine *engine, const GPtrArray *fixtures, con
 void vf_engine_note_listing(VfEngine *engine, const VfCorpusNode *folder);
 void vf_engine_note_miss(VfEngine *engine, const VfFixture *fixture, unsigned sides);
 
+/* Whether some run has written files and could not be stored. Each evaluation of its fixture then
+ * changes the disk again. */
+bool vf_engine_has_unstored_writer(const VfEngine *engine);
+
 /* How many times this engine has run a side. */
 gint64 vf_engine_runs(const VfEngine *engine);

@@ -79,9 +79,10 @@ static void next_tick(VfDisk *disk, bool has_changed)
     disk->tick++;
 }
 
-void vf_disk_invalidate(VfDisk *disk)
+void vf_disk_note_write(VfDisk *disk)
 {
-    next_tick(disk, true);
+    if (!disk->is_live)
+        next_tick(disk, true);
 }
 
 static GPtrArray *list_mappable_files(VfDisk *disk)
@@ -226,6 +227,6 @@ VfFileInfo vf_disk_query_now(VfDisk *disk, VfQuery query, const char *path)
 
     /* Whatever was worked out from the old answer is void, also where nothing is watched. */
     if (is_shared && !vf_hash_equal(before.info.state, answer.info.state))
-        vf_disk_invalidate(disk);
+        next_tick(disk, true);
     return answer.info;
 }

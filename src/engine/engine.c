@@ -133,6 +133,11 @@ VfRunner *vf_engine_runner(const VfEngine *engine)
     return engine->runner;
 }
 
+bool vf_engine_has_unstored_writer(const VfEngine *engine)
+{
+    return engine->has_unstored_writer;
+}
+
 gint64 vf_engine_runs(const VfEngine *engine)
 {
     return engine->run_count;

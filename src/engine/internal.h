@@ -20,7 +20,7 @@ struct VfEngine {
     int jobs;
     int max_extra_jobs; /* for a mount's readers, when slow runs hold all the others */
     bool is_live;
-    _Atomic bool is_cancelled;
+    _Atomic bool is_cancelled, has_unstored_writer;
     _Atomic gint64 run_count, cache_refreshed_at;
 
     GMutex lock;

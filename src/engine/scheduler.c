@@ -60,6 +60,8 @@ static TaskResult run_and_store(VfEngine *engine, const VfJob *job)
     result->run_reason = reason;
     engine->run_count++;
     vf_cache_count_miss(engine->cache);
+    if (result->has_written && result->cache_policy == VF_TRANSIENT)
+        engine->has_unstored_writer = true;
 
     VfEntry entry = vf_entry_of(vf_storage_key(job, result->cache_policy), result);
     if (result->cache_policy != VF_TRANSIENT && !result->changed_input) {

@@ -131,7 +131,7 @@ const VfTraceReport *vf_trace_finish(VfTrace *trace)
 
     trace->report.has_written = vf_trace_has_written(trace);
     if (trace->report.has_written)
-        vf_disk_invalidate(trace->tracer->disk);
+        vf_disk_note_write(trace->tracer->disk);
     g_clear_pointer(&trace->logged, vf_logged_run_end);
     return &trace->report;
 }
