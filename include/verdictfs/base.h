@@ -11,7 +11,7 @@
 #define VF_LOCK_TO_END_OF_BLOCK(mutex)                                                             \
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(mutex)
 
-/* Sets `error` and returns false, so that a failure is one statement. */
+/* Sets `error` and returns false, so that a failure is one statement. errno is kept. */
 bool vf_fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* As vf_fail, with ": " and the text of the current errno after the message. */
@@ -30,6 +30,7 @@ void vf_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 #include "verdictfs/base/memo.h"
 #include "verdictfs/base/memory.h"
 #include "verdictfs/base/options.h"
+#include "verdictfs/base/path.h"
 #include "verdictfs/base/process.h"
 #include "verdictfs/base/template.h"
 #include "verdictfs/base/text.h"

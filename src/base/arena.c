@@ -3,9 +3,10 @@
 #include <string.h>
 
 enum {
-    FIRST_CHUNK = 4096,
-    LARGEST_CHUNK = 1 << 20,
-    ALIGNMENT = 8
+    MIN_CHUNK_SIZE = 4096,
+    MAX_CHUNK_SIZE = 1 << 20,
+    ALIGNMENT = 8,
+    MIN_LIST_CAPACITY = 4
 };
 
 typedef struct Chunk {
@@ -14,21 +15,25 @@ typedef struct Chunk {
 } Chunk;
 
 struct VfArena {
-    Chunk *chunks;
-    char *next;
-    size_t left, chunk_size;
+    Chunk *chunks; /* the newest */
+    char *next;    /* the free bytes of the chunk that is being handed out */
+    size_t left;
+    size_t next_chunk_size;
 };
 
 VfArena *vf_arena_new(void)
 {
     VfArena *arena = g_new0(VfArena, 1);
-    arena->chunk_size = FIRST_CHUNK;
+    arena->next_chunk_size = MIN_CHUNK_SIZE;
     return arena;
 }
 
 void vf_arena_free(VfArena *arena)
 {
-    while (arena && arena->chunks) {
+    if (!arena)
+        return;
+
+    while (arena->chunks) {
         Chunk *chunk = arena->chunks;
         arena->chunks = chunk->previous;
         g_free(chunk);
@@ -44,17 +49,24 @@ static char *add_chunk(VfArena *arena, size_t size)
     return chunk->bytes;
 }
 
+static size_t round_up(size_t size)
+{
+    return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+}
+
 void *vf_arena_alloc(VfArena *arena, size_t size)
 {
-    size = (MAX(size, 1) + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    size = round_up(MAX(size, 1));
     if (size > arena->left) {
         /* A large piece gets a chunk to itself, so the rest of the current one isn't wasted. */
-        if (size > arena->chunk_size / 4)
+        if (size > arena->next_chunk_size / 4)
             return add_chunk(arena, size);
-        arena->next = add_chunk(arena, arena->chunk_size);
-        arena->left = arena->chunk_size;
-        arena->chunk_size = MIN(arena->chunk_size * 2, LARGEST_CHUNK);
+
+        arena->next = add_chunk(arena, arena->next_chunk_size);
+        arena->left = arena->next_chunk_size;
+        arena->next_chunk_size = MIN(arena->next_chunk_size * 2, MAX_CHUNK_SIZE);
     }
+
     char *piece = arena->next;
     arena->next += size;
     arena->left -= size;
@@ -86,11 +98,12 @@ char *vf_arena_printf(VfArena *arena, const char *format, ...)
 void vf_list_push(VfArena *arena, VfList *list, const void *item)
 {
     if (list->len >= list->capacity) {
-        list->capacity = MAX(list->len * 2, 4);
+        list->capacity = MAX(list->len * 2, MIN_LIST_CAPACITY);
         void **grown = VF_NEW_ARRAY(arena, void *, list->capacity);
         if (list->len)
             memcpy(grown, list->at, list->len * sizeof(void *));
         list->at = grown;
     }
+
     list->at[list->len++] = (void *)item;
 }

@@ -20,24 +20,26 @@ int vf_driver_finish(const GString *value, const GString *notes)
         if (fd < 0 || !vf_write_all(fd, notes->str, notes->len))
             return vf_driver_trouble("%s: %s", path, g_strerror(errno));
     }
+
     if (!vf_write_all(STDOUT_FILENO, value->str, value->len))
         return vf_driver_trouble("standard output: %s", g_strerror(errno));
     return 0;
 }
 
-static void say(const char *speaker, const char *format, va_list args)
+static char *format_message(const char *format, va_list args)
 {
     g_autofree char *message = g_strdup_vprintf(format, args);
-    g_autofree char *visible = vf_text_visible(message);
-    fprintf(stderr, "%s%s%s\n", speaker, *speaker ? ": " : "", visible);
+    return vf_text_visible(message);
 }
 
 int vf_driver_skip(const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    say("", format, args);
+    g_autofree char *reason = format_message(format, args);
     va_end(args);
+
+    fprintf(stderr, "%s\n", reason);
     return VF_EXIT_SKIP;
 }
 
@@ -45,20 +47,24 @@ int vf_driver_trouble(const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    say(program_invocation_short_name, format, args);
+    g_autofree char *message = format_message(format, args);
     va_end(args);
+
+    fprintf(stderr, "%s: %s\n", program_invocation_short_name, message);
     return VF_EXIT_TROUBLE;
 }
 
 typedef struct {
     int (*run)(char **argv);
     char **argv;
-} DeepCall;
+    int status;
+} Call;
 
-static void *call_deep(void *data)
+static void *make_call(void *data)
 {
-    const DeepCall *call = data;
-    return GINT_TO_POINTER(call->run(call->argv));
+    Call *call = data;
+    call->status = call->run(call->argv);
+    return NULL;
 }
 
 int vf_driver_run_deep(int (*run)(char **argv), char **argv, size_t stack_size)
@@ -66,13 +72,14 @@ int vf_driver_run_deep(int (*run)(char **argv), char **argv, size_t stack_size)
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, stack_size);
+
+    Call call = {.run = run, .argv = argv};
     pthread_t thread;
-    void *status = NULL;
-    DeepCall call = {run, argv};
-    if (pthread_create(&thread, &attributes, call_deep, &call) == 0)
-        pthread_join(thread, &status);
+    if (pthread_create(&thread, &attributes, make_call, &call) == 0)
+        pthread_join(thread, NULL);
     else
-        status = call_deep(&call);
+        make_call(&call); /* our own stack is enough for most inputs */
+
     pthread_attr_destroy(&attributes);
-    return GPOINTER_TO_INT(status);
+    return call.status;
 }

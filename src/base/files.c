@@ -9,6 +9,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum {
+    MIN_READ_SIZE = 4096
+};
+
 void vf_close_fd(const int *fd)
 {
     int saved = errno;
@@ -20,15 +24,20 @@ void vf_close_fd(const int *fd)
 bool vf_read_all(int fd, GString *out, size_t limit)
 {
     for (;;) {
-        size_t start = out->len, room = out->allocated_len - start - 1;
-        room = room ? room : MAX(start, 4096);
+        /* Read straight into the string's spare room, and double it when it is used up. */
+        size_t start = out->len;
+        size_t room = out->allocated_len - start - 1;
+        if (room == 0)
+            room = MAX(start, MIN_READ_SIZE);
+
         g_string_set_size(out, start + room);
-        ssize_t got = read(fd, out->str + start, room);
-        g_string_truncate(out, start + MAX(got, 0));
-        if (got == 0)
-            return true;
-        if (got < 0 && errno != EINTR)
+        ssize_t count = TEMP_FAILURE_RETRY(read(fd, out->str + start, room));
+        g_string_truncate(out, start + MAX(count, 0));
+
+        if (count < 0)
             return false;
+        if (count == 0)
+            return true;
         if (out->len > limit) {
             errno = EFBIG;
             return false;
@@ -45,14 +54,18 @@ GString *vf_read_file(const char *path, size_t limit, GError **error)
         vf_fail_errno(error, "%s", path);
         return NULL;
     }
-    if (!S_ISREG(info.st_mode) || (size_t)info.st_size > limit) {
-        errno = S_ISREG(info.st_mode) ? EFBIG : EINVAL;
-        if (errno == EFBIG)
-            vf_fail(error, "%s: larger than the limit of %zu bytes", path, limit);
-        else
-            vf_fail(error, "%s: not a regular file", path);
+    if (!S_ISREG(info.st_mode)) {
+        errno = EINVAL;
+        vf_fail(error, "%s: not a regular file", path);
         return NULL;
     }
+    if ((size_t)info.st_size > limit) {
+        errno = EFBIG;
+        vf_fail(error, "%s: larger than the limit of %zu bytes", path, limit);
+        return NULL;
+    }
+
+    /* One spare byte lets the read that finds the end do without a larger string. */
     g_autoptr(GString) contents = g_string_sized_new(info.st_size + 1);
     if (!vf_read_all(fd, contents, limit)) {
         vf_fail_errno(error, "%s", path);
@@ -63,11 +76,12 @@ GString *vf_read_file(const char *path, size_t limit, GError **error)
 
 bool vf_write_all(int fd, const void *data, size_t length)
 {
-    for (size_t done = 0; done < length;) {
-        ssize_t wrote = write(fd, (const char *)data + done, length - done);
-        if (wrote < 0 && errno != EINTR)
+    size_t done = 0;
+    while (done < length) {
+        ssize_t count = TEMP_FAILURE_RETRY(write(fd, (const char *)data + done, length - done));
+        if (count < 0)
             return false;
-        done += MAX(wrote, 0);
+        done += count;
     }
     return true;
 }
@@ -75,20 +89,24 @@ bool vf_write_all(int fd, const void *data, size_t length)
 bool vf_replace_file(const char *path, const void *data, size_t length, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *draft = g_build_filename(folder, ".verdictfs-draft-XXXXXX", NULL);
     if (g_mkdir_with_parents(folder, 0777) != 0)
         return vf_fail_errno(error, "%s", folder);
+
+    g_autofree char *draft = g_build_filename(folder, ".verdictfs-draft-XXXXXX", NULL);
     VF_AUTO_FD int fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
     if (fd < 0)
         return vf_fail_errno(error, "%s", path);
+
     struct stat old;
     if (stat(path, &old) == 0)
         fchmod(fd, old.st_mode & 0777);
-    if (vf_write_all(fd, data, length) && rename(draft, path) == 0)
-        return true;
-    vf_fail_errno(error, "%s", path);
-    unlink(draft);
-    return false;
+
+    if (!vf_write_all(fd, data, length) || rename(draft, path) != 0) {
+        vf_fail_errno(error, "%s", path);
+        unlink(draft);
+        return false;
+    }
+    return true;
 }
 
 static void remove_folder(int parent, const char *name);
@@ -96,12 +114,18 @@ static void remove_folder(int parent, const char *name);
 static void empty_folder(int parent, const char *name)
 {
     int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    DIR *folder = fd < 0 ? NULL : fdopendir(fd);
-    if (!folder)
+    if (fd < 0)
         return;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
+    DIR *folder = fdopendir(fd);
+    if (!folder) {
+        close(fd);
+        return;
+    }
+
+    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
         if (g_str_equal(entry->d_name, ".") || g_str_equal(entry->d_name, ".."))
             continue;
+        /* What can't be unlinked is most likely a folder. */
         if (unlinkat(fd, entry->d_name, 0) != 0)
             remove_folder(fd, entry->d_name);
     }
@@ -112,6 +136,7 @@ static void remove_folder(int parent, const char *name)
 {
     if (unlinkat(parent, name, AT_REMOVEDIR) == 0 || errno == ENOENT || errno == ENOTDIR)
         return;
+
     /* Tools such as Go leave folders behind that are not writable. */
     fchmodat(parent, name, 0700, 0);
     empty_folder(parent, name);
@@ -144,58 +169,4 @@ void vf_temp_folder_clear(char **path)
     if (*path)
         vf_remove_tree(*path);
     g_clear_pointer(path, g_free);
-}
-
-const char *vf_path_below(const char *path, const char *folder)
-{
-    size_t length = strlen(folder);
-    if (length == 0)
-        return *path == '/' ? NULL : path;
-    if (strncmp(path, folder, length) != 0)
-        return NULL;
-    if (folder[length - 1] == '/' || path[length] == '\0')
-        return path + length;
-    return path[length] == '/' ? path + length + 1 : NULL;
-}
-
-char *vf_path_join(const char *folder, const char *name)
-{
-    bool needs_slash = *folder && *name && folder[strlen(folder) - 1] != '/';
-    return g_strconcat(folder, needs_slash ? "/" : "", name, NULL);
-}
-
-void vf_path_go_up(char *absolute)
-{
-    char *slash = strrchr(absolute, '/');
-    slash[slash == absolute] = '\0';
-}
-
-char *vf_path_relative(const char *path, const char *folder)
-{
-    g_autofree char *common = g_strdup(folder);
-    GString *way = g_string_new(NULL);
-    const char *rest;
-    while (!(rest = vf_path_below(path, common))) {
-        vf_path_go_up(common);
-        g_string_append(way, way->len ? "/.." : "..");
-    }
-    if (way->len && *rest)
-        g_string_append_c(way, '/');
-    g_string_append(way, *rest || way->len ? rest : ".");
-    return g_string_free(way, FALSE);
-}
-
-char *vf_user_cache_folder(void)
-{
-    /* g_get_user_cache_dir takes a relative path too, which the XDG specification calls invalid. */
-    const char *cache_home = g_getenv("XDG_CACHE_HOME");
-    if (cache_home && g_path_is_absolute(cache_home))
-        return g_build_filename(cache_home, "verdictfs", NULL);
-    return g_build_filename(g_get_home_dir(), ".cache", "verdictfs", NULL);
-}
-
-char *vf_own_folder(void)
-{
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    return g_path_get_dirname(program ? program : program_invocation_name);
 }

@@ -5,7 +5,8 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-static VfHash portable(XXH128_hash_t native)
+/* The canonical form has the same bytes on every machine. */
+static VfHash to_canonical(XXH128_hash_t native)
 {
     XXH128_canonical_t canonical;
     XXH128_canonicalFromHash(&canonical, native);
@@ -16,20 +17,25 @@ static VfHash portable(XXH128_hash_t native)
 
 VfHash vf_hash(const void *data, size_t length)
 {
-    return portable(XXH3_128bits(data, length));
+    return to_canonical(XXH3_128bits(data, length));
 }
 
 bool vf_hash_fd(int fd, VfHash *hash)
 {
     XXH3_state_t *state = XXH3_createState();
     XXH3_128bits_reset(state);
+
     char block[1 << 16];
-    ssize_t got;
-    while ((got = read(fd, block, sizeof block)) > 0 || (got < 0 && errno == EINTR))
-        XXH3_128bits_update(state, block, MAX(got, 0));
-    *hash = portable(XXH3_128bits_digest(state));
+    ssize_t count;
+    do {
+        count = TEMP_FAILURE_RETRY(read(fd, block, sizeof block));
+        if (count > 0)
+            XXH3_128bits_update(state, block, count);
+    } while (count > 0);
+
+    *hash = to_canonical(XXH3_128bits_digest(state));
     XXH3_freeState(state);
-    return got == 0;
+    return count == 0;
 }
 
 void vf_hash_add(VfHash *hash, const void *data, size_t length)
@@ -50,10 +56,11 @@ bool vf_hash_equal(VfHash a, VfHash b)
 
 VfHashText vf_hash_text(VfHash hash)
 {
+    static const char DIGITS[] = "0123456789abcdef";
     VfHashText hex = {0};
     for (size_t i = 0; i < sizeof hash.bytes; i++) {
-        hex.text[2 * i] = "0123456789abcdef"[hash.bytes[i] >> 4];
-        hex.text[2 * i + 1] = "0123456789abcdef"[hash.bytes[i] & 15];
+        hex.text[2 * i] = DIGITS[hash.bytes[i] / 16];
+        hex.text[2 * i + 1] = DIGITS[hash.bytes[i] % 16];
     }
     return hex;
 }

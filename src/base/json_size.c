@@ -2,10 +2,10 @@
 #include "verdictfs/base.h"
 
 enum {
-    INDENT = 2,
+    SHORT_ESCAPE_LENGTH = 2,
     UNICODE_ESCAPE_LENGTH = 6,
     /* Two levels of indentation, two quotes, a comma and a newline. */
-    LINE_OVERHEAD = 2 * INDENT + 4,
+    LINE_OVERHEAD = 2 * VF_JSON_INDENT + 4,
 };
 
 typedef struct {
@@ -17,25 +17,34 @@ static size_t string_length(const char *text, size_t left)
 {
     size_t at = 1;
     while (at < left && text[at] != '"')
-        at += text[at] == '\\' ? 2 : 1;
+        at += text[at] == '\\' ? SHORT_ESCAPE_LENGTH : 1;
     return MIN(at + 1, left);
 }
 
+static size_t line_break_length(size_t depth)
+{
+    return 1 + VF_JSON_INDENT * depth;
+}
+
+/* Counts a value and a line break at each comma and opening bracket, even in an empty container. */
 static Measure measure(const char *text, size_t length)
 {
+    /* The final newline, and the outermost value. */
     Measure total = {.indented_length = 1, .values = 1};
     size_t depth = 0;
-    for (size_t at = 0, step; at < length; at += step) {
-        step = 1;
+    size_t at = 0;
+    while (at < length) {
+        size_t token_length = 1;
         switch (text[at]) {
         case ' ':
         case '\n':
+            at++;
             continue;
         case '"':
-            step = string_length(text + at, length - at);
+            token_length = string_length(text + at, length - at);
             break;
         case ':':
-            total.indented_length++;
+            total.indented_length++; /* the space after it */
             break;
         case '[':
         case '{':
@@ -43,17 +52,20 @@ static Measure measure(const char *text, size_t length)
             G_GNUC_FALLTHROUGH;
         case ',':
             total.values++;
-            total.indented_length += 1 + INDENT * depth;
+            total.indented_length += line_break_length(depth);
             break;
         case ']':
         case '}':
-            depth = MAX(depth, 1) - 1;
-            total.indented_length += 1 + INDENT * depth;
+            if (depth > 0)
+                depth--;
+            total.indented_length += line_break_length(depth);
             break;
         default:
             break;
         }
-        total.indented_length += step;
+
+        total.indented_length += token_length;
+        at += token_length;
     }
     return total;
 }
@@ -75,10 +87,10 @@ size_t vf_json_max_lines_length(const char *bytes, size_t length)
     for (size_t at = 0; at < length; at++) {
         unsigned char byte = bytes[at];
         if (byte == '\n')
-            total += 2 + LINE_OVERHEAD;
+            total += SHORT_ESCAPE_LENGTH + LINE_OVERHEAD;
         else if (byte == '"' || byte == '\\')
-            total += 2;
-        else if (byte < ' ' || byte == 0x7f || (byte >= 0x80 && !is_utf8))
+            total += SHORT_ESCAPE_LENGTH;
+        else if (g_ascii_iscntrl(byte) || (!vf_is_ascii(byte) && !is_utf8))
             total += UNICODE_ESCAPE_LENGTH;
         else
             total++;

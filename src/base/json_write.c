@@ -6,13 +6,16 @@ static void new_line(VfJsonWriter *writer)
 {
     if (writer->compact)
         return;
-    size_t start = writer->out->len, indent = 2 * (size_t)writer->depth;
+
+    size_t start = writer->out->len;
+    size_t indent = VF_JSON_INDENT * (size_t)writer->depth;
     g_string_set_size(writer->out, start + 1 + indent);
     writer->out->str[start] = '\n';
     memset(writer->out->str + start + 1, ' ', indent);
 }
 
-static void begin(VfJsonWriter *writer)
+/* Writes what separates a key or a value from the one before it. */
+static void begin_item(VfJsonWriter *writer)
 {
     if (!writer->after_key && writer->depth > 0) {
         if (writer->has_members)
@@ -39,7 +42,7 @@ static void end_key(VfJsonWriter *writer)
 
 void vf_json_open(VfJsonWriter *writer, char bracket)
 {
-    begin(writer);
+    begin_item(writer);
     g_string_append_c(writer->out, bracket);
     writer->depth++;
     writer->has_members = false;
@@ -56,28 +59,33 @@ void vf_json_close(VfJsonWriter *writer, char bracket)
 
 void vf_json_key(VfJsonWriter *writer, const char *key)
 {
-    begin(writer);
+    begin_item(writer);
     vf_json_quote(writer->out, key, strlen(key));
     end_key(writer);
 }
 
 void vf_json_spelled_key(VfJsonWriter *writer, const char *token, size_t length)
 {
-    begin(writer);
+    begin_item(writer);
     g_string_append_len(writer->out, token, length);
     end_key(writer);
 }
 
 void vf_json_put_spelled(VfJsonWriter *writer, const char *token, size_t length)
 {
-    begin(writer);
+    begin_item(writer);
     g_string_append_len(writer->out, token, length);
     end_value(writer);
 }
 
+static void put_word(VfJsonWriter *writer, const char *word)
+{
+    vf_json_put_spelled(writer, word, strlen(word));
+}
+
 void vf_json_put_bytes(VfJsonWriter *writer, const char *bytes, size_t length)
 {
-    begin(writer);
+    begin_item(writer);
     vf_json_quote(writer->out, bytes, length);
     end_value(writer);
 }
@@ -87,19 +95,19 @@ void vf_json_put_string(VfJsonWriter *writer, const char *text)
     if (text)
         vf_json_put_bytes(writer, text, strlen(text));
     else
-        vf_json_put_spelled(writer, "null", 4);
+        put_word(writer, "null");
 }
 
 void vf_json_put_int(VfJsonWriter *writer, gint64 number)
 {
-    char digits[24];
+    char digits[sizeof "-9223372036854775808"];
     int length = g_snprintf(digits, sizeof digits, "%" G_GINT64_FORMAT, number);
     vf_json_put_spelled(writer, digits, length);
 }
 
 void vf_json_put_bool(VfJsonWriter *writer, bool truth)
 {
-    vf_json_put_spelled(writer, truth ? "true" : "false", truth ? 4 : 5);
+    put_word(writer, truth ? "true" : "false");
 }
 
 void vf_json_put_value(VfJsonWriter *writer, const VfJson *value)
@@ -108,6 +116,7 @@ void vf_json_put_value(VfJsonWriter *writer, const VfJson *value)
         vf_json_put_spelled(writer, value->text, value->length);
         return;
     }
+
     vf_json_open(writer, value->text[0]);
     VF_JSON_EACH (child, value) {
         if (child->key)
@@ -120,7 +129,8 @@ void vf_json_put_value(VfJsonWriter *writer, const VfJson *value)
 void vf_json_put_lines(VfJsonWriter *writer, const char *bytes, size_t length)
 {
     vf_json_open(writer, '[');
-    for (size_t at = 0; at < length;) {
+    size_t at = 0;
+    while (at < length) {
         const char *newline = memchr(bytes + at, '\n', length - at);
         size_t end = newline ? (size_t)(newline - bytes) + 1 : length;
         vf_json_put_bytes(writer, bytes + at, end - at);

@@ -8,49 +8,98 @@ int fuzz_rounds(int usual)
     return rounds ? (int)g_ascii_strtoll(rounds, NULL, 10) : usual;
 }
 
-GString *mutate(GRand *random, const GString *sound, const char *spice)
+typedef enum {
+    FLIP_BIT,
+    ERASE,
+    REPEAT,
+    TRUNCATE,
+    INSERT,
+    EDIT_COUNT
+} Edit;
+
+typedef enum {
+    LEAF,
+    OBJECT,
+    ARRAY
+} Shape;
+
+enum {
+    MAX_EDITS = 3,
+    MAX_EDIT_LENGTH = 20,
+    MAX_CHILDREN = 4
+};
+
+/* From `min` to `max`, both included. */
+static int random_between(GRand *random, int min, int max)
 {
-    GString *text = g_string_new_len(sound->str, sound->len);
-    for (int edits = g_rand_int_range(random, 1, 4); edits > 0 && text->len; edits--) {
-        int at = g_rand_int_range(random, 0, (int)text->len);
-        int length = g_rand_int_range(random, 1, MIN(20, (int)text->len - at) + 1);
-        switch (g_rand_int_range(random, 0, 5)) {
-        case 0:
-            text->str[at] ^= 1 << g_rand_int_range(random, 0, 8);
-            break;
-        case 1:
-            g_string_erase(text, at, length);
-            break;
-        case 2:
-            g_string_insert_len(text, at, text->str + at, length);
-            break;
-        case 3:
-            g_string_truncate(text, at);
-            break;
-        default:
-            g_string_insert_c(text, at, spice[g_rand_int_range(random, 0, (int)strlen(spice) + 1)]);
-        }
+    return g_rand_int_range(random, min, max + 1);
+}
+
+static int random_index(GRand *random, size_t count)
+{
+    return g_rand_int_range(random, 0, (int)count);
+}
+
+static void edit_once(GRand *random, GString *text, const char *insertions)
+{
+    int at = random_index(random, text->len);
+    int length = random_between(random, 1, MIN(MAX_EDIT_LENGTH, (int)text->len - at));
+    switch (random_index(random, EDIT_COUNT)) {
+    case FLIP_BIT:
+        text->str[at] ^= 1 << random_index(random, CHAR_BIT);
+        break;
+    case ERASE:
+        g_string_erase(text, at, length);
+        break;
+    case REPEAT:
+        g_string_insert_len(text, at, text->str + at, length);
+        break;
+    case TRUNCATE:
+        g_string_truncate(text, at);
+        break;
+    case INSERT:
+        /* The NUL that ends them is a candidate too. */
+        g_string_insert_c(text, at, insertions[random_index(random, strlen(insertions) + 1)]);
+        break;
+    default:
+        g_assert_not_reached();
     }
+}
+
+GString *mutate(GRand *random, const GString *original, const char *insertions)
+{
+    GString *text = g_string_new_len(original->str, original->len);
+    int edits = random_between(random, 1, MAX_EDITS);
+    for (int i = 0; i < edits && text->len > 0; i++)
+        edit_once(random, text, insertions);
     return text;
+}
+
+static void append_random_container(GString *out, GRand *random, int depth, bool is_object)
+{
+    static const char *const KEYS[] = {"\"a\"", "\"b\"", "\"c d\"", "\"\\\"\""};
+
+    g_string_append_c(out, is_object ? '{' : '[');
+    int count = random_between(random, 0, MAX_CHILDREN);
+    for (int i = 0; i < count; i++) {
+        if (i > 0)
+            g_string_append(out, ", ");
+        if (is_object)
+            g_string_append_printf(out, "%s:", KEYS[random_index(random, G_N_ELEMENTS(KEYS))]);
+        append_random_json(out, random, depth - 1);
+    }
+    g_string_append_c(out, is_object ? '}' : ']');
 }
 
 void append_random_json(GString *out, GRand *random, int depth)
 {
     static const char *const LEAVES[] = {"1",    "1.0",         "-2e5",  "true",
                                          "null", "\"\\u00e9\"", "\"é[\""};
-    static const char *const KEYS[] = {"\"a\"", "\"b\"", "\"c d\"", "\"\\\"\""};
-    int kind = depth ? g_rand_int_range(random, 0, 4) : 0;
-    if (kind == 0) {
-        g_string_append(out, LEAVES[g_rand_int_range(random, 0, G_N_ELEMENTS(LEAVES))]);
-        return;
-    }
-    g_string_append_c(out, kind == 1 ? '{' : '[');
-    for (int i = 0, count = g_rand_int_range(random, 0, 5); i < count; i++) {
-        g_string_append(out, i ? ", " : "");
-        if (kind == 1)
-            g_string_append_printf(out,
-                                   "%s:", KEYS[g_rand_int_range(random, 0, G_N_ELEMENTS(KEYS))]);
-        append_random_json(out, random, depth - 1);
-    }
-    g_string_append_c(out, kind == 1 ? '}' : ']');
+    static const Shape SHAPES[] = {LEAF, OBJECT, ARRAY, ARRAY};
+
+    Shape shape = depth > 0 ? SHAPES[random_index(random, G_N_ELEMENTS(SHAPES))] : LEAF;
+    if (shape == LEAF)
+        g_string_append(out, LEAVES[random_index(random, G_N_ELEMENTS(LEAVES))]);
+    else
+        append_random_container(out, random, depth, shape == OBJECT);
 }

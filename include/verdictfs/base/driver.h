@@ -1,4 +1,4 @@
-/* A driver's half of the protocol in docs/drivers.md. */
+/* A driver's side of the protocol in docs/drivers.md. */
 #pragma once
 
 #include <glib.h>

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+/* `VF_AUTO_FD int fd` is closed at the end of its block, unless it is negative. errno is kept. */
 void vf_close_fd(const int *fd);
 #define VF_AUTO_FD __attribute__((cleanup(vf_close_fd)))
 
@@ -21,6 +22,7 @@ bool vf_replace_file(const char *path, const void *data, size_t length, GError *
 
 /* Removes a folder and all in it, as far as it can, following no link. */
 void vf_remove_tree(const char *path);
+/* The same, but the folder itself stays. */
 void vf_empty_folder(const char *path);
 
 /* Makes the folder $TMPDIR/PREFIX-XXXXXX. Its path is absolute and has no links, as getcwd and most
@@ -30,22 +32,3 @@ char *vf_temp_folder_new(const char *prefix, GError **error);
 /* Removes the folder with all in it, frees the path and sets it to NULL. It may be NULL already. */
 void vf_temp_folder_clear(char **path);
 #define VF_AUTO_TEMP_FOLDER __attribute__((cleanup(vf_temp_folder_clear)))
-
-/* The rest of `path` below `folder` ("" for the folder itself), or NULL if it is not in there.
- * Compares spelling only. The folder "" holds every relative path. */
-const char *vf_path_below(const char *path, const char *folder);
-
-/* Joins with one slash; either part may be "". */
-char *vf_path_join(const char *folder, const char *name);
-
-/* Cuts off the last name, in place. "/" stays as it is. */
-void vf_path_go_up(char *absolute);
-
-/* The way from `folder` to `path`, both absolute and clean, with ".." where needed. */
-char *vf_path_relative(const char *path, const char *folder);
-
-/* Our folder in the user's cache: below $XDG_CACHE_HOME if that is absolute, else ~/.cache. */
-char *vf_user_cache_folder(void);
-
-/* The folder that holds the running program. */
-char *vf_own_folder(void);

@@ -9,6 +9,7 @@ typedef struct {
     uint8_t bytes[16];
 } VfHash;
 
+/* A hash in hex, with a NUL after it. */
 typedef struct {
     char text[33];
 } VfHashText;

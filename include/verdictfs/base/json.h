@@ -6,7 +6,8 @@
 #include <stdbool.h>
 
 enum {
-    VF_JSON_MAX_DEPTH = 10000
+    VF_JSON_MAX_DEPTH = 10000,
+    VF_JSON_INDENT = 2 /* spaces for each level, in laid-out text */
 };
 
 typedef enum {
@@ -20,15 +21,18 @@ typedef enum {
 
 /* A value. It points into the text that it was parsed from. */
 typedef struct VfJson {
-    const char *text; /* as spelled, with its quotes or brackets */
-    const char *key;  /* as spelled, with its quotes; NULL unless this is an object's member */
-    struct VfJson *first, *next, *parent;
+    const char *text;     /* as spelled, with its quotes or brackets */
+    const char *key;      /* as spelled, with its quotes; NULL unless this is an object's member */
+    struct VfJson *first; /* child */
+    struct VfJson *next;  /* sibling */
+    struct VfJson *parent;
     guint32 length, key_length;
     guint32 count; /* of children */
     guint32 index; /* among its parent's children */
     VfJsonType type;
 } VfJson;
 
+/* Loops over the children of a value, which may be NULL. */
 #define VF_JSON_EACH(child, container)                                                             \
     for (const VfJson *child = (container) ? (container)->first : NULL; (child);                   \
          (child) = (child)->next)
@@ -69,7 +73,8 @@ typedef struct {
     GString *out;
     bool compact;
     int depth;
-    bool has_members, after_key;
+    bool has_members; /* the innermost open container is not empty */
+    bool after_key;
 } VfJsonWriter;
 
 void vf_json_open(VfJsonWriter *writer, char bracket);

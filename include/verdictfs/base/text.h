@@ -1,8 +1,18 @@
-/* Users' text: reading it as people save it, and showing it without letting it act. */
+/* Users' text: reading it as editors save it, and showing it with control characters escaped. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
+
+#define VF_UTF8_BOM "\xEF\xBB\xBF"
+
+static inline bool vf_is_ascii(unsigned char byte)
+{
+    return byte < 0x80;
+}
+
+/* The length of the UTF-8 character that starts these bytes, or 0 if none does. */
+size_t vf_utf8_length(const char *bytes, size_t length);
 
 /* Drops a leading BOM and turns CRLF into LF. */
 void vf_text_clean(GString *text);
@@ -31,6 +41,7 @@ const char *vf_text_nearest(const char *word, const char *const *candidates);
 /* For sorting a GPtrArray of strings by their bytes. */
 int vf_text_compare(const void *a, const void *b);
 
+/* g_string_free with one argument, which may be NULL. */
 static inline void vf_string_free(GString *string)
 {
     if (string)

@@ -4,32 +4,43 @@
 #include <stdio.h>
 #include <string.h>
 
+/* An option that the compiler takes only once, so we give it only if the test doesn't. */
 typedef struct {
-    const char *suffix, *compiler;
-    const char *flags[4];
-    /* Given only if the test has no flag that starts with `option`, which can't be repeated. */
-    struct {
-        const char *option, *value;
-    } defaults[2];
-    const char *printers; /* below the compiler's sysroot */
+    const char *option, *value;
+} DefaultOption;
+
+typedef struct {
+    const char *suffix;
+    const char *compiler;
+    const char *flags[4]; /* NULL ends them */
+    DefaultOption defaults[2];
+    const char *printers; /* their folder below the compiler's sysroot, or NULL */
 } Language;
 
-/* A fixed crate name keeps the names of types the same when a test is renamed. */
 static const Language LANGUAGES[] = {
-    {".rs",
-     "rustc",
-     {"-Cdebuginfo=2", "-Awarnings"},
-     {{"--edition", "2021"}, {"--crate-name", "fixture"}},
-     "lib/rustlib/etc"},
-    {".c", "cc", {"-g", "-O0"}},
+    {
+        .suffix = ".rs",
+        .compiler = "rustc",
+        .flags = {"-Cdebuginfo=2", "-Awarnings"},
+        /* A fixed crate name keeps the names of types the same when a test is renamed. */
+        .defaults = {{.option = "--edition", .value = "2021"},
+                     {.option = "--crate-name", .value = "fixture"}},
+        .printers = "lib/rustlib/etc",
+    },
+    {
+        .suffix = ".c",
+        .compiler = "cc",
+        .flags = {"-g", "-O0"},
+    },
 };
 
-const char *ask_tool(VfArena *arena, const char *program, const char *option)
+const char *first_line_of(VfArena *arena, const char *program, const char *option)
 {
     VfCommand command = {.argv = (const char *[]){program, option, NULL}};
     g_autoptr(VfOutput) output = vf_process_run(&command, NULL);
     if (!output || !vf_output_succeeded(output))
         return NULL;
+
     return vf_arena_strndup(arena, output->out->str, strcspn(output->out->str, "\n"));
 }
 
@@ -44,14 +55,16 @@ static bool has_flag(const Job *job, const char *option)
 static GStrv compile_command(const Job *job, const Language *language)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_autofree char *program = vf_path_join(job->folder, "program");
     g_strv_builder_add(words, job->compiler);
     g_strv_builder_addv(words, (const char **)language->flags);
+
     for (size_t i = 0; i < G_N_ELEMENTS(language->defaults); i++) {
-        const char *option = language->defaults[i].option;
-        if (option && !has_flag(job, option))
-            g_strv_builder_add_many(words, option, language->defaults[i].value, NULL);
+        const DefaultOption *fallback = &language->defaults[i];
+        if (fallback->option && !has_flag(job, fallback->option))
+            g_strv_builder_add_many(words, fallback->option, fallback->value, NULL);
     }
+
+    g_autofree char *program = vf_path_join(job->folder, "program");
     g_strv_builder_add_many(words, job->entry, "-o", program, NULL);
     for (guint i = 0; i < job->flags.len; i++)
         g_strv_builder_add(words, job->flags.at[i]);
@@ -68,24 +81,37 @@ static int compile(const Job *job, const Language *language)
         return vf_driver_trouble("%s", error->message);
     if (vf_output_succeeded(output))
         return 0;
+
     int status = vf_driver_trouble("%s doesn't compile", job->entry);
     fputs(output->out->str, stderr);
     return status;
 }
 
+/* NULL if they are not installed. */
+static const char *find_printers(const Job *job, const Language *language)
+{
+    const char *sysroot = first_line_of(job->arena, job->compiler, "--print=sysroot");
+    if (!sysroot)
+        return NULL;
+
+    const char *folder = vf_arena_printf(job->arena, "%s/%s", sysroot, language->printers);
+    return g_file_test(folder, G_FILE_TEST_IS_DIR) ? folder : NULL;
+}
+
 static int build_as(Job *job, const Language *language)
 {
-    job->compiler = job->compiler ? job->compiler : language->compiler;
-    job->compiler_version = ask_tool(job->arena, job->compiler, "--version");
+    if (!job->compiler)
+        job->compiler = language->compiler;
+    job->compiler_version = first_line_of(job->arena, job->compiler, "--version");
     if (!job->compiler_version)
         return vf_driver_skip("%s is not installed", job->compiler);
+
     if (language->printers) {
-        const char *sysroot = ask_tool(job->arena, job->compiler, "--print=sysroot");
-        if (sysroot)
-            job->printers = vf_arena_printf(job->arena, "%s/%s", sysroot, language->printers);
-        if (!sysroot || !g_file_test(job->printers, G_FILE_TEST_IS_DIR))
+        job->printers = find_printers(job, language);
+        if (!job->printers)
             return vf_driver_skip("%s has no pretty-printers in its sysroot", job->compiler);
     }
+
     return compile(job, language);
 }
 

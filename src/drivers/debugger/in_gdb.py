@@ -1,6 +1,7 @@
 """view.Debugger for GDB."""
 
 import itertools
+import re
 import runpy
 from pathlib import Path
 from typing import Any, Iterator, List, Optional, Tuple
@@ -23,27 +24,29 @@ SETTINGS = [
     # The printers are loaded by hand, from the compiler that built the program.
     "auto-load python-scripts off",
 ]
-RECORDS = (gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION)
+AGGREGATES = (gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION)
 POINTERS = (gdb.TYPE_CODE_PTR, gdb.TYPE_CODE_REF)
 
 
-def failure(error: Exception) -> str:
+def error_text(error: Exception) -> str:
     if isinstance(error, gdb.MemoryError):
         return "<unreadable>"
     return f"<error: {type(error).__name__}: {error}>"
 
 
-def text_of(summary: Any) -> Optional[str]:
+def summary_text(summary: Any) -> Optional[str]:
     """What a printer's to_string returned, as text."""
+    if summary is None:
+        return None
     if type(summary).__name__ != "LazyString":
-        return None if summary is None else str(summary)
+        return str(summary)
     if summary.length == 0:
         return ""
     return str(summary.value().string(summary.encoding or "", "surrogateescape", summary.length))
 
 
 def printer_of(value: view.Value) -> Any:
-    """None if none matches, or if the one that does fails, which show() reports."""
+    """None if none matches, or if the one that does fails, which render() reports."""
     try:
         return gdb.default_visualizer(value)
     except Exception:
@@ -55,12 +58,13 @@ def has_own_text(type_: view.Type) -> bool:
     if type_.code == gdb.TYPE_CODE_ARRAY:
         return str(type_.target().strip_typedefs().unqualified()).endswith("char")
     # An artificial field is the tag of a Rust enum.
-    return type_.code not in RECORDS or any(field.artificial for field in type_.fields())
+    return type_.code not in AGGREGATES or any(field.artificial for field in type_.fields())
 
 
 def plain_children(value: view.Value) -> Iterator[Tuple[str, view.Value]]:
+    """The children of a value that has no printer."""
     type_ = value.type.strip_typedefs()
-    if type_.code in RECORDS:
+    if type_.code in AGGREGATES:
         for field in type_.fields():
             if not field.artificial:
                 yield field.name or view.UNNAMED, value[field]
@@ -73,11 +77,26 @@ def plain_children(value: view.Value) -> Iterator[Tuple[str, view.Value]]:
             yield "*", value.referenced_value()
 
 
+def escaped(word: str) -> str:
+    """The word as an argument of a GDB command."""
+    return re.sub(r"""([ \\'"])""", r"\\\1", word)
+
+
+def field_of(field: Any) -> view.Field:
+    fallback_name = "<tag>" if field.artificial else view.UNNAMED
+    return view.Field(
+        name=field.name or fallback_name,
+        type=field.type,
+        bit_offset=getattr(field, "bitpos", None),
+        bit_width=field.bitsize,
+    )
+
+
 class Gdb:
     def __init__(self, program: Path) -> None:
         for setting in SETTINGS:
             gdb.execute(f"set {setting}")
-        gdb.execute("file " + "".join("\\" + c if c in " \\'\"" else c for c in str(program)))
+        gdb.execute("file " + escaped(str(program)))
 
     def version(self) -> str:
         # Not gdb.VERSION, which leaves out the distribution's revision.
@@ -87,7 +106,7 @@ class Gdb:
         try:
             gdb.execute(command)
         except gdb.error as error:
-            raise view.Trouble(f"gdb refused '{command}': {error}") from error
+            raise view.DriverError(f"gdb refused '{command}': {error}") from error
 
     def load_rust_printers(self, folder: str) -> None:
         runpy.run_path(f"{folder}/gdb_load_rust_pretty_printers.py")
@@ -96,8 +115,10 @@ class Gdb:
         waiting = {line: gdb.Breakpoint(source=source, line=line) for line in lines}
         self.execute(f"set cwd {cwd}")
         self.execute("run")
+
         while gdb.selected_inferior().pid:
-            for line in [line for line, point in waiting.items() if point.hit_count]:
+            reached = [line for line, point in waiting.items() if point.hit_count]
+            for line in reached:
                 waiting.pop(line).delete()
                 yield line
             self.execute("continue" if waiting else "kill")
@@ -115,22 +136,19 @@ class Gdb:
         return value.type
 
     def type_name(self, type_: view.Type) -> str:
-        return str(type_.name if type_.code == gdb.TYPE_CODE_PTR and type_.name else type_)
+        # Rust gives its pointer types names, such as `&i32`.
+        if type_.code == gdb.TYPE_CODE_PTR and type_.name:
+            return str(type_.name)
+        return str(type_)
 
     def size_and_alignment(self, type_: view.Type) -> Tuple[int, int]:
         return type_.sizeof, type_.alignof
 
     def fields(self, type_: view.Type) -> List[view.Field]:
         type_ = type_.strip_typedefs()
-        return [
-            view.Field(
-                field.name or ("<tag>" if field.artificial else view.UNNAMED),
-                field.type,
-                getattr(field, "bitpos", None),
-                field.bitsize,
-            )
-            for field in (type_.fields() if type_.code in RECORDS else [])
-        ]
+        if type_.code not in AGGREGATES:
+            return []
+        return [field_of(field) for field in type_.fields()]
 
     def generic_arguments(self, type_: view.Type) -> List[str]:
         arguments: List[str] = []
@@ -149,25 +167,27 @@ class Gdb:
             name if hasattr(printer, "children") else None,
         )
 
-    def address_in(self, value: view.Value) -> Optional[int]:
+    def pointer_address(self, value: view.Value) -> Optional[int]:
         try:
-            return int(value) if value.type.strip_typedefs().code == gdb.TYPE_CODE_PTR else None
+            if value.type.strip_typedefs().code != gdb.TYPE_CODE_PTR:
+                return None
+            return int(value)
         except gdb.error:
             return None
 
-    def show(self, value: view.Value) -> view.Shown:
-        shown = view.Shown(self.type_name(value.type))
+    def render(self, value: view.Value) -> view.Rendering:
+        rendering = view.Rendering(self.type_name(value.type))
         try:
             printer: Any = gdb.default_visualizer(value)
             if hasattr(printer, "display_hint"):
-                shown.format = printer.display_hint()
+                rendering.format = printer.display_hint()
             if hasattr(printer, "to_string"):
-                shown.summary = text_of(printer.to_string())
+                rendering.summary = summary_text(printer.to_string())
             if printer is None and has_own_text(value.type.strip_typedefs()):
-                shown.value = str(value)
+                rendering.value = str(value)
         except Exception as error:
-            shown.value = failure(error)
-        return shown
+            rendering.value = error_text(error)
+        return rendering
 
     def children(self, value: view.Value) -> Iterator[Tuple[str, view.Value]]:
         printer = printer_of(value)
@@ -176,9 +196,10 @@ class Gdb:
                 yield from plain_children(value)
             elif hasattr(printer, "children"):
                 for name, child in printer.children():
+                    # A printer may yield a plain Python value.
                     yield name, child if isinstance(child, gdb.Value) else gdb.Value(child)
         except Exception as error:
-            yield "<error>", gdb.Value(failure(error))
+            yield "<error>", gdb.Value(error_text(error))
 
 
 def main(folder: str) -> None:

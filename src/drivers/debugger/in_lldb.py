@@ -1,9 +1,10 @@
 """view.Debugger for LLDB 19 and later."""
 
 import inspect
+import re
 import sys
 from pathlib import Path
-from typing import Iterator, List, Optional, Tuple
+from typing import Dict, Iterator, List, Optional, Set, Tuple
 
 import lldb
 
@@ -20,18 +21,22 @@ SETTINGS = [
 
 
 def quoted(word: str) -> str:
-    return '"' + "".join("\\" + c if c in '\\"`' else c for c in word) + '"'
+    """The word as an argument of an LLDB command."""
+    escaped = re.sub(r'([\\"`])', r"\\\1", word)
+    return f'"{escaped}"'
 
 
 def synthetic_name(value: view.Value) -> Optional[str]:
     synthetic = value.GetTypeSynthetic()
     if not synthetic.IsValid():
         return None
+
     name = str(synthetic.GetData())
     module, _, member = name.rpartition(".")
     chooser = getattr(sys.modules.get(module), member, None)
     if not inspect.isfunction(chooser):
         return name
+
     # Rust registers one function for all types; what matters is the class that it picks.
     try:
         chosen = type(chooser(value.GetNonSyntheticValue(), {}))
@@ -40,19 +45,35 @@ def synthetic_name(value: view.Value) -> Optional[str]:
     return f"{chosen.__module__}.{chosen.__qualname__}"
 
 
+def format_names() -> Dict[int, str]:
+    """Such as "hex" for lldb.eFormatHex."""
+    return {
+        getattr(lldb, name): name[len("eFormat") :].lower()
+        for name in dir(lldb)
+        if name.startswith("eFormat") and not name.startswith("eFormatter")
+    }
+
+
+def breakpoints_hit(thread: "lldb.SBThread") -> Set[int]:
+    """The ids of the breakpoints at which the thread has stopped."""
+    if thread.GetStopReason() != lldb.eStopReasonBreakpoint:
+        return set()
+
+    # The data are pairs of a breakpoint and one of its locations.
+    pair_starts = range(0, thread.GetStopReasonDataCount(), 2)
+    return {thread.GetStopReasonDataAtIndex(index) for index in pair_starts}
+
+
 class Lldb:
     def __init__(self, program: Path) -> None:
         self.debugger = lldb.debugger
         self.debugger.SetAsync(False)
         for setting in SETTINGS:
             self.execute(f"settings set {setting}")
+
         self.target = self.debugger.CreateTarget(str(program))
-        self.frame = lldb.SBFrame()
-        self.formats = {
-            getattr(lldb, name): name[len("eFormat") :].lower()
-            for name in dir(lldb)
-            if name.startswith("eFormat") and not name.startswith("eFormatter")
-        }
+        self.frame = lldb.SBFrame()  # where the program has stopped
+        self.formats = format_names()
 
     def version(self) -> str:
         return str(self.debugger.GetVersionString()).splitlines()[0].replace(" version", "")
@@ -61,7 +82,7 @@ class Lldb:
         result = lldb.SBCommandReturnObject()
         self.debugger.GetCommandInterpreter().HandleCommand(command, result)
         if not result.Succeeded():
-            raise view.Trouble(f"lldb refused '{command}': {(result.GetError() or '').strip()}")
+            raise view.DriverError(f"lldb refused '{command}': {(result.GetError() or '').strip()}")
 
     def load_rust_printers(self, folder: str) -> None:
         self.execute("command script import " + quoted(f"{folder}/lldb_lookup.py"))
@@ -70,31 +91,36 @@ class Lldb:
             self.execute("command source -s true " + quoted(f"{folder}/lldb_commands"))
 
     def launch(self, cwd: str) -> "lldb.SBProcess":
-        launch, error = self.target.GetLaunchInfo(), lldb.SBError()
+        launch = self.target.GetLaunchInfo()
         launch.SetWorkingDirectory(cwd)
         # Not eLaunchFlagDisableASLR, which containers often forbid.
         launch.SetLaunchFlags(lldb.eLaunchFlagDisableSTDIO)
+
+        error = lldb.SBError()
         process = self.target.Launch(launch, error)
         if error.Fail():
-            raise view.Trouble(f"lldb can't start the program: {error.GetCString()}")
+            raise view.DriverError(f"lldb can't start the program: {error.GetCString()}")
         return process
 
     def stops(self, source: str, lines: List[int], cwd: str) -> Iterator[int]:
         waiting = {line: self.target.BreakpointCreateByLocation(source, line) for line in lines}
         process = self.launch(cwd)
+
         while process.GetState() == lldb.eStateStopped:
             for thread in process:
-                if thread.GetStopReason() != lldb.eStopReasonBreakpoint:
-                    continue
-                # The data are pairs of a breakpoint and one of its locations.
-                pairs = range(0, thread.GetStopReasonDataCount(), 2)
-                hit = {thread.GetStopReasonDataAtIndex(index) for index in pairs}
-                self.frame = thread.GetFrameAtIndex(0)
-                for line in [line for line, point in waiting.items() if point.GetID() in hit]:
+                hit = breakpoints_hit(thread)
+                reached = [line for line, point in waiting.items() if point.GetID() in hit]
+                for line in reached:
                     waiting.pop(line).SetEnabled(False)
+                    self.frame = thread.GetFrameAtIndex(0)
                     yield line
-            if not waiting or process.Continue().Fail():
+
+            if not waiting:
                 break
+            error = process.Continue()
+            if error.Fail():
+                break
+
         process.Kill()
 
     def process_id(self) -> int:
@@ -118,10 +144,10 @@ class Lldb:
     def fields(self, type_: view.Type) -> List[view.Field]:
         return [
             view.Field(
-                field.GetName() or view.UNNAMED,
-                field.GetType(),
-                field.GetOffsetInBits(),
-                field.GetBitfieldSizeInBits(),
+                name=field.GetName() or view.UNNAMED,
+                type=field.GetType(),
+                bit_offset=field.GetOffsetInBits(),
+                bit_width=field.GetBitfieldSizeInBits(),
             )
             for field in type_.GetCanonicalType().fields
         ]
@@ -133,28 +159,33 @@ class Lldb:
     def providers(self, value: view.Value) -> Tuple[Optional[str], Optional[str]]:
         summary = value.GetTypeSummary()
         name = summary.GetData() if summary.IsValid() else None
-        return name and name.strip().replace("(valobj,internal_dict)", ""), synthetic_name(value)
+        if name:
+            name = name.strip().replace("(valobj,internal_dict)", "")
+        return name, synthetic_name(value)
 
-    def address_in(self, value: view.Value) -> Optional[int]:
+    def pointer_address(self, value: view.Value) -> Optional[int]:
         raw = value.GetNonSyntheticValue()
         return int(raw.GetValueAsUnsigned()) if raw.GetType().IsPointerType() else None
 
-    def show(self, value: view.Value) -> view.Shown:
-        shown = view.Shown(str(value.GetDisplayTypeName()))
+    def render(self, value: view.Value) -> view.Rendering:
+        rendering = view.Rendering(str(value.GetDisplayTypeName()))
         if value.GetFormat() != lldb.eFormatDefault:
-            shown.format = self.formats[value.GetFormat()]
+            rendering.format = self.formats[value.GetFormat()]
         elif value.GetTypeFormat().IsValid():
-            shown.format = self.formats[value.GetTypeFormat().GetFormat()]
-        shown.value, shown.summary = value.GetValue(), value.GetSummary()
+            rendering.format = self.formats[value.GetTypeFormat().GetFormat()]
+
+        rendering.value = value.GetValue()
+        rendering.summary = value.GetSummary()
         if value.GetError().Fail():
             message = str(value.GetError().GetCString()).removeprefix("error: ")
-            shown.value = "<unreadable>" if "0x" in message else f"<error: {message}>"
-        return shown
+            # A message that holds an address would differ from run to run.
+            rendering.value = "<unreadable>" if "0x" in message else f"<error: {message}>"
+        return rendering
 
     def children(self, value: view.Value) -> Iterator[Tuple[str, view.Value]]:
         count = value.GetNumChildren(view.MAX_NODES + 1)
         if count > view.MAX_NODES:
-            raise view.TooMany
+            raise view.TooManyNodesError
         for index in range(count):
             child = value.GetChildAtIndex(index)
             yield child.GetName() or view.UNNAMED, child

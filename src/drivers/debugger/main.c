@@ -22,27 +22,38 @@ static const char HELP[] =
 
 static const char VERSION[] = "verdictfs-debugger " VF_VERSION "\n";
 
-static GString *notes_for(const Job *job, const VfJson *answer)
+static void put_versions(VfJsonWriter *json, const Job *job, const VfJson *answer)
 {
-    VfJsonWriter json = {.out = g_string_new(NULL)};
-    vf_json_open(&json, '{');
-    vf_json_key(&json, "meta");
-    vf_json_open(&json, '{');
-    vf_json_member(&json, "debugger", vf_json_string(job->arena, vf_json_get(answer, "debugger")));
-    vf_json_member(&json, "python", vf_json_string(job->arena, vf_json_get(answer, "python")));
-    vf_json_member(&json, "compiler", job->compiler_version);
-    vf_json_close(&json, '}');
-    vf_json_key(&json, "spans");
-    vf_json_open(&json, '{');
+    vf_json_open(json, '{');
+    vf_json_member(json, "debugger", vf_json_string(job->arena, vf_json_get(answer, "debugger")));
+    vf_json_member(json, "python", vf_json_string(job->arena, vf_json_get(answer, "python")));
+    vf_json_member(json, "compiler", job->compiler_version);
+    vf_json_close(json, '}');
+}
+
+/* Each variable's position is that of the directive that names it. */
+static void put_spans(VfJsonWriter *json, const Job *job)
+{
+    vf_json_open(json, '{');
     for (guint i = 0; i < job->variables.len; i++) {
         const Variable *variable = job->variables.at[i];
         g_autoptr(GString) path = g_string_new(".variables");
         vf_json_path_key(path, variable->key, strlen(variable->key));
         g_autofree char *span =
             g_strdup_printf("%s:%d:%d", job->entry, variable->line, variable->column);
-        vf_json_member(&json, path->str, span);
+        vf_json_member(json, path->str, span);
     }
-    vf_json_close(&json, '}');
+    vf_json_close(json, '}');
+}
+
+static GString *notes_for(const Job *job, const VfJson *answer)
+{
+    VfJsonWriter json = {.out = g_string_new(NULL)};
+    vf_json_open(&json, '{');
+    vf_json_key(&json, "meta");
+    put_versions(&json, job, answer);
+    vf_json_key(&json, "spans");
+    put_spans(&json, job);
     vf_json_close(&json, '}');
     return json.out;
 }
@@ -50,24 +61,37 @@ static GString *notes_for(const Job *job, const VfJson *answer)
 static int print_result(const Job *job, const VfJson *answer)
 {
     g_autoptr(GString) value = g_string_new(NULL);
-    g_autoptr(GString) notes = notes_for(job, answer);
     VfJsonWriter json = {.out = value};
     vf_json_open(&json, '{');
     vf_json_key(&json, "variables");
     vf_json_put_value(&json, vf_json_get(answer, "variables"));
     vf_json_close(&json, '}');
+
+    g_autoptr(GString) notes = notes_for(job, answer);
     return vf_driver_finish(value, notes);
 }
 
 static int inspect(Job *job, const char *variant)
 {
     const Debugger *debugger = NULL;
-    const VfJson *answer = NULL;
     int status = find_debugger(job, variant, &debugger);
-    status = status ? status : read_directives(job);
-    status = status ? status : build_program(job);
-    status = status ? status : ask_debugger(job, debugger, &answer);
-    return status ? status : print_result(job, answer);
+    if (status)
+        return status;
+
+    status = read_directives(job);
+    if (status)
+        return status;
+
+    status = build_program(job);
+    if (status)
+        return status;
+
+    const VfJson *answer = NULL;
+    status = ask_debugger(job, debugger, &answer);
+    if (status)
+        return status;
+
+    return print_result(job, answer);
 }
 
 static int inspect_in_scratch(Job *job, const char *variant)
@@ -76,11 +100,13 @@ static int inspect_in_scratch(Job *job, const char *variant)
     VF_AUTO_TEMP_FOLDER char *folder = vf_temp_folder_new("verdictfs-debugger", &error);
     if (!folder)
         return vf_driver_trouble("%s", error->message);
+
+    /* So that the compiler and we spell the working directory alike, without links. */
+    g_unsetenv("PWD");
+
     g_autoptr(VfArena) arena = vf_arena_new();
     job->arena = arena;
     job->folder = folder;
-    /* So that the compiler and we spell the working directory alike, without links. */
-    g_unsetenv("PWD");
     return inspect(job, variant);
 }
 

@@ -1,3 +1,4 @@
-debugger_driver_sources = files('build.c', 'directives.c', 'keeper.c', 'main.c', 'session.c')
+debugger_driver_sources = files(
+  'build.c', 'directives.c', 'main.c', 'session.c', 'subreaper.c', 'variant.c')
 debugger_driver_sources += embed.process(
-  'view.py', 'record.py', 'answer.py', 'in_gdb.py', 'in_lldb.py', 'template.ini')
+  'answer.py', 'in_gdb.py', 'in_lldb.py', 'record.py', 'template.ini', 'view.py')

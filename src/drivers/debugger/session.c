@@ -1,158 +1,107 @@
-/* Finding a debugger, and putting a request to the Python that runs inside it. */
+/* One run of the debugger. We write request.json and our Python into the job's folder, and that
+ * Python, inside the debugger, writes answer.json beside them. */
 #include "debugger.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-extern const char VIEW_PY[], RECORD_PY[], ANSWER_PY[], IN_GDB_PY[], IN_LLDB_PY[];
-
-/* The folder's name goes by the environment, so that it needs no quoting. */
-#define START                                                                                      \
-    "import os, sys; folder = os.environ['VERDICTFS_DEBUGGER_FOLDER']; "                           \
-    "sys.path.insert(0, folder); import adapter; adapter.main(folder)"
+extern const char VIEW_PY[], RECORD_PY[], ANSWER_PY[];
 
 enum {
-    ANSWER_LIMIT = 256 << 20,
-    NEWEST_SOUGHT = 40,
+    MAX_ANSWER_SIZE = 256 << 20
 };
 
-struct Debugger {
-    const char *name, *adapter;
-    const char *arguments[6];
-    int oldest; /* 0: any release will do, and none has a name such as lldb-19 */
-};
-
-static const char GDB_START[] = "python " START, LLDB_START[] = "script " START;
-
-static const Debugger DEBUGGERS[] = {
-    {"gdb", IN_GDB_PY, {"--nx", "--batch-silent", "--eval-command", GDB_START}},
-    /* Before 19, LLDB shows Rust's enums as empty. */
-    {"lldb", IN_LLDB_PY, {"--no-lldbinit", "--batch", "-Q", "-o", LLDB_START}, 19},
-};
-
-static const char *const TARGETS[] = {"nonwindows", "windows_gnu", "windows_msvc", NULL};
-static const char OUR_TARGET[] = "nonwindows";
-
-static bool is_installed(const char *program)
+static void put_variable(VfJsonWriter *json, const Variable *variable)
 {
-    g_autofree char *path = g_find_program_in_path(program);
-    return path != NULL;
-}
-
-static int release_of(VfArena *arena, const char *program)
-{
-    const char *line = ask_tool(arena, program, "--version");
-    return line ? (int)strtol(line + strcspn(line, "0123456789"), NULL, 10) : 0;
-}
-
-static int find_program(Job *job, const Debugger *debugger)
-{
-    bool chosen = job->debugger != NULL;
-    const char *plain = job->debugger = chosen ? job->debugger : debugger->name;
-    bool found = is_installed(plain);
-    int release = found && debugger->oldest ? release_of(job->arena, plain) : 0;
-    if (found && release >= debugger->oldest)
-        return 0;
-    for (int n = NEWEST_SOUGHT; !chosen && debugger->oldest && n > release; n--) {
-        job->debugger = vf_arena_printf(job->arena, "%s-%d", plain, n);
-        if (!is_installed(job->debugger))
-            continue;
-        if (n >= debugger->oldest)
-            return 0;
-        found = true;
-        release = n;
-    }
-    if (!found)
-        return vf_driver_skip("%s is not installed", plain);
-    return vf_driver_skip("%s is release %d, and %d or later is needed", debugger->name, release,
-                          debugger->oldest);
-}
-
-int find_debugger(Job *job, const char *variant, const Debugger **debugger)
-{
-    g_auto(GStrv) parts = g_strsplit(variant, "-", 2);
-    const char *target = parts[0] && parts[1] ? parts[1] : OUR_TARGET;
-    if (!g_strv_contains(TARGETS, target))
-        return vf_driver_trouble("unknown target '%s'; did you mean '%s'?", target,
-                                 vf_text_nearest(target, TARGETS));
-    if (!g_str_equal(target, OUR_TARGET))
-        return vf_driver_skip("this machine's target is %s, not %s", OUR_TARGET, target);
-    for (size_t i = 0; i < G_N_ELEMENTS(DEBUGGERS); i++) {
-        if (g_strcmp0(parts[0], DEBUGGERS[i].name) == 0) {
-            *debugger = &DEBUGGERS[i];
-            return find_program(job, *debugger);
-        }
-    }
-    return vf_driver_trouble("the variant '%s' starts with neither gdb nor lldb", variant);
+    vf_json_open(json, '{');
+    vf_json_member(json, "name", variable->name);
+    vf_json_member(json, "key", variable->key);
+    vf_json_member_int(json, "line", variable->line);
+    vf_json_close(json, '}');
 }
 
 static GString *request_for(const Job *job)
 {
-    VfJsonWriter json = {.out = g_string_new(NULL)};
-    /* A bare name would also match the standard library's file of that name. */
+    /* In a breakpoint, a bare name would also match the standard library's file of that name. */
     g_autofree char *source = g_canonicalize_filename(job->entry, NULL);
+
+    VfJsonWriter json = {.out = g_string_new(NULL)};
     vf_json_open(&json, '{');
     vf_json_member(&json, "entry", job->entry);
     vf_json_member(&json, "source", source);
     vf_json_member(&json, "printers", job->printers);
+
     vf_json_key(&json, "commands");
     vf_json_open(&json, '[');
-    for (GStrv command = job->commands; command && *command; command++)
+    for (char **command = job->commands; command && *command; command++)
         vf_json_put_string(&json, *command);
     vf_json_close(&json, ']');
+
     vf_json_key(&json, "variables");
     vf_json_open(&json, '[');
-    for (guint i = 0; i < job->variables.len; i++) {
-        const Variable *variable = job->variables.at[i];
-        vf_json_open(&json, '{');
-        vf_json_member(&json, "name", variable->name);
-        vf_json_member(&json, "key", variable->key);
-        vf_json_member_int(&json, "line", variable->line);
-        vf_json_close(&json, '}');
-    }
+    for (guint i = 0; i < job->variables.len; i++)
+        put_variable(&json, job->variables.at[i]);
     vf_json_close(&json, ']');
+
     vf_json_close(&json, '}');
     return json.out;
 }
 
-static bool put_file(const Job *job, const char *name, const char *text, GError **error)
+static bool write_files(const Job *job, const Debugger *debugger, GError **error)
 {
-    g_autofree char *path = vf_path_join(job->folder, name);
-    return vf_replace_file(path, text, strlen(text), error);
+    g_autoptr(GString) request = request_for(job);
+    const struct {
+        const char *name, *text;
+    } files[] = {
+        {.name = "request.json", .text = request->str},    {.name = "view.py", .text = VIEW_PY},
+        {.name = "record.py", .text = RECORD_PY},          {.name = "answer.py", .text = ANSWER_PY},
+        {.name = "adapter.py", .text = debugger->adapter},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        g_autofree char *path = vf_path_join(job->folder, files[i].name);
+        if (!vf_replace_file(path, files[i].text, strlen(files[i].text), error))
+            return false;
+    }
+    return true;
+}
+
+static bool run_debugger(const Job *job, const Debugger *debugger)
+{
+    g_setenv(FOLDER_VARIABLE, job->folder, true);
+    g_setenv("PYTHONDONTWRITEBYTECODE", "1", true); /* it would go into Rust's sysroot */
+    g_setenv("LC_ALL", "C.UTF-8", true);
+    g_unsetenv("DEBUGINFOD_URLS"); /* so that nothing is downloaded */
+
+    const char *argv[1 + G_N_ELEMENTS(debugger->arguments)] = {job->debugger};
+    memcpy(argv + 1, debugger->arguments, sizeof debugger->arguments);
+    return run_under_subreaper(argv);
 }
 
 static const VfJson *read_answer(const Job *job)
 {
     g_autofree char *path = vf_path_join(job->folder, "answer.json");
-    g_autoptr(GString) text = vf_read_file(path, ANSWER_LIMIT, NULL);
+    g_autoptr(GString) text = vf_read_file(path, MAX_ANSWER_SIZE, NULL);
     if (!text)
         return NULL;
-    const char *kept = vf_arena_strndup(job->arena, text->str, text->len);
-    return vf_json_parse(job->arena, kept, text->len, NULL);
+
+    /* Parsed JSON points into its text. */
+    const char *lasting_text = vf_arena_strndup(job->arena, text->str, text->len);
+    return vf_json_parse(job->arena, lasting_text, text->len, NULL);
 }
 
 int ask_debugger(const Job *job, const Debugger *debugger, const VfJson **answer)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GString) request = request_for(job);
-    if (!put_file(job, "request.json", request->str, &error) ||
-        !put_file(job, "view.py", VIEW_PY, &error) ||
-        !put_file(job, "record.py", RECORD_PY, &error) ||
-        !put_file(job, "answer.py", ANSWER_PY, &error) ||
-        !put_file(job, "adapter.py", debugger->adapter, &error))
+    if (!write_files(job, debugger, &error))
         return vf_driver_trouble("%s", error->message);
 
-    g_setenv("VERDICTFS_DEBUGGER_FOLDER", job->folder, true);
-    g_setenv("PYTHONDONTWRITEBYTECODE", "1", true); /* it would go into Rust's sysroot */
-    g_setenv("LC_ALL", "C.UTF-8", true);
-    g_unsetenv("DEBUGINFOD_URLS");
-    const char *argv[1 + G_N_ELEMENTS(debugger->arguments)] = {job->debugger};
-    memcpy(argv + 1, debugger->arguments, sizeof debugger->arguments);
-    *answer = run_kept(argv) ? read_answer(job) : NULL;
+    *answer = NULL;
+    if (run_debugger(job, debugger))
+        *answer = read_answer(job);
 
-    const char *trouble = vf_json_string(job->arena, vf_json_get(*answer, "trouble"));
-    if (trouble)
-        return vf_driver_trouble("%s", trouble);
+    const char *message = vf_json_string(job->arena, vf_json_get(*answer, "error"));
+    if (message)
+        return vf_driver_trouble("%s", message);
     if (!vf_json_get(*answer, "variables"))
         return vf_driver_trouble("%s: %s gave no answer", job->entry, job->debugger);
     return 0;

@@ -1,4 +1,4 @@
-"""What the recorder needs of a debugger. This and the files beside it run inside one."""
+"""The interface between the recorder and a debugger. All Python here runs inside a debugger."""
 
 from dataclasses import dataclass
 from typing import Any, Dict, Iterable, Iterator, List, Optional, Protocol, Tuple
@@ -8,16 +8,16 @@ MAX_NODES = 100_000
 UNNAMED = "<unnamed>"
 
 Json = Dict[str, Any]
-# A debugger's own objects, at which only its adapter looks.
+# A debugger's own objects. Only its adapter, in_gdb.py or in_lldb.py, looks into them.
 Type = Any
 Value = Any
 
 
-class Trouble(Exception):
+class DriverError(Exception):
     """Ends the run with an error, which can't be blessed."""
 
 
-class TooMany(Exception):
+class TooManyNodesError(Exception):
     """A variable has more than MAX_NODES fields and children."""
 
 
@@ -30,13 +30,13 @@ class Field:
 
 
 @dataclass
-class Shown:
-    """What a person sees of a value, but for its children."""
+class Rendering:
+    """What the debugger displays for a value, without its children."""
 
     type: str
-    format: Optional[str] = None
-    value: Optional[str] = None
-    summary: Optional[str] = None
+    format: Optional[str] = None  # GDB's display hint, or LLDB's format
+    value: Optional[str] = None  # the debugger's own text
+    summary: Optional[str] = None  # a pretty-printer's text
 
 
 class Debugger(Protocol):
@@ -76,10 +76,10 @@ class Debugger(Protocol):
     def providers(self, value: Value) -> Tuple[Optional[str], Optional[str]]:
         """The names of the summary and of the synthetic provider."""
 
-    def address_in(self, value: Value) -> Optional[int]:
+    def pointer_address(self, value: Value) -> Optional[int]:
         """Where a pointer points; None for any other value."""
 
-    def show(self, value: Value) -> Shown:
+    def render(self, value: Value) -> Rendering:
         ...
 
     def children(self, value: Value) -> Iterable[Tuple[str, Value]]:
