@@ -13,7 +13,8 @@ enum {
     MAX_DUMP_SECONDS = 20
 };
 
-/* Without --emit=metadata, rustc also reports what only a full build finds. */
+/* Each row ends with NULL. Without --emit=metadata, rustc also reports what only a full build
+ * finds. */
 static const char *const RUN_FLAGS[][7] = {
     [RUN_CHECK] = {"--emit=metadata"},
     [RUN_THIR] = {"--emit=metadata", "-Zunpretty=thir-flat", "-Zverbose-internals",
@@ -29,15 +30,21 @@ bool compiler_init(Compiler *compiler, VfArena *arena, const char *rustc, const 
     char *scratch = vf_temp_folder_new("verdictfs-rustc", error);
     if (!scratch)
         return false;
-    const char *slash = strrchr(entry, '/');
+
     *compiler = (Compiler){
         .arena = arena,
         .rustc = rustc,
-        .folder = slash ? vf_arena_strndup(arena, entry, slash + 1 - entry) : "./",
-        .file = slash ? slash + 1 : entry,
+        .folder = "./",
+        .file = entry,
         .scratch = scratch,
         .outputs = g_ptr_array_new_with_free_func((GDestroyNotify)vf_output_free),
     };
+
+    const char *slash = strrchr(entry, '/');
+    if (slash) {
+        compiler->file = slash + 1;
+        compiler->folder = vf_arena_strndup(arena, entry, compiler->file - entry);
+    }
     return true;
 }
 
@@ -48,43 +55,63 @@ void compiler_clear(Compiler *compiler)
     g_clear_error(&compiler->error);
 }
 
-static GStrv environment(VfList changes, bool is_dump)
+/* `changes` are as in Compiler.environment. */
+static GStrv make_environment(VfList changes, bool is_dump)
 {
-    static const char *const noisy[] = {"MAKEFLAGS", "CARGO_MAKEFLAGS", "MFLAGS",
-                                        "RUSTC_LOG", "RUST_BACKTRACE",  "RUSTC_BOOTSTRAP"};
+    /* These would change what rustc prints or accepts. */
+    static const char *const unwanted[] = {"MAKEFLAGS", "CARGO_MAKEFLAGS", "MFLAGS",
+                                           "RUSTC_LOG", "RUST_BACKTRACE",  "RUSTC_BOOTSTRAP"};
+
     GStrv variables = g_get_environ();
-    for (size_t i = 0; i < G_N_ELEMENTS(noisy); i++)
-        variables = g_environ_unsetenv(variables, noisy[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(unwanted); i++)
+        variables = g_environ_unsetenv(variables, unwanted[i]);
+
     for (guint i = 0; i < changes.len; i++) {
         g_auto(GStrv) parts = g_strsplit(changes.at[i], "=", 2);
-        variables = parts[1] ? g_environ_setenv(variables, parts[0], parts[1], TRUE)
-                             : g_environ_unsetenv(variables, parts[0]);
+        const char *name = parts[0];
+        const char *value = parts[1];
+        if (value)
+            variables = g_environ_setenv(variables, name, value, TRUE);
+        else
+            variables = g_environ_unsetenv(variables, name);
     }
+
     /* A crash would otherwise leave its report beside the fixture. */
     variables = g_environ_setenv(variables, "RUSTC_ICE", "0", TRUE);
     /* Before glibc 2.37, the loader tries 70 more paths for libraries made for one kind of CPU. */
     variables = g_environ_setenv(variables, "GLIBC_TUNABLES", "glibc.cpu.hwcap_mask=0", FALSE);
-    return is_dump ? g_environ_setenv(variables, "RUSTC_BOOTSTRAP", "1", TRUE) : variables;
+    /* This makes a stable rustc accept the -Z flags. */
+    if (is_dump)
+        variables = g_environ_setenv(variables, "RUSTC_BOOTSTRAP", "1", TRUE);
+    return variables;
 }
 
 static void limit_cpu(pid_t pid)
 {
-    prlimit(pid, RLIMIT_CORE, &(struct rlimit){0, 0}, NULL);
-    prlimit(pid, RLIMIT_CPU, &(struct rlimit){MAX_DUMP_SECONDS, MAX_DUMP_SECONDS * 2}, NULL);
+    /* Passing the soft limit raises SIGXCPU, which would leave a core file beside the fixture. */
+    struct rlimit core_size = {.rlim_cur = 0, .rlim_max = 0};
+    prlimit(pid, RLIMIT_CORE, &core_size, NULL);
+
+    struct rlimit seconds = {.rlim_cur = MAX_DUMP_SECONDS, .rlim_max = MAX_DUMP_SECONDS * 2};
+    prlimit(pid, RLIMIT_CPU, &seconds, NULL);
 }
 
-/* Such an end says nothing about the program, so it must not turn into a result. */
-static bool was_ended_from_outside(const VfOutput *output)
+static bool was_killed_from_outside(const VfOutput *output)
 {
-    return output->ending == VF_SIGNALLED && (output->code == SIGKILL || output->code == SIGTERM ||
-                                              output->code == SIGINT || output->code == SIGHUP);
+    if (output->ending != VF_SIGNALLED)
+        return false;
+
+    int number = output->code;
+    return number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP;
 }
 
-/* verdictfs stores no result of a side that dies so. */
-static void die_of(const Compiler *compiler, int number)
+/* That rustc was killed says nothing about the program, so it must not become a result. verdictfs
+ * stores no result for a side that dies of one of those signals, so we do the same as rustc did. */
+static void die_of_signal(const Compiler *compiler, int number)
 {
     vf_driver_trouble("%s was killed by signal %d", compiler->rustc, number);
     vf_remove_tree(compiler->scratch);
+
     sigset_t none;
     sigemptyset(&none);
     pthread_sigmask(SIG_SETMASK, &none, NULL);
@@ -92,92 +119,130 @@ static void die_of(const Compiler *compiler, int number)
     (void)raise(number);
 }
 
-static VfOutput *no_output(void)
+/* The output of a run that wasn't made. */
+static VfOutput *empty_output(void)
 {
     VfOutput *output = g_new(VfOutput, 1);
-    *output = (VfOutput){VF_CANCELLED, 0, g_string_new(NULL), g_string_new(NULL)};
+    *output =
+        (VfOutput){.ending = VF_CANCELLED, .out = g_string_new(NULL), .err = g_string_new(NULL)};
     return output;
 }
 
-static VfOutput *run(Compiler *compiler, const char *const *argv, const Compiler *program,
-                     bool is_dump)
+static VfOutput *run_process(Compiler *compiler, const VfCommand *command, bool is_dump)
 {
-    g_auto(GStrv) variables = environment(program->environment, is_dump);
-    VfCommand command = {.argv = argv,
-                         .envp = (const char *const *)variables,
-                         .cwd = program->folder,
-                         .stdout_limit = MAX_DUMP_SIZE};
-    VfProcess *process = compiler->error ? NULL : vf_process_start(&command, &compiler->error);
-    if (process && is_dump)
+    if (compiler->error)
+        return empty_output();
+
+    VfProcess *process = vf_process_start(command, &compiler->error);
+    if (!process)
+        return empty_output();
+
+    if (is_dump)
         limit_cpu(vf_process_id(process));
-    VfOutput *output = process ? vf_process_finish(process) : no_output();
-    if (was_ended_from_outside(output))
-        die_of(compiler, output->code);
+    return vf_process_finish(process);
+}
+
+/* `crate` gives the folder and the environment, and `compiler` keeps the output. */
+static VfOutput *run_rustc(Compiler *compiler, const char *const *argv, const Compiler *crate,
+                           bool is_dump)
+{
+    g_auto(GStrv) variables = make_environment(crate->environment, is_dump);
+    VfCommand command = {
+        .argv = argv,
+        .envp = (const char *const *)variables,
+        .cwd = crate->folder,
+        .stdout_limit = MAX_DUMP_SIZE,
+    };
+
+    VfOutput *output = run_process(compiler, &command, is_dump);
+    if (was_killed_from_outside(output))
+        die_of_signal(compiler, output->code);
     g_ptr_array_add(compiler->outputs, output);
     return output;
 }
 
-static void add_words(VfArena *arena, VfList *argv, const char *const *words)
+static void add_run_flags(const Compiler *compiler, VfList *argv, RunKind kind)
 {
-    for (; *words; words++)
-        vf_list_push(arena, argv, *words);
+    VfArena *arena = compiler->arena;
+    for (const char *const *flag = RUN_FLAGS[kind]; *flag; flag++)
+        vf_list_push(arena, argv, *flag);
+    if (kind == RUN_THIR)
+        vf_list_push(arena, argv, vf_arena_printf(arena, "-Zdump-mir-dir=%s", compiler->scratch));
+    if (kind == RUN_CHECK)
+        return;
+
+    /* RUSTC_BOOTSTRAP would also let the program use unstable features. */
+    vf_list_push(arena, argv, "-Zallow-features=");
+    /* rustc would otherwise fold literal arguments into the format string. */
+    vf_list_push(arena, argv, "-Zflatten-format-args=no");
+}
+
+static void add_source_file(VfArena *arena, VfList *argv, const char *file)
+{
+    /* rustc would take such a name for an option, or for a file of options. So we put "./" before
+     * it, and have rustc take that off again in spans. */
+    if (file[0] == '-' || file[0] == '@') {
+        vf_list_push(arena, argv, "--remap-path-prefix=./=");
+        file = vf_arena_printf(arena, "./%s", file);
+    }
+    vf_list_push(arena, argv, file);
 }
 
 /* With no `out_dir`, the crate is named CRATE_NAME and writes to the scratch folder. */
-static VfOutput *run_on(Compiler *compiler, const Compiler *program, RunKind kind,
-                        const char *out_dir)
+static VfOutput *compile(Compiler *compiler, const Compiler *crate, RunKind kind,
+                         const char *out_dir)
 {
     VfArena *arena = compiler->arena;
     VfList argv = {0};
     vf_list_push(arena, &argv, compiler->rustc);
-    if (!out_dir)
-        add_words(arena, &argv, (const char *[]){"--crate-name", CRATE_NAME, NULL});
-    add_words(arena, &argv,
-              (const char *[]){"--error-format=json", "--out-dir",
-                               out_dir ? out_dir : compiler->scratch,
-                               vf_arena_printf(arena, "--edition=%d", program->edition), NULL});
-    for (guint i = 0; i < program->flags.len; i++)
-        vf_list_push(arena, &argv, program->flags.at[i]);
-    add_words(arena, &argv, RUN_FLAGS[kind]);
-    if (kind == RUN_THIR)
-        vf_list_push(arena, &argv, vf_arena_printf(arena, "-Zdump-mir-dir=%s", compiler->scratch));
-    if (kind != RUN_CHECK)
-        add_words(arena, &argv,
-                  (const char *[]){"-Zallow-features=", "-Zflatten-format-args=no", NULL});
-    if (program->crate_type)
-        add_words(arena, &argv, (const char *[]){"--crate-type", program->crate_type, NULL});
-    /* rustc would take such a name for an option, or for a file of options. */
-    if (program->file[0] == '-' || program->file[0] == '@')
-        add_words(arena, &argv,
-                  (const char *[]){"--remap-path-prefix=./=",
-                                   vf_arena_printf(arena, "./%s", program->file), NULL});
-    else
-        vf_list_push(arena, &argv, program->file);
+    if (!out_dir) {
+        vf_list_push(arena, &argv, "--crate-name");
+        vf_list_push(arena, &argv, CRATE_NAME);
+        out_dir = compiler->scratch;
+    }
+    vf_list_push(arena, &argv, "--error-format=json");
+    vf_list_push(arena, &argv, "--out-dir");
+    vf_list_push(arena, &argv, out_dir);
+    vf_list_push(arena, &argv, vf_arena_printf(arena, "--edition=%d", crate->edition));
+
+    for (guint i = 0; i < crate->flags.len; i++)
+        vf_list_push(arena, &argv, crate->flags.at[i]);
+    add_run_flags(compiler, &argv, kind);
+    if (crate->crate_type) {
+        vf_list_push(arena, &argv, "--crate-type");
+        vf_list_push(arena, &argv, crate->crate_type);
+    }
+    add_source_file(arena, &argv, crate->file);
     vf_list_push(arena, &argv, NULL);
-    return run(compiler, (const char *const *)argv.at, program, kind != RUN_CHECK);
+
+    bool is_dump = kind != RUN_CHECK;
+    return run_rustc(compiler, (const char *const *)argv.at, crate, is_dump);
 }
 
 VfOutput *compiler_run(Compiler *compiler, RunKind kind)
 {
-    return run_on(compiler, compiler, kind, NULL);
+    return compile(compiler, compiler, kind, NULL);
 }
 
 VfOutput *compiler_check_other(Compiler *compiler, const Compiler *crate, const char *out_dir)
 {
-    return run_on(compiler, crate, RUN_CHECK, out_dir);
+    return compile(compiler, crate, RUN_CHECK, out_dir);
 }
 
 VfOutput *compiler_probe(Compiler *compiler, RunKind kind, const GString *source)
 {
-    Compiler probe = {.folder = compiler->scratch,
-                      .file = "probe.rs",
-                      .edition = 2021,
-                      .crate_type = "lib",
-                      .flags = compiler->probe_flags};
+    Compiler probe = {
+        .folder = compiler->scratch,
+        .file = "probe.rs",
+        .edition = 2021,
+        .crate_type = "lib",
+        .flags = compiler->probe_flags,
+    };
+
     const char *path = vf_arena_printf(compiler->arena, "%s/%s", probe.folder, probe.file);
     if (!compiler->error)
         vf_replace_file(path, source->str, source->len, &compiler->error);
-    return run_on(compiler, &probe, kind, NULL);
+    return compile(compiler, &probe, kind, NULL);
 }
 
 void compiler_demand_working(Compiler *compiler)
@@ -186,6 +251,7 @@ void compiler_demand_working(Compiler *compiler)
     const VfOutput *output = compiler_probe(compiler, RUN_CHECK, nothing);
     if (compiler->error || vf_output_succeeded(output))
         return;
+
     diagnostics_show(diagnostics_read(compiler->arena, output->err), compiler->scratch);
     g_autofree char *ending = vf_output_describe(output);
     vf_fail(&compiler->error, "%s can't compile an empty program: it %s", compiler->rustc, ending);
@@ -194,15 +260,20 @@ void compiler_demand_working(Compiler *compiler)
 const Dump *compiler_dump(Compiler *compiler, RunKind kind)
 {
     VfOutput *output = compiler_run(compiler, kind);
-    return vf_output_succeeded(output) ? dump_read(compiler->arena, output->out) : NULL;
+    if (!vf_output_succeeded(output))
+        return NULL;
+    return dump_read(compiler->arena, output->out);
 }
 
+/* `rustc --version` prints "rustc 1.95.0 (HASH DATE)". */
 const char *compiler_version(Compiler *compiler)
 {
-    const VfOutput *output =
-        run(compiler, (const char *[]){compiler->rustc, "--version", NULL}, &(Compiler){0}, false);
+    const char *const argv[] = {compiler->rustc, "--version", NULL};
+    const Compiler no_crate = {0};
+    const VfOutput *output = run_rustc(compiler, argv, &no_crate, false);
     if (!vf_output_succeeded(output) || !g_str_has_prefix(output->out->str, "rustc "))
         return NULL;
+
     const char *version = output->out->str + strlen("rustc ");
     return vf_arena_strndup(compiler->arena, version, strcspn(version, " \t\n"));
 }

@@ -9,12 +9,13 @@ typedef struct {
     const char *folder; /* rustc runs here, so that no span or `file!()` depends on where we do */
     const char *file;   /* in `folder` */
     int edition;
-    const char *crate_type;    /* NULL: what the program says, else a binary */
-    VfList flags, probe_flags; /* more words for rustc, on the program and on probes */
-    VfList environment;        /* "NAME=VALUE" to set, "NAME" to unset */
-    char *scratch;             /* an absolute folder for what rustc writes */
-    GPtrArray *outputs;        /* the dumps point into these */
-    GError *error;             /* the first run that couldn't start */
+    const char *crate_type; /* NULL: what the program says, else a binary */
+    VfList flags;           /* more arguments for rustc when it compiles the program */
+    VfList probe_flags;     /* and when it compiles a probe */
+    VfList environment;     /* "NAME=VALUE" to set, "NAME" to unset */
+    char *scratch;          /* an absolute folder for what rustc writes */
+    GPtrArray *outputs;     /* every run's VfOutput, kept because the dumps point into them */
+    GError *error;          /* why rustc can't be used; once it is set, no more runs are made */
 } Compiler;
 
 /* The name that every fixture's crate has. */
@@ -27,25 +28,27 @@ enum {
 };
 
 typedef enum {
-    RUN_CHECK, /* plain rustc, as a user would run it */
-    RUN_THIR,  /* checks too; prints the typed bodies, and leaves their MIR in `scratch` */
-    RUN_HIR,
-    RUN_AST,
-    RUN_HYGIENE,
+    RUN_CHECK,   /* plain rustc, as a user would run it */
+    RUN_THIR,    /* checks too; prints the typed bodies, and leaves their MIR in `scratch` */
+    RUN_HIR,     /* prints the items and bodies as written, with paths resolved */
+    RUN_AST,     /* prints the syntax tree, with macros expanded */
+    RUN_HYGIENE, /* prints which macro call made each syntax context */
 } RunKind;
 
-/* Makes the scratch folder. Clearing removes it, and ends the life of every output and dump. */
+/* Makes the scratch folder. compiler_clear removes it, and frees every output and dump. */
 bool compiler_init(Compiler *compiler, VfArena *arena, const char *rustc, const char *entry,
                    GError **error);
 void compiler_clear(Compiler *compiler);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Compiler, compiler_clear)
 
-/* Diagnostics are JSON lines on stderr. Never NULL: a run that can't be made has failed and printed
- * nothing, and sets `error`. A dump is given up past a limit of size and of CPU time.
- * If rustc is killed from outside, this process dies of the same signal. */
+/* Runs rustc on the program. Its diagnostics are JSON lines on stderr.
+ *
+ * Never returns NULL: if rustc can't be started, this sets `error` and returns a failed, empty
+ * output. A dump fails past a limit of size or of CPU time. If rustc is killed from outside, this
+ * process dies of the same signal. */
 VfOutput *compiler_run(Compiler *compiler, RunKind kind);
 
-/* The same on a library of our own, to ask about the standard library. */
+/* The same for a probe: a small library of our own, which asks about the standard library. */
 VfOutput *compiler_probe(Compiler *compiler, RunKind kind, const GString *source);
 
 /* A plain check of another crate, under its own name, that leaves its metadata in `out_dir`. */

@@ -11,7 +11,7 @@ enum {
 struct Memo {
     char *file_name;
     GHashTable *answers;
-    bool learnt;
+    bool is_dirty;
 };
 
 static void add(Memo *memo, const char *question, const char *answer)
@@ -38,13 +38,16 @@ static void load(Memo *memo)
     }
 }
 
-/* Of two writers at once one loses its news, and finds them out again when it next needs them. */
+/* Takes in what other processes have saved meanwhile. If two save at once, the new answers of one
+ * are lost, and are found out again when they are next needed. */
 static void save(Memo *memo)
 {
     load(memo);
+
     GString *lines = g_string_new(NULL);
     GHashTableIter iter;
-    gpointer question = NULL, answer = NULL;
+    gpointer question = NULL;
+    gpointer answer = NULL;
     g_hash_table_iter_init(&iter, memo->answers);
     while (g_hash_table_iter_next(&iter, &question, &answer))
         g_string_append_printf(lines, "%s\t%s\n", (char *)question, (char *)answer);
@@ -68,7 +71,7 @@ Memo *memo_open(const char *identity)
 
 void memo_close(Memo *memo)
 {
-    if (memo->file_name && memo->learnt)
+    if (memo->file_name && memo->is_dirty)
         save(memo);
     g_hash_table_unref(memo->answers);
     g_free(memo->file_name);
@@ -83,5 +86,5 @@ const char *memo_get(const Memo *memo, const char *question)
 void memo_put(Memo *memo, const char *question, const char *answer)
 {
     add(memo, question, answer);
-    memo->learnt = true;
+    memo->is_dirty = true;
 }

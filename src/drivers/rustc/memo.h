@@ -1,14 +1,14 @@
-/* Facts about one toolchain that cost a run of it to find out, kept between our own runs. A memo
- * only saves time: one that is missing, damaged or read-only is as good as an empty one. */
+/* The memo is a cache on disk for facts about one toolchain, each of which costs a run of rustc to
+ * find out. It only saves time: one that is missing, damaged or read-only acts as an empty one. */
 #pragma once
 
 #include "verdictfs/base.h"
 
 typedef struct Memo Memo;
 
-/* With a NULL identity nothing is read or written. */
+/* `identity` names the toolchain's build. If it is NULL, the memo is in memory only. */
 Memo *memo_open(const char *identity);
-/* Writes the file, if anything was learnt. */
+/* Writes the file, if any answer was put. */
 void memo_close(Memo *memo);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Memo, memo_close)
 

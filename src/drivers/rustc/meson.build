@@ -1,6 +1,7 @@
 rustc_driver_sources = files(
   'auxiliary.c',
   'compiler.c',
+  'describe.c',
   'diagnostics.c',
   'dump.c',
   'expansions.c',
