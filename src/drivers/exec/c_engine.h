@@ -1,23 +1,31 @@
-/* The bundled engines for C: building a program over the runtime, and running it. */
+/* The bundled engines for C. An engine is one way to build a program over the runtime and run it.
+ */
 #pragma once
 
 #include "verdictfs/base.h"
 
 typedef struct {
     const char *name;
-    const char *alias; /* SETUP-SIDE, for a config with a variant for each set-up */
-    const char *compiler;
-    bool uses_ir, uses_jit;
+    const char *alias;    /* VARIANT-SIDE, so that a config can say `--engine {variant}-oracle` */
+    const char *compiler; /* the default command */
+    bool uses_ir;  /* it builds through LLVM IR, to which we add calls that track the stack */
+    bool uses_jit; /* it runs that IR in lli */
 } VfCEngine;
 
 typedef struct {
     const VfCEngine *engine;
-    const char *fixture, *scratch;
-    char **compiler, **flags, **lli; /* words; `lli` is for an engine that uses the JIT */
+    const char *fixture;
+    const char *scratch;
+
+    /* Lists of words, each ending with NULL. */
+    char **compiler;
+    char **flags;
+    char **lli;
 } VfCJob;
 
 /* NULL if there is none of that name or alias. */
 const VfCEngine *vf_c_engine_find(const char *name);
 
-/* Returns the record. A program that doesn't build is an error, with the tool's words on stderr. */
+/* Returns the record. If the program doesn't build, that is an error, and the compiler's messages
+ * go to stderr. */
 GString *vf_c_engine_run(const VfCJob *job, GError **error);

@@ -30,33 +30,42 @@ static const char HELP[] =
 
 static const char VERSION[] = "verdictfs-exec " VF_VERSION "\n";
 
+/* What the command line asks for. It has either an engine or a command. */
 typedef struct {
-    const char *engine, *compiler, *flags, *lli;
-    const char *fixture, *scratch;
-    char **command;
-    const char *reply; /* a fixed text that is all there is to print */
-} Request;
+    const char *fixture;
+    const char *scratch;
+    char **command;    /* the words after `--` */
+    const char *reply; /* for --help and the like: the text to print, in place of a run */
 
-static int finish(const Request *request, GString *made, const GError *error)
+    /* For C. */
+    const char *engine;
+    const char *compiler;
+    const char *flags;
+    const char *lli;
+} Invocation;
+
+/* Prints the record or, if that is NULL, the error. Returns the exit status. */
+static int print_record(const Invocation *invocation, const GString *record, const GError *error)
 {
-    g_autoptr(GString) record = made;
     if (!record)
-        return vf_driver_trouble("%s: %s", request->fixture, error->message);
+        return vf_driver_trouble("%s: %s", invocation->fixture, error->message);
     return vf_driver_finish(record, NULL);
 }
 
-/* Makes the first word absolute, since the command will run in another folder. */
-static bool locate(char **words)
+/* Replaces the first word by the program's absolute path, since the command will run in another
+ * folder. Returns false if there is no such program. */
+static bool resolve_program(char **words)
 {
     g_autofree char *found = g_find_program_in_path(words[0]);
     if (!found)
         return false;
+
     g_free(words[0]);
     words[0] = g_canonicalize_filename(found, NULL);
     return true;
 }
 
-static char **split(const char *text, GError **error)
+static GStrv split_words(const char *text, GError **error)
 {
     char **words = NULL;
     if (!g_shell_parse_argv(text, NULL, &words, error))
@@ -64,86 +73,138 @@ static char **split(const char *text, GError **error)
     return words;
 }
 
-static int run_c(const Request *request)
+/* GLib takes an empty text for an error. */
+static GStrv split_flags(const char *text, GError **error)
 {
-    const VfCEngine *engine = vf_c_engine_find(request->engine);
-    if (!engine)
-        return vf_driver_trouble("unknown engine '%s'; there are native, jit, gcc and clang",
-                                 request->engine);
-    g_autoptr(GError) error = NULL;
-    g_auto(GStrv) compiler =
-        split(request->compiler ? request->compiler : engine->compiler, &error);
-    g_auto(GStrv) lli = error ? NULL : split(request->lli, &error);
-    g_auto(GStrv) flags =
-        error || !*request->flags ? g_new0(char *, 1) : split(request->flags, &error);
-    if (error)
-        return vf_driver_trouble("%s", error->message);
-    if (!locate(compiler))
-        return vf_driver_skip("%s is not installed", compiler[0]);
-    if (engine->uses_jit && !locate(lli))
-        return vf_driver_skip("%s is not installed", lli[0]);
+    if (*text == '\0')
+        return g_new0(char *, 1);
+    return split_words(text, error);
+}
+
+static int run_c_job(const Invocation *invocation, const VfCJob *job)
+{
+    if (!resolve_program(job->compiler))
+        return vf_driver_skip("%s is not installed", job->compiler[0]);
+    if (job->engine->uses_jit && !resolve_program(job->lli))
+        return vf_driver_skip("%s is not installed", job->lli[0]);
     g_autofree char *runtime_compiler = g_find_program_in_path("cc");
     if (!runtime_compiler)
         return vf_driver_skip("cc is not installed");
-    VfCJob job = {engine, request->fixture, request->scratch, compiler, flags, lli};
-    GString *record = vf_c_engine_run(&job, &error);
-    return finish(request, record, error);
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GString) record = vf_c_engine_run(job, &error);
+    return print_record(invocation, record, error);
 }
 
-static char **expand_command(char **command, const char *program)
+static int run_c(const Invocation *invocation)
+{
+    const VfCEngine *engine = vf_c_engine_find(invocation->engine);
+    if (!engine)
+        return vf_driver_trouble("unknown engine '%s'; there are native, jit, gcc and clang",
+                                 invocation->engine);
+
+    g_autoptr(GError) error = NULL;
+    const char *compiler_text = invocation->compiler ? invocation->compiler : engine->compiler;
+    g_auto(GStrv) compiler = split_words(compiler_text, &error);
+    if (!compiler)
+        return vf_driver_trouble("%s", error->message);
+    g_auto(GStrv) lli = split_words(invocation->lli, &error);
+    if (!lli)
+        return vf_driver_trouble("%s", error->message);
+    g_auto(GStrv) flags = split_flags(invocation->flags, &error);
+    if (!flags)
+        return vf_driver_trouble("%s", error->message);
+
+    VfCJob job = {
+        .engine = engine,
+        .fixture = invocation->fixture,
+        .scratch = invocation->scratch,
+        .compiler = compiler,
+        .flags = flags,
+        .lli = lli,
+    };
+    return run_c_job(invocation, &job);
+}
+
+/* Puts the fixture's absolute path in place of each `@`, or last. Makes relative paths absolute,
+ * since the command will run in another folder. */
+static GStrv expand_command(char **command, const char *fixture)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     for (char **word = command; *word; word++) {
-        bool is_path = g_str_has_prefix(*word, "./") || g_str_has_prefix(*word, "../");
-        g_autofree char *path = is_path ? g_canonicalize_filename(*word, NULL) : NULL;
-        g_strv_builder_add(words, g_str_equal(*word, "@") ? program : path ? path : *word);
+        if (g_str_equal(*word, "@")) {
+            g_strv_builder_add(words, fixture);
+        } else if (g_str_has_prefix(*word, "./") || g_str_has_prefix(*word, "../")) {
+            g_autofree char *path = g_canonicalize_filename(*word, NULL);
+            g_strv_builder_add(words, path);
+        } else {
+            g_strv_builder_add(words, *word);
+        }
     }
+
     if (!g_strv_contains((const char *const *)command, "@"))
-        g_strv_builder_add(words, program);
+        g_strv_builder_add(words, fixture);
     return g_strv_builder_end(words);
 }
 
-/* So that no record tells where the corpus is. */
-static void hide_folder(GString *record, const char *program)
+/* Replaces the fixture's folder by "$SOURCE/", so that no record tells where the corpus is. */
+static void hide_source_folder(GString *record, const char *fixture)
 {
-    g_autoptr(GString) token = g_string_new("");
-    size_t length = basename(program) - program;
-    vf_json_quote(token, program, length);
-    g_string_truncate(token, token->len - 1);
-    if (length > 1)
-        g_string_replace(record, token->str + 1, "$SOURCE/", 0);
+    size_t folder_length = basename(fixture) - fixture;
+    bool is_root = folder_length <= 1;
+    if (is_root)
+        return;
+
+    /* The record is JSON, so look for the folder as a string spells it, without the quotes. */
+    g_autoptr(GString) quoted = g_string_new("");
+    vf_json_quote(quoted, fixture, folder_length);
+    g_autofree char *escaped = g_strndup(quoted->str + 1, quoted->len - 2);
+    g_string_replace(record, escaped, "$SOURCE/", 0);
 }
 
-static int run_command(const Request *request)
+static int run_command(const Invocation *invocation)
 {
-    g_autofree char *program = g_canonicalize_filename(request->fixture, NULL);
-    g_auto(GStrv) words = expand_command(request->command, program);
-    g_autofree char *name = g_strdup(words[0]);
-    if (!g_str_equal(name, program) && !locate(words)) {
+    g_autofree char *fixture = g_canonicalize_filename(invocation->fixture, NULL);
+    g_auto(GStrv) words = expand_command(invocation->command, fixture);
+
+    bool runs_fixture_itself = g_str_equal(words[0], fixture);
+    if (!runs_fixture_itself && !resolve_program(words)) {
         /* A path is the user's own build, whose absence must not pass as a skip. */
-        if (strchr(name, '/'))
-            return vf_driver_trouble("%s: no such program", request->command[0]);
-        return vf_driver_skip("%s is not installed", name);
+        if (strchr(words[0], '/'))
+            return vf_driver_trouble("%s: no such program", invocation->command[0]);
+        return vf_driver_skip("%s is not installed", words[0]);
     }
+
     g_autoptr(GError) error = NULL;
-    VfLaunch launch = {request->scratch, request->fixture, words[0], (const char *const *)words};
-    g_autoptr(VfRun) run = vf_world_run(&launch, &error);
-    GString *record = run ? vf_record_make(run, request->scratch, NULL, &error) : NULL;
+    VfRunSpec spec = {
+        .scratch = invocation->scratch,
+        .fixture = invocation->fixture,
+        .argv = (const char *const *)words,
+    };
+    g_autoptr(VfRun) run = vf_run_in_work_dir(&spec, &error);
+    if (!run)
+        return print_record(invocation, NULL, error);
+
+    g_autoptr(GString) record = vf_record_make(run, invocation->scratch, NULL, &error);
     if (record)
-        hide_folder(record, program);
-    return finish(request, record, error);
+        hide_source_folder(record, fixture);
+    return print_record(invocation, record, error);
 }
 
-static int run_in_scratch(Request request)
+static int run_in_scratch(Invocation invocation)
 {
-    if (access(request.fixture, R_OK) != 0)
-        return vf_driver_trouble("%s: %s", request.fixture, g_strerror(errno));
+    if (access(invocation.fixture, R_OK) != 0)
+        return vf_driver_trouble("%s: %s", invocation.fixture, g_strerror(errno));
+
     g_autoptr(GError) error = NULL;
     VF_AUTO_TEMP_FOLDER char *scratch = vf_temp_folder_new("verdictfs-exec", &error);
     if (!scratch)
         return vf_driver_trouble("%s", error->message);
-    request.scratch = scratch;
-    return request.engine ? run_c(&request) : run_command(&request);
+    invocation.scratch = scratch;
+
+    if (invocation.engine)
+        return run_c(&invocation);
+    return run_command(&invocation);
 }
 
 static int print(const char *text)
@@ -165,26 +226,26 @@ static char **cut_off_command(char **argv)
 }
 
 /* Returns the operands. */
-static GStrv parse_options(char **argv, Request *request, GError **error)
+static GStrv parse_options(char **argv, Invocation *invocation, GError **error)
 {
     const VfOption options[] = {
-        {.name = "engine", .type = VF_OPTION_TEXT, .text = &request->engine},
-        {.name = "cc", .type = VF_OPTION_TEXT, .text = &request->compiler},
-        {.name = "cflags", .type = VF_OPTION_TEXT, .text = &request->flags},
-        {.name = "lli", .type = VF_OPTION_TEXT, .text = &request->lli},
+        {.name = "engine", .type = VF_OPTION_TEXT, .text = &invocation->engine},
+        {.name = "cc", .type = VF_OPTION_TEXT, .text = &invocation->compiler},
+        {.name = "cflags", .type = VF_OPTION_TEXT, .text = &invocation->flags},
+        {.name = "lli", .type = VF_OPTION_TEXT, .text = &invocation->lli},
         {.name = "template",
          .type = VF_OPTION_CONSTANT,
-         .text = &request->reply,
+         .text = &invocation->reply,
          .constant = EXEC_INI,
          .ends_options = true},
         {.name = "help",
          .type = VF_OPTION_CONSTANT,
-         .text = &request->reply,
+         .text = &invocation->reply,
          .constant = HELP,
          .ends_options = true},
         {.name = "version",
          .type = VF_OPTION_CONSTANT,
-         .text = &request->reply,
+         .text = &invocation->reply,
          .constant = VERSION,
          .ends_options = true},
         {0},
@@ -194,21 +255,21 @@ static GStrv parse_options(char **argv, Request *request, GError **error)
 
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
-    Request request = {.flags = "", .lli = "lli", .command = cut_off_command(argv)};
+    Invocation invocation = {.flags = "", .lli = "lli", .command = cut_off_command(argv)};
     g_autoptr(GError) error = NULL;
-    g_auto(GStrv) files = parse_options(argv, &request, &error);
+    g_auto(GStrv) files = parse_options(argv, &invocation, &error);
     if (!files)
         return vf_driver_trouble("%s; see --help", error->message);
-    if (request.reply)
-        return print(request.reply);
+    if (invocation.reply)
+        return print(invocation.reply);
 
-    bool has_engine = request.engine != NULL;
-    bool has_command = request.command[0] != NULL;
+    bool has_engine = invocation.engine != NULL;
+    bool has_command = invocation.command[0] != NULL;
     if (g_strv_length(files) != 1 || has_engine == has_command)
         return vf_driver_trouble("give one file, and either --engine or a command; see --help");
-    if (!has_engine && (request.compiler || *request.flags))
+    if (!has_engine && (invocation.compiler || *invocation.flags))
         return vf_driver_trouble("--cc and --cflags need --engine");
 
-    request.fixture = files[0];
-    return run_in_scratch(request);
+    invocation.fixture = files[0];
+    return run_in_scratch(invocation);
 }

@@ -1,8 +1,26 @@
-runtime_sources = files('runtime/runtime.c', 'runtime/heap.c', 'runtime/clock.c')
+runtime_sources = files(
+  'runtime/clock.c',
+  'runtime/heap.c',
+  'runtime/runtime.c',
+)
+runtime_headers = files(
+  'runtime/prelude.h',
+  'runtime/runtime.h',
+  'runtime/shared_state.h',
+)
 
-exec_driver_sources = files('main.c', 'c_engine.c', 'record.c', 'report.c', 'sites.c', 'world.c')
-exec_driver_sources += embed.process(runtime_sources, 'runtime/runtime.h', 'runtime/ledger.h',
-  'runtime/prelude.h', 'exec.ini')
+exec_driver_sources = files(
+  'c_build.c',
+  'c_engine.c',
+  'c_report.c',
+  'main.c',
+  'merge.c',
+  'record.c',
+  'run.c',
+  'sites.c',
+  'work_dir.c',
+)
+exec_driver_sources += embed.process(runtime_sources, runtime_headers, 'exec.ini')
 
 # The driver builds the runtime for each run; this copy is for warnings and the linter. Only
 # generated code calls its functions, so they have no prototypes.

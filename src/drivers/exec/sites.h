@@ -1,5 +1,6 @@
-/* Places in a program. The runtime's stack holds their numbers: ones that we put into the IR or,
- * where there is no IR, the addresses of functions. */
+/* A site is a place in a program. The runtime records a frame or an allocation by its site's
+ * number. We choose the numbers when we instrument the IR. With no IR, they are the addresses of
+ * functions. */
 #pragma once
 
 #include "verdictfs/base.h"
@@ -11,10 +12,10 @@ typedef struct {
 
 typedef struct {
     VfArena *arena;
-    GHashTable *by_number;
+    GHashTable *by_number; /* number → VfSite */
 } VfSites;
 
-/* Returns the textual IR with calls that keep the runtime's stack, and adds their sites. */
+/* Returns a copy of the textual IR with calls that track the stack, and adds their sites. */
 GString *vf_sites_instrument(VfSites *sites, const char *ir);
 
 /* Adds the functions that `nm -P` lists. */

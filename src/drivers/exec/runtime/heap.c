@@ -1,4 +1,4 @@
-/* Allocation, with a note in the ledger of each object. */
+/* The allocation functions. They call libc's, and record each object in the shared state. */
 #include "runtime.h"
 
 #include <errno.h>
@@ -9,118 +9,165 @@
 #include <string.h>
 
 enum {
-    HEAP_BUDGET = 1 << 30
+    MAX_HEAP_SIZE = 1 << 30
 };
 
+/* Links an address to its object. A freed object's Block is kept as a spare, to reuse its slot. */
 typedef struct Block {
     void *address;
-    uint32_t slot;
+    uint32_t slot; /* an index into vf_state->objects */
     struct Block *next_spare;
 } Block;
 
-/* Guarded by `lock`, as are the ledger's objects. */
+/* Guarded by `lock`, as are the objects in the shared state. */
 static struct {
     pthread_mutex_t lock;
-    void *blocks;
+    void *blocks; /* a tsearch tree of the live Blocks, by address */
     Block *spare;
-    size_t size;
+    size_t size; /* of all live objects */
 } heap = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-void vf_forget_heap(void)
+void vf_reset_heap(void)
 {
     pthread_mutex_init(&heap.lock, NULL);
-    heap.blocks = heap.spare = NULL;
+    heap.blocks = NULL;
+    heap.spare = NULL;
 }
 
 static int compare_blocks(const void *a, const void *b)
 {
     uintptr_t left = (uintptr_t)((const Block *)a)->address;
     uintptr_t right = (uintptr_t)((const Block *)b)->address;
-    return (left > right) - (left < right);
+    if (left == right)
+        return 0;
+    return left < right ? -1 : 1;
 }
 
-/* Returns the size that the object had; 0 for one that libc made by itself. */
-static size_t forget(void *address)
+/* Marks the object as freed, and returns its size. That is 0 for memory that libc allocated itself.
+ */
+static size_t untrack(void *address)
 {
     size_t size = 0;
     pthread_mutex_lock(&heap.lock);
-    Block **found = tfind(&(Block){address}, &heap.blocks, compare_blocks);
+
+    Block **found = tfind(&(Block){.address = address}, &heap.blocks, compare_blocks);
     if (found) {
         Block *block = *found;
-        tdelete(block, &heap.blocks, compare_blocks);
-        size = vf_ledger->objects[block->slot].size;
-        vf_ledger->objects[block->slot].is_alive = false;
+        VfObject *object = &vf_state->objects[block->slot];
+        size = object->size;
+        object->is_alive = false;
         heap.size -= size;
+
+        tdelete(block, &heap.blocks, compare_blocks);
         block->next_spare = heap.spare;
         heap.spare = block;
     }
+
     pthread_mutex_unlock(&heap.lock);
     return size;
 }
 
-static void *remember(void *address, size_t size)
+/* A Block with a free slot, or NULL. The caller holds the lock. */
+static Block *take_block(void)
+{
+    Block *block = heap.spare;
+    if (block) {
+        heap.spare = block->next_spare;
+        return block;
+    }
+
+    if (vf_state->object_count >= VF_MAX_OBJECTS)
+        return NULL;
+    block = malloc(sizeof *block);
+    if (block)
+        block->slot = vf_state->object_count++;
+    return block;
+}
+
+/* Only the main thread's stack is tracked. */
+static uint32_t current_site(void)
+{
+    if (!vf_is_main_thread || vf_state->depth == 0)
+        return 0;
+    return vf_state->stack[vf_state->depth - 1];
+}
+
+/* Records a live object, and returns its address. */
+static void *track(void *address, size_t size)
 {
     if (!address)
         return NULL;
-    forget(address);
+
+    /* libc may have freed an earlier object at this address without our knowing. */
+    untrack(address);
+
     pthread_mutex_lock(&heap.lock);
-    VfLedger *ledger = vf_ledger;
-    Block *block = heap.spare;
-    if (block)
-        heap.spare = block->next_spare;
-    else if (ledger->object_count < VF_LEDGER_OBJECTS && (block = malloc(sizeof *block)))
-        block->slot = ledger->object_count++;
+    Block *block = take_block();
     if (block) {
         block->address = address;
         tsearch(block, &heap.blocks, compare_blocks);
-        uint32_t site = vf_is_main_thread && ledger->depth ? ledger->stack[ledger->depth - 1] : 0;
-        ledger->objects[block->slot] = (VfObject){size, site, true};
+        vf_state->objects[block->slot] =
+            (VfObject){.size = size, .site = current_site(), .is_alive = true};
         heap.size += size;
     }
     pthread_mutex_unlock(&heap.lock);
     return address;
 }
 
-/* A budget, so that memory runs out at the same call in every engine. */
-static bool affords(size_t count, size_t size)
+/* The heap has limits of our own, so that memory runs out at the same call in every engine. */
+static bool has_room(size_t count, size_t size)
 {
-    size_t left = heap.size < HEAP_BUDGET ? HEAP_BUDGET - heap.size : 0;
-    bool has_slot = heap.spare || vf_ledger->object_count < VF_LEDGER_OBJECTS;
-    if (has_slot && (count == 0 || size <= left / count))
-        return true;
-    vf_ledger->was_refused_memory = true;
+    bool has_slot = heap.spare || vf_state->object_count < VF_MAX_OBJECTS;
+    size_t bytes_left = heap.size < MAX_HEAP_SIZE ? MAX_HEAP_SIZE - heap.size : 0;
+    bool has_bytes = count == 0 || size <= bytes_left / count;
+    return has_slot && has_bytes;
+}
+
+static void *refuse_allocation(void)
+{
+    vf_state->was_refused_memory = true;
     errno = ENOMEM;
-    return false;
+    return NULL;
 }
 
 void *vf_malloc(size_t size)
 {
-    return affords(1, size) ? remember(malloc(size), size) : NULL;
+    if (!has_room(1, size))
+        return refuse_allocation();
+    return track(malloc(size), size);
 }
 
 void *vf_calloc(size_t count, size_t size)
 {
-    return affords(count, size) ? remember(calloc(count, size), count * size) : NULL;
+    if (!has_room(count, size))
+        return refuse_allocation();
+    return track(calloc(count, size), count * size);
 }
 
 void *vf_aligned_alloc(size_t alignment, size_t size)
 {
-    return affords(1, size) ? remember(aligned_alloc(alignment, size), size) : NULL;
+    if (!has_room(1, size))
+        return refuse_allocation();
+    return track(aligned_alloc(alignment, size), size);
 }
 
 void *vf_realloc(void *address, size_t size)
 {
-    size_t old_size = forget(address);
-    if (affords(1, size))
-        return remember(realloc(address, size), size);
-    remember(address, old_size);
-    return NULL;
+    /* The old object doesn't count against the limits, but it stays alive if there is no room. */
+    size_t old_size = untrack(address);
+    if (!has_room(1, size)) {
+        track(address, old_size);
+        return refuse_allocation();
+    }
+    return track(realloc(address, size), size);
 }
 
 char *vf_strndup(const char *text, size_t limit)
 {
     size_t size = strnlen(text, limit) + 1;
-    return affords(1, size) ? remember(strndup(text, limit), size) : NULL;
+    if (!has_room(1, size))
+        return refuse_allocation();
+    return track(strndup(text, limit), size);
 }
 
 char *vf_strdup(const char *text)
@@ -128,11 +175,12 @@ char *vf_strdup(const char *text)
     return vf_strndup(text, strlen(text));
 }
 
+/* libc may allocate or move the buffer. */
 ssize_t vf_getdelim(char **line, size_t *size, int delimiter, FILE *stream)
 {
-    forget(*line);
+    untrack(*line);
     ssize_t length = getdelim(line, size, delimiter, stream);
-    remember(*line, *size);
+    track(*line, *size);
     return length;
 }
 
@@ -143,6 +191,6 @@ ssize_t vf_getline(char **line, size_t *size, FILE *stream)
 
 void vf_free(void *address)
 {
-    forget(address);
+    untrack(address);
     free(address);
 }

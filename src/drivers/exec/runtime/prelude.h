@@ -1,4 +1,5 @@
-/* Comes before every C program. It includes nothing, so feature macros still work. */
+/* The driver includes this before every C program. It includes no header itself, so a program can
+ * still define feature macros such as _GNU_SOURCE. */
 #define VERDICTFS_EXEC 1
 
 void vf_fail(const char *code, const char *message, const char *file, unsigned line)

@@ -14,29 +14,34 @@
 
 enum {
     MAX_EXIT_HANDLERS = 1024,
+    SIGNAL_STACK_SIZE = 1 << 16,
+    /* A large frame can step well past the end of the stack. So a fault counts as an overflow if it
+     * is within this many stack sizes of the top. */
+    OVERFLOW_RANGE_IN_STACKS = 8,
 };
 
-/* Hooks and signal handlers take no argument to carry this. */
+/* This is global because hooks and signal handlers have no argument for a context. */
 static struct {
-    uintptr_t stack_top, stack_size;
+    uintptr_t stack_top;
+    uintptr_t stack_size;
     void (*exit_handlers[MAX_EXIT_HANDLERS])(void);
     int exit_handler_count;
-    char signal_stack[1 << 16];
+    char signal_stack[SIGNAL_STACK_SIZE];
 } run;
 
-VfLedger *vf_ledger;
+VfSharedState *vf_state;
 _Thread_local bool vf_is_main_thread __attribute__((tls_model("initial-exec")));
 
-/* Endings */
+/* How a program ends */
 
 static _Noreturn void stop(VfStop kind, const char *code, const char *message, const char *file,
                            unsigned line)
 {
-    snprintf(vf_ledger->code, VF_LEDGER_TEXT, "%s", code);
-    snprintf(vf_ledger->message, VF_LEDGER_TEXT, "%s", message);
-    snprintf(vf_ledger->file, VF_LEDGER_TEXT, "%s", file);
-    vf_ledger->line = line;
-    vf_ledger->stop = kind;
+    snprintf(vf_state->code, VF_MAX_TEXT_SIZE, "%s", code);
+    snprintf(vf_state->message, VF_MAX_TEXT_SIZE, "%s", message);
+    snprintf(vf_state->file, VF_MAX_TEXT_SIZE, "%s", file);
+    vf_state->line = line;
+    vf_state->stop = kind;
     _exit(1);
 }
 
@@ -55,31 +60,40 @@ void vf___assert_fail(const char *condition, const char *file, unsigned line)
     vf_fail("assertion", condition, file, line);
 }
 
+/* The start of what the compiler passes to a sanitizer's handler. */
 typedef struct {
     const char *file;
     uint32_t line;
-} CheckedPlace;
+} SourceLocation;
 
-void __ubsan_handle_divrem_overflow(const CheckedPlace *place)
+/* Called by the checks that -fsanitize=integer-divide-by-zero adds. */
+void __ubsan_handle_divrem_overflow(const SourceLocation *location)
 {
-    vf_trap("divide-by-zero", "integer division by zero", place->file, place->line);
+    vf_trap("divide-by-zero", "integer division by zero", location->file, location->line);
 }
 
-static void on_bad_access(int number, siginfo_t *info, void *context __attribute__((unused)))
+static void on_segfault(int number, siginfo_t *info, void *context __attribute__((unused)))
 {
-    /* A large frame can step well over the end of the stack. */
-    if (info->si_code > 0 && run.stack_top - (uintptr_t)info->si_addr < 8 * run.stack_size)
-        vf_ledger->stop = VF_STOP_STACK;
+    /* A signal that a process sent has no address. */
+    bool is_from_kernel = info->si_code > 0;
+    uintptr_t distance_below_top = run.stack_top - (uintptr_t)info->si_addr;
+    if (is_from_kernel && distance_below_top < OVERFLOW_RANGE_IN_STACKS * run.stack_size)
+        vf_state->stop = VF_STOP_STACK_OVERFLOW;
+
+    /* SA_RESETHAND has restored the default action, so this ends the program. */
     raise(number);
 }
 
 static void run_exit_handlers(void)
 {
-    while (run.exit_handler_count > 0)
-        run.exit_handlers[--run.exit_handler_count]();
+    while (run.exit_handler_count > 0) {
+        run.exit_handler_count--;
+        run.exit_handlers[run.exit_handler_count]();
+    }
 }
 
-/* lli would drop these on exit(), and frees the code before libc could run them. */
+/* We keep the handlers ourselves because of lli. It would drop them when the program calls exit().
+ * And when main returns, it frees their code before libc runs them; vf_leave_main covers that. */
 int vf_atexit(void (*handler)(void))
 {
     if (run.exit_handler_count == MAX_EXIT_HANDLERS)
@@ -88,20 +102,22 @@ int vf_atexit(void (*handler)(void))
     return atexit(run_exit_handlers);
 }
 
-/* The stack. A function names its own depth at each step, which mends the stack after a longjmp. */
+/* Tracking the stack. sites.c adds calls of the next four hooks to the IR. A function gets its
+ * depth from vf_enter and passes it to each later hook, so the stack is right again after a
+ * longjmp. */
 
 void vf_at(uint32_t depth, uint64_t site)
 {
-    if (!vf_is_main_thread || depth >= VF_LEDGER_DEPTH)
+    if (!vf_is_main_thread || depth >= VF_MAX_STACK_DEPTH)
         return;
-    vf_ledger->stack[depth] = site;
-    vf_ledger->depth = depth + 1;
+    vf_state->stack[depth] = site;
+    vf_state->depth = depth + 1;
 }
 
 uint32_t vf_enter(uint64_t site)
 {
-    uint32_t depth = vf_ledger->depth;
-    vf_ledger->has_entered = true;
+    uint32_t depth = vf_state->depth;
+    vf_state->has_started = true;
     vf_at(depth, site);
     return depth;
 }
@@ -109,7 +125,7 @@ uint32_t vf_enter(uint64_t site)
 void vf_leave(uint32_t depth)
 {
     if (vf_is_main_thread)
-        vf_ledger->depth = depth;
+        vf_state->depth = depth;
 }
 
 void vf_leave_main(uint32_t depth)
@@ -119,6 +135,9 @@ void vf_leave_main(uint32_t depth)
         run_exit_handlers();
 }
 
+/* Without IR, -finstrument-functions adds calls of these two. A site is then a function's address.
+ */
+
 void __cyg_profile_func_enter(void *function, void *caller __attribute__((unused)))
 {
     vf_enter((uintptr_t)function);
@@ -126,53 +145,72 @@ void __cyg_profile_func_enter(void *function, void *caller __attribute__((unused
 
 void __cyg_profile_func_exit(void *function, void *caller __attribute__((unused)))
 {
-    uint32_t depth = vf_ledger->depth;
-    while (depth > 0 && vf_ledger->stack[--depth] != (uintptr_t)function)
-        continue;
+    /* Pop the function's frame, and any that a longjmp has left above it. */
+    uint32_t depth = vf_state->depth;
+    while (depth > 0) {
+        depth--;
+        if (vf_state->stack[depth] == (uintptr_t)function)
+            break;
+    }
     vf_leave(depth);
 }
 
-/* The start */
+/* How a program starts */
 
-static void map_ledger(void)
+static void map_shared_state(void)
 {
-    const char *path = getenv(VF_LEDGER_VARIABLE);
+    const char *path = getenv(VF_SHARED_STATE_VARIABLE);
     int fd = path ? open(path, O_RDWR | O_CLOEXEC) : -1;
-    vf_ledger = mmap(NULL, sizeof(VfLedger), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    if (vf_ledger == MAP_FAILED) {
-        perror("verdictfs-exec: the runtime can't map its ledger");
+    vf_state = mmap(NULL, sizeof(VfSharedState), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (vf_state == MAP_FAILED) {
+        perror("verdictfs-exec: the runtime can't map its shared state");
         _exit(2);
     }
     close(fd);
 }
 
-/* A child's doings are not the program's. */
-static void leave_ledger_to_parent(void)
+/* What a forked child does is not part of the record, so it gets a private state. */
+static void detach_child(void)
 {
-    vf_ledger = mmap(NULL, sizeof(VfLedger), PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    vf_forget_heap();
+    vf_state = mmap(NULL, sizeof(VfSharedState), PROT_READ | PROT_WRITE,
+                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    vf_reset_heap();
+}
+
+static void reset_signal_handlers(void)
+{
+    /* lli's own handlers would print addresses. */
+    for (int number = 1; number <= SIGSYS; number++)
+        signal(number, SIG_DFL);
+}
+
+static void detect_stack_overflow(uintptr_t stack_top)
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_STACK, &limit);
+    run.stack_top = stack_top;
+    run.stack_size = limit.rlim_cur;
+
+    /* The handler needs a stack of its own, since the program's is full. */
+    sigaltstack(&(stack_t){.ss_sp = run.signal_stack, .ss_size = sizeof run.signal_stack}, NULL);
+    struct sigaction action = {.sa_sigaction = on_segfault,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND};
+    sigaction(SIGSEGV, &action, NULL);
 }
 
 __attribute__((constructor)) static void start(void)
 {
-    map_ledger();
+    map_shared_state();
     vf_is_main_thread = true;
-    pthread_atfork(NULL, NULL, leave_ledger_to_parent);
-    /* So a trap loses no output, and no input is read ahead. */
+    pthread_atfork(NULL, NULL, detach_child);
+
+    /* Without buffers, a trap loses no output and no input is read ahead. */
     setvbuf(stdout, NULL, _IONBF, 0);
     setvbuf(stdin, NULL, _IONBF, 0);
 
-    /* lli's own handlers would print addresses. */
-    for (int number = 1; number <= SIGSYS; number++)
-        signal(number, SIG_DFL);
-    struct rlimit limit;
-    getrlimit(RLIMIT_STACK, &limit);
-    run.stack_top = (uintptr_t)__builtin_frame_address(0);
-    run.stack_size = limit.rlim_cur;
-    sigaltstack(&(stack_t){.ss_sp = run.signal_stack, .ss_size = sizeof run.signal_stack}, NULL);
-    struct sigaction action = {.sa_sigaction = on_bad_access,
-                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND};
-    sigaction(SIGSEGV, &action, NULL);
+    reset_signal_handlers();
+    detect_stack_overflow((uintptr_t)__builtin_frame_address(0));
+
+    /* C promises that errno is 0 when the program starts. */
     errno = 0;
 }

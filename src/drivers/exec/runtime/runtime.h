@@ -1,12 +1,13 @@
-/* What the runtime's parts share. It is global because libc's signatures can't carry it. */
+/* What the runtime's parts share. These are globals because the functions that need them have
+ * libc's signatures, with no argument for a context. */
 #pragma once
 
-#include "ledger.h"
+#include "shared_state.h"
 
 #include <stdbool.h>
 
-extern VfLedger *vf_ledger;
+extern VfSharedState *vf_state;
 extern _Thread_local bool vf_is_main_thread __attribute__((tls_model("initial-exec")));
 
-/* For the child of a fork, which starts a ledger of its own. */
-void vf_forget_heap(void);
+/* For the child of a fork, which starts with an empty state of its own. */
+void vf_reset_heap(void);
