@@ -107,8 +107,7 @@ GString *vf_c_engine_run(const VfCJob *job, GError **error)
     if (!run)
         return NULL;
 
-    /* lli's own failure, such as an undefined symbol, must not pass for the program's exit status.
-     */
+    /* lli's own failure, such as an undefined symbol, must not pass for the program's. */
     if (job->engine->uses_jit && !state->has_started) {
         fwrite(run->err->str, 1, run->err->len, stderr);
         g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_FAILED, "lli didn't start the program");

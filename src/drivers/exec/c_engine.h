@@ -1,5 +1,4 @@
-/* The bundled engines for C. An engine is one way to build a program over the runtime and run it.
- */
+/* The bundled engines for C. Each is one way to build a program over the runtime and run it. */
 #pragma once
 
 #include "verdictfs/base.h"

@@ -1,5 +1,4 @@
-/* Turns the C runtime's shared state into a report, the JSON that any runtime may add to a record.
- */
+/* Turns the C runtime's shared state into a report: the JSON that a runtime adds to a record. */
 #pragma once
 
 #include "runtime/shared_state.h"

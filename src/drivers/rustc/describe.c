@@ -74,8 +74,7 @@ static bool failed_without_reason(Check check)
     return output->ending == VF_EXITED && output->code != 0 && output->code != RUSTC_EXIT_PANIC;
 }
 
-/* A broken installation crashes, reports errors that have no span, or can't load the crate `std`.
- */
+/* A broken installation crashes, reports errors without a span, or can't load the crate `std`. */
 static bool is_surely_the_programs_fault(Check check)
 {
     if (!exited_with(check.output, RUSTC_EXIT_ERRORS))
@@ -117,8 +116,7 @@ static bool needs_plain_check_first(const RrOptions *options)
     if (source_mentions(options, "feature"))
         return true;
 
-    /* A test that is marked `//~ ERROR` is likely to fail, and then we save the run for the dump.
-     */
+    /* A test marked `//~ ERROR` is likely to fail, which saves the run for the dump. */
     return source_mentions(options, "//~") && source_mentions(options, "ERROR");
 }
 

@@ -1,5 +1,4 @@
-/* Decides which runs of rustc one build of a fixture needs, and makes the model's value from them.
- */
+/* Runs rustc as often as one build of a fixture needs, and makes the model's value. */
 #pragma once
 
 #include "library.h"

@@ -49,8 +49,7 @@ static DiagnosticSpan *read_span(VfArena *arena, const VfJson *json)
     return span;
 }
 
-/*     {"message": "…", "code": {"code": "E0308"}, "level": "error", "spans": […], "rendered": "…"}
- */
+/* {"message": "…", "code": {"code": "E0308"}, "level": "error", "spans": […], "rendered": "…"} */
 static Diagnostic *read_line(VfArena *arena, const char *line, size_t length)
 {
     const VfJson *json = vf_json_parse(arena, line, length, NULL);

@@ -119,8 +119,7 @@ const Dump *hir_qpath(const Dump *node)
     return node;
 }
 
-/* In `Def(Struct, DefId(…))` the id comes second. In others, such as `SelfCtor(DefId(…))`, first.
- */
+/* In `Def(Struct, DefId(…))` the id comes second. In others, like `SelfCtor(DefId(…))`, first. */
 const HirDef *hir_res_def(const Hir *hir, const Dump *res)
 {
     guint position = dump_is(res, "Def") ? 1 : 0;

@@ -16,8 +16,7 @@ typedef struct HirDef {
     const struct HirDef *parent;
     VfList members; /* the items of a module, trait, impl or extern block; an enum's variants */
     VfList params;  /* its own type and const parameters */
-    int ordinal; /* its position among its parent's variants, parameters, closures or opaque types
-                  */
+    int ordinal;    /* among its parent's variants, parameters, closures or opaque types */
 } HirDef;
 
 typedef struct {

@@ -39,8 +39,7 @@ static void name_def(VfArena *arena, HirDef *def, const char *full_path)
     def->name = vf_arena_strndup(arena, name, strcspn(name, "#"));
 }
 
-/* An id may be mentioned before its owner's entry is read, so the first mention makes the HirDef.
- */
+/* An id may be mentioned before its entry is read, so the first mention makes the HirDef. */
 static HirDef *get_or_add_def(Hir *hir, const Dump *id)
 {
     gpointer key = GINT_TO_POINTER(def_id_local_index(dump_text(id)));

@@ -109,8 +109,7 @@ static bool take_last_number(const char *start, const char **end, const char *se
     return true;
 }
 
-/* Reads backwards, since the file's name can hold anything. `no-location (#1)` has only a context.
- */
+/* Reads backwards, since a file name can hold anything. `no-location (#1)` has only a context. */
 Span span_read(const Dump *node)
 {
     Span span = {0};

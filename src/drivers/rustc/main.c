@@ -1,12 +1,10 @@
-/* verdictfs-rustc: prints a program as the installed rustc sees it, in the model of docs/model.md.
- */
+/* verdictfs-rustc: prints a program as rustc sees it, in the model of docs/model.md. */
 #include "auxiliary.h"
 #include "describe.h"
 #include "sage/sage.h"
 #include "verdictfs/rustref/toolchain.h"
 
-/* The walks over the dumps are recursive, and only the limit on a dump's size bounds their depth.
- */
+/* Walks over the dumps recurse, and only the limit on a dump's size bounds their depth. */
 #define STACK_SIZE ((size_t)1 << 30)
 
 typedef struct {

@@ -43,8 +43,7 @@ static int compare_blocks(const void *a, const void *b)
     return left < right ? -1 : 1;
 }
 
-/* Marks the object as freed, and returns its size. That is 0 for memory that libc allocated itself.
- */
+/* Marks the object as freed, and returns its size, or 0 for memory that libc allocated itself. */
 static size_t untrack(void *address)
 {
     size_t size = 0;

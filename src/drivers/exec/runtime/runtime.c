@@ -135,8 +135,7 @@ void vf_leave_main(uint32_t depth)
         run_exit_handlers();
 }
 
-/* Without IR, -finstrument-functions adds calls of these two. A site is then a function's address.
- */
+/* Without IR, -finstrument-functions adds calls of these two. A site is then an address. */
 
 void __cyg_profile_func_enter(void *function, void *caller __attribute__((unused)))
 {

@@ -1,8 +1,7 @@
 /* Items: which of them Sage lists, in what order, and with what numbers. */
 #include "internal.h"
 
-/* Sage lists a module's items flat, with those that are declared inside impls, traits and bodies.
- */
+/* Sage lists a module's items flat, with those declared inside impls, traits and bodies. */
 typedef struct {
     Sage *sage;
     VfList items;
@@ -26,8 +25,7 @@ static bool list_nested(const Dump *node, void *data)
     return true;
 }
 
-/* Lists the item, then an impl's functions or a trait's types, then the items nested in any of it.
- */
+/* Lists the item, then an impl's functions or a trait's types, then all nested items. */
 static void list_item(Listing *listing, const HirDef *item)
 {
     if (!item || is_derived(item))
