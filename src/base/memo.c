@@ -57,7 +57,8 @@ GBytes *vf_memo_file_pack(const GPtrArray *blocks)
     }
 
     GString *contents = g_string_sized_new(end);
-    g_string_append(contents, checksum_of(table->str, table->len).text);
+    VfHashText checksum = checksum_of(table->str, table->len);
+    g_string_append(contents, checksum.text);
     g_string_append(contents, table->str);
     for (guint i = 0; i < blocks->len; i++) {
         size_t length = 0;
