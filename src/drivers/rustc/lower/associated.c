@@ -1,125 +1,147 @@
 /* Finds the trait behind `T::Name` and `Trait<Name = …>`, which HIR leaves to the type checker. */
 #include "lowering.h"
 
-static bool is_known(Definition definition)
-{
-    return definition.local || definition.path;
-}
-
-static Definition trait_of(const Lowering *l, const Dump *trait_ref)
-{
-    return definition_of_res(l, dump_path(trait_ref, "path.res"));
-}
-
-static void add_trait_refs(const Lowering *l, const Dump *bounds, VfList *refs)
+static void add_trait_refs(const Lowering *l, const Dump *bounds, VfList *trait_refs)
 {
     DUMP_EACH (bound, bounds)
         if (dump_is(bound, "Trait"))
-            vf_list_push(l->arena, refs, dump_path(bound, "0.trait_ref"));
+            vf_list_push(l->arena, trait_refs, dump_path(bound, "0.trait_ref"));
 }
 
-/* `subject` is a parameter, or a trait for its Self. */
-static void add_predicates(const Lowering *l, const HirDef *item, const HirDef *subject,
-                           VfList *refs)
+/* Adds the traits that the predicates of `item` require of `bounded`, which is a type parameter, or
+ * a trait or impl that stands for its Self. */
+static void add_predicate_traits(const Lowering *l, const HirDef *item, const HirDef *bounded,
+                                 VfList *trait_refs)
 {
-    DUMP_EACH (entry, dump_get(item->generics, "predicates")) {
-        const Dump *res = hir_res(dump_path(entry, "kind.0.bounded_ty"));
-        if (hir_res_def(l->hir, res) == subject)
-            add_trait_refs(l, dump_path(entry, "kind.0.bounds"), refs);
+    DUMP_EACH (predicate, dump_get(item->generics, "predicates")) {
+        const Dump *res = hir_res(dump_path(predicate, "kind.0.bounded_ty"));
+        if (hir_res_def(l->hir, res) == bounded)
+            add_trait_refs(l, dump_path(predicate, "kind.0.bounds"), trait_refs);
     }
 }
 
-static VfList supertraits(const Lowering *l, const HirDef *trait)
+/* The TraitRefs of B and C in `trait A: B where Self: C`. */
+static VfList direct_supertraits(const Lowering *l, const HirDef *trait)
 {
-    VfList refs = {0};
-    add_trait_refs(l, trait->generics ? trait->generics->next : NULL, &refs);
-    add_predicates(l, trait, trait, &refs);
-    return refs;
+    VfList trait_refs = {0};
+    add_trait_refs(l, supertrait_bounds(trait), &trait_refs);
+    add_predicate_traits(l, trait, trait, &trait_refs);
+    return trait_refs;
 }
 
-static Definition search(const Lowering *l, Definition trait, const char *name, GHashTable *seen)
+static Definition search_trait(const Lowering *l, Definition trait, const char *name,
+                               GHashTable *visited)
 {
-    if (trait.path)
-        return (Definition){.path = library_associated_type(l->library, trait.path, name),
-                            .kind = "type_alias"};
-    if (!trait.local || !g_hash_table_add(seen, (void *)trait.local))
+    if (trait.path) {
+        const char *path = library_associated_type(l->library, trait.path, name);
+        return (Definition){.path = path, .kind = "type_alias"};
+    }
+
+    if (!trait.local || g_hash_table_contains(visited, trait.local))
         return (Definition){0};
+    g_hash_table_add(visited, (void *)trait.local);
+
     for (guint i = 0; i < trait.local->members.len; i++) {
         const HirDef *member = trait.local->members.at[i];
         if (dump_is(member->kind, "Type") && g_str_equal(member->name, name))
-            return (Definition){member};
+            return (Definition){.local = member};
     }
-    VfList refs = supertraits(l, trait.local);
+
+    VfList supertraits = direct_supertraits(l, trait.local);
     Definition found = {0};
-    for (guint i = 0; i < refs.len && !is_known(found); i++)
-        found = search(l, trait_of(l, refs.at[i]), name, seen);
+    for (guint i = 0; i < supertraits.len && !definition_is_known(found); i++)
+        found = search_trait(l, definition_of_trait_ref(l, supertraits.at[i]), name, visited);
     return found;
 }
 
 Definition find_associated_type(const Lowering *l, Definition trait, const char *name)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    return search(l, trait, name, seen);
+    g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
+    return search_trait(l, trait, name, visited);
 }
 
-static RrNode *project_bounds(const Lowering *l, VfList refs, RrNode *self, const char *name);
+static bool has_associated_type(const Lowering *l, Definition trait, const char *name)
+{
+    return definition_is_known(find_associated_type(l, trait, name));
+}
 
-/* `args` are Self and the arguments of a trait that has the type, or inherits it. */
-static RrNode *project(const Lowering *l, Definition trait, VfList args, const char *name)
+static RrNode *project_from_bounds(const Lowering *l, VfList trait_refs, RrNode *self_ty,
+                                   const char *name);
+
+/* Builds `<Self as Trait<…>>::name` for a trait that declares or inherits the type. `trait_args`
+ * are Self and then the trait's arguments. */
+static RrNode *project_from_trait(const Lowering *l, Definition trait, VfList trait_args,
+                                  const char *name)
 {
     Definition target = find_associated_type(l, trait, name);
-    if (trait.local && !(target.local && target.local->parent == trait.local)) {
-        Lowering inside = *l;
-        inside.item = trait.local;
-        inside.trait_args = &args;
-        return project_bounds(&inside, supertraits(l, trait.local), args.at[0], name);
+    bool is_declared_here = target.local && target.local->parent == trait.local;
+
+    /* With `trait A<T>: B<Vec<T>>`, the `Name` of `A<u8>` is that of `B<Vec<u8>>`. */
+    if (trait.local && !is_declared_here) {
+        Lowering in_trait = *l;
+        in_trait.item = trait.local;
+        in_trait.trait_args = &trait_args;
+        VfList supertraits = direct_supertraits(l, trait.local);
+        return project_from_bounds(&in_trait, supertraits, trait_args.at[0], name);
     }
+
     RrNode *node = NODE(l, RR_ALIAS_TYPE, {RR_F_TARGET, lower_def(l, target)});
-    return rr_set_list(l->arena, rr_set_text(node, RR_F_KIND, "associated"), RR_F_TYPE_ARGS, args);
+    rr_set_text(node, RR_F_KIND, "associated");
+    return rr_set_list(l->arena, node, RR_F_TYPE_ARGS, trait_args);
 }
 
-/* NULL if none of the traits has the type. */
-static RrNode *project_bounds(const Lowering *l, VfList refs, RrNode *self, const char *name)
+/* Uses the first of the traits that has the type. NULL if none has. */
+static RrNode *project_from_bounds(const Lowering *l, VfList trait_refs, RrNode *self_ty,
+                                   const char *name)
 {
-    for (guint i = 0; i < refs.len; i++) {
-        Definition trait = trait_of(l, refs.at[i]);
-        if (!is_known(find_associated_type(l, trait, name)))
+    for (guint i = 0; i < trait_refs.len; i++) {
+        Definition trait = definition_of_trait_ref(l, trait_refs.at[i]);
+        if (!has_associated_type(l, trait, name))
             continue;
-        VfList args = {0};
-        vf_list_push(l->arena, &args, self);
-        const Dump *segment = dump_last(dump_path(refs.at[i], "path.segments"));
-        lower_generic_args(l, dump_path(segment, "args.0"), &args);
-        return project(l, trait, args, name);
+
+        const Dump *segment = dump_last(dump_path(trait_refs.at[i], "path.segments"));
+        VfList trait_args = {0};
+        vf_list_push(l->arena, &trait_args, self_ty);
+        lower_generic_args(l, dump_path(segment, "args.0"), &trait_args);
+        return project_from_trait(l, trait, trait_args, name);
     }
     return NULL;
 }
 
-static RrNode *project_subject(const Lowering *l, const HirDef *subject, RrNode *self,
-                               const char *name)
+/* `base` is the parameter in `T::name`, or the trait or impl in which `Self::name` stands. NULL if
+ * no trait in scope has the type. */
+static RrNode *project_from_base(const Lowering *l, const HirDef *base, RrNode *self_ty,
+                                 const char *name)
 {
-    Definition own = {subject};
-    if (dump_is(subject->kind, "Trait") && is_known(find_associated_type(l, own, name))) {
-        VfList args = {0};
-        vf_list_push(l->arena, &args, self);
-        for (guint i = 0; i < subject->params.len; i++)
-            vf_list_push(l->arena, &args, lower_param_type(l, subject->params.at[i]));
-        return project(l, own, args, name);
+    Definition own_trait = {.local = base};
+    if (dump_is(base->kind, "Trait") && has_associated_type(l, own_trait, name)) {
+        VfList trait_args = {0};
+        vf_list_push(l->arena, &trait_args, self_ty);
+        for (guint i = 0; i < base->params.len; i++)
+            vf_list_push(l->arena, &trait_args, lower_param_type(l, base->params.at[i]));
+        return project_from_trait(l, own_trait, trait_args, name);
     }
-    VfList refs = {0};
-    if (dump_is(subject->kind, "Impl"))
-        vf_list_push(l->arena, &refs, hir_impl_trait(subject));
+
+    VfList trait_refs = {0};
+    if (dump_is(base->kind, "Impl"))
+        vf_list_push(l->arena, &trait_refs, hir_impl_trait(base));
     for (const HirDef *item = l->item; item; item = item->parent)
-        add_predicates(l, item, subject, &refs);
-    return project_bounds(l, refs, self, name);
+        add_predicate_traits(l, item, base, &trait_refs);
+    return project_from_bounds(l, trait_refs, self_ty, name);
 }
 
 RrNode *lower_projection(const Lowering *l, const Dump *base, const Dump *segment)
 {
     const char *name = ident_name(l->arena, dump_get(segment, "ident"));
-    const HirDef *subject = hir_res_def(l->hir, hir_res(base));
-    RrNode *node = subject ? project_subject(l, subject, lower_hir_ty(l, base), name) : NULL;
+    const HirDef *base_def = hir_res_def(l->hir, hir_res(base));
+
+    RrNode *node = NULL;
+    if (base_def)
+        node = project_from_base(l, base_def, lower_hir_ty(l, base), name);
     if (!node)
         return placeholder(l, "associated type %s of no known bound", name);
+
+    /* A generic associated type has arguments of its own, which follow the trait's. */
     VfList args = rr_get_list(node, RR_F_TYPE_ARGS);
     lower_generic_args(l, dump_path(segment, "args.0"), &args);
     return rr_set_list(l->arena, node, RR_F_TYPE_ARGS, args);

@@ -1,48 +1,65 @@
 /* Built-in derives, which the model lists with their type and not as impls. */
 #include "lowering.h"
 
-/* A derive gives all that it writes the span of the trait's name. Telling it by that saves a run.
- */
+/* The derives of PartialEq and Clone also implement these, which a stable program can't name. */
+static const char *const INTERNAL_TRAITS[] = {"StructuralPartialEq", "TrivialClone", NULL};
+
+/* A derive gives all that it generates the span of the trait's name, so the impl and its trait's
+ * path have one span. The hygiene dump would tell too, but it costs a run of rustc. */
 bool is_derived(const HirDef *item)
 {
-    return dump_is(item->kind, "Impl") &&
-           same_place(item->node, dump_get(hir_impl_trait(item), "path"));
+    if (!dump_is(item->kind, "Impl"))
+        return false;
+    return same_place(item->node, dump_get(hir_impl_trait(item), "path"));
 }
 
-static gint64 position_of(const HirDef *impl)
+static bool is_written_after(const HirDef *a, const HirDef *b)
 {
-    Span span = span_read(dump_get(impl->node, "span"));
-    return (gint64)span.line << 32 | span.column;
+    Span span_a = span_read(dump_get(a->node, "span"));
+    Span span_b = span_read(dump_get(b->node, "span"));
+    if (span_a.line != span_b.line)
+        return span_a.line > span_b.line;
+    return span_a.column > span_b.column;
 }
 
-/* rustc expands the last of several `derive` attributes first. */
-static void add_derive(const Lowering *l, RrNode *type, RrNode *trait, const HirDef *impl)
+static VfList *derived_impls_of(const Lowering *l, RrNode *type)
 {
-    VfList *impls = g_hash_table_lookup(l->derives, type);
+    VfList *impls = g_hash_table_lookup(l->derived_impls, type);
     if (!impls) {
         impls = VF_NEW(l->arena, VfList);
-        g_hash_table_insert(l->derives, type, impls);
+        g_hash_table_insert(l->derived_impls, type, impls);
     }
+    return impls;
+}
+
+/* rustc expands the last of several `derive` attributes first, and the model wants source order.
+ * So this is one step of an insertion sort, on the impls and the traits in parallel. */
+static void insert_derive(const Lowering *l, RrNode *type, RrNode *trait, const HirDef *impl)
+{
+    VfList *impls = derived_impls_of(l, type);
     vf_list_push(l->arena, impls, impl);
-    VfList traits = rr_get_list(rr_push(l->arena, type, RR_F_DERIVES, trait), RR_F_DERIVES);
-    guint at = impls->len - 1;
-    for (; at > 0 && position_of(impls->at[at - 1]) > position_of(impl); at--) {
-        impls->at[at] = impls->at[at - 1];
-        traits.at[at] = traits.at[at - 1];
+    rr_push(l->arena, type, RR_F_DERIVES, trait);
+    VfList traits = rr_get_list(type, RR_F_DERIVES);
+
+    guint index = impls->len - 1;
+    while (index > 0 && is_written_after(impls->at[index - 1], impl)) {
+        impls->at[index] = impls->at[index - 1];
+        traits.at[index] = traits.at[index - 1];
+        index--;
     }
-    impls->at[at] = (void *)impl;
-    traits.at[at] = trait;
+    impls->at[index] = (void *)impl;
+    traits.at[index] = trait;
 }
 
 RrNode *record_derive(const Lowering *l, const HirDef *impl)
 {
-    static const char *const unstable[] = {"StructuralPartialEq", "TrivialClone", NULL};
-    Definition trait = definition_of_res(l, dump_path(hir_impl_trait(impl), "path.res"));
-    const HirDef *type = hir_res_def(l->hir, hir_res(dump_path(impl->kind, "0.self_ty")));
-    RrNode *node = g_hash_table_lookup(l->shown, type);
-    if (!trait.path || !node || !rr_has(node, RR_F_DERIVES))
+    Definition trait = definition_of_trait_ref(l, hir_impl_trait(impl));
+    const HirDef *self_def = hir_res_def(l->hir, hir_res(dump_path(impl->kind, "0.self_ty")));
+    RrNode *type = g_hash_table_lookup(l->lowered_items, self_def);
+    if (!trait.path || !type || !rr_has(type, RR_F_DERIVES))
         return placeholder(l, "derive for a type that is not shown");
-    if (!g_strv_contains(unstable, last_segment(trait.path)))
-        add_derive(l, node, lower_def(l, trait), impl);
+
+    if (!g_strv_contains(INTERNAL_TRAITS, last_segment(trait.path)))
+        insert_derive(l, type, lower_def(l, trait), impl);
     return NULL;
 }

@@ -1,136 +1,221 @@
 /* Functions, closures and their parameters. */
 #include "lowering.h"
 
-static RrNode *lower_param(const Lowering *l, RrNode *pattern, RrNode *ty)
+/* A body as the program wrote it, before the desugaring of `async`. */
+typedef struct {
+    VfList patterns;   /* of the parameters, lowered */
+    const Dump *value; /* a HIR expression */
+} SourceBody;
+
+static RrNode *named_param(const Lowering *l, const char *name, RrNode *ty)
 {
-    RrNode *param = rr_set_text(NODE(l, RR_PARAM, {RR_F_TY, ty}), RR_F_NAME, "_");
-    if (!is_plain_binding(pattern))
-        return pattern->kind == RR_WILDCARD ? param : rr_set(param, RR_F_PATTERN, pattern);
-    rr_set_number(param, RR_F_MUTABLE, rr_get_number(pattern, RR_F_MUTABLE));
-    return rr_set_local(param, rr_get_text(pattern, RR_F_NAME), pattern->handle);
+    return rr_set_text(NODE(l, RR_PARAM, {RR_F_TY, ty}), RR_F_NAME, name);
 }
 
-static RrNode *lower_param_pattern(const Lowering *l, const Dump *param)
+static RrNode *param_from_pattern(const Lowering *l, RrNode *pattern, RrNode *ty)
 {
-    const Dump *typed = thir_find(l->program->thir, param).node;
-    return lower_pattern(l, dump_get(param, "pat"), dump_some(dump_get(typed, "pat")));
+    RrNode *param = named_param(l, "_", ty);
+    if (is_plain_binding(pattern))
+        return declare_plain_binding(param, pattern);
+
+    if (pattern->kind != RR_WILDCARD)
+        rr_set(param, RR_F_PATTERN, pattern);
+    return param;
 }
 
-static bool is_moved_on_by(const Dump *let, const Dump *next)
+/* For a function without a body. Depending on the release, `ident` is an Ident that may be empty,
+ * or an Option of one. */
+static RrNode *param_from_ident(const Lowering *l, const Dump *ident, RrNode *ty)
 {
-    const Dump *source = hir_res(dump_path(next, "kind.0.init.0"));
-    return source && hir_id_key(source) == hir_id_key(dump_path(let, "kind.0.pat.kind.1"));
+    if (dump_is(ident, "None"))
+        return named_param(l, "_", ty);
+    if (dump_is(ident, "Some"))
+        ident = ident->first;
+
+    const char *name = ident_name(l->arena, ident);
+    return named_param(l, *name ? name : "_", ty);
 }
 
-/* Adds the patterns of the parameters and returns the value, as they were written. An async body is
- * `async { let a = a; let arg1 = arg1; let (b, c) = arg1; value }`. */
-static const Dump *open_body(const Lowering *l, const Dump *body, bool is_async, VfList *patterns)
+static SourceBody read_plain_body(const Lowering *l, const Dump *body)
 {
-    if (!is_async) {
-        DUMP_EACH (param, dump_get(body, "params"))
-            vf_list_push(l->arena, patterns, lower_param_pattern(l, param));
-        return dump_get(body, "value");
+    SourceBody source = {.value = dump_get(body, "value")};
+    DUMP_EACH (param, dump_get(body, "params")) {
+        const Dump *thir_param = thir_find(l->program->thir, param).node;
+        const Dump *thir_pattern = dump_some(dump_get(thir_param, "pat"));
+        RrNode *pattern = lower_pattern(l, dump_get(param, "pat"), thir_pattern);
+        vf_list_push(l->arena, &source.patterns, pattern);
     }
-    const Dump *block =
-        dump_path(hir_body(l->hir, dump_path(body, "value.kind.0")), "value.kind.0");
-    DUMP_EACH (let, dump_get(block, "stmts"))
-        if (!is_moved_on_by(let, let->next))
-            vf_list_push(l->arena, patterns, lower_pattern_of(l, dump_path(let, "kind.0")));
-    return dump_path(block, "expr.0");
+    return source;
 }
 
-static RrNode *lower_declared_param(const Lowering *l, const Dump *ident, RrNode *ty)
+/* Whether this `let` binds a variable that is the initialiser of the next one. */
+static bool is_temporary_for_next(const Dump *let_stmt)
 {
-    const char *name = ident_name(l->arena, dump_is(ident, "Some") ? ident->first : ident);
-    bool is_named = *name && !dump_is(ident, "None");
-    return rr_set_text(NODE(l, RR_PARAM, {RR_F_TY, ty}), RR_F_NAME, is_named ? name : "_");
+    const Dump *next_init = hir_res(dump_path(let_stmt->next, "kind.0.init.0"));
+    const Dump *bound_id = dump_path(let_stmt, "kind.0.pat.kind.1");
+    return next_init && hir_id_key(next_init) == hir_id_key(bound_id);
+}
+
+/* `async fn f(a: A, (b, c): B) VALUE` is
+ *
+ *     fn f(a: A, arg1: B) { async { let a = a; let arg1 = arg1; let (b, c) = arg1; VALUE } }
+ */
+static SourceBody read_async_body(const Lowering *l, const Dump *body)
+{
+    const Dump *coroutine_body = hir_body(l->hir, dump_path(body, "value.kind.0"));
+    const Dump *block = dump_path(coroutine_body, "value.kind.0");
+
+    SourceBody source = {.value = dump_path(block, "expr.0")};
+    DUMP_EACH (let_stmt, dump_get(block, "stmts")) {
+        if (is_temporary_for_next(let_stmt))
+            continue;
+        RrNode *pattern = lower_pattern_of(l, dump_path(let_stmt, "kind.0"));
+        vf_list_push(l->arena, &source.patterns, pattern);
+    }
+    return source;
+}
+
+static SourceBody read_body(const Lowering *l, const Dump *body, bool is_async)
+{
+    return is_async ? read_async_body(l, body) : read_plain_body(l, body);
 }
 
 static void set_qualifiers(const Lowering *l, RrNode *node, const Dump *header)
 {
-    const Dump *safety = dump_get(header, "safety");
     rr_set_number(node, RR_F_CONST, dump_is(dump_get(header, "constness"), "Const"));
     rr_set_number(node, RR_F_ASYNC, dump_is(dump_get(header, "asyncness"), "Async"));
+
+    /* Newer releases say Normal(Unsafe). */
+    const Dump *safety = dump_get(header, "safety");
     rr_set_number(node, RR_F_UNSAFE, dump_is(safety, "Unsafe") || dump_find(safety, "Unsafe"));
+
+    /* In an `extern` block, the ABI is printed with the block. */
     if (!dump_is(l->item->node, "ForeignItem"))
         rr_set_text(node, RR_F_ABI, lower_abi(l, dump_get(header, "abi")));
 }
 
-RrNode *lower_function(const Lowering *l)
+/* The names follow the signature: Fn(signature, names, …) in an `extern` block, and
+ * Fn(signature, Required(names)) in a trait. */
+static void add_declared_params(const Lowering *l, RrNode *node, const Dump *signature)
 {
-    const Dump *signature = dump_find(l->item->kind, "FnSig"), *decl = dump_get(signature, "decl");
-    if (!signature)
-        return placeholder(l, "function without a signature");
-    RrNode *node = NODE(l, RR_FN, {RR_F_DEF, rr_def(l->arena, l->item)},
-                        {RR_F_RETURN_TY, lower_return_type(l, decl)});
-    lower_generics(l, rr_set_text(node, RR_F_NAME, l->item->name));
-    set_qualifiers(l, node, dump_get(signature, "header"));
-    rr_set_number(node, RR_F_VARIADIC, dump_flag(decl, "c_variadic"));
+    const Dump *names = signature->next;
+    if (dump_is(names, "Required"))
+        names = names->first;
 
-    const Dump *body = hir_body(l->hir, l->item->kind);
-    VfList patterns = {0};
-    if (body)
-        rr_set(node, RR_F_BODY,
-               lower_expr(l, open_body(l, body, rr_get_number(node, RR_F_ASYNC), &patterns)));
-    const Dump *names =
-        dump_is(signature->next, "Required") ? signature->next->first : signature->next;
     guint index = 0;
-    DUMP_EACH (input, dump_get(decl, "inputs")) {
-        RrNode *ty = lower_hir_ty(l, input);
-        RrNode *param = !body                  ? lower_declared_param(l, dump_at(names, index), ty)
-                        : index < patterns.len ? lower_param(l, patterns.at[index], ty)
-                                               : placeholder(l, "parameter without a pattern");
+    DUMP_EACH (input, dump_path(signature, "decl.inputs")) {
+        RrNode *param = param_from_ident(l, dump_at(names, index), lower_hir_ty(l, input));
         rr_push(l->arena, node, RR_F_PARAMS, set_span(l, param, input));
         index++;
+    }
+}
+
+static void add_body_and_params(const Lowering *l, RrNode *node, const Dump *signature,
+                                const Dump *body)
+{
+    SourceBody source = read_body(l, body, rr_get_number(node, RR_F_ASYNC));
+    rr_set(node, RR_F_BODY, lower_expr(l, source.value));
+
+    guint index = 0;
+    DUMP_EACH (input, dump_path(signature, "decl.inputs")) {
+        RrNode *ty = lower_hir_ty(l, input);
+        RrNode *param = NULL;
+        if (index < source.patterns.len)
+            param = param_from_pattern(l, source.patterns.at[index], ty);
+        else
+            param = placeholder(l, "parameter without a pattern");
+
+        rr_push(l->arena, node, RR_F_PARAMS, set_span(l, param, input));
+        index++;
+    }
+}
+
+RrNode *lower_function(const Lowering *l)
+{
+    const Dump *signature = dump_find(l->item->kind, "FnSig");
+    if (!signature)
+        return placeholder(l, "function without a signature");
+
+    const Dump *decl = dump_get(signature, "decl");
+    RrNode *node = NODE(l, RR_FN, {RR_F_DEF, rr_def(l->arena, l->item)});
+    rr_set_text(node, RR_F_NAME, l->item->name);
+    rr_set(node, RR_F_RETURN_TY, lower_return_type(l, decl));
+    rr_set_number(node, RR_F_VARIADIC, dump_flag(decl, "c_variadic"));
+    lower_generics(l, node);
+    set_qualifiers(l, node, dump_get(signature, "header"));
+
+    const Dump *body = hir_body(l->hir, l->item->kind);
+    if (body)
+        add_body_and_params(l, node, signature, body);
+    else
+        add_declared_params(l, node, signature);
+    return node;
+}
+
+/* An upvar is the captured place, inside a Borrow unless it is captured by value. */
+static RrNode *lower_capture(const Lowering *l, TypedExpr upvar)
+{
+    TypedExpr place = upvar;
+    const char *mode = "value";
+    if (dump_is(upvar.kind, "Borrow")) {
+        place = operand_of(upvar, "arg");
+        mode = dump_is(dump_get(upvar.kind, "borrow_kind"), "Mut") ? "ref_mut" : "ref";
+    }
+
+    /* The program doesn't write the place, so it has no HIR node. */
+    place.hir = NULL;
+    RrNode *node = NODE(l, RR_CAPTURE, {RR_F_PLACE, lower_typed_expr(l, place)});
+    return rr_set_text(node, RR_F_MODE, mode);
+}
+
+/* The signature is the last of the type's arguments that has the ABI "rust-call". It reads
+ * `fn((PARAMS)) -> RESULT`, or for an async closure `fn(resume, (PARAMS)) -> (yield, RESULT)`. */
+static const Ty *closure_signature(const Ty *closure)
+{
+    for (int i = (int)closure->args.len - 1; i >= 0; i--) {
+        const Ty *arg = ty_arg(closure, i);
+        if (g_strcmp0(arg->abi, "rustcall") == 0)
+            return arg;
+    }
+
+    /* Past the last argument, this gives a TY_UNKNOWN. */
+    return ty_arg(closure, (int)closure->args.len);
+}
+
+static RrNode *lower_closure_body(const Lowering *l, const Dump *body, const Ty *closure_ty)
+{
+    bool is_async = closure_ty->kind == TY_ASYNC_CLOSURE;
+    const Ty *signature = closure_signature(closure_ty);
+    const Ty *param_tuple = ty_arg(signature, -2);
+    const Ty *result = ty_arg(signature, -1);
+    if (is_async)
+        result = ty_arg(result, 1);
+
+    RrNode *node = NODE(l, RR_CLOSURE, {RR_F_RETURN_TY, lower_ty(l, result)});
+    rr_set_number(node, RR_F_ASYNC, is_async);
+
+    SourceBody source = read_body(l, body, is_async);
+    rr_set(node, RR_F_BODY, lower_expr(l, source.value));
+    for (guint i = 0; i < source.patterns.len; i++) {
+        RrNode *ty = lower_ty(l, ty_arg(param_tuple, (int)i));
+        rr_push(l->arena, node, RR_F_PARAMS, param_from_pattern(l, source.patterns.at[i], ty));
     }
     return node;
 }
 
-static RrNode *lower_capture(const Lowering *l, TypedExpr site)
+RrNode *lower_closure(const Lowering *l, TypedExpr expr)
 {
-    const char *mode = "value";
-    if (dump_is(site.kind, "Borrow")) {
-        mode = dump_is(dump_get(site.kind, "borrow_kind"), "Mut") ? "ref_mut" : "ref";
-        site = operand_of(site, "arg");
-    }
-    site.hir = NULL;
-    return rr_set_text(NODE(l, RR_CAPTURE, {RR_F_PLACE, lower_typed_expr(l, site)}), RR_F_MODE,
-                       mode);
-}
+    const Dump *closure = dump_path(expr.hir, "kind.0");
+    const Ty *ty = type_of(l, expr.thir);
 
-/* It is among the type's arguments: `fn((params)) -> result`, or for an async closure
- * `fn(resume, (params)) -> (yield, result)`. */
-static const Ty *signature_of(const Ty *closure)
-{
-    int index = (int)closure->args.len - 1;
-    while (index >= 0 && g_strcmp0(ty_arg(closure, index)->abi, "rustcall") != 0)
-        index--;
-    return ty_arg(closure, index < 0 ? G_MAXINT : index);
-}
+    RrNode *node = NULL;
+    if (ty->kind == TY_COROUTINE)
+        node = NODE(l, RR_ASYNC, {RR_F_BODY, lower_body(l, closure)});
+    else
+        node = lower_closure_body(l, hir_body(l->hir, closure), ty);
 
-static RrNode *lower_callable(const Lowering *l, const Dump *body, const Ty *ty)
-{
-    bool is_async = ty->kind == TY_ASYNC_CLOSURE;
-    const Ty *signature = signature_of(ty), *result = ty_arg(signature, -1);
-    VfList patterns = {0};
-    RrNode *node =
-        NODE(l, RR_CLOSURE, {RR_F_RETURN_TY, lower_ty(l, is_async ? ty_arg(result, 1) : result)},
-             {RR_F_BODY, lower_expr(l, open_body(l, body, is_async, &patterns))});
-    for (guint i = 0; i < patterns.len; i++) {
-        RrNode *param_ty = lower_ty(l, ty_arg(ty_arg(signature, -2), (int)i));
-        rr_push(l->arena, node, RR_F_PARAMS, lower_param(l, patterns.at[i], param_ty));
-    }
-    return rr_set_number(node, RR_F_ASYNC, is_async);
-}
-
-RrNode *lower_closure(const Lowering *l, TypedExpr site)
-{
-    const Dump *closure = dump_path(site.hir, "kind.0");
-    const Ty *ty = type_of(l, site.thir);
-    RrNode *node = ty->kind == TY_COROUTINE ? NODE(l, RR_ASYNC, {RR_F_BODY, lower_body(l, closure)})
-                                            : lower_callable(l, hir_body(l->hir, closure), ty);
     rr_set_number(node, RR_F_MOVE, dump_is(dump_get(closure, "capture_clause"), "Value"));
-    DUMP_EACH (upvar, dump_path(site.kind, "0.upvars"))
-        rr_push(l->arena, node, RR_F_CAPTURES, lower_capture(l, typed_expr_at(site, upvar)));
+    DUMP_EACH (upvar, dump_path(expr.kind, "0.upvars"))
+        rr_push(l->arena, node, RR_F_CAPTURES, lower_capture(l, typed_expr_at(expr, upvar)));
     return rr_set(node, RR_F_TY, lower_ty(l, ty));
 }

@@ -1,19 +1,29 @@
 /* Generic parameters, bounds and `where` clauses. */
 #include "lowering.h"
 
+/* rustc desugars `fn f(x: impl Trait)` to a type parameter that it marks as synthetic. */
 bool is_impl_trait_param(const HirDef *param)
 {
     return dump_flag(dump_get(param->node, "kind"), "synthetic");
 }
 
-static RrNode *lower_binding(const Lowering *l, Definition trait, const Dump *constraint)
+/* In HIR's Trait(…, generics, bounds, items), the bounds follow the generics in every release. */
+const Dump *supertrait_bounds(const HirDef *trait)
+{
+    return trait->generics ? trait->generics->next : NULL;
+}
+
+/* The `Item = u8` of `Iterator<Item = u8>`, or the `Item: Copy` of `Iterator<Item: Copy>`. */
+static RrNode *lower_constraint(const Lowering *l, Definition trait, const Dump *constraint)
 {
     const char *name = ident_name(l->arena, dump_get(constraint, "ident"));
-    RrNode *node = NODE(l, RR_ASSOC_BINDING,
-                        {RR_F_TARGET, lower_def(l, find_associated_type(l, trait, name))});
+    Definition target = find_associated_type(l, trait, name);
+    RrNode *node = NODE(l, RR_ASSOC_BINDING, {RR_F_TARGET, lower_def(l, target)});
+
     VfList args = {0};
     lower_generic_args(l, dump_get(constraint, "gen_args"), &args);
     rr_set_list(l->arena, node, RR_F_TYPE_ARGS, args);
+
     const Dump *kind = dump_get(constraint, "kind");
     if (dump_is(kind, "Equality"))
         return rr_set(node, RR_F_TY, lower_hir_ty(l, dump_path(kind, "term.0")));
@@ -22,86 +32,113 @@ static RrNode *lower_binding(const Lowering *l, Definition trait, const Dump *co
 
 RrNode *lower_trait_ref(const Lowering *l, const Dump *trait_ref)
 {
-    Definition trait = definition_of_res(l, dump_path(trait_ref, "path.res"));
-    const Dump *generic_args =
-        dump_path(dump_last(dump_path(trait_ref, "path.segments")), "args.0");
+    const Dump *path = dump_get(trait_ref, "path");
+    const Dump *segment = dump_last(dump_get(path, "segments"));
+    const Dump *generic_args = dump_path(segment, "args.0");
+
+    Definition trait = definition_of_trait_ref(l, trait_ref);
     RrNode *node = NODE(l, RR_BOUND, {RR_F_TARGET, lower_def(l, trait)});
+
     VfList args = {0};
     lower_generic_args(l, generic_args, &args);
+    rr_set_list(l->arena, node, RR_F_TYPE_ARGS, args);
+
     DUMP_EACH (constraint, dump_get(generic_args, "constraints"))
-        rr_push(l->arena, node, RR_F_BINDINGS, lower_binding(l, trait, constraint));
-    return set_span(l, rr_set_list(l->arena, node, RR_F_TYPE_ARGS, args),
-                    dump_get(trait_ref, "path"));
+        rr_push(l->arena, node, RR_F_BINDINGS, lower_constraint(l, trait, constraint));
+    return set_span(l, node, path);
 }
 
-/* `use<…>` lists what an opaque type captures: every type parameter, and a choice of lifetimes. */
-static void add_bounds(const Lowering *l, const Dump *bounds, VfList *list)
+static void add_bounds(const Lowering *l, const Dump *bounds, VfList *lowered)
 {
     DUMP_EACH (bound, bounds) {
+        /* The model has no lifetimes. `use<…>` must list every type parameter, so it too says
+         * something only about lifetimes. */
         if (dump_is(bound, "Outlives") || dump_is(bound, "Use"))
             continue;
-        const Dump *poly = dump_is(bound, "Trait") ? bound->first : bound;
-        RrNode *node = lower_trait_ref(l, dump_get(poly, "trait_ref"));
-        rr_set_number(node, RR_F_MAYBE, dump_is(dump_path(poly, "modifiers.polarity"), "Maybe"));
-        vf_list_push(l->arena, list, node);
+
+        /* A `dyn` lists its PolyTraitRefs directly. Elsewhere each is wrapped in Trait(…). */
+        const Dump *poly_trait_ref = dump_is(bound, "Trait") ? bound->first : bound;
+        bool is_maybe = dump_is(dump_path(poly_trait_ref, "modifiers.polarity"), "Maybe");
+
+        RrNode *node = lower_trait_ref(l, dump_get(poly_trait_ref, "trait_ref"));
+        rr_set_number(node, RR_F_MAYBE, is_maybe);
+        vf_list_push(l->arena, lowered, node);
     }
 }
 
 VfList lower_bounds(const Lowering *l, const Dump *bounds)
 {
-    VfList list = {0};
-    add_bounds(l, bounds, &list);
-    return list;
+    VfList lowered = {0};
+    add_bounds(l, bounds, &lowered);
+    return lowered;
 }
 
+/* HIR turns `<T: Copy>` into a predicate too. Only its origin tells it from `where T: Copy`. */
 static bool is_where_clause(const Dump *predicate)
 {
     return dump_is(dump_get(predicate, "origin"), "WhereClause");
 }
 
-/* HIR keeps a parameter's own bounds among the predicates. */
 VfList lower_param_bounds(const Lowering *l, const HirDef *param)
 {
-    VfList list = {0};
+    VfList lowered = {0};
     DUMP_EACH (entry, dump_get(param->parent->generics, "predicates")) {
         const Dump *predicate = dump_path(entry, "kind.0");
-        if (!is_where_clause(predicate) &&
-            hir_res_def(l->hir, hir_res(dump_get(predicate, "bounded_ty"))) == param)
-            add_bounds(l, dump_get(predicate, "bounds"), &list);
+        if (is_where_clause(predicate))
+            continue;
+
+        const HirDef *bounded = hir_res_def(l->hir, hir_res(dump_get(predicate, "bounded_ty")));
+        if (bounded == param)
+            add_bounds(l, dump_get(predicate, "bounds"), &lowered);
     }
-    return list;
+    return lowered;
 }
 
 static RrNode *lower_generic_param(const Lowering *l, const HirDef *param)
 {
     const Dump *kind = dump_get(param->node, "kind");
-    const Dump *fallback = dump_some(dump_get(kind, "default"));
+    const Dump *default_arg = dump_some(dump_get(kind, "default"));
+
     RrNode *node = NULL;
     if (dump_is(kind, "Const")) {
-        node = NODE(l, RR_CONST_PARAM, {RR_F_TY, lower_hir_ty(l, dump_get(kind, "ty"))},
-                    {RR_F_DEFAULT, fallback ? lower_const_arg(l, fallback) : NULL});
+        node = NODE(l, RR_CONST_PARAM, {RR_F_TY, lower_hir_ty(l, dump_get(kind, "ty"))});
+        if (default_arg)
+            rr_set(node, RR_F_DEFAULT, lower_const_arg(l, default_arg));
     } else {
-        node = NODE(l, RR_TYPE_PARAM, {RR_F_DEFAULT, fallback ? lower_hir_ty(l, fallback) : NULL});
+        node = rr_node(l->arena, RR_TYPE_PARAM);
+        if (default_arg)
+            rr_set(node, RR_F_DEFAULT, lower_hir_ty(l, default_arg));
         rr_set_list(l->arena, node, RR_F_BOUNDS, lower_param_bounds(l, param));
     }
-    return set_span(l, rr_set_text(node, RR_F_NAME, param->name), param->node);
+
+    rr_set_text(node, RR_F_NAME, param->name);
+    return set_span(l, node, param->node);
+}
+
+static void add_where_clause(const Lowering *l, RrNode *item, const Dump *predicate)
+{
+    /* A clause such as `T: 'a` is left with no bound, and prints nothing. */
+    VfList bounds = lower_bounds(l, dump_get(predicate, "bounds"));
+    if (bounds.len == 0)
+        return;
+
+    RrNode *clause = node_with_list(l, RR_WHERE, RR_F_BOUNDS, bounds);
+    rr_set(clause, RR_F_TY, lower_hir_ty(l, dump_get(predicate, "bounded_ty")));
+    rr_push(l->arena, item, RR_F_WHERE, clause);
 }
 
 RrNode *lower_generics(const Lowering *l, RrNode *item)
 {
-    for (guint i = 0; i < l->item->params.len; i++)
-        if (!is_impl_trait_param(l->item->params.at[i]))
-            rr_push(l->arena, item, RR_F_GENERICS, lower_generic_param(l, l->item->params.at[i]));
+    for (guint i = 0; i < l->item->params.len; i++) {
+        const HirDef *param = l->item->params.at[i];
+        if (!is_impl_trait_param(param))
+            rr_push(l->arena, item, RR_F_GENERICS, lower_generic_param(l, param));
+    }
+
     DUMP_EACH (entry, dump_get(l->item->generics, "predicates")) {
         const Dump *predicate = dump_path(entry, "kind.0");
-        if (!is_where_clause(predicate))
-            continue;
-        VfList bounds = lower_bounds(l, dump_get(predicate, "bounds"));
-        if (bounds.len == 0)
-            continue;
-        RrNode *clause =
-            NODE(l, RR_WHERE, {RR_F_TY, lower_hir_ty(l, dump_get(predicate, "bounded_ty"))});
-        rr_push(l->arena, item, RR_F_WHERE, rr_set_list(l->arena, clause, RR_F_BOUNDS, bounds));
+        if (is_where_clause(predicate))
+            add_where_clause(l, item, predicate);
     }
     return item;
 }

@@ -1,109 +1,153 @@
-/* Operators on primitives. THIR has nodes for them, where the model calls the trait as for any
- * type. */
+/* Operators on primitives. THIR has special nodes for them, but the model calls the operator's
+ * trait as it does for any other type: `a + b` is `Add::add(a, b)`. */
 #include "lowering.h"
 
 #include <string.h>
 
 typedef struct {
-    const char *name, *trait, *method;
+    const char *name;  /* in THIR */
+    const char *trait; /* its path below `core` */
+    const char *method;
 } Operator;
 
 static const Operator OPERATORS[] = {
-    {"Add", "ops::arith::Add", "add"},     {"Sub", "ops::arith::Sub", "sub"},
-    {"Mul", "ops::arith::Mul", "mul"},     {"Div", "ops::arith::Div", "div"},
-    {"Rem", "ops::arith::Rem", "rem"},     {"Neg", "ops::arith::Neg", "neg"},
-    {"Not", "ops::bit::Not", "not"},       {"BitAnd", "ops::bit::BitAnd", "bitand"},
-    {"BitOr", "ops::bit::BitOr", "bitor"}, {"BitXor", "ops::bit::BitXor", "bitxor"},
-    {"Shl", "ops::bit::Shl", "shl"},       {"Shr", "ops::bit::Shr", "shr"},
-    {"Eq", "cmp::PartialEq", "eq"},        {"Ne", "cmp::PartialEq", "ne"},
-    {"Lt", "cmp::PartialOrd", "lt"},       {"Le", "cmp::PartialOrd", "le"},
-    {"Gt", "cmp::PartialOrd", "gt"},       {"Ge", "cmp::PartialOrd", "ge"},
+    {.name = "Add", .trait = "ops::arith::Add", .method = "add"},
+    {.name = "Sub", .trait = "ops::arith::Sub", .method = "sub"},
+    {.name = "Mul", .trait = "ops::arith::Mul", .method = "mul"},
+    {.name = "Div", .trait = "ops::arith::Div", .method = "div"},
+    {.name = "Rem", .trait = "ops::arith::Rem", .method = "rem"},
+    {.name = "Neg", .trait = "ops::arith::Neg", .method = "neg"},
+    {.name = "Not", .trait = "ops::bit::Not", .method = "not"},
+    {.name = "BitAnd", .trait = "ops::bit::BitAnd", .method = "bitand"},
+    {.name = "BitOr", .trait = "ops::bit::BitOr", .method = "bitor"},
+    {.name = "BitXor", .trait = "ops::bit::BitXor", .method = "bitxor"},
+    {.name = "Shl", .trait = "ops::bit::Shl", .method = "shl"},
+    {.name = "Shr", .trait = "ops::bit::Shr", .method = "shr"},
+    {.name = "Eq", .trait = "cmp::PartialEq", .method = "eq"},
+    {.name = "Ne", .trait = "cmp::PartialEq", .method = "ne"},
+    {.name = "Lt", .trait = "cmp::PartialOrd", .method = "lt"},
+    {.name = "Le", .trait = "cmp::PartialOrd", .method = "le"},
+    {.name = "Gt", .trait = "cmp::PartialOrd", .method = "gt"},
+    {.name = "Ge", .trait = "cmp::PartialOrd", .method = "ge"},
 };
 
+static const Operator INDEX = {.trait = "ops::index::Index", .method = "index"};
+static const Operator INDEX_MUT = {.trait = "ops::index::IndexMut", .method = "index_mut"};
+
 typedef struct {
-    RrNode *value, *ty;
+    RrNode *value; /* the method's argument */
+    RrNode *ty;    /* the trait's argument: the operand's type before any borrow */
 } Operand;
 
-static const Operator *operator_named(const char *name)
+/* The right operand of a unary operator. */
+static const Operand NO_OPERAND = {0};
+
+static const Operator *find_operator(const char *name)
 {
-    return DUMP_ROW(&(Dump){.text = name}, OPERATORS);
+    for (size_t i = 0; i < G_N_ELEMENTS(OPERATORS); i++)
+        if (g_str_equal(OPERATORS[i].name, name))
+            return &OPERATORS[i];
+    return NULL;
 }
 
-/* A unary operator has no right operand. */
+static const char *operator_name(TypedExpr expr)
+{
+    return dump_text(dump_get(expr.kind, "op"));
+}
+
+/* `op` is NULL for an operator that we don't know. */
 static RrNode *call_operator(const Lowering *l, const Operator *op, Operand left, Operand right,
-                             RrNode *ty)
+                             RrNode *result_ty)
 {
     if (!op)
         return placeholder(l, "unknown operator");
-    RrNode *node = rr_push(l->arena, NODE(l, RR_CALL, {RR_F_TY, ty}), RR_F_ARGS, left.value);
-    VfList types = {0};
-    vf_list_push(l->arena, &types, left.ty);
+
+    RrNode *node = NODE(l, RR_CALL, {RR_F_TY, result_ty});
+    VfList trait_args = {0};
+    rr_push(l->arena, node, RR_F_ARGS, left.value);
+    vf_list_push(l->arena, &trait_args, left.ty);
     if (right.value) {
         rr_push(l->arena, node, RR_F_ARGS, right.value);
-        vf_list_push(l->arena, &types, right.ty);
+        vf_list_push(l->arena, &trait_args, right.ty);
     }
+
     const char *path = vf_arena_printf(l->arena, "core::%s::%s", op->trait, op->method);
-    return set_trait_callee(l, node, (Definition){.path = path, .kind = "fn"}, types);
+    return set_trait_callee(l, node, (Definition){.path = path, .kind = "fn"}, trait_args);
 }
 
-static Operand by_value(const Lowering *l, TypedExpr site, const char *key)
+static Operand by_value(const Lowering *l, TypedExpr expr, const char *key)
 {
-    TypedExpr operand = operand_of(site, key);
-    return (Operand){lower_typed_expr(l, operand), lower_type_of(l, operand.thir)};
+    TypedExpr operand = operand_of(expr, key);
+    RrNode *value = lower_typed_expr(l, operand);
+    return (Operand){.value = value, .ty = lower_type_of(l, operand.thir)};
 }
 
-static Operand by_reference(const Lowering *l, TypedExpr site, const char *key, bool is_mutable)
+static Operand by_reference(const Lowering *l, TypedExpr expr, const char *key, bool is_mutable)
 {
-    TypedExpr operand = operand_of(site, key);
-    return (Operand){lower_inserted_borrow(l, operand, is_mutable), lower_type_of(l, operand.thir)};
+    TypedExpr operand = operand_of(expr, key);
+    RrNode *borrow = lower_autoref(l, operand, is_mutable);
+    return (Operand){.value = borrow, .ty = lower_type_of(l, operand.thir)};
 }
 
-RrNode *lower_literal_expr(const Lowering *l, TypedExpr site)
+/* THIR folds `-1` into one Literal with the flag `neg`. The model has `Neg::neg(1)`. */
+RrNode *lower_literal_expr(const Lowering *l, TypedExpr expr)
 {
-    RrNode *ty = lower_type_of(l, site.thir);
-    RrNode *literal = lower_literal(l, dump_path(site.kind, "lit.node"), false, ty);
-    if (!dump_flag(site.kind, "neg"))
+    RrNode *ty = lower_type_of(l, expr.thir);
+    RrNode *literal = lower_literal(l, dump_path(expr.kind, "lit.node"), false, ty);
+    if (!dump_flag(expr.kind, "neg"))
         return literal;
-    return call_operator(l, operator_named("Neg"), (Operand){literal, ty}, (Operand){0}, ty);
+
+    Operand operand = {.value = literal, .ty = ty};
+    return call_operator(l, find_operator("Neg"), operand, NO_OPERAND, ty);
 }
 
-RrNode *lower_unary(const Lowering *l, TypedExpr site)
+RrNode *lower_unary(const Lowering *l, TypedExpr expr)
 {
-    return call_operator(l, DUMP_ROW(dump_get(site.kind, "op"), OPERATORS),
-                         by_value(l, site, "arg"), (Operand){0}, lower_type_of(l, site.thir));
+    const Operator *op = find_operator(operator_name(expr));
+    RrNode *ty = lower_type_of(l, expr.thir);
+    return call_operator(l, op, by_value(l, expr, "arg"), NO_OPERAND, ty);
 }
 
-RrNode *lower_binary(const Lowering *l, TypedExpr site)
+RrNode *lower_binary(const Lowering *l, TypedExpr expr)
 {
-    const Operator *op = DUMP_ROW(dump_get(site.kind, "op"), OPERATORS);
-    RrNode *ty = lower_type_of(l, site.thir);
-    if (op && g_str_has_prefix(op->trait, "cmp::"))
-        return call_operator(l, op, by_reference(l, site, "lhs", false),
-                             by_reference(l, site, "rhs", false), ty);
-    return call_operator(l, op, by_value(l, site, "lhs"), by_value(l, site, "rhs"), ty);
+    const Operator *op = find_operator(operator_name(expr));
+    RrNode *ty = lower_type_of(l, expr.thir);
+
+    /* `a == b` is `PartialEq::eq(&a, &b)`. */
+    bool is_comparison = op && g_str_has_prefix(op->trait, "cmp::");
+    if (is_comparison)
+        return call_operator(l, op, by_reference(l, expr, "lhs", false),
+                             by_reference(l, expr, "rhs", false), ty);
+    return call_operator(l, op, by_value(l, expr, "lhs"), by_value(l, expr, "rhs"), ty);
 }
 
-/* Older releases say `Add` for `AddAssign`. */
-RrNode *lower_compound_assignment(const Lowering *l, TypedExpr site)
+/* `a += b` is `AddAssign::add_assign(&mut a, b)`. */
+RrNode *lower_compound_assignment(const Lowering *l, TypedExpr expr)
 {
-    const char *name = dump_text(dump_get(site.kind, "op")), *suffix = strstr(name, "Assign");
-    const Operator *plain =
-        operator_named(suffix ? vf_arena_strndup(l->arena, name, suffix - name) : name);
-    if (!plain)
+    /* Newer releases name the operator `AddAssign`, and older ones `Add`. */
+    const char *name = operator_name(expr);
+    const char *suffix = strstr(name, "Assign");
+    const char *base_name = suffix ? vf_arena_strndup(l->arena, name, suffix - name) : name;
+    const Operator *base = find_operator(base_name);
+    if (!base)
         return placeholder(l, "operator %s", name);
-    Operator op = {name, vf_arena_printf(l->arena, "%sAssign", plain->trait),
-                   vf_arena_printf(l->arena, "%s_assign", plain->method)};
-    return call_operator(l, &op, by_reference(l, site, "lhs", true), by_value(l, site, "rhs"),
-                         lower_type_of(l, site.thir));
+
+    Operator op = {
+        .trait = vf_arena_printf(l->arena, "%sAssign", base->trait),
+        .method = vf_arena_printf(l->arena, "%s_assign", base->method),
+    };
+    RrNode *ty = lower_type_of(l, expr.thir);
+    return call_operator(l, &op, by_reference(l, expr, "lhs", true), by_value(l, expr, "rhs"), ty);
 }
 
-RrNode *lower_index(const Lowering *l, TypedExpr site)
+/* `a[i]` is `*Index::index(&a, i)`, or `*IndexMut::index_mut(&mut a, i)` where it is mutated. */
+RrNode *lower_index(const Lowering *l, TypedExpr expr)
 {
-    static const Operator shared = {"Index", "ops::index::Index", "index"};
-    static const Operator unique = {"IndexMut", "ops::index::IndexMut", "index_mut"};
-    RrNode *element = lower_type_of(l, site.thir);
-    RrNode *call = call_operator(
-        l, site.is_mutated ? &unique : &shared, by_reference(l, site, "lhs", site.is_mutated),
-        by_value(l, site, "index"), rr_ref_type(l->arena, site.is_mutated, element));
-    return NODE(l, RR_DEREF, {RR_F_EXPR, call}, {RR_F_TY, element});
+    const Operator *op = expr.is_mutated ? &INDEX_MUT : &INDEX;
+    RrNode *element_ty = lower_type_of(l, expr.thir);
+    RrNode *reference_ty = rr_ref_type(l->arena, expr.is_mutated, element_ty);
+
+    RrNode *call = call_operator(l, op, by_reference(l, expr, "lhs", expr.is_mutated),
+                                 by_value(l, expr, "index"), reference_ty);
+    return NODE(l, RR_DEREF, {RR_F_EXPR, call}, {RR_F_TY, element_ty});
 }
