@@ -11,29 +11,59 @@ enum {
     EXIT_TROUBLE = VF_EXIT_TROUBLE
 };
 
+/* Returns to the start of the terminal's line, and clears it. */
+#define ERASE_LINE "\r\033[K"
+
 #define UNOBSERVED_WARNING "the sides' inputs can't be observed here, so only declared inputs count"
 
-/* What the command line said. A list is NULL or ends with NULL. */
+/* What the command line said; options.c describes each field. A list is NULL or ends with NULL. */
 typedef struct {
-    char **operands;
+    GStrv operands; /* without the command's name */
     int operand_count;
-    GStrv fuse_options;
-    const char *cache, *shard;
-    GStrv statuses, variants, read_caches;
-    const char *trim, *junit, *html, *quickfix, *output, *cause, *probe, *template;
+
+    /* Of several commands. */
+    const char *cache;
+    GStrv read_caches, variants;
     int jobs;
-    bool help, foreground, json, verbose, verify, flaky, rerun, no_skips, accept_regressions;
-    bool strict;
+    bool help, json, verbose;
+
+    /* Of `mount`. */
+    GStrv fuse_options;
+    bool foreground;
+
+    /* Of `check`. */
+    GStrv statuses;
+    const char *shard, *junit, *html, *quickfix;
+    bool no_skips, strict, flaky, rerun;
+
+    /* Of `bless`. */
+    bool accept_regressions;
+
+    /* Of `reduce`. */
+    const char *output, *cause, *probe;
+
+    /* Of `init`. */
+    const char *template;
+
+    /* Of `cache`. */
+    const char *trim;
+    bool verify;
 } Options;
 
 typedef struct {
-    const char *name, *operands, *summary;
+    const char *name;
+    const char *operands; /* as the help shows them */
     int min_operands, max_operands;
-    const char *options; /* their long names */
-    const char *details, *example;
-    int (*run)(const Options *options);
+    const char *options; /* the long names of those that it takes, besides the common ones */
+    const char *summary; /* its line in the list of commands */
+    const char *details, *example;      /* for its own help */
+    int (*run)(const Options *options); /* returns the exit status */
 } Command;
 
+/* A row without a name ends it. */
+extern const Command VF_COMMANDS[];
+
+/* Fills in zeroed options from the program's whole argv. */
 bool vf_parse_options(const Command *command, char **argv, Options *options, GError **error);
 void vf_options_clear(Options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, vf_options_clear)
@@ -49,6 +79,7 @@ int vf_run_init(const Options *options);
 int vf_run_why(const Options *options);
 int vf_run_cache(const Options *options);
 
+/* A live engine notices changes on disk for as long as it is open. */
 VfEngine *vf_open_engine(const char *corpus, const Options *options, bool is_live, GError **error);
 
 /* Prints the error, and returns EXIT_TROUBLE. */
@@ -62,19 +93,25 @@ bool vf_flush(void);
 /* Whether stdout is a pipe or a socket that nobody reads any more. */
 bool vf_reader_is_gone(void);
 
-/* An engine on the corpus that the operands name, which Ctrl-C cancels, and the fixtures in it that
- * they pick. */
+/* What a command that works on fixtures needs: an engine on the corpus that the operands name, and
+ * the fixtures that they pick. Ctrl-C cancels the engine. */
 typedef struct {
-    VfEngine *engine;
+    /* The caller sets these before it opens the session. */
+    bool is_live;
+    bool builds;      /* run the `build` command of each side that has no snapshot */
+    bool builds_all;  /* and of each side that has one */
+    bool allows_gone; /* an operand may name a fixture of which only a stale entry is left */
+
     const Options *options;
-    guint64 shard, shards;
-    char *corpus;                                  /* as the user would spell it */
-    bool is_live, builds, builds_all, allows_gone; /* set these first */
-    GPtrArray *paths; /* in the corpus, or globs; none stands for all */
+    char *corpus;     /* as the user would spell it */
+    GPtrArray *paths; /* the operands that pick fixtures, as paths or globs; empty: all */
+    VfEngine *engine;
     VfListing *listing;
+    guint64 shard, shards; /* --shard I/N; both 0 without it */
+
     GThread *signal_thread;
-    int stop_fd;
-    _Atomic int signal;
+    int stop_fd;        /* an eventfd that ends that thread */
+    _Atomic int signal; /* the one that interrupted us, or 0 */
 } Session;
 
 /* Fails on a broken config, and if an operand picks no fixture. */
@@ -87,21 +124,23 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, vf_session_close)
 /* Splits the operands into a corpus, which it returns, and the session's paths. */
 char *vf_find_corpus(Session *session, const Options *options);
 
-/* A path is taken from the corpus first, and then from the working directory. NULL if it is none.
- */
-VfCorpusNode *vf_place_named(VfSuite *suite, const char *operand);
+/* The node that an operand names, as a path from the corpus or else from the working directory.
+ * NULL if there is none. */
+VfCorpusNode *vf_operand_node(VfSuite *suite, const char *operand);
+
+bool vf_operand_is_glob(const char *operand);
 
 /* Whether an operand covers the fixture at `path`, which need not exist. */
 bool vf_operand_picks(VfSuite *suite, const char *operand, const char *path);
 
-/* Takes the session's listing anew. */
+/* Replaces the session's listing with the fixtures that its operands and options pick now. */
 bool vf_select_fixtures(Session *session, GError **error);
 
-/* The entries and snapshots, of those that the operands pick, whose fixtures are gone. */
-GPtrArray *vf_select_leftovers(Session *session, const VfKnownFailures *ratchet);
+/* Each VfStaleEntry that the operands and options pick, if it is surely ours. */
+GPtrArray *vf_select_leftovers(Session *session, const VfKnownFailures *known);
 
-/* The same, with the files that may as well be the user's own. */
-GPtrArray *vf_select_possible_leftovers(Session *session, const VfKnownFailures *ratchet);
+/* The same, and also the snapshots that may be the user's own files. */
+GPtrArray *vf_select_possible_leftovers(Session *session, const VfKnownFailures *known);
 
 /* Runs each different `build` command of the listing once. */
 bool vf_build_sides(const Session *session, GError **error);
@@ -111,19 +150,27 @@ void vf_append_remedy(GString *out, const Session *session, const char *path, bo
 
 /* A progress bar on stderr, if that is a terminal. Safe for many threads. */
 typedef struct {
-    GMutex lock;
-    bool is_wanted, is_shown, cuts_lines;
-    guint total, done, done_at_mark;
-    gint64 drawn, mark;
-    double pace; /* seconds for a fixture */
+    GMutex lock; /* guards all that changes after the start */
+    bool is_enabled, is_on_screen;
+    bool cuts_lines;
+    guint total, done;
+    gint64 drawn_at;
+
+    /* For the estimate of the time left. */
+    gint64 measured_at;
+    guint done_when_measured;
+    double seconds_per_fixture; /* 0 until measured */
 } Progress;
 
 void vf_progress_start(Progress *progress, const Options *options, guint total);
 void vf_progress_advance(guint done, Progress *progress);
-/* A VfWait's `gave_up` that only keeps the bar alive. */
+/* For a VfWait's `gave_up`: redraws the bar, and never gives up. */
 bool vf_progress_tick(void *progress);
-/* Prints to stdout, from under the bar. Long lines are cut, but for --verbose and --json. */
+/* Erases the bar and prints to stdout. Long lines are cut, except with --verbose or --json. */
 bool vf_progress_print(Progress *progress, const GString *text);
+
+/* Whether this is a terminal that understands escape sequences. */
+bool vf_is_smart_terminal(int fd);
 
 /* Whether stdout takes colour. */
 bool vf_wants_colour(void);
@@ -133,8 +180,8 @@ bool vf_wants_colour(void);
 void vf_append_headline(GString *out, VfStatus status, const char *word, const char *path,
                         const char *remark);
 
-/* Appends at most `most_lines` of a fixture's diff, indented. */
-void vf_append_diff(GString *out, VfEngine *engine, VfVerdict *verdict, guint most_lines);
+/* Appends at most `max_lines` of a fixture's diff, indented. */
+void vf_append_diff(GString *out, VfEngine *engine, VfVerdict *verdict, guint max_lines);
 
 enum {
     DIFF_LINES_SHOWN = 40

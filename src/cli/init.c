@@ -1,4 +1,4 @@
-/* Writes a first config. */
+/* `init`: writes a first config. */
 #include "cli.h"
 
 #include <unistd.h>
@@ -42,21 +42,51 @@ static const char TEXT[] =
     EXCLUDE;
 // clang-format on
 
+/* Any other name is that of a bundled driver, which prints its own. */
+static const struct {
+    const char *name, *text;
+} TEMPLATES[] = {
+    {.name = "rust", .text = RUST},
+    {.name = "sage", .text = SAGE},
+    {.name = "text", .text = TEXT},
+};
+
 static bool exists(const char *folder, const char *name)
 {
     g_autofree char *path = vf_path_join(folder, name);
     return access(path, F_OK) == 0;
 }
 
-/* The top of the checkout of Sage that the folder is in, or NULL. */
-static char *sage_checkout(const char *folder)
+static bool is_sage_checkout(const char *folder)
 {
-    char *above = g_canonicalize_filename(folder, NULL);
-    while (*above && !(exists(above, SAGE_FIXTURES) && exists(above, "Cargo.toml")))
-        *strrchr(above, '/') = '\0';
-    if (!*above)
-        g_clear_pointer(&above, g_free);
-    return above;
+    return exists(folder, SAGE_FIXTURES) && exists(folder, "Cargo.toml");
+}
+
+/* The top of the checkout of Sage that the folder is in, or NULL. */
+static char *find_sage_checkout(const char *folder)
+{
+    g_autofree char *ancestor = g_canonicalize_filename(folder, NULL);
+    while (!is_sage_checkout(ancestor)) {
+        vf_path_go_up(ancestor);
+        if (g_str_equal(ancestor, "/"))
+            return NULL;
+    }
+    return g_steal_pointer(&ancestor);
+}
+
+/* The file's extension with its dot, or NULL if the file can hardly be a fixture. */
+static const char *fixture_extension(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    if (!dot)
+        return NULL;
+
+    size_t length = strspn(dot + 1, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_+");
+    if (length == 0 || length < strlen(dot + 1))
+        return NULL;
+    if (vf_is_one_of(dot, ".md .stderr .stdout .out .expected .toml .lock"))
+        return NULL;
+    return dot;
 }
 
 static char *commonest_glob(const char *folder)
@@ -64,49 +94,62 @@ static char *commonest_glob(const char *folder)
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     g_autoptr(GPtrArray) files = vf_folder_files(absolute);
     g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
-    const char *best = ".rs";
-    for (guint i = 0, most = 0; i < files->len; i++) {
-        char *ending = strrchr(files->pdata[i], '.');
-        if (!ending || !ending[1] ||
-            ending[1 + strspn(ending + 1, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_+")] ||
-            g_strv_contains((const char *[]){".md", ".stderr", ".stdout", ".out", ".expected",
-                                             ".toml", ".lock", NULL},
-                            ending))
+
+    const char *commonest = ".rs";
+    guint highest_count = 0;
+    for (guint i = 0; i < files->len; i++) {
+        const char *extension = fixture_extension(files->pdata[i]);
+        if (!extension)
             continue;
-        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, ending)) + 1;
-        g_hash_table_insert(counts, ending, GUINT_TO_POINTER(count));
-        best = count > most ? ending : best;
-        most = MAX(most, count);
+
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, extension)) + 1;
+        g_hash_table_insert(counts, (char *)extension, GUINT_TO_POINTER(count));
+        if (count > highest_count) {
+            commonest = extension;
+            highest_count = count;
+        }
     }
-    return g_strconcat("*", best, NULL);
+    return g_strconcat("*", commonest, NULL);
 }
 
-/* A bundled driver knows best how it is set up. */
-static GString *ask_driver(const char *template, GError **error)
+static const char *builtin_template(const char *name)
 {
-    g_autofree char *bin = vf_own_folder();
-    g_autofree char *driver = g_strdup_printf("%s/verdictfs-%s", bin, template);
-    VfCommand command = {.argv = (const char *[]){driver, "--template", NULL}};
-    g_autoptr(VfOutput) output = strchr(template, '/') ? NULL : vf_process_run(&command, NULL);
-    if (output && vf_output_succeeded(output))
-        return g_steal_pointer(&output->out);
-    vf_fail(error, "there is no template '%s'; 'verdictfs init --help' lists them", template);
+    for (size_t i = 0; i < G_N_ELEMENTS(TEMPLATES); i++)
+        if (g_str_equal(name, TEMPLATES[i].name))
+            return TEMPLATES[i].text;
     return NULL;
 }
 
-static GString *config_for(const char *folder, const char *template, const char *sage,
-                           GError **error)
+/* What the bundled driver of this name prints for --template, or NULL. */
+static GString *driver_template(const char *name)
 {
-    g_autofree char *glob = sage ? g_strdup("*.rs") : commonest_glob(folder);
-    template = template ? template : sage ? "sage" : g_str_equal(glob, "*.rs") ? "rust" : "text";
-    const char *text = g_str_equal(template, "rust")   ? RUST
-                       : g_str_equal(template, "sage") ? SAGE
-                       : g_str_equal(template, "text") ? TEXT
-                                                       : NULL;
-    if (!text)
-        return ask_driver(template, error);
+    if (strchr(name, '/'))
+        return NULL;
+
+    g_autofree char *folder = vf_own_folder();
+    g_autofree char *driver = g_strdup_printf("%s/verdictfs-%s", folder, name);
+    VfCommand command = {.argv = (const char *[]){driver, "--template", NULL}};
+    g_autoptr(VfOutput) output = vf_process_run(&command, NULL);
+    if (!output || !vf_output_succeeded(output))
+        return NULL;
+    return g_steal_pointer(&output->out);
+}
+
+static const char *default_template_name(const char *glob, const char *sage_checkout)
+{
+    if (sage_checkout)
+        return "sage";
+    return g_str_equal(glob, "*.rs") ? "rust" : "text";
+}
+
+static GString *fill_in(const char *text, const char *folder, const char *glob,
+                        const char *sage_checkout)
+{
+    /* Without a checkout, we assume that the folder will be SAGE_FIXTURES in one. */
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
-    g_autofree char *root = sage ? vf_path_relative(sage, absolute) : g_strdup("../..");
+    g_autofree char *root =
+        sage_checkout ? vf_path_relative(sage_checkout, absolute) : g_strdup("../..");
+
     const VfTemplateVariable variables[] = {
         {.name = "{default_suite}", .value = VF_DEFAULT_SUITE},
         {.name = "{default_sides}", .value = VF_DEFAULT_SIDES},
@@ -118,26 +161,59 @@ static GString *config_for(const char *folder, const char *template, const char 
     return g_string_new(config);
 }
 
+/* `name` and `sage_checkout` may be NULL. */
+static GString *config_for(const char *folder, const char *name, const char *sage_checkout,
+                           GError **error)
+{
+    g_autofree char *glob = sage_checkout ? g_strdup("*.rs") : commonest_glob(folder);
+    if (!name)
+        name = default_template_name(glob, sage_checkout);
+
+    const char *text = builtin_template(name);
+    if (text)
+        return fill_in(text, folder, glob, sage_checkout);
+
+    GString *config = driver_template(name);
+    if (!config)
+        vf_fail(error, "there is no template '%s'; 'verdictfs init --help' lists them", name);
+    return config;
+}
+
+static bool print_next_step(const char *file, const char *folder)
+{
+    g_autoptr(GString) message = g_string_new(NULL);
+    g_string_printf(message, "Wrote %s. Look at its two commands, then:\n  verdictfs check ", file);
+    vf_text_append_shell_word(message, folder);
+    g_string_append_c(message, '\n');
+
+    g_autoptr(GString) visible = g_string_new(NULL);
+    vf_text_append_visible(visible, message->str, message->len, true);
+    return vf_print(visible);
+}
+
 int vf_run_init(const Options *options)
 {
-    const char *given = options->operand_count ? options->operands[0] : ".";
-    g_autofree char *sage =
-        !options->template || g_str_equal(options->template, "sage") ? sage_checkout(given) : NULL;
+    const char *operand = options->operand_count ? options->operands[0] : ".";
+    g_autofree char *sage_checkout = NULL;
+    if (!options->template || g_str_equal(options->template, "sage"))
+        sage_checkout = find_sage_checkout(operand);
+
     /* At the top of a checkout, Sage's own source would be taken for fixtures. */
-    g_autofree char *folder =
-        vf_path_join(given, sage && exists(given, SAGE_FIXTURES) ? SAGE_FIXTURES : "");
-    g_autofree char *file = vf_path_join(folder, VF_CONFIG_NAME);
+    bool is_top_of_checkout = sage_checkout && exists(operand, SAGE_FIXTURES);
+    g_autofree char *folder = vf_path_join(operand, is_top_of_checkout ? SAGE_FIXTURES : "");
+
     g_autoptr(GError) error = NULL;
-    g_autoptr(GString) config = config_for(folder, options->template, sage, &error);
-    if (config && exists(folder, VF_CONFIG_NAME))
-        vf_fail(&error, "%s is there already", file);
-    if (error || !vf_replace_file(file, config->str, config->len, &error))
+    g_autoptr(GString) config = config_for(folder, options->template, sage_checkout, &error);
+    if (!config)
         return vf_trouble(error);
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(GString) word = g_string_new(NULL);
-    vf_text_append_shell_word(word, folder);
-    g_autofree char *message = g_strdup_printf(
-        "Wrote %s. Look at its two commands, then:\n  verdictfs check %s\n", file, word->str);
-    vf_text_append_visible(text, message, strlen(message), true);
-    return vf_print(text) ? EXIT_FINE : EXIT_TROUBLE;
+
+    g_autofree char *file = vf_path_join(folder, VF_CONFIG_NAME);
+    if (exists(folder, VF_CONFIG_NAME)) {
+        vf_warn("%s is there already", file);
+        return EXIT_TROUBLE;
+    }
+    if (!vf_replace_file(file, config->str, config->len, &error))
+        return vf_trouble(error);
+
+    return print_next_step(file, folder) ? EXIT_FINE : EXIT_TROUBLE;
 }

@@ -1,91 +1,146 @@
-/* What an operand names: a corpus, or a place in it. */
+/* What an operand names: a corpus, or something in one. */
 #include "cli.h"
 
 #include <stdlib.h>
 
+/* A file of known failures marks the top of a corpus as well as a config does. */
 static bool has_config(const char *folder)
 {
-    g_autofree char *file = vf_path_join(folder, VF_CONFIG_NAME);
-    g_autofree char *list = vf_path_join(folder, VF_KNOWN_NAME);
-    return g_file_test(file, G_FILE_TEST_EXISTS) || g_file_test(list, G_FILE_TEST_EXISTS);
+    g_autofree char *config = vf_path_join(folder, VF_CONFIG_NAME);
+    g_autofree char *known_failures = vf_path_join(folder, VF_KNOWN_NAME);
+    return g_file_test(config, G_FILE_TEST_EXISTS) ||
+           g_file_test(known_failures, G_FILE_TEST_EXISTS);
+}
+
+static const char *last_name(const char *absolute)
+{
+    return strrchr(absolute, '/') + 1;
 }
 
 /* Links are resolved in the folders above only, as a fixture may itself be a link. */
 static char *absolute_path(const char *operand)
 {
-    g_autofree char *clean = g_canonicalize_filename(operand, NULL);
-    g_autofree char *above = g_path_get_dirname(clean);
-    g_autofree char *real = realpath(above, NULL);
-    return vf_path_join(real ? real : above, strrchr(clean, '/') + 1);
+    g_autofree char *path = g_canonicalize_filename(operand, NULL);
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autofree char *real_parent = realpath(parent, NULL);
+    return vf_path_join(real_parent ? real_parent : parent, last_name(path));
 }
 
-static bool is_fixture_folder(const char *above, const char *name)
+/* Whether an existing path is a file, or a folder that is a single fixture. */
+static bool is_file_or_fixture(const char *path, const char *parent)
 {
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return true;
+    if (has_config(path))
+        return false;
+
     g_autoptr(VfDisk) disk = vf_disk_new(false);
-    g_autoptr(VfSuite) suite = vf_suite_open(above, disk, NULL);
-    g_autoptr(VfCorpusNode) node = suite ? vf_suite_find(suite, name) : NULL;
+    g_autoptr(VfSuite) suite = vf_suite_open(parent, disk, NULL);
+    if (!suite)
+        return false;
+
+    g_autoptr(VfCorpusNode) node = vf_suite_find(suite, last_name(path));
     return node && node->kind != VF_CORPUS_FOLDER;
 }
 
-/* For an operand that is a fixture, or a file of one: the folder of its config, or else its own. */
+/* The nearest folder with a config, from this one upwards; this one if there is none. */
+static char *nearest_corpus(const char *folder)
+{
+    g_autofree char *ancestor = g_strdup(folder);
+    while (!g_str_equal(ancestor, "/")) {
+        if (has_config(ancestor))
+            return g_steal_pointer(&ancestor);
+        vf_path_go_up(ancestor);
+    }
+    return g_strdup(folder);
+}
+
+/* The corpus of an operand that is a fixture or a file of one. NULL for any other operand. */
 static char *corpus_around(const char *operand)
 {
     g_autofree char *path = absolute_path(operand);
-    g_autofree char *above = g_path_get_dirname(path);
-    /* It may be a fixture's variant, which is not on disk. */
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return g_file_test(above, G_FILE_TEST_EXISTS) ? corpus_around(above) : NULL;
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
-        (has_config(path) || !is_fixture_folder(above, strrchr(path, '/') + 1)))
+    g_autofree char *parent = g_path_get_dirname(path);
+
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        /* It may be a fixture's variant, which is not on disk. */
+        return g_file_test(parent, G_FILE_TEST_EXISTS) ? corpus_around(parent) : NULL;
+    }
+    if (!is_file_or_fixture(path, parent))
         return NULL;
-    g_autofree char *folder = g_strdup(above);
-    for (char *slash; !has_config(folder); *slash = '\0')
-        if ((slash = strrchr(folder, '/')) == folder)
-            return g_steal_pointer(&above);
-    return g_steal_pointer(&folder);
+    return nearest_corpus(parent);
 }
 
 char *vf_find_corpus(Session *session, const Options *options)
 {
-    char *around = corpus_around(options->operands[0]);
     session->paths = g_ptr_array_new_with_free_func(g_free);
-    for (int i = around ? 0 : 1; i < options->operand_count; i++)
-        g_ptr_array_add(session->paths, around ? absolute_path(options->operands[i])
-                                               : g_strdup(options->operands[i]));
-    return around ? around : g_strdup(options->operands[0]);
+
+    /* FIXTURE... */
+    char *corpus = corpus_around(options->operands[0]);
+    if (corpus) {
+        for (int i = 0; i < options->operand_count; i++)
+            g_ptr_array_add(session->paths, absolute_path(options->operands[i]));
+        return corpus;
+    }
+
+    /* CORPUS [PATH...] */
+    for (int i = 1; i < options->operand_count; i++)
+        g_ptr_array_add(session->paths, g_strdup(options->operands[i]));
+    return g_strdup(options->operands[0]);
+}
+
+/* The fixture whose folder holds this path of the corpus, or NULL. */
+static VfCorpusNode *fixture_around(VfSuite *suite, const char *path)
+{
+    g_autofree char *ancestor = g_strdup(path);
+    for (char *slash = strrchr(ancestor, '/'); slash; slash = strrchr(ancestor, '/')) {
+        *slash = '\0';
+        g_autoptr(VfCorpusNode) node = vf_suite_find(suite, ancestor);
+        if (node)
+            return node->kind == VF_CORPUS_FOLDER ? NULL : g_steal_pointer(&node);
+    }
+    return NULL;
 }
 
 /* A file in a fixture's folder stands for the fixture. */
-static VfCorpusNode *place_at(VfSuite *suite, const char *absolute)
+static VfCorpusNode *node_at(VfSuite *suite, const char *absolute)
 {
-    const char *inside = vf_path_below(absolute, vf_suite_root(suite));
-    g_autofree char *path = g_strdup(inside);
-    VfCorpusNode *place = path ? vf_suite_find(suite, path) : NULL;
-    for (char *slash; path && !place && g_file_test(absolute, G_FILE_TEST_EXISTS) &&
-                      (slash = strrchr(path, '/'));) {
-        *slash = '\0';
-        g_autoptr(VfCorpusNode) above = vf_suite_find(suite, path);
-        if (above)
-            return above->kind != VF_CORPUS_FOLDER ? g_steal_pointer(&above) : NULL;
-    }
-    return place;
+    const char *path = vf_path_below(absolute, vf_suite_root(suite));
+    if (!path)
+        return NULL;
+
+    VfCorpusNode *node = vf_suite_find(suite, path);
+    if (!node && g_file_test(absolute, G_FILE_TEST_EXISTS))
+        node = fixture_around(suite, path);
+    return node;
 }
 
-VfCorpusNode *vf_place_named(VfSuite *suite, const char *operand)
+VfCorpusNode *vf_operand_node(VfSuite *suite, const char *operand)
 {
     g_autofree char *from_corpus = g_canonicalize_filename(operand, vf_suite_root(suite));
+    VfCorpusNode *node = node_at(suite, from_corpus);
+    if (node)
+        return node;
+
     g_autofree char *from_here = absolute_path(operand);
-    VfCorpusNode *place = place_at(suite, from_corpus);
-    return place ? place : place_at(suite, from_here);
+    return node_at(suite, from_here);
+}
+
+bool vf_operand_is_glob(const char *operand)
+{
+    return strpbrk(operand, "*?[") != NULL;
 }
 
 bool vf_operand_picks(VfSuite *suite, const char *operand, const char *path)
 {
     g_autofree char *source = vf_path_join(vf_suite_root(suite), path);
     g_autofree char *from_corpus = g_canonicalize_filename(operand, vf_suite_root(suite));
+    if (vf_path_below(source, from_corpus))
+        return true;
+
+    /* The working directory counts only for an operand that names nothing in the corpus. */
     g_autofree char *from_here = absolute_path(operand);
-    bool is_from_here =
-        !g_file_test(from_corpus, G_FILE_TEST_EXISTS) && vf_path_below(source, from_here);
-    return vf_path_below(source, from_corpus) || is_from_here ||
-           (strpbrk(operand, "*?[") && vf_glob_covers(operand, path));
+    if (!g_file_test(from_corpus, G_FILE_TEST_EXISTS) && vf_path_below(source, from_here))
+        return true;
+
+    return vf_operand_is_glob(operand) && vf_glob_covers(operand, path);
 }

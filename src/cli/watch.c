@@ -1,140 +1,253 @@
-/* Judges the corpus again after each change. */
+/* `watch`: evaluates the fixtures in passes, one after each change, and prints what is new. */
 #include "cli.h"
 
 enum {
-    POLL_US = 30 * 1000,
-    LEAST_REST_US = G_USEC_PER_SEC,
-    REST_FACTOR = 20,
-    DIFFS_SHOWN = 3
+    POLL_INTERVAL_US = 30 * 1000,
+
+    /* Some changes raise no event, as on a network file system, so a pass also starts after a rest.
+     * The rest is many times as long as a pass that finds nothing, within these bounds. */
+    REST_PER_PASS_TIME = 20,
+    MIN_REST_US = G_USEC_PER_SEC,
+    MAX_REST_US = 30 * G_USEC_PER_SEC,
+
+    MAX_DIFFS_PER_PASS = 3 /* without --verbose */
 };
 
+/* What a pass found for a fixture. */
 typedef struct {
     VfStatus status;
-    char fingerprint[sizeof(VfHashText)];
+    char fingerprint[sizeof(VfHashText)]; /* of its failure, or "" */
     guint pass;
-} Last;
+} Outcome;
 
 typedef struct {
-    const Options *options;
     Session *session;
-    GHashTable *last; /* a fixture's path → Last */
+    GHashTable *outcomes; /* a fixture's path to its latest Outcome */
     Progress progress;
-    VfGeneration seen;
-    guint pass, changes;
-    bool has_summed_up;
+    VfGeneration generation; /* of the disk, when the pass began */
+    guint pass;
+    guint changes;            /* printed since the last pass that finished */
+    bool has_printed_summary; /* a pass has finished */
 } Watch;
 
-static bool has_changed(void *data)
+/* Also what makes a pass give up, so that the next can start at once. */
+static bool has_disk_changed(void *data)
 {
     Watch *watch = data;
     vf_engine_refresh(watch->session->engine);
     vf_progress_tick(&watch->progress);
-    return !vf_disk_unchanged(vf_engine_disk(watch->session->engine), watch->seen);
+    return !vf_disk_unchanged(vf_engine_disk(watch->session->engine), watch->generation);
 }
 
-/* The engine watches what fixtures share. This adds their own files, and their folders. */
-static void watch_sources(Watch *watch)
+/* A live disk watches each path that it has been asked about. */
+static void watch_fixture(VfDisk *disk, const VfFixture *fixture)
 {
-    VfDisk *disk = vf_engine_disk(watch->session->engine);
-    const char *root = vf_suite_root(vf_engine_suite(watch->session->engine));
-    const GPtrArray *fixtures = watch->session->listing->fixtures;
-    vf_disk_query(disk, VF_QUERY_LISTING, root, NULL);
-    for (guint i = 0; i < fixtures->len; i++) {
-        const VfFixture *fixture = fixtures->pdata[i];
-        g_autoptr(GPtrArray) files = vf_fixture_files(fixture);
-        for (const VfSideConfig *side = fixture->config->sides;
-             side < fixture->config->sides + VF_SIDE_COUNT; side++)
-            if (side->snapshot)
-                g_ptr_array_add(files,
-                                vf_snapshot_path(side, fixture->local_path, fixture->variant));
-        for (guint j = 0; j < files->len; j++) {
-            g_autofree char *path = vf_path_join(fixture->config->folder, files->pdata[j]);
-            vf_disk_query(disk, VF_QUERY_CONTENTS, path, NULL);
-            *strrchr(path, '/') = '\0';
-            vf_disk_query(disk, VF_QUERY_LISTING, path, NULL);
-        }
+    g_autoptr(GPtrArray) files = vf_fixture_files(fixture);
+    for (int i = 0; i < VF_SIDE_COUNT; i++) {
+        const VfSideConfig *side = &fixture->config->sides[i];
+        if (side->snapshot)
+            g_ptr_array_add(files, vf_snapshot_path(side, fixture->local_path, fixture->variant));
+    }
+
+    for (guint i = 0; i < files->len; i++) {
+        g_autofree char *path = vf_path_join(fixture->config->folder, files->pdata[i]);
+        vf_disk_query(disk, VF_QUERY_CONTENTS, path, NULL);
+        vf_path_go_up(path);
+        vf_disk_query(disk, VF_QUERY_LISTING, path, NULL);
     }
 }
 
-static int failures_first(const void *first, const void *second, void *data)
+/* The engine watches what fixtures share. This adds their own files, and their folders. */
+static void watch_sources(const Session *session)
 {
-    const VfFixture *a = *(VfFixture *const *)first, *b = *(VfFixture *const *)second;
-    const Last *x = g_hash_table_lookup(data, a->path), *y = g_hash_table_lookup(data, b->path);
-    return (!y || vf_status_fails(y->status)) - (!x || vf_status_fails(x->status));
+    VfDisk *disk = vf_engine_disk(session->engine);
+    vf_disk_query(disk, VF_QUERY_LISTING, vf_suite_root(vf_engine_suite(session->engine)), NULL);
+
+    const GPtrArray *fixtures = session->listing->fixtures;
+    for (guint i = 0; i < fixtures->len; i++)
+        watch_fixture(disk, fixtures->pdata[i]);
 }
 
-static bool print_change(VfRow *row, void *data)
+static bool is_new_or_failing(GHashTable *outcomes, const VfFixture *fixture)
 {
-    Watch *watch = data;
-    const char *path = row->verdict.fixture->path;
-    Last now = {row->verdict.status, "", watch->pass};
-    g_strlcpy(now.fingerprint, row->failure ? row->failure->fingerprint : "",
-              sizeof now.fingerprint);
-    const Last *last = g_hash_table_lookup(watch->last, path);
-    bool is_news =
-        last ? last->status != now.status || !g_str_equal(last->fingerprint, now.fingerprint)
-             : watch->has_summed_up || row->failure;
-    g_autofree char *remark = !last ? g_strdup(watch->has_summed_up ? "new" : row->reason)
-                              : last->status == now.status
-                                  ? g_strdup("now in another way")
-                                  : g_strconcat("was ", vf_status_name(last->status), NULL);
-    g_hash_table_replace(watch->last, g_strdup(path), g_memdup2(&now, sizeof now));
-    if (!is_news)
-        return true;
+    const Outcome *outcome = g_hash_table_lookup(outcomes, fixture->path);
+    return !outcome || vf_status_fails(outcome->status);
+}
+
+static int compare_failing_first(const void *a, const void *b, void *outcomes)
+{
+    bool a_is_urgent = is_new_or_failing(outcomes, *(VfFixture *const *)a);
+    bool b_is_urgent = is_new_or_failing(outcomes, *(VfFixture *const *)b);
+    if (a_is_urgent == b_is_urgent)
+        return 0;
+    return a_is_urgent ? -1 : 1;
+}
+
+static Outcome *outcome_new(const Watch *watch, const VfRow *row)
+{
+    Outcome *outcome = g_new0(Outcome, 1);
+    outcome->status = row->verdict.status;
+    outcome->pass = watch->pass;
+    if (row->failure)
+        g_strlcpy(outcome->fingerprint, row->failure->fingerprint, sizeof outcome->fingerprint);
+    return outcome;
+}
+
+/* `before` is NULL for a fixture that no pass has seen. */
+static bool is_worth_printing(const Watch *watch, const VfRow *row, const Outcome *before,
+                              const Outcome *now)
+{
+    if (before)
+        return before->status != now->status || !g_str_equal(before->fingerprint, now->fingerprint);
+
+    /* In the first pass every fixture is new, so only failures are printed. */
+    return watch->has_printed_summary || row->failure;
+}
+
+static char *describe_change(const Watch *watch, const VfRow *row, const Outcome *before)
+{
+    if (!before)
+        return g_strdup(watch->has_printed_summary ? "new" : row->reason);
+    if (before->status == row->verdict.status)
+        return g_strdup("now in another way");
+    return g_strconcat("was ", vf_status_name(before->status), NULL);
+}
+
+static bool print_change(Watch *watch, VfRow *row, const Outcome *before)
+{
     g_autoptr(GString) text = g_string_new(NULL);
-    vf_append_headline(text, now.status, NULL, path, remark);
-    bool verbose = watch->options->verbose;
-    if (row->failure && (verbose || (watch->has_summed_up && watch->changes < DIFFS_SHOWN)))
-        vf_append_diff(text, watch->session->engine, &row->verdict,
-                       verbose ? G_MAXUINT : DIFF_LINES_SHOWN);
+    g_autofree char *remark = describe_change(watch, row, before);
+    vf_append_headline(text, row->verdict.status, NULL, row->verdict.fixture->path, remark);
+
+    VfEngine *engine = watch->session->engine;
+    if (row->failure) {
+        if (watch->session->options->verbose)
+            vf_append_diff(text, engine, &row->verdict, G_MAXUINT);
+        else if (watch->has_printed_summary && watch->changes < MAX_DIFFS_PER_PASS)
+            vf_append_diff(text, engine, &row->verdict, DIFF_LINES_SHOWN);
+    }
+
     watch->changes++;
     return vf_progress_print(&watch->progress, text);
 }
 
-static void show_progress(guint done, void *data)
+static bool on_row(VfRow *row, void *data)
 {
-    vf_progress_advance(done, &((Watch *)data)->progress);
+    Watch *watch = data;
+    char *path = g_strdup(row->verdict.fixture->path);
+    const Outcome *before = g_hash_table_lookup(watch->outcomes, path);
+    Outcome *now = outcome_new(watch, row);
+
+    bool can_go_on = true;
+    if (is_worth_printing(watch, row, before, now))
+        can_go_on = print_change(watch, row, before);
+
+    g_hash_table_replace(watch->outcomes, path, now);
+    return can_go_on;
 }
 
-static void sum_up(Watch *watch, const VfVerdictTable *tally, bool has_run)
+static void on_progress(guint done, void *data)
+{
+    Watch *watch = data;
+    vf_progress_advance(done, &watch->progress);
+}
+
+/* Forgets the fixtures that this pass has not seen, with a line for each. */
+static void drop_gone_fixtures(Watch *watch, GString *out)
+{
+    GHashTableIter iter;
+    void *path;
+    void *value;
+    g_hash_table_iter_init(&iter, watch->outcomes);
+    while (g_hash_table_iter_next(&iter, &path, &value)) {
+        const Outcome *outcome = value;
+        if (outcome->pass == watch->pass)
+            continue;
+
+        vf_append_headline(out, VF_STATUS_SKIP, "gone", path, NULL);
+        g_hash_table_iter_remove(&iter);
+        watch->changes++;
+    }
+}
+
+static void print_summary(Watch *watch, const VfVerdictTable *table, bool edit_caused_runs)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    GHashTableIter each;
-    void *path, *last;
-    for (g_hash_table_iter_init(&each, watch->last); g_hash_table_iter_next(&each, &path, &last);) {
-        if (((Last *)last)->pass == watch->pass)
-            continue;
-        vf_append_headline(text, VF_STATUS_SKIP, "gone", path, NULL);
-        g_hash_table_iter_remove(&each);
+    drop_gone_fixtures(watch, text);
+
+    if (!watch->has_printed_summary) {
+        vf_report_summary(text, watch->session->engine, table);
+    } else if (watch->changes > 0) {
+        vf_report_counts(text, table);
+    } else if (edit_caused_runs) {
+        g_string_append(text, "no change; ");
+        vf_report_counts(text, table);
     }
-    if (!watch->has_summed_up)
-        vf_report_summary(text, watch->session->engine, tally);
-    else if (text->len || watch->changes || has_run)
-        vf_report_counts(g_string_append(text, text->len || watch->changes ? "" : "no change; "),
-                         tally);
     vf_progress_print(&watch->progress, text);
+
     watch->changes = 0;
-    watch->has_summed_up = true;
+    watch->has_printed_summary = true;
 }
 
-static void judge_all(Watch *watch, bool was_prompted)
+static void run_pass(Watch *watch, bool follows_edit)
 {
     Session *session = watch->session;
-    gint64 runs = vf_engine_runs(session->engine);
-    watch_sources(watch);
-    g_ptr_array_sort_with_data(session->listing->fixtures, failures_first, watch->last);
+    GPtrArray *fixtures = session->listing->fixtures;
+    gint64 runs_before = vf_engine_runs(session->engine);
+
+    watch_sources(session);
+    g_ptr_array_sort_with_data(fixtures, compare_failing_first, watch->outcomes);
     watch->pass++;
-    vf_progress_start(&watch->progress, watch->options, session->listing->fixtures->len);
-    VfVerdictTableOptions how = {
-        {VF_BATCH, has_changed, watch}, true, print_change, show_progress, watch};
-    g_autoptr(VfVerdictTable) tally = vf_verdict_table_new(session->engine, session->listing, &how);
-    if (tally)
-        sum_up(watch, tally, was_prompted && vf_engine_runs(session->engine) > runs);
+    vf_progress_start(&watch->progress, session->options, fixtures->len);
+
+    VfVerdictTableOptions options = {
+        .wait = {.priority = VF_BATCH, .gave_up = has_disk_changed, .data = watch},
+        .explain = true,
+        .on_row = on_row,
+        .on_progress = on_progress,
+        .data = watch,
+    };
+    g_autoptr(VfVerdictTable) table =
+        vf_verdict_table_new(session->engine, session->listing, &options);
+    if (!table)
+        return;
+
+    bool has_run_a_side = vf_engine_runs(session->engine) > runs_before;
+    print_summary(watch, table, follows_edit && has_run_a_side);
+}
+
+/* `last_error` is why the previous pass could not start, so that one cause is told only once. */
+static void try_pass(Watch *watch, bool follows_edit, GError **last_error)
+{
+    Session *session = watch->session;
+    vf_engine_refresh(session->engine);
+    watch->generation = vf_disk_begin(vf_engine_disk(session->engine));
+
+    g_autoptr(GError) previous = g_steal_pointer(last_error);
+    if (vf_select_fixtures(session, last_error))
+        run_pass(watch, follows_edit);
+    else if (!previous || !g_str_equal(previous->message, (*last_error)->message))
+        vf_warn("%s", (*last_error)->message);
+
+    /* A bar that is full is not drawn, even if the pass was given up. */
+    watch->progress.done = watch->progress.total;
 }
 
 static bool must_end(const Session *session)
 {
     return session->signal || ferror(stdout) || vf_reader_is_gone();
+}
+
+/* False if the time ran out first, or we must end. */
+static bool wait_for_change(Watch *watch, gint64 max_wait_us)
+{
+    gint64 deadline = g_get_monotonic_time() + max_wait_us;
+    do {
+        g_usleep(POLL_INTERVAL_US);
+        if (has_disk_changed(watch))
+            return true;
+    } while (!must_end(watch->session) && g_get_monotonic_time() < deadline);
+    return false;
 }
 
 int vf_run_watch(const Options *options)
@@ -143,28 +256,21 @@ int vf_run_watch(const Options *options)
     g_auto(Session) session = {.is_live = true, .builds = true};
     if (!vf_session_open(&session, options, &error))
         return vf_trouble(error);
-    g_autoptr(GHashTable) last = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    Watch watch = {options, &session, last};
-    gint64 quickest = G_MAXINT64 / REST_FACTOR / 2;
-    for (bool was_prompted = true; !must_end(&session);) {
+
+    g_autoptr(GHashTable) outcomes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    Watch watch = {.session = &session, .outcomes = outcomes};
+    gint64 quickest_pass_us = MAX_REST_US;
+    bool follows_edit = true;
+    while (!must_end(&session)) {
         gint64 start = g_get_monotonic_time();
-        g_autoptr(GError) before = g_steal_pointer(&error);
-        vf_engine_refresh(session.engine);
-        watch.seen = vf_disk_begin(vf_engine_disk(session.engine));
-        if (vf_select_fixtures(&session, &error))
-            judge_all(&watch, was_prompted);
-        else if (!before || !g_str_equal(before->message, error->message))
-            vf_warn("%s", error->message);
-        /* Some changes raise no event, as on a network file system, so we also look now and then.
-         */
-        gint64 end = g_get_monotonic_time();
-        quickest = MIN(quickest, end - start);
-        gint64 next = end + CLAMP(quickest * REST_FACTOR, LEAST_REST_US, 30 * LEAST_REST_US);
-        watch.progress.done = watch.progress.total;
-        do
-            g_usleep(POLL_US);
-        while (!(was_prompted = has_changed(&watch)) && !must_end(&session) &&
-               g_get_monotonic_time() < next);
+        try_pass(&watch, follows_edit, &error);
+        gint64 pass_us = g_get_monotonic_time() - start;
+
+        quickest_pass_us = MIN(quickest_pass_us, pass_us);
+        gint64 rest_us = CLAMP(quickest_pass_us * REST_PER_PASS_TIME, MIN_REST_US, MAX_REST_US);
+        follows_edit = wait_for_change(&watch, rest_us);
     }
+
+    /* After a signal, closing the session ends the process. Otherwise the output has failed. */
     return EXIT_TROUBLE;
 }

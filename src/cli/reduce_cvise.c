@@ -1,0 +1,150 @@
+/* Running C-Vise, and showing how far it has come. */
+#include "reduce.h"
+
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    PROGRESS_INTERVAL_MS = 200,
+    PROBE_OVERHEAD_SECONDS = 10,
+    MAX_TMPDIR_LENGTH = 59, /* C-Vise makes a socket there, and a socket's path can't be long */
+    MAX_STDERR_SIZE = 4096
+};
+
+bool vf_reduce_write_script(const Reduction *reduction, GError **error)
+{
+    /* A probe runs in another folder, so every path must be absolute. */
+    const char *cache_option = reduction->session->options->cache;
+    g_autofree char *cache = cache_option ? g_canonicalize_filename(cache_option, NULL)
+                                          : vf_default_cache(reduction->fixture->config);
+    g_autofree char *program = realpath("/proc/self/exe", NULL);
+    const char *corpus = vf_suite_root(vf_engine_suite(reduction->session->engine));
+
+    // clang-format off
+    const char *words[] = {
+        program, "reduce",
+        "--probe", reduction->work,
+        "--cache", cache,
+        "-o", reduction->output,
+        "--", corpus, reduction->fixture->path,
+    };
+    // clang-format on
+    g_autoptr(GString) script = g_string_new("#!/bin/sh\nexec");
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+        g_string_append_c(script, ' ');
+        vf_text_append_shell_word(script, words[i]);
+    }
+    g_string_append_c(script, '\n');
+
+    if (!vf_reduce_write(reduction, SCRIPT_FILE, script->str, error))
+        return false;
+    g_autofree char *path = vf_path_join(reduction->work, SCRIPT_FILE);
+    if (chmod(path, 0700) != 0)
+        return vf_fail_errno(error, "%s", path);
+    return true;
+}
+
+static bool is_c_or_cpp(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    return extension && vf_is_one_of(extension, ".c .cc .cpp .cxx");
+}
+
+/* The words of the command, with NULL after them. */
+static GPtrArray *cvise_words(const Reduction *reduction)
+{
+    int jobs = reduction->session->options->jobs;
+    if (jobs == 0)
+        jobs = (int)g_get_num_processors();
+    int timeout =
+        (int)(VF_SIDE_COUNT * reduction->fixture->config->timeout) + PROBE_OVERHEAD_SECONDS;
+
+    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(words, g_strdup("cvise"));
+    g_ptr_array_add(words, g_strdup("--tidy"));
+    g_ptr_array_add(words, g_strdup_printf("--n=%d", jobs));
+    g_ptr_array_add(words, g_strdup_printf("--timeout=%d", timeout));
+    if (!is_c_or_cpp(reduction->fixture->entry))
+        g_ptr_array_add(words, g_strdup("--not-c"));
+
+    g_ptr_array_add(words, vf_path_join(reduction->work, SCRIPT_FILE));
+    for (guint i = 0; i < reduction->files->len; i++)
+        g_ptr_array_add(words, vf_reduce_flat_name(reduction, i));
+    g_ptr_array_add(words, NULL);
+    return words;
+}
+
+/* Its temporary files go into the work folder if they can, so that they are removed with it. */
+static GStrv cvise_environment(const Reduction *reduction)
+{
+    const char *folder = strlen(reduction->work) <= MAX_TMPDIR_LENGTH ? reduction->work : "/tmp";
+    return g_environ_setenv(g_get_environ(), "TMPDIR", folder, TRUE);
+}
+
+/* A thread that prints each new best size, and cancels C-Vise when we are interrupted. */
+typedef struct {
+    const Reduction *reduction;
+    int done_fd;   /* an eventfd that tells the thread that C-Vise has ended */
+    int cancel_fd; /* an eventfd with which the thread ends C-Vise */
+} Monitor;
+
+static void print_size(const char *size)
+{
+    if (isatty(STDERR_FILENO))
+        fprintf(stderr, ERASE_LINE "%s", size);
+    else
+        fprintf(stderr, "%s\n", size);
+}
+
+static void *monitor_main(void *data)
+{
+    const Monitor *monitor = data;
+    g_autoptr(GString) printed = g_string_new("");
+    bool is_done = false;
+    while (!is_done) {
+        struct pollfd done = {.fd = monitor->done_fd, .events = POLLIN};
+        is_done = poll(&done, 1, PROGRESS_INTERVAL_MS) > 0;
+        if (monitor->reduction->session->signal)
+            eventfd_write(monitor->cancel_fd, 1);
+
+        g_autofree char *best = vf_reduce_read(monitor->reduction, BEST_FILE);
+        if (!g_str_equal(best, printed->str))
+            print_size(best);
+        g_string_assign(printed, best);
+    }
+
+    if (isatty(STDERR_FILENO))
+        fputc('\n', stderr);
+    return NULL;
+}
+
+bool vf_reduce_run_cvise(const Reduction *reduction, GError **error)
+{
+    g_autoptr(GPtrArray) words = cvise_words(reduction);
+    g_auto(GStrv) environment = cvise_environment(reduction);
+    VF_AUTO_FD int done_fd = eventfd(0, EFD_CLOEXEC);
+    VF_AUTO_FD int cancel_fd = eventfd(0, EFD_CLOEXEC);
+    VfCommand command = {
+        .argv = (const char *const *)words->pdata,
+        .envp = (const char *const *)environment,
+        .cwd = reduction->work,
+        .stderr_limit = MAX_STDERR_SIZE,
+        .own_group = true,
+        .cancel_fd = cancel_fd,
+    };
+
+    Monitor monitor = {.reduction = reduction, .done_fd = done_fd, .cancel_fd = cancel_fd};
+    GThread *thread = g_thread_new("progress", monitor_main, &monitor);
+    g_autoptr(VfOutput) output = vf_process_run(&command, error);
+    eventfd_write(done_fd, 1);
+    g_thread_join(thread);
+
+    if (!output)
+        return false;
+    if (!vf_output_succeeded(output) && output->ending != VF_CANCELLED)
+        return vf_fail(error, "cvise failed:\n%s%s", output->out->str, output->err->str);
+    return true;
+}
