@@ -1,8 +1,8 @@
 /* The typed-program model of docs/model.md, as a tree that both Rust front ends build.
  *
  * A front end names Defs and locals by handles of its own: any non-NULL pointers, compared by
- * address. rr_map turns them into numbers and paths, and rr_print writes the JSON. A node may stand
- * in several places, as types do. */
+ * address. rr_map turns them into numbers and paths, and rr_print writes the JSON. One node may be
+ * the child of several others, as types often are. */
 #pragma once
 
 #include "verdictfs/base.h"
@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct RrNode RrNode;
 
-/* What a field holds; its kind's row in kinds.c says which. */
+/* The value of a field. The node's row in src/rustref/kinds.c says which member is in use. */
 typedef union {
     RrNode *node;
     VfList *list; /* of RrNode; NULL is empty */
@@ -31,11 +31,12 @@ typedef union {
 struct RrNode {
     RrKind kind;
     RrSpan span; /* optional, for the span map; give it to items, statements and expressions */
-    const void *handle;
-    RrValue values[];
+    const void *handle; /* of the Def or the local that it declares or uses, if any */
+    RrValue values[];   /* one for each field of its kind */
 };
 
-/* Setting or getting a field that the kind lacks is a bug, and aborts. Unset fields are empty. */
+/* Setting or getting a field that the kind lacks is a bug, and aborts. Unset fields are empty.
+ * Each setter returns `node`. */
 RrNode *rr_node(VfArena *arena, RrKind kind);
 RrNode *rr_set(RrNode *node, RrField field, RrNode *child);
 RrNode *rr_set_text(RrNode *node, RrField field, const char *text); /* not copied */
@@ -44,13 +45,15 @@ RrNode *rr_set_number(RrNode *node, RrField field, gint64 number); /* flags too 
 RrNode *rr_set_list(VfArena *arena, RrNode *node, RrField field, VfList children);
 RrNode *rr_push(VfArena *arena, RrNode *node, RrField field, RrNode *child);
 
+/* Whether the node's kind has that field, set or not. */
 bool rr_has(const RrNode *node, RrField field);
+
 RrNode *rr_get(const RrNode *node, RrField field);
 const char *rr_get_text(const RrNode *node, RrField field);
 gint64 rr_get_number(const RrNode *node, RrField field);
 VfList rr_get_list(const RrNode *node, RrField field);
 
-/* Kinds of the form `k(x)` keep x in RR_F_VALUE. */
+/* Shorthands for common nodes. A kind that docs/model.md writes as `k(x)` has x in RR_F_VALUE. */
 RrNode *rr_unsupported(VfArena *arena, const char *construct);
 RrNode *rr_primitive(VfArena *arena, const char *name);
 RrNode *rr_ref_type(VfArena *arena, bool is_mutable, RrNode *target);
@@ -68,20 +71,22 @@ RrNode *rr_set_local(RrNode *node, const char *name, const void *handle);
 /* Returns the external Def or the placeholder for a handle that the tree doesn't declare. */
 typedef RrNode *RrForeignDef(void *context, const void *handle);
 
-/* Numbers the Defs and locals under `root`, in place. With no `foreign`, or where it returns NULL,
- * an undeclared handle becomes a placeholder, as does a local that nothing declares. */
+/* Numbers the Defs and locals under `root`, in place; the tree is then "mapped". A Def that the
+ * tree doesn't declare becomes what `foreign` returns, or a placeholder if that or `foreign` is
+ * NULL. A local that nothing declares becomes a placeholder too. */
 void rr_map(VfArena *arena, RrNode *root, RrForeignDef *foreign, void *context);
 
-/* The whole value for a program that compiles (`root` is an RR_ROOT) or doesn't (RrSpan pointers,
- * in any order). */
+/* The result for a program that compiles. `root` is an RR_ROOT. */
 RrNode *rr_program(VfArena *arena, RrNode *root);
+
+/* The result for a program that doesn't. `spans` are RrSpan pointers, which this sorts in place. */
 RrNode *rr_errors(VfArena *arena, VfList spans);
 
 /* Drops the body of every function, const and static of a mapped program, and numbers the Defs
  * that are left without gaps. */
 void rr_keep_signatures(RrNode *program);
 
-/* What a driver says beside its value. */
+/* What a driver reports in its notes, beside its value (see docs/drivers.md). */
 typedef struct {
     const char *entry;          /* as on the command line; span files are given from its folder */
     const char *partial;        /* something left out that no placeholder shows, or NULL */
@@ -93,7 +98,7 @@ typedef struct {
  * past the size or depth that verdictfs accepts is printed as one placeholder. */
 int rr_print(const RrNode *program, const RrNotes *notes);
 
-/* The same, as the options ask, with a program for each of their builds, or NULL for one that is a
- * skip. If all are, so is the fixture. */
+/* Like rr_print, but applies the options and takes a program for each of their builds. That of a
+ * skipped build may be NULL. If every build is skipped, this reports the fixture as a skip. */
 int rr_print_builds(const RrOptions *options, VfList programs, const char *tool,
                     const char *version);

@@ -1,5 +1,8 @@
-/* `ignore-*`, `only-*` and `needs-*`, for a released rustc whose target is this machine. */
+/* `ignore-*`, `only-*` and `needs-*`, for a released rustc whose target is this machine. A
+ * condition that we can't decide makes the build a skip. */
 #include "compiletest.h"
+
+#include <string.h>
 
 #ifdef __GLIBC__
 #define LIBC "gnu"
@@ -15,6 +18,9 @@
 #define PROCESSOR ""
 #endif
 
+#define POINTER_WIDTH (GLIB_SIZEOF_VOID_P == 8 ? "64bit" : "32bit")
+#define ENDIANNESS (G_BYTE_ORDER == G_BIG_ENDIAN ? "endian-big" : "endian-little")
+
 static const char TRUE_HERE[] = PROCESSOR LIBC " linux unix elf stable stage2 test auxiliary ";
 
 /* On a processor that we don't know, none of these can be ruled out. */
@@ -22,6 +28,7 @@ static const char PROCESSORS[] =
     "aarch64* amdgpu arm* avr* bpf* csky hexagon i586* i686* loongarch* m68k mips* msp430 nvptx* "
     "powerpc* riscv* s390x* sparc* spirv thumb* x32 x86* xtensa ";
 
+/* The other conditions that compiletest knows. */
 static const char FALSE_UNLESS_TRUE_HERE[] =
     "16bit 32bit 64bit aix android apple asmjs beta cdb compare-mode-* coverage-* cross-compile "
     "cygwin debug dist dragonfly eabi eabihf emscripten endian-big endian-little espidf freebsd "
@@ -37,37 +44,40 @@ static const char NEEDS_MET[] =
 
 static bool is_true_here(const char *condition)
 {
-    return vf_is_one_of(condition, TRUE_HERE) ||
-           g_str_equal(condition, GLIB_SIZEOF_VOID_P == 8 ? "64bit" : "32bit") ||
-           g_str_equal(condition, G_BYTE_ORDER == G_BIG_ENDIAN ? "endian-big" : "endian-little");
+    return vf_is_one_of(condition, TRUE_HERE) || g_str_equal(condition, POINTER_WIDTH) ||
+           g_str_equal(condition, ENDIANNESS);
 }
 
 static bool is_known_processor(void)
 {
-    return sizeof PROCESSOR > 1;
+    return PROCESSOR[0] != '\0';
 }
 
 static bool value_has(const Directive *directive, const char *word)
 {
-    g_auto(GStrv) words = g_strsplit_set(directive->value, ", \t", -1);
+    g_auto(GStrv) words = g_strsplit_set(directive->value, "," BLANKS, -1);
     return g_strv_contains((const char *const *)words, word);
 }
 
 const char *rr_apply_ignore(const Directive *directive)
 {
-    const char *condition = directive->name + sizeof "ignore";
+    const char *condition = directive->name + strlen("ignore-");
     if (g_str_equal(condition, "backends"))
         return value_has(directive, "llvm") ? "ignored here" : NULL;
     if (is_true_here(condition))
         return "ignored here";
-    bool is_false = vf_is_one_of(condition, FALSE_UNLESS_TRUE_HERE) ||
-                    (is_known_processor() && vf_is_one_of(condition, PROCESSORS));
-    return is_false ? NULL : "unknown condition";
+
+    if (vf_is_one_of(condition, FALSE_UNLESS_TRUE_HERE))
+        return NULL;
+    if (is_known_processor() && vf_is_one_of(condition, PROCESSORS))
+        return NULL;
+    return "unknown condition";
 }
 
 const char *rr_apply_only(const Directive *directive)
 {
-    return is_true_here(directive->name + sizeof "only") ? NULL : "not known to hold here";
+    const char *condition = directive->name + strlen("only-");
+    return is_true_here(condition) ? NULL : "not known to hold here";
 }
 
 static bool is_met(const Directive *directive)
@@ -76,6 +86,7 @@ static bool is_met(const Directive *directive)
         return value_has(directive, "llvm");
     if (g_str_equal(directive->name, "needs-asm-support"))
         return is_known_processor();
+
     /* Whether there are 128-bit atomics depends on the processor's features. */
     if (g_str_equal(directive->name, "needs-target-has-atomic"))
         return is_known_processor() && !value_has(directive, "128");

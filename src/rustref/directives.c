@@ -1,14 +1,11 @@
-/* Reads compiletest's directives. One that we don't know may change the program, so it is a skip.
- */
+/* Applies compiletest's directives to a build. A directive that we don't know might change the
+ * program, so it makes the build a skip. */
 #include "compiletest.h"
 
 #include <string.h>
 
-#define BLANKS " \t"
-#define NAME_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
-
 /* These concern linking, running, expected output or other tools. */
-static const char INERT[] =
+static const char IGNORED_DIRECTIVES[] =
     "assembly-output build-aux-docs build-fail build-pass check-fail check-pass check-run-results "
     "check-stdout check-test-line-numbers-match compare-output-by-lines doc-flags "
     "dont-check-compiler-stderr dont-check-compiler-stdout dont-check-failure-status "
@@ -21,12 +18,13 @@ static const char INERT[] =
     "rustfix-only-machine-applicable should-fail should-ice stderr-per-bitwidth unset-exec-env "
     "unused-revision-names ";
 
-/* These steer rustc, its loader or a wrapper's shell, and some name a file to write. */
+/* A fixture may not set these. They control rustc, the dynamic loader or a wrapper's shell, and
+ * some name a file to write. */
 static const char RESERVED_VARIABLES[] =
     "RUST* LD_* LLVM_* MALLOC_* _RJEM_* GLIBC_* GCONV_* BASH* ENV SHELLOPTS PS4 PATH HOME TMP* "
     "CARGO_HOME CARGO_MAKEFLAGS MAKEFLAGS MFLAGS ";
 
-void rr_need_more(const Directive *directive, VfList *list, const void *item)
+void rr_add_to_build(const Directive *directive, VfList *list, const void *item)
 {
     vf_list_push(directive->arena, list, item);
     if (!directive->build->needs_more)
@@ -35,7 +33,9 @@ void rr_need_more(const Directive *directive, VfList *list, const void *item)
 
 int rr_edition_named(const char *name)
 {
-    return vf_is_one_of(name, "2015 2018 2021 2024 ") ? (int)g_ascii_strtoll(name, NULL, 10) : 0;
+    if (!vf_is_one_of(name, "2015 2018 2021 2024 "))
+        return 0;
+    return (int)g_ascii_strtoll(name, NULL, 10);
 }
 
 const char *const *rr_crate_types(void)
@@ -45,23 +45,35 @@ const char *const *rr_crate_types(void)
     return types;
 }
 
-/* year | year? ".." year?, where a range stands for its start. */
+/* edition = year | year? ".." year?
+ *
+ * A range stands for its first edition. */
 static const char *apply_edition(const Directive *directive)
 {
     const char *value = directive->value;
+    if (g_str_has_prefix(value, ".."))
+        value = "2015";
+
     g_autofree char *year = g_strndup(value, strcspn(value, "." BLANKS));
-    directive->build->edition = rr_edition_named(g_str_has_prefix(value, "..") ? "2015" : year);
-    return directive->build->edition ? NULL : "unknown edition; use 2015, 2018, 2021 or 2024";
+    directive->build->edition = rr_edition_named(year);
+    if (!directive->build->edition)
+        return "unknown edition; use 2015, 2018, 2021 or 2024";
+    return NULL;
 }
 
-static const char *add_auxiliary(const Directive *directive, const char *name, const char *file)
+static const char *add_auxiliary(const Directive *directive, const char *extern_name,
+                                 const char *file)
 {
     if (!*file)
         return "it names no file";
+
     RrAuxiliary *auxiliary = VF_NEW(directive->arena, RrAuxiliary);
-    *auxiliary = (RrAuxiliary){vf_arena_printf(directive->arena, "auxiliary/%s", file), name,
-                               directive->text};
-    rr_need_more(directive, &directive->build->auxiliaries, auxiliary);
+    *auxiliary = (RrAuxiliary){
+        .file = vf_arena_printf(directive->arena, "auxiliary/%s", file),
+        .extern_name = extern_name,
+        .directive = directive->text,
+    };
+    rr_add_to_build(directive, &directive->build->auxiliaries, auxiliary);
     return NULL;
 }
 
@@ -73,11 +85,13 @@ static const char *apply_aux_build(const Directive *directive)
 static const char *apply_aux_crate(const Directive *directive)
 {
     const char *value = directive->value;
-    size_t length = strspn(value, NAME_CHARACTERS);
-    if (!length || value[length] != '=')
+    size_t name_length = strspn(value, IDENTIFIER_CHARACTERS);
+    if (name_length == 0 || value[name_length] != '=')
         return "only NAME=FILE is supported";
-    return add_auxiliary(directive, vf_arena_strndup(directive->arena, value, length),
-                         value + length + 1);
+
+    const char *extern_name = vf_arena_strndup(directive->arena, value, name_length);
+    const char *file = value + name_length + 1;
+    return add_auxiliary(directive, extern_name, file);
 }
 
 static const char *refuse_proc_macro(const Directive *directive G_GNUC_UNUSED)
@@ -85,20 +99,26 @@ static const char *refuse_proc_macro(const Directive *directive G_GNUC_UNUSED)
     return "a fixture's code is never run";
 }
 
-static const char *apply_variable(const Directive *directive)
+/* `rustc-env: NAME=VALUE`, `rustc-env: NAME` for an empty value, or `unset-rustc-env: NAME`. */
+static const char *apply_env(const Directive *directive)
 {
-    const char *value = directive->value;
-    g_autofree char *name = g_strndup(value, strspn(value, NAME_CHARACTERS));
-    const char *rest = value + strlen(name);
-    bool sets = g_str_equal(directive->name, "rustc-env");
-    if (!*name || (*rest && !(sets && *rest == '=')))
+    const char *entry = directive->value;
+    g_autofree char *name = g_strndup(entry, strspn(entry, IDENTIFIER_CHARACTERS));
+    const char *after_name = entry + strlen(name);
+    bool is_setting = g_str_equal(directive->name, "rustc-env");
+    bool has_value = is_setting && *after_name == '=';
+    if (!*name || (*after_name && !has_value))
         return "it names no variable";
+
+    /* It changes only what rustc prints when it crashes. */
     if (g_str_equal(name, "RUST_BACKTRACE"))
         return NULL;
     if (vf_is_one_of(name, RESERVED_VARIABLES))
         return "that variable would steer the compiler";
-    rr_need_more(directive, &directive->build->environment,
-                 sets && !*rest ? vf_arena_printf(directive->arena, "%s=", name) : value);
+
+    if (is_setting && !has_value)
+        entry = vf_arena_printf(directive->arena, "%s=", name);
+    rr_add_to_build(directive, &directive->build->environment, entry);
     return NULL;
 }
 
@@ -106,19 +126,25 @@ static const struct {
     const char *names;
     const char *(*apply)(const Directive *directive);
 } HANDLERS[] = {
-    {"edition ", apply_edition},        {"compile-flags ", rr_apply_flags},
-    {"aux-build ", apply_aux_build},    {"aux-crate ", apply_aux_crate},
-    {"proc-macro ", refuse_proc_macro}, {"rustc-env unset-rustc-env ", apply_variable},
-    {"ignore-* ", rr_apply_ignore},     {"only-* ", rr_apply_only},
-    {"needs-* ", rr_apply_needs},
+    {.names = "edition ", .apply = apply_edition},
+    {.names = "compile-flags ", .apply = rr_apply_flags},
+    {.names = "aux-build ", .apply = apply_aux_build},
+    {.names = "aux-crate ", .apply = apply_aux_crate},
+    {.names = "proc-macro ", .apply = refuse_proc_macro},
+    {.names = "rustc-env unset-rustc-env ", .apply = apply_env},
+    {.names = "ignore-* ", .apply = rr_apply_ignore},
+    {.names = "only-* ", .apply = rr_apply_only},
+    {.names = "needs-* ", .apply = rr_apply_needs},
 };
 
-static const char *apply(const Directive *directive)
+/* Returns NULL, or the reason why the build must be skipped. */
+static const char *apply_directive(const Directive *directive)
 {
-    if (vf_is_one_of(directive->name, INERT))
+    if (vf_is_one_of(directive->name, IGNORED_DIRECTIVES))
         return NULL;
     if (strstr(directive->value, "{{"))
         return "compiletest's variables are not supported";
+
     for (size_t i = 0; i < G_N_ELEMENTS(HANDLERS); i++)
         if (vf_is_one_of(directive->name, HANDLERS[i].names))
             return HANDLERS[i].apply(directive);
@@ -127,11 +153,14 @@ static const char *apply(const Directive *directive)
 
 static bool names_revision(const char *list, const char *revision)
 {
+    if (!revision)
+        return false;
+
     g_auto(GStrv) names = g_strsplit_set(list, "," BLANKS, -1);
-    return revision && g_strv_contains((const char *const *)names, revision);
+    return g_strv_contains((const char *const *)names, revision);
 }
 
-/* Reads the next directive that holds in the build's revision. */
+/* Reads the next directive that applies to the build's revision. */
 static bool next_directive(Directive *directive, VfDirectiveReader *reader)
 {
     VfDirective found;
@@ -147,17 +176,20 @@ static bool next_directive(Directive *directive, VfDirectiveReader *reader)
     return false;
 }
 
-static void skip(const Directive *directive, const char *why)
+/* Makes the build a skip if `reason` is not NULL. The first reason is the one that stays. */
+static void record_skip(const Directive *directive, const char *reason)
 {
-    if (why && !directive->build->skip)
-        directive->build->skip =
-            vf_arena_printf(directive->arena, "//@ %s: %s", directive->text, why);
+    RrBuild *build = directive->build;
+    if (reason && !build->skip)
+        build->skip = vf_arena_printf(directive->arena, "//@ %s: %s", directive->text, reason);
 }
 
-static const char *cfg_name(VfArena *arena, const char *revision)
+/* compiletest builds the revision `Foo-bar` with `--cfg foo_bar`. */
+static const char *cfg_name_of_revision(VfArena *arena, const char *revision)
 {
     g_autofree char *name = g_ascii_strdown(revision, -1);
-    return vf_arena_strdup(arena, g_strdelimit(name, "-", '_'));
+    g_strdelimit(name, "-", '_');
+    return vf_arena_strdup(arena, name);
 }
 
 RrBuild *rr_build_read(VfArena *arena, const char *source, const char *revision)
@@ -165,42 +197,71 @@ RrBuild *rr_build_read(VfArena *arena, const char *source, const char *revision)
     RrBuild *build = VF_NEW(arena, RrBuild);
     build->revision = revision;
     if (revision)
-        vf_list_push(arena, &build->cfg_names, cfg_name(arena, revision));
+        vf_list_push(arena, &build->cfg_names, cfg_name_of_revision(arena, revision));
+
     VfDirectiveReader reader = {.arena = arena, .rest = source};
-    for (Directive directive = {arena, build}; next_directive(&directive, &reader);)
-        skip(&directive, apply(&directive));
+    Directive directive = {.arena = arena, .build = build};
+    while (next_directive(&directive, &reader))
+        record_skip(&directive, apply_directive(&directive));
     return build;
+}
+
+/* NULL if `name` can join the revisions, or else the reason why it can't. */
+static const char *check_revision(VfList revisions, const char *name)
+{
+    if (g_ascii_isdigit(*name) || strspn(name, IDENTIFIER_CHARACTERS "-") != strlen(name))
+        return "a revision's name must be an identifier";
+
+    for (guint i = 0; i < revisions.len; i++)
+        if (g_str_equal(revisions.at[i], name))
+            return "a revision is named twice";
+
+    if (revisions.len == RR_MAX_REVISIONS)
+        return "too many revisions";
+    return NULL;
 }
 
 static const char *add_revisions(const Directive *directive, VfList *revisions)
 {
     g_auto(GStrv) words = g_strsplit_set(directive->value, BLANKS, -1);
-    for (char **word = words; *word; word++) {
-        if (!**word)
+    for (size_t i = 0; words[i]; i++) {
+        const char *name = words[i];
+        if (!*name)
             continue;
-        if (g_ascii_isdigit(**word) || (*word)[strspn(*word, NAME_CHARACTERS "-")])
-            return "a revision's name must be an identifier";
-        for (guint i = 0; i < revisions->len; i++)
-            if (g_str_equal(revisions->at[i], *word))
-                return "a revision is named twice";
-        if (revisions->len == RR_REVISION_LIMIT)
-            return "too many revisions";
-        vf_list_push(directive->arena, revisions, vf_arena_strdup(directive->arena, *word));
+
+        const char *problem = check_revision(*revisions, name);
+        if (problem)
+            return problem;
+        vf_list_push(directive->arena, revisions, vf_arena_strdup(directive->arena, name));
     }
     return NULL;
 }
 
+/* A fault in a `revisions` line makes `whole_file` a skip. */
+static VfList read_revisions(VfArena *arena, const char *source, RrBuild *whole_file)
+{
+    VfList revisions = {0};
+    VfDirectiveReader reader = {.arena = arena, .rest = source};
+    Directive directive = {.arena = arena, .build = whole_file};
+    while (next_directive(&directive, &reader))
+        if (g_str_equal(directive.name, "revisions"))
+            record_skip(&directive, add_revisions(&directive, &revisions));
+    return revisions;
+}
+
 VfList rr_builds_read(VfArena *arena, const char *source)
 {
-    RrBuild *whole = VF_NEW(arena, RrBuild);
-    VfList revisions = {0}, builds = {0};
-    VfDirectiveReader reader = {.arena = arena, .rest = source};
-    for (Directive directive = {arena, whole}; next_directive(&directive, &reader);)
-        if (g_str_equal(directive.name, "revisions"))
-            skip(&directive, add_revisions(&directive, &revisions));
-    if (whole->skip || revisions.len == 0)
-        vf_list_push(arena, &builds, whole->skip ? whole : rr_build_read(arena, source, NULL));
-    for (guint i = 0; !whole->skip && i < revisions.len; i++)
-        vf_list_push(arena, &builds, rr_build_read(arena, source, revisions.at[i]));
+    RrBuild *whole_file = VF_NEW(arena, RrBuild);
+    VfList revisions = read_revisions(arena, source, whole_file);
+
+    VfList builds = {0};
+    if (whole_file->skip) {
+        vf_list_push(arena, &builds, whole_file);
+    } else if (revisions.len == 0) {
+        vf_list_push(arena, &builds, rr_build_read(arena, source, NULL));
+    } else {
+        for (guint i = 0; i < revisions.len; i++)
+            vf_list_push(arena, &builds, rr_build_read(arena, source, revisions.at[i]));
+    }
     return builds;
 }

@@ -4,134 +4,189 @@
 
 #include <string.h>
 
-/* False if we can't honour the value. */
-typedef bool Take(const Directive *directive, const char *flag, const char *value);
+/* The -C options that change a `cfg` or a lint, and so what rustc says about the program. */
+static const char RELEVANT_CODEGEN_OPTIONS[] =
+    "debug-assertions opt-level overflow-checks panic target-feature ";
 
-static bool pass_on(const Directive *directive, const char *flag, const char *value)
+/* The -C options that act only after type checking. */
+static const char IGNORED_CODEGEN_OPTIONS[] =
+    "codegen-units debuginfo embed-bitcode force-frame-pointers force-unwind-tables link-arg "
+    "link-args link-dead-code llvm-args lto no-prepopulate-passes prefer-dynamic rpath "
+    "save-temps split-debuginfo strip symbol-mangling-version ";
+
+/* A released rustc takes no -Z option. These few change only the wording of messages. */
+static const char IGNORED_UNSTABLE_OPTIONS[] =
+    "deduplicate-diagnostics=yes ui-testing* write-long-types-to-disk* ";
+
+/* Returns false if we can't honour the value. */
+typedef bool FlagHandler(const Directive *directive, const char *flag, const char *value);
+
+static bool is_long_flag(const char *word)
 {
-    const char *joint = flag[1] == '-' ? "=" : "";
-    rr_need_more(directive, &directive->build->flags,
-                 vf_arena_printf(directive->arena, "%s%s%s", flag, joint, value));
+    return g_str_has_prefix(word, "--");
+}
+
+static bool pass_to_rustc(const Directive *directive, const char *flag, const char *value)
+{
+    const char *separator = is_long_flag(flag) ? "=" : "";
+    const char *word = vf_arena_printf(directive->arena, "%s%s%s", flag, separator, value);
+    rr_add_to_build(directive, &directive->build->flags, word);
     return true;
 }
 
-static bool drop(const Directive *directive G_GNUC_UNUSED, const char *flag G_GNUC_UNUSED,
-                 const char *value G_GNUC_UNUSED)
+static bool ignore_flag(const Directive *directive G_GNUC_UNUSED, const char *flag G_GNUC_UNUSED,
+                        const char *value G_GNUC_UNUSED)
 {
     return true;
 }
 
 static bool is_identifier(const char *text)
 {
-    return *text && !g_ascii_isdigit(*text) &&
-           !text[strspn(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_")];
+    if (!*text || g_ascii_isdigit(*text))
+        return false;
+    return strspn(text, IDENTIFIER_CHARACTERS) == strlen(text);
 }
 
-static bool take_cfg(const Directive *directive, const char *flag, const char *value)
+static bool handle_cfg(const Directive *directive, const char *flag, const char *value)
 {
     if (!is_identifier(value))
-        return pass_on(directive, flag, value);
+        return pass_to_rustc(directive, flag, value);
+
     vf_list_push(directive->arena, &directive->build->cfg_names, value);
     return true;
 }
 
-static bool take_edition(const Directive *directive, const char *flag G_GNUC_UNUSED,
-                         const char *value)
+static bool handle_edition(const Directive *directive, const char *flag G_GNUC_UNUSED,
+                           const char *value)
 {
     directive->build->edition = rr_edition_named(value);
     return directive->build->edition != 0;
 }
 
-static bool take_crate_type(const Directive *directive, const char *flag G_GNUC_UNUSED,
-                            const char *value)
+static bool handle_crate_type(const Directive *directive, const char *flag G_GNUC_UNUSED,
+                              const char *value)
 {
     bool is_first = !directive->build->crate_type;
     directive->build->crate_type = value;
     return is_first && g_strv_contains(rr_crate_types(), value);
 }
 
-static bool take_extern(const Directive *directive, const char *flag, const char *value)
+/* `--extern NAME=PATH` would name a file. */
+static bool handle_extern(const Directive *directive, const char *flag, const char *value)
 {
-    return is_identifier(value) && pass_on(directive, flag, value);
+    if (!is_identifier(value))
+        return false;
+    return pass_to_rustc(directive, flag, value);
 }
 
-static bool take_codegen(const Directive *directive, const char *flag, const char *value)
+static bool handle_codegen(const Directive *directive, const char *flag, const char *value)
 {
-    /* The first change a `cfg` or a lint. The others act only after the check. */
-    static const char seen[] = "debug-assertions opt-level overflow-checks panic target-feature ";
-    static const char unseen[] =
-        "codegen-units debuginfo embed-bitcode force-frame-pointers force-unwind-tables link-arg "
-        "link-args link-dead-code llvm-args lto no-prepopulate-passes prefer-dynamic rpath "
-        "save-temps split-debuginfo strip symbol-mangling-version ";
-    g_autofree char *name = g_strdelimit(g_strndup(value, strcspn(value, "=")), "_", '-');
-    return vf_is_one_of(name, seen) ? pass_on(directive, flag, value) : vf_is_one_of(name, unseen);
+    /* rustc takes `opt_level` for `opt-level`. */
+    g_autofree char *option = g_strndup(value, strcspn(value, "="));
+    g_strdelimit(option, "_", '-');
+
+    if (vf_is_one_of(option, RELEVANT_CODEGEN_OPTIONS))
+        return pass_to_rustc(directive, flag, value);
+    return vf_is_one_of(option, IGNORED_CODEGEN_OPTIONS);
 }
 
-/* A released rustc takes no -Z flag. These few change only the wording of messages. */
-static bool take_unstable(const Directive *directive G_GNUC_UNUSED, const char *flag G_GNUC_UNUSED,
-                          const char *value)
+static bool handle_unstable(const Directive *directive G_GNUC_UNUSED,
+                            const char *flag G_GNUC_UNUSED, const char *value)
 {
-    return vf_is_one_of(value,
-                        "deduplicate-diagnostics=yes ui-testing* write-long-types-to-disk* ");
+    return vf_is_one_of(value, IGNORED_UNSTABLE_OPTIONS);
 }
 
+/* Each of these takes a value. */
 static const struct {
     const char *names;
-    Take *take;
+    FlagHandler *handle;
 } FLAGS[] = {
-    {"-A -D -F -W --allow --cap-lints --check-cfg --deny --forbid --force-warn --warn ", pass_on},
-    {"--color --diagnostic-width --error-format --json ", drop},
-    {"--cfg ", take_cfg},
-    {"--edition ", take_edition},
-    {"--crate-type ", take_crate_type},
-    {"--extern ", take_extern},
-    {"-C --codegen ", take_codegen},
-    {"-Z ", take_unstable},
+    {.names = "-A -D -F -W --allow --deny --forbid --force-warn --warn ", .handle = pass_to_rustc},
+    {.names = "--cap-lints --check-cfg ", .handle = pass_to_rustc},
+    {.names = "--color --diagnostic-width --error-format --json ", .handle = ignore_flag},
+    {.names = "--cfg ", .handle = handle_cfg},
+    {.names = "--edition ", .handle = handle_edition},
+    {.names = "--crate-type ", .handle = handle_crate_type},
+    {.names = "--extern ", .handle = handle_extern},
+    {.names = "-C --codegen ", .handle = handle_codegen},
+    {.names = "-Z ", .handle = handle_unstable},
 };
 
-/* Blanks part words, and text in single quotes is a word of its own. */
+static FlagHandler *find_handler(const char *flag)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(FLAGS); i++)
+        if (vf_is_one_of(flag, FLAGS[i].names))
+            return FLAGS[i].handle;
+    return NULL;
+}
+
+/* Blanks separate words, and text in single quotes is a word of its own. */
 static VfList split_words(VfArena *arena, const char *text)
 {
     VfList words = {0};
-    while (*(text += strspn(text, " \t"))) {
+    text += strspn(text, BLANKS);
+    while (*text) {
         bool is_quoted = *text == '\'';
-        text += is_quoted;
-        size_t length = strcspn(text, is_quoted ? "'" : "' \t");
+        if (is_quoted)
+            text++;
+
+        size_t length = strcspn(text, is_quoted ? "'" : "'" BLANKS);
         vf_list_push(arena, &words, vf_arena_strndup(arena, text, length));
-        text += length + (is_quoted && text[length]);
+        text += length;
+
+        if (is_quoted && *text == '\'')
+            text++;
+        text += strspn(text, BLANKS);
     }
     return words;
 }
 
-/* flag = "-" letter value | "--" name "=" value, where the value may be the next word instead. */
-static bool take_flag(const Directive *directive, VfList words, guint *at)
+/* flag = "-" letter value | "--" name "=" value
+ *
+ * The value may be the next word instead, and then `*index` moves on to that. Returns false if the
+ * flag is not supported. */
+static bool apply_flag(const Directive *directive, VfList words, guint *index)
 {
-    const char *word = words.at[*at];
+    const char *word = words.at[*index];
     if (g_str_equal(word, "-O"))
-        return pass_on(directive, word, "");
+        return pass_to_rustc(directive, word, "");
     if (g_str_equal(word, "-g"))
         return true;
-    bool is_long = g_str_has_prefix(word, "--");
-    g_autofree char *flag = g_strndup(word, is_long ? strcspn(word, "=") : 2);
-    const char *rest = word + strlen(flag);
-    for (size_t i = 0; i < G_N_ELEMENTS(FLAGS); i++) {
-        if (!vf_is_one_of(flag, FLAGS[i].names) || (!*rest && *at + 1 == words.len))
-            continue;
-        const char *value = *rest ? rest + is_long : words.at[++*at];
-        return *value && FLAGS[i].take(directive, flag, value);
+
+    size_t flag_length = is_long_flag(word) ? strcspn(word, "=") : strlen("-C");
+    g_autofree char *flag = g_strndup(word, flag_length);
+    FlagHandler *handle = find_handler(flag);
+    if (!handle)
+        return false;
+
+    const char *value = word + strlen(flag);
+    if (!*value && *index + 1 < words.len) {
+        (*index)++;
+        value = words.at[*index];
+    } else if (is_long_flag(word) && *value == '=') {
+        value++;
     }
-    return false;
+
+    if (!*value)
+        return false;
+    return handle(directive, flag, value);
 }
 
 const char *rr_apply_flags(const Directive *directive)
 {
-    VfList words = split_words(directive->arena, directive->value);
+    VfArena *arena = directive->arena;
+    VfList words = split_words(arena, directive->value);
+
     for (guint i = 0; i < words.len; i++) {
         guint first = i;
-        if (!take_flag(directive, words, &i))
-            return vf_arena_printf(directive->arena, "%s%s%s is not supported",
-                                   (char *)words.at[first], i > first ? " " : "",
-                                   i > first ? (char *)words.at[i] : "");
+        bool is_supported = apply_flag(directive, words, &i);
+        if (is_supported)
+            continue;
+
+        const char *shown = words.at[first];
+        if (i > first)
+            shown = vf_arena_printf(arena, "%s %s", shown, (const char *)words.at[i]);
+        return vf_arena_printf(arena, "%s is not supported", shown);
     }
     return NULL;
 }

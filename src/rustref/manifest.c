@@ -1,95 +1,141 @@
+/* Reads a package's edition from Cargo.toml, and from its workspace's if it is inherited. */
 #include "manifest.h"
 
 #include <string.h>
 
 enum {
-    CARGO_DEFAULT_EDITION = 2015
+    CARGO_DEFAULT_EDITION = 2015,
+    MAX_TABLE_NAME_LENGTH = 64, /* it is repeated for each key, so a huge one is cut short */
 };
 
-/* Enough of TOML for a few plain keys: the lines as "\ntable.key=value", without comments, quotes
- * and blanks. A table's header is "\ntable.". */
-static const char *flatten(VfArena *arena, const char *toml)
+/* Copies a line to `out` without its comment, quotes and blanks. Returns whether the line ends
+ * inside a multi-line string. */
+static bool strip_line(GString *out, const char *line, bool in_long_string)
+{
+    g_string_truncate(out, 0);
+    for (const char *c = line; *c; c++) {
+        if (*c == '#' && !in_long_string)
+            break;
+        if (g_str_has_prefix(c, "\"\"\"") || g_str_has_prefix(c, "'''"))
+            in_long_string = !in_long_string;
+        if (!strchr(" \t\"'", *c))
+            g_string_append_c(out, *c);
+    }
+    return in_long_string;
+}
+
+/* Enough of TOML to find a few plain keys with strstr. Each line of the result starts with a
+ * newline and its table's name:
+ *
+ *     [package]               "\npackage."
+ *     edition = "2021"        "\npackage.edition=2021"
+ */
+static const char *flatten_toml(VfArena *arena, const char *toml)
 {
     g_autoptr(GString) flat = g_string_new(NULL);
     g_autoptr(GString) table = g_string_new(NULL);
-    g_autoptr(GString) bare = g_string_new(NULL);
+    g_autoptr(GString) stripped = g_string_new(NULL);
     g_auto(GStrv) lines = g_strsplit(toml, "\n", -1);
+
     bool in_long_string = false;
     for (char **line = lines; *line; line++) {
-        bool is_text = in_long_string;
-        g_string_truncate(bare, 0);
-        for (const char *c = *line; *c && (in_long_string || *c != '#'); c++) {
-            in_long_string ^= g_str_has_prefix(c, "\"\"\"") || g_str_has_prefix(c, "'''");
-            if (!strchr(" \t\"'", *c))
-                g_string_append_c(bare, *c);
-        }
-        if (is_text)
+        bool starts_in_long_string = in_long_string;
+        in_long_string = strip_line(stripped, *line, in_long_string);
+        if (starts_in_long_string)
             continue;
-        bool is_header = bare->str[0] == '[';
-        if (is_header)
-            g_string_printf(table, "%.*s.", (int)strcspn(bare->str + 1, "]"), bare->str + 1);
-        g_string_append_printf(flat, "\n%.64s%s", table->str, is_header ? "" : bare->str);
+
+        const char *entry = stripped->str;
+        if (entry[0] == '[') {
+            const char *name = entry + 1;
+            g_string_printf(table, "%.*s.", (int)strcspn(name, "]"), name);
+            entry = "";
+        }
+        g_string_append_printf(flat, "\n%.*s%s", MAX_TABLE_NAME_LENGTH, table->str, entry);
     }
     return vf_arena_strdup(arena, flat->str);
 }
 
-/* "" if there is no such file. */
+/* Returns the manifest flattened, or "" if there is no such file. */
 static const char *read_manifest(VfArena *arena, RrOptions *options, const char *path)
 {
     vf_list_push(arena, &options->inputs, path);
-    g_autoptr(GString) text = vf_read_file(path, RR_SOURCE_LIMIT, NULL);
+    g_autoptr(GString) text = vf_read_file(path, RR_MAX_SOURCE_SIZE, NULL);
     if (!text)
         return "";
+
     vf_text_clean(text);
-    return flatten(arena, text->str);
+    return flatten_toml(arena, text->str);
 }
 
-static const char *value_of(VfArena *arena, const char *manifest, const char *key)
+/* NULL if the manifest lacks the key. */
+static const char *find_value(VfArena *arena, const char *manifest, const char *key)
 {
-    const char *start = vf_arena_printf(arena, "\n%s=", key);
-    const char *found = strstr(manifest, start);
-    const char *value = found ? found + strlen(start) : NULL;
-    return value ? vf_arena_strndup(arena, value, strcspn(value, "\n")) : NULL;
+    const char *prefix = vf_arena_printf(arena, "\n%s=", key);
+    const char *line = strstr(manifest, prefix);
+    if (!line)
+        return NULL;
+
+    const char *value = line + strlen(prefix);
+    return vf_arena_strndup(arena, value, strcspn(value, "\n"));
 }
 
-/* The workspace's root is the nearest manifest that has such a table, from `*path` upwards. */
-static const char *workspace_edition(VfArena *arena, RrOptions *options, const char **path)
+/* `edition.workspace = true`, or `edition = { workspace = true }`. */
+static bool inherits_edition(VfArena *arena, const char *manifest)
+{
+    if (find_value(arena, manifest, "package.edition.workspace"))
+        return true;
+    return g_strcmp0(find_value(arena, manifest, "package.edition"), "{workspace=true}") == 0;
+}
+
+/* Looks upwards from the manifest `*path` for the nearest one with a [workspace], and sets `*path`
+ * to that. NULL if there is none, or if it names no edition. */
+static const char *find_workspace_edition(VfArena *arena, RrOptions *options, const char **path)
 {
     g_autofree char *folder = g_canonicalize_filename(*path, NULL);
-    for (char *slash; (slash = strrchr(folder, '/'));) {
+    for (char *slash = strrchr(folder, '/'); slash; slash = strrchr(folder, '/')) {
         *slash = '\0';
+
         const char *candidate = vf_arena_printf(arena, "%s/Cargo.toml", folder);
         const char *manifest = read_manifest(arena, options, candidate);
         if (strstr(manifest, "\nworkspace.")) {
             *path = candidate;
-            return value_of(arena, manifest, "workspace.package.edition");
+            return find_value(arena, manifest, "workspace.package.edition");
         }
     }
     return NULL;
 }
 
+static bool is_package_root(const char *entry)
+{
+    g_autofree char *absolute = g_canonicalize_filename(entry, NULL);
+    return g_str_has_suffix(absolute, "/src/lib.rs") || g_str_has_suffix(absolute, "/src/main.rs");
+}
+
 bool rr_manifest_edition(VfArena *arena, RrOptions *options, int *edition, GError **error)
 {
-    g_autofree char *absolute = g_canonicalize_filename(options->entry, NULL);
-    if (!g_str_has_suffix(absolute, "/src/lib.rs") && !g_str_has_suffix(absolute, "/src/main.rs"))
+    if (!is_package_root(options->entry))
         return true;
-    g_autofree char *folder = g_path_get_dirname(options->entry);
-    const char *path = vf_arena_printf(arena, "%s/../Cargo.toml", folder);
+
+    g_autofree char *src_folder = g_path_get_dirname(options->entry);
+    const char *path = vf_arena_printf(arena, "%s/../Cargo.toml", src_folder);
     const char *manifest = read_manifest(arena, options, path);
     if (!strstr(manifest, "\npackage."))
         return true;
-    const char *name = value_of(arena, manifest, "package.edition");
-    if (value_of(arena, manifest, "package.edition.workspace") ||
-        g_strcmp0(name, "{workspace=true}") == 0) {
-        const char *root = value_of(arena, manifest, "package.workspace");
-        if (root)
-            path = vf_arena_printf(arena, "%s/../%s/Cargo.toml", folder, root);
-        name = workspace_edition(arena, options, &path);
-        if (!name)
+
+    const char *year = find_value(arena, manifest, "package.edition");
+    if (inherits_edition(arena, manifest)) {
+        const char *workspace = find_value(arena, manifest, "package.workspace");
+        if (workspace)
+            path = vf_arena_printf(arena, "%s/../%s/Cargo.toml", src_folder, workspace);
+
+        year = find_workspace_edition(arena, options, &path);
+        if (!year)
             return vf_fail(
                 error, "%s: edition.workspace is set, but no [workspace.package] has one", path);
     }
-    *edition = name ? rr_edition_named(name) : CARGO_DEFAULT_EDITION;
-    return *edition ||
-           vf_fail(error, "%s: unknown edition '%s'; use 2015, 2018, 2021 or 2024", path, name);
+
+    *edition = year ? rr_edition_named(year) : CARGO_DEFAULT_EDITION;
+    if (*edition == 0)
+        return vf_fail(error, "%s: unknown edition '%s'; use 2015, 2018, 2021 or 2024", path, year);
+    return true;
 }

@@ -1,62 +1,86 @@
-/* Turns a front end's handles into the model's numbers and paths. */
+/* Turns a front end's handles into the model's numbers and paths, in two passes. The first numbers
+ * the declarations in printed order. The second resolves the references, which may point ahead. */
 #include "shape.h"
 
 typedef struct {
     VfArena *arena;
-    GHashTable *defs;   /* handle → the node that stands for it */
-    GHashTable *locals; /* handle → index + 1 */
-    GHashTable *seen;   /* shared types would otherwise be walked exponentially often */
-    guint next_def, next_local;
+    GHashTable *defs;   /* handle → the node that replaces it */
+    GHashTable *locals; /* handle → index */
+
+    /* The first pass adds each node that it enters, and the second removes it. So each enters a
+     * node once, where shared types would otherwise be walked exponentially often. */
+    GHashTable *unresolved;
+
+    guint next_def;
+    guint next_local;
     RrForeignDef *foreign;
-    void *context;
+    void *context; /* for `foreign` */
 } Mapper;
 
-typedef RrNode *Visit(Mapper *mapper, RrNode *node);
+/* Returns the node that takes the place of `node`, which may be the same one. */
+typedef RrNode *Visitor(Mapper *mapper, RrNode *node);
 
-static void replace_children(Mapper *mapper, RrNode *node, Visit *visit)
+static void visit_children(Mapper *mapper, RrNode *node, Visitor *visit)
 {
     const RrSlot *slots = rr_shape(node->kind)->slots;
-    for (size_t i = 0; slots[i].field; i++) {
+    for (size_t i = 0; slots[i].field != RR_F_NONE; i++) {
         RrValue *value = &node->values[i];
-        if (slots[i].holds == RR_HOLDS_NODE && value->node)
+        if (slots[i].holds == RR_HOLDS_NODE && value->node) {
             value->node = visit(mapper, value->node);
-        for (guint j = 0; slots[i].holds == RR_HOLDS_LIST && value->list && j < value->list->len;
-             j++)
-            value->list->at[j] = visit(mapper, value->list->at[j]);
+        } else if (slots[i].holds == RR_HOLDS_LIST && value->list) {
+            for (guint j = 0; j < value->list->len; j++)
+                value->list->at[j] = visit(mapper, value->list->at[j]);
+        }
     }
 }
 
 static void declare_def(Mapper *mapper, const RrNode *def)
 {
-    RrNode *number = rr_node(mapper->arena, RR_LOCAL_DEF);
-    rr_set_number(number, RR_F_VALUE, mapper->next_def++);
-    g_hash_table_insert(mapper->defs, (void *)def->handle, number);
+    RrNode *numbered = rr_node(mapper->arena, RR_LOCAL_DEF);
+    rr_set_number(numbered, RR_F_VALUE, mapper->next_def);
+    mapper->next_def++;
+
+    g_hash_table_insert(mapper->defs, (void *)def->handle, numbered);
 }
 
 static bool declares_local(const RrNode *node)
 {
-    return node->handle &&
-           (node->kind == RR_PARAM || node->kind == RR_LET || node->kind == RR_BINDING);
+    if (!node->handle)
+        return false;
+    return node->kind == RR_PARAM || node->kind == RR_LET || node->kind == RR_BINDING;
 }
 
-static RrNode *declare(Mapper *mapper, RrNode *node)
+static void declare_local(Mapper *mapper, const void *handle)
 {
-    if (!g_hash_table_add(mapper->seen, node))
+    /* Each alternative of `A(x) | B(x)` declares the same local. */
+    if (g_hash_table_contains(mapper->locals, handle))
+        return;
+
+    g_hash_table_insert(mapper->locals, (void *)handle, GUINT_TO_POINTER(mapper->next_local));
+    mapper->next_local++;
+}
+
+static RrNode *number_declarations(Mapper *mapper, RrNode *node)
+{
+    bool is_first_visit = g_hash_table_add(mapper->unresolved, node);
+    if (!is_first_visit)
         return node;
-    if (declares_local(node) && !g_hash_table_contains(mapper->locals, node->handle))
-        g_hash_table_insert(mapper->locals, (void *)node->handle,
-                            GUINT_TO_POINTER(++mapper->next_local));
+
     bool is_item = rr_has(node, RR_F_DEF);
     if (is_item)
         declare_def(mapper, rr_get(node, RR_F_DEF));
-    if (!is_item && node->kind != RR_CONST_EXPR) {
-        replace_children(mapper, node, declare);
-        return node;
+    if (declares_local(node))
+        declare_local(mapper, node->handle);
+
+    /* An item, and a const expression in a type, count their own locals from 0. */
+    if (is_item || node->kind == RR_CONST_EXPR) {
+        guint outer_next_local = mapper->next_local;
+        mapper->next_local = 0;
+        visit_children(mapper, node, number_declarations);
+        mapper->next_local = outer_next_local;
+    } else {
+        visit_children(mapper, node, number_declarations);
     }
-    guint outer = mapper->next_local;
-    mapper->next_local = 0;
-    replace_children(mapper, node, declare);
-    mapper->next_local = outer;
     return node;
 }
 
@@ -65,25 +89,33 @@ static RrNode *resolve_def(Mapper *mapper, const void *handle)
     RrNode *def = g_hash_table_lookup(mapper->defs, handle);
     if (def)
         return def;
-    def = mapper->foreign ? mapper->foreign(mapper->context, handle) : NULL;
+
+    if (mapper->foreign)
+        def = mapper->foreign(mapper->context, handle);
     if (!def)
         def = rr_unsupported(mapper->arena, "reference to an item that is not shown");
+
     g_hash_table_insert(mapper->defs, (void *)handle, def);
     return def;
 }
 
-static RrNode *resolve(Mapper *mapper, RrNode *node)
+static RrNode *resolve_references(Mapper *mapper, RrNode *node)
 {
     if (node->kind == RR_HANDLE)
         return resolve_def(mapper, node->handle);
-    if (node->handle && rr_has(node, RR_F_INDEX)) {
-        guint position = GPOINTER_TO_UINT(g_hash_table_lookup(mapper->locals, node->handle));
-        if (!position)
+
+    bool names_local = node->handle && rr_has(node, RR_F_INDEX);
+    if (names_local) {
+        gpointer index = NULL;
+        bool is_declared = g_hash_table_lookup_extended(mapper->locals, node->handle, NULL, &index);
+        if (!is_declared)
             return rr_unsupported(mapper->arena, "use of a binding that is not shown");
-        rr_set_number(node, RR_F_INDEX, position - 1);
+        rr_set_number(node, RR_F_INDEX, GPOINTER_TO_UINT(index));
     }
-    if (g_hash_table_remove(mapper->seen, node))
-        replace_children(mapper, node, resolve);
+
+    bool is_first_visit = g_hash_table_remove(mapper->unresolved, node);
+    if (is_first_visit)
+        visit_children(mapper, node, resolve_references);
     return node;
 }
 
@@ -91,8 +123,16 @@ void rr_map(VfArena *arena, RrNode *root, RrForeignDef *foreign, void *context)
 {
     g_autoptr(GHashTable) defs = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) locals = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    Mapper mapper = {arena, defs, locals, seen, .foreign = foreign, .context = context};
-    declare(&mapper, root);
-    resolve(&mapper, root);
+    g_autoptr(GHashTable) unresolved = g_hash_table_new(NULL, NULL);
+    Mapper mapper = {
+        .arena = arena,
+        .defs = defs,
+        .locals = locals,
+        .unresolved = unresolved,
+        .foreign = foreign,
+        .context = context,
+    };
+
+    number_declarations(&mapper, root);
+    resolve_references(&mapper, root);
 }

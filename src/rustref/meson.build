@@ -1,5 +1,17 @@
+rustref_sources = files(
+  'conditions.c',
+  'directives.c',
+  'flags.c',
+  'kinds.c',
+  'manifest.c',
+  'map.c',
+  'node.c',
+  'options.c',
+  'print.c',
+  'signatures.c',
+  'toolchain.c',
+)
+
 rustref = declare_dependency(
-  link_with: static_library('rustref', 'kinds.c', 'map.c', 'node.c', 'options.c', 'print.c',
-    'conditions.c', 'directives.c', 'flags.c', 'manifest.c', 'signatures.c', 'toolchain.c',
-    dependencies: base),
+  link_with: static_library('rustref', rustref_sources, dependencies: base),
   dependencies: base)

@@ -1,3 +1,4 @@
+/* The command line that both Rust drivers take, and the builds that a fixture asks for. */
 #include "manifest.h"
 #include "print.h"
 
@@ -5,17 +6,23 @@
 #include <stdlib.h>
 
 enum {
-    DEFAULT_EDITION = 2021
+    DEFAULT_EDITION = 2021,
 };
 
-static bool settle_builds(VfArena *arena, RrOptions *options, const char *edition, GError **error)
+/* The edition of a build that names none: Cargo.toml's, else the flag's, else our default. */
+static bool choose_default_edition(VfArena *arena, RrOptions *options, const char *flag_value,
+                                   GError **error)
 {
-    options->default_edition = edition ? rr_edition_named(edition) : DEFAULT_EDITION;
+    options->default_edition = flag_value ? rr_edition_named(flag_value) : DEFAULT_EDITION;
     if (!options->default_edition)
         return vf_fail(error, "--edition: unknown edition '%s'; use 2015, 2018, 2021 or 2024",
-                       edition);
-    if (!rr_manifest_edition(arena, options, &options->default_edition, error))
-        return false;
+                       flag_value);
+
+    return rr_manifest_edition(arena, options, &options->default_edition, error);
+}
+
+static void read_builds(VfArena *arena, RrOptions *options)
+{
     options->builds = rr_builds_read(arena, options->source);
     for (guint i = 0; i < options->builds.len; i++) {
         RrBuild *build = options->builds.at[i];
@@ -23,17 +30,18 @@ static bool settle_builds(VfArena *arena, RrOptions *options, const char *editio
             build->edition = options->default_edition;
         if (!build->crate_type)
             build->crate_type = options->crate_type;
-        if (i == 0)
-            options->edition = build->edition;
     }
-    return true;
+
+    const RrBuild *first = options->builds.at[0];
+    options->edition = first->edition;
 }
 
 static bool read_entry(VfArena *arena, RrOptions *options, const char *entry, GError **error)
 {
-    g_autoptr(GString) source = vf_read_file(entry, RR_SOURCE_LIMIT, error);
+    g_autoptr(GString) source = vf_read_file(entry, RR_MAX_SOURCE_SIZE, error);
     if (!source)
         return false;
+
     vf_text_clean(source);
     options->entry = vf_arena_strdup(arena, entry);
     options->source = vf_arena_strndup(arena, source->str, source->len);
@@ -93,6 +101,7 @@ bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const cha
          .help = "Leave bodies out"},
         {0},
     };
+
     g_autoptr(GArray) table = g_array_new(TRUE, TRUE, sizeof(VfOption));
     add_options(table, shared);
     add_options(table, own);
@@ -105,25 +114,33 @@ bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const cha
         return false;
     if (!files[0])
         return vf_fail(error, "name a Rust file; --help says more");
+
     const char *const *crate_types = rr_crate_types();
     if (crate_type && !g_strv_contains(crate_types, crate_type))
         return vf_fail(error, "--crate-type: unknown crate type '%s'; did you mean '%s'?",
                        crate_type, vf_text_nearest(crate_type, crate_types));
+
     *options = (RrOptions){.crate_type = crate_type, .signatures = signatures};
-    return read_entry(arena, options, files[0], error) &&
-           settle_builds(arena, options, edition, error);
+    if (!read_entry(arena, options, files[0], error))
+        return false;
+    if (!choose_default_edition(arena, options, edition, error))
+        return false;
+
+    read_builds(arena, options);
+    return true;
 }
 
 const char *rr_options_skip(const RrOptions *options)
 {
-    const char *first = NULL;
+    const char *first_reason = NULL;
     for (guint i = 0; i < options->builds.len; i++) {
         const RrBuild *build = options->builds.at[i];
         if (!build->skip)
             return NULL;
-        first = first ? first : build->skip;
+        if (!first_reason)
+            first_reason = build->skip;
     }
-    return first;
+    return first_reason;
 }
 
 int rr_print_builds(const RrOptions *options, VfList programs, const char *tool,
@@ -132,19 +149,29 @@ int rr_print_builds(const RrOptions *options, VfList programs, const char *tool,
     const char *skip = rr_options_skip(options);
     if (skip)
         return vf_driver_skip("%s", skip);
+
     g_autoptr(VfArena) arena = vf_arena_new();
-    VfList shown = {0}, revisions = {0};
+    VfList printed = {0};
+    VfList revisions = {0};
     for (guint i = 0; i < programs.len; i++) {
         const RrBuild *build = options->builds.at[i];
-        RrNode *program =
-            build->skip ? rr_program(arena, rr_unsupported(arena, build->skip)) : programs.at[i];
+        RrNode *program = programs.at[i];
+        if (build->skip)
+            program = rr_program(arena, rr_unsupported(arena, build->skip));
         if (options->signatures)
             rr_keep_signatures(program);
-        vf_list_push(arena, &shown, program);
+
+        vf_list_push(arena, &printed, program);
         if (build->revision)
             vf_list_push(arena, &revisions, build->revision);
     }
-    RrNotes notes = {options->entry, options->signatures ? "bodies" : NULL, tool, version,
-                     options->inputs};
-    return rr_print_revisions(shown, revisions, &notes);
+
+    RrNotes notes = {
+        .entry = options->entry,
+        .partial = options->signatures ? "bodies" : NULL,
+        .tool = tool,
+        .version = version,
+        .inputs = options->inputs,
+    };
+    return rr_print_revisions(printed, revisions, &notes);
 }

@@ -1,36 +1,48 @@
-/* Writes a tree as JSON, and with it the notes: its placeholders and its span map. */
+/* Writes a tree as JSON, and with it the notes: the placeholders that it has, and the span map,
+ * which gives a source position for a jq path. */
 #include "print.h"
 
 #include "shape.h"
 
 #include <string.h>
 
-/* A little under what verdictfs accepts from a side. */
 enum {
+    INITIAL_BUFFER_SIZE = 1 << 16,
+
+    /* A little under what verdictfs accepts from a side. */
     MAX_BYTES = 250 << 20,
-    MAX_DEPTH = VF_JSON_MAX_DEPTH - 8
+    MAX_DEPTH = VF_JSON_MAX_DEPTH - 8,
 };
 
 typedef struct {
-    VfJsonWriter value, spans;
-    GString *path;
-    GPtrArray *placeholders, *inputs;
-    GHashTable *named, *files; /* what those two hold already */
-    const RrSpan *enclosing;
-    const char *folder;
-    bool wants_spans, too_large;
+    VfJsonWriter value;
+    VfJsonWriter notes; /* it is inside the span map for as long as the value is being written */
+    GString *path;      /* the jq path of the current node */
+    bool too_large;
+
+    bool wants_spans;
+    const char *folder;           /* the entry's, with a final slash, or "" */
+    const RrSpan *enclosing_span; /* the nearest one above the current node that is in the map */
+
+    /* Each list is in the order of first appearance, and its set keeps duplicates out of it. */
+    GPtrArray *placeholders;
+    GHashTable *placeholder_set;
+    GPtrArray *inputs;
+    GHashTable *span_file_set;
 } Printer;
 
 static void print_node(Printer *printer, const RrNode *node);
 
 static void print_list(Printer *printer, const VfList *list)
 {
+    size_t path_length = printer->path->len;
+    guint count = list ? list->len : 0;
+
     vf_json_open(&printer->value, '[');
-    size_t outer = printer->path->len;
-    for (guint i = 0; list && i < list->len; i++) {
+    for (guint i = 0; i < count; i++) {
         vf_json_path_index(printer->path, i);
         print_node(printer, list->at[i]);
-        g_string_truncate(printer->path, outer);
+        g_string_truncate(printer->path, path_length);
     }
     vf_json_close(&printer->value, ']');
 }
@@ -62,109 +74,148 @@ static bool is_empty(const RrSlot *slot, const RrValue *value)
         return !value->list || value->list->len == 0;
     if (slot->holds == RR_HOLDS_TEXT)
         return value->length == 0;
-    return slot->holds == RR_HOLDS_NODE ? !value->node : value->number == 0;
+    if (slot->holds == RR_HOLDS_NODE)
+        return !value->node;
+    return value->number == 0;
 }
 
+/* Writes `name` in lower case as the next key, and appends it to the path. */
 static void enter_key(Printer *printer, const char *name)
 {
-    size_t start = printer->path->len + 1;
     g_string_append_c(printer->path, '.');
-    for (; *name; name++)
-        g_string_append_c(printer->path, g_ascii_tolower(*name));
-    vf_json_key(&printer->value, printer->path->str + start);
+    size_t key_start = printer->path->len;
+    for (const char *c = name; *c; c++)
+        g_string_append_c(printer->path, g_ascii_tolower(*c));
+
+    vf_json_key(&printer->value, printer->path->str + key_start);
 }
 
 static void print_fields(Printer *printer, const RrNode *node)
 {
     const RrSlot *slots = rr_shape(node->kind)->slots;
-    size_t outer = printer->path->len;
+    size_t path_length = printer->path->len;
+
     vf_json_open(&printer->value, '{');
-    for (size_t i = 0; slots[i].field; i++) {
+    for (size_t i = 0; slots[i].field != RR_F_NONE; i++) {
         if (slots[i].omit_if_empty && is_empty(&slots[i], &node->values[i]))
             continue;
+
         enter_key(printer, slots[i].name);
         print_value(printer, &slots[i], &node->values[i]);
-        g_string_truncate(printer->path, outer);
+        g_string_truncate(printer->path, path_length);
     }
     vf_json_close(&printer->value, '}');
 }
 
 static void note_position(Printer *printer, const char *path, const RrSpan *span)
 {
-    g_autofree char *file = vf_path_join(*span->file == '/' ? "" : printer->folder, span->file);
+    const char *folder = g_path_is_absolute(span->file) ? "" : printer->folder;
+    g_autofree char *file = vf_path_join(folder, span->file);
     g_autofree char *position = g_strdup_printf("%s:%u:%u", file, span->line, span->column);
-    vf_json_member(&printer->spans, *path ? path : ".", position);
-    if (g_hash_table_add(printer->files, (void *)span->file))
+    vf_json_member(&printer->notes, *path ? path : ".", position);
+
+    bool is_new_file = g_hash_table_add(printer->span_file_set, (void *)span->file);
+    if (is_new_file)
         g_ptr_array_add(printer->inputs, g_steal_pointer(&file));
 }
 
-/* A path inherits the position of the nearest one above it, so one entry for each line is enough.
- */
+/* A result with errors is at its first error, and so is its list. */
+static void note_first_error(Printer *printer, const RrNode *first_error)
+{
+    g_autofree char *list_path = g_strconcat(printer->path->str, ".errors", NULL);
+    note_position(printer, printer->path->str, &first_error->span);
+    note_position(printer, list_path, &first_error->span);
+}
+
+static bool is_on_same_line(const RrSpan *a, const RrSpan *b)
+{
+    return a->line == b->line && g_str_equal(a->file, b->file);
+}
+
 static void note_span(Printer *printer, const RrNode *node)
 {
-    const RrSpan *outer = printer->enclosing, *span = &node->span;
-    VfList errors = node->kind == RR_ERRORS ? rr_get_list(node, RR_F_ERRORS) : (VfList){0};
-    if (errors.len) {
-        g_autofree char *path = g_strconcat(printer->path->str, ".errors", NULL);
-        span = &((const RrNode *)errors.at[0])->span;
-        note_position(printer, printer->path->str, span);
-        note_position(printer, path, span);
-    } else if (span->file && span->line &&
-               !(outer && outer->line == span->line && g_str_equal(outer->file, span->file))) {
-        printer->enclosing = span;
-        note_position(printer, printer->path->str, span);
+    if (node->kind == RR_ERRORS) {
+        VfList errors = rr_get_list(node, RR_F_ERRORS);
+        if (errors.len > 0) {
+            note_first_error(printer, errors.at[0]);
+            return;
+        }
     }
+
+    const RrSpan *span = &node->span;
+    if (!span->file || span->line == 0)
+        return;
+
+    /* A path that the map lacks has the position of its nearest ancestor. So it is enough to have
+     * an entry where the line changes. */
+    if (printer->enclosing_span && is_on_same_line(printer->enclosing_span, span))
+        return;
+
+    printer->enclosing_span = span;
+    note_position(printer, printer->path->str, span);
 }
 
 static void note_placeholder(Printer *printer, const char *construct)
 {
-    if (g_hash_table_add(printer->named, (void *)construct))
+    bool is_new = g_hash_table_add(printer->placeholder_set, (void *)construct);
+    if (is_new)
         g_ptr_array_add(printer->placeholders, (void *)construct);
 }
 
-static void print_form(Printer *printer, const RrNode *node)
+static void print_in_form(Printer *printer, const RrNode *node)
 {
     const RrShape *shape = rr_shape(node->kind);
+    if (shape->form == RR_FORM_TAG_ONLY) {
+        vf_json_put_string(&printer->value, shape->tag);
+        return;
+    }
+
+    size_t path_length = printer->path->len;
     bool has_tag = shape->form == RR_FORM_TAGGED || shape->form == RR_FORM_VALUE;
-    size_t outer = printer->path->len;
     if (has_tag) {
         vf_json_open(&printer->value, '{');
         enter_key(printer, shape->tag);
     }
-    if (shape->form == RR_FORM_BARE)
-        vf_json_put_string(&printer->value, shape->tag);
-    else if (shape->form == RR_FORM_VALUE || shape->form == RR_FORM_NAKED)
-        print_value(printer, shape->slots, node->values);
+
+    if (shape->form == RR_FORM_VALUE || shape->form == RR_FORM_UNTAGGED_VALUE)
+        print_value(printer, &shape->slots[0], &node->values[0]);
     else
         print_fields(printer, node);
+
     if (has_tag)
         vf_json_close(&printer->value, '}');
-    g_string_truncate(printer->path, outer);
+    g_string_truncate(printer->path, path_length);
 }
 
 static void print_node(Printer *printer, const RrNode *node)
 {
-    printer->too_large |= printer->value.out->len > MAX_BYTES || printer->value.depth > MAX_DEPTH;
+    if (printer->value.out->len > MAX_BYTES || printer->value.depth > MAX_DEPTH)
+        printer->too_large = true;
+
+    /* Output that is too large will be thrown away, so `null` is the quickest way to finish it. */
     if (!node || printer->too_large) {
         vf_json_put_string(&printer->value, NULL);
         return;
     }
+
     g_assert(node->kind != RR_HANDLE);
     if (node->kind == RR_UNSUPPORTED)
         note_placeholder(printer, rr_get_text(node, RR_F_VALUE));
-    const RrSpan *outer = printer->enclosing;
+
+    const RrSpan *outer_span = printer->enclosing_span;
     if (printer->wants_spans)
         note_span(printer, node);
-    print_form(printer, node);
-    printer->enclosing = outer;
+    print_in_form(printer, node);
+    printer->enclosing_span = outer_span;
 }
 
 static void print_programs(Printer *printer, VfList programs, VfList revisions)
 {
-    if (!revisions.len) {
+    if (revisions.len == 0) {
         print_node(printer, programs.at[0]);
         return;
     }
+
     vf_json_open(&printer->value, '{');
     vf_json_key(&printer->value, "revisions");
     vf_json_open(&printer->value, '{');
@@ -179,10 +230,11 @@ static void print_programs(Printer *printer, VfList programs, VfList revisions)
     vf_json_close(&printer->value, '}');
 }
 
-static void put_texts(VfJsonWriter *writer, const char *key, const GPtrArray *texts)
+static void put_list_unless_empty(VfJsonWriter *writer, const char *key, const GPtrArray *texts)
 {
-    if (!texts->len)
+    if (texts->len == 0)
         return;
+
     vf_json_key(writer, key);
     vf_json_open(writer, '[');
     for (guint i = 0; i < texts->len; i++)
@@ -190,16 +242,26 @@ static void put_texts(VfJsonWriter *writer, const char *key, const GPtrArray *te
     vf_json_close(writer, ']');
 }
 
+static void start_notes(Printer *printer)
+{
+    vf_json_open(&printer->notes, '{');
+    vf_json_key(&printer->notes, "spans");
+    vf_json_open(&printer->notes, '{');
+}
+
 static void finish_notes(Printer *printer, const RrNotes *notes)
 {
-    VfJsonWriter *writer = &printer->spans;
-    vf_json_close(writer, '}');
+    VfJsonWriter *writer = &printer->notes;
+    vf_json_close(writer, '}'); /* the span map */
+
     if (notes->partial)
         note_placeholder(printer, notes->partial);
-    put_texts(writer, "partial", printer->placeholders);
+    put_list_unless_empty(writer, "partial", printer->placeholders);
+
     for (guint i = 0; i < notes->inputs.len; i++)
         g_ptr_array_add(printer->inputs, g_strdup(notes->inputs.at[i]));
-    put_texts(writer, "inputs", printer->inputs);
+    put_list_unless_empty(writer, "inputs", printer->inputs);
+
     if (notes->tool) {
         vf_json_key(writer, "meta");
         vf_json_open(writer, '{');
@@ -209,7 +271,7 @@ static void finish_notes(Printer *printer, const RrNotes *notes)
     vf_json_close(writer, '}');
 }
 
-static VfList placeholders_for(VfArena *arena, guint count)
+static VfList too_large_placeholders(VfArena *arena, guint count)
 {
     const char *why = "a program whose model is past the limit of size or depth";
     VfList programs = {0};
@@ -218,38 +280,50 @@ static VfList placeholders_for(VfArena *arena, guint count)
     return programs;
 }
 
+/* "a/b/" for "a/b/main.rs", and "" for "main.rs". */
+static const char *folder_prefix(VfArena *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return "";
+    return vf_arena_strndup(arena, path, slash + 1 - path);
+}
+
 int rr_print_revisions(VfList programs, VfList revisions, const RrNotes *notes)
 {
     g_autoptr(VfArena) arena = vf_arena_new();
-    g_autoptr(GString) value = g_string_sized_new(1 << 16);
-    g_autoptr(GString) said = g_string_new(NULL);
+    g_autoptr(GString) value_text = g_string_sized_new(INITIAL_BUFFER_SIZE);
+    g_autoptr(GString) notes_text = g_string_new(NULL);
     g_autoptr(GString) path = g_string_new(NULL);
     g_autoptr(GPtrArray) placeholders = g_ptr_array_new();
+    g_autoptr(GHashTable) placeholder_set = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
-    const char *entry = notes->entry, *slash = strrchr(entry, '/');
-    Printer printer = {.value = {.out = value},
-                       .spans = {.out = said, .compact = true},
-                       .path = path,
-                       .placeholders = placeholders,
-                       .inputs = inputs,
-                       .named = named,
-                       .files = files,
-                       .folder = vf_arena_strndup(arena, entry, slash ? slash - entry + 1 : 0),
-                       .wants_spans = vf_driver_wants_notes()};
-    vf_json_open(&printer.spans, '{');
-    vf_json_key(&printer.spans, "spans");
-    vf_json_open(&printer.spans, '{');
+    g_autoptr(GHashTable) span_file_set = g_hash_table_new(g_str_hash, g_str_equal);
+    Printer printer = {
+        .value = {.out = value_text},
+        .notes = {.out = notes_text, .compact = true},
+        .path = path,
+        .wants_spans = vf_driver_wants_notes(),
+        .folder = folder_prefix(arena, notes->entry),
+        .placeholders = placeholders,
+        .placeholder_set = placeholder_set,
+        .inputs = inputs,
+        .span_file_set = span_file_set,
+    };
+
+    start_notes(&printer);
     print_programs(&printer, programs, revisions);
     if (printer.too_large)
-        return rr_print_revisions(placeholders_for(arena, programs.len), revisions, notes);
+        return rr_print_revisions(too_large_placeholders(arena, programs.len), revisions, notes);
+
     finish_notes(&printer, notes);
-    return vf_driver_finish(value, said);
+    return vf_driver_finish(value_text, notes_text);
 }
 
 int rr_print(const RrNode *program, const RrNotes *notes)
 {
-    void *only = (void *)program;
-    return rr_print_revisions((VfList){&only, 1, 1}, (VfList){0}, notes);
+    void *only_program = (void *)program;
+    VfList programs = {.at = &only_program, .len = 1, .capacity = 1};
+    VfList no_revisions = {0};
+    return rr_print_revisions(programs, no_revisions, notes);
 }

@@ -3,5 +3,6 @@
 
 #include "verdictfs/rustref.h"
 
-/* rr_print for several programs. `revisions` names each, or is empty if there is just one. */
+/* Like rr_print, with a program for each revision. `revisions` has their names, or is empty if the
+ * fixture has no revisions, and so one program. */
 int rr_print_revisions(VfList programs, VfList revisions, const RrNotes *notes);

@@ -3,14 +3,20 @@
 
 #include "verdictfs/rustref.h"
 
+enum {
+    RR_MAX_SLOTS = 13,
+};
+
+/* The JSON that a node becomes. */
 typedef enum {
-    RR_FORM_TAGGED, /* {"tag": {fields}} */
-    RR_FORM_PLAIN,  /* {fields} */
-    RR_FORM_VALUE,  /* {"tag": its one field} */
-    RR_FORM_NAKED,  /* its one field */
-    RR_FORM_BARE,   /* "tag" */
+    RR_FORM_TAGGED,         /* {"tag": {fields}} */
+    RR_FORM_PLAIN,          /* {fields} */
+    RR_FORM_VALUE,          /* {"tag": its one field} */
+    RR_FORM_UNTAGGED_VALUE, /* its one field */
+    RR_FORM_TAG_ONLY,       /* "tag" */
 } RrForm;
 
+/* Which member of RrValue a field uses. A flag is a number that is printed as true or false. */
 typedef enum {
     RR_HOLDS_NODE,
     RR_HOLDS_LIST,
@@ -19,17 +25,18 @@ typedef enum {
     RR_HOLDS_FLAG,
 } RrHolds;
 
+/* A field of one kind of node. A node's `values` are in the order of its kind's slots. */
 typedef struct {
     RrField field;
     RrHolds holds;
     bool omit_if_empty;
-    const char *name; /* the JSON key, in upper case */
+    const char *name; /* the JSON key, but in upper case */
 } RrSlot;
 
 typedef struct {
     RrForm form;
     const char *tag;
-    RrSlot slots[14]; /* ends at RR_F_NONE */
+    RrSlot slots[RR_MAX_SLOTS + 1]; /* they end with one whose field is RR_F_NONE */
 } RrShape;
 
 const RrShape *rr_shape(RrKind kind);

@@ -2,33 +2,54 @@
 #include "shape.h"
 
 typedef struct {
-    GHashTable *seen;
+    GHashTable *visited;
     guint next_def;
-} Cutter;
+} Stripper;
 
-/* One node stands for a Def wherever it is named, so a new number reaches every use. */
-static void cut(Cutter *cutter, RrNode *node)
+static bool has_body(RrKind kind)
 {
-    if (!node || !g_hash_table_add(cutter->seen, node))
+    return kind == RR_FN || kind == RR_CONST || kind == RR_STATIC;
+}
+
+/* All references to a Def share one node, so its new number reaches every one of them. */
+static void renumber_def(Stripper *stripper, RrNode *item)
+{
+    RrNode *def = rr_get(item, RR_F_DEF);
+    if (!def || def->kind != RR_LOCAL_DEF)
         return;
-    if (node->kind == RR_FN || node->kind == RR_CONST || node->kind == RR_STATIC)
+
+    rr_set_number(def, RR_F_VALUE, stripper->next_def);
+    stripper->next_def++;
+}
+
+static void strip_bodies(Stripper *stripper, RrNode *node)
+{
+    if (!node)
+        return;
+    bool is_first_visit = g_hash_table_add(stripper->visited, node);
+    if (!is_first_visit)
+        return;
+
+    if (has_body(node->kind))
         rr_set(node, RR_F_BODY, NULL);
-    RrNode *def = rr_has(node, RR_F_DEF) ? rr_get(node, RR_F_DEF) : NULL;
-    if (def && def->kind == RR_LOCAL_DEF)
-        rr_set_number(def, RR_F_VALUE, cutter->next_def++);
+    if (rr_has(node, RR_F_DEF))
+        renumber_def(stripper, node);
+
     const RrSlot *slots = rr_shape(node->kind)->slots;
-    for (size_t i = 0; slots[i].field; i++) {
+    for (size_t i = 0; slots[i].field != RR_F_NONE; i++) {
         const RrValue *value = &node->values[i];
-        if (slots[i].holds == RR_HOLDS_NODE)
-            cut(cutter, value->node);
-        else if (slots[i].holds == RR_HOLDS_LIST)
-            for (guint j = 0; value->list && j < value->list->len; j++)
-                cut(cutter, value->list->at[j]);
+        if (slots[i].holds == RR_HOLDS_NODE) {
+            strip_bodies(stripper, value->node);
+        } else if (slots[i].holds == RR_HOLDS_LIST && value->list) {
+            for (guint j = 0; j < value->list->len; j++)
+                strip_bodies(stripper, value->list->at[j]);
+        }
     }
 }
 
 void rr_keep_signatures(RrNode *program)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    cut(&(Cutter){seen}, program);
+    g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
+    Stripper stripper = {.visited = visited};
+    strip_bodies(&stripper, program);
 }

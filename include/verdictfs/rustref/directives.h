@@ -4,9 +4,10 @@
 #include "verdictfs/base.h"
 
 enum {
-    RR_REVISION_LIMIT = 1000
+    RR_MAX_REVISIONS = 1000,
 };
 
+/* A crate that `aux-build` or `aux-crate` names. */
 typedef struct {
     const char *file;        /* from the entry's folder */
     const char *extern_name; /* its name in the extern prelude, or NULL */
@@ -23,17 +24,20 @@ typedef struct {
     VfList flags;           /* other words for rustc; none of them names a file */
     VfList environment;     /* "NAME=VALUE" to set, "NAME" to unset */
     VfList auxiliaries;     /* RrAuxiliary */
-    const char *needs_more; /* the first directive that added to the last three lists, or NULL */
+
+    /* The first directive that added to `flags`, `environment` or `auxiliaries`, or NULL. A front
+     * end that can't honour those names it in its placeholder. */
+    const char *needs_more;
 } RrBuild;
 
 /* An RrBuild for each revision, in order, or a single one if there are none. */
 VfList rr_builds_read(VfArena *arena, const char *source);
 
-/* The same for an auxiliary file, which is built in the revision of its test (may be NULL). */
+/* The build of one revision, which may be NULL. An auxiliary file takes that of its test. */
 RrBuild *rr_build_read(VfArena *arena, const char *source, const char *revision);
 
 /* 0 if there is no such edition. */
 int rr_edition_named(const char *name);
 
-/* Those that rustc's --crate-type takes. The list ends with NULL. */
+/* The values that rustc's --crate-type takes. The list ends with NULL. */
 const char *const *rr_crate_types(void);

@@ -2,7 +2,7 @@
 #pragma once
 
 typedef enum {
-    /* The whole, and Defs */
+    /* The program, its errors, and Defs */
     RR_PROGRAM,
     RR_ERRORS,
     RR_SPAN,

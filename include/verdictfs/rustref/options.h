@@ -5,7 +5,7 @@
 #include "verdictfs/rustref/directives.h"
 
 enum {
-    RR_SOURCE_LIMIT = 64 << 20
+    RR_MAX_SOURCE_SIZE = 64 << 20,
 };
 
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
     size_t source_length;
     bool signatures; /* leave bodies out */
     VfList builds;   /* RrBuild, at least one, with the edition and the crate type filled in */
-    VfList inputs; /* paths that were read or looked for, beside the entry; a driver adds its own */
+    VfList inputs;   /* other paths that were read or looked for; a driver adds its own */
 } RrOptions;
 
 /* Parses --edition, --crate-type, --signatures, the driver's `own` options (may be NULL) and the
@@ -26,5 +26,5 @@ typedef struct {
 bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const char *summary,
                       const VfOption *own, GError **error);
 
-/* Why the fixture is a skip, if every one of its builds is; else NULL. */
+/* If every build is skipped, the first one's reason. Otherwise NULL. */
 const char *rr_options_skip(const RrOptions *options);

@@ -78,7 +78,7 @@ static const char *build_auxiliary(Builder *builder, const char *file, const cha
     vf_list_push(arena, &builder->options->inputs, path);
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(GString) source = vf_read_file(path, RR_SOURCE_LIMIT, &error);
+    g_autoptr(GString) source = vf_read_file(path, RR_MAX_SOURCE_SIZE, &error);
     if (!source)
         return vf_arena_strdup(arena, error->message);
     vf_text_clean(source);

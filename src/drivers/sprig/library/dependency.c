@@ -73,7 +73,7 @@ static const char *add_one(Builder *b, const char *file)
     const char *given = vf_arena_printf(arena, "%s/%s", b->folder, file);
     vf_list_push(arena, &b->options->inputs, given);
     g_autofree char *path = g_canonicalize_filename(given, NULL);
-    g_autoptr(GString) source = vf_read_file(path, RR_SOURCE_LIMIT, NULL);
+    g_autoptr(GString) source = vf_read_file(path, RR_MAX_SOURCE_SIZE, NULL);
     if (!source)
         return vf_arena_printf(arena, "%s can't be read", file);
     vf_text_clean(source);
