@@ -60,7 +60,8 @@ static int run(char **argv)
     g_autoptr(GError) error = NULL;
     RrOptions options;
     if (!rr_options_parse(arena, &options, argv,
-                          "Prints a Rust program, resolved and typed, without the help of rustc.",
+                          "Prints a Rust program, resolved and typed by a front end of its own.\n"
+                          "It runs rustc only on the standard library and auxiliary crates.",
                           NULL, &error))
         return vf_driver_trouble("%s", error->message);
     const Snapshot *snapshot = snapshot_find(arena, &options.inputs, &error);
