@@ -102,7 +102,7 @@ static const char *skip_plain_text(const char *at, const char *end)
 
 static void append_escape(GString *out, unsigned char byte)
 {
-    const char *escaped = memchr(ESCAPED_BYTES, byte, strlen(ESCAPED_BYTES));
+    const char *escaped = byte ? strchr(ESCAPED_BYTES, byte) : NULL;
     if (escaped) {
         g_string_append_c(out, '\\');
         g_string_append_c(out, ESCAPE_LETTERS[escaped - ESCAPED_BYTES]);

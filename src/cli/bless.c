@@ -184,7 +184,7 @@ static void name_kept_file(GString *text, const VfConfig *config, const char *fi
 static bool remove_leftovers(Blessing *blessing, GString *text, GError **error)
 {
     g_autoptr(GPtrArray) leftovers =
-        vf_select_possible_leftovers(blessing->session, blessing->ratchet);
+        vf_select_possibly_stale_entries(blessing->session, blessing->ratchet);
     for (guint i = 0; i < leftovers->len; i++) {
         const VfStaleEntry *leftover = leftovers->pdata[i];
         if (leftover->doubt) {

@@ -214,7 +214,7 @@ static void print_ending(Check *check, GString *text, const VfVerdictTable *tall
 
 static int conclude(Check *check, const VfVerdictTable *tally)
 {
-    g_autoptr(GPtrArray) leftovers = vf_select_leftovers(check->session, check->ratchet);
+    g_autoptr(GPtrArray) leftovers = vf_select_stale_entries(check->session, check->ratchet);
     VfCheckReport checkup = {
         .engine = check->session->engine,
         .table = tally,

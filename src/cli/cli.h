@@ -137,10 +137,10 @@ bool vf_operand_picks(VfSuite *suite, const char *operand, const char *path);
 bool vf_select_fixtures(Session *session, GError **error);
 
 /* Each VfStaleEntry that the operands and options pick, if it is surely ours. */
-GPtrArray *vf_select_leftovers(Session *session, const VfKnownFailures *known);
+GPtrArray *vf_select_stale_entries(Session *session, const VfKnownFailures *known);
 
 /* The same, and also the snapshots that may be the user's own files. */
-GPtrArray *vf_select_possible_leftovers(Session *session, const VfKnownFailures *known);
+GPtrArray *vf_select_possibly_stale_entries(Session *session, const VfKnownFailures *known);
 
 /* Runs each different `build` command of the listing once. */
 bool vf_build_sides(const Session *session, GError **error);

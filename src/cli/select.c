@@ -108,16 +108,16 @@ static bool is_surely_ours(G_GNUC_UNUSED const Session *session, const void *ite
     return !entry->doubt;
 }
 
-GPtrArray *vf_select_possible_leftovers(Session *session, const VfKnownFailures *known)
+GPtrArray *vf_select_possibly_stale_entries(Session *session, const VfKnownFailures *known)
 {
     GPtrArray *entries = vf_find_stale_entries(session->engine, known, session->listing);
     keep_if(entries, is_stale_entry_selected, session);
     return entries;
 }
 
-GPtrArray *vf_select_leftovers(Session *session, const VfKnownFailures *known)
+GPtrArray *vf_select_stale_entries(Session *session, const VfKnownFailures *known)
 {
-    GPtrArray *entries = vf_select_possible_leftovers(session, known);
+    GPtrArray *entries = vf_select_possibly_stale_entries(session, known);
     keep_if(entries, is_surely_ours, session);
     return entries;
 }
