@@ -1,9 +1,10 @@
-/* Verdicts and differences. The texts are JSON, laid out as vf_json_reindent does. */
+/* Compares the results of two sides: the status, the unified diff, and the differences as data.
+ * The texts are JSON, laid out as vf_json_reindent does. */
 #pragma once
 
 #include "verdictfs/run.h"
 
-/* From best to worst. */
+/* Reports list the statuses in this order. */
 typedef enum {
     VF_STATUS_AGREE,
     VF_STATUS_PARTIAL,
@@ -16,17 +17,22 @@ typedef enum {
 VfStatus vf_status_of(VfOutcome oracle, VfOutcome subject, bool same_text, bool partial);
 const char *vf_status_name(VfStatus status);
 
+/* False if no status has this name. */
+bool vf_status_from_name(const char *name, VfStatus *status);
+
 /* Whether `check` fails on it. */
 bool vf_status_fails(VfStatus status);
 
 /* The source positions that two sides' notes give for paths in their JSON. */
 typedef struct VfSpans VfSpans;
 
+/* The notes must outlive the spans. */
 VfSpans *vf_spans_new(const GString *oracle_notes, const GString *subject_notes);
 void vf_spans_free(VfSpans *spans);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfSpans, vf_spans_free)
 
-/* "file:line:col" for a jq path in one side's text, or for the nearest path above it; or NULL. */
+/* "file:line:col" for a jq path in one side's text, or for the nearest path above it. If that
+ * side's notes give none, the other's are tried. NULL if neither does. */
 const char *vf_spans_find(VfSpans *spans, VfSide side, const char *path);
 
 /* Appends a unified diff. Each hunk's header has the jq path and source position of its first
@@ -34,36 +40,102 @@ const char *vf_spans_find(VfSpans *spans, VfSide side, const char *path);
 void vf_write_diff(GString *out, const char *const names[VF_SIDE_COUNT],
                    const GString *const texts[VF_SIDE_COUNT], VfSpans *spans);
 
-/* Writes an array with each path at which the two values differ, and what each side has there. */
-void vf_write_differences(VfJsonWriter *writer, const GString *const texts[VF_SIDE_COUNT]);
+/* The comparison assumes one thing of a driver's JSON: an object with a single member, such as
+ * {"call": {...}}, is a node, and that member's key is the node's kind. */
 
-/* One difference, told without names or positions. */
+/* The numbers of this enum and the next are cached: see SUMMARY_FORMAT in the engine. */
+typedef enum {
+    VF_DIFFERENCE_VALUE,       /* two scalars of one type */
+    VF_DIFFERENCE_SHAPE,       /* two types or kinds of node, or a value on one side only */
+    VF_DIFFERENCE_ORDER,       /* the same elements or keys in another order */
+    VF_DIFFERENCE_WRAPPER,     /* one side has an extra node around the other's */
+    VF_DIFFERENCE_PLACEHOLDER, /* one side left something out */
+    VF_DIFFERENCE_FAILURE,     /* one side gave no result */
+    VF_DIFFERENCE_TIMEOUT,     /* likewise, because it ran out of time */
+
+    /* These two only follow from another difference, where something came, went or moved. */
+    VF_DIFFERENCE_RENUMBERED, /* two whole numbers, such as ids that count up */
+    VF_DIFFERENCE_SHIFTED,    /* array elements that don't stand opposite their counterparts */
+
+    VF_DIFFERENCE_KIND_COUNT,
+} VfDifferenceKind;
+
+typedef enum {
+    VF_SHAPE_NOTHING,
+    VF_SHAPE_NULL,
+    VF_SHAPE_BOOL,
+    VF_SHAPE_NUMBER,
+    VF_SHAPE_STRING,
+    VF_SHAPE_ARRAY,
+    VF_SHAPE_OBJECT,
+    VF_SHAPE_NODE,
+    VF_SHAPE_TYPE_COUNT,
+} VfShapeType;
+
+/* What sort of value a side has. */
 typedef struct {
-    const char *phrase;               /* the whole of it; or "", and then: */
-    const char *where;                /* such as "call.args" */
-    const char *kinds[VF_SIDE_COUNT]; /* what each side has there; a node's kind is in backticks */
-    const char *path, *position;      /* of this instance; either may be "" */
+    VfShapeType type;
+    const char *node_kind; /* for VF_SHAPE_NODE */
+} VfShape;
+
+/* A difference without its values, paths and position, so that one fault has the same signature in
+ * every fixture. The fields that its kind doesn't use are zero. */
+typedef struct {
+    VfDifferenceKind kind;
+    VfSide side;                   /* that has the wrapper, the placeholder or the failure */
+    const char *name;              /* the wrapper's kind, what was left out, or how it failed */
+    const char *where;             /* such as "call.args"; NULL at the top of the result */
+    VfShape shapes[VF_SIDE_COUNT]; /* for VF_DIFFERENCE_SHAPE */
+    const char *crash_place;       /* of a failure: "file:line", if its stderr names one */
+    const char *crash_message;     /* else its message, if there is one */
+} VfSignature;
+
+/* For GHashTables whose keys point at a VfSignature. */
+guint vf_signature_hash(const void *signature);
+gboolean vf_signature_equal(const void *first, const void *second);
+
+typedef struct {
+    VfSignature signature;
+    const VfJson *values[VF_SIDE_COUNT]; /* NULL where a side has nothing */
+    const char *paths[VF_SIDE_COUNT];    /* their jq paths; NULL likewise */
+    const char *position;                /* "file:line:col", or NULL */
+
+    /* It lies within the values of an earlier difference. If not, its two paths are the same. */
+    bool is_nested;
+
+    /* For VF_DIFFERENCE_SHIFTED, whose values are the first of so many elements of an array. */
+    guint shifted_count;
+    const char *array_path; /* "" for the whole result */
 } VfDifference;
 
-/* The differences between two results, with arrays aligned, and without the numbers that only moved
- * because something came or went. `patterns` are the sides' `partial` keys. */
-VfList vf_find_differences(VfArena *arena, const VfResult *const results[VF_SIDE_COUNT],
-                           const char *const patterns[VF_SIDE_COUNT]);
+/* Each VfDifference between two printed results, in the order of their texts. Array elements are
+ * paired by similarity, so an inserted one is a single difference, apart from its consequences. */
+VfList vf_find_differences(VfArena *arena, const VfConfig *config,
+                           const VfResult *const results[VF_SIDE_COUNT]);
 
-/* "the oracle" or "the subject", whatever the config calls it. */
-const char *vf_side_phrase(VfSide side);
-const char *vf_left_out_phrase(VfArena *arena, VfSide side, const char *what);
+/* Whether it only follows from another difference, and so is no cause of its own. */
+bool vf_difference_is_consequence(const VfDifference *difference);
+
+/* Visits each path at which the differences put two unequal values, with what jq finds there on
+ * each side. No path lies below another, and together they cover all that differs. */
+typedef void VfPathVisit(const char *path, const VfJson *const values[VF_SIDE_COUNT], void *data);
+void vf_for_each_differing_path(VfList differences, VfPathVisit *visit, void *data);
 
 /* What a side's notes say that it left out, a string each. */
 VfList vf_placeholders_of(VfArena *arena, const VfResult *result);
 
-/* Where a failed side's stderr says that it crashed, and its message there without names and
- * numbers. Either may be "". */
-typedef struct {
-    const char *file, *line, *message;
-} VfCrash;
+/* The signature of a side whose outcome is VF_FAILED. */
+VfSignature vf_failure_signature(VfArena *arena, const VfFixture *fixture, VfSide side,
+                                 const VfResult *result);
 
-VfCrash vf_find_crash(VfArena *arena, const VfResult *result, const VfFixture *fixture);
+/* What a file of known failures holds to tell one way of failing from another. */
+typedef struct {
+    char text[13];
+} VfFingerprint;
+
+/* For a status that fails. */
+VfFingerprint vf_fingerprint_v1(const VfFixture *fixture, VfStatus status,
+                                const VfResult *const results[VF_SIDE_COUNT]);
 
 /* An estimate, on the high side, of the bytes that any one comparison of these results needs. */
 size_t vf_comparison_cost(const VfResult *const results[VF_SIDE_COUNT]);

@@ -6,6 +6,9 @@
 /* The path in the corpus that names a fixture, without its variant. */
 char *vf_fixture_name(const VfFixture *fixture);
 
+/* A phrase for people, without names or positions. */
+char *vf_difference_text(const VfDifference *difference);
+
 /* One word for scripts, and a few for people. Both are NULL where there is nothing to remark. */
 const char *vf_hollow_name(VfHollow kind);
 const char *vf_hollow_text(VfHollow kind);

@@ -1,13 +1,14 @@
-/* Telling the files that `bless` wrote from the user's own. */
+/* What the files of this module share. */
 #pragma once
 
 #include "verdictfs/baseline.h"
 
+/* `bless` replaces or deletes only a file that it could have written. */
 typedef enum {
     FILE_ABSENT,
     FILE_EMPTY,
     FILE_LAID_OUT, /* as `bless` lays out JSON, but for line endings and a BOM */
-    FILE_FOREIGN,
+    FILE_FOREIGN, /* may be the user's own */
 } FileKind;
 
 typedef struct {
@@ -20,25 +21,26 @@ typedef struct {
 Inspection vf_inspect_snapshot(VfArena *arena, const VfConfig *config, VfSide side,
                                const char *file);
 
-/* `new_notes` may be NULL. Notes with none of the documented keys need one of its keys. */
+/* Notes are foreign unless they have a documented key, or one that `new_notes` (may be NULL) has. */
 Inspection vf_inspect_notes(VfArena *arena, const char *file, const VfJson *new_notes);
 
 /* Whether a value is what a text side gives. */
 bool vf_is_text_value(const VfJson *value);
 
 /* Whether a fixture keeps its snapshot or its notes at this absolute, clean path. */
-bool vf_is_claimed(const VfSnapshotIndex *claims, const char *file);
+bool vf_snapshot_index_has(const VfSnapshotIndex *index, const char *file);
 
 /* Every VfFixture of the corpus. */
-const GPtrArray *vf_snapshot_index_fixtures(const VfSnapshotIndex *claims);
+const GPtrArray *vf_snapshot_index_fixtures(const VfSnapshotIndex *index);
 
 /* Adds a VfStaleEntry for each file that is, or may be, a snapshot that no fixture has any more. */
-void vf_find_orphans(VfSuite *suite, const VfConfig *config, GPtrArray *leftovers);
+void vf_find_orphans(VfSuite *suite, const VfConfig *config, GPtrArray *stale_entries);
 
-/* Adds a leftover for a name in the config's folder. NULL if that fixture is there, or is outside
- * the corpus and so none of our business. */
-VfStaleEntry *vf_add_leftover_if_gone(VfSuite *suite, const VfConfig *config, const char *name,
-                                      GPtrArray *leftovers);
+/* Adds a stale entry for a name in the config's folder. NULL if that fixture is there, or is outside
+ * the corpus. */
+VfStaleEntry *vf_add_stale_entry_if_gone(VfSuite *suite, const VfConfig *config, const char *name,
+                                      GPtrArray *stale_entries);
 
+/* The names of a config's known failures, sorted. */
 GPtrArray *vf_known_failures_names(const VfKnownFailures *known, const VfConfig *config);
-void vf_known_failures_forget(VfKnownFailures *known, const VfConfig *config, const char *name);
+void vf_known_failures_remove(VfKnownFailures *known, const VfConfig *config, const char *name);

@@ -4,13 +4,14 @@
 #include <string.h>
 #include <unistd.h>
 
+/* A search of one config's folders for the snapshots of one side. */
 typedef struct {
     VfSuite *suite;
     const VfConfig *config;
     VfSide side;
-    GPtrArray *leftovers;
+    GPtrArray *stale_entries;
     GHashTable *found;       /* file → VfStaleEntry */
-    VfSnapshotIndex *claims; /* NULL until needed, as is the next */
+    VfSnapshotIndex *index; /* NULL until needed, as is the next */
     GHashTable *outlines;    /* of the side's snapshots that are in use */
 } Search;
 
@@ -19,11 +20,11 @@ static const VfSideConfig *side_config(const Search *search)
     return &search->config->sides[search->side];
 }
 
-static const VfSnapshotIndex *claims_of(Search *search)
+static const VfSnapshotIndex *index_of(Search *search)
 {
-    if (!search->claims)
-        search->claims = vf_snapshot_index_new(search->suite);
-    return search->claims;
+    if (!search->index)
+        search->index = vf_snapshot_index_new(search->suite);
+    return search->index;
 }
 
 static bool is_fixture(const Search *search, const char *local_path)
@@ -34,6 +35,7 @@ static bool is_fixture(const Search *search, const char *local_path)
     return node && node->kind != VF_CORPUS_FOLDER;
 }
 
+/* A snapshot's path may fit several owners. Each of these tests one way for an owner to be gone. */
 static bool is_gone_file(const Search *search, const VfSnapshotOwner *owner)
 {
     return owner->is_configured && vf_fits_files(search->config, owner->fixture);
@@ -82,6 +84,16 @@ static const VfSnapshotOwner *find_owner(const Search *search, const GPtrArray *
     return NULL;
 }
 
+static const VfSnapshotOwner *find_gone_owner(const Search *search, const GPtrArray *owners)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(WAYS_TO_BE_GONE); i++) {
+        const VfSnapshotOwner *owner = find_owner(search, owners, WAYS_TO_BE_GONE[i]);
+        if (owner)
+            return owner;
+    }
+    return NULL;
+}
+
 static bool is_on_disk(const Search *search, const VfSnapshotOwner *owner)
 {
     g_autofree char *source = vf_path_join(search->config->folder, owner->fixture);
@@ -91,10 +103,11 @@ static bool is_on_disk(const Search *search, const VfSnapshotOwner *owner)
 static bool either_side_uses(const Search *search, const char *path)
 {
     const VfConfig *config = search->config;
-    for (const VfSideConfig *side = config->sides; side < config->sides + VF_SIDE_COUNT; side++) {
-        if (!side->snapshot)
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
+        if (!config->sides[side].snapshot)
             continue;
-        g_autoptr(GPtrArray) owners = vf_snapshot_owners(config, side, path, false);
+
+        g_autoptr(GPtrArray) owners = vf_snapshot_owners(config, &config->sides[side], path, false);
         if (find_owner(search, owners, is_on_disk))
             return true;
     }
@@ -117,7 +130,7 @@ static char *outline_of(const VfJson *value)
 static GHashTable *read_outlines(Search *search)
 {
     GHashTable *outlines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const GPtrArray *fixtures = vf_snapshot_index_fixtures(claims_of(search));
+    const GPtrArray *fixtures = vf_snapshot_index_fixtures(index_of(search));
     for (guint i = 0; i < fixtures->len; i++) {
         const VfFixture *fixture = fixtures->pdata[i];
         if (fixture->config != search->config)
@@ -155,7 +168,7 @@ static bool has_fixture_extension(const VfConfig *config, const char *fixture)
 }
 
 /* Whether an ordinary JSON file would not have this name. */
-static bool has_telling_name(const Search *search, const VfSnapshotOwner *owner,
+static bool is_named_like_a_snapshot(const Search *search, const VfSnapshotOwner *owner,
                              const VfJson *value)
 {
     /* Any word fits as a former variant, so `a.rs.schema.json` may be a document on `a.rs`. */
@@ -173,33 +186,33 @@ static bool has_telling_name(const Search *search, const VfSnapshotOwner *owner,
     return has_fixture_extension(search->config, owner->fixture);
 }
 
-/* Fills in which of the two files are ours to remove. */
-static void weigh_evidence(Search *search, const VfSnapshotOwner *owner, VfStaleEntry *leftover)
+/* Fills in the entry's notes, and why either file may be the user's own. */
+static void find_doubts(Search *search, const VfSnapshotOwner *owner, VfStaleEntry *stale)
 {
     g_autoptr(VfArena) arena = vf_arena_new();
     Inspection snapshot =
-        vf_inspect_snapshot(arena, search->config, search->side, leftover->snapshot);
+        vf_inspect_snapshot(arena, search->config, search->side, stale->snapshot);
     if (snapshot.kind != FILE_LAID_OUT) {
-        leftover->doubt = snapshot.why ? snapshot.why : "it is empty";
+        stale->doubt = snapshot.why ? snapshot.why : "it is empty";
         return;
     }
 
-    g_autofree char *notes_file = vf_snapshot_notes_path(leftover->snapshot);
+    g_autofree char *notes_file = vf_snapshot_notes_path(stale->snapshot);
     Inspection notes = {.kind = FILE_ABSENT};
-    if (!vf_is_claimed(claims_of(search), notes_file))
+    if (!vf_snapshot_index_has(index_of(search), notes_file))
         notes = vf_inspect_notes(arena, notes_file, NULL);
 
     bool is_ours = notes.kind == FILE_LAID_OUT || vf_is_text_value(snapshot.value) ||
-                   has_telling_name(search, owner, snapshot.value) ||
+                   is_named_like_a_snapshot(search, owner, snapshot.value) ||
                    resembles_a_snapshot(search, snapshot.value);
     if (!is_ours) {
-        leftover->doubt = "neither its name nor its contents are like a snapshot's";
+        stale->doubt = "neither its name nor its contents are like a snapshot's";
         return;
     }
 
     if (notes.kind != FILE_ABSENT)
-        leftover->notes = g_steal_pointer(&notes_file);
-    leftover->notes_doubt = notes.why;
+        stale->notes = g_steal_pointer(&notes_file);
+    stale->notes_doubt = notes.why;
 }
 
 static void consider_file(Search *search, const char *path)
@@ -209,39 +222,38 @@ static void consider_file(Search *search, const char *path)
 
     g_autoptr(GPtrArray) owners =
         vf_snapshot_owners(search->config, side_config(search), path, true);
-    const VfSnapshotOwner *owner = NULL;
-    for (size_t i = 0; !owner && i < G_N_ELEMENTS(WAYS_TO_BE_GONE); i++)
-        owner = find_owner(search, owners, WAYS_TO_BE_GONE[i]);
+    const VfSnapshotOwner *owner = find_gone_owner(search, owners);
     if (!owner || is_fixture(search, path))
         return;
 
     /* Another config may share the folder. */
     g_autofree char *file = g_canonicalize_filename(path, search->config->folder);
-    if (vf_is_claimed(claims_of(search), file))
+    if (vf_snapshot_index_has(index_of(search), file))
         return;
 
-    /* It may fit the patterns of both sides, and be surely ours by the second alone. */
+    /* It may fit the patterns of both sides, and only the second side's may settle the doubt. */
     VfStaleEntry *earlier = g_hash_table_lookup(search->found, file);
     if (earlier && earlier->doubt) {
         earlier->doubt = NULL;
-        weigh_evidence(search, owner, earlier);
+        find_doubts(search, owner, earlier);
     }
     if (earlier)
         return;
 
     g_autofree char *name = vf_path_join(owner->fixture, owner->variant ? owner->variant : "");
-    VfStaleEntry *leftover =
-        vf_add_leftover_if_gone(search->suite, search->config, name, search->leftovers);
-    if (!leftover)
+    VfStaleEntry *stale =
+        vf_add_stale_entry_if_gone(search->suite, search->config, name, search->stale_entries);
+    if (!stale)
         return;
-    leftover->kind = VF_STALE_SNAPSHOT;
-    leftover->snapshot = g_steal_pointer(&file);
-    g_hash_table_insert(search->found, leftover->snapshot, leftover);
-    weigh_evidence(search, owner, leftover);
+
+    stale->kind = VF_STALE_SNAPSHOT;
+    stale->snapshot = g_steal_pointer(&file);
+    g_hash_table_insert(search->found, stale->snapshot, stale);
+    find_doubts(search, owner, stale);
 }
 
 /* Whether a folder is a fixture that the snapshots are not meant to be in. */
-static bool is_fixtures_own(const Search *search, const char *path)
+static bool is_fixture_without_snapshots(const Search *search, const char *path)
 {
     return !strstr(side_config(search)->snapshot, "{fixture}/") && is_fixture(search, path);
 }
@@ -250,11 +262,15 @@ static void search_folder(Search *search, const char *path)
 {
     g_autofree char *folder = vf_path_join(search->config->folder, path);
     g_autofree char *config = vf_path_join(folder, VF_CONFIG_NAME);
+    /* A folder with a config of its own is that config's to search. */
     if (*path && (vf_why_not_to_enter(folder) || access(config, F_OK) == 0))
         return;
 
     g_autoptr(GDir) stream = g_dir_open(folder, 0, NULL);
-    for (const char *name; stream && (name = g_dir_read_name(stream));) {
+    if (!stream)
+        return;
+
+    for (const char *name = g_dir_read_name(stream); name; name = g_dir_read_name(stream)) {
         g_autofree char *inner = vf_path_join(path, name);
         g_autofree char *absolute = vf_path_join(folder, name);
         if (*name == '.' || g_file_test(absolute, G_FILE_TEST_IS_SYMLINK))
@@ -262,21 +278,22 @@ static void search_folder(Search *search, const char *path)
 
         if (!g_file_test(absolute, G_FILE_TEST_IS_DIR))
             consider_file(search, inner);
-        else if (!is_fixtures_own(search, inner))
+        else if (!is_fixture_without_snapshots(search, inner))
             search_folder(search, inner);
     }
 }
 
-void vf_find_orphans(VfSuite *suite, const VfConfig *config, GPtrArray *leftovers)
+void vf_find_orphans(VfSuite *suite, const VfConfig *config, GPtrArray *stale_entries)
 {
     g_autoptr(GHashTable) found = g_hash_table_new(g_str_hash, g_str_equal);
-    Search search = {.suite = suite, .config = config, .leftovers = leftovers, .found = found};
+    Search search = {.suite = suite, .config = config, .stale_entries = stale_entries, .found = found};
     for (search.side = 0; search.side < VF_SIDE_COUNT; search.side++) {
         if (!side_config(&search)->snapshot)
             continue;
+
         g_autofree char *start = vf_snapshot_folder(side_config(&search));
         search_folder(&search, start);
         g_clear_pointer(&search.outlines, g_hash_table_unref);
     }
-    g_clear_pointer(&search.claims, vf_snapshot_index_free);
+    g_clear_pointer(&search.index, vf_snapshot_index_free);
 }

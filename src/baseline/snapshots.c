@@ -10,7 +10,8 @@ static const char *const NOTES_KEYS[] = {"partial", "spans", "meta"};
 
 bool vf_is_text_value(const VfJson *value)
 {
-    const VfJson *status = vf_json_get(value, "exit"), *lines = vf_json_get(value, "stdout");
+    const VfJson *status = vf_json_get(value, "exit");
+    const VfJson *lines = vf_json_get(value, "stdout");
     if (!status || !lines || value->count != 2 || value->first != status)
         return false;
     if (status->type != VF_JSON_NUMBER || lines->type != VF_JSON_ARRAY)
@@ -39,8 +40,8 @@ static Inspection inspect_text(VfArena *arena, GString *text)
     if (!value)
         return foreign("it is not JSON");
 
-    /* Editors add blank lines. They also drop the last newline, but so do other tools that indent
-     * as we do. */
+    /* Blank lines at the end are an editor's doing. A missing last newline may be too, but it may
+     * also mark another tool's JSON, so it is excused only in a text side's value. */
     size_t end = value->text + value->length - kept;
     if (end < text->len || vf_is_text_value(value)) {
         g_string_truncate(text, end);
@@ -107,7 +108,8 @@ Inspection vf_inspect_notes(VfArena *arena, const char *file, const VfJson *new_
     return foreign("it has no key of a driver's notes");
 }
 
-/* Notes without this machine's paths, and, to compare them, without its tools' versions too. */
+/* The notes without "inputs", which holds this machine's paths. "meta" holds the versions of its
+ * tools, which are written but not compared. Empty if nothing is left. */
 static GString *portable_notes(const GString *notes, bool with_meta)
 {
     g_autoptr(VfArena) arena = vf_arena_new();
@@ -165,7 +167,8 @@ static bool write_notes(const char *file, const GString *notes, GError **error)
     return true;
 }
 
-/* A kill in between may leave a result marked as partial, but never unmarked. */
+/* The order is such that a kill between the two writes never leaves a partial snapshot without the
+ * notes that say so. */
 static bool write_both(const char *file, const char *notes_file, const VfResult *result,
                        const GString *notes, GError **error)
 {
@@ -173,10 +176,12 @@ static bool write_both(const char *file, const char *notes_file, const VfResult 
         return false;
     if (!vf_replace_file(file, result->text->str, result->text->len, error))
         return false;
-    return result->partial || write_notes(notes_file, notes, error);
+    if (result->partial)
+        return true;
+    return write_notes(notes_file, notes, error);
 }
 
-/* The versions of a side's tools are all that a snapshot can do without. */
+/* Fails if the notes hold more than the versions of the side's tools. */
 static bool write_without_notes(const char *file, const char *notes_path, const VfResult *result,
                                 GError **error)
 {

@@ -1,21 +1,21 @@
-/* Entries and snapshots whose fixtures are gone. */
+/* Known failures and snapshots whose fixtures are gone. */
 #include "internal.h"
 
 #include <errno.h>
 #include <unistd.h>
 
-static void free_leftover(void *data)
+static void free_stale_entry(void *data)
 {
-    VfStaleEntry *leftover = data;
-    g_free(leftover->fixture);
-    g_free(leftover->name);
-    g_free(leftover->snapshot);
-    g_free(leftover->notes);
-    g_free(leftover);
+    VfStaleEntry *stale = data;
+    g_free(stale->fixture);
+    g_free(stale->name);
+    g_free(stale->snapshot);
+    g_free(stale->notes);
+    g_free(stale);
 }
 
-VfStaleEntry *vf_add_leftover_if_gone(VfSuite *suite, const VfConfig *config, const char *name,
-                                      GPtrArray *leftovers)
+VfStaleEntry *vf_add_stale_entry_if_gone(VfSuite *suite, const VfConfig *config, const char *name,
+                                      GPtrArray *stale_entries)
 {
     g_autofree char *source = g_canonicalize_filename(name, config->folder);
     const char *path = vf_path_below(source, vf_suite_root(suite));
@@ -30,37 +30,48 @@ VfStaleEntry *vf_add_leftover_if_gone(VfSuite *suite, const VfConfig *config, co
     if (access(source, F_OK) != 0 && errno == EACCES)
         return NULL;
 
-    VfStaleEntry *leftover = g_new(VfStaleEntry, 1);
-    *leftover = (VfStaleEntry){.config = config, .fixture = g_strdup(path)};
-    g_ptr_array_add(leftovers, leftover);
-    return leftover;
+    VfStaleEntry *stale = g_new(VfStaleEntry, 1);
+    *stale = (VfStaleEntry){.config = config, .fixture = g_strdup(path)};
+    g_ptr_array_add(stale_entries, stale);
+    return stale;
 }
 
-static int by_fixture(const void *a, const void *b)
+static int by_fixture(const void *first, const void *second)
 {
-    return strcmp((*(VfStaleEntry *const *)a)->fixture, (*(VfStaleEntry *const *)b)->fixture);
+    const VfStaleEntry *a = *(VfStaleEntry *const *)first;
+    const VfStaleEntry *b = *(VfStaleEntry *const *)second;
+    return strcmp(a->fixture, b->fixture);
 }
 
-GPtrArray *vf_find_stale_entries(VfEngine *engine, const VfKnownFailures *ratchet,
+static void find_stale_failures(VfSuite *suite, const VfKnownFailures *known,
+                                const VfConfig *config, GPtrArray *stale_entries)
+{
+    g_autoptr(GPtrArray) names = vf_known_failures_names(known, config);
+    for (guint i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        VfStaleEntry *stale = vf_add_stale_entry_if_gone(suite, config, name, stale_entries);
+        if (!stale)
+            continue;
+
+        stale->kind = VF_STALE_KNOWN_FAILURE;
+        stale->name = g_strdup(name);
+    }
+}
+
+GPtrArray *vf_find_stale_entries(VfEngine *engine, const VfKnownFailures *known,
                                  const VfListing *listing)
 {
     VfSuite *suite = vf_engine_suite(engine);
-    GPtrArray *leftovers = g_ptr_array_new_with_free_func(free_leftover);
+    GPtrArray *stale_entries = g_ptr_array_new_with_free_func(free_stale_entry);
 
     for (guint i = 0; i < listing->configs->len; i++) {
         const VfConfig *config = listing->configs->pdata[i];
-        g_autoptr(GPtrArray) names = vf_known_failures_names(ratchet, config);
-        for (guint j = 0; j < names->len; j++) {
-            VfStaleEntry *leftover =
-                vf_add_leftover_if_gone(suite, config, names->pdata[j], leftovers);
-            if (leftover)
-                leftover->name = g_strdup(names->pdata[j]);
-        }
-        vf_find_orphans(suite, config, leftovers);
+        find_stale_failures(suite, known, config, stale_entries);
+        vf_find_orphans(suite, config, stale_entries);
     }
 
-    g_ptr_array_sort(leftovers, by_fixture);
-    return leftovers;
+    g_ptr_array_sort(stale_entries, by_fixture);
+    return stale_entries;
 }
 
 static bool remove_file(const char *file, GError **error)
@@ -70,14 +81,15 @@ static bool remove_file(const char *file, GError **error)
     return true;
 }
 
-bool vf_remove_stale_entry(VfKnownFailures *ratchet, const VfStaleEntry *leftover, GError **error)
+bool vf_remove_stale_entry(VfKnownFailures *known, const VfStaleEntry *stale, GError **error)
 {
-    if (leftover->name) {
-        vf_known_failures_forget(ratchet, leftover->config, leftover->name);
+    if (stale->kind == VF_STALE_KNOWN_FAILURE) {
+        vf_known_failures_remove(known, stale->config, stale->name);
         return true;
     }
 
-    if (leftover->notes && !leftover->notes_doubt && !remove_file(leftover->notes, error))
+    bool removes_notes = stale->notes && !stale->notes_doubt;
+    if (removes_notes && !remove_file(stale->notes, error))
         return false;
-    return remove_file(leftover->snapshot, error);
+    return remove_file(stale->snapshot, error);
 }

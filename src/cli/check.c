@@ -1,125 +1,183 @@
-#include "cli.h"
+/* `check`: prints each fixture that needs a look as its verdict comes in, and then a summary. */
+#include "check.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
-    DIFFS_SHOWN = 5,
-    CAUSES_SHOWN = 10
+    MAX_DIFFS = 5,
+    MAX_CAUSES = 10
 };
 
 typedef struct {
     const Options *options;
     Session *session;
-    VfKnownFailures *ratchet;
-    bool *is_flaky;
-    unsigned statuses; /* to show; 0: those that need a look */
+    VfKnownFailures *known;
     Progress progress;
-    guint rows_seen, diffs_shown, known;
+    bool *is_flaky; /* for each fixture */
+
+    bool has_status_filter;
+    bool shows_status[VF_STATUS_COUNT]; /* if it has */
+
+    guint rows_seen, diffs_shown, known_count;
 } Check;
 
-static bool parse_statuses(Check *check, GError **error)
+/* A row, and what the check makes of it. */
+typedef struct {
+    VfRow *row;
+    VfBaselineStatus baseline;
+    bool is_flaky;
+} CheckedRow;
+
+static bool parse_status_filter(Check *check, GError **error)
 {
-    g_autofree char *joined =
-        check->options->statuses ? g_strjoinv(",", check->options->statuses) : g_strdup("");
+    if (!check->options->statuses)
+        return true;
+
+    /* The option may be repeated, and each may hold a list. */
+    g_autofree char *joined = g_strjoinv(",", check->options->statuses);
     g_auto(GStrv) names = g_strsplit(joined, ",", -1);
     for (char **name = names; *name; name++) {
-        int status = 0;
-        while (status < VF_STATUS_COUNT && !g_str_equal(*name, vf_status_name(status)))
-            status++;
-        if (status == VF_STATUS_COUNT)
+        VfStatus status;
+        if (!vf_status_from_name(*name, &status))
             return vf_fail(error, "--status takes agree, partial, differ, skip or error, not '%s'",
                            *name);
-        check->statuses |= 1U << status;
+
+        check->has_status_filter = true;
+        check->shows_status[status] = true;
     }
     return true;
 }
 
-static void append_json(GString *out, const VfRow *row, VfBaselineStatus standing, bool is_flaky)
+static void put_if_present(VfJsonWriter *writer, const char *key, const char *text)
 {
+    if (text)
+        vf_json_member(writer, key, text);
+}
+
+static void append_json(GString *out, const CheckedRow *checked)
+{
+    const VfVerdict *verdict = &checked->row->verdict;
+    g_autofree char *name = vf_fixture_name(verdict->fixture);
+    const char *baseline = checked->is_flaky ? "flaky" : vf_baseline_status_name(checked->baseline);
+
     VfJsonWriter writer = {.out = out, .compact = true};
-    g_autofree char *name = vf_fixture_name(row->verdict.fixture);
-    const char *const members[][2] = {
-        {"fixture", name},
-        {"variant", row->verdict.fixture->variant},
-        {"status", vf_status_name(row->verdict.status)},
-        {"reason", row->reason},
-        {"hollow", vf_hollow_name(vf_hollow_kind(&row->verdict))},
-        {"ratchet", is_flaky ? "flaky" : vf_baseline_status_name(standing)},
-    };
     vf_json_open(&writer, '{');
-    for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
-        if (members[i][1])
-            vf_json_member(&writer, members[i][0], members[i][1]);
+    vf_json_member(&writer, "fixture", name);
+    put_if_present(&writer, "variant", verdict->fixture->variant);
+    vf_json_member(&writer, "status", vf_status_name(verdict->status));
+    put_if_present(&writer, "reason", checked->row->reason);
+    put_if_present(&writer, "hollow", vf_hollow_name(vf_hollow_kind(verdict)));
+    put_if_present(&writer, "ratchet", baseline);
     vf_json_close(&writer, '}');
 }
 
-static void append_text(Check *check, GString *out, VfRow *row, VfBaselineStatus standing,
-                        bool is_flaky)
+static bool needs_a_look(const Check *check, const CheckedRow *checked)
 {
-    VfVerdict *verdict = &row->verdict;
+    const VfVerdict *verdict = &checked->row->verdict;
+    if (checked->is_flaky || verdict->status == VF_STATUS_SKIP)
+        return true;
+    if (check->options->strict && vf_hollow_kind(verdict) != VF_NOT_HOLLOW)
+        return true;
+    return !vf_baseline_status_passes(checked->baseline);
+}
+
+static bool should_show_diff(const Check *check, const CheckedRow *checked)
+{
+    if (!checked->row->failure)
+        return false;
+    if (check->options->verbose)
+        return true;
+    return needs_a_look(check, checked) && check->diffs_shown < MAX_DIFFS;
+}
+
+/* May be NULL. */
+static const char *remark_on(const CheckedRow *checked, bool shows_diff)
+{
+    if (checked->is_flaky)
+        return "flaky: two runs of a side disagree";
+
+    const char *baseline = vf_baseline_status_text(checked->baseline);
+    if (baseline)
+        return baseline;
+
+    const char *hollow = vf_hollow_text(vf_hollow_kind(&checked->row->verdict));
+    if (hollow)
+        return hollow;
+
+    /* A diff starts with the reason. */
+    return shows_diff ? NULL : checked->row->reason;
+}
+
+static void append_text(GString *out, Check *check, const CheckedRow *checked)
+{
     bool verbose = check->options->verbose;
-    bool is_news = is_flaky || (standing != VF_BASELINE_KNOWN &&
-                                (standing != VF_BASELINE_OK || verdict->status == VF_STATUS_SKIP));
-    const char *hollow = vf_hollow_text(vf_hollow_kind(verdict));
-    if (hollow && check->options->strict)
-        is_news = true;
-    if (!is_news && !verbose && !check->statuses)
+    if (!verbose && !check->has_status_filter && !needs_a_look(check, checked))
         return;
-    bool shows_diff = row->failure && (verbose || (is_news && check->diffs_shown++ < DIFFS_SHOWN));
-    const char *remark =
-        is_flaky ? "flaky: two runs of a side disagree" : vf_baseline_status_text(standing);
-    if (!remark)
-        remark = hollow;
+
+    VfVerdict *verdict = &checked->row->verdict;
+    bool shows_diff = should_show_diff(check, checked);
     vf_append_headline(out, verdict->status, NULL, verdict->fixture->path,
-                       remark       ? remark
-                       : shows_diff ? NULL
-                                    : row->reason);
-    if (shows_diff)
-        vf_append_diff(out, check->session->engine, verdict,
-                       verbose ? G_MAXUINT : DIFF_LINES_SHOWN);
-    if (standing >= VF_BASELINE_NEW && !is_flaky)
+                       remark_on(checked, shows_diff));
+
+    if (shows_diff) {
+        guint max_lines = verbose ? G_MAXUINT : DIFF_LINES_SHOWN;
+        vf_append_diff(out, check->session->engine, verdict, max_lines);
+        check->diffs_shown++;
+    }
+
+    if (vf_baseline_status_is_outdated(checked->baseline) && !checked->is_flaky)
         vf_append_remedy(out, check->session, verdict->fixture->path,
-                         standing == VF_BASELINE_NEW || standing == VF_BASELINE_WORSE);
+                         vf_baseline_status_is_regression(checked->baseline));
 }
 
 static bool print_row(VfRow *row, void *data)
 {
     Check *check = data;
-    VfBaselineStatus standing = vf_known_failures_status(check->ratchet, row);
-    bool is_flaky = check->is_flaky[check->rows_seen++];
-    check->known += standing == VF_BASELINE_KNOWN;
-    if (check->statuses && !(check->statuses & 1U << row->verdict.status))
+    CheckedRow checked = {
+        .row = row,
+        .baseline = vf_known_failures_status(check->known, row),
+        .is_flaky = check->is_flaky[check->rows_seen],
+    };
+    check->rows_seen++;
+    if (checked.baseline == VF_BASELINE_KNOWN)
+        check->known_count++;
+
+    if (check->has_status_filter && !check->shows_status[row->verdict.status])
         return true;
+
     g_autoptr(GString) text = g_string_new(NULL);
     if (check->options->json)
-        append_json(text, row, standing, is_flaky);
+        append_json(text, &checked);
     else
-        append_text(check, text, row, standing, is_flaky);
-    return !text->len || vf_progress_print(&check->progress, text);
+        append_text(text, check, &checked);
+
+    if (text->len == 0)
+        return true;
+    return vf_progress_print(&check->progress, text);
 }
 
 static void show_progress(guint done, void *data)
 {
-    vf_progress_advance(done, &((Check *)data)->progress);
+    Check *check = data;
+    vf_progress_advance(done, &check->progress);
 }
 
-static bool repeat_sides(guint index, VfVerdict *verdict, void *data)
+static bool test_for_flakiness(guint index, VfVerdict *verdict, void *data)
 {
     Check *check = data;
-    for (int side = 0; side < VF_SIDE_COUNT; side++)
-        check->is_flaky[index] |= vf_engine_is_flaky(check->session->engine, verdict, side);
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++)
+        if (vf_engine_is_flaky(check->session->engine, verdict, side))
+            check->is_flaky[index] = true;
+
     vf_progress_advance(index, &check->progress);
     return true;
 }
 
-static const VfFixture *find_unobserved(const VfVerdictTable *tally)
+static const VfFixture *find_unobserved(const VfVerdictTable *table)
 {
-    for (guint i = 0; i < tally->listing->fixtures->len; i++) {
-        const VfVerdict *verdict = &tally->rows[i].verdict;
-        for (int side = 0; side < VF_SIDE_COUNT; side++) {
+    for (guint i = 0; i < table->row_count; i++) {
+        const VfVerdict *verdict = &table->rows[i].verdict;
+        for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
             const VfEntry *entry = &verdict->answers[side].entry;
             if (entry->outcome == VF_PRINTED && !entry->observed)
                 return verdict->fixture;
@@ -128,9 +186,9 @@ static const VfFixture *find_unobserved(const VfVerdictTable *tally)
     return NULL;
 }
 
-static void warn_of_unobserved(const VfEngine *engine, const VfVerdictTable *tally)
+static void warn_of_unobserved(const VfEngine *engine, const VfVerdictTable *table)
 {
-    const VfFixture *fixture = find_unobserved(tally);
+    const VfFixture *fixture = find_unobserved(table);
     if (!fixture)
         return;
 
@@ -142,128 +200,129 @@ static void warn_of_unobserved(const VfEngine *engine, const VfVerdictTable *tal
         vf_warn(UNOBSERVED_WARNING);
 }
 
-/* Returns how many of them make the check fail. */
-static guint append_leftovers(GString *out, const Check *check, const GPtrArray *leftovers)
+static void append_stale_entry(GString *out, const Check *check, const VfStaleEntry *stale)
 {
-    guint entries = 0;
-    for (guint i = 0; i < leftovers->len; i++) {
-        const VfStaleEntry *leftover = leftovers->pdata[i];
-        g_autofree char *remark =
-            leftover->name ? g_strdup("a known failure whose fixture is gone")
-                           : g_strconcat("its fixture or variant is gone, but not the snapshot ",
-                                         leftover->snapshot, NULL);
-        vf_append_headline(out, leftover->name ? VF_STATUS_DIFFER : VF_STATUS_PARTIAL,
-                           leftover->name ? "gone" : "orphan", leftover->fixture, remark);
-        vf_append_remedy(out, check->session, leftover->fixture, false);
-        entries += leftover->name != NULL;
+    if (stale->kind == VF_STALE_KNOWN_FAILURE) {
+        vf_append_headline(out, VF_STATUS_DIFFER, "gone", stale->fixture,
+                           "a known failure whose fixture is gone");
+    } else {
+        g_autofree char *remark = g_strconcat(
+            "its fixture or variant is gone, but not the snapshot ", stale->snapshot, NULL);
+        vf_append_headline(out, VF_STATUS_PARTIAL, "orphan", stale->fixture, remark);
     }
-    return entries;
+    vf_append_remedy(out, check->session, stale->fixture, false);
 }
 
-/* In place, as it may be a link or a pipe. /dev/stdout must not be emptied of what we have printed.
- */
-static int open_report(const char *path)
+/* With --json, stdout holds only the rows, so the warnings of the summary go to stderr. */
+static void print_warnings(Check *check, GString *text, const VfVerdictTable *table)
 {
-    struct stat file, stream;
-    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO && stat(path, &file) == 0; fd++)
-        if (fstat(fd, &stream) == 0 && stream.st_dev == file.st_dev && stream.st_ino == file.st_ino)
-            return dup(fd);
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_mkdir_with_parents(folder, 0777);
-    return open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    /* Printing nothing takes the progress bar away. */
+    g_autoptr(GString) nothing = g_string_new(NULL);
+    vf_progress_print(&check->progress, nothing);
+
+    vf_report_hollow(text, table);
+    fputs(text->str, stderr);
+
+    const GPtrArray *left_out = table->listing->left_out;
+    for (guint i = 0; i < left_out->len; i++)
+        vf_warn("left out %s", (const char *)left_out->pdata[i]);
 }
 
-static bool write_reports(const Options *options, const VfCheckReport *checkup, GError **error)
+static void print_summary(Check *check, GString *text, const VfVerdictTable *table, guint failures)
 {
-    const char *paths[] = {options->junit, options->html, options->quickfix};
-    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
-        if (!paths[i])
-            continue;
-        g_autoptr(GString) text = g_string_new(NULL);
-        if (paths[i] == options->quickfix)
-            vf_report_quickfix(text, checkup->engine, checkup->table);
-        else
-            (paths[i] == options->junit ? vf_report_junit : vf_report_html)(text, checkup);
-        VF_AUTO_FD int fd = open_report(paths[i]);
-        if (fd < 0 || !vf_write_all(fd, text->str, text->len))
-            return vf_fail_errno(error, "%s", paths[i]);
-    }
-    return true;
-}
+    g_autoptr(GString) causes = g_string_new(NULL);
+    vf_report_causes(causes, table, check->options->verbose ? G_MAXUINT : MAX_CAUSES);
+    if (causes->len > 0)
+        g_string_append_printf(text, "\n%s\n", causes->str);
 
-static void print_ending(Check *check, GString *text, const VfVerdictTable *tally, guint unexpected)
-{
-    if (check->options->json) {
-        vf_progress_print(&check->progress, &(GString){""});
-        vf_report_hollow(text, tally);
-        fputs(text->str, stderr);
-        for (guint i = 0; i < tally->listing->left_out->len; i++)
-            vf_warn("left out %s", (char *)tally->listing->left_out->pdata[i]);
-        return;
-    }
-    size_t before = text->len;
-    vf_report_causes(text, tally, check->options->verbose ? G_MAXUINT : CAUSES_SHOWN);
-    if (text->len > before)
-        g_string_append_c(g_string_insert_c(text, (gssize)before, '\n'), '\n');
-    vf_report_summary(text, check->session->engine, tally);
-    if (check->known)
-        g_string_append_printf(text, "%u known failure%s, %u unexpected\n", check->known,
-                               check->known == 1 ? "" : "s", unexpected);
+    vf_report_summary(text, check->session->engine, table);
+    if (check->known_count > 0)
+        g_string_append_printf(text, "%u known failure%s, %u unexpected\n", check->known_count,
+                               check->known_count == 1 ? "" : "s", failures);
     vf_progress_print(&check->progress, text);
 }
 
-static int conclude(Check *check, const VfVerdictTable *tally)
+/* Prints and writes all that follows the rows, and returns the exit status. */
+static int finish(Check *check, const VfVerdictTable *table)
 {
-    g_autoptr(GPtrArray) leftovers = vf_select_stale_entries(check->session, check->ratchet);
-    VfCheckReport checkup = {
+    g_autoptr(GPtrArray) stale_entries = vf_select_stale_entries(check->session, check->known);
+    VfCheckReport report = {
         .engine = check->session->engine,
-        .table = tally,
-        .known = check->ratchet,
-        .stale_entries = leftovers,
+        .table = table,
+        .known = check->known,
+        .stale_entries = stale_entries,
         .is_flaky = check->is_flaky,
         .skips_fail = check->options->no_skips,
         .hollow_fails = check->options->strict,
     };
+    guint failures = vf_check_report_count_failures(&report);
+
     g_autoptr(GString) text = g_string_new(NULL);
-    guint total = tally->listing->fixtures->len,
-          unexpected = append_leftovers(text, check, leftovers);
-    for (guint i = 0; i < total; i++)
-        unexpected += vf_check_report_fails(&checkup, i);
-    print_ending(check, text, tally, unexpected);
-    warn_of_unobserved(check->session->engine, tally);
+    for (guint i = 0; i < stale_entries->len; i++)
+        append_stale_entry(text, check, stale_entries->pdata[i]);
+    if (check->options->json)
+        print_warnings(check, text, table);
+    else
+        print_summary(check, text, table, failures);
+    warn_of_unobserved(check->session->engine, table);
+
     g_autoptr(GError) error = NULL;
-    if (!write_reports(check->options, &checkup, &error))
+    if (!vf_write_report_files(check->options, &report, &error))
         return error->code == EPIPE ? EXIT_TROUBLE : vf_trouble(error);
-    if (total && tally->counts[VF_STATUS_SKIP] == total && !unexpected) {
+
+    if (failures > 0)
+        return EXIT_FAILING;
+    if (table->row_count > 0 && table->counts[VF_STATUS_SKIP] == table->row_count) {
         vf_warn("every fixture was skipped");
         return EXIT_TROUBLE;
     }
-    return unexpected ? EXIT_FAILING : EXIT_FINE;
+    return EXIT_FINE;
+}
+
+/* Prints each row as it comes. NULL if the check was interrupted, or stdout has failed. */
+static VfVerdictTable *check_fixtures(Check *check)
+{
+    VfEngine *engine = check->session->engine;
+    const VfListing *listing = check->session->listing;
+    const GPtrArray *fixtures = listing->fixtures;
+    if (check->options->rerun)
+        for (guint i = 0; i < fixtures->len; i++)
+            vf_engine_discard_results(engine, fixtures->pdata[i]);
+
+    vf_progress_start(&check->progress, check->options, fixtures->len);
+    VfWait wait = {.priority = VF_BATCH, .gave_up = vf_progress_tick, .data = &check->progress};
+    if (check->options->flaky &&
+        !vf_engine_for_each_verdict(engine, fixtures, &wait, test_for_flakiness, check))
+        return NULL;
+
+    VfVerdictTableOptions options = {
+        .wait = wait,
+        .explain = true,
+        .on_row = print_row,
+        .on_progress = show_progress,
+        .data = check,
+    };
+    return vf_verdict_table_new(engine, listing, &options);
 }
 
 int vf_run_check(const Options *options)
 {
     g_autoptr(GError) error = NULL;
     g_auto(Session) session = {.builds = true};
-    Check check = {options, &session};
-    if (!parse_statuses(&check, &error) || !vf_session_open(&session, options, &error))
+    Check check = {.options = options, .session = &session};
+    if (!parse_status_filter(&check, &error) || !vf_session_open(&session, options, &error))
         return vf_trouble(error);
-    g_autoptr(VfKnownFailures) ratchet = check.ratchet =
-        vf_known_failures_open(session.listing, false, &error);
-    if (!ratchet)
-        return vf_trouble(error);
-    const GPtrArray *fixtures = session.listing->fixtures;
-    for (guint i = 0; options->rerun && i < fixtures->len; i++)
-        vf_engine_discard_results(session.engine, fixtures->pdata[i]);
 
-    g_autofree bool *is_flaky = g_new0(bool, fixtures->len + 1);
+    g_autoptr(VfKnownFailures) known = vf_known_failures_open(session.listing, false, &error);
+    if (!known)
+        return vf_trouble(error);
+    check.known = known;
+
+    g_autofree bool *is_flaky = g_new0(bool, session.listing->fixtures->len + 1);
     check.is_flaky = is_flaky;
-    vf_progress_start(&check.progress, options, fixtures->len);
-    VfVerdictTableOptions how = {
-        {VF_BATCH, vf_progress_tick, &check.progress}, true, print_row, show_progress, &check};
-    if (options->flaky &&
-        !vf_engine_for_each_verdict(session.engine, fixtures, &how.wait, repeat_sides, &check))
+
+    g_autoptr(VfVerdictTable) table = check_fixtures(&check);
+    if (!table)
         return EXIT_TROUBLE;
-    g_autoptr(VfVerdictTable) tally = vf_verdict_table_new(session.engine, session.listing, &how);
-    return tally ? conclude(&check, tally) : EXIT_TROUBLE;
+    return finish(&check, table);
 }

@@ -6,6 +6,7 @@ void vf_append_step(GString *path, const VfJson *value)
         vf_json_path_index(path, value->index);
         return;
     }
+
     g_autoptr(GString) key = g_string_new(NULL);
     vf_json_unquote(key, value->key, value->key_length);
     vf_json_path_key(path, key->str, key->len);

@@ -1,6 +1,11 @@
+/* Looks up the source position of a jq path in the "spans" of a side's notes. */
 #include "verdictfs/compare.h"
 
 #include <string.h>
+
+enum {
+    HASH_MULTIPLIER = 16777619 /* the 32-bit FNV prime */
+};
 
 /* A path, or the start of one. Its hash grows a byte at a time, so that one pass over a path gives
  * those of all the paths above it. */
@@ -14,19 +19,20 @@ struct VfSpans {
     VfArena *arena;
     const GString *notes[VF_SIDE_COUNT];
     GHashTable *positions[VF_SIDE_COUNT]; /* Prefix → VfJson; read on first use */
-    size_t longest_path;                  /* in those */
+    size_t longest_path;                  /* among their keys */
 };
 
 VfSpans *vf_spans_new(const GString *oracle_notes, const GString *subject_notes)
 {
     VfSpans *spans = g_new0(VfSpans, 1);
-    *spans = (VfSpans){vf_arena_new(), {oracle_notes, subject_notes}};
+    *spans = (VfSpans){
+.arena = vf_arena_new(), .notes = {[VF_ORACLE] = oracle_notes, [VF_SUBJECT] = subject_notes},};
     return spans;
 }
 
 void vf_spans_free(VfSpans *spans)
 {
-    for (int side = 0; side < VF_SIDE_COUNT; side++)
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++)
         g_clear_pointer(&spans->positions[side], g_hash_table_unref);
     vf_arena_free(spans->arena);
     g_free(spans);
@@ -34,7 +40,7 @@ void vf_spans_free(VfSpans *spans)
 
 static void extend(Prefix *prefix)
 {
-    prefix->hash = prefix->hash * 16777619 + (unsigned char)prefix->text[prefix->length];
+    prefix->hash = prefix->hash * HASH_MULTIPLIER + (unsigned char)prefix->text[prefix->length];
     prefix->length++;
 }
 
@@ -45,30 +51,37 @@ static guint hash_prefix(const void *prefix)
 
 static gboolean same_prefix(const void *first, const void *second)
 {
-    const Prefix *a = first, *b = second;
+    const Prefix *a = first;
+const Prefix *b = second;
     return a->length == b->length && memcmp(a->text, b->text, a->length) == 0;
 }
 
-static GHashTable *positions_of(VfSpans *spans, VfSide side)
+static const Prefix *whole_path_of(VfArena *arena, const VfJson *span)
 {
-    if (spans->positions[side])
-        return spans->positions[side];
-    GHashTable *positions = spans->positions[side] = g_hash_table_new(hash_prefix, same_prefix);
-    const GString *notes = spans->notes[side];
     g_autoptr(GString) path = g_string_new(NULL);
-    const VfJson *object =
-        vf_json_get(vf_json_parse(spans->arena, notes->str, notes->len, NULL), "spans");
+    vf_json_unquote(path, span->key, span->key_length);
+
+    Prefix *whole = VF_NEW(arena, Prefix);
+    whole->text = vf_arena_strdup(arena, path->str);
+    while (whole->text[whole->length])
+        extend(whole);
+    return whole;
+}
+
+static GHashTable *read_positions(VfSpans *spans, VfSide side)
+{
+    const GString *text = spans->notes[side];
+    const VfJson *notes = vf_json_parse(spans->arena, text->str, text->len, NULL);
+    const VfJson *object = vf_json_get(notes, "spans");
+
+    GHashTable *positions = g_hash_table_new(hash_prefix, same_prefix);
     VF_JSON_EACH (span, object) {
         if (!span->key || span->type != VF_JSON_STRING)
             continue;
-        vf_json_unquote(g_string_truncate(path, 0), span->key, span->key_length);
 
-        Prefix *whole = VF_NEW(spans->arena, Prefix);
-        *whole = (Prefix){.text = vf_arena_strdup(spans->arena, path->str)};
-        while (whole->text[whole->length])
-            extend(whole);
-        g_hash_table_insert(positions, whole, (void *)span);
-        spans->longest_path = MAX(spans->longest_path, whole->length);
+        const Prefix *path = whole_path_of(spans->arena, span);
+        g_hash_table_insert(positions, (void *)path, (void *)span);
+        spans->longest_path = MAX(spans->longest_path, path->length);
     }
     return positions;
 }
@@ -91,11 +104,13 @@ static GArray *prefixes_of(const char *path, size_t max_length)
 
 static const char *find_nearest(VfSpans *spans, VfSide side, const char *path)
 {
-    GHashTable *positions = positions_of(spans, side);
+    if (!spans->positions[side])
+        spans->positions[side] = read_positions(spans, side);
+
     g_autoptr(GArray) prefixes = prefixes_of(path, spans->longest_path);
     for (guint i = prefixes->len; i > 0; i--) {
         const VfJson *position =
-            g_hash_table_lookup(positions, &g_array_index(prefixes, Prefix, i - 1));
+            g_hash_table_lookup(spans->positions[side], &g_array_index(prefixes, Prefix, i - 1));
         if (position)
             return vf_json_string(spans->arena, position);
     }
@@ -105,5 +120,9 @@ static const char *find_nearest(VfSpans *spans, VfSide side, const char *path)
 const char *vf_spans_find(VfSpans *spans, VfSide side, const char *path)
 {
     const char *position = find_nearest(spans, side, path);
-    return position ? position : find_nearest(spans, !side, path);
+    if (position)
+        return position;
+
+    VfSide other = side == VF_ORACLE ? VF_SUBJECT : VF_ORACLE;
+    return find_nearest(spans, other, path);
 }

@@ -1,5 +1,10 @@
 #include "verdictfs/compare.h"
 
+static const char *const NAMES[VF_STATUS_COUNT] = {
+    [VF_STATUS_AGREE] = "agree", [VF_STATUS_PARTIAL] = "partial", [VF_STATUS_DIFFER] = "differ",
+    [VF_STATUS_SKIP] = "skip",   [VF_STATUS_ERROR] = "error",
+};
+
 VfStatus vf_status_of(VfOutcome oracle, VfOutcome subject, bool same_text, bool partial)
 {
     if (oracle == VF_FAILED || subject == VF_FAILED)
@@ -13,8 +18,18 @@ VfStatus vf_status_of(VfOutcome oracle, VfOutcome subject, bool same_text, bool 
 
 const char *vf_status_name(VfStatus status)
 {
-    static const char *const NAMES[] = {"agree", "partial", "differ", "skip", "error"};
     return NAMES[status];
+}
+
+bool vf_status_from_name(const char *name, VfStatus *status)
+{
+    for (VfStatus candidate = 0; candidate < VF_STATUS_COUNT; candidate++) {
+        if (g_str_equal(name, NAMES[candidate])) {
+            *status = candidate;
+            return true;
+        }
+    }
+    return false;
 }
 
 bool vf_status_fails(VfStatus status)

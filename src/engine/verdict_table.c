@@ -35,7 +35,7 @@ bool vf_row_explain(VfRow *row, VfEngine *engine, VfVerdict *verdict, const VfWa
         row->failure = vf_failure_summary_of(engine, verdict, wait);
 
     if (row->failure) {
-        row->reason = g_strdup(*row->failure->reason ? row->failure->reason : NULL);
+        row->reason = g_strdup(row->failure->reason);
         row->entry_size = entry_size(verdict->fixture);
     } else if (verdict->status != VF_STATUS_AGREE) {
         if (!vf_engine_load(engine, verdict, VF_WITH_TEXT, wait))
@@ -49,6 +49,13 @@ bool vf_row_explain(VfRow *row, VfEngine *engine, VfVerdict *verdict, const VfWa
 
     take_verdict(row, verdict);
     return true;
+}
+
+const VfDifference *vf_row_first_difference(const VfRow *row)
+{
+    if (!row->failure || row->failure->example_count == 0)
+        return NULL;
+    return &row->failure->examples[0];
 }
 
 void vf_row_clear(VfRow *row)

@@ -26,6 +26,15 @@ static inline size_t vf_first_line_length(const char *text, size_t length)
     return newline ? (size_t)(newline - text) : length;
 }
 
+/* "the oracle" or "the subject", whatever the config calls it. */
+const char *vf_side_phrase(VfSide side);
+
+/* "oracle" or "subject", for a key in JSON. */
+const char *vf_side_key(VfSide side);
+
+/* As vf_difference_text. */
+char *vf_pattern_text(const VfPattern *pattern);
+
 /* Appends someone else's text to XML or HTML, as text. */
 void vf_append_markup(GString *out, const char *bytes, size_t length, bool multiline);
 
@@ -37,3 +46,6 @@ void vf_put_hollow_counts(VfJsonWriter *writer, const VfVerdictTable *table);
 
 /* What JUnit and HTML say of the row at this index beside its status, or NULL. */
 const char *vf_check_report_remark(const VfCheckReport *report, guint index);
+
+/* Writes the row at this index, unless it agrees and has no remark. */
+void vf_write_html_fixture(GString *out, const VfCheckReport *report, guint index);

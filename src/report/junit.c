@@ -1,30 +1,26 @@
-/* JUnit XML, and the escaping that the HTML report shares. */
+/* A check as JUnit XML. */
 #include "internal.h"
 
-enum {
-    LONGEST_DIFF = 32 << 10
+typedef enum {
+    CASE_PASSED,
+    CASE_FAILURE,
+    CASE_ERROR,
+    CASE_SKIPPED, /* a known failure too */
+    CASE_RESULT_COUNT
+} CaseResult;
+
+/* A case that passed has no element inside it. */
+static const char *const ELEMENTS[CASE_RESULT_COUNT] = {
+    [CASE_FAILURE] = "failure",
+    [CASE_ERROR] = "error",
+    [CASE_SKIPPED] = "skipped",
 };
 
-void vf_append_markup(GString *out, const char *bytes, size_t length, bool multiline)
-{
-    g_autoptr(GString) visible = g_string_new(NULL);
-    vf_text_append_visible(visible, bytes, length, multiline);
-    g_autofree char *escaped = g_markup_escape_text(visible->str, (gssize)visible->len);
-    g_string_append(out, escaped);
-}
-
-void vf_append_markup_diff(GString *out, VfEngine *engine, const VfRow *row)
-{
-    const VfWait wait = {VF_BATCH};
-    VfVerdict *verdict = (VfVerdict *)&row->verdict;
-    g_autoptr(GString) diff = g_string_new(NULL);
-    if (vf_engine_load(engine, verdict, VF_WITH_TEXT, &wait))
-        vf_report_diff(diff, verdict);
-    vf_verdict_unload(verdict);
-    vf_append_markup(out, diff->str, MIN(diff->len, LONGEST_DIFF), true);
-    if (diff->len > LONGEST_DIFF)
-        g_string_append_printf(out, "\n[%zu more bytes]\n", diff->len - LONGEST_DIFF);
-}
+typedef struct {
+    GString *xml;
+    guint total;
+    guint counts[CASE_RESULT_COUNT];
+} Cases;
 
 static void put_attribute(GString *out, const char *name, const char *value)
 {
@@ -33,68 +29,93 @@ static void put_attribute(GString *out, const char *name, const char *value)
     g_string_append_c(out, '"');
 }
 
-typedef enum {
-    PASSED,
-    FAILED,
-    BROKEN,
-    SKIPPED,
-    ENDINGS
-} Ending;
-
-static void open_case(GString *out, const char *path, Ending ending, const char *message)
+/* `body` is XML, or NULL. */
+static void add_case(Cases *cases, const char *path, CaseResult result, const char *message,
+                     const char *body)
 {
-    static const char *const ELEMENTS[] = {NULL, "failure", "error", "skipped"};
+    cases->total++;
+    cases->counts[result]++;
+
+    GString *out = cases->xml;
     g_autofree char *folder = g_path_get_dirname(path);
-    put_attribute(g_string_append(out, "    <testcase"), "classname", folder);
+    g_string_append(out, "    <testcase");
+    put_attribute(out, "classname", folder);
     put_attribute(out, "name", path);
-    if (ending == PASSED)
+    if (result == CASE_PASSED) {
+        g_string_append(out, "/>\n");
         return;
-    g_string_append_printf(out, "><%s", ELEMENTS[ending]);
+    }
+
+    g_string_append_printf(out, "><%s", ELEMENTS[result]);
     put_attribute(out, "message", message);
+    if (body)
+        g_string_append_printf(out, ">%s</%s>", body, ELEMENTS[result]);
+    else
+        g_string_append(out, "/>");
+    g_string_append(out, "</testcase>\n");
 }
 
-static Ending write_case(GString *out, const VfCheckReport *checkup, guint index)
+static CaseResult result_of(const VfCheckReport *report, guint index)
 {
-    const VfRow *row = &checkup->table->rows[index];
-    VfStatus status = row->verdict.status;
-    Ending ending = vf_check_report_fails(checkup, index)
-                        ? (status == VF_STATUS_ERROR ? BROKEN : FAILED)
-                    : status == VF_STATUS_AGREE ? PASSED
-                                                : SKIPPED;
-    const char *remark = vf_check_report_remark(checkup, index);
-    g_autofree char *cause = !row->reason && row->failure && row->failure->kinds
-                                 ? vf_difference_text(row->failure->differences)
-                                 : g_strdup(row->reason);
-    g_autofree char *message = g_strconcat(vf_status_name(status), remark ? ", " : "",
-                                           remark ? remark : "", cause ? ": " : "", cause, NULL);
-    open_case(out, row->verdict.fixture->path, ending, message);
-    if (ending == PASSED || ending == SKIPPED) {
-        g_string_append(out, ending == PASSED ? "/>\n" : "/></testcase>\n");
-        return ending;
-    }
-    vf_append_markup_diff(g_string_append_c(out, '>'), checkup->engine, row);
-    g_string_append(out, ending == FAILED ? "</failure></testcase>\n" : "</error></testcase>\n");
-    return ending;
+    VfStatus status = report->table->rows[index].verdict.status;
+    if (vf_check_report_fails(report, index))
+        return status == VF_STATUS_ERROR ? CASE_ERROR : CASE_FAILURE;
+    return status == VF_STATUS_AGREE ? CASE_PASSED : CASE_SKIPPED;
 }
 
-void vf_report_junit(GString *out, const VfCheckReport *checkup)
+static GString *message_of(const VfCheckReport *report, guint index)
 {
-    g_autoptr(GString) cases = g_string_new(NULL);
-    guint counts[ENDINGS] = {0};
-    for (guint i = 0; i < checkup->table->listing->fixtures->len; i++)
-        counts[write_case(cases, checkup, i)]++;
-    for (guint i = 0; i < checkup->stale_entries->len; i++) {
-        const VfStaleEntry *leftover = checkup->stale_entries->pdata[i];
-        if (!leftover->name)
-            continue;
-        open_case(cases, leftover->fixture, FAILED, "a known failure whose fixture is gone");
-        g_string_append(cases, "/></testcase>\n");
-        counts[FAILED]++;
+    const VfRow *row = &report->table->rows[index];
+    GString *message = g_string_new(vf_status_name(row->verdict.status));
+
+    const char *remark = vf_check_report_remark(report, index);
+    if (remark)
+        g_string_append_printf(message, ", %s", remark);
+
+    const VfDifference *first = vf_row_first_difference(row);
+    if (row->reason) {
+        g_string_append_printf(message, ": %s", row->reason);
+    } else if (first) {
+        g_autofree char *text = vf_difference_text(first);
+        g_string_append_printf(message, ": %s", text);
     }
+    return message;
+}
+
+static void add_row(Cases *cases, const VfCheckReport *report, guint index)
+{
+    const VfRow *row = &report->table->rows[index];
+    const char *path = row->verdict.fixture->path;
+    CaseResult result = result_of(report, index);
+    g_autoptr(GString) message = message_of(report, index);
+    if (result == CASE_PASSED || result == CASE_SKIPPED) {
+        add_case(cases, path, result, message->str, NULL);
+        return;
+    }
+
+    g_autoptr(GString) diff = g_string_new(NULL);
+    vf_append_markup_diff(diff, report->engine, row);
+    add_case(cases, path, result, message->str, diff->str);
+}
+
+void vf_report_junit(GString *out, const VfCheckReport *report)
+{
+    g_autoptr(GString) xml = g_string_new(NULL);
+    Cases cases = {.xml = xml};
+    for (guint i = 0; i < report->table->row_count; i++)
+        add_row(&cases, report, i);
+
+    for (guint i = 0; i < report->stale_entries->len; i++) {
+        const VfStaleEntry *stale = report->stale_entries->pdata[i];
+        if (stale->kind == VF_STALE_KNOWN_FAILURE)
+            add_case(&cases, stale->fixture, CASE_FAILURE, "a known failure whose fixture is gone",
+                     NULL);
+    }
+
     g_string_append_printf(out,
                            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
                            "  <testsuite name=\"verdictfs\" tests=\"%u\" failures=\"%u\" "
                            "errors=\"%u\" skipped=\"%u\">\n%s  </testsuite>\n</testsuites>\n",
-                           counts[PASSED] + counts[FAILED] + counts[BROKEN] + counts[SKIPPED],
-                           counts[FAILED], counts[BROKEN], counts[SKIPPED], cases->str);
+                           cases.total, cases.counts[CASE_FAILURE], cases.counts[CASE_ERROR],
+                           cases.counts[CASE_SKIPPED], xml->str);
 }

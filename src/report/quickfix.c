@@ -1,56 +1,81 @@
 /* `file:line:col: message` lines, which editors can jump through. */
 #include "internal.h"
 
+enum {
+    POSITION_NUMBERS = 2 /* the line and the column */
+};
+
 /* Drivers may leave out the column, or the line too. */
-static int numbers_at_end(const char *position)
+static int count_numbers_at_end(const char *position)
 {
+    const char *end = position + strlen(position);
     int count = 0;
-    for (const char *end = position + strlen(position); count < 2; count++) {
-        const char *start = end;
-        while (start > position && g_ascii_isdigit(start[-1]))
-            start--;
-        if (start == end || start == position || start[-1] != ':')
+    while (count < POSITION_NUMBERS) {
+        const char *digits = end;
+        while (digits > position && g_ascii_isdigit(digits[-1]))
+            digits--;
+        if (digits == end || digits == position || digits[-1] != ':')
             break;
-        end = start - 1;
+
+        end = digits - 1;
+        count++;
     }
     return count;
+}
+
+/* A difference without a position stands at the start of the fixture's entry. */
+static void write_position(GString *out, const VfFixture *fixture, const char *position)
+{
+    const char *relative = fixture->entry;
+    int numbers = 0;
+    if (position) {
+        relative = position;
+        numbers = count_numbers_at_end(position);
+    }
+
+    g_autofree char *absolute = g_canonicalize_filename(relative, fixture->config->folder);
+    vf_append_visible(out, absolute);
+    for (; numbers < POSITION_NUMBERS; numbers++)
+        g_string_append(out, ":1");
 }
 
 static void write_line(GString *out, const VfVerdict *verdict, const VfDifference *difference)
 {
     const VfFixture *fixture = verdict->fixture;
-    const char *position = *difference->position ? difference->position : fixture->entry;
-    g_autofree char *absolute = g_canonicalize_filename(position, fixture->config->folder);
-    g_autofree char *text = vf_difference_text(difference);
-    vf_append_visible(out, absolute);
-    for (int numbers = numbers_at_end(difference->position); numbers < 2; numbers++)
-        g_string_append(out, ":1");
+    write_position(out, fixture, difference->position);
+
     g_string_append_printf(out, ": %s: ", vf_status_name(verdict->status));
     if (fixture->variant)
         g_string_append_printf(out, "[%s] ", fixture->variant);
+
+    g_autofree char *text = vf_difference_text(difference);
     vf_append_visible(out, text);
     g_string_append_c(out, '\n');
 }
 
 void vf_write_quickfix(GString *out, G_GNUC_UNUSED const VfEngine *engine, const VfVerdict *verdict)
 {
-    if (!vf_status_fails(verdict->status))
-        return;
     g_autoptr(VfArena) arena = vf_arena_new();
-    g_autoptr(GHashTable) written = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     VfList differences = vf_differences_of(arena, verdict);
+
+    g_autoptr(GHashTable) written = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < differences.len; i++) {
         size_t start = out->len;
         write_line(out, verdict, differences.at[i]);
-        if (!g_hash_table_add(written, g_strdup(out->str + start)))
+
+        bool is_new = g_hash_table_add(written, g_strdup(out->str + start));
+        if (!is_new)
             g_string_truncate(out, start);
     }
 }
 
 void vf_report_quickfix(GString *out, G_GNUC_UNUSED const VfEngine *engine,
-                        const VfVerdictTable *tally)
+                        const VfVerdictTable *table)
 {
-    for (const VfRow *row = tally->rows; row < tally->rows + tally->listing->fixtures->len; row++)
-        if (row->failure && row->failure->kinds)
-            write_line(out, &row->verdict, &row->failure->differences[0]);
+    for (guint i = 0; i < table->row_count; i++) {
+        const VfRow *row = &table->rows[i];
+        const VfDifference *first = vf_row_first_difference(row);
+        if (first)
+            write_line(out, &row->verdict, first);
+    }
 }

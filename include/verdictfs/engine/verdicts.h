@@ -15,18 +15,21 @@ char *vf_side_reason(const VfVerdict *verdict, VfSide side);
 /* One line on why the verdict is `error`, `skip` or `partial`; else NULL. */
 char *vf_verdict_reason(const VfVerdict *verdict);
 
-/* Every VfDifference of a loaded verdict. A side's failure or placeholder is one too. */
-VfList vf_differences_of(VfArena *arena, const VfVerdict *verdict);
-char *vf_difference_text(const VfDifference *difference);
+/* As vf_find_differences for a loaded verdict that is `differ`; none for any other. */
+VfList vf_tree_differences_of(VfArena *arena, const VfVerdict *verdict);
 
-/* How a fixture fails. */
+/* Each VfDifference of a loaded verdict that is not a consequence of another. A side's failure or
+ * placeholder is one too. */
+VfList vf_differences_of(VfArena *arena, const VfVerdict *verdict);
+
+/* How a fixture fails, without its results. */
 typedef struct {
-    GString *packed;    /* holds all the strings */
-    const char *reason; /* as vf_verdict_reason, or "" */
+    GStringChunk *strings; /* holds all that the summary points to */
+    const char *reason;    /* as vf_verdict_reason */
     const char *fingerprint;
-    guint count; /* of differences */
-    guint kinds;
-    VfDifference differences[]; /* the first of each kind */
+    guint difference_count; /* of vf_differences_of */
+    guint example_count;
+    VfDifference examples[]; /* the first difference with each signature, without its values */
 } VfFailureSummary;
 
 /* For a failing verdict, which may change as in vf_engine_load. NULL if it no longer fails, or if
@@ -42,6 +45,9 @@ typedef struct {
     VfFailureSummary *failure; /* NULL unless it fails */
     gint64 entry_size;         /* in bytes, if it fails */
 } VfRow;
+
+/* NULL if the row doesn't fail, or isn't explained. */
+const VfDifference *vf_row_first_difference(const VfRow *row);
 
 /* Fills in a zeroed row, and takes the verdict over. False if the wait was given up. */
 bool vf_row_explain(VfRow *row, VfEngine *engine, VfVerdict *verdict, const VfWait *wait);
@@ -91,3 +97,32 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfVerdictTable, vf_verdict_table_free)
 
 /* Fills in `hollow` for a table that has all its rows. */
 void vf_verdict_table_group_hollow(VfVerdictTable *table, VfEngine *engine);
+
+/* One fault may show in many places, or in place of many kinds of node. So a cause may leave open
+ * one part of a VF_DIFFERENCE_SHAPE signature, which is then zero. */
+typedef enum {
+    VF_OPEN_NOTHING,
+    VF_OPEN_WHERE,
+    VF_OPEN_ORACLE_SHAPE,
+    VF_OPEN_SUBJECT_SHAPE,
+} VfOpenPart;
+
+typedef struct {
+    VfSignature signature;
+    VfOpenPart open_part;
+} VfPattern;
+
+/* Differences that one fix would probably remove. */
+typedef struct {
+    VfPattern pattern;
+    guint fixtures; /* that show it */
+    guint fixes;    /* those of them that have no other cause */
+
+    /* The smallest fixture that has no other cause, or else the smallest. */
+    const VfRow *example;
+    const VfDifference *example_difference;
+    bool fixes_example;
+} VfCause;
+
+/* Each VfCause of a table whose rows are explained, in order of appearance. They point into it. */
+GPtrArray *vf_find_causes(const VfVerdictTable *table);

@@ -1,0 +1,108 @@
+/* Which fixture keeps its snapshot or its notes in which file. */
+#include "internal.h"
+
+/* A fixture's use of a file. Two uses of one file are a mistake in the config or a name. */
+typedef struct FileUse {
+    const VfFixture *fixture;
+    VfSide side;
+    const char *what; /* "snapshot" or "notes" */
+    const struct FileUse *next; /* on the same file */
+} FileUse;
+
+struct VfSnapshotIndex {
+    VfArena *arena;
+    VfListing *listing;
+    GHashTable *by_file; /* absolute and clean → FileUse */
+};
+
+static char *snapshot_file(const VfFixture *fixture, VfSide side)
+{
+    g_autofree char *path =
+        vf_snapshot_path(&fixture->config->sides[side], fixture->local_path, fixture->variant);
+    return g_canonicalize_filename(path, fixture->config->folder);
+}
+
+static void add_use(VfSnapshotIndex *index, const char *file, const VfFixture *fixture,
+                      VfSide side, const char *what)
+{
+    FileUse *use = VF_NEW(index->arena, FileUse);
+    *use = (FileUse){
+        .fixture = fixture,
+        .side = side,
+        .what = what,
+        .next = g_hash_table_lookup(index->by_file, file),
+    };
+    g_hash_table_insert(index->by_file, vf_arena_strdup(index->arena, file), use);
+}
+
+VfSnapshotIndex *vf_snapshot_index_new(VfSuite *suite)
+{
+    VfSnapshotIndex *index = g_new(VfSnapshotIndex, 1);
+    *index = (VfSnapshotIndex){
+        .arena = vf_arena_new(),
+        .listing = vf_listing_new(),
+        .by_file = g_hash_table_new(g_str_hash, g_str_equal),
+    };
+
+    g_autoptr(VfCorpusNode) root = vf_suite_find(suite, "");
+    vf_suite_walk(suite, root, index->listing);
+
+    for (guint i = 0; i < index->listing->fixtures->len; i++) {
+        const VfFixture *fixture = index->listing->fixtures->pdata[i];
+        for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
+            if (!fixture->config->sides[side].snapshot)
+                continue;
+
+            g_autofree char *file = snapshot_file(fixture, side);
+            g_autofree char *notes_file = vf_snapshot_notes_path(file);
+            add_use(index, file, fixture, side, "snapshot");
+            add_use(index, notes_file, fixture, side, "notes");
+        }
+    }
+    return index;
+}
+
+void vf_snapshot_index_free(VfSnapshotIndex *index)
+{
+    g_hash_table_unref(index->by_file);
+    vf_listing_free(index->listing);
+    vf_arena_free(index->arena);
+    g_free(index);
+}
+
+bool vf_snapshot_index_has(const VfSnapshotIndex *index, const char *file)
+{
+    return g_hash_table_contains(index->by_file, file);
+}
+
+static bool check_file(const VfSnapshotIndex *index, const char *file, const VfFixture *fixture,
+                       VfSide side, const char *what, GError **error)
+{
+    /* Look for a use other than this side's own. */
+    const FileUse *other = g_hash_table_lookup(index->by_file, file);
+    while (other && other->side == side && g_str_equal(other->fixture->path, fixture->path))
+        other = other->next;
+    if (!other)
+        return true;
+
+    g_autofree char *path = vf_path_relative(file, fixture->config->folder);
+    if (g_str_equal(other->fixture->path, fixture->path))
+        return vf_fail(error, "%s would hold both sides; give each its own 'snapshot'", path);
+    return vf_fail(error,
+                   "%s would hold both its %s and the %s of %s; rename one, or change 'snapshot'",
+                   path, what, other->what, other->fixture->path);
+}
+
+bool vf_snapshot_index_check(const VfSnapshotIndex *index, const VfFixture *fixture, VfSide side,
+                             GError **error)
+{
+    g_autofree char *file = snapshot_file(fixture, side);
+    g_autofree char *notes_file = vf_snapshot_notes_path(file);
+    return check_file(index, file, fixture, side, "snapshot", error) &&
+           check_file(index, notes_file, fixture, side, "notes", error);
+}
+
+const GPtrArray *vf_snapshot_index_fixtures(const VfSnapshotIndex *index)
+{
+    return index->listing->fixtures;
+}

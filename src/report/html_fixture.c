@@ -1,0 +1,136 @@
+/* One fixture in the HTML report: its source beside its diff. */
+#include "internal.h"
+
+enum {
+    MAX_SOURCE_BYTES = 32 << 10,
+    LINES_ABOVE_MARK = 15,
+};
+
+typedef struct {
+    char *file;   /* absolute */
+    guint64 line; /* to mark, or 0 */
+} SourceMark;
+
+/* The file and line of the first difference, if that is in the fixture; else its entry. */
+static SourceMark find_mark(const VfRow *row)
+{
+    const VfFixture *fixture = row->verdict.fixture;
+    const char *folder = fixture->config->folder;
+    const VfDifference *first = vf_row_first_difference(row);
+    const char *position = first && first->position ? first->position : "";
+
+    g_autoptr(GPtrArray) files = vf_fixture_files(fixture);
+    for (guint i = 0; i < files->len; i++) {
+        const char *file = files->pdata[i];
+        size_t length = strlen(file);
+        if (!g_str_has_prefix(position, file) || position[length] != ':')
+            continue;
+
+        guint64 line = g_ascii_strtoull(position + length + 1, NULL, 10);
+        return (SourceMark){.file = vf_path_join(folder, file), .line = line};
+    }
+    return (SourceMark){.file = vf_path_join(folder, fixture->entry)};
+}
+
+static void write_numbered_lines(GString *out, const char *text, size_t length,
+                                 guint64 first_number, guint64 marked_number)
+{
+    size_t shown = MIN(length, MAX_SOURCE_BYTES);
+    size_t start = 0;
+    for (guint64 number = first_number; start < shown; number++) {
+        size_t line_length = vf_first_line_length(text + start, shown - start);
+        bool is_marked = number == marked_number;
+
+        g_string_append_printf(out, "<small>%4u </small>", (guint)number);
+        if (is_marked)
+            g_string_append(out, "<mark>");
+        vf_append_markup(out, text + start, line_length, true);
+        if (is_marked)
+            g_string_append(out, "</mark>");
+        g_string_append_c(out, '\n');
+
+        start += line_length + 1;
+    }
+
+    if (length > shown)
+        g_string_append_printf(out, "[%zu more bytes]\n", length - shown);
+}
+
+/* What lies far above the marked line is folded, so that the line is in view. */
+static void write_source(GString *out, const VfRow *row)
+{
+    SourceMark mark = find_mark(row);
+    g_autoptr(GString) text = vf_read_file(mark.file, VF_OUTPUT_LIMIT, NULL);
+    g_free(mark.file);
+    if (!text)
+        return;
+    vf_text_clean(text);
+
+    size_t folded_length = 0;
+    guint64 first_shown = 1;
+    while (first_shown + LINES_ABOVE_MARK < mark.line) {
+        const char *newline = memchr(text->str + folded_length, '\n', text->len - folded_length);
+        if (!newline)
+            break;
+        folded_length = newline + 1 - text->str;
+        first_shown++;
+    }
+
+    if (folded_length > 0) {
+        g_string_append(out, "<details><summary>earlier lines</summary>");
+        write_numbered_lines(out, text->str, folded_length, 1, mark.line);
+        g_string_append(out, "</details>");
+    }
+    write_numbered_lines(out, text->str + folded_length, text->len - folded_length, first_shown,
+                         mark.line);
+}
+
+static const char *element_for_diff_line(const char *line)
+{
+    switch (line[0]) {
+    case '-':
+        return "del";
+    case '+':
+        return "ins";
+    case '@':
+        return "b";
+    default:
+        return NULL;
+    }
+}
+
+static void write_diff(GString *out, VfEngine *engine, const VfRow *row)
+{
+    g_autoptr(GString) diff = g_string_new(NULL);
+    vf_append_markup_diff(diff, engine, row);
+
+    char *rest = diff->str;
+    while (rest) {
+        const char *line = strsep(&rest, "\n");
+        const char *element = element_for_diff_line(line);
+        if (element)
+            g_string_append_printf(out, "<%s>%s</%s>\n", element, line, element);
+        else
+            g_string_append_printf(out, "%s\n", line);
+    }
+}
+
+void vf_write_html_fixture(GString *out, const VfCheckReport *report, guint index)
+{
+    const VfRow *row = &report->table->rows[index];
+    const char *remark = vf_check_report_remark(report, index);
+    if (row->verdict.status == VF_STATUS_AGREE && !remark)
+        return;
+
+    const char *path = row->verdict.fixture->path;
+    g_string_append_printf(out, "<details><summary><b>%s</b> ",
+                           vf_status_name(row->verdict.status));
+    vf_append_markup(out, path, strlen(path), false);
+    g_string_append_printf(out, " <small>%s</small></summary>\n", remark ? remark : "");
+
+    g_string_append(out, "<div class=\"pair\"><div class=\"source\">");
+    write_source(out, row);
+    g_string_append(out, "</div><pre>");
+    write_diff(out, report->engine, row);
+    g_string_append(out, "</pre></div></details>\n");
+}
