@@ -8,7 +8,7 @@ typedef enum {
     FILE_ABSENT,
     FILE_EMPTY,
     FILE_LAID_OUT, /* as `bless` lays out JSON, but for line endings and a BOM */
-    FILE_FOREIGN, /* may be the user's own */
+    FILE_FOREIGN,  /* may be the user's own */
 } FileKind;
 
 typedef struct {
@@ -21,7 +21,8 @@ typedef struct {
 Inspection vf_inspect_snapshot(VfArena *arena, const VfConfig *config, VfSide side,
                                const char *file);
 
-/* Notes are foreign unless they have a documented key, or one that `new_notes` (may be NULL) has. */
+/* Notes are foreign unless they have a documented key, or one that `new_notes` (may be NULL) has.
+ */
 Inspection vf_inspect_notes(VfArena *arena, const char *file, const VfJson *new_notes);
 
 /* Whether a value is what a text side gives. */
@@ -36,10 +37,10 @@ const GPtrArray *vf_snapshot_index_fixtures(const VfSnapshotIndex *index);
 /* Adds a VfStaleEntry for each file that is, or may be, a snapshot that no fixture has any more. */
 void vf_find_orphans(VfSuite *suite, const VfConfig *config, GPtrArray *stale_entries);
 
-/* Adds a stale entry for a name in the config's folder. NULL if that fixture is there, or is outside
- * the corpus. */
+/* Adds a stale entry for a name in the config's folder. NULL if that fixture is there, or is
+ * outside the corpus. */
 VfStaleEntry *vf_add_stale_entry_if_gone(VfSuite *suite, const VfConfig *config, const char *name,
-                                      GPtrArray *stale_entries);
+                                         GPtrArray *stale_entries);
 
 /* The names of a config's known failures, sorted. */
 GPtrArray *vf_known_failures_names(const VfKnownFailures *known, const VfConfig *config);

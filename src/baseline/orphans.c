@@ -10,9 +10,9 @@ typedef struct {
     const VfConfig *config;
     VfSide side;
     GPtrArray *stale_entries;
-    GHashTable *found;       /* file → VfStaleEntry */
+    GHashTable *found;      /* file → VfStaleEntry */
     VfSnapshotIndex *index; /* NULL until needed, as is the next */
-    GHashTable *outlines;    /* of the side's snapshots that are in use */
+    GHashTable *outlines;   /* of the side's snapshots that are in use */
 } Search;
 
 static const VfSideConfig *side_config(const Search *search)
@@ -169,7 +169,7 @@ static bool has_fixture_extension(const VfConfig *config, const char *fixture)
 
 /* Whether an ordinary JSON file would not have this name. */
 static bool is_named_like_a_snapshot(const Search *search, const VfSnapshotOwner *owner,
-                             const VfJson *value)
+                                     const VfJson *value)
 {
     /* Any word fits as a former variant, so `a.rs.schema.json` may be a document on `a.rs`. */
     bool may_be_document = value->type == VF_JSON_OBJECT || value->type == VF_JSON_ARRAY;
@@ -190,8 +190,7 @@ static bool is_named_like_a_snapshot(const Search *search, const VfSnapshotOwner
 static void find_doubts(Search *search, const VfSnapshotOwner *owner, VfStaleEntry *stale)
 {
     g_autoptr(VfArena) arena = vf_arena_new();
-    Inspection snapshot =
-        vf_inspect_snapshot(arena, search->config, search->side, stale->snapshot);
+    Inspection snapshot = vf_inspect_snapshot(arena, search->config, search->side, stale->snapshot);
     if (snapshot.kind != FILE_LAID_OUT) {
         stale->doubt = snapshot.why ? snapshot.why : "it is empty";
         return;
@@ -286,7 +285,8 @@ static void search_folder(Search *search, const char *path)
 void vf_find_orphans(VfSuite *suite, const VfConfig *config, GPtrArray *stale_entries)
 {
     g_autoptr(GHashTable) found = g_hash_table_new(g_str_hash, g_str_equal);
-    Search search = {.suite = suite, .config = config, .stale_entries = stale_entries, .found = found};
+    Search search = {
+        .suite = suite, .config = config, .stale_entries = stale_entries, .found = found};
     for (search.side = 0; search.side < VF_SIDE_COUNT; search.side++) {
         if (!side_config(&search)->snapshot)
             continue;

@@ -5,7 +5,7 @@
 typedef struct FileUse {
     const VfFixture *fixture;
     VfSide side;
-    const char *what; /* "snapshot" or "notes" */
+    const char *what;           /* "snapshot" or "notes" */
     const struct FileUse *next; /* on the same file */
 } FileUse;
 
@@ -22,8 +22,8 @@ static char *snapshot_file(const VfFixture *fixture, VfSide side)
     return g_canonicalize_filename(path, fixture->config->folder);
 }
 
-static void add_use(VfSnapshotIndex *index, const char *file, const VfFixture *fixture,
-                      VfSide side, const char *what)
+static void add_use(VfSnapshotIndex *index, const char *file, const VfFixture *fixture, VfSide side,
+                    const char *what)
 {
     FileUse *use = VF_NEW(index->arena, FileUse);
     *use = (FileUse){

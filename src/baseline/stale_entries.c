@@ -15,7 +15,7 @@ static void free_stale_entry(void *data)
 }
 
 VfStaleEntry *vf_add_stale_entry_if_gone(VfSuite *suite, const VfConfig *config, const char *name,
-                                      GPtrArray *stale_entries)
+                                         GPtrArray *stale_entries)
 {
     g_autofree char *source = g_canonicalize_filename(name, config->folder);
     const char *path = vf_path_below(source, vf_suite_root(suite));

@@ -170,8 +170,10 @@ int vf_run_bless(const Options *options)
     g_autofree BlessResult *results = g_new0(BlessResult, fixtures->len + 1);
     g_autoptr(VfSnapshotIndex) index = vf_snapshot_index_new(vf_engine_suite(session.engine));
     Bless bless = {
-        .blessing =
-            {.options = options, .session = &session, .snapshot_index = index, .known = known},
+        .blessing = {.options = options,
+                     .session = &session,
+                     .snapshot_index = index,
+                     .known = known},
         .fixtures = fixtures,
         .results = results,
     };

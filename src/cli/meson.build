@@ -1,8 +1,10 @@
 cli_sources = files(
   'bless.c',
+  'bless_fixture.c',
   'build.c',
   'cache.c',
   'check.c',
+  'check_files.c',
   'commands.c',
   'init.c',
   'main.c',

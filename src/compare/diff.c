@@ -1,105 +1,158 @@
 /* The unified diff. */
-#include "lines.h"
+#include "line_paths.h"
 
 #include <string.h>
 
 enum {
-    CONTEXT = 3
+    CONTEXT_LINES = 3
 };
 
-/* A line of each side. */
+typedef struct {
+    GString *out;
+    const Lines *a, *b; /* the oracle's and the subject's */
+    LinePaths paths[VF_SIDE_COUNT];
+    VfSpans *spans;
+} Diff;
+
+/* A line of each side, counted from 0. */
 typedef struct {
     int a, b;
-} Place;
+} LinePair;
 
-static bool is_change(const Lines *lines, Place at)
+typedef struct {
+    LinePair start, first_change, end;
+} Hunk;
+
+static LinePair moved(LinePair at, int lines)
 {
-    return lines[0].changed[at.a] || lines[1].changed[at.b];
+    return (LinePair){.a = at.a + lines, .b = at.b + lines};
 }
 
-static Place past_change(const Lines *lines, Place at)
+static bool is_change(const Diff *diff, LinePair at)
 {
-    while (lines[0].changed[at.a])
+    return diff->a->changed[at.a] || diff->b->changed[at.b];
+}
+
+static LinePair skip_changed(const Diff *diff, LinePair at)
+{
+    while (diff->a->changed[at.a])
         at.a++;
-    while (lines[1].changed[at.b])
+    while (diff->b->changed[at.b])
         at.b++;
     return at;
 }
 
-static Place past_common(const Lines *lines, Place at, int most)
+static LinePair skip_common(const Diff *diff, LinePair at, int max_lines)
 {
-    for (; most > 0 && at.a < lines[0].count && !is_change(lines, at); most--)
-        at = (Place){at.a + 1, at.b + 1};
+    for (int i = 0; i < max_lines && at.a < diff->a->count && !is_change(diff, at); i++)
+        at = moved(at, 1);
     return at;
 }
 
-static Place end_of_hunk(const Lines *lines, Place at)
+static Hunk hunk_around(const Diff *diff, LinePair first_change)
 {
-    for (;;) {
-        at = past_change(lines, at);
-        Place next = past_common(lines, at, 2 * CONTEXT);
-        if (!is_change(lines, next))
-            return past_common(lines, at, CONTEXT);
-        at = next;
+    /* Two changes share a hunk if their contexts would touch. */
+    LinePair after_changes = first_change;
+    LinePair next = first_change;
+    while (is_change(diff, next)) {
+        after_changes = skip_changed(diff, next);
+        next = skip_common(diff, after_changes, 2 * CONTEXT_LINES);
     }
+
+    int lines_above = MIN(first_change.a, first_change.b);
+    return (Hunk){
+        .start = moved(first_change, -MIN(lines_above, CONTEXT_LINES)),
+        .first_change = first_change,
+        .end = skip_common(diff, after_changes, CONTEXT_LINES),
+    };
 }
 
-static bool differ_by_comma(const Lines *lines, Place at)
+/* Whether the first line is the second with a comma at its end. */
+static bool adds_comma(const Lines *longer, int longer_line, const Lines *shorter, int shorter_line)
 {
-    size_t a = vf_line_length(&lines[0], at.a), b = vf_line_length(&lines[1], at.b);
-    const char *x = lines[0].text + lines[0].starts[at.a],
-               *y = lines[1].text + lines[1].starts[at.b];
-    return MAX(a, b) == MIN(a, b) + 1 && memcmp(x, y, MIN(a, b) - 1) == 0 &&
-           (a > b ? x[a - 2] : y[b - 2]) == ',';
+    size_t length = vf_line_length(shorter, shorter_line) - strlen("\n");
+    if (vf_line_length(longer, longer_line) != length + strlen(",\n"))
+        return false;
+
+    const char *text = vf_line_text(longer, longer_line);
+    return text[length] == ',' && memcmp(text, vf_line_text(shorter, shorter_line), length) == 0;
 }
 
-/* Appending a member also changes the line before it, or seems to start at an earlier bracket. */
-static int telling_line(const Lines *lines, Place at, VfSide *side)
+static bool differ_by_comma(const Diff *diff, LinePair at)
 {
-    if (lines[0].changed[at.a] && lines[1].changed[at.b] && differ_by_comma(lines, at) &&
-        is_change(lines, (Place){at.a + 1, at.b + 1}))
-        at = (Place){at.a + 1, at.b + 1};
-    *side = lines[0].changed[at.a] ? VF_ORACLE : VF_SUBJECT;
-    const Lines *these = &lines[*side];
+    if (!diff->a->changed[at.a] || !diff->b->changed[at.b])
+        return false;
+    return adds_comma(diff->a, at.a, diff->b, at.b) || adds_comma(diff->b, at.b, diff->a, at.a);
+}
+
+/* Finds the line whose path the header names. An appended member seems to start too early: at the
+ * line before it, which gains a comma, or at the closing bracket of the member before it. */
+static int line_to_name(const Diff *diff, LinePair at, VfSide *side)
+{
+    if (differ_by_comma(diff, at) && is_change(diff, moved(at, 1)))
+        at = moved(at, 1);
+
+    *side = diff->a->changed[at.a] ? VF_ORACLE : VF_SUBJECT;
+    const Lines *lines = *side == VF_ORACLE ? diff->a : diff->b;
     int line = *side == VF_ORACLE ? at.a : at.b;
-    for (const char *text; these->changed[line + 1]; line++) {
-        text = these->text + these->starts[line];
-        if (!strchr("]}", text[strspn(text, " ")]))
-            break;
-    }
+    while (lines->changed[line + 1] && vf_is_closing_line(lines, line))
+        line++;
     return line;
 }
 
-static void write_header(GString *out, Lines *lines, Place from, Place change, Place to,
-                         VfSpans *spans)
+/* The format counts lines from 1, and gives an empty range the number of the line before it. */
+static void write_range(GString *out, char sign, int start, int end)
 {
+    int first = end > start ? start + 1 : start;
+    g_string_append_printf(out, " %c%d,%d", sign, first, end - start);
+}
+
+static void write_hunk_header(Diff *diff, Hunk hunk)
+{
+    GString *out = diff->out;
+    g_string_append(out, "@@");
+    write_range(out, '-', hunk.start.a, hunk.end.a);
+    write_range(out, '+', hunk.start.b, hunk.end.b);
+    g_string_append(out, " @@ ");
+
     VfSide side;
-    int line = telling_line(lines, change, &side);
-    const char *path = vf_lines_path(&lines[side], line);
-    g_string_append_printf(out, "@@ -%d,%d +%d,%d @@ %s", from.a + (to.a > from.a), to.a - from.a,
-                           from.b + (to.b > from.b), to.b - from.b, path);
-    const char *position = vf_spans_find(spans, side, path);
-    if (position)
-        vf_text_append_visible(g_string_append_c(out, ' '), position, strlen(position), false);
+    int line = line_to_name(diff, hunk.first_change, &side);
+    const char *path = vf_line_path(&diff->paths[side], line);
+    g_string_append(out, path);
+
+    const char *position = vf_spans_find(diff->spans, side, path);
+    if (position) {
+        g_string_append_c(out, ' ');
+        vf_text_append_visible(out, position, strlen(position), false);
+    }
     g_string_append_c(out, '\n');
 }
 
-static void write_lines(GString *out, char mark, const Lines *lines, int from, int to)
+static void write_lines(GString *out, char sign, const Lines *lines, int start, int end)
 {
-    for (int line = from; line < to; line++)
-        g_string_append_len(g_string_append_c(out, mark), lines->text + lines->starts[line],
-                            vf_line_length(lines, line));
+    for (int line = start; line < end; line++) {
+        g_string_append_c(out, sign);
+        g_string_append_len(out, vf_line_text(lines, line), vf_line_length(lines, line));
+    }
 }
 
-static void write_body(GString *out, const Lines *lines, Place at, Place to)
+static void write_hunk_body(const Diff *diff, Hunk hunk)
 {
-    while (at.a < to.a || at.b < to.b) {
-        Place change = past_common(lines, at, to.a - at.a);
-        write_lines(out, ' ', &lines[0], at.a, change.a);
-        at = past_change(lines, change);
-        write_lines(out, '-', &lines[0], change.a, at.a);
-        write_lines(out, '+', &lines[1], change.b, at.b);
+    LinePair at = hunk.start;
+    while (at.a < hunk.end.a || at.b < hunk.end.b) {
+        LinePair change = skip_common(diff, at, hunk.end.a - at.a);
+        write_lines(diff->out, ' ', diff->a, at.a, change.a);
+
+        at = skip_changed(diff, change);
+        write_lines(diff->out, '-', diff->a, change.a, at.a);
+        write_lines(diff->out, '+', diff->b, change.b, at.b);
     }
+}
+
+static void write_file_name(GString *out, const char *signs, const char *name)
+{
+    /* patch reads a name up to its first space, unless a tab ends it. */
+    g_string_append_printf(out, "%s %s.json%s\n", signs, name, strchr(name, ' ') ? "\t" : "");
 }
 
 void vf_write_diff(GString *out, const char *const names[VF_SIDE_COUNT],
@@ -107,17 +160,23 @@ void vf_write_diff(GString *out, const char *const names[VF_SIDE_COUNT],
 {
     Lines lines[VF_SIDE_COUNT];
     vf_lines_compare(lines, texts);
-    /* patch reads a name up to its first space, unless a tab ends it. */
-    for (int side = 0; side < VF_SIDE_COUNT; side++)
-        g_string_append_printf(out, "%s %s.json%s\n", side ? "+++" : "---", names[side],
-                               strchr(names[side], ' ') ? "\t" : "");
-    for (Place at = {0, 0}; at = past_common(lines, at, G_MAXINT), is_change(lines, at);) {
-        int before = MIN(MIN(at.a, at.b), CONTEXT);
-        Place from = {at.a - before, at.b - before}, to = end_of_hunk(lines, at);
-        write_header(out, lines, from, at, to, spans);
-        write_body(out, lines, from, to);
-        at = to;
+    Diff diff = {.out = out, .a = &lines[VF_ORACLE], .b = &lines[VF_SUBJECT], .spans = spans};
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++)
+        diff.paths[side] = vf_line_paths_new(&lines[side]);
+
+    write_file_name(out, "---", names[VF_ORACLE]);
+    write_file_name(out, "+++", names[VF_SUBJECT]);
+
+    LinePair at = skip_common(&diff, (LinePair){.a = 0, .b = 0}, G_MAXINT);
+    while (is_change(&diff, at)) {
+        Hunk hunk = hunk_around(&diff, at);
+        write_hunk_header(&diff, hunk);
+        write_hunk_body(&diff, hunk);
+        at = skip_common(&diff, hunk.end, G_MAXINT);
     }
-    for (int side = 0; side < VF_SIDE_COUNT; side++)
+
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
+        vf_line_paths_clear(&diff.paths[side]);
         vf_lines_clear(&lines[side]);
+    }
 }

@@ -5,103 +5,133 @@
 #include <string.h>
 #include <xxhash.h>
 
-typedef struct {
-    int line, index;
-    size_t path_length; /* up to and with this value's step */
-} Opening;
+enum {
+    TYPICAL_LINE_LENGTH = 16,
+    MIN_SLOTS = 4,
+    SLOT_GROWTH = 4,
+};
 
 typedef struct {
     const char *text;
     guint32 length, hash;
-} Distinct;
+} DistinctLine;
 
-/* Numbers lines by their text. A GHashTable would take most of the time of a large diff. */
+/* Gives equal lines equal numbers. It is a hash table with linear probing, since a GHashTable would
+ * take most of the time of a large diff. */
 typedef struct {
-    GArray *distinct;
-    guint32 *slots; /* 1 + the number */
-    guint32 mask;
+    GArray *distinct;   /* DistinctLine; a line's number is its index here */
+    guint32 *slots;     /* 0 if free, else a line's number plus 1 */
+    guint32 slot_count; /* a power of two */
 } Numbering;
 
 static Lines split(const GString *text)
 {
-    GArray *starts = g_array_sized_new(FALSE, FALSE, sizeof(guint32), text->len / 16 + 2);
-    guint32 at = 0;
-    for (const char *end; at < text->len; at = end ? end - text->str + 1 : (gssize)text->len) {
-        g_array_append_val(starts, at);
-        end = memchr(text->str + at, '\n', text->len - at);
+    guint expected_count = text->len / TYPICAL_LINE_LENGTH + 2;
+    GArray *starts = g_array_sized_new(FALSE, FALSE, sizeof(guint32), expected_count);
+
+    guint32 start = 0;
+    while (start < text->len) {
+        g_array_append_val(starts, start);
+        const char *newline = memchr(text->str + start, '\n', text->len - start);
+        start = newline ? (guint32)(newline + 1 - text->str) : (guint32)text->len;
     }
     int count = (int)starts->len;
-    g_array_append_val(starts, at);
-    return (Lines){.text = text->str,
-                   .starts = (guint32 *)g_array_free(starts, FALSE),
-                   .count = count,
-                   .changed = g_new0(bool, count + 1),
-                   .open = g_array_new(FALSE, TRUE, sizeof(Opening)),
-                   .path = g_string_new(NULL)};
+    g_array_append_val(starts, start);
+
+    return (Lines){
+        .text = text->str,
+        .count = count,
+        .starts = (guint32 *)g_array_free(starts, FALSE),
+        .changed = g_new0(bool, count + 1),
+    };
+}
+
+static guint32 wrap_slot(const Numbering *numbering, guint32 slot)
+{
+    return slot & (numbering->slot_count - 1);
 }
 
 static void grow(Numbering *numbering)
 {
-    numbering->mask = numbering->mask * 4 + 3;
+    numbering->slot_count = MAX(numbering->slot_count * SLOT_GROWTH, MIN_SLOTS);
     g_free(numbering->slots);
-    numbering->slots = g_new0(guint32, (gsize)numbering->mask + 1);
-    for (guint32 i = 0; i < numbering->distinct->len; i++) {
-        guint32 slot = g_array_index(numbering->distinct, Distinct, i).hash & numbering->mask;
+    numbering->slots = g_new0(guint32, numbering->slot_count);
+
+    for (guint32 number = 0; number < numbering->distinct->len; number++) {
+        const DistinctLine *line = &g_array_index(numbering->distinct, DistinctLine, number);
+        guint32 slot = wrap_slot(numbering, line->hash);
         while (numbering->slots[slot])
-            slot = (slot + 1) & numbering->mask;
-        numbering->slots[slot] = i + 1;
+            slot = wrap_slot(numbering, slot + 1);
+        numbering->slots[slot] = number + 1;
     }
+}
+
+static bool is_same_line(const DistinctLine *a, const DistinctLine *b)
+{
+    return a->hash == b->hash && a->length == b->length && memcmp(a->text, b->text, a->length) == 0;
 }
 
 static guint32 number_of(Numbering *numbering, const char *text, guint32 length)
 {
-    if (numbering->distinct->len >= numbering->mask / 2)
+    if (numbering->distinct->len >= numbering->slot_count / 2)
         grow(numbering);
-    Distinct line = {text, length, (guint32)XXH3_64bits(text, length)};
-    guint32 slot = line.hash & numbering->mask;
-    for (; numbering->slots[slot]; slot = (slot + 1) & numbering->mask) {
-        const Distinct *known =
-            &g_array_index(numbering->distinct, Distinct, numbering->slots[slot] - 1);
-        if (known->hash == line.hash && known->length == length &&
-            memcmp(known->text, text, length) == 0)
-            return numbering->slots[slot] - 1;
+
+    DistinctLine line = {.text = text, .length = length, .hash = XXH3_64bits(text, length)};
+    guint32 slot = wrap_slot(numbering, line.hash);
+    while (numbering->slots[slot]) {
+        guint32 number = numbering->slots[slot] - 1;
+        if (is_same_line(&line, &g_array_index(numbering->distinct, DistinctLine, number)))
+            return number;
+        slot = wrap_slot(numbering, slot + 1);
     }
+
+    guint32 number = numbering->distinct->len;
     g_array_append_val(numbering->distinct, line);
-    return (numbering->slots[slot] = numbering->distinct->len) - 1;
+    numbering->slots[slot] = number + 1;
+    return number;
 }
 
-static bool are_equal(const Lines *lines, int a, int b)
+/* Leaves out `head` lines at the start and `tail` at the end. The caller frees the items. */
+static Sequence number_lines(Numbering *numbering, const Lines *lines, int head, int tail)
 {
-    size_t length = vf_line_length(&lines[0], a);
-    return length == vf_line_length(&lines[1], b) &&
-           memcmp(lines[0].text + lines[0].starts[a], lines[1].text + lines[1].starts[b], length) ==
-               0;
+    int count = lines->count - head - tail;
+    guint32 *numbers = g_new(guint32, count + 1);
+    for (int i = 0; i < count; i++)
+        numbers[i] =
+            number_of(numbering, vf_line_text(lines, head + i), vf_line_length(lines, head + i));
+    return (Sequence){.items = numbers, .count = count, .changed = lines->changed + head};
+}
+
+static bool are_equal(const Lines *a, int line_a, const Lines *b, int line_b)
+{
+    size_t length = vf_line_length(a, line_a);
+    return length == vf_line_length(b, line_b) &&
+           memcmp(vf_line_text(a, line_a), vf_line_text(b, line_b), length) == 0;
 }
 
 void vf_lines_compare(Lines lines[VF_SIDE_COUNT], const GString *const texts[VF_SIDE_COUNT])
 {
-    for (int side = 0; side < VF_SIDE_COUNT; side++)
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++)
         lines[side] = split(texts[side]);
-    int shorter = MIN(lines[0].count, lines[1].count), head = 0, tail = 0;
-    while (head < shorter && are_equal(lines, head, head))
+    const Lines *a = &lines[VF_ORACLE];
+    const Lines *b = &lines[VF_SUBJECT];
+
+    /* The lines that both texts start and end with need no numbers. */
+    int shorter = MIN(a->count, b->count);
+    int head = 0;
+    while (head < shorter && are_equal(a, head, b, head))
         head++;
-    while (head + tail < shorter &&
-           are_equal(lines, lines[0].count - tail - 1, lines[1].count - tail - 1))
+    int tail = 0;
+    while (head + tail < shorter && are_equal(a, a->count - tail - 1, b, b->count - tail - 1))
         tail++;
-    Numbering numbering = {g_array_new(FALSE, FALSE, sizeof(Distinct))};
-    Sequence middles[VF_SIDE_COUNT];
-    for (int side = 0; side < VF_SIDE_COUNT; side++) {
-        const Lines *these = &lines[side];
-        int count = these->count - head - tail;
-        guint32 *numbers = g_new(guint32, count + 1);
-        for (int i = 0; i < count; i++)
-            numbers[i] = number_of(&numbering, these->text + these->starts[head + i],
-                                   vf_line_length(these, head + i));
-        middles[side] = (Sequence){numbers, count, these->changed + head};
-    }
-    vf_mark_changes(middles[0], middles[1], numbering.distinct->len);
-    for (int side = 0; side < VF_SIDE_COUNT; side++)
-        g_free((void *)middles[side].items);
+
+    Numbering numbering = {.distinct = g_array_new(FALSE, FALSE, sizeof(DistinctLine))};
+    Sequence middle_a = number_lines(&numbering, a, head, tail);
+    Sequence middle_b = number_lines(&numbering, b, head, tail);
+    vf_mark_changes(middle_a, middle_b, numbering.distinct->len);
+
+    g_free((void *)middle_a.items);
+    g_free((void *)middle_b.items);
     g_array_unref(numbering.distinct);
     g_free(numbering.slots);
 }
@@ -110,56 +140,4 @@ void vf_lines_clear(Lines *lines)
 {
     g_free(lines->starts);
     g_free(lines->changed);
-    g_array_unref(lines->open);
-    vf_string_free(lines->path);
-}
-
-static void read_line(Lines *lines)
-{
-    const char *text = lines->text + lines->starts[lines->read];
-    size_t indent = strspn(text, " "), depth = indent / 2;
-    bool has_sibling = lines->open->len > depth;
-    g_array_set_size(lines->open, depth + 1);
-    Opening *opening = &g_array_index(lines->open, Opening, depth);
-    if (text[indent] != '}' && text[indent] != ']')
-        *opening = (Opening){.line = lines->read, .index = has_sibling ? opening->index + 1 : 0};
-
-    if (depth <= lines->path_depth)
-        lines->path_depth = MAX(depth, 1) - 1;
-    lines->read++;
-}
-
-static void append_step(Lines *lines, size_t depth)
-{
-    const Opening *opening = &g_array_index(lines->open, Opening, depth);
-    const Opening *parent = opening - 1;
-    char bracket = lines->text[lines->starts[parent->line + 1] - 2];
-    if (bracket == '[') {
-        vf_json_path_index(lines->path, opening->index);
-        return;
-    }
-
-    const char *token = lines->text + lines->starts[opening->line] + 2 * depth;
-    const char *end = token + 1;
-    while (*end != '"')
-        end += *end == '\\' ? 2 : 1;
-
-    g_autoptr(GString) key = g_string_new(NULL);
-    vf_json_unquote(key, token, end + 1 - token);
-    vf_json_path_key(lines->path, key->str, key->len);
-}
-
-const char *vf_lines_path(Lines *lines, int line)
-{
-    while (lines->read <= line)
-        read_line(lines);
-
-    Opening *open = &g_array_index(lines->open, Opening, 0);
-    g_string_truncate(lines->path, open[lines->path_depth].path_length);
-    for (guint depth = lines->path_depth + 1; depth < lines->open->len; depth++) {
-        append_step(lines, depth);
-        open[depth].path_length = lines->path->len;
-        lines->path_depth = depth;
-    }
-    return lines->path->len ? lines->path->str : ".";
 }

@@ -40,8 +40,7 @@ void vf_placeholders_clear(Placeholders *placeholders)
     g_hash_table_unref(placeholders->names);
 }
 
-const char *vf_placeholder_in(const Placeholders *placeholders, VfArena *arena,
-                              const VfJson *value)
+const char *vf_placeholder_in(const Placeholders *placeholders, VfArena *arena, const VfJson *value)
 {
     const char *text = vf_json_string(arena, is_node(value) ? value->first : value);
     if (!text)

@@ -26,7 +26,9 @@ VfSpans *vf_spans_new(const GString *oracle_notes, const GString *subject_notes)
 {
     VfSpans *spans = g_new0(VfSpans, 1);
     *spans = (VfSpans){
-.arena = vf_arena_new(), .notes = {[VF_ORACLE] = oracle_notes, [VF_SUBJECT] = subject_notes},};
+        .arena = vf_arena_new(),
+        .notes = {[VF_ORACLE] = oracle_notes, [VF_SUBJECT] = subject_notes},
+    };
     return spans;
 }
 
@@ -52,7 +54,7 @@ static guint hash_prefix(const void *prefix)
 static gboolean same_prefix(const void *first, const void *second)
 {
     const Prefix *a = first;
-const Prefix *b = second;
+    const Prefix *b = second;
     return a->length == b->length && memcmp(a->text, b->text, a->length) == 0;
 }
 

@@ -2,8 +2,8 @@
 #include "internal.h"
 
 static const char *const SHAPE_PHRASES[VF_SHAPE_TYPE_COUNT] = {
-    [VF_SHAPE_NOTHING] = "nothing", [VF_SHAPE_NULL] = "null",       [VF_SHAPE_BOOL] = "a boolean",
-    [VF_SHAPE_NUMBER] = "a number", [VF_SHAPE_STRING] = "a string", [VF_SHAPE_ARRAY] = "a list",
+    [VF_SHAPE_NOTHING] = "nothing",  [VF_SHAPE_NULL] = "null",       [VF_SHAPE_BOOL] = "a boolean",
+    [VF_SHAPE_NUMBER] = "a number",  [VF_SHAPE_STRING] = "a string", [VF_SHAPE_ARRAY] = "a list",
     [VF_SHAPE_OBJECT] = "an object",
 };
 
@@ -34,7 +34,8 @@ static char *shapes_text(const VfSignature *signature, VfOpenPart open_part)
     case VF_OPEN_WHERE:
         return g_strdup_printf("the oracle has %s where the subject has %s", oracle, subject);
     case VF_OPEN_ORACLE_SHAPE:
-        return g_strdup_printf("at %s, the subject has %s, whatever the oracle has", where, subject);
+        return g_strdup_printf("at %s, the subject has %s, whatever the oracle has", where,
+                               subject);
     case VF_OPEN_SUBJECT_SHAPE:
         return g_strdup_printf("at %s, the oracle has %s, whatever the subject has", where, oracle);
     case VF_OPEN_NOTHING:
