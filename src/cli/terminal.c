@@ -53,6 +53,10 @@ bool vf_reader_is_gone(void)
 
 bool vf_is_smart_terminal(int fd)
 {
+    /* Emacs gives a compilation a terminal that takes no escapes, and may leave TERM as it was. */
+    const char *emacs = g_getenv("INSIDE_EMACS");
+    if (emacs && g_str_has_suffix(emacs, ",compile"))
+        return false;
     return isatty(fd) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 

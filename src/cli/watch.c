@@ -30,13 +30,19 @@ typedef struct {
     bool has_printed_summary; /* a pass has finished */
 } Watch;
 
-/* Also what makes a pass give up, so that the next can start at once. */
-static bool has_disk_changed(void *data)
+static bool has_disk_changed(Watch *watch)
 {
-    Watch *watch = data;
     vf_engine_refresh(watch->session->engine);
     vf_progress_tick(&watch->progress);
     return !vf_disk_unchanged(vf_engine_disk(watch->session->engine), watch->generation);
+}
+
+/* A change ends a pass, so that the next can start at once. But if every pass changes the disk
+ * itself, none would ever finish. */
+static bool should_restart_pass(void *data)
+{
+    Watch *watch = data;
+    return has_disk_changed(watch) && !vf_engine_has_unstored_writer(watch->session->engine);
 }
 
 /* A live disk watches each path that it has been asked about. */
@@ -201,7 +207,7 @@ static void run_pass(Watch *watch, bool follows_edit)
     vf_progress_start(&watch->progress, session->options, fixtures->len);
 
     VfVerdictTableOptions options = {
-        .wait = {.priority = VF_BATCH, .gave_up = has_disk_changed, .data = watch},
+        .wait = {.priority = VF_BATCH, .gave_up = should_restart_pass, .data = watch},
         .explain = true,
         .on_row = on_row,
         .on_progress = on_progress,
@@ -216,18 +222,28 @@ static void run_pass(Watch *watch, bool follows_edit)
     print_summary(watch, table, follows_edit && has_run_a_side);
 }
 
+static void forget_earlier_changes(Watch *watch)
+{
+    vf_engine_refresh(watch->session->engine);
+    watch->generation = vf_disk_begin(vf_engine_disk(watch->session->engine));
+}
+
 /* `last_error` is why the previous pass could not start, so that one cause is told only once. */
 static void try_pass(Watch *watch, bool follows_edit, GError **last_error)
 {
     Session *session = watch->session;
-    vf_engine_refresh(session->engine);
-    watch->generation = vf_disk_begin(vf_engine_disk(session->engine));
+    forget_earlier_changes(watch);
 
     g_autoptr(GError) previous = g_steal_pointer(last_error);
     if (vf_select_fixtures(session, last_error))
         run_pass(watch, follows_edit);
     else if (!previous || !g_str_equal(previous->message, (*last_error)->message))
         vf_warn("%s", (*last_error)->message);
+
+    /* The pass's own writes must not start the next. An edit made meanwhile is found after a rest.
+     */
+    if (vf_engine_has_unstored_writer(session->engine))
+        forget_earlier_changes(watch);
 
     /* A bar that is full is not drawn, even if the pass was given up. */
     watch->progress.done = watch->progress.total;

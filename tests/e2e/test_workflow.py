@@ -63,6 +63,22 @@ def test_watch_reruns_what_a_change_affects_failures_first(lab):
     assert watch.wait(PATIENCE) == -signal.SIGTERM
 
 
+def test_watch_comes_to_an_end_with_a_side_that_changes_its_own_input(lab):
+    lab.write("a.t", "1")
+    lab.write("count", "")
+    lab.driver("subject", 'cat count >new; echo >>new; mv new count; sleep 0.2; cat "$1"')
+    screen = lab.log.with_name("screen")
+    with screen.open("w") as out:
+        watch = subprocess.Popen(lab.words("watch", lab.corpus), env=lab.env, stdout=out)
+    try:
+        wait_until(lambda: "1 fixture: 1 agree" in screen.read_text())
+        lab.write("b.t", "1")
+        wait_until(lambda: "2 fixtures: 2 agree" in screen.read_text())
+    finally:
+        watch.terminate()
+    assert watch.wait(PATIENCE) == -signal.SIGTERM
+
+
 def need_cvise():
     if not shutil.which("cvise"):
         pytest.skip("cvise is not installed")
