@@ -85,7 +85,12 @@ GString *vf_record_encode(const VfResult *result)
     msgpack_packer packer = {.data = bytes, .callback = append_to_string};
     VfHash tool_parts = vf_inputs_id(result->inputs[VF_TOOL_PARTS]);
 
-    msgpack_pack_map(&packer, RECORD_FIELD_COUNT);
+    /* Such a record never reaches the disk, so its extra field is no part of the stored format. */
+    bool is_timed_out = result->cache_policy == VF_CACHEABLE_IN_MEMORY;
+    msgpack_pack_map(&packer, is_timed_out ? RECORD_FIELD_COUNT + 1 : RECORD_FIELD_COUNT);
+    if (is_timed_out)
+        pack_number_field(&packer, "timed_out", 1);
+
     pack_number_field(&packer, "version", RECORD_VERSION);
     pack_number_field(&packer, "outcome", result->outcome);
     pack_bytes_field(&packer, "tool", &tool_parts, sizeof tool_parts);
@@ -238,6 +243,8 @@ VfResult *vf_record_decode(const GString *bytes, VfHash *tool_parts)
     g_autoptr(VfResult) result = vf_result_new();
     if (!read_hash(find_field(map, "tool"), tool_parts) || !read_result(map, result))
         return NULL;
+    if (find_field(map, "timed_out"))
+        result->cache_policy = VF_CACHEABLE_IN_MEMORY;
     return g_steal_pointer(&result);
 }
 

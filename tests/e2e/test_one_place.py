@@ -36,3 +36,12 @@ def test_every_view_names_an_inserted_element(lab):
     for view in views:
         assert set(re.findall(r"a\.t:\d+:\d+", view)) == {"a.t:3:1"}
     assert "<mark>fn new</mark>" in (lab.root / "html").read_text()
+
+
+def test_a_time_out_that_a_mount_remembers_is_no_crash(lab):
+    lab.configure("timeout = 1")
+    lab.driver("subject", "echo 'panicked at src/a.rs:1' >&2; sleep 600")
+    lab.write("a.t", "1")
+    mount = lab.mount()
+    for view in "a.t/.verdict/quickfix", ".verdict/quickfix", ".verdict/causes":
+        assert "the subject ran out of time\n" in (mount / view).read_text()
