@@ -105,7 +105,7 @@ typedef struct {
 
     /* For VF_DIFFERENCE_SHIFTED, whose values are the first of so many elements of an array. */
     guint shifted_count;
-    const char *array_path; /* "" for the whole result */
+    const char *array_path;
 } VfDifference;
 
 /* Each VfDifference between two printed results, in the order of their texts. Array elements are

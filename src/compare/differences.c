@@ -161,7 +161,7 @@ static void compare_objects(Comparison *comparison, Pair objects, bool is_nested
 /* `first` is the two elements at the index where the shift starts. */
 static VfDifference *start_shift(Comparison *comparison, Pair arrays, Pair first)
 {
-    const char *array_path = arrays.a->parent ? path_of(comparison, VF_ORACLE, arrays.a) : "";
+    const char *array_path = path_of(comparison, VF_ORACLE, arrays.a);
     VfDifference *shift =
         add(comparison, first, false, (VfSignature){.kind = VF_DIFFERENCE_SHIFTED});
     shift->array_path = array_path;
