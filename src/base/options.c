@@ -15,8 +15,16 @@ static bool takes_value(const VfOption *option)
     return option->type != VF_OPTION_FLAG && option->type != VF_OPTION_CONSTANT;
 }
 
-static struct option *getopt_table(const VfOption *options)
+static int getopt_argument_kind(const VfSyntax *syntax, const VfOption *option)
 {
+    if (takes_value(option))
+        return required_argument;
+    return syntax->ignores_flag_values ? optional_argument : no_argument;
+}
+
+static struct option *getopt_table(const VfSyntax *syntax)
+{
+    const VfOption *options = syntax->options;
     int count = 0;
     while (options[count].name)
         count++;
@@ -24,7 +32,7 @@ static struct option *getopt_table(const VfOption *options)
     struct option *table = g_new0(struct option, count + 1);
     for (int i = 0; i < count; i++) {
         table[i].name = options[i].name;
-        table[i].has_arg = takes_value(&options[i]) ? required_argument : no_argument;
+        table[i].has_arg = getopt_argument_kind(syntax, &options[i]);
         table[i].val = CODE_FIRST_ROW + i;
     }
     return table;
@@ -107,7 +115,7 @@ static bool store(const VfSyntax *syntax, const VfOption *option, const char *va
 
 GStrv vf_options_parse(const VfSyntax *syntax, char **argv, GError **error)
 {
-    g_autofree struct option *table = getopt_table(syntax->options);
+    g_autofree struct option *table = getopt_table(syntax);
     g_autofree char *letters = getopt_letters(syntax->options);
     g_autoptr(GStrvBuilder) operands = g_strv_builder_new();
     int argc = (int)g_strv_length(argv);

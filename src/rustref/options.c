@@ -105,7 +105,7 @@ bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const cha
     g_autoptr(GArray) table = g_array_new(TRUE, TRUE, sizeof(VfOption));
     add_options(table, shared);
     add_options(table, own);
-    VfSyntax syntax = {.options = &g_array_index(table, VfOption, 0)};
+    VfSyntax syntax = {.options = &g_array_index(table, VfOption, 0), .ignores_flag_values = true};
     if (asks_for_help(argv))
         exit_with_help(summary, syntax.options);
 

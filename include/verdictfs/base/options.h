@@ -37,6 +37,7 @@ typedef struct {
     const VfOption *options;
     bool options_come_first; /* the first operand ends the options */
     bool rejects_empty_values;
+    bool ignores_flag_values; /* `--flag=anything` means `--flag`, and is no error */
 } VfSyntax;
 
 /* Stores each option's value where its row points, and returns a copy of the operands. argv[0] is

@@ -132,7 +132,8 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     };
 
     g_autoptr(GError) error = NULL;
-    g_auto(GStrv) files = vf_options_parse(&(VfSyntax){.options = options}, argv, &error);
+    VfSyntax syntax = {.options = options, .ignores_flag_values = true};
+    g_auto(GStrv) files = vf_options_parse(&syntax, argv, &error);
     if (!files)
         return vf_driver_trouble("%s; see --help", error->message);
     if (reply) {
