@@ -91,7 +91,7 @@ typedef struct {
 } VfSignature;
 
 /* For GHashTables whose keys point at a VfSignature. */
-guint vf_signature_hash(const void *signature);
+guint vf_signature_hash(const void *data);
 gboolean vf_signature_equal(const void *first, const void *second);
 
 typedef struct {
