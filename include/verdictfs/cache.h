@@ -59,8 +59,8 @@ bool vf_cache_get_file_state(VfCache *cache, VfHash stamp, VfHash *state);
 void vf_cache_put_file_state(VfCache *cache, VfHash stamp, VfHash state);
 
 /* The key of the result that one side of one fixture used last. A trim spares such results. */
-bool vf_cache_get_last_key(VfCache *cache, VfHash side_id, VfHash *key);
-void vf_cache_put_last_key(VfCache *cache, VfHash side_id, VfHash key);
+bool vf_cache_get_last_key(VfCache *cache, VfHash fixture_side_id, VfHash *key);
+void vf_cache_put_last_key(VfCache *cache, VfHash fixture_side_id, VfHash key);
 
 /* Whether the text with this hash holds a pattern. */
 bool vf_cache_get_text_match(VfCache *cache, VfHash text, const char *pattern, bool *matches);

@@ -34,7 +34,8 @@ typedef struct {
     bool is_linked;  /* the path's last name is a link, which was followed */
 } VfFileInfo;
 
-/* When something was worked out from queries, and whether inotify watches all of their paths. */
+/* When something was worked out from queries, and whether inotify watches all of their paths. The
+ * tick counts refreshes, from 1. */
 typedef struct {
     guint64 tick;
     bool watched;
@@ -74,7 +75,7 @@ VfFileInfo vf_disk_query(VfDisk *disk, VfQuery query, const char *path, VfGenera
 VfFileInfo vf_disk_query_now(VfDisk *disk, VfQuery query, const char *path);
 
 /* Take a generation before a series of queries; their answers hold while it is unchanged. */
-VfGeneration vf_disk_begin(VfDisk *disk);
+VfGeneration vf_disk_generation(VfDisk *disk);
 bool vf_disk_unchanged(VfDisk *disk, VfGeneration generation);
 
 /* The umask that this process started with. */

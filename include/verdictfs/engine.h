@@ -69,7 +69,7 @@ typedef struct {
     VfResult *result; /* may be NULL for VF_STATUS_ONLY */
     VfDetail detail;
     bool ran;     /* this process ran it to get to this state */
-    bool partial; /* by its notes, or by the config's pattern */
+    bool partial; /* it has a placeholder, by its notes or by the side's `placeholder_text` */
 } VfAnswer;
 
 typedef struct {

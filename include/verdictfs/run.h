@@ -42,7 +42,7 @@ typedef struct {
     bool fixture_unread;   /* it was seen to open none of the fixture's files */
     bool failed_silently;  /* a text side that exited non-zero, and printed nothing */
     char *reason;          /* why it failed or skipped */
-    char *partial;         /* NULL, or what its notes say that it left out */
+    char *left_out;        /* NULL, or what its notes say that it left out */
     char *run_reason;      /* NULL, or what made it run */
     char *remarks;         /* NULL, or lines for people: why it ran again, or is not stored */
     GString *text, *errors, *notes; /* never NULL */

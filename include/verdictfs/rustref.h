@@ -61,7 +61,8 @@ RrNode *rr_ref_type(VfArena *arena, bool is_mutable, RrNode *target);
 /* A Def by handle. In a node's RR_F_DEF it declares the item; anywhere else it refers to it. */
 RrNode *rr_def(VfArena *arena, const void *handle);
 
-/* A Def of another crate: start with the crate, then add its segments. */
+/* A Def of another crate: start with the crate, then add the segments of its path. A segment's
+ * `kind` is one of those in docs/model.md, such as "mod" or "fn". */
 RrNode *rr_external(VfArena *arena, const char *krate);
 RrNode *rr_add_segment(VfArena *arena, RrNode *external, const char *kind, const char *name);
 

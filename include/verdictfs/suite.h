@@ -14,15 +14,15 @@ typedef enum {
 
 /* An [oracle] or [subject] section. Lists hold strings. */
 typedef struct {
-    const char *name;    /* its file is NAME.json */
-    const char *command; /* as written */
-    VfList words;        /* the command, split */
-    bool has_command;    /* false for a side that is only a snapshot */
-    VfList inputs;       /* files, folders or globs, from the config's folder */
-    VfList env;          /* NAME or NAME=VALUE */
-    bool is_text;        /* it prints text, not JSON */
-    const char *partial; /* NULL, or text that marks a placeholder */
-    VfList build;        /* a command's words, or none */
+    const char *name;             /* its file is NAME.json */
+    const char *command;          /* as written */
+    VfList words;                 /* the command, split */
+    bool has_command;             /* false for a side that is only a snapshot */
+    VfList inputs;                /* files, folders or globs, from the config's folder */
+    VfList env;                   /* NAME or NAME=VALUE */
+    bool is_text;                 /* it prints text, not JSON */
+    const char *placeholder_text; /* the `partial` key: NULL, or text that marks a placeholder */
+    VfList build;                 /* a command's words, or none */
     /* NULL, or a path with {fixture} in it. That file is read in place of a run, and only `bless`
      * and `reduce` run the command. */
     const char *snapshot;

@@ -41,7 +41,7 @@ void vf_warn(const char *format, ...)
 
     /* One write, so that the warnings of two threads don't mix. */
     g_autoptr(GString) line = g_string_new("verdictfs: ");
-    vf_text_append_visible(line, message, strlen(message), true);
+    vf_text_append_visible(line, message, strlen(message), /*multiline=*/true);
     g_string_append_c(line, '\n');
     fputs(line->str, stderr);
 }

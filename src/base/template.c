@@ -40,10 +40,10 @@ static char *expand(const char *text, const VfTemplateVariable *variables, bool 
 
 char *vf_template_expand(const char *text, const VfTemplateVariable *variables)
 {
-    return expand(text, variables, false);
+    return expand(text, variables, /*is_argument=*/false);
 }
 
 char *vf_template_expand_argument(const char *text, const VfTemplateVariable *variables)
 {
-    return expand(text, variables, true);
+    return expand(text, variables, /*is_argument=*/true);
 }

@@ -60,7 +60,7 @@ void vf_text_append_visible(GString *out, const char *bytes, size_t length, bool
 char *vf_text_visible(const char *text)
 {
     GString *out = g_string_new(NULL);
-    vf_text_append_visible(out, text, strlen(text), false);
+    vf_text_append_visible(out, text, strlen(text), /*multiline=*/false);
     return g_string_free(out, FALSE);
 }
 

@@ -140,7 +140,8 @@ void vf_known_failures_remove(VfKnownFailures *known, const VfConfig *config, co
 static const KnownEntry *new_entry(VfArena *arena, const VfRow *row, const char *comment)
 {
     g_autoptr(GString) line_end = g_string_new("# ");
-    vf_text_append_visible(line_end, comment, MIN(strlen(comment), MAX_COMMENT_LENGTH), false);
+    vf_text_append_visible(line_end, comment, MIN(strlen(comment), MAX_COMMENT_LENGTH),
+                           /*multiline=*/false);
 
     KnownEntry *entry = VF_NEW(arena, KnownEntry);
     *entry = (KnownEntry){

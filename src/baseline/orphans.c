@@ -100,6 +100,8 @@ static bool is_on_disk(const Search *search, const VfSnapshotOwner *owner)
     return access(source, F_OK) == 0;
 }
 
+/* Both sides may keep snapshots in one folder, so a file can look like an orphan of one and be in
+ * use by the other. */
 static bool either_side_uses(const Search *search, const char *path)
 {
     const VfConfig *config = search->config;
@@ -107,7 +109,8 @@ static bool either_side_uses(const Search *search, const char *path)
         if (!config->sides[side].snapshot)
             continue;
 
-        g_autoptr(GPtrArray) owners = vf_snapshot_owners(config, &config->sides[side], path, false);
+        g_autoptr(GPtrArray) owners =
+            vf_snapshot_owners(config, &config->sides[side], path, /*of_any_variant=*/false);
         if (find_owner(search, owners, is_on_disk))
             return true;
     }
@@ -220,7 +223,7 @@ static void consider_file(Search *search, const char *path)
         return;
 
     g_autoptr(GPtrArray) owners =
-        vf_snapshot_owners(search->config, side_config(search), path, true);
+        vf_snapshot_owners(search->config, side_config(search), path, /*of_any_variant=*/true);
     const VfSnapshotOwner *owner = find_gone_owner(search, owners);
     if (!owner || is_fixture(search, path))
         return;

@@ -12,7 +12,11 @@ bool vf_is_text_value(const VfJson *value)
 {
     const VfJson *status = vf_json_get(value, "exit");
     const VfJson *lines = vf_json_get(value, "stdout");
-    if (!status || !lines || value->count != 2 || value->first != status)
+    if (!status || !lines)
+        return false;
+
+    /* We write just these two members, in this order. */
+    if (value->count != 2 || value->first != status)
         return false;
     if (status->type != VF_JSON_NUMBER || lines->type != VF_JSON_ARRAY)
         return false;
@@ -136,8 +140,8 @@ static GString *portable_notes(const GString *notes, bool with_meta)
 
 bool vf_snapshot_is_up_to_date(const VfResult *snapshot, const VfResult *result)
 {
-    g_autoptr(GString) old_notes = portable_notes(snapshot->notes, false);
-    g_autoptr(GString) new_notes = portable_notes(result->notes, false);
+    g_autoptr(GString) old_notes = portable_notes(snapshot->notes, /*with_meta=*/false);
+    g_autoptr(GString) new_notes = portable_notes(result->notes, /*with_meta=*/false);
     return snapshot->outcome == VF_PRINTED && g_string_equal(snapshot->text, result->text) &&
            g_string_equal(old_notes, new_notes);
 }
@@ -172,11 +176,11 @@ static bool write_notes(const char *file, const GString *notes, GError **error)
 static bool write_both(const char *file, const char *notes_file, const VfResult *result,
                        const GString *notes, GError **error)
 {
-    if (result->partial && !write_notes(notes_file, notes, error))
+    if (result->left_out && !write_notes(notes_file, notes, error))
         return false;
     if (!vf_replace_file(file, result->text->str, result->text->len, error))
         return false;
-    if (result->partial)
+    if (result->left_out)
         return true;
     return write_notes(notes_file, notes, error);
 }
@@ -185,7 +189,7 @@ static bool write_both(const char *file, const char *notes_file, const VfResult 
 static bool write_without_notes(const char *file, const char *notes_path, const VfResult *result,
                                 GError **error)
 {
-    g_autoptr(GString) needed = portable_notes(result->notes, false);
+    g_autoptr(GString) needed = portable_notes(result->notes, /*with_meta=*/false);
     if (needed->len)
         return vf_fail(error, "the name of its notes is too long; shorten the fixture's: %s",
                        notes_path);
@@ -208,7 +212,7 @@ bool vf_write_snapshot(const VfFixture *fixture, VfSide side, const VfResult *re
     if (is_name_too_long(notes_file))
         return write_without_notes(file, notes_path, result, error);
 
-    g_autoptr(GString) notes = portable_notes(result->notes, true);
+    g_autoptr(GString) notes = portable_notes(result->notes, /*with_meta=*/true);
     const VfJson *new_notes = vf_json_parse(arena, notes->str, notes->len, NULL);
     if (!may_replace(notes_path, vf_inspect_notes(arena, notes_file, new_notes), error))
         return false;

@@ -27,7 +27,7 @@ VfEntry vf_entry_of(VfHash key, const VfResult *result)
         .project_inputs = vf_inputs_id(result->inputs[VF_PROJECT_INPUTS]),
         .system_inputs = vf_inputs_id(result->inputs[VF_SYSTEM_INPUTS]),
         .outcome = result->outcome,
-        .partial = result->partial != NULL,
+        .partial = result->left_out != NULL,
         .observed = result->observed,
         .fixture_unread = result->fixture_unread,
         .failed_silently = result->failed_silently,

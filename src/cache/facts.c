@@ -55,18 +55,18 @@ void vf_cache_put_file_state(VfCache *cache, VfHash stamp, VfHash state)
     put_fact(cache, stamp, state);
 }
 
-bool vf_cache_get_last_key(VfCache *cache, VfHash side_id, VfHash *key)
+bool vf_cache_get_last_key(VfCache *cache, VfHash fixture_side_id, VfHash *key)
 {
-    return get_value(cache, side_id, key);
+    return get_value(cache, fixture_side_id, key);
 }
 
-void vf_cache_put_last_key(VfCache *cache, VfHash side_id, VfHash key)
+void vf_cache_put_last_key(VfCache *cache, VfHash fixture_side_id, VfHash key)
 {
     /* A warm check would otherwise write an entry for every side of every fixture. */
-    Fact fact = get_fact(cache, side_id);
+    Fact fact = get_fact(cache, fixture_side_id);
     bool is_same = fact.is_known && vf_hash_equal(fact.value, key);
     if (!is_same || g_get_real_time() - fact.time > LAST_KEY_REFRESH_US)
-        put_fact(cache, side_id, key);
+        put_fact(cache, fixture_side_id, key);
 }
 
 bool vf_cache_get_text_match(VfCache *cache, VfHash text, const char *pattern, bool *matches)

@@ -98,7 +98,7 @@ GString *vf_record_encode(const VfResult *result)
     pack_inputs(&packer, result->inputs[VF_OWN_FILES]);
 
     pack_optional_field(&packer, "reason", result->reason);
-    pack_optional_field(&packer, "partial", result->partial);
+    pack_optional_field(&packer, "partial", result->left_out);
     pack_optional_field(&packer, "cause", result->run_reason);
     pack_optional_field(&packer, "remarks", result->remarks);
 
@@ -217,7 +217,7 @@ static bool read_result(const msgpack_object *map, VfResult *result)
     result->outcome = outcome->via.u64;
 
     result->reason = read_text(find_field(map, "reason"));
-    result->partial = read_text(find_field(map, "partial"));
+    result->left_out = read_text(find_field(map, "partial"));
     result->run_reason = read_text(find_field(map, "cause"));
     result->remarks = read_text(find_field(map, "remarks"));
     if (result->outcome != VF_PRINTED && !result->reason)

@@ -75,7 +75,8 @@ static void name_unevaluated_variants(const Bless *bless, GString *text)
     for (guint i = 0; i < variants->len; i++) {
         if (i > 0)
             g_string_append(text, ", ");
-        vf_text_append_visible(text, variants->pdata[i], strlen(variants->pdata[i]), false);
+        vf_text_append_visible(text, variants->pdata[i], strlen(variants->pdata[i]),
+                               /*multiline=*/false);
     }
     g_string_append_c(text, '\n');
 }
@@ -162,7 +163,8 @@ int vf_run_bless(const Options *options)
     if (!vf_session_open(&session, options, &error))
         return vf_trouble(error);
 
-    g_autoptr(VfKnownFailures) known = vf_known_failures_open(session.listing, true, &error);
+    g_autoptr(VfKnownFailures) known =
+        vf_known_failures_open(session.listing, /*for_writing=*/true, &error);
     if (!known)
         return vf_trouble(error);
 

@@ -191,7 +191,7 @@ static StepResult bless_failure(Blessing *blessing, VfRow *row, bool had_snapsho
         append_diff(report, blessing, verdict);
 
     if (is_refused) {
-        vf_append_remedy(report, blessing->session, verdict->fixture->path, true);
+        vf_append_remedy(report, blessing->session, verdict->fixture->path, /*is_regression=*/true);
         return STEP_REFUSED;
     }
     record(blessing, row);
@@ -215,7 +215,7 @@ bool vf_bless_fixture(Blessing *blessing, VfVerdict *verdict, BlessResult *resul
     }
 
     g_auto(VfRow) row = {0};
-    if (!vf_row_explain(&row, engine, verdict, &blessing->wait))
+    if (!vf_row_add_reasons(&row, engine, verdict, &blessing->wait))
         return false;
 
     StepResult failure = STEP_REFUSED;

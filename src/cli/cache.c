@@ -67,14 +67,14 @@ static int maintain_and_print(const char *folder, gint64 limit, const Options *o
 
     gint64 damaged = 0;
     if (options->verify)
-        damaged = vf_cache_stats(folder, true).damaged;
+        damaged = vf_cache_stats(folder, /*verify=*/true).damaged;
 
     /* A trim to any size drops the damaged records. */
     g_autoptr(GError) error = NULL;
     if (options->trim || damaged)
         vf_cache_trim(folder, trimmed_size, &error);
 
-    VfCacheStats stats = vf_cache_stats(folder, false);
+    VfCacheStats stats = vf_cache_stats(folder, /*verify=*/false);
     stats.damaged = damaged;
     if (options->json)
         print_json(folder, stats, limit, options->verify);
@@ -90,7 +90,7 @@ int vf_run_cache(const Options *options)
 {
     const char *corpus = options->operand_count ? options->operands[0] : ".";
     g_autoptr(GError) error = NULL;
-    g_autoptr(VfDisk) disk = vf_disk_new(false);
+    g_autoptr(VfDisk) disk = vf_disk_new(/*live=*/false);
     g_autoptr(VfSuite) suite = vf_suite_open(corpus, disk, &error);
     if (!suite)
         return vf_trouble(error);

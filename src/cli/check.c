@@ -210,7 +210,7 @@ static void append_stale_entry(GString *out, const Check *check, const VfStaleEn
             "its fixture or variant is gone, but not the snapshot ", stale->snapshot, NULL);
         vf_append_headline(out, VF_STATUS_PARTIAL, "orphan", stale->fixture, remark);
     }
-    vf_append_remedy(out, check->session, stale->fixture, false);
+    vf_append_remedy(out, check->session, stale->fixture, /*is_regression=*/false);
 }
 
 /* With --json, stdout holds only the rows, so the warnings of the summary go to stderr. */
@@ -297,7 +297,7 @@ static VfVerdictTable *check_fixtures(Check *check)
 
     VfVerdictTableOptions options = {
         .wait = wait,
-        .explain = true,
+        .with_reasons = true,
         .on_row = print_row,
         .on_progress = show_progress,
         .data = check,
@@ -313,7 +313,8 @@ int vf_run_check(const Options *options)
     if (!parse_status_filter(&check, &error) || !vf_session_open(&session, options, &error))
         return vf_trouble(error);
 
-    g_autoptr(VfKnownFailures) known = vf_known_failures_open(session.listing, false, &error);
+    g_autoptr(VfKnownFailures) known =
+        vf_known_failures_open(session.listing, /*for_writing=*/false, &error);
     if (!known)
         return vf_trouble(error);
     check.known = known;

@@ -187,7 +187,7 @@ static bool print_next_step(const char *file, const char *folder)
     g_string_append_c(message, '\n');
 
     g_autoptr(GString) visible = g_string_new(NULL);
-    vf_text_append_visible(visible, message->str, message->len, true);
+    vf_text_append_visible(visible, message->str, message->len, /*multiline=*/true);
     return vf_print(visible);
 }
 

@@ -37,7 +37,7 @@ static int serve(const Options *options)
     vf_clear_dead_mount(mountpoint);
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(VfEngine) engine = vf_open_engine(corpus, options, true, &error);
+    g_autoptr(VfEngine) engine = vf_open_engine(corpus, options, /*is_live=*/true, &error);
     if (!engine)
         return vf_trouble(error);
 

@@ -34,7 +34,7 @@ static bool is_file_or_fixture(const char *path, const char *parent)
     if (has_config(path))
         return false;
 
-    g_autoptr(VfDisk) disk = vf_disk_new(false);
+    g_autoptr(VfDisk) disk = vf_disk_new(/*live=*/false);
     g_autoptr(VfSuite) suite = vf_suite_open(parent, disk, NULL);
     if (!suite)
         return false;

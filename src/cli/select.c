@@ -30,7 +30,8 @@ static const GPtrArray *whole_stale_entries(WholeCorpus *whole, VfEngine *engine
 {
     if (!whole->stale_entries) {
         VfListing *listing = whole_listing(whole, vf_engine_suite(engine));
-        g_autoptr(VfKnownFailures) known = vf_known_failures_open(listing, false, NULL);
+        g_autoptr(VfKnownFailures) known =
+            vf_known_failures_open(listing, /*for_writing=*/false, NULL);
         if (known)
             whole->stale_entries = vf_find_stale_entries(engine, known, listing);
     }

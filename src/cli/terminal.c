@@ -78,10 +78,10 @@ void vf_append_headline(GString *out, VfStatus status, const char *word, const c
     else
         g_string_append_printf(out, "%-7s ", word);
 
-    vf_text_append_visible(out, path, strlen(path), false);
+    vf_text_append_visible(out, path, strlen(path), /*multiline=*/false);
     if (remark) {
         g_string_append(out, ": ");
-        vf_text_append_visible(out, remark, strlen(remark), false);
+        vf_text_append_visible(out, remark, strlen(remark), /*multiline=*/false);
     }
     g_string_append_c(out, '\n');
 }
@@ -105,7 +105,7 @@ void vf_append_remedy(GString *out, const Session *session, const char *path, bo
     append_operand(line, session->corpus);
     append_operand(line, path);
 
-    vf_text_append_visible(out, line->str, line->len, false);
+    vf_text_append_visible(out, line->str, line->len, /*multiline=*/false);
     g_string_append_c(out, '\n');
 }
 
@@ -130,7 +130,7 @@ static void append_diff_line(GString *out, const char *line, size_t length, bool
     g_string_append(out, "    ");
     if (colour)
         g_string_append(out, colour);
-    vf_text_append_visible(out, line, length, true);
+    vf_text_append_visible(out, line, length, /*multiline=*/true);
     if (colour)
         g_string_append(out, RESET);
     g_string_append_c(out, '\n');

@@ -18,11 +18,11 @@ typedef struct {
     VfStatus status;
     char fingerprint[sizeof(VfHashText)]; /* of its failure, or "" */
     guint pass;
-} Outcome;
+} LastVerdict;
 
 typedef struct {
     Session *session;
-    GHashTable *outcomes; /* a fixture's path to its latest Outcome */
+    GHashTable *last_verdicts; /* a fixture's path to its latest LastVerdict */
     Progress progress;
     VfGeneration generation; /* of the disk, when the pass began */
     guint pass;
@@ -74,34 +74,34 @@ static void watch_sources(const Session *session)
         watch_fixture(disk, fixtures->pdata[i]);
 }
 
-static bool is_new_or_failing(GHashTable *outcomes, const VfFixture *fixture)
+static bool is_new_or_failing(GHashTable *last_verdicts, const VfFixture *fixture)
 {
-    const Outcome *outcome = g_hash_table_lookup(outcomes, fixture->path);
-    return !outcome || vf_status_fails(outcome->status);
+    const LastVerdict *last = g_hash_table_lookup(last_verdicts, fixture->path);
+    return !last || vf_status_fails(last->status);
 }
 
-static int compare_failing_first(const void *a, const void *b, void *outcomes)
+static int compare_failing_first(const void *a, const void *b, void *last_verdicts)
 {
-    bool a_is_urgent = is_new_or_failing(outcomes, *(VfFixture *const *)a);
-    bool b_is_urgent = is_new_or_failing(outcomes, *(VfFixture *const *)b);
+    bool a_is_urgent = is_new_or_failing(last_verdicts, *(VfFixture *const *)a);
+    bool b_is_urgent = is_new_or_failing(last_verdicts, *(VfFixture *const *)b);
     if (a_is_urgent == b_is_urgent)
         return 0;
     return a_is_urgent ? -1 : 1;
 }
 
-static Outcome *outcome_new(const Watch *watch, const VfRow *row)
+static LastVerdict *last_verdict_new(const Watch *watch, const VfRow *row)
 {
-    Outcome *outcome = g_new0(Outcome, 1);
-    outcome->status = row->verdict.status;
-    outcome->pass = watch->pass;
+    LastVerdict *last = g_new0(LastVerdict, 1);
+    last->status = row->verdict.status;
+    last->pass = watch->pass;
     if (row->failure)
-        g_strlcpy(outcome->fingerprint, row->failure->fingerprint, sizeof outcome->fingerprint);
-    return outcome;
+        g_strlcpy(last->fingerprint, row->failure->fingerprint, sizeof last->fingerprint);
+    return last;
 }
 
 /* `before` is NULL for a fixture that no pass has seen. */
-static bool is_worth_printing(const Watch *watch, const VfRow *row, const Outcome *before,
-                              const Outcome *now)
+static bool is_worth_printing(const Watch *watch, const VfRow *row, const LastVerdict *before,
+                              const LastVerdict *now)
 {
     if (before)
         return before->status != now->status || !g_str_equal(before->fingerprint, now->fingerprint);
@@ -110,7 +110,7 @@ static bool is_worth_printing(const Watch *watch, const VfRow *row, const Outcom
     return watch->has_printed_summary || row->failure;
 }
 
-static char *describe_change(const Watch *watch, const VfRow *row, const Outcome *before)
+static char *describe_change(const Watch *watch, const VfRow *row, const LastVerdict *before)
 {
     if (!before)
         return g_strdup(watch->has_printed_summary ? "new" : row->reason);
@@ -119,7 +119,7 @@ static char *describe_change(const Watch *watch, const VfRow *row, const Outcome
     return g_strconcat("was ", vf_status_name(before->status), NULL);
 }
 
-static bool print_change(Watch *watch, VfRow *row, const Outcome *before)
+static bool print_change(Watch *watch, VfRow *row, const LastVerdict *before)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     g_autofree char *remark = describe_change(watch, row, before);
@@ -141,14 +141,14 @@ static bool on_row(VfRow *row, void *data)
 {
     Watch *watch = data;
     char *path = g_strdup(row->verdict.fixture->path);
-    const Outcome *before = g_hash_table_lookup(watch->outcomes, path);
-    Outcome *now = outcome_new(watch, row);
+    const LastVerdict *before = g_hash_table_lookup(watch->last_verdicts, path);
+    LastVerdict *now = last_verdict_new(watch, row);
 
     bool can_go_on = true;
     if (is_worth_printing(watch, row, before, now))
         can_go_on = print_change(watch, row, before);
 
-    g_hash_table_replace(watch->outcomes, path, now);
+    g_hash_table_replace(watch->last_verdicts, path, now);
     return can_go_on;
 }
 
@@ -164,10 +164,10 @@ static void drop_gone_fixtures(Watch *watch, GString *out)
     GHashTableIter iter;
     void *path;
     void *value;
-    g_hash_table_iter_init(&iter, watch->outcomes);
+    g_hash_table_iter_init(&iter, watch->last_verdicts);
     while (g_hash_table_iter_next(&iter, &path, &value)) {
-        const Outcome *outcome = value;
-        if (outcome->pass == watch->pass)
+        const LastVerdict *last = value;
+        if (last->pass == watch->pass)
             continue;
 
         vf_append_headline(out, VF_STATUS_SKIP, "gone", path, NULL);
@@ -202,13 +202,13 @@ static void run_pass(Watch *watch, bool follows_edit)
     gint64 runs_before = vf_engine_runs(session->engine);
 
     watch_sources(session);
-    g_ptr_array_sort_with_data(fixtures, compare_failing_first, watch->outcomes);
+    g_ptr_array_sort_with_data(fixtures, compare_failing_first, watch->last_verdicts);
     watch->pass++;
     vf_progress_start(&watch->progress, session->options, fixtures->len);
 
     VfVerdictTableOptions options = {
         .wait = {.priority = VF_BATCH, .gave_up = should_restart_pass, .data = watch},
-        .explain = true,
+        .with_reasons = true,
         .on_row = on_row,
         .on_progress = on_progress,
         .data = watch,
@@ -225,7 +225,7 @@ static void run_pass(Watch *watch, bool follows_edit)
 static void forget_earlier_changes(Watch *watch)
 {
     vf_engine_refresh(watch->session->engine);
-    watch->generation = vf_disk_begin(vf_engine_disk(watch->session->engine));
+    watch->generation = vf_disk_generation(vf_engine_disk(watch->session->engine));
 }
 
 /* `last_error` is why the previous pass could not start, so that one cause is told only once. */
@@ -245,7 +245,7 @@ static void try_pass(Watch *watch, bool follows_edit, GError **last_error)
     if (vf_engine_has_unstored_writer(session->engine))
         forget_earlier_changes(watch);
 
-    /* A bar that is full is not drawn, even if the pass was given up. */
+    /* Hides the progress bar, which is not drawn when full, also if the pass was given up. */
     watch->progress.done = watch->progress.total;
 }
 
@@ -273,8 +273,9 @@ int vf_run_watch(const Options *options)
     if (!vf_session_open(&session, options, &error))
         return vf_trouble(error);
 
-    g_autoptr(GHashTable) outcomes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    Watch watch = {.session = &session, .outcomes = outcomes};
+    g_autoptr(GHashTable) last_verdicts =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    Watch watch = {.session = &session, .last_verdicts = last_verdicts};
     gint64 quickest_pass_us = MAX_REST_US;
     bool follows_edit = true;
     while (!must_end(&session)) {

@@ -123,7 +123,7 @@ static void write_hunk_header(Diff *diff, Hunk hunk)
     const char *position = vf_spans_find(diff->spans, side, path);
     if (position) {
         g_string_append_c(out, ' ');
-        vf_text_append_visible(out, position, strlen(position), false);
+        vf_text_append_visible(out, position, strlen(position), /*multiline=*/false);
     }
     g_string_append_c(out, '\n');
 }

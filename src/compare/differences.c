@@ -122,7 +122,7 @@ static bool add_wrapper(Comparison *comparison, Pair pair, bool is_nested, VfSid
         .name = vf_key_of(comparison->arena, pair_side(pair, side)->first),
     };
     add(comparison, pair, is_nested, signature);
-    compare(comparison, unwrapped, true);
+    compare(comparison, unwrapped, /*is_nested=*/true);
     return true;
 }
 
@@ -163,7 +163,7 @@ static VfDifference *start_shift(Comparison *comparison, Pair arrays, Pair first
 {
     const char *array_path = path_of(comparison, VF_ORACLE, arrays.a);
     VfDifference *shift =
-        add(comparison, first, false, (VfSignature){.kind = VF_DIFFERENCE_SHIFTED});
+        add(comparison, first, /*is_nested=*/false, (VfSignature){.kind = VF_DIFFERENCE_SHIFTED});
     shift->array_path = array_path;
     return shift;
 }
@@ -180,7 +180,7 @@ static void compare_with_shifts(Comparison *comparison, Pair arrays, const GArra
         if (pair.a && pair.b && pair.a->index == pair.b->index) {
             shift = NULL;
             opposite = pair_next(pair);
-            compare(comparison, pair, false);
+            compare(comparison, pair, /*is_nested=*/false);
             continue;
         }
 
@@ -189,7 +189,7 @@ static void compare_with_shifts(Comparison *comparison, Pair arrays, const GArra
         guint last_index = MAX(pair.a ? pair.a->index : 0, pair.b ? pair.b->index : 0);
         guint count = last_index - pair_either(opposite)->index + 1;
         shift->shifted_count = MAX(shift->shifted_count, count);
-        compare(comparison, pair, true);
+        compare(comparison, pair, /*is_nested=*/true);
     }
 }
 
@@ -204,7 +204,7 @@ static void compare_arrays(Comparison *comparison, Pair arrays, bool is_nested)
     }
 
     if (is_nested || is_reordered)
-        compare_all(comparison, elements, true);
+        compare_all(comparison, elements, /*is_nested=*/true);
     else
         compare_with_shifts(comparison, arrays, elements);
 }
@@ -266,7 +266,8 @@ VfList vf_find_differences(VfArena *arena, const VfConfig *config,
     }
 
     if (roots[VF_ORACLE] || roots[VF_SUBJECT])
-        compare(&comparison, (Pair){.a = roots[VF_ORACLE], .b = roots[VF_SUBJECT]}, false);
+        compare(&comparison, (Pair){.a = roots[VF_ORACLE], .b = roots[VF_SUBJECT]},
+                /*is_nested=*/false);
     mark_renumbered(&comparison);
 
     for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {

@@ -122,7 +122,7 @@ VfFingerprint vf_fingerprint_v1(const VfFixture *fixture, VfStatus status,
         if (result->outcome == VF_FAILED)
             append_failure(text, arena, fixture, side, result);
         else if (status == VF_STATUS_PARTIAL)
-            g_string_append_printf(text, "%d %s\n", side, result->partial ? result->partial : "");
+            g_string_append_printf(text, "%d %s\n", side, result->left_out ? result->left_out : "");
     }
 
     VfHashText hash = vf_hash_text(vf_hash(text->str, text->len));

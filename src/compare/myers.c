@@ -58,12 +58,18 @@ static int reach_by_edit(const Frontier *frontier, int cost, int k)
     return MAX(by_deletion, by_insertion);
 }
 
+static bool are_items_equal(const Frontier *frontier, int x, int y)
+{
+    if (x >= frontier->width || y >= frontier->height)
+        return false;
+    return frontier->a[x * frontier->step] == frontier->b[y * frontier->step];
+}
+
 /* Makes one edit, passes the equal items after it, and returns the new reach of diagonal k. */
 static int advance(const Frontier *frontier, int cost, int k)
 {
     int x = reach_by_edit(frontier, cost, k);
-    while (x != UNREACHED && x < frontier->width && x - k < frontier->height &&
-           frontier->a[x * frontier->step] == frontier->b[(x - k) * frontier->step])
+    while (x != UNREACHED && are_items_equal(frontier, x, x - k))
         x++;
 
     frontier->reach[k] = x;

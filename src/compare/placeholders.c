@@ -7,7 +7,7 @@
 VfList vf_placeholders_of(VfArena *arena, const VfResult *result)
 {
     VfList names = {0};
-    if (!result->partial)
+    if (!result->left_out)
         return names;
 
     const VfJson *notes = vf_json_parse(arena, result->notes->str, result->notes->len, NULL);
@@ -17,7 +17,7 @@ VfList vf_placeholders_of(VfArena *arena, const VfResult *result)
             vf_list_push(arena, &names, vf_json_string(arena, name));
 
     if (names.len == 0)
-        vf_list_push(arena, &names, vf_arena_strdup(arena, result->partial));
+        vf_list_push(arena, &names, vf_arena_strdup(arena, result->left_out));
     return names;
 }
 
@@ -26,7 +26,7 @@ Placeholders vf_placeholders_read(VfArena *arena, const VfSideConfig *config,
 {
     Placeholders placeholders = {
         .names = g_hash_table_new(g_str_hash, g_str_equal),
-        .pattern = config->partial,
+        .pattern = config->placeholder_text,
     };
 
     VfList names = vf_placeholders_of(arena, result);

@@ -82,7 +82,7 @@ static void next_tick(VfDisk *disk, bool has_changed)
 void vf_disk_note_write(VfDisk *disk)
 {
     if (!disk->is_live)
-        next_tick(disk, true);
+        next_tick(disk, /*has_changed=*/true);
 }
 
 static GPtrArray *list_mappable_files(VfDisk *disk)
@@ -118,10 +118,10 @@ void vf_disk_refresh(VfDisk *disk)
     if (!disk->is_live)
         return;
     poll_mappable_files(disk);
-    next_tick(disk, false);
+    next_tick(disk, /*has_changed=*/false);
 }
 
-VfGeneration vf_disk_begin(VfDisk *disk)
+VfGeneration vf_disk_generation(VfDisk *disk)
 {
     return (VfGeneration){.tick = disk->tick, .watched = true};
 }
@@ -131,6 +131,12 @@ bool vf_disk_unchanged(VfDisk *disk, VfGeneration generation)
     if (generation.watched)
         return generation.tick >= disk->last_change;
     return generation.tick >= disk->tick;
+}
+
+/* Whether vf_disk_query has handed it out, and not only vf_disk_query_now. */
+static bool is_shared(const Answer *answer)
+{
+    return answer->generation.tick != 0;
 }
 
 static Answer get_answer(VfDisk *disk, VfQuery query, const char *path)
@@ -145,10 +151,12 @@ static void put_answer(VfDisk *disk, VfQuery query, const char *path, const Answ
     VF_LOCK_TO_END_OF_BLOCK(&disk->lock);
     g_hash_table_replace(disk->answers[query], g_strdup(path), g_memdup2(answer, sizeof *answer));
 
-    bool is_mappable = disk->is_live && answer->generation.tick && query == VF_QUERY_CONTENTS &&
-                       answer->info.type == VF_FILE;
+    bool is_file_contents = query == VF_QUERY_CONTENTS && answer->info.type == VF_FILE;
+    if (!disk->is_live || !is_shared(answer) || !is_file_contents)
+        return;
+
     /* A key is never replaced, since a poll may be using it. */
-    if (is_mappable && !g_hash_table_contains(disk->mappable_files, path))
+    if (!g_hash_table_contains(disk->mappable_files, path))
         g_hash_table_add(disk->mappable_files, g_strdup(path));
 }
 
@@ -201,7 +209,7 @@ VfFileInfo vf_disk_query(VfDisk *disk, VfQuery query, const char *path, VfGenera
 {
     Answer answer = get_answer(disk, query, path);
     if (!vf_disk_unchanged(disk, answer.generation)) {
-        answer.generation = vf_disk_begin(disk);
+        answer.generation = vf_disk_generation(disk);
         bool is_watched = add_watch(disk, query, path);
         update_answer(disk, query, path, &answer);
         answer.generation.watched = is_watched && answer.info.type != VF_UNREADABLE;
@@ -221,12 +229,11 @@ VfFileInfo vf_disk_query_now(VfDisk *disk, VfQuery query, const char *path)
         return answer.info;
 
     /* An answer that is neither stable nor shared would never be used again. */
-    bool is_shared = answer.generation.tick != 0;
-    if (answer.is_stable || before.is_stable || is_shared)
+    if (answer.is_stable || before.is_stable || is_shared(&answer))
         put_answer(disk, query, path, &answer);
 
     /* Whatever was worked out from the old answer is void, also where nothing is watched. */
-    if (is_shared && !vf_hash_equal(before.info.state, answer.info.state))
-        next_tick(disk, true);
+    if (is_shared(&answer) && !vf_hash_equal(before.info.state, answer.info.state))
+        next_tick(disk, /*has_changed=*/true);
     return answer.info;
 }

@@ -222,7 +222,7 @@ VfFileInfo vf_query_writable(const char *path, mode_t umask)
     if (!folder_failure && (probe.failure == ENOENT || is_like_new))
         return (VfFileInfo){.type = VF_ABSENT};
 
-    vf_probe_read(&probe, false);
+    vf_probe_read(&probe, /*flush=*/false);
     VfFileInfo info = probe.info;
     vf_hash_add(&info.state, &folder_failure, sizeof folder_failure);
 

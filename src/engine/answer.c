@@ -31,7 +31,7 @@ bool vf_answer_load(VfEngine *engine, VfAnswer *answer, VfDetail detail)
 void vf_answer_check_text_for_placeholder(VfAnswer *answer, const char *pattern)
 {
     const VfResult *result = answer->result;
-    answer->partial = result->partial || (pattern && strstr(result->text->str, pattern));
+    answer->partial = result->left_out || (pattern && strstr(result->text->str, pattern));
 }
 
 bool vf_answer_load_snapshot(VfAnswer *answer, const VfFixture *fixture, VfSide side)
@@ -39,7 +39,7 @@ bool vf_answer_load_snapshot(VfAnswer *answer, const VfFixture *fixture, VfSide 
     VfHash id_before = vf_entry_id(&answer->entry);
     VfResult *result = vf_read_snapshot(fixture, side, &answer->entry);
     vf_answer_set_result(answer, result, VF_WITH_INPUTS);
-    vf_answer_check_text_for_placeholder(answer, fixture->config->sides[side].partial);
+    vf_answer_check_text_for_placeholder(answer, fixture->config->sides[side].placeholder_text);
     return vf_hash_equal(id_before, vf_entry_id(&answer->entry));
 }
 

@@ -71,7 +71,7 @@ static bool find_answer(const Evaluation *evaluation, const VfJob *job)
         return false;
     }
 
-    const char *pattern = job->fixture->config->sides[job->side].partial;
+    const char *pattern = job->fixture->config->sides[job->side].placeholder_text;
     return vf_answer_check_for_placeholder(engine, answer, pattern);
 }
 

@@ -20,7 +20,7 @@ static void add_placeholders(VfArena *arena, VfList *differences, const VfVerdic
 {
     VfList names = vf_placeholders_of(arena, verdict->answers[side].result);
     if (names.len == 0)
-        vf_list_push(arena, &names, verdict->fixture->config->sides[side].partial);
+        vf_list_push(arena, &names, verdict->fixture->config->sides[side].placeholder_text);
 
     for (guint i = 0; i < names.len; i++) {
         VfSignature signature = {
@@ -112,7 +112,7 @@ static VfHash key_of(const VfVerdict *verdict)
 
         const VfSideConfig *config = &verdict->fixture->config->sides[side];
         vf_hash_add_string(&key, config->name);
-        vf_hash_add_string(&key, config->partial ? config->partial : "");
+        vf_hash_add_string(&key, config->placeholder_text ? config->placeholder_text : "");
     }
     return key;
 }

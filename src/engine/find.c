@@ -40,7 +40,7 @@ static bool find_earlier_check(VfEngine *engine, CheckedInputs *check)
 static void run_check(VfEngine *engine, const VfConfig *config, CheckedInputs *check)
 {
     VfTracer *tracer = vf_runner_tracer(engine->runner);
-    check->checked_at = vf_disk_begin(engine->disk);
+    check->checked_at = vf_disk_generation(engine->disk);
     check->is_unchanged = true;
     for (guint i = 0; i < check->inputs->len && check->is_unchanged; i++)
         if (vf_input_has_changed(tracer, config->folder, check->inputs->pdata[i],

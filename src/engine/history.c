@@ -7,7 +7,7 @@ enum {
 
 /* A live engine remembers which results it has computed itself, so that `why` can say "ran". */
 typedef struct {
-    VfHash side_id, entry_id;
+    VfHash fixture_side_id, entry_id;
 } OwnResult;
 
 typedef struct {
@@ -24,7 +24,7 @@ GHashTable *vf_own_results_new(void)
 }
 
 /* Names one side of one fixture, whatever its contents. It is stored in the cache. */
-static VfHash side_id_of(const VfJob *job)
+static VfHash fixture_side_id_of(const VfJob *job)
 {
     VfHash id = {.bytes = {job->side, 'L'}};
     vf_hash_add_string(&id, job->fixture->source);
@@ -35,8 +35,8 @@ static VfHash side_id_of(const VfJob *job)
 
 void vf_note_run(VfEngine *engine, const VfJob *job, const VfEntry *entry)
 {
-    OwnResult own = {.side_id = side_id_of(job), .entry_id = vf_entry_id(entry)};
-    vf_cache_put_last_key(engine->cache, own.side_id, job->key);
+    OwnResult own = {.fixture_side_id = fixture_side_id_of(job), .entry_id = vf_entry_id(entry)};
+    vf_cache_put_last_key(engine->cache, own.fixture_side_id, job->key);
     if (!engine->is_live)
         return;
 
@@ -46,19 +46,19 @@ void vf_note_run(VfEngine *engine, const VfJob *job, const VfEntry *entry)
 
 bool vf_note_cache_hit(VfEngine *engine, const VfJob *job, const VfEntry *entry)
 {
-    VfHash side_id = side_id_of(job);
-    vf_cache_put_last_key(engine->cache, side_id, job->key);
+    VfHash fixture_side_id = fixture_side_id_of(job);
+    vf_cache_put_last_key(engine->cache, fixture_side_id, job->key);
     if (!engine->is_live)
         return false;
 
     VF_LOCK_TO_END_OF_BLOCK(&engine->lock);
-    const OwnResult *own = g_hash_table_lookup(engine->own_results, &side_id);
+    const OwnResult *own = g_hash_table_lookup(engine->own_results, &fixture_side_id);
     if (!own)
         return false;
     if (vf_hash_equal(own->entry_id, vf_entry_id(entry)))
         return true;
 
-    g_hash_table_remove(engine->own_results, &side_id);
+    g_hash_table_remove(engine->own_results, &fixture_side_id);
     return false;
 }
 
@@ -138,10 +138,10 @@ static char *describe_changes(VfEngine *engine, const VfJob *job, const VfResult
     if (before->inputs[VF_TOOL_PARTS]->len > 0)
         compare_lists(&changes, before->inputs[VF_TOOL_PARTS], vf_job_tool_parts(job));
 
-    compare_with_disk(&changes, before->inputs[VF_PROJECT_INPUTS], false);
-    compare_with_disk(&changes, before->inputs[VF_SYSTEM_INPUTS], false);
-    compare_with_disk(&changes, before->inputs[VF_PROJECT_INPUTS], true);
-    compare_with_disk(&changes, before->inputs[VF_SYSTEM_INPUTS], true);
+    compare_with_disk(&changes, before->inputs[VF_PROJECT_INPUTS], /*minor=*/false);
+    compare_with_disk(&changes, before->inputs[VF_SYSTEM_INPUTS], /*minor=*/false);
+    compare_with_disk(&changes, before->inputs[VF_PROJECT_INPUTS], /*minor=*/true);
+    compare_with_disk(&changes, before->inputs[VF_SYSTEM_INPUTS], /*minor=*/true);
 
     if (changes.count > MAX_CHANGES_NAMED)
         g_string_append_printf(changes.text, "; and %d more", changes.count - MAX_CHANGES_NAMED);
@@ -165,7 +165,7 @@ static const char *reason_without_change(const VfJob *job, const VfEntry *before
 char *vf_find_run_reason(VfEngine *engine, const VfJob *job)
 {
     VfHash last_key = job->key;
-    bool has_history = vf_cache_get_last_key(engine->cache, side_id_of(job), &last_key);
+    bool has_history = vf_cache_get_last_key(engine->cache, fixture_side_id_of(job), &last_key);
     const char *reason_without_result =
         has_history ? "its last result is not in the cache" : "it had no result yet";
 
@@ -173,7 +173,7 @@ char *vf_find_run_reason(VfEngine *engine, const VfJob *job)
     if (!entries || entries->len == 0)
         return g_strdup(reason_without_result);
     const VfEntry *newest = &g_array_index(entries, VfEntry, 0);
-    g_autoptr(VfResult) before = vf_cache_load(engine->cache, newest, true);
+    g_autoptr(VfResult) before = vf_cache_load(engine->cache, newest, /*with_inputs=*/true);
     if (!before)
         return g_strdup(reason_without_result);
 

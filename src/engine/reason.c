@@ -37,9 +37,9 @@ char *vf_side_reason(const VfVerdict *verdict, VfSide side)
         return g_strdup_printf("%s %s", config->name, result->reason);
     if (result->outcome == VF_SKIPPED)
         return g_strdup_printf("%s: %s", config->name, result->reason);
-    if (result->partial)
-        return g_strdup_printf("%s left out: %s", config->name, result->partial);
-    return g_strdup_printf("%s printed a placeholder: %s", config->name, config->partial);
+    if (result->left_out)
+        return g_strdup_printf("%s left out: %s", config->name, result->left_out);
+    return g_strdup_printf("%s printed a placeholder: %s", config->name, config->placeholder_text);
 }
 
 char *vf_verdict_reason(const VfVerdict *verdict)

@@ -41,7 +41,7 @@ void vf_verdict_of_results(const VfFixture *fixture, VfResult *const results[VF_
     for (int side = 0; side < VF_SIDE_COUNT; side++) {
         VfAnswer *answer = &verdict->answers[side];
         vf_answer_without_run(answer, vf_result_ref(results[side]));
-        vf_answer_check_text_for_placeholder(answer, fixture->config->sides[side].partial);
+        vf_answer_check_text_for_placeholder(answer, fixture->config->sides[side].placeholder_text);
     }
     vf_verdict_update_status(verdict);
 }

@@ -29,7 +29,7 @@ static gint64 entry_size(const VfFixture *fixture)
     return info.st_size;
 }
 
-bool vf_row_explain(VfRow *row, VfEngine *engine, VfVerdict *verdict, const VfWait *wait)
+bool vf_row_add_reasons(VfRow *row, VfEngine *engine, VfVerdict *verdict, const VfWait *wait)
 {
     if (vf_status_fails(verdict->status))
         row->failure = vf_failure_summary_of(engine, verdict, wait);
@@ -43,7 +43,7 @@ bool vf_row_explain(VfRow *row, VfEngine *engine, VfVerdict *verdict, const VfWa
 
         /* Loading evaluates the fixture again if a record is damaged, so it may fail now. */
         if (vf_status_fails(verdict->status))
-            return vf_row_explain(row, engine, verdict, wait);
+            return vf_row_add_reasons(row, engine, verdict, wait);
         row->reason = vf_verdict_reason(verdict);
     }
 
@@ -88,9 +88,9 @@ static bool add_row(guint index, VfVerdict *verdict, void *data)
     const VfVerdictTableOptions *options = collector->options;
 
     VfRow row = {0};
-    if (!options->explain)
+    if (!options->with_reasons)
         take_verdict(&row, verdict);
-    else if (!vf_row_explain(&row, collector->engine, verdict, &options->wait))
+    else if (!vf_row_add_reasons(&row, collector->engine, verdict, &options->wait))
         return false;
 
     VF_LOCK_TO_END_OF_BLOCK(&collector->lock);

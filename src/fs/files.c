@@ -77,8 +77,8 @@ static const MountedFile FOLDER_VERDICT_FILES[] = {
     {.name = "summary", .write_table = vf_report_summary},
     {.name = "summary.json", .write_table = vf_write_summary_json},
     {.name = "failing", .write_table = vf_write_failing},
-    {.name = "causes", .write_table = write_causes, .needs_explanations = true},
-    {.name = "quickfix", .write_table = vf_report_quickfix, .needs_explanations = true},
+    {.name = "causes", .write_table = write_causes, .needs_reasons = true},
+    {.name = "quickfix", .write_table = vf_report_quickfix, .needs_reasons = true},
     {0},
 };
 
@@ -133,7 +133,7 @@ GString *vf_render_folder_file(VfEngine *engine, const MountedFile *file,
     g_autoptr(VfListing) listing = vf_listing_new();
     vf_suite_walk(vf_engine_suite(engine), folder, listing);
 
-    const VfVerdictTableOptions options = {.wait = *wait, .explain = file->needs_explanations};
+    const VfVerdictTableOptions options = {.wait = *wait, .with_reasons = file->needs_reasons};
     g_autoptr(VfVerdictTable) table = vf_verdict_table_new(engine, listing, &options);
     if (!table)
         return NULL;

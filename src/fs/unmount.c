@@ -65,7 +65,7 @@ void vf_clear_dead_mount(const char *mountpoint)
     /* Several may lie on top of each other. */
     g_autofree char *path = vf_resolve_mountpoint(mountpoint);
     while (vf_is_verdictfs_mount(path) && is_dead(path)) {
-        if (!unmount(path, true, NULL))
+        if (!unmount(path, /*is_lazy=*/true, NULL))
             return;
     }
 }

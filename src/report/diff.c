@@ -4,7 +4,7 @@
 static void write_reason(GString *out, VfStatus status, const char *reason)
 {
     g_string_append_printf(out, "%s: ", vf_status_name(status));
-    vf_text_append_visible(out, reason, strlen(reason), true);
+    vf_text_append_visible(out, reason, strlen(reason), /*multiline=*/true);
     g_string_append_c(out, '\n');
 }
 
@@ -18,7 +18,7 @@ static void write_command_and_stderr(GString *out, const VfVerdict *verdict, VfS
     while (start < errors->len) {
         size_t length = vf_first_line_length(errors->str + start, errors->len - start);
         g_string_append(out, "  | ");
-        vf_text_append_visible(out, errors->str + start, length, true);
+        vf_text_append_visible(out, errors->str + start, length, /*multiline=*/true);
         g_string_append_c(out, '\n');
         start += length + 1;
     }

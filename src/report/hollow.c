@@ -39,12 +39,12 @@ static void append_cut_line(GString *out, const char *line, size_t length)
     if (length > 0 && line[length - 1] == '\r')
         length--;
     if (length <= MAX_LINE_BYTES) {
-        vf_text_append_visible(out, line, length, true);
+        vf_text_append_visible(out, line, length, /*multiline=*/true);
         return;
     }
 
     const char *cut = g_utf8_find_prev_char(line, line + MAX_LINE_BYTES + 1);
-    vf_text_append_visible(out, line, cut ? cut - line : MAX_LINE_BYTES, true);
+    vf_text_append_visible(out, line, cut ? cut - line : MAX_LINE_BYTES, /*multiline=*/true);
     g_string_append(out, "...");
 }
 

@@ -29,13 +29,13 @@ static const char HEAD[] =
 
 static void append_name(GString *out, const char *name)
 {
-    vf_append_markup(out, name, strlen(name), false);
+    vf_append_markup(out, name, strlen(name), /*multiline=*/false);
 }
 
 static void write_preformatted(GString *out, const char *text)
 {
     g_string_append(out, "<pre>");
-    vf_append_markup(out, text, strlen(text), true);
+    vf_append_markup(out, text, strlen(text), /*multiline=*/true);
     g_string_append(out, "</pre>\n");
 }
 

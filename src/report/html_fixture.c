@@ -44,7 +44,7 @@ static void write_numbered_lines(GString *out, const char *text, size_t length,
         g_string_append_printf(out, "<small>%4u </small>", (guint)number);
         if (is_marked)
             g_string_append(out, "<mark>");
-        vf_append_markup(out, text + start, line_length, true);
+        vf_append_markup(out, text + start, line_length, /*multiline=*/true);
         if (is_marked)
             g_string_append(out, "</mark>");
         g_string_append_c(out, '\n');
@@ -125,7 +125,7 @@ void vf_write_html_fixture(GString *out, const VfCheckReport *report, guint inde
     const char *path = row->verdict.fixture->path;
     g_string_append_printf(out, "<details><summary><b>%s</b> ",
                            vf_status_name(row->verdict.status));
-    vf_append_markup(out, path, strlen(path), false);
+    vf_append_markup(out, path, strlen(path), /*multiline=*/false);
     g_string_append_printf(out, " <small>%s</small></summary>\n", remark ? remark : "");
 
     g_string_append(out, "<div class=\"pair\"><div class=\"source\">");

@@ -8,7 +8,7 @@
 /* Appends someone else's text, on one line and with its control characters made visible. */
 static inline void vf_append_visible(GString *out, const char *text)
 {
-    vf_text_append_visible(out, text, strlen(text), false);
+    vf_text_append_visible(out, text, strlen(text), /*multiline=*/false);
 }
 
 /* Appends our own label, someone else's text and a newline. */

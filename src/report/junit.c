@@ -25,7 +25,7 @@ typedef struct {
 static void put_attribute(GString *out, const char *name, const char *value)
 {
     g_string_append_printf(out, " %s=\"", name);
-    vf_append_markup(out, value, strlen(value), false);
+    vf_append_markup(out, value, strlen(value), /*multiline=*/false);
     g_string_append_c(out, '"');
 }
 

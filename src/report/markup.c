@@ -24,7 +24,7 @@ void vf_append_markup_diff(GString *out, VfEngine *engine, const VfRow *row)
         vf_report_diff(diff, verdict);
     vf_verdict_unload(verdict);
 
-    vf_append_markup(out, diff->str, MIN(diff->len, MAX_DIFF_BYTES), true);
+    vf_append_markup(out, diff->str, MIN(diff->len, MAX_DIFF_BYTES), /*multiline=*/true);
     if (diff->len > MAX_DIFF_BYTES)
         g_string_append_printf(out, "\n[%zu more bytes]\n", diff->len - MAX_DIFF_BYTES);
 }

@@ -59,7 +59,7 @@ static void clear_result(void *data)
 {
     VfResult *result = data;
     g_free(result->reason);
-    g_free(result->partial);
+    g_free(result->left_out);
     g_free(result->run_reason);
     g_free(result->remarks);
     g_free(result->changed_input);

@@ -127,7 +127,7 @@ static bool needs_retry(Retries *retries, Attempt *attempt)
     return false;
 }
 
-static void explain_retries(const Retries *retries, VfResult *result)
+static void remark_on_retries(const Retries *retries, VfResult *result)
 {
     if (retries->raced_path)
         vf_result_remark(result, "It ran again, alone, because it raced with another run for %s.",
@@ -171,7 +171,7 @@ VfResult *vf_job_run(VfRunner *runner, const VfJob *job)
             result = g_steal_pointer(&attempt.result);
     }
 
-    explain_retries(&retries, result);
+    remark_on_retries(&retries, result);
     g_free(retries.raced_path);
     g_clear_pointer(&retries.with_killed_process, vf_result_unref);
     return result;

@@ -75,7 +75,9 @@ static void find_program(VfRunner *runner, VfTool *tool, const char *work, const
 
 static void add_command(VfTool *tool, const VfSideConfig *config, VfSide side)
 {
-    VfHash command = {.bytes = {side, config->is_text}};
+    /* Two sides with one command still run apart, so that a flaky command shows. */
+    const guint8 settings[] = {side, config->is_text};
+    VfHash command = vf_hash(settings, sizeof settings);
     for (guint i = 0; i < config->words.len; i++)
         vf_hash_add_string(&command, config->words.at[i]);
     add_part(tool, "the command", command);
@@ -95,7 +97,7 @@ static VfTool *make_tool(VfRunner *runner, const VfFixture *fixture, VfSide side
     const VfSideConfig *config = &fixture->config->sides[side];
     const char *work = fixture->config->folder;
     VfTool *tool = g_atomic_rc_box_new0(VfTool);
-    tool->generation = vf_disk_begin(runner->disk);
+    tool->generation = vf_disk_generation(runner->disk);
     tool->parts = vf_inputs_new();
     tool->environment = vf_side_environment(runner, config);
 

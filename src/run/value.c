@@ -78,7 +78,7 @@ static void take_notes(VfResult *result, const GString *notes)
         return;
     }
 
-    result->partial = read_partial(arena, vf_json_get(object, "partial"));
+    result->left_out = read_partial(arena, vf_json_get(object, "partial"));
     g_string_append_len(result->notes, notes->str, notes->len);
 }
 

@@ -12,14 +12,18 @@ static const char *class_end(const char *start)
     const char *at = start + 1;
     if (*at == '!' || *at == '^')
         at++;
+
+    /* A ']' that comes first is a member of the class, as in "[]x]". */
     if (*at == ']')
         at++;
 
     for (; *at && *at != ']'; at++) {
         const char *bracket = strchr(at, ']');
+        bool starts_named_class = /* such as [:alpha:] */
+            g_str_has_prefix(at, "[:") && bracket && bracket > at + 2 && bracket[-1] == ':';
         if (*at == '\\' && at[1])
             at++;
-        else if (g_str_has_prefix(at, "[:") && bracket && bracket > at + 2 && bracket[-1] == ':')
+        else if (starts_named_class)
             at = bracket;
     }
     return *at ? at : NULL;
@@ -166,7 +170,7 @@ bool vf_glob_covers(const char *text, const char *path)
     guint count = g_strv_length(names);
 
     for (guint depth = 1; depth <= count; depth++)
-        if (vf_glob_matches(glob, names, depth, true))
+        if (vf_glob_matches(glob, names, depth, /*is_folder=*/true))
             return true;
     return vf_glob_matches_all_inside(glob, names, count);
 }

@@ -217,7 +217,7 @@ static const Key SIDE_KEYS[] = {
     {.name = "inputs", .read = read_words, .offset = offsetof(VfSideConfig, inputs)},
     {.name = "env", .read = read_env, .offset = offsetof(VfSideConfig, env)},
     {.name = "format", .read = read_format, .offset = offsetof(VfSideConfig, is_text)},
-    {.name = "partial", .read = read_text, .offset = offsetof(VfSideConfig, partial)},
+    {.name = "partial", .read = read_text, .offset = offsetof(VfSideConfig, placeholder_text)},
     {.name = "snapshot", .read = read_snapshot, .offset = offsetof(VfSideConfig, snapshot)},
     {.name = "build", .read = read_build, .offset = offsetof(VfSideConfig, build)},
     {0},

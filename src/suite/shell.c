@@ -131,7 +131,7 @@ static void copy_character(Conversion *conversion, char quote)
         copy_byte(conversion);
 }
 
-static void convert_code(Conversion *conversion, char end);
+static void convert_unquoted(Conversion *conversion, char end);
 
 static void convert_quoted(Conversion *conversion)
 {
@@ -142,7 +142,7 @@ static void convert_quoted(Conversion *conversion)
         if (quote == '"' && g_str_has_prefix(conversion->at, "$(")) {
             copy_byte(conversion);
             copy_byte(conversion);
-            convert_code(conversion, ')');
+            convert_unquoted(conversion, ')');
         } else if (!convert_variable(conversion, quote)) {
             copy_character(conversion, quote);
         }
@@ -150,8 +150,8 @@ static void convert_quoted(Conversion *conversion)
     copy_byte(conversion);
 }
 
-/* Converts up to and including an `end` that closes nothing within. */
-static void convert_code(Conversion *conversion, char end)
+/* Converts unquoted shell text, up to and including the first `end` outside any parentheses. */
+static void convert_unquoted(Conversion *conversion, char end)
 {
     int depth = 0;
     while (*conversion->at && (*conversion->at != end || depth > 0)) {
@@ -194,7 +194,7 @@ char *vf_shell_command(const char *script)
         .arguments = arguments,
         .has_files = strstr(script, VF_VAR_FILES) != NULL,
     };
-    convert_code(&conversion, '\0');
+    convert_unquoted(&conversion, '\0');
 
     g_autofree char *files_word = conversion.files_word;
     if (conversion.has_two_files_words || strstr(converted->str, VF_VAR_FILES))

@@ -126,7 +126,7 @@ static void add_owner(GPtrArray *owners, const VfConfig *config, const VfSideCon
  * distance from one end of the path, so only the name's length is open. */
 static GPtrArray *possible_variants(const VfSideConfig *side, const char *path)
 {
-    g_autofree char *pattern = full_pattern(side, true);
+    g_autofree char *pattern = full_pattern(side, /*has_variant=*/true);
     const char *first = strstr(pattern, VF_VAR_VARIANT);
     bool is_before_fixture = first < strstr(pattern, VF_VAR_FIXTURE);
 

@@ -179,7 +179,7 @@ static VfCorpusNode *find(VfSuite *suite, const char *path, VfGeneration *seen)
 
 VfCorpusNode *vf_suite_find(VfSuite *suite, const char *path)
 {
-    VfGeneration seen = vf_disk_begin(suite->disk);
+    VfGeneration seen = vf_disk_generation(suite->disk);
     return find(suite, path, &seen);
 }
 

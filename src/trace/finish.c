@@ -55,7 +55,7 @@ static void report_outside_change(VfTrace *trace, const Access *access)
         set_once(&trace->report.changed_input, access->spelling);
 }
 
-static void explain_change(VfTrace *trace, const Access *access, const char *key)
+static void attribute_change(VfTrace *trace, const Access *access, const char *key)
 {
     g_autofree char *by_other_run = find_written_key(trace, key, other_run_wrote);
     g_autofree char *by_this_run = find_written_key(trace, key, this_run_wrote);
@@ -69,7 +69,7 @@ static void explain_change(VfTrace *trace, const Access *access, const char *key
 }
 
 /* The contents are as before, but the times are not. An edit may have been undone. */
-static void explain_touch(VfTrace *trace, const Access *access, const char *key)
+static void attribute_touch(VfTrace *trace, const Access *access, const char *key)
 {
     if (this_run_wrote(trace, key) || this_run_wrote(trace, access->real_path))
         return;
@@ -88,9 +88,9 @@ static void check_access(VfTrace *trace, const Access *access)
 
     g_autofree char *key = vf_write_log_key(access->query, access->real_path);
     if (has_same_state)
-        explain_touch(trace, access, key);
+        attribute_touch(trace, access, key);
     else
-        explain_change(trace, access, key);
+        attribute_change(trace, access, key);
 }
 
 static void check_accesses(VfTrace *trace)

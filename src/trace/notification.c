@@ -212,12 +212,12 @@ static void on_sigaction(const Call *call)
 
 static void on_exit_thread(const Call *call)
 {
-    vf_record_exit(call->trace, call->trace->caller, false);
+    vf_record_exit(call->trace, call->trace->caller, /*is_whole_process=*/false);
 }
 
 static void on_exit_process(const Call *call)
 {
-    vf_record_exit(call->trace, call->trace->caller, true);
+    vf_record_exit(call->trace, call->trace->caller, /*is_whole_process=*/true);
 }
 
 static void on_send_signal(const Call *call)

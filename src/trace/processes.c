@@ -57,7 +57,7 @@ void vf_record_exit(VfTrace *trace, pid_t thread, bool is_whole_process)
 /* That a run kills a process of its own is part of what it does. */
 void vf_record_kill(VfTrace *trace, pid_t victim)
 {
-    vf_record_exit(trace, victim, true);
+    vf_record_exit(trace, victim, /*is_whole_process=*/true);
     trace->own_kills++;
 }
 

@@ -84,7 +84,7 @@ static bool try_observing(VfTracer *tracer)
 
     g_autoptr(VfTrace) trace = vf_trace_new(tracer, "/", "/dev/null");
     VfCommand command = {.argv = (const char *[]){"sh", "-c", ":", NULL}, .program = "/bin/sh"};
-    g_autoptr(VfOutput) output = vf_trace_run(trace, &command, true, NULL);
+    g_autoptr(VfOutput) output = vf_trace_run(trace, &command, /*observe=*/true, NULL);
     return output && !trace->report.unobserved;
 }
 

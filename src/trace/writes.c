@@ -228,7 +228,7 @@ void vf_record_edit(VfTrace *trace, const char *path, bool follow)
 void vf_record_edit_of_open_file(VfTrace *trace, const char *real_path)
 {
     if (!g_hash_table_contains(trace->writes, real_path))
-        vf_record_edit(trace, real_path, false);
+        vf_record_edit(trace, real_path, /*follow=*/false);
 }
 
 Write *vf_record_make(VfTrace *trace, const char *path)
@@ -238,7 +238,7 @@ Write *vf_record_make(VfTrace *trace, const char *path)
     while (name[1] && g_str_has_suffix(name, "/"))
         name[strlen(name) - 1] = '\0';
 
-    g_auto(Target) target = find_target(trace, name, false);
+    g_auto(Target) target = find_target(trace, name, /*follow=*/false);
     record_name_and_folder(trace, &target);
     return target.exists ? NULL : replace_name(trace, &target);
 }
@@ -265,7 +265,7 @@ static void record_emptiness(VfTrace *trace, const Target *target)
 
 void vf_record_remove(VfTrace *trace, const char *path)
 {
-    g_auto(Target) target = find_target(trace, path, false);
+    g_auto(Target) target = find_target(trace, path, /*follow=*/false);
     record_name_and_folder(trace, &target);
     record_emptiness(trace, &target);
     if (!target.exists || is_nonempty_folder(&target))
@@ -306,8 +306,8 @@ static bool can_rename(const Target *source, const Target *destination, guint64 
 
 void vf_record_rename(VfTrace *trace, const char *from, const char *to, guint64 flags)
 {
-    g_auto(Target) source = find_target(trace, from, false);
-    g_auto(Target) destination = find_target(trace, to, false);
+    g_auto(Target) source = find_target(trace, from, /*follow=*/false);
+    g_auto(Target) destination = find_target(trace, to, /*follow=*/false);
     record_source(trace, &source);
 
     if (flags & RENAME_EXCHANGE)

@@ -48,7 +48,7 @@ static bool run_line(const Batch *batch, Launcher *launcher, const char *line)
 static void *run_lines(void *data)
 {
     Batch *batch = data;
-    Launcher *launcher = vf_launcher_new(true);
+    Launcher *launcher = vf_launcher_new(/*observe=*/true);
     for (;;) {
         g_autofree char *line = g_async_queue_try_pop(batch->lines);
         if (!line)

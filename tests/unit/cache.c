@@ -7,7 +7,7 @@ static VfResult *sample(int number)
     VfResult *result = vf_result_new();
     g_string_printf(result->text, "%d\n", number);
     g_string_append_len(result->errors, "a\0b", 3);
-    result->partial = g_strdup("loops");
+    result->left_out = g_strdup("loops");
     for (int group = 0; group < VF_INPUT_GROUP_COUNT; group++)
         vf_inputs_add(result->inputs[group], VF_BASE_WORK, VF_QUERY_LISTING, "a/b",
                       (VfFileInfo){VF_FOLDER, {{group, number}}});
@@ -45,7 +45,7 @@ static int count_right_results(const char *folder)
     for (int number = 0; number < RESULTS; number++) {
         g_autoptr(GArray) entries = vf_cache_entries(cache, (VfHash){{number, 1}});
         g_autoptr(VfResult) result =
-            entries ? vf_cache_load(cache, (VfEntry *)entries->data, true) : NULL;
+            entries ? vf_cache_load(cache, (VfEntry *)entries->data, /*with_inputs=*/true) : NULL;
         g_autoptr(VfResult) expected = sample(number);
         g_assert_true(!result || (g_string_equal(result->text, expected->text) &&
                                   g_string_equal(result->errors, expected->errors)));

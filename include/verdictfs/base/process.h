@@ -17,6 +17,7 @@ typedef struct {
     void *self;
 } VfSpawner;
 
+/* A field that bears on how the process starts must also be passed on by each VfSpawner. */
 struct VfCommand {
     const char *const *argv;  /* never given to a shell */
     const char *program;      /* the file to run; NULL looks argv[0] up in our own PATH */

@@ -50,7 +50,7 @@ typedef struct {
 const VfDifference *vf_row_first_difference(const VfRow *row);
 
 /* Fills in a zeroed row, and takes the verdict over. False if the wait was given up. */
-bool vf_row_explain(VfRow *row, VfEngine *engine, VfVerdict *verdict, const VfWait *wait);
+bool vf_row_add_reasons(VfRow *row, VfEngine *engine, VfVerdict *verdict, const VfWait *wait);
 void vf_row_clear(VfRow *row);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VfRow, vf_row_clear)
 
@@ -82,7 +82,7 @@ typedef struct {
 
 typedef struct {
     VfWait wait;
-    bool explain; /* each row, as vf_row_explain does */
+    bool with_reasons; /* fill in each row as vf_row_add_reasons does */
     /* Each may be NULL, and one is called at a time. Rows come in order; false stops the work. */
     bool (*on_row)(VfRow *row, void *data);
     void (*on_progress)(guint done, void *data);

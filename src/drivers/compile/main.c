@@ -132,11 +132,11 @@ static int list_languages(VfArena *arena, const VfList *table)
 
         Tool tool;
         if (tool_find(arena, language, &tool)) {
-            vf_text_append_visible(text, tool.program, strlen(tool.program), false);
+            vf_text_append_visible(text, tool.program, strlen(tool.program), /*multiline=*/false);
         } else {
             g_autofree char *names = tool_names(language);
             g_string_append(text, "missing: ");
-            vf_text_append_visible(text, names, strlen(names), false);
+            vf_text_append_visible(text, names, strlen(names), /*multiline=*/false);
         }
         g_string_append_c(text, '\n');
     }

@@ -270,7 +270,7 @@ const char *compiler_version(Compiler *compiler)
 {
     const char *const argv[] = {compiler->rustc, "--version", NULL};
     const Compiler no_crate = {0};
-    const VfOutput *output = run_rustc(compiler, argv, &no_crate, false);
+    const VfOutput *output = run_rustc(compiler, argv, &no_crate, /*is_dump=*/false);
     if (!vf_output_succeeded(output) || !g_str_has_prefix(output->out->str, "rustc "))
         return NULL;
 

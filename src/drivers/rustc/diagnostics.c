@@ -114,7 +114,8 @@ void diagnostics_show(VfList diagnostics, const char *scratch)
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < diagnostics.len; i++) {
         const Diagnostic *diagnostic = diagnostics.at[i];
-        vf_text_append_visible(text, diagnostic->rendered, strlen(diagnostic->rendered), true);
+        vf_text_append_visible(text, diagnostic->rendered, strlen(diagnostic->rendered),
+                               /*multiline=*/true);
     }
 
     g_string_replace(text, scratch, "$TMPDIR", 0);

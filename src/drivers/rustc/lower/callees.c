@@ -145,7 +145,7 @@ static int count_owner_args(const Lowering *l, Definition callee, guint arg_coun
         return 1;
 
     Definition trait = definition_parent(l, callee, "trait");
-    int trait_params = library_arity(l->library, trait.path, true);
+    int trait_params = library_arity(l->library, trait.path, /*is_trait=*/true);
     if (trait_params < 0)
         return UNKNOWN_COUNT;
     return 1 + trait_params;

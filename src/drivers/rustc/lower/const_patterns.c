@@ -51,7 +51,7 @@ static bool is_qself_non_generic(const Lowering *l, const Dump *qpath, const cha
         return true;
 
     const char *type_path = definition_of_res(l, hir_res(qpath->first)).path;
-    return type_path && library_arity(l->library, type_path, false) == 0;
+    return type_path && library_arity(l->library, type_path, /*is_trait=*/false) == 0;
 }
 
 static bool may_have_type_args(const Lowering *l, Definition constant, const Dump *qpath,
@@ -88,6 +88,6 @@ RrNode *lower_pattern_value(const Lowering *l, const Dump *hir, const Dump *cons
     if (dump_is(kind, "Path"))
         return lower_const(l, kind->first, const_id, ty);
     if (dump_is(kind, "Unary"))
-        return lower_literal(l, dump_path(kind, "1.kind.0.node"), true, ty);
+        return lower_literal(l, dump_path(kind, "1.kind.0.node"), /*is_negative=*/true, ty);
     return lower_literal(l, dump_path(kind, "0.node"), dump_flag(kind, "negated"), ty);
 }

@@ -60,7 +60,7 @@ static RrNode *lower_param_path(const Lowering *l, const HirDef *param)
 
 static RrNode *lower_literal_arg(const Lowering *l, const Dump *hir)
 {
-    RrNode *literal = lower_literal(l, dump_path(hir, "kind.0.node"), false, NULL);
+    RrNode *literal = lower_literal(l, dump_path(hir, "kind.0.node"), /*is_negative=*/false, NULL);
     if (literal->kind != RR_LITERAL)
         return literal;
 

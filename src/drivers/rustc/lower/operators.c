@@ -93,7 +93,7 @@ static Operand by_reference(const Lowering *l, TypedExpr expr, const char *key, 
 RrNode *lower_literal_expr(const Lowering *l, TypedExpr expr)
 {
     RrNode *ty = lower_type_of(l, expr.thir);
-    RrNode *literal = lower_literal(l, dump_path(expr.kind, "lit.node"), false, ty);
+    RrNode *literal = lower_literal(l, dump_path(expr.kind, "lit.node"), /*is_negative=*/false, ty);
     if (!dump_flag(expr.kind, "neg"))
         return literal;
 
@@ -116,8 +116,8 @@ RrNode *lower_binary(const Lowering *l, TypedExpr expr)
     /* `a == b` is `PartialEq::eq(&a, &b)`. */
     bool is_comparison = op && g_str_has_prefix(op->trait, "cmp::");
     if (is_comparison)
-        return call_operator(l, op, by_reference(l, expr, "lhs", false),
-                             by_reference(l, expr, "rhs", false), ty);
+        return call_operator(l, op, by_reference(l, expr, "lhs", /*is_mutable=*/false),
+                             by_reference(l, expr, "rhs", /*is_mutable=*/false), ty);
     return call_operator(l, op, by_value(l, expr, "lhs"), by_value(l, expr, "rhs"), ty);
 }
 
@@ -137,7 +137,8 @@ RrNode *lower_compound_assignment(const Lowering *l, TypedExpr expr)
         .method = vf_arena_printf(l->arena, "%s_assign", base->method),
     };
     RrNode *ty = lower_type_of(l, expr.thir);
-    return call_operator(l, &op, by_reference(l, expr, "lhs", true), by_value(l, expr, "rhs"), ty);
+    return call_operator(l, &op, by_reference(l, expr, "lhs", /*is_mutable=*/true),
+                         by_value(l, expr, "rhs"), ty);
 }
 
 /* `a[i]` is `*Index::index(&a, i)`, or `*IndexMut::index_mut(&mut a, i)` where it is mutated. */

@@ -184,7 +184,7 @@ static bool is_comparison(const Dump *op)
 
 static RrNode *borrow(Sage *sage, RrNode *operand, RrNode *operand_ty)
 {
-    RrNode *ty = rr_ref_type(sage->arena, false, operand_ty);
+    RrNode *ty = rr_ref_type(sage->arena, /*is_mutable=*/false, operand_ty);
     return NODE(sage->lowering, RR_REF, {RR_F_EXPR, operand}, {RR_F_TY, ty});
 }
 

@@ -104,7 +104,7 @@ static RrNode *convert_block(Sage *sage, TypedExpr expr)
 static RrNode *convert_literal(Sage *sage, TypedExpr expr)
 {
     const Dump *literal = dump_path(expr.hir, "kind.0.node");
-    RrNode *node = lower_literal(sage->lowering, literal, false, NULL);
+    RrNode *node = lower_literal(sage->lowering, literal, /*is_negative=*/false, NULL);
     if (node->kind != RR_LITERAL)
         return convert_unsupported(sage, expr);
     if (!dump_is(literal, "ByteStr") && !dump_is(literal, "CStr"))

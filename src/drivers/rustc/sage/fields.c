@@ -68,7 +68,7 @@ static RrNode *expand_external(Sage *sage, const RrNode *target, VfList args, bo
 
     /* A struct or enum that is given all its arguments has nothing to expand. */
     if (!is_alias) {
-        int arity = library_arity(library, path, false);
+        int arity = library_arity(library, path, /*is_trait=*/false);
         if (arity < 0)
             return sage_placeholder_type(sage, unknown);
         if (arity == (int)args.len)
@@ -87,7 +87,7 @@ static int projection_arity(Sage *sage, const RrNode *target)
     if (target->kind == RR_EXTERNAL) {
         Definition associated_type = {.path = path_of(sage, target)};
         Definition trait = definition_parent(sage->lowering, associated_type, "trait");
-        return 1 + library_arity(sage->lowering->library, trait.path, true);
+        return 1 + library_arity(sage->lowering->library, trait.path, /*is_trait=*/true);
     }
 
     const HirDef *item = target->kind == RR_HANDLE ? target->handle : NULL;
