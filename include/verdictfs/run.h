@@ -27,6 +27,35 @@ typedef enum {
     VF_OUTCOME_COUNT,
 } VfOutcome;
 
+/* How a side failed. Stored in the cache: only add at the end. */
+typedef enum {
+    VF_NO_FAILURE,
+    VF_FAILURE_EXITED,    /* `code` is the status */
+    VF_FAILURE_SIGNALLED, /* `code` is the signal */
+    VF_FAILURE_TIMED_OUT,
+    VF_FAILURE_CANCELLED,
+    VF_FAILURE_NOT_STARTED,
+    VF_FAILURE_NO_JSON,
+    VF_FAILURE_OUTPUT_TOO_LONG,
+    VF_FAILURE_TEXT_TOO_LONG,
+    VF_FAILURE_OUT_OF_MEMORY,
+    VF_FAILURE_UNREADABLE_NOTES,
+    VF_FAILURE_MALFORMED_NOTES,
+    VF_FAILURE_CHANGING_INPUT,
+    VF_FAILURE_NO_SNAPSHOT,
+    VF_FAILURE_UNREADABLE_SNAPSHOT,
+    VF_FAILURE_DAMAGED_SNAPSHOT,
+    VF_FAILURE_KIND_COUNT,
+} VfFailureKind;
+
+typedef struct {
+    VfFailureKind kind;
+    int code;
+} VfFailure;
+
+/* For people, with no details: "exited with status 3", "printed no JSON"... */
+char *vf_failure_describe(VfFailure failure);
+
 typedef enum {
     VF_CACHEABLE,           /* follows from its inputs */
     VF_CACHEABLE_IN_MEMORY, /* a time-out: a mount remembers it, but it is not stored */
@@ -36,15 +65,15 @@ typedef enum {
 /* Counted, and immutable once shared. */
 typedef struct {
     VfOutcome outcome;
+    VfFailure failure;
     VfCachePolicy cache_policy;
     bool observed;
-    bool snapshot_missing; /* it fails because its snapshot is not there */
-    bool fixture_unread;   /* it was seen to open none of the fixture's files */
-    bool failed_silently;  /* a text side that exited non-zero, and printed nothing */
-    char *reason;          /* why it failed or skipped */
-    char *left_out;        /* NULL, or what its notes say that it left out */
-    char *run_reason;      /* NULL, or what made it run */
-    char *remarks;         /* NULL, or lines for people: why it ran again, or is not stored */
+    bool fixture_unread;  /* it was seen to open none of the fixture's files */
+    bool failed_silently; /* a text side that exited non-zero, and printed nothing */
+    char *reason;         /* why it failed or skipped, for people */
+    char *left_out;       /* NULL, or what its notes say that it left out */
+    char *run_reason;     /* NULL, or what made it run */
+    char *remarks;        /* NULL, or lines for people: why it ran again, or is not stored */
     GString *text, *errors, *notes; /* never NULL */
     GPtrArray *inputs[VF_INPUT_GROUP_COUNT];
 
@@ -57,7 +86,11 @@ typedef struct {
 } VfResult;
 
 VfResult *vf_result_new(void);
-VfResult *vf_result_transient(VfOutcome outcome, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Each makes a transient result with this reason. */
+VfResult *vf_result_failure(VfFailureKind kind, const char *format, ...) G_GNUC_PRINTF(2, 3);
+VfResult *vf_result_skip(const char *reason);
+
 VfResult *vf_result_ref(const VfResult *result);
 void vf_result_unref(VfResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfResult, vf_result_unref)

@@ -6,7 +6,7 @@
 
 enum {
     RECORD_VERSION = 1,
-    RECORD_FIELD_COUNT = 11,
+    RECORD_FIELD_COUNT = 13,
     COMPRESSION_LEVEL = 3,
 };
 
@@ -85,14 +85,11 @@ GString *vf_record_encode(const VfResult *result)
     msgpack_packer packer = {.data = bytes, .callback = append_to_string};
     VfHash tool_parts = vf_inputs_id(result->inputs[VF_TOOL_PARTS]);
 
-    /* Such a record never reaches the disk, so its extra field is no part of the stored format. */
-    bool is_timed_out = result->cache_policy == VF_CACHEABLE_IN_MEMORY;
-    msgpack_pack_map(&packer, is_timed_out ? RECORD_FIELD_COUNT + 1 : RECORD_FIELD_COUNT);
-    if (is_timed_out)
-        pack_number_field(&packer, "timed_out", 1);
-
+    msgpack_pack_map(&packer, RECORD_FIELD_COUNT);
     pack_number_field(&packer, "version", RECORD_VERSION);
     pack_number_field(&packer, "outcome", result->outcome);
+    pack_number_field(&packer, "failure", result->failure.kind);
+    pack_number_field(&packer, "code", result->failure.code);
     pack_bytes_field(&packer, "tool", &tool_parts, sizeof tool_parts);
     pack_key(&packer, "files");
     pack_inputs(&packer, result->inputs[VF_OWN_FILES]);
@@ -209,12 +206,23 @@ GPtrArray *vf_inputs_decode(const GString *bytes)
     return g_steal_pointer(&inputs);
 }
 
+/* Older records don't say. */
+static VfFailure read_failure(const msgpack_object *map)
+{
+    const msgpack_object *kind = find_field(map, "failure");
+    const msgpack_object *code = find_field(map, "code");
+    if (!is_number_below(kind, VF_FAILURE_KIND_COUNT) || !is_number_below(code, G_MAXINT))
+        return (VfFailure){.kind = VF_NO_FAILURE};
+    return (VfFailure){.kind = kind->via.u64, .code = (int)code->via.u64};
+}
+
 static bool read_result(const msgpack_object *map, VfResult *result)
 {
     const msgpack_object *outcome = find_field(map, "outcome");
     if (!is_number_below(outcome, VF_OUTCOME_COUNT))
         return false;
     result->outcome = outcome->via.u64;
+    result->failure = read_failure(map);
 
     result->reason = read_text(find_field(map, "reason"));
     result->left_out = read_text(find_field(map, "partial"));
@@ -243,8 +251,6 @@ VfResult *vf_record_decode(const GString *bytes, VfHash *tool_parts)
     g_autoptr(VfResult) result = vf_result_new();
     if (!read_hash(find_field(map, "tool"), tool_parts) || !read_result(map, result))
         return NULL;
-    if (find_field(map, "timed_out"))
-        result->cache_policy = VF_CACHEABLE_IN_MEMORY;
     return g_steal_pointer(&result);
 }
 

@@ -63,7 +63,7 @@ static bool read_place(VfArena *arena, const GRegex *place, const char *line,
 Crash vf_find_crash(VfArena *arena, const VfResult *result, const VfFixture *fixture)
 {
     Crash crash = {.file = "", .line = "", .message = ""};
-    if (result->cache_policy == VF_CACHEABLE_IN_MEMORY)
+    if (result->failure.kind == VF_FAILURE_TIMED_OUT)
         return crash;
 
     g_autoptr(GRegex) place = g_regex_new(PLACE_PATTERN, G_REGEX_RAW, 0, NULL);
@@ -96,12 +96,12 @@ Crash vf_find_crash(VfArena *arena, const VfResult *result, const VfFixture *fix
 VfSignature vf_failure_signature(VfArena *arena, const VfFixture *fixture, VfSide side,
                                  const VfResult *result)
 {
-    if (result->cache_policy == VF_CACHEABLE_IN_MEMORY)
+    if (result->failure.kind == VF_FAILURE_TIMED_OUT)
         return (VfSignature){.kind = VF_DIFFERENCE_TIMEOUT, .side = side};
 
-    /* The cache stores a failure only as its reason, which reads "what happened: details". */
-    char *what = vf_arena_strndup(arena, result->reason, strcspn(result->reason, ":"));
-    VfSignature signature = {.kind = VF_DIFFERENCE_FAILURE, .side = side, .name = g_strchomp(what)};
+    g_autofree char *what = vf_failure_describe(result->failure);
+    VfSignature signature = {
+        .kind = VF_DIFFERENCE_FAILURE, .side = side, .name = vf_arena_strdup(arena, what)};
 
     Crash crash = vf_find_crash(arena, result, fixture);
     if (*crash.file)

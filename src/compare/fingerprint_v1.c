@@ -1,8 +1,8 @@
 /* Version 1 of the fingerprint. Users' files of known failures hold it, so the text that is hashed
  * here must never change; a better fingerprint would be a version 2, in another file.
  *
- * That text takes three things from elsewhere, and tests/e2e/test_fingerprints.py pins them: the
- * start of a failed result's reason, a result's `partial`, and what crash.c finds. */
+ * That text takes two things from elsewhere, and tests/e2e/test_fingerprints.py pins them: what
+ * a driver says that it left out, and what crash.c finds. */
 #include "crash.h"
 #include "pairs.h"
 #include "paths.h"
@@ -95,18 +95,49 @@ static void append_differences(GString *text, VfArena *arena,
     vf_json_close(&walk.writer, ']');
 }
 
+/* The spaces at the ends of some are part of the format. */
+static char *failure_words(const VfResult *result)
+{
+    static const char *const WORDS[VF_FAILURE_KIND_COUNT] = {
+        [VF_FAILURE_TIMED_OUT] = "ran out of time ",
+        [VF_FAILURE_CANCELLED] = "was interrupted",
+        [VF_FAILURE_NOT_STARTED] = "could not start",
+        [VF_FAILURE_NO_JSON] = "printed no JSON",
+        [VF_FAILURE_OUTPUT_TOO_LONG] = "printed more than the limit of 256 MiB",
+        [VF_FAILURE_TEXT_TOO_LONG] = "printed more than the limit of 1024 MiB as JSON",
+        [VF_FAILURE_OUT_OF_MEMORY] = "out of memory",
+        [VF_FAILURE_UNREADABLE_NOTES] = "wrote notes that can't be read",
+        [VF_FAILURE_MALFORMED_NOTES] = "wrote notes that are not a JSON object",
+        [VF_FAILURE_NO_SNAPSHOT] = "has no snapshot yet",
+        [VF_FAILURE_UNREADABLE_SNAPSHOT] = "has a snapshot that can't be read",
+        [VF_FAILURE_DAMAGED_SNAPSHOT] = "has a damaged snapshot",
+    };
+
+    VfFailure failure = result->failure;
+    if (failure.kind == VF_FAILURE_EXITED)
+        return g_strdup_printf("exited with status %d", failure.code);
+    if (failure.kind == VF_FAILURE_SIGNALLED)
+        return g_strdup_printf("was killed by signal %d ", failure.code);
+    if (failure.kind != VF_FAILURE_CHANGING_INPUT)
+        return g_strdup(WORDS[failure.kind] ? WORDS[failure.kind] : "");
+
+    char *words =
+        g_strdup_printf("ran 8 times, and each time %s changed under it", result->changed_input);
+    words[strcspn(words, ":(")] = '\0';
+    return words;
+}
+
 /* Leaves out what differs between machines or moves with every edit: the system's name for a
  * signal, the time limit, and the crash's folder and line. */
 static void append_failure(GString *text, VfArena *arena, const VfFixture *fixture, VfSide side,
                            const VfResult *result)
 {
-    int reason_length = (int)strcspn(result->reason, ":(");
+    g_autofree char *words = failure_words(result);
     Crash crash = vf_find_crash(arena, result, fixture);
     const char *slash = strrchr(crash.file, '/');
     const char *file_name = slash ? slash + 1 : crash.file;
 
-    g_string_append_printf(text, "%d %.*s %s %s\n", side, reason_length, result->reason, file_name,
-                           crash.message);
+    g_string_append_printf(text, "%d %s %s %s\n", side, words, file_name, crash.message);
 }
 
 VfFingerprint vf_fingerprint_v1(const VfFixture *fixture, VfStatus status,

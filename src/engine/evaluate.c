@@ -82,8 +82,10 @@ static void fail_for_changing_input(const Evaluation *evaluation, VfSide side)
     if (run && run->changed_input)
         input = run->changed_input;
 
-    VfResult *failure = vf_result_transient(
-        VF_FAILED, "ran %d times, and each time %s changed under it", MAX_RUNS_PER_SIDE, input);
+    VfResult *failure = vf_result_failure(VF_FAILURE_CHANGING_INPUT,
+                                          "ran %d times, and each time %s changed under it",
+                                          MAX_RUNS_PER_SIDE, input);
+    failure->changed_input = g_strdup(input);
     vf_answer_without_run(&evaluation->verdict->answers[side], failure);
 }
 
@@ -170,12 +172,14 @@ static bool answer_sides(VfEngine *engine, VfVerdict *verdict, const VfWait *wai
 static VfResult *result_without_run(const VfFixture *fixture)
 {
     if (fixture->config->problem)
-        return vf_result_transient(VF_FAILED, "could not start: %s", fixture->config->problem);
+        return vf_result_failure(VF_FAILURE_NOT_STARTED, "could not start: %s",
+                                 fixture->config->problem);
 
     const char *exclusion = vf_fixture_exclusion(fixture);
-    if (exclusion)
-        return vf_result_transient(VF_SKIPPED, "excluded: %s", exclusion);
-    return NULL;
+    if (!exclusion)
+        return NULL;
+    g_autofree char *reason = g_strconcat("excluded: ", exclusion, NULL);
+    return vf_result_skip(reason);
 }
 
 bool vf_engine_evaluate(VfEngine *engine, const VfFixture *fixture, unsigned sides,

@@ -33,36 +33,34 @@ static VfResult *read_result(const char *folder, const char *path)
     g_autofree char *file = vf_path_join(folder, path);
     g_autofree char *notes_file = vf_snapshot_notes_path(file);
     g_autoptr(GString) text = vf_read_file(file, VF_TEXT_LIMIT, NULL);
-    if (!text && errno == ENOENT) {
-        VfResult *missing = vf_result_transient(
-            VF_FAILED, "has no snapshot yet: 'verdictfs bless' writes %s", path);
-        missing->snapshot_missing = true;
-        return missing;
-    }
+    if (!text && errno == ENOENT)
+        return vf_result_failure(VF_FAILURE_NO_SNAPSHOT,
+                                 "has no snapshot yet: 'verdictfs bless' writes %s", path);
     if (!text)
-        return vf_result_transient(VF_FAILED, "has a snapshot that can't be read: %s: %s", path,
-                                   g_strerror(errno));
+        return vf_result_failure(VF_FAILURE_UNREADABLE_SNAPSHOT,
+                                 "has a snapshot that can't be read: %s: %s", path,
+                                 g_strerror(errno));
 
     g_autoptr(GString) notes = vf_read_file(notes_file, VF_OUTPUT_LIMIT, NULL);
     /* A snapshot's name may fit where the longer one of its notes doesn't. */
     if (!notes && errno != ENOENT && errno != ENAMETOOLONG)
-        return vf_result_transient(VF_FAILED, "has a snapshot whose notes can't be read: %s: %s",
-                                   path, g_strerror(errno));
+        return vf_result_failure(VF_FAILURE_UNREADABLE_SNAPSHOT,
+                                 "has a snapshot whose notes can't be read: %s: %s", path,
+                                 g_strerror(errno));
 
     g_autoptr(VfResult) result = vf_result_new();
     vf_result_take_json(result, text, notes);
     if (result->cache_policy == VF_TRANSIENT)
-        return vf_result_transient(VF_FAILED, "has a snapshot that memory was too short for: %s",
-                                   path);
+        return vf_result_failure(VF_FAILURE_OUT_OF_MEMORY,
+                                 "has a snapshot that memory was too short for: %s", path);
     if (result->outcome == VF_FAILED && is_plain_text(text))
-        return vf_result_transient(
-            VF_FAILED,
-            "has a damaged snapshot: %s is not JSON, and a snapshot is, even "
-            "of a text side; move it away, and 'verdictfs bless' writes one",
-            path);
+        return vf_result_failure(VF_FAILURE_DAMAGED_SNAPSHOT,
+                                 "has a damaged snapshot: %s is not JSON, and a snapshot is, even "
+                                 "of a text side; move it away, and 'verdictfs bless' writes one",
+                                 path);
     if (result->outcome == VF_FAILED)
-        return vf_result_transient(VF_FAILED, "has a damaged snapshot: %s: it %s", path,
-                                   result->reason);
+        return vf_result_failure(VF_FAILURE_DAMAGED_SNAPSHOT, "has a damaged snapshot: %s: it %s",
+                                 path, result->reason);
     result->observed = true;
     result->failed_silently = is_silent_failure(result->text);
     return g_steal_pointer(&result);

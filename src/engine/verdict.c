@@ -15,7 +15,7 @@ bool vf_verdict_reads_snapshot(const VfVerdict *verdict, VfSide side)
 /* A side that skips can't have left a snapshot, so the lack of one is no error. */
 static bool lacks_snapshot_of_skip(const VfAnswer *snapshot, const VfAnswer *other)
 {
-    return snapshot->result && snapshot->result->snapshot_missing &&
+    return snapshot->result && snapshot->result->failure.kind == VF_FAILURE_NO_SNAPSHOT &&
            other->entry.outcome == VF_SKIPPED;
 }
 
@@ -61,8 +61,8 @@ static void reserve_comparison(VfVerdict *verdict)
     VfSide longer = VF_SUBJECT;
     if (results[VF_ORACLE]->text->len > results[VF_SUBJECT]->text->len)
         longer = VF_ORACLE;
-    VfResult *failure =
-        vf_result_transient(VF_FAILED, "printed too much to compare while memory was short");
+    VfResult *failure = vf_result_failure(VF_FAILURE_OUT_OF_MEMORY,
+                                          "printed too much to compare while memory was short");
     vf_answer_without_run(&answers[longer], failure);
     vf_verdict_update_status(verdict);
 }

@@ -66,8 +66,8 @@ static VfResult *read_result(const Run *run, VfOutput *output)
 {
     g_autoptr(GString) notes = vf_read_file(run->notes_path, VF_OUTPUT_LIMIT, NULL);
     if (!notes && errno != ENOENT)
-        return vf_result_transient(VF_FAILED, "wrote notes that can't be read: %s",
-                                   g_strerror(errno));
+        return vf_result_failure(VF_FAILURE_UNREADABLE_NOTES, "wrote notes that can't be read: %s",
+                                 g_strerror(errno));
 
     VfResult *result = vf_result_new();
     vf_read_outcome(result, run->job, output, notes, run->scratch);
@@ -137,7 +137,8 @@ static Attempt run_traced(const Run *run, bool observe)
     record_declared_inputs(run);
     g_autoptr(VfOutput) output = run_command(run, observe, &error);
     if (!output) {
-        VfResult *failure = vf_result_transient(VF_FAILED, "could not start: %s", error->message);
+        VfResult *failure =
+            vf_result_failure(VF_FAILURE_NOT_STARTED, "could not start: %s", error->message);
         return (Attempt){.result = failure};
     }
 
@@ -201,7 +202,8 @@ Attempt vf_attempt_run(VfRunner *runner, const VfJob *job, bool observe)
     g_autoptr(GError) error = NULL;
     g_autofree char *scratch = vf_scratch_new(runner, &error);
     if (!scratch) {
-        VfResult *failure = vf_result_transient(VF_FAILED, "could not start: %s", error->message);
+        VfResult *failure =
+            vf_result_failure(VF_FAILURE_NOT_STARTED, "could not start: %s", error->message);
         return (Attempt){.result = failure};
     }
 

@@ -91,6 +91,19 @@ static void append_without_scratch(GString *errors, const GString *printed, cons
     g_string_append_len(errors, rest, end - rest);
 }
 
+static VfFailure failure_of(const VfOutput *output)
+{
+    static const VfFailureKind KINDS[] = {
+        [VF_EXITED] = VF_FAILURE_EXITED,
+        [VF_SIGNALLED] = VF_FAILURE_SIGNALLED,
+        [VF_TIMED_OUT] = VF_FAILURE_TIMED_OUT,
+        [VF_FLOODED] = VF_FAILURE_OUTPUT_TOO_LONG,
+        [VF_OUT_OF_MEMORY] = VF_FAILURE_OUT_OF_MEMORY,
+        [VF_CANCELLED] = VF_FAILURE_CANCELLED,
+    };
+    return (VfFailure){.kind = KINDS[output->ending], .code = output->code};
+}
+
 static void read_exit(VfResult *result, const VfOutput *output, const GString *notes, bool is_text)
 {
     if (output->code == VF_EXIT_SKIP) {
@@ -101,7 +114,7 @@ static void read_exit(VfResult *result, const VfOutput *output, const GString *n
     } else if (output->code == 0) {
         vf_result_take_json(result, output->out, notes);
     } else {
-        vf_result_fail(result, vf_output_describe(output));
+        vf_result_fail(result, failure_of(output), NULL);
     }
 }
 
@@ -112,20 +125,14 @@ void vf_read_outcome(VfResult *result, const VfJob *job, VfOutput *output, const
     bool is_text = config->sides[job->side].is_text;
     append_without_scratch(result->errors, output->err, scratch);
 
-    switch (output->ending) {
-    case VF_EXITED:
+    if (output->ending == VF_EXITED) {
         read_exit(result, output, notes, is_text);
-        break;
-    case VF_TIMED_OUT:
-        vf_result_fail(result, g_strdup_printf("ran out of time (timeout = %g)", config->timeout));
+    } else if (output->ending == VF_TIMED_OUT) {
+        char *reason = g_strdup_printf("ran out of time (timeout = %g)", config->timeout);
+        vf_result_fail(result, failure_of(output), reason);
         result->cache_policy = VF_CACHEABLE_IN_MEMORY;
-        break;
-    case VF_FLOODED:
-        vf_result_fail(result, g_strdup_printf("printed more than the limit of %d MiB",
-                                               VF_OUTPUT_LIMIT >> 20));
-        break;
-    default:
-        vf_result_fail(result, vf_output_describe(output));
+    } else {
+        vf_result_fail(result, failure_of(output), NULL);
     }
 
     result->seconds = output->seconds;

@@ -13,14 +13,24 @@ VfResult *vf_result_new(void)
     return result;
 }
 
-VfResult *vf_result_transient(VfOutcome outcome, const char *format, ...)
+VfResult *vf_result_failure(VfFailureKind kind, const char *format, ...)
 {
-    VfResult *result = vf_result_new();
     va_list arguments;
     va_start(arguments, format);
-    result->reason = g_strdup_vprintf(format, arguments);
+    char *reason = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    result->outcome = outcome;
+
+    VfResult *result = vf_result_new();
+    vf_result_fail(result, (VfFailure){.kind = kind}, reason);
+    result->cache_policy = VF_TRANSIENT;
+    return result;
+}
+
+VfResult *vf_result_skip(const char *reason)
+{
+    VfResult *result = vf_result_new();
+    result->outcome = VF_SKIPPED;
+    result->reason = g_strdup(reason);
     result->cache_policy = VF_TRANSIENT;
     return result;
 }

@@ -159,8 +159,8 @@ VfResult *vf_job_run(VfRunner *runner, const VfJob *job)
 {
     const VfSideConfig *side = &job->fixture->config->sides[job->side];
     if (!job->tool->program)
-        return vf_result_transient(VF_FAILED, "could not start: %s: not found on PATH",
-                                   (const char *)side->words.at[0]);
+        return vf_result_failure(VF_FAILURE_NOT_STARTED, "could not start: %s: not found on PATH",
+                                 (const char *)side->words.at[0]);
 
     Retries retries = {
         .runner = runner, .job = job, .side = side, .observe = vf_runner_observes(runner)};

@@ -66,8 +66,8 @@ void vf_scratch_remove_all(VfRunner *runner);
 /* Takes a text side's exit status and output as its value, and `notes` as its notes. */
 void vf_result_take_text(VfResult *result, const VfOutput *output, const GString *notes);
 
-/* Takes `reason` over. */
-void vf_result_fail(VfResult *result, char *reason);
+/* Takes `reason` over. With NULL, the reason is the failure's description. */
+void vf_result_fail(VfResult *result, VfFailure failure, char *reason);
 
 /* Turns how a command ended into a result. */
 void vf_read_outcome(VfResult *result, const VfJob *job, VfOutput *output, const GString *notes,

@@ -5,11 +5,12 @@ enum {
     MAX_TEXT_FRAME_LENGTH = 64, /* what stands around a text side's lines */
 };
 
-void vf_result_fail(VfResult *result, char *reason)
+/* `details` may be NULL. */
+static void fail(VfResult *result, VfFailureKind kind, const char *details)
 {
-    result->outcome = VF_FAILED;
-    result->reason = reason;
-    g_string_truncate(result->text, 0);
+    VfFailure failure = {.kind = kind};
+    g_autofree char *what = vf_failure_describe(failure);
+    vf_result_fail(result, failure, details ? g_strdup_printf("%s: %s", what, details) : NULL);
 }
 
 /* Fails the result if there is no room. With more memory it would be another, so it isn't kept. */
@@ -18,7 +19,7 @@ static bool reserve_or_fail(VfResult *result, VfReservation *room, size_t bytes)
     if (vf_memory_reserve(room, bytes))
         return true;
 
-    vf_result_fail(result, g_strdup("printed too much to lay out while memory was short"));
+    fail(result, VF_FAILURE_OUT_OF_MEMORY, NULL);
     result->cache_policy = VF_TRANSIENT;
     return false;
 }
@@ -65,16 +66,15 @@ static void take_notes(VfResult *result, const GString *notes)
     if (!reserve_or_fail(result, &room, tree_size + vf_string_capacity(notes->len)))
         return;
 
-    const char *complaint = "wrote notes that are not a JSON object";
     g_autoptr(GError) error = NULL;
     g_autoptr(VfArena) arena = vf_arena_new();
     const VfJson *object = vf_json_parse(arena, notes->str, notes->len, &error);
     if (!object) {
-        vf_result_fail(result, g_strdup_printf("%s: %s", complaint, error->message));
+        fail(result, VF_FAILURE_MALFORMED_NOTES, error->message);
         return;
     }
     if (object->type != VF_JSON_OBJECT) {
-        vf_result_fail(result, g_strdup(complaint));
+        fail(result, VF_FAILURE_MALFORMED_NOTES, NULL);
         return;
     }
 
@@ -94,7 +94,7 @@ void vf_result_take_json(VfResult *result, const GString *printed, const GString
     GString *text = vf_json_reindent(printed->str, printed->len, VF_TEXT_LIMIT, &error);
     if (!text) {
         const char *why = printed->len > 0 ? error->message : "its output is empty";
-        vf_result_fail(result, g_strconcat("printed no JSON: ", why, NULL));
+        fail(result, VF_FAILURE_NO_JSON, why);
         return;
     }
 
@@ -120,8 +120,7 @@ void vf_result_take_text(VfResult *result, const VfOutput *output, const GString
     vf_memory_release(&room);
 
     if (result->text->len > VF_TEXT_LIMIT) {
-        vf_result_fail(result, g_strdup_printf("printed more than the limit of %d MiB as JSON",
-                                               VF_TEXT_LIMIT >> 20));
+        fail(result, VF_FAILURE_TEXT_TOO_LONG, NULL);
         return;
     }
     take_notes(result, notes);
