@@ -13,6 +13,7 @@
 typedef struct {
     const char *file;
     guint line, column, end_line, end_column;
+    const char *label; /* of an error: its code or its lint's name; may be NULL */
 } RrSpan;
 
 typedef struct RrNode RrNode;
@@ -91,6 +92,7 @@ void rr_keep_signatures(RrNode *program);
 typedef struct {
     const char *entry;          /* as on the command line; span files are given from its folder */
     const char *partial;        /* something left out that no placeholder shows, or NULL */
+    VfList unchecked;           /* more of the same */
     const char *tool, *version; /* for `meta`, or NULL */
     VfList inputs;              /* paths; the files that spans name need not be among them */
 } RrNotes;

@@ -114,18 +114,21 @@ Inspection vf_inspect_notes(VfArena *arena, const char *file, const VfJson *new_
 
 /* The notes without "inputs", which holds this machine's paths. "meta" holds the versions of its
  * tools, which are written but not compared. Empty if nothing is left. */
-static GString *portable_notes(const GString *notes, bool with_meta)
+static GString *portable_notes(const GString *notes, bool with_meta, bool with_labels)
 {
     g_autoptr(VfArena) arena = vf_arena_new();
     const VfJson *object = vf_json_parse(arena, notes->str, notes->len, NULL);
     const VfJson *inputs = vf_json_get(object, "inputs");
     const VfJson *meta = vf_json_get(object, "meta");
+    const VfJson *labels = vf_json_get(object, "labels");
 
     VfJsonWriter writer = {.out = g_string_new(NULL)};
     bool is_empty = true;
     vf_json_open(&writer, '{');
     VF_JSON_EACH (member, object) {
         if (member == inputs || (member == meta && !with_meta))
+            continue;
+        if (member == labels && !with_labels)
             continue;
         vf_json_spelled_key(&writer, member->key, member->key_length);
         vf_json_put_value(&writer, member);
@@ -138,10 +141,19 @@ static GString *portable_notes(const GString *notes, bool with_meta)
     return writer.out;
 }
 
+static bool has_labels(const GString *notes)
+{
+    g_autoptr(VfArena) arena = vf_arena_new();
+    return vf_json_get(vf_json_parse(arena, notes->str, notes->len, NULL), "labels") != NULL;
+}
+
 bool vf_snapshot_is_up_to_date(const VfResult *snapshot, const VfResult *result)
 {
-    g_autoptr(GString) old_notes = portable_notes(snapshot->notes, /*with_meta=*/false);
-    g_autoptr(GString) new_notes = portable_notes(result->notes, /*with_meta=*/false);
+    /* A snapshot from a driver that gave no labels yet is as good as it was. */
+    bool with_labels = has_labels(snapshot->notes);
+    g_autoptr(GString) old_notes =
+        portable_notes(snapshot->notes, /*with_meta=*/false, with_labels);
+    g_autoptr(GString) new_notes = portable_notes(result->notes, /*with_meta=*/false, with_labels);
     return snapshot->outcome == VF_PRINTED && g_string_equal(snapshot->text, result->text) &&
            g_string_equal(old_notes, new_notes);
 }
@@ -189,7 +201,8 @@ static bool write_both(const char *file, const char *notes_file, const VfResult 
 static bool write_without_notes(const char *file, const char *notes_path, const VfResult *result,
                                 GError **error)
 {
-    g_autoptr(GString) needed = portable_notes(result->notes, /*with_meta=*/false);
+    g_autoptr(GString) needed =
+        portable_notes(result->notes, /*with_meta=*/false, /*with_labels=*/false);
     if (needed->len)
         return vf_fail(error, "the name of its notes is too long; shorten the fixture's: %s",
                        notes_path);
@@ -212,7 +225,8 @@ bool vf_write_snapshot(const VfFixture *fixture, VfSide side, const VfResult *re
     if (is_name_too_long(notes_file))
         return write_without_notes(file, notes_path, result, error);
 
-    g_autoptr(GString) notes = portable_notes(result->notes, /*with_meta=*/true);
+    g_autoptr(GString) notes =
+        portable_notes(result->notes, /*with_meta=*/true, /*with_labels=*/true);
     const VfJson *new_notes = vf_json_parse(arena, notes->str, notes->len, NULL);
     if (!may_replace(notes_path, vf_inspect_notes(arena, notes_file, new_notes), error))
         return false;

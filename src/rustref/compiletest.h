@@ -10,6 +10,9 @@
 typedef struct {
     VfArena *arena;
     RrBuild *build;
+    RrMode mode;
+    const char *source; /* the whole file */
+    bool has_colon;
     const char *text;  /* all after `//@` and the revisions: "compile-flags: -O" */
     const char *name;  /* its first word */
     const char *value; /* what follows a colon, or "" */
@@ -20,6 +23,25 @@ const char *rr_apply_flags(const Directive *directive);
 const char *rr_apply_ignore(const Directive *directive);
 const char *rr_apply_only(const Directive *directive);
 const char *rr_apply_needs(const Directive *directive);
+
+/* compiletest builds the revision `Foo-bar` with `--cfg foo_bar`. */
+const char *rr_cfg_name_of_revision(VfArena *arena, const char *revision);
+
+/* `revisions` has the names of all the file's revisions. */
+void rr_add_harness_flags(VfArena *arena, RrBuild *build, VfList revisions);
+
+typedef enum {
+    OPTION_UNKNOWN,
+    OPTION_PASSED,
+    OPTION_IGNORED,
+} OptionUse;
+
+/* For the name of a -Z or -C option, spelt with dashes. */
+OptionUse rr_unstable_option_use(const char *option);
+OptionUse rr_rare_codegen_option_use(const char *option);
+
+/* Whether `triple` is the target of this machine. */
+bool rr_is_host_target(const char *triple);
 
 /* Adds to the build's flags, environment or auxiliaries, and records in `needs_more` that the
  * directive asks for something beyond an edition, a crate type and `cfg` names. */

@@ -21,7 +21,7 @@
 #define POINTER_WIDTH (GLIB_SIZEOF_VOID_P == 8 ? "64bit" : "32bit")
 #define ENDIANNESS (G_BYTE_ORDER == G_BIG_ENDIAN ? "endian-big" : "endian-little")
 
-static const char TRUE_HERE[] = PROCESSOR LIBC " linux unix elf stable stage2 test auxiliary ";
+static const char TRUE_HERE[] = PROCESSOR LIBC " linux unix elf stage2 test auxiliary ";
 
 /* On a processor that we don't know, none of these can be ruled out. */
 static const char PROCESSORS[] =
@@ -34,16 +34,27 @@ static const char FALSE_UNLESS_TRUE_HERE[] =
     "cygwin debug dist dragonfly eabi eabihf emscripten endian-big endian-little espidf freebsd "
     "fuchsia gdb gnu haiku hermit horizon hurd illumos ios l4re lldb macabi macos msvc musl netbsd "
     "nightly none nto ohos openbsd parallel-frontend redox remote rustc-debug-assertions "
-    "rustc_abi-* sgx solaris stage0 stage1 std-debug-assertions tvos uefi uwp visionos vita "
-    "vxworks wasi wasm* watchos win7 windows* ";
+    "rustc_abi-* sgx solaris stable stage0 stage1 std-debug-assertions tvos uefi uwp visionos "
+    "vita vxworks wasi wasm* watchos win7 windows* ";
 
 static const char NEEDS_MET[] =
     "needs-crate-type needs-deterministic-layouts needs-dynamic-linking "
     "needs-relocation-model-pic needs-run-enabled needs-subprocess needs-symlink needs-target-std "
     "needs-threads needs-unwind ";
 
-static bool is_true_here(const char *condition)
+bool rr_is_host_target(const char *triple)
 {
+    return strchr(triple, '-') && vf_is_one_of(triple, PROCESSOR);
+}
+
+static bool is_true_here(const Directive *directive, const char *condition)
+{
+    /* With unstable features on, any rustc acts as a nightly one. */
+    if (g_str_equal(condition, "nightly"))
+        return directive->mode.compiletest;
+    if (g_str_equal(condition, "stable"))
+        return !directive->mode.compiletest;
+
     return vf_is_one_of(condition, TRUE_HERE) || g_str_equal(condition, POINTER_WIDTH) ||
            g_str_equal(condition, ENDIANNESS);
 }
@@ -64,7 +75,7 @@ const char *rr_apply_ignore(const Directive *directive)
     const char *condition = directive->name + strlen("ignore-");
     if (g_str_equal(condition, "backends"))
         return value_has(directive, "llvm") ? "ignored here" : NULL;
-    if (is_true_here(condition))
+    if (is_true_here(directive, condition))
         return "ignored here";
 
     if (vf_is_one_of(condition, FALSE_UNLESS_TRUE_HERE))
@@ -77,7 +88,7 @@ const char *rr_apply_ignore(const Directive *directive)
 const char *rr_apply_only(const Directive *directive)
 {
     const char *condition = directive->name + strlen("only-");
-    return is_true_here(condition) ? NULL : "not known to hold here";
+    return is_true_here(directive, condition) ? NULL : "not known to hold here";
 }
 
 static bool is_met(const Directive *directive)

@@ -6,17 +6,23 @@
 
 /* These concern linking, running, expected output or other tools. */
 static const char IGNORED_DIRECTIVES[] =
-    "assembly-output build-aux-docs build-fail build-pass check-fail check-pass check-run-results "
+    "assembly-output build-aux-docs build-pass check-fail check-pass check-run-results "
     "check-stdout check-test-line-numbers-match compare-output-by-lines doc-flags "
     "dont-check-compiler-stderr dont-check-compiler-stdout dont-check-failure-status "
     "dont-require-annotations error-pattern exact-llvm-major-version exec-env failure-status "
     "filecheck-flags forbid-output force-host ignore-llvm-version ignore-pass ignore-tidy-* "
     "incremental known-bug max-llvm-major-version min-llvm-version min-system-llvm-version "
-    "needs-llvm-components no-auto-check-cfg no-prefer-dynamic normalize-stderr* normalize-stdout* "
+    "needs-llvm-components no-prefer-dynamic normalize-stderr* normalize-stdout* "
     "pp-exact pretty-compare-only pretty-expanded pretty-mode reference regex-error-pattern "
-    "revisions run-crash run-fail run-fail-or-crash run-flags run-pass run-rustfix "
+    "revisions run-crash run-fail run-fail-or-crash run-flags run-rustfix "
     "rustfix-only-machine-applicable should-fail should-ice stderr-per-bitwidth unset-exec-env "
     "unused-revision-names ";
+
+/* compiletest would pass over one of these that has no colon, and test something else. */
+static const char DIRECTIVES_WITH_VALUES[] =
+    "aux-build aux-crate compile-flags edition error-pattern exec-env failure-status forbid-output "
+    "ignore-backends needs-backends proc-macro regex-error-pattern revisions run-flags rustc-env "
+    "unset-exec-env unset-rustc-env ";
 
 /* A fixture may not set these. They control rustc, the dynamic loader or a wrapper's shell, and
  * some name a file to write. */
@@ -72,6 +78,7 @@ static const char *add_auxiliary(const Directive *directive, const char *extern_
         .file = vf_arena_printf(directive->arena, "auxiliary/%s", file),
         .extern_name = extern_name,
         .directive = directive->text,
+        .is_proc_macro = g_str_equal(directive->name, "proc-macro"),
     };
     rr_add_to_build(directive, &directive->build->auxiliaries, auxiliary);
     return NULL;
@@ -94,9 +101,34 @@ static const char *apply_aux_crate(const Directive *directive)
     return add_auxiliary(directive, extern_name, file);
 }
 
-static const char *refuse_proc_macro(const Directive *directive G_GNUC_UNUSED)
+/* The macro's crate is in the extern prelude, under the name of its file. */
+static const char *apply_proc_macro(const Directive *directive)
 {
-    return "a fixture's code is never run";
+    if (!directive->mode.run_build_code)
+        return "a procedural macro runs only under --run-build-code";
+
+    g_autofree char *file_name = g_path_get_basename(directive->value);
+    char *name = vf_arena_strndup(directive->arena, file_name, strcspn(file_name, "."));
+    g_strdelimit(name, "-", '_');
+    return add_auxiliary(directive, name, directive->value);
+}
+
+static const char *apply_build_fail(const Directive *directive)
+{
+    directive->build->is_full_build = true;
+    return NULL;
+}
+
+static const char *apply_run_pass(const Directive *directive)
+{
+    directive->build->is_run_pass = true;
+    return NULL;
+}
+
+static const char *apply_no_auto_check_cfg(const Directive *directive)
+{
+    directive->build->has_own_check_cfg = true;
+    return NULL;
 }
 
 /* `rustc-env: NAME=VALUE`, `rustc-env: NAME` for an empty value, or `unset-rustc-env: NAME`. */
@@ -130,7 +162,10 @@ static const struct {
     {.names = "compile-flags ", .apply = rr_apply_flags},
     {.names = "aux-build ", .apply = apply_aux_build},
     {.names = "aux-crate ", .apply = apply_aux_crate},
-    {.names = "proc-macro ", .apply = refuse_proc_macro},
+    {.names = "proc-macro ", .apply = apply_proc_macro},
+    {.names = "build-fail ", .apply = apply_build_fail},
+    {.names = "run-pass ", .apply = apply_run_pass},
+    {.names = "no-auto-check-cfg ", .apply = apply_no_auto_check_cfg},
     {.names = "rustc-env unset-rustc-env ", .apply = apply_env},
     {.names = "ignore-* ", .apply = rr_apply_ignore},
     {.names = "only-* ", .apply = rr_apply_only},
@@ -140,6 +175,8 @@ static const struct {
 /* Returns NULL, or the reason why the build must be skipped. */
 static const char *apply_directive(const Directive *directive)
 {
+    if (!directive->has_colon && vf_is_one_of(directive->name, DIRECTIVES_WITH_VALUES))
+        return "it needs a colon after its name";
     if (vf_is_one_of(directive->name, IGNORED_DIRECTIVES))
         return NULL;
     if (strstr(directive->value, "{{"))
@@ -170,6 +207,7 @@ static bool next_directive(Directive *directive, VfDirectiveReader *reader)
 
         directive->text = found.text;
         directive->name = found.name;
+        directive->has_colon = found.value != NULL;
         directive->value = found.value ? found.value : "";
         return true;
     }
@@ -184,23 +222,22 @@ static void record_skip(const Directive *directive, const char *reason)
         build->skip = vf_arena_printf(directive->arena, "//@ %s: %s", directive->text, reason);
 }
 
-/* compiletest builds the revision `Foo-bar` with `--cfg foo_bar`. */
-static const char *cfg_name_of_revision(VfArena *arena, const char *revision)
+const char *rr_cfg_name_of_revision(VfArena *arena, const char *revision)
 {
     g_autofree char *name = g_ascii_strdown(revision, -1);
     g_strdelimit(name, "-", '_');
     return vf_arena_strdup(arena, name);
 }
 
-RrBuild *rr_build_read(VfArena *arena, const char *source, const char *revision)
+RrBuild *rr_build_read(VfArena *arena, const char *source, const char *revision, RrMode mode)
 {
     RrBuild *build = VF_NEW(arena, RrBuild);
     build->revision = revision;
     if (revision)
-        vf_list_push(arena, &build->cfg_names, cfg_name_of_revision(arena, revision));
+        vf_list_push(arena, &build->cfg_names, rr_cfg_name_of_revision(arena, revision));
 
     VfDirectiveReader reader = {.arena = arena, .rest = source};
-    Directive directive = {.arena = arena, .build = build};
+    Directive directive = {.arena = arena, .build = build, .mode = mode, .source = source};
     while (next_directive(&directive, &reader))
         record_skip(&directive, apply_directive(&directive));
     return build;
@@ -249,7 +286,7 @@ static VfList read_revisions(VfArena *arena, const char *source, RrBuild *whole_
     return revisions;
 }
 
-VfList rr_builds_read(VfArena *arena, const char *source)
+VfList rr_builds_read(VfArena *arena, const char *source, RrMode mode)
 {
     RrBuild *whole_file = VF_NEW(arena, RrBuild);
     VfList revisions = read_revisions(arena, source, whole_file);
@@ -258,10 +295,15 @@ VfList rr_builds_read(VfArena *arena, const char *source)
     if (whole_file->skip) {
         vf_list_push(arena, &builds, whole_file);
     } else if (revisions.len == 0) {
-        vf_list_push(arena, &builds, rr_build_read(arena, source, NULL));
+        vf_list_push(arena, &builds, rr_build_read(arena, source, NULL, mode));
     } else {
         for (guint i = 0; i < revisions.len; i++)
-            vf_list_push(arena, &builds, rr_build_read(arena, source, revisions.at[i]));
+            vf_list_push(arena, &builds, rr_build_read(arena, source, revisions.at[i], mode));
+    }
+
+    if (mode.compiletest) {
+        for (guint i = 0; i < builds.len; i++)
+            rr_add_harness_flags(arena, builds.at[i], revisions);
     }
     return builds;
 }

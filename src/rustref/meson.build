@@ -2,6 +2,7 @@ rustref_sources = files(
   'conditions.c',
   'directives.c',
   'flags.c',
+  'harness.c',
   'kinds.c',
   'manifest.c',
   'map.c',
@@ -10,6 +11,7 @@ rustref_sources = files(
   'print.c',
   'signatures.c',
   'toolchain.c',
+  'unstable_flags.c',
 )
 
 rustref = declare_dependency(

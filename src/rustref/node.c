@@ -185,6 +185,8 @@ static int compare_spans(const void *left, const void *right)
         order = compare_numbers(a->end_line, b->end_line);
     if (order == 0)
         order = compare_numbers(a->end_column, b->end_column);
+    if (order == 0)
+        order = g_strcmp0(a->label, b->label);
     return order;
 }
 

@@ -7,13 +7,15 @@
 
 enum {
     DEFAULT_EDITION = 2021,
+    COMPILETEST_EDITION = 2015,
 };
 
 /* The edition of a build that names none: Cargo.toml's, else the flag's, else our default. */
 static bool choose_default_edition(VfArena *arena, RrOptions *options, const char *flag_value,
                                    GError **error)
 {
-    options->default_edition = flag_value ? rr_edition_named(flag_value) : DEFAULT_EDITION;
+    int fallback = options->compiletest ? COMPILETEST_EDITION : DEFAULT_EDITION;
+    options->default_edition = flag_value ? rr_edition_named(flag_value) : fallback;
     if (!options->default_edition)
         return vf_fail(error, "--edition: unknown edition '%s'; use 2015, 2018, 2021 or 2024",
                        flag_value);
@@ -21,15 +23,24 @@ static bool choose_default_edition(VfArena *arena, RrOptions *options, const cha
     return rr_manifest_edition(arena, options, &options->default_edition, error);
 }
 
+RrMode rr_options_mode(const RrOptions *options)
+{
+    return (RrMode){.compiletest = options->compiletest, .run_build_code = options->run_build_code};
+}
+
 static void read_builds(VfArena *arena, RrOptions *options)
 {
-    options->builds = rr_builds_read(arena, options->source);
+    options->builds = rr_builds_read(arena, options->source, rr_options_mode(options));
     for (guint i = 0; i < options->builds.len; i++) {
         RrBuild *build = options->builds.at[i];
         if (!build->edition)
             build->edition = options->default_edition;
         if (!build->crate_type)
             build->crate_type = options->crate_type;
+        if (!build->cap_lints)
+            build->cap_lints = options->cap_lints;
+        for (guint j = 0; j < options->cfgs.len; j++)
+            rr_build_add_cfg(arena, build, options->cfgs.at[j]);
     }
 
     const RrBuild *first = options->builds.at[0];
@@ -84,6 +95,10 @@ bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const cha
     const char *edition = NULL;
     const char *crate_type = NULL;
     bool signatures = false;
+    bool compiletest = false;
+    bool run_build_code = false;
+    g_auto(GStrv) cfgs = NULL;
+    const char *cap_lints = NULL;
     const VfOption shared[] = {
         {.name = "edition",
          .type = VF_OPTION_TEXT,
@@ -99,6 +114,24 @@ bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const cha
          .type = VF_OPTION_FLAG,
          .flag = &signatures,
          .help = "Leave bodies out"},
+        {.name = "cfg",
+         .type = VF_OPTION_LIST,
+         .list = &cfgs,
+         .value_name = "SPEC",
+         .help = "Set NAME or NAME=\"VALUE\" for #[cfg]"},
+        {.name = "cap-lints",
+         .type = VF_OPTION_TEXT,
+         .text = &cap_lints,
+         .value_name = "LEVEL",
+         .help = "Cap lints at allow, warn, deny or forbid"},
+        {.name = "compiletest",
+         .type = VF_OPTION_FLAG,
+         .flag = &compiletest,
+         .help = "Compile as the Rust project does its tests/ui"},
+        {.name = "run-build-code",
+         .type = VF_OPTION_FLAG,
+         .flag = &run_build_code,
+         .help = "Let build scripts and procedural macros run"},
         {0},
     };
 
@@ -120,7 +153,17 @@ bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const cha
         return vf_fail(error, "--crate-type: unknown crate type '%s'; did you mean '%s'?",
                        crate_type, vf_text_nearest(crate_type, crate_types));
 
+    if (cap_lints && !rr_is_lint_level(cap_lints))
+        return vf_fail(error, "--cap-lints: unknown level '%s'; use allow, warn, deny or forbid",
+                       cap_lints);
+
     *options = (RrOptions){.crate_type = crate_type, .signatures = signatures};
+    options->compiletest = compiletest;
+    options->run_build_code = run_build_code;
+    options->cap_lints = cap_lints;
+    for (GStrv spec = cfgs; spec && *spec; spec++)
+        vf_list_push(arena, &options->cfgs, vf_arena_strdup(arena, *spec));
+
     if (!read_entry(arena, options, files[0], error))
         return false;
     if (!choose_default_edition(arena, options, edition, error))
@@ -169,6 +212,7 @@ int rr_print_builds(const RrOptions *options, VfList programs, const char *tool,
     RrNotes notes = {
         .entry = options->entry,
         .partial = options->signatures ? "bodies" : NULL,
+        .unchecked = options->unchecked,
         .tool = tool,
         .version = version,
         .inputs = options->inputs,

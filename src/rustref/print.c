@@ -29,6 +29,8 @@ typedef struct {
     GHashTable *placeholder_set;
     GPtrArray *inputs;
     GHashTable *span_file_set;
+
+    GPtrArray *labels; /* a jq path and its label, in turns */
 } Printer;
 
 static void print_node(Printer *printer, const RrNode *node);
@@ -155,6 +157,12 @@ static void note_span(Printer *printer, const RrNode *node)
     note_position(printer, printer->path->str, span);
 }
 
+static void note_label(Printer *printer, const char *label)
+{
+    g_ptr_array_add(printer->labels, g_strdup(printer->path->str));
+    g_ptr_array_add(printer->labels, g_strdup(label));
+}
+
 static void note_placeholder(Printer *printer, const char *construct)
 {
     bool is_new = g_hash_table_add(printer->placeholder_set, (void *)construct);
@@ -201,6 +209,8 @@ static void print_node(Printer *printer, const RrNode *node)
     g_assert(node->kind != RR_HANDLE);
     if (node->kind == RR_UNSUPPORTED)
         note_placeholder(printer, rr_get_text(node, RR_F_VALUE));
+    if (node->span.label)
+        note_label(printer, node->span.label);
 
     const RrSpan *outer_span = printer->enclosing_span;
     if (printer->wants_spans)
@@ -242,6 +252,18 @@ static void put_list_unless_empty(VfJsonWriter *writer, const char *key, const G
     vf_json_close(writer, ']');
 }
 
+static void put_labels_unless_empty(VfJsonWriter *writer, const GPtrArray *labels)
+{
+    if (labels->len == 0)
+        return;
+
+    vf_json_key(writer, "labels");
+    vf_json_open(writer, '{');
+    for (guint i = 0; i < labels->len; i += 2)
+        vf_json_member(writer, labels->pdata[i], labels->pdata[i + 1]);
+    vf_json_close(writer, '}');
+}
+
 static void start_notes(Printer *printer)
 {
     vf_json_open(&printer->notes, '{');
@@ -253,7 +275,10 @@ static void finish_notes(Printer *printer, const RrNotes *notes)
 {
     VfJsonWriter *writer = &printer->notes;
     vf_json_close(writer, '}'); /* the span map */
+    put_labels_unless_empty(writer, printer->labels);
 
+    for (guint i = 0; i < notes->unchecked.len; i++)
+        note_placeholder(printer, notes->unchecked.at[i]);
     if (notes->partial)
         note_placeholder(printer, notes->partial);
     put_list_unless_empty(writer, "partial", printer->placeholders);
@@ -299,6 +324,7 @@ int rr_print_revisions(VfList programs, VfList revisions, const RrNotes *notes)
     g_autoptr(GHashTable) placeholder_set = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) span_file_set = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
     Printer printer = {
         .value = {.out = value_text},
         .notes = {.out = notes_text, .compact = true},
@@ -309,6 +335,7 @@ int rr_print_revisions(VfList programs, VfList revisions, const RrNotes *notes)
         .placeholder_set = placeholder_set,
         .inputs = inputs,
         .span_file_set = span_file_set,
+        .labels = labels,
     };
 
     start_notes(&printer);

@@ -171,6 +171,13 @@ const char *rr_toolchain_identity(VfArena *arena, const char *rustc, VfList *inp
     return vf_arena_strdup(arena, hash.text);
 }
 
+bool rr_toolchain_is_nightly(const char *version)
+{
+    if (!version)
+        return false;
+    return g_str_has_suffix(version, "-nightly") || g_str_has_suffix(version, "-dev");
+}
+
 static bool is_tested_release(const char *version)
 {
     static const char *const tested[] = {"1.85.", "1.90.", "1.95."};

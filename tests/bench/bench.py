@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import ui_tests
 from rig import (
     BUILD,
     CORES,
@@ -23,6 +24,7 @@ from rig import (
     peak_megabytes,
     shell,
 )
+from rust_corpus import CHECKOUT_VARIABLE
 
 LIT = "/usr/bin/python3 /usr/lib/llvm-14/build/utils/lit/lit.py"
 CAT_ALL = "sed 's|.*|mnt/&/diff|' names | xargs cat"
@@ -216,8 +218,28 @@ def drivers(rig: Rig) -> Iterator[Figure]:
     yield Figure("sprig's CPU time, where it agrees / the same", ours, peer, "s", 0.33)
 
 
+def ui(rig: Rig) -> Iterator[Figure]:
+    """Each figure is the share of the tests that fall short."""
+    checkout = os.environ.get(CHECKOUT_VARIABLE)
+    if not checkout or not Path(checkout, "tests/ui").is_dir():
+        raise Unavailable(f"{CHECKOUT_VARIABLE} names no checkout of rust-lang/rust")
+
+    outcomes = ui_tests.judge_all(ui_tests.sample(Path(checkout), rig.programs, seed=2))
+    rest = [outcome for outcome in outcomes if not outcome.is_skip]
+    yield Figure("tests/ui: skips / tests", len(outcomes) - len(rest), len(outcomes), "", 0.08)
+
+    if rest:
+        wrong = sum(not outcome.has_annotated_errors for outcome in rest)
+        yield Figure("errors not on just the annotated lines / the rest", wrong, len(rest), "", 0.03)
+
+    compiling = [outcome for outcome in rest if outcome.compiles]
+    if compiling:
+        partial = sum(outcome.has_placeholder for outcome in compiling)
+        yield Figure("with a placeholder / those that compile", partial, len(compiling), "", 0.04)
+
+
 ROWS: dict[str, Callable[[Rig], Iterator[Figure]]] = {
-    row.__name__: row for row in (trivial, warm, cat, memory, diff, drivers, cold, size, scale)
+    row.__name__: row for row in (trivial, warm, cat, memory, diff, drivers, ui, cold, size, scale)
 }
 
 

@@ -84,6 +84,21 @@ def test_an_empty_file_or_blank_lines_at_the_end_are_replaced(lab, content):
     assert bless(lab).returncode == 0 and snapshot.read_text() == "1\n"
 
 
+def test_labels_change_a_snapshot_only_if_it_has_some(lab):
+    def bless_with(**notes):
+        lab.driver("subject", NOTING % json.dumps({"spans": {".": "a.t:1:1"}, **notes}))
+        assert bless(lab).returncode == 0
+        return json.loads((lab.corpus / "expected/a.t.notes.json").read_text()).get("labels")
+
+    lab.configure(oracle="snapshot = expected")
+    lab.write("a.t", "1")
+    assert bless_with() is None
+    assert bless_with(labels={".": "E1"}) is None
+    lab.write("a.t", "2")
+    assert bless_with(labels={".": "E1"}) == {".": "E1"}
+    assert bless_with(labels={".": "E2"}) == {".": "E2"}
+
+
 def test_notes_with_a_drivers_own_keys_are_replaced(lab):
     lab.configure(oracle="snapshot = expected")
     lab.write("a.t", "1")

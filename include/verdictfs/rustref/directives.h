@@ -7,11 +7,18 @@ enum {
     RR_MAX_REVISIONS = 1000,
 };
 
-/* A crate that `aux-build` or `aux-crate` names. */
+/* What the command line lets a file's directives ask for. */
+typedef struct {
+    bool compiletest;
+    bool run_build_code;
+} RrMode;
+
+/* A crate that `aux-build`, `aux-crate` or `proc-macro` names. */
 typedef struct {
     const char *file;        /* from the entry's folder */
     const char *extern_name; /* its name in the extern prelude, or NULL */
     const char *directive;   /* as written */
+    bool is_proc_macro;
 } RrAuxiliary;
 
 /* How a file is compiled in one revision. */
@@ -24,6 +31,13 @@ typedef struct {
     VfList flags;           /* other words for rustc; none of them names a file */
     VfList environment;     /* "NAME=VALUE" to set, "NAME" to unset */
     VfList auxiliaries;     /* RrAuxiliary */
+    const char *crate_name; /* from --crate-name, or NULL */
+    const char *cap_lints;  /* the highest level of any lint, or NULL */
+    bool is_full_build;     /* it expects errors that only code generation finds */
+
+    VfList harness_flags; /* compiletest's own, which go before `flags` and only quieten lints */
+    bool is_run_pass;     /* these two decide what they are */
+    bool has_own_check_cfg;
 
     /* The first directive that added to `flags`, `environment` or `auxiliaries`, or NULL. A front
      * end that can't honour those names it in its placeholder. */
@@ -31,10 +45,15 @@ typedef struct {
 } RrBuild;
 
 /* An RrBuild for each revision, in order, or a single one if there are none. */
-VfList rr_builds_read(VfArena *arena, const char *source);
+VfList rr_builds_read(VfArena *arena, const char *source, RrMode mode);
 
 /* The build of one revision, which may be NULL. An auxiliary file takes that of its test. */
-RrBuild *rr_build_read(VfArena *arena, const char *source, const char *revision);
+RrBuild *rr_build_read(VfArena *arena, const char *source, const char *revision, RrMode mode);
+
+/* Applies `--cfg SPEC` from the command line. */
+void rr_build_add_cfg(VfArena *arena, RrBuild *build, const char *spec);
+
+bool rr_is_lint_level(const char *name);
 
 /* 0 if there is no such edition. */
 int rr_edition_named(const char *name);

@@ -15,9 +15,14 @@ typedef struct {
     const char *crate_type; /* NULL: a binary, or a library if there is no `main` */
     const char *source;     /* the entry's text, without a BOM and with LF line ends */
     size_t source_length;
-    bool signatures; /* leave bodies out */
-    VfList builds;   /* RrBuild, at least one, with the edition and the crate type filled in */
-    VfList inputs;   /* other paths that were read or looked for; a driver adds its own */
+    bool signatures;       /* leave bodies out */
+    VfList cfgs;           /* each --cfg */
+    const char *cap_lints; /* or NULL */
+    bool compiletest;      /* compile as the Rust project does its tests/ui */
+    bool run_build_code;   /* build scripts and procedural macros may run */
+    VfList unchecked;      /* what a driver left unchecked with no placeholder to show it */
+    VfList builds; /* RrBuild, at least one, with the edition and the crate type filled in */
+    VfList inputs; /* other paths that were read or looked for; a driver adds its own */
 } RrOptions;
 
 /* Parses --edition, --crate-type, --signatures, the driver's `own` options (may be NULL) and the
@@ -25,6 +30,8 @@ typedef struct {
  * ignored. */
 bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const char *summary,
                       const VfOption *own, GError **error);
+
+RrMode rr_options_mode(const RrOptions *options);
 
 /* If every build is skipped, the first one's reason. Otherwise NULL. */
 const char *rr_options_skip(const RrOptions *options);

@@ -12,5 +12,8 @@ const char *rr_toolchain_find(VfArena *arena, const char *name, VfList *inputs, 
  * which may run another compiler tomorrow. The compiler's files are added to `inputs`. */
 const char *rr_toolchain_identity(VfArena *arena, const char *rustc, VfList *inputs);
 
+/* Whether a rustc of this version accepts `#![feature]`. NULL is an unknown version. */
+bool rr_toolchain_is_nightly(const char *version);
+
 /* Warns on stderr if the drivers are not tested on this release. NULL is an unknown version. */
 void rr_toolchain_warn_if_untested(const char *version);

@@ -13,6 +13,7 @@ typedef struct {
     RrOptions *options;
     const char *folder;  /* for the crates' metadata */
     GHashTable *started; /* the files met so far, so that each is built once and a cycle ends */
+    bool needs_code;     /* a full build or a procedural macro needs more than their metadata */
 } Builder;
 
 static const char *configure(Builder *builder, Compiler *crate, const RrBuild *build);
@@ -43,22 +44,31 @@ static void make_paths_relative(Compiler *crate)
         add_flag(crate, vf_arena_printf(crate->arena, "--remap-path-prefix=%s=", folder));
 }
 
-static const char *compile_auxiliary(Builder *builder, const char *file, const RrBuild *build)
+static const char *compile_auxiliary(Builder *builder, const RrAuxiliary *auxiliary,
+                                     const RrBuild *build)
 {
+    const char *file = auxiliary->file;
     Compiler *compiler = builder->compiler;
     Compiler crate = {
         .arena = compiler->arena,
         .folder = compiler->folder,
         .file = file,
         .edition = build->edition ? build->edition : builder->options->default_edition,
-        .crate_type = "rlib",
+        .crate_type = auxiliary->is_proc_macro ? "proc-macro" : "rlib",
+        .allows_features = compiler->allows_features,
     };
     const char *skip = configure(builder, &crate, build);
     if (skip)
         return skip;
     make_paths_relative(&crate);
 
-    const VfOutput *output = compiler_check_other(compiler, &crate, builder->folder);
+    /* It may use a crate that the test names before it, with no directive of its own. */
+    add_flag(&crate, vf_arena_printf(crate.arena, "-Lall=%s", builder->folder));
+    if (auxiliary->is_proc_macro)
+        add_flag(&crate, "--extern=proc_macro");
+
+    RunKind kind = builder->needs_code || auxiliary->is_proc_macro ? RUN_LINK : RUN_CHECK;
+    const VfOutput *output = compiler_run_other(compiler, &crate, kind, builder->folder);
     if (vf_output_succeeded(output))
         return NULL;
 
@@ -67,8 +77,10 @@ static const char *compile_auxiliary(Builder *builder, const char *file, const R
     return vf_arena_printf(compiler->arena, "%s doesn't compile as a library", file);
 }
 
-static const char *build_auxiliary(Builder *builder, const char *file, const char *revision)
+static const char *build_auxiliary(Builder *builder, const RrAuxiliary *auxiliary,
+                                   const char *revision)
 {
+    const char *file = auxiliary->file;
     if (g_hash_table_contains(builder->started, file))
         return NULL;
     g_hash_table_add(builder->started, (void *)file);
@@ -83,22 +95,30 @@ static const char *build_auxiliary(Builder *builder, const char *file, const cha
         return vf_arena_strdup(arena, error->message);
     vf_text_clean(source);
 
-    return compile_auxiliary(builder, file, rr_build_read(arena, source->str, revision));
+    RrMode mode = rr_options_mode(builder->options);
+    return compile_auxiliary(builder, auxiliary, rr_build_read(arena, source->str, revision, mode));
+}
+
+static const char *library_extension(const Builder *builder, const RrAuxiliary *auxiliary)
+{
+    if (auxiliary->is_proc_macro)
+        return "so";
+    return builder->needs_code ? "rlib" : "rmeta";
 }
 
 static const char *add_auxiliary(Builder *builder, Compiler *crate, const RrAuxiliary *auxiliary,
                                  const char *revision)
 {
     VfArena *arena = crate->arena;
-    const char *skip = build_auxiliary(builder, auxiliary->file, revision);
+    const char *skip = build_auxiliary(builder, auxiliary, revision);
     if (skip)
         return vf_arena_printf(arena, "//@ %s: %s", auxiliary->directive, skip);
 
     /* `aux-crate` gives the crate a name. With `aux-build`, rustc finds it on the search path. */
     if (auxiliary->extern_name) {
-        const char *flag =
-            vf_arena_printf(arena, "--extern=%s=%s/lib%s.rmeta", auxiliary->extern_name,
-                            builder->folder, crate_name(arena, auxiliary->file));
+        const char *flag = vf_arena_printf(arena, "--extern=%s=%s/lib%s.%s", auxiliary->extern_name,
+                                           builder->folder, crate_name(arena, auxiliary->file),
+                                           library_extension(builder, auxiliary));
         add_flag(crate, flag);
         add_probe_flag(builder, flag);
     }
@@ -113,6 +133,10 @@ static const char *configure(Builder *builder, Compiler *crate, const RrBuild *b
 
     VfArena *arena = crate->arena;
     crate->environment = build->environment;
+    for (guint i = 0; i < build->harness_flags.len; i++)
+        add_flag(crate, build->harness_flags.at[i]);
+    if (build->cap_lints)
+        add_flag(crate, vf_arena_printf(arena, "--cap-lints=%s", build->cap_lints));
     for (guint i = 0; i < build->cfg_names.len; i++)
         add_flag(crate, vf_arena_printf(arena, "--cfg=%s", (char *)build->cfg_names.at[i]));
     for (guint i = 0; i < build->flags.len; i++)
@@ -150,10 +174,21 @@ static void make_visible_to_probes(const Builder *builder)
     }
 }
 
+static bool has_proc_macro(const RrBuild *build)
+{
+    for (guint i = 0; i < build->auxiliaries.len; i++) {
+        const RrAuxiliary *auxiliary = build->auxiliaries.at[i];
+        if (auxiliary->is_proc_macro)
+            return true;
+    }
+    return false;
+}
+
 const char *prepare_build(Compiler *compiler, RrOptions *options, const RrBuild *build)
 {
     compiler->edition = build->edition;
     compiler->crate_type = build->crate_type;
+    compiler->crate_name = build->crate_name;
     compiler->flags = (VfList){0};
     compiler->probe_flags = (VfList){0};
 
@@ -163,6 +198,7 @@ const char *prepare_build(Compiler *compiler, RrOptions *options, const RrBuild 
         .options = options,
         .folder = vf_arena_printf(compiler->arena, "%s/crates", compiler->scratch),
         .started = started,
+        .needs_code = build->is_full_build || has_proc_macro(build),
     };
     const char *skip = configure(&builder, compiler, build);
     if (skip)

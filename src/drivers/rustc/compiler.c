@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 /* The time that rustc takes to print a tree grows with the cube of its depth. The limit is on CPU
  * time, so that a busy machine doesn't change the result. */
@@ -17,6 +18,8 @@ enum {
  * finds. */
 static const char *const RUN_FLAGS[][7] = {
     [RUN_CHECK] = {"--emit=metadata"},
+    [RUN_BUILD] = {"--emit=obj", "-Ccodegen-units=1"},
+    [RUN_LINK] = {"--emit=metadata,link"},
     [RUN_THIR] = {"--emit=metadata", "-Zunpretty=thir-flat", "-Zverbose-internals",
                   "-Zdump-mir=built", "-Zmir-include-spans=on", "-Ztrim-diagnostic-paths=no"},
     [RUN_HIR] = {"-Zunpretty=hir-tree"},
@@ -56,7 +59,7 @@ void compiler_clear(Compiler *compiler)
 }
 
 /* `changes` are as in Compiler.environment. */
-static GStrv make_environment(VfList changes, bool is_dump)
+static GStrv make_environment(VfList changes, bool is_unstable)
 {
     /* These would change what rustc prints or accepts. */
     static const char *const unwanted[] = {"MAKEFLAGS", "CARGO_MAKEFLAGS", "MFLAGS",
@@ -80,8 +83,8 @@ static GStrv make_environment(VfList changes, bool is_dump)
     variables = g_environ_setenv(variables, "RUSTC_ICE", "0", TRUE);
     /* Before glibc 2.37, the loader tries 70 more paths for libraries made for one kind of CPU. */
     variables = g_environ_setenv(variables, "GLIBC_TUNABLES", "glibc.cpu.hwcap_mask=0", FALSE);
-    /* This makes a stable rustc accept the -Z flags. */
-    if (is_dump)
+    /* This makes a stable rustc accept the -Z flags and `#![feature]`. */
+    if (is_unstable)
         variables = g_environ_setenv(variables, "RUSTC_BOOTSTRAP", "1", TRUE);
     return variables;
 }
@@ -146,7 +149,8 @@ static VfOutput *run_process(Compiler *compiler, const VfCommand *command, bool 
 static VfOutput *run_rustc(Compiler *compiler, const char *const *argv, const Compiler *crate,
                            bool is_dump)
 {
-    g_auto(GStrv) variables = make_environment(crate->environment, is_dump);
+    g_auto(GStrv) variables =
+        make_environment(crate->environment, is_dump || crate->allows_features);
     VfCommand command = {
         .argv = argv,
         .envp = (const char *const *)variables,
@@ -161,6 +165,11 @@ static VfOutput *run_rustc(Compiler *compiler, const char *const *argv, const Co
     return output;
 }
 
+static bool is_plain_run(RunKind kind)
+{
+    return kind == RUN_CHECK || kind == RUN_BUILD || kind == RUN_LINK;
+}
+
 static void add_run_flags(const Compiler *compiler, VfList *argv, RunKind kind)
 {
     VfArena *arena = compiler->arena;
@@ -168,11 +177,12 @@ static void add_run_flags(const Compiler *compiler, VfList *argv, RunKind kind)
         vf_list_push(arena, argv, *flag);
     if (kind == RUN_THIR)
         vf_list_push(arena, argv, vf_arena_printf(arena, "-Zdump-mir-dir=%s", compiler->scratch));
-    if (kind == RUN_CHECK)
+    if (is_plain_run(kind))
         return;
 
     /* RUSTC_BOOTSTRAP would also let the program use unstable features. */
-    vf_list_push(arena, argv, "-Zallow-features=");
+    if (!compiler->allows_features)
+        vf_list_push(arena, argv, "-Zallow-features=");
     /* rustc would otherwise fold literal arguments into the format string. */
     vf_list_push(arena, argv, "-Zflatten-format-args=no");
 }
@@ -188,7 +198,26 @@ static void add_source_file(VfArena *arena, VfList *argv, const char *file)
     vf_list_push(arena, argv, file);
 }
 
-/* With no `out_dir`, the crate is named CRATE_NAME and writes to the scratch folder. */
+/* Puts the file's text in the place of what rustc printed. A dump that can't be read has failed. */
+static void take_dump_file(VfOutput *output, const char *path)
+{
+    GString *text = vf_read_file(path, MAX_DUMP_SIZE, NULL);
+    unlink(path);
+    if (!text) {
+        output->ending = VF_CANCELLED;
+        return;
+    }
+
+    g_string_free(output->out, TRUE);
+    output->out = text;
+}
+
+const char *compiler_crate_name(const Compiler *compiler)
+{
+    return compiler->crate_name ? compiler->crate_name : CRATE_NAME;
+}
+
+/* With no `out_dir`, the crate isn't named after its file, and writes to the scratch folder. */
 static VfOutput *compile(Compiler *compiler, const Compiler *crate, RunKind kind,
                          const char *out_dir)
 {
@@ -196,13 +225,18 @@ static VfOutput *compile(Compiler *compiler, const Compiler *crate, RunKind kind
     VfList argv = {0};
     vf_list_push(arena, &argv, compiler->rustc);
     if (!out_dir) {
-        vf_list_push(arena, &argv, "--crate-name");
-        vf_list_push(arena, &argv, CRATE_NAME);
+        const char *name = compiler_crate_name(crate);
+        vf_list_push(arena, &argv, vf_arena_printf(arena, "--crate-name=%s", name));
         out_dir = compiler->scratch;
     }
     vf_list_push(arena, &argv, "--error-format=json");
-    vf_list_push(arena, &argv, "--out-dir");
-    vf_list_push(arena, &argv, out_dir);
+
+    bool is_dump = !is_plain_run(kind);
+    const char *dump_file = NULL;
+    if (is_dump && crate->runs_macros)
+        dump_file = vf_arena_printf(arena, "%s/dump", out_dir);
+    vf_list_push(arena, &argv, dump_file ? "-o" : "--out-dir");
+    vf_list_push(arena, &argv, dump_file ? dump_file : out_dir);
     vf_list_push(arena, &argv, vf_arena_printf(arena, "--edition=%d", crate->edition));
 
     for (guint i = 0; i < crate->flags.len; i++)
@@ -215,18 +249,44 @@ static VfOutput *compile(Compiler *compiler, const Compiler *crate, RunKind kind
     add_source_file(arena, &argv, crate->file);
     vf_list_push(arena, &argv, NULL);
 
-    bool is_dump = kind != RUN_CHECK;
-    return run_rustc(compiler, (const char *const *)argv.at, crate, is_dump);
+    VfOutput *output = run_rustc(compiler, (const char *const *)argv.at, crate, is_dump);
+    if (dump_file)
+        take_dump_file(output, dump_file);
+    return output;
+}
+
+/* The name in the program's `#![crate_name]`, if rustc objects that it isn't CRATE_NAME. Else NULL.
+ * Asking only then costs other programs nothing. */
+static const char *own_crate_name(VfArena *arena, const VfOutput *output)
+{
+    static const char objection[] = "are required to match, but `" CRATE_NAME "` != `";
+    if (vf_output_succeeded(output))
+        return NULL;
+
+    const char *found = strstr(output->err->str, objection);
+    if (!found)
+        return NULL;
+
+    const char *name = found + strlen(objection);
+    return vf_arena_strndup(arena, name, strcspn(name, "`"));
 }
 
 VfOutput *compiler_run(Compiler *compiler, RunKind kind)
 {
+    VfOutput *output = compile(compiler, compiler, kind, NULL);
+    if (compiler->crate_name)
+        return output;
+
+    compiler->crate_name = own_crate_name(compiler->arena, output);
+    if (!compiler->crate_name)
+        return output;
     return compile(compiler, compiler, kind, NULL);
 }
 
-VfOutput *compiler_check_other(Compiler *compiler, const Compiler *crate, const char *out_dir)
+VfOutput *compiler_run_other(Compiler *compiler, const Compiler *crate, RunKind kind,
+                             const char *out_dir)
 {
-    return compile(compiler, crate, RUN_CHECK, out_dir);
+    return compile(compiler, crate, kind, out_dir);
 }
 
 VfOutput *compiler_probe(Compiler *compiler, RunKind kind, const GString *source)

@@ -10,6 +10,9 @@ typedef struct {
     const char *file;   /* in `folder` */
     int edition;
     const char *crate_type; /* NULL: what the program says, else a binary */
+    const char *crate_name; /* NULL: CRATE_NAME, until the program turns out to name itself */
+    bool runs_macros;       /* a procedural macro may print, so dumps go through a file */
+    bool allows_features;   /* `#![feature]` and -Z flags are accepted */
     VfList flags;           /* more arguments for rustc when it compiles the program */
     VfList probe_flags;     /* and when it compiles a probe */
     VfList environment;     /* "NAME=VALUE" to set, "NAME" to unset */
@@ -18,7 +21,7 @@ typedef struct {
     GError *error;          /* why rustc can't be used; once it is set, no more runs are made */
 } Compiler;
 
-/* The name that every fixture's crate has. */
+/* The name of a fixture's crate, if nothing gives it another. */
 #define CRATE_NAME "fixture"
 
 /* The statuses that rustc exits with when it fails. */
@@ -29,6 +32,8 @@ enum {
 
 typedef enum {
     RUN_CHECK,   /* plain rustc, as a user would run it */
+    RUN_BUILD,   /* the same, and generates code but links nothing */
+    RUN_LINK,    /* the same, and makes the library that other crates can run */
     RUN_THIR,    /* checks too; prints the typed bodies, and leaves their MIR in `scratch` */
     RUN_HIR,     /* prints the items and bodies as written, with paths resolved */
     RUN_AST,     /* prints the syntax tree, with macros expanded */
@@ -51,8 +56,11 @@ VfOutput *compiler_run(Compiler *compiler, RunKind kind);
 /* The same for a probe: a small library of our own, which asks about the standard library. */
 VfOutput *compiler_probe(Compiler *compiler, RunKind kind, const GString *source);
 
-/* A plain check of another crate, under its own name, that leaves its metadata in `out_dir`. */
-VfOutput *compiler_check_other(Compiler *compiler, const Compiler *crate, const char *out_dir);
+/* A RUN_CHECK or RUN_LINK of another crate, under its own name, that writes to `out_dir`. */
+VfOutput *compiler_run_other(Compiler *compiler, const Compiler *crate, RunKind kind,
+                             const char *out_dir);
+
+const char *compiler_crate_name(const Compiler *compiler);
 
 /* Sets `error` unless rustc compiles an empty program. */
 void compiler_demand_working(Compiler *compiler);

@@ -14,20 +14,21 @@ typedef struct {
 } Check;
 
 /* A program that names no crate type and has no `main` is checked again as a library, and so are
- * all its later runs. */
-static Check run_check(Compiler *compiler, RunKind kind)
+ * all its later runs. Under --compiletest, the missing `main` is the error that the test means. */
+static Check run_check(Compiler *compiler, const RrOptions *options, RunKind kind)
 {
     VfOutput *output = compiler_run(compiler, kind);
     VfList diagnostics = diagnostics_read(compiler->arena, output->err);
 
-    if (!compiler->crate_type && diagnostics_have_code(diagnostics, NO_MAIN_ERROR)) {
+    bool may_be_library = !compiler->crate_type && !options->compiletest;
+    if (may_be_library && diagnostics_have_code(diagnostics, NO_MAIN_ERROR)) {
         compiler->crate_type = "lib";
-        return run_check(compiler, kind);
+        return run_check(compiler, options, kind);
     }
     return (Check){.output = output, .diagnostics = diagnostics};
 }
 
-static RrSpan *model_span(VfArena *arena, const DiagnosticSpan *source)
+static RrSpan *model_span(VfArena *arena, const DiagnosticSpan *source, const char *code)
 {
     RrSpan *span = VF_NEW(arena, RrSpan);
     *span = (RrSpan){
@@ -36,6 +37,7 @@ static RrSpan *model_span(VfArena *arena, const DiagnosticSpan *source)
         .column = source->column,
         .end_line = source->end_line,
         .end_column = source->end_column,
+        .label = *code ? code : NULL,
     };
     return span;
 }
@@ -48,7 +50,8 @@ static RrNode *error_spans(VfArena *arena, VfList diagnostics)
         if (!diagnostic->is_error)
             continue;
         for (guint j = 0; j < diagnostic->spans.len; j++)
-            vf_list_push(arena, &spans, model_span(arena, diagnostic->spans.at[j]));
+            vf_list_push(arena, &spans,
+                         model_span(arena, diagnostic->spans.at[j], diagnostic->code));
     }
     return rr_errors(arena, spans);
 }
@@ -113,7 +116,7 @@ static bool needs_plain_check_first(const RrOptions *options)
 {
     /* A stable rustc rejects `#![feature]`. With the flags of the dumps, it accepts one for a
      * feature that has become stable. */
-    if (source_mentions(options, "feature"))
+    if (!options->compiletest && source_mentions(options, "feature"))
         return true;
 
     /* A test marked `//~ ERROR` is likely to fail, which saves the run for the dump. */
@@ -151,21 +154,23 @@ static RrNode *describe_success(Compiler *compiler, Library *library, VfOutput *
     return rr_program(compiler->arena, root);
 }
 
-RrNode *describe_program(Compiler *compiler, Library *library, const RrOptions *options)
+RrNode *describe_program(Compiler *compiler, Library *library, const RrOptions *options,
+                         const RrBuild *build)
 {
-    if (needs_plain_check_first(options)) {
-        Check plain = run_check(compiler, RUN_CHECK);
+    if (build->is_full_build || needs_plain_check_first(options)) {
+        RunKind kind = build->is_full_build ? RUN_BUILD : RUN_CHECK;
+        Check plain = run_check(compiler, options, kind);
         if (!vf_output_succeeded(plain.output))
             return describe_failure(compiler, plain);
     }
 
     /* This saves the run that would find out that there is no `main`. */
-    if (!compiler->crate_type && is_surely_a_library(options))
+    if (!compiler->crate_type && !options->compiletest && is_surely_a_library(options))
         compiler->crate_type = "lib";
 
-    Check thir = run_check(compiler, RUN_THIR);
+    Check thir = run_check(compiler, options, RUN_THIR);
     if (!vf_output_succeeded(thir.output))
-        return describe_failure(compiler, run_check(compiler, RUN_CHECK));
+        return describe_failure(compiler, run_check(compiler, options, RUN_CHECK));
 
     diagnostics_show(thir.diagnostics, compiler->scratch);
     return describe_success(compiler, library, thir.output);

@@ -27,12 +27,19 @@ static const char *macro_name(const char *path)
     return name;
 }
 
-/* Reads a line of the first table. Returns NULL if its kind is not a macro.
+/* Reads a line of the first table. Returns NULL if its kind is neither a macro nor the
+ * test harness.
  *
  *     crate0::{{expn3}}: parent: …, call_site_ctxt: #0, def_site_ctxt: #0, kind: Macro(Bang, "vec")
  */
 static Expansion *read_expansion(VfArena *arena, const char *line)
 {
+    if (strstr(line, "kind: AstPass(TestHarness)")) {
+        Expansion *harness = VF_NEW(arena, Expansion);
+        *harness = (Expansion){.path = "", .name = "", .is_test_harness = true};
+        return harness;
+    }
+
     if (!strstr(line, "kind: Macro("))
         return NULL;
     const char *path = text_after(line, ", \"");

@@ -8,8 +8,9 @@ typedef struct Expansion {
     const char *path; /* the macro as it was called, such as "$crate::format_args" */
     const char *name; /* the last segment of the path */
     bool is_derive;
-    bool is_macro_rules; /* false for a macro that is built into the compiler */
-    int call_context;    /* the syntax context of the call */
+    bool is_test_harness; /* no macro, but the pass that writes the `main` of `--test` */
+    bool is_macro_rules;  /* false for a macro that is built into the compiler */
+    int call_context;     /* the syntax context of the call */
 } Expansion;
 
 /* The Expansion of each syntax context, by its number: NULL for one that no macro call of this

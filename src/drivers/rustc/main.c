@@ -35,7 +35,7 @@ static int print_builds(Compiler *compiler, Memo *memo, RrOptions *options, cons
         RrNode *program = NULL;
         build->skip = prepare_build(compiler, options, build);
         if (!build->skip)
-            program = describe_program(compiler, &library, options);
+            program = describe_program(compiler, &library, options, build);
         vf_list_push(compiler->arena, &programs, program);
     }
 
@@ -85,6 +85,9 @@ static int run(char **argv)
     g_autoptr(Memo) memo = memo_open(rr_toolchain_identity(arena, rustc, &shared->inputs));
     Library library = {.compiler = &compiler, .memo = memo};
     const char *version = library_version(&library);
+    compiler.runs_macros = shared->run_build_code;
+    compiler.allows_features = shared->compiletest || rr_toolchain_is_nightly(version);
+
     /* --sage follows no directives, so none of them makes it skip. */
     if (options.is_sage || !rr_options_skip(shared))
         rr_toolchain_warn_if_untested(version);

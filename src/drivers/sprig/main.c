@@ -15,7 +15,8 @@ static const char *join_words(VfArena *arena, VfList words)
 }
 
 /* The tree points into the session. NULL and `error` if the entry can't be read. */
-static RrNode *describe(Session *session, const char *entry, const RrBuild *build, GError **error)
+static RrNode *describe(Session *session, const char *entry, const RrBuild *build, bool needs_main,
+                        GError **error)
 {
     VfArena *arena = session->arena;
     if (g_strcmp0(build->crate_type, "proc-macro") == 0)
@@ -23,6 +24,14 @@ static RrNode *describe(Session *session, const char *entry, const RrBuild *buil
     session->crate_type = !build->crate_type                    ? CRATE_EITHER
                           : same_text(build->crate_type, "bin") ? CRATE_BINARY
                                                                 : CRATE_LIBRARY;
+    if (session->crate_type == CRATE_EITHER && needs_main)
+        session->crate_type = CRATE_BINARY;
+    if (build->crate_name)
+        return rr_program(arena, rr_unsupported(arena, "--crate-name"));
+    if (build->is_full_build)
+        session->missing_pass = "errors of a full build";
+    session->lints_are_capped = build->cap_lints && vf_is_one_of(build->cap_lints, "allow warn");
+    session->may_allow_overflow = session->lints_are_capped;
     session->cfg_names = join_words(arena, build->cfg_names);
     Node *root = expand_crate(session, entry, error);
     if (*error)
@@ -48,7 +57,7 @@ static RrNode *describe_with_library(GPtrArray *sessions, const Snapshot *snapsh
         const char *obstacle = library_add_dependencies(session, snapshot, options, build);
         if (obstacle)
             return rr_program(session->arena, rr_unsupported(session->arena, obstacle));
-        RrNode *program = describe(session, options->entry, build, error);
+        RrNode *program = describe(session, options->entry, build, options->compiletest, error);
         if (!program || renew || !library_is_damaged(session->library))
             return program;
     }
@@ -77,6 +86,9 @@ static int run(char **argv)
                          : describe_with_library(sessions, snapshot, &options, build, &error));
         if (error)
             return vf_driver_trouble("%s", error->message);
+        const Session *last = build->skip ? NULL : sessions->pdata[sessions->len - 1];
+        if (last && last->missing_pass)
+            vf_list_push(arena, &options.unchecked, last->missing_pass);
     }
     return rr_print_builds(&options, programs, "sprig", VF_VERSION);
 }

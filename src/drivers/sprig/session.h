@@ -83,6 +83,11 @@ typedef struct {
     const char *gave_up;
     /* Something that prints nothing, but that rustc may reject and sprig could not check. */
     const char *unchecked;
+    /* A whole pass of rustc's that sprig lacks. The notes name it, and the program is printed as it
+     * is, since the pass can only reject it. */
+    const char *missing_pass;
+    bool names_itself;     /* it has `#![crate_name]` */
+    bool lints_are_capped; /* no lint is an error */
 } Session;
 
 Session *session_new(int edition);

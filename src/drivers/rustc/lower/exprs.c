@@ -70,6 +70,17 @@ static RrNode *lower_return(const Lowering *l, TypedExpr expr)
     return NODE(l, RR_RETURN, {RR_F_VALUE, lower_optional_operand(l, expr, "value")});
 }
 
+static RrNode *lower_become(const Lowering *l, TypedExpr expr)
+{
+    return NODE(l, RR_BECOME, {RR_F_VALUE, lower_operand(l, expr, "value")});
+}
+
+static RrNode *lower_yield(const Lowering *l, TypedExpr expr)
+{
+    RrNode *value = lower_operand(l, expr, "value");
+    return NODE(l, RR_YIELD, {RR_F_VALUE, value}, {RR_F_TY, lower_type_of(l, expr.thir)});
+}
+
 /* A Use only turns a place into a value, which the model doesn't show. */
 static RrNode *lower_use(const Lowering *l, TypedExpr expr)
 {
@@ -140,6 +151,8 @@ static const ExprRule RULES[] = {
     {.name = "Closure", .lower = lower_closure},
     {.name = "ConstBlock", .lower = lower_const_block},
     {.name = "Use", .lower = lower_use},
+    {.name = "Become", .lower = lower_become},
+    {.name = "Yield", .lower = lower_yield},
 };
 
 static RrNode *lower_by_kind(const Lowering *l, TypedExpr expr)

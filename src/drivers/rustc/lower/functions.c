@@ -203,13 +203,37 @@ static RrNode *lower_closure_body(const Lowering *l, const Dump *body, const Ty 
     return node;
 }
 
+/* `#[coroutine] |x| …`. `movability` is Movable, or Static for `static |x| …`. */
+static RrNode *lower_coroutine_body(const Lowering *l, const Dump *body, const Dump *movability)
+{
+    SourceBody source = read_plain_body(l, body);
+    RrNode *result = lower_type_of(l, typed_expr_of(l, source.value).thir);
+    RrNode *node = NODE(l, RR_CLOSURE, {RR_F_RETURN_TY, result});
+    rr_set_text(node, RR_F_COROUTINE, dump_is(movability, "Static") ? "static" : "movable");
+
+    /* It has at most one parameter, the value that it is resumed with. */
+    if (source.patterns.len > 0) {
+        const Dump *thir_param = thir_find(l->program->thir, dump_path(body, "params.0")).node;
+        RrNode *ty = lower_type_of(l, thir_param);
+        rr_push(l->arena, node, RR_F_PARAMS, param_from_pattern(l, source.patterns.at[0], ty));
+    }
+    return rr_set(node, RR_F_BODY, lower_expr(l, source.value));
+}
+
 RrNode *lower_closure(const Lowering *l, TypedExpr expr)
 {
     const Dump *closure = dump_path(expr.hir, "kind.0");
     const Ty *ty = type_of(l, expr.thir);
 
+    /* Coroutine(Coroutine(movability)), or Coroutine(Desugared(Async, …)), or Gen, or AsyncGen. */
+    const Dump *coroutine = dump_path(closure, "kind.0");
+    if (dump_is(coroutine, "Desugared") && !dump_is(coroutine->first, "Async"))
+        return placeholder(l, "`gen` block or function");
+
     RrNode *node = NULL;
-    if (ty->kind == TY_COROUTINE)
+    if (dump_is(coroutine, "Coroutine"))
+        node = lower_coroutine_body(l, hir_body(l->hir, closure), coroutine->first);
+    else if (ty->kind == TY_COROUTINE)
         node = NODE(l, RR_ASYNC, {RR_F_BODY, lower_body(l, closure)});
     else
         node = lower_closure_body(l, hir_body(l->hir, closure), ty);

@@ -48,6 +48,19 @@ RrNode *lower_trait_ref(const Lowering *l, const Dump *trait_ref)
     return set_span(l, node, path);
 }
 
+static void set_modifiers(RrNode *bound, const Dump *modifiers)
+{
+    const Dump *polarity = dump_get(modifiers, "polarity");
+    rr_set_number(bound, RR_F_MAYBE, dump_is(polarity, "Maybe"));
+    rr_set_number(bound, RR_F_NEGATIVE, dump_is(polarity, "Negative"));
+
+    const Dump *constness = dump_get(modifiers, "constness");
+    if (dump_is(constness, "Always"))
+        rr_set_text(bound, RR_F_CONST, "always");
+    else if (dump_is(constness, "Maybe"))
+        rr_set_text(bound, RR_F_CONST, "maybe");
+}
+
 static void add_bounds(const Lowering *l, const Dump *bounds, VfList *lowered)
 {
     DUMP_EACH (bound, bounds) {
@@ -58,10 +71,8 @@ static void add_bounds(const Lowering *l, const Dump *bounds, VfList *lowered)
 
         /* A `dyn` lists its PolyTraitRefs directly. Elsewhere each is wrapped in Trait(…). */
         const Dump *poly_trait_ref = dump_is(bound, "Trait") ? bound->first : bound;
-        bool is_maybe = dump_is(dump_path(poly_trait_ref, "modifiers.polarity"), "Maybe");
-
         RrNode *node = lower_trait_ref(l, dump_get(poly_trait_ref, "trait_ref"));
-        rr_set_number(node, RR_F_MAYBE, is_maybe);
+        set_modifiers(node, dump_get(poly_trait_ref, "modifiers"));
         vf_list_push(l->arena, lowered, node);
     }
 }

@@ -172,7 +172,8 @@ static RrNode *lower_opaque(const Lowering *l, const Ty *ty)
 /* `path` starts with the crate's name. NULL if the program has no such function. */
 static const HirDef *find_local_function(const Lowering *l, const char *path)
 {
-    static const char prefix[] = CRATE_NAME "::";
+    const char *crate = compiler_crate_name(l->program->compiler);
+    g_autofree char *prefix = g_strconcat(crate, "::", NULL);
     if (!g_str_has_prefix(path, prefix))
         return NULL;
 

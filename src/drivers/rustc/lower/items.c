@@ -61,6 +61,7 @@ static RrNode *add_fields(const Lowering *l, RrNode *node, const Dump *variant_d
         RrNode *field = rr_node(l->arena, RR_FIELD_DEF);
         rr_set_text(field, RR_F_NAME, ident_name(l->arena, dump_get(hir_field, "ident")));
         rr_set(field, RR_F_TY, lower_hir_ty(l, dump_get(hir_field, "ty")));
+        rr_set(field, RR_F_DEFAULT, lower_body(l, dump_path(hir_field, "default.0")));
         rr_push(l->arena, node, RR_F_FIELDS, set_span(l, field, hir_field));
     }
     return node;
@@ -94,11 +95,24 @@ static RrNode *lower_enum(const Lowering *l)
     return node;
 }
 
+static RrNode *declare_with_supertraits(const Lowering *l, RrKind kind)
+{
+    RrNode *node = declare_with_generics(l, kind);
+    rr_set_number(node, RR_F_CONST, dump_is(l->item->kind->first, "Const"));
+    return rr_set_list(l->arena, node, RR_F_BOUNDS, lower_bounds(l, supertrait_bounds(l->item)));
+}
+
+static RrNode *lower_trait_alias(const Lowering *l)
+{
+    return declare_with_supertraits(l, RR_TRAIT_ALIAS);
+}
+
+/* Trait(constness, is_auto, safety, …), where `is_auto` is Yes or No. */
 static RrNode *lower_trait(const Lowering *l)
 {
-    RrNode *node = declare_with_generics(l, RR_TRAIT);
+    RrNode *node = declare_with_supertraits(l, RR_TRAIT);
+    rr_set_number(node, RR_F_AUTO, dump_find(l->item->kind, "Yes") != NULL);
     rr_set_number(node, RR_F_UNSAFE, dump_find(l->item->kind, "Unsafe") != NULL);
-    rr_set_list(l->arena, node, RR_F_BOUNDS, lower_bounds(l, supertrait_bounds(l->item)));
     return add_members(l, node);
 }
 
@@ -109,6 +123,21 @@ static bool is_unsafe_impl(const Dump *impl)
            dump_is(dump_path(impl, "of_trait.0.safety"), "Unsafe");
 }
 
+static void set_unstable_impl_qualifiers(RrNode *node, const Dump *impl)
+{
+    /* Older releases have no header for the trait, and keep all of these with the impl. */
+    const Dump *header = dump_path(impl, "of_trait.0");
+    if (!dump_is(header, "TraitImplHeader"))
+        header = impl;
+
+    bool is_const = dump_is(dump_get(impl, "constness"), "Const") ||
+                    dump_is(dump_get(header, "constness"), "Const");
+    bool is_negative = g_str_equal(dump_text(dump_get(header, "polarity")), "\"negative\"");
+    rr_set_number(node, RR_F_CONST, is_const);
+    rr_set_number(node, RR_F_NEGATIVE, is_negative);
+    rr_set_number(node, RR_F_DEFAULT, dump_is(dump_get(header, "defaultness"), "Default"));
+}
+
 static RrNode *lower_impl(const Lowering *l)
 {
     const Dump *impl = l->item->kind->first;
@@ -116,6 +145,7 @@ static RrNode *lower_impl(const Lowering *l)
 
     RrNode *node = declare_with_generics(l, RR_IMPL);
     rr_set_number(node, RR_F_UNSAFE, is_unsafe_impl(impl));
+    set_unstable_impl_qualifiers(node, impl);
     if (trait_ref)
         rr_set(node, RR_F_TRAIT, lower_trait_ref(l, trait_ref));
     rr_set(node, RR_F_SELF_TY, lower_hir_ty(l, dump_get(impl, "self_ty")));
@@ -138,6 +168,8 @@ static RrNode *lower_const_or_static(const Lowering *l)
 {
     const Dump *kind = l->item->kind;
     RrNode *node = declare(l, dump_is(kind, "Static") ? RR_STATIC : RR_CONST, l->item);
+    if (node->kind == RR_CONST)
+        lower_generics(l, node);
 
     if (dump_find(kind, "Mut"))
         rr_set_number(node, RR_F_MUTABLE, true);
@@ -165,6 +197,7 @@ static const ItemRule RULES[] = {
     {.name = "Union", .lower = lower_struct_or_union},
     {.name = "Enum", .lower = lower_enum},
     {.name = "Trait", .lower = lower_trait},
+    {.name = "TraitAlias", .lower = lower_trait_alias},
     {.name = "Impl", .lower = lower_impl},
     {.name = "TyAlias", .lower = lower_type_alias},
     {.name = "Type", .lower = lower_type_alias},
@@ -180,6 +213,26 @@ static const ItemRule RULES[] = {
 static bool is_thread_local_key(const HirDef *item, const Expansion *macro_call)
 {
     return g_str_equal(macro_call->name, "thread_local") && dump_is(item->kind, "Const");
+}
+
+/* `--test` adds a `main`, and a const that describes each test. */
+static bool is_for_test_harness(const HirDef *item, const Expansion *macro_call)
+{
+    if (macro_call->is_test_harness)
+        return true;
+    return vf_is_one_of(macro_call->path, "test bench ") && dump_is(item->kind, "Const");
+}
+
+/* An impl's `default fn`, `default const` or `default type`, which another impl may specialize. */
+static bool is_specializable(const HirDef *item)
+{
+    if (!dump_is(item->node, "ImplItem"))
+        return false;
+
+    const Dump *defaultness = dump_path(item->node, "impl_kind.defaultness");
+    if (!defaultness)
+        defaultness = dump_get(item->node, "defaultness");
+    return dump_is(defaultness, "Default");
 }
 
 RrNode *lower_item(const Lowering *outer, const HirDef *item)
@@ -199,6 +252,8 @@ RrNode *lower_item(const Lowering *outer, const HirDef *item)
     const Expansion *macro_call = program_library_call(l.program, item->node);
     if (macro_call && macro_call->is_derive)
         return NULL;
+    if (macro_call && is_for_test_harness(item, macro_call))
+        return NULL;
 
     RrNode *node = NULL;
     if (macro_call && !is_thread_local_key(item, macro_call))
@@ -207,6 +262,9 @@ RrNode *lower_item(const Lowering *outer, const HirDef *item)
         node = rule->lower(&l);
     else
         node = placeholder(&l, "item %s", dump_text(item->kind));
+
+    if (is_specializable(item) && rr_has(node, RR_F_DEFAULT))
+        rr_set_number(node, RR_F_DEFAULT, true);
 
     g_hash_table_insert(l.lowered_items, (void *)item, node);
     return set_span(&l, node, item->node);

@@ -40,8 +40,8 @@ static bool is_for_tool(const Node *attribute)
 
 static void note_lint_level(Session *session, const Node *attribute, const char *name)
 {
-    if (vf_is_one_of(name, "deny forbid"))
-        session_leave_unchecked(session, "denied lints");
+    if (vf_is_one_of(name, "deny forbid") && !session->lints_are_capped)
+        session->missing_pass = "denied lints";
     for (const Token *token = attribute->tokens.begin; token < attribute->tokens.end; token++)
         session->may_allow_overflow |= token_is(token, "overflowing_literals");
 }
@@ -52,6 +52,8 @@ void check_attribute(Session *session, const Node *attribute, const Node *owner)
     const char *form =
         attribute->tokens.begin < attribute->tokens.end ? attribute->tokens.begin->text : ".";
     note_lint_level(session, attribute, name);
+    if (same_text(name, "crate_name"))
+        session->names_itself = true;
     for (size_t i = 0; i < G_N_ELEMENTS(builtins); i++) {
         if (!vf_is_one_of(name, builtins[i].names))
             continue;

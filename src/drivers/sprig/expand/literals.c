@@ -82,6 +82,8 @@ Node *expand_position(Call *call)
 
 Node *expand_module_path(Call *call)
 {
+    if (call->session->names_itself)
+        session_give_up(call->session, "`module_path!` under `#![crate_name]`");
     g_autoptr(GString) text = g_string_new(NULL);
     for (const MacroScope *scope = call->x->scope; scope->outer; scope = scope->outer)
         if (scope->node->kind == N_MOD)

@@ -77,7 +77,8 @@ static const char *add_one(Builder *b, const char *file)
     if (!source)
         return vf_arena_printf(arena, "%s can't be read", file);
     vf_text_clean(source);
-    const RrBuild *build = rr_build_read(arena, source->str, b->revision);
+    const RrBuild *build =
+        rr_build_read(arena, source->str, b->revision, rr_options_mode(b->options));
     return build->skip ? build->skip : make(b, file, path, build);
 }
 
@@ -87,6 +88,8 @@ static const char *add_all(Builder *b, Session *user, const RrBuild *build, VfLi
     if (build->flags.len || build->environment.len)
         return vf_arena_printf(arena, "//@ %s", build->needs_more);
     EACH (RrAuxiliary, auxiliary, build->auxiliaries) {
+        if (auxiliary->is_proc_macro)
+            return vf_arena_printf(arena, "//@ %s", auxiliary->directive);
         const char *problem = add_one(b, auxiliary->file);
         if (problem)
             return vf_arena_printf(arena, "//@ %s: %s", auxiliary->directive, problem);

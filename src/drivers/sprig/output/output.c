@@ -81,6 +81,8 @@ RrNode *output_program(Program *program, const char *entry)
         if (item->parent->kind == DEF_BLOCK)
             write_item(&w, item->node);
     RrNode *errors = write_errors(&w);
+    if (!w.placeholder)
+        w.placeholder = session->missing_pass;
     return w.placeholder ? rr_push(w.arena, errors, RR_F_ERRORS, placeholder(&w, w.placeholder))
                          : errors;
 }

@@ -1,0 +1,249 @@
+"""--compiletest, --cfg, --cap-lints, labels, and the directives and features of tests/ui."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+from jsonschema import Draft202012Validator
+from oracle_support import Oracle, brief
+
+MAIN = "fn main() {}\n"
+NEVER_TYPE = "#![feature(never_type)]\nfn stop() -> Option<!> { None }\n" + MAIN
+FAILS_WHEN_BUILT = """//@ build-fail
+fn touch<const N: usize>() { const { assert!(N > 0) } }
+fn main() { touch::<0>(); }
+"""
+
+
+@pytest.fixture
+def oracle(build, tmp_path):
+    return Oracle(build, tmp_path)
+
+
+@pytest.fixture
+def sprig(build, tmp_path):
+    return Oracle(build, tmp_path, "sprig")
+
+
+@pytest.fixture(params=["verdictfs-rustc", "sprig"])
+def driver(build, tmp_path, request):
+    return Oracle(build, tmp_path, request.param)
+
+
+def names(items):
+    return [body["name"] for item in items for body in item.values()]
+
+
+def error_lines(run):
+    return [error["line"] for error in run.value["errors"]]
+
+
+def test_the_edition_is_2015_unless_one_is_named(driver):
+    source = "fn async() {}\n" + MAIN
+    assert names(driver.on(source, "--compiletest").items) == ["async", "main"]
+    assert b'"async"' not in driver.on(source, "--compiletest", "--edition=2018").stdout
+
+
+def test_features_are_allowed(oracle, sprig):
+    assert oracle.on(NEVER_TYPE).notes["labels"] == {".errors[0]": "E0554"}
+    assert names(oracle.on(NEVER_TYPE, "--compiletest").items) == ["stop", "main"]
+    assert sprig.on(NEVER_TYPE, "--compiletest").notes["partial"]
+
+
+def test_a_nightly_rustc_allows_features_with_no_flag(oracle):
+    listed = shutil.which("rustup") and subprocess.check_output(["rustup", "toolchain", "list"])
+    if b"nightly-x" not in (listed or b""):
+        pytest.skip("no nightly toolchain")
+    assert names(oracle.on(NEVER_TYPE, RUSTUP_TOOLCHAIN="nightly").items) == ["stop", "main"]
+
+
+def test_unused_code_is_allowed_unless_the_test_is_run(oracle):
+    source = "#![deny(warnings)]\nfn idle() {}\n" + MAIN
+    assert oracle.on(source, "--compiletest").items
+    assert error_lines(oracle.on("//@ run-pass\n" + source, "--compiletest")) == [3]
+
+
+def test_only_the_revisions_are_expected_cfgs(oracle):
+    source = "//@ revisions: a\n#![deny(unexpected_cfgs)]\n#[cfg(a)] fn f() {}\n#[cfg(b)] fn g() {}\n"
+    errors = oracle.on(source + MAIN, "--compiletest").value["revisions"]["a"]["errors"]
+    assert [error["line"] for error in errors] == [4]
+
+
+def test_a_missing_main_is_an_error(oracle, sprig):
+    assert oracle.on("fn f() {}", "--compiletest").notes["labels"] == {".errors[0]": "E0601"}
+    assert sprig.on("fn f() {}", "--compiletest").notes["partial"]
+
+
+def test_an_unstable_flag_reaches_rustc(oracle, sprig):
+    source = "//@ compile-flags: -Z crate-attr=deny(dead_code) -Zvalidate-mir\nfn idle() {}\n" + MAIN
+    assert error_lines(oracle.on(source, "--compiletest")) == [2]
+    assert sprig.on(source, "--compiletest").notes["partial"]
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "-Zdump-mir=all",
+        "-Zself-profile",
+        "-Zcodegen-backend=x.so",
+        "--emit=obj=out",
+        "--target=i686-unknown-linux-gnu",
+    ],
+)
+def test_a_flag_that_needs_a_file_is_still_a_skip(driver, flags):
+    run = driver.on(f"//@ compile-flags: {flags}\n{MAIN}", "--compiletest")
+    assert run.status == 77
+    assert flags in run.stderr
+
+
+def test_a_test_harness_shows_the_tests_alone(oracle):
+    source = "//@ compile-flags: --test\n#[test] fn t() {}\n#[cfg(test)] fn helper() {}\n"
+    assert names(oracle.on(source, "--compiletest").items) == ["t", "helper"]
+
+
+def test_a_program_with_no_library_may_have_another_target(oracle):
+    source = """//@ compile-flags: --target riscv32i-unknown-none-elf --crate-type=lib
+        #![feature(no_core)]
+        #![no_core]
+        #[cfg(target_arch = "riscv32")] mod small {}"""
+    assert names(oracle.on(source, "--compiletest").items) == ["small"]
+
+
+def test_the_channel_is_nightly(driver):
+    assert driver.on("//@ only-nightly\n//@ ignore-stable\n" + MAIN, "--compiletest").items
+    assert driver.on("//@ only-stable\n" + MAIN, "--compiletest").status == 77
+
+
+def test_build_fail_finds_the_errors_of_a_full_build(oracle, sprig):
+    run = oracle.on(FAILS_WHEN_BUILT)
+    assert (error_lines(run), run.notes["labels"]) == ([2], {".errors[0]": "E0080"})
+    assert sorted(path.name for path in oracle.folder.iterdir()) == ["a.rs", "notes.json"]
+    assert sprig.on("//@ build-fail\n" + MAIN).notes["partial"] == ["errors of a full build"]
+
+
+def test_a_full_build_has_the_code_of_its_auxiliaries(oracle):
+    oracle.write("auxiliary/b.rs", "pub fn touch<const N: usize>() { const { assert!(N > 0) } }")
+    run = oracle.on("//@ build-fail\n//@ aux-crate: b=b.rs\nfn main() { b::touch::<0>() }")
+    assert run.notes["labels"] == {".errors[0]": "E0080"}
+
+
+def test_an_auxiliary_may_use_one_that_is_named_before_it(driver):
+    driver.write("auxiliary/first.rs", "pub fn f() {}")
+    driver.write("auxiliary/second.rs", "extern crate first;\npub use first::f;")
+    source = "//@ aux-build: first.rs\n//@ aux-build: second.rs\nextern crate second;\n"
+    run = driver.on(source + "fn main() { second::f() }", "--compiletest")
+    assert '"krate": "first"' in json.dumps(run.items)
+
+
+def test_a_procedural_macro_runs_only_when_it_is_let(oracle, sprig):
+    oracle.write(
+        "auxiliary/my-macros.rs",
+        """use proc_macro::TokenStream;
+        #[proc_macro_attribute]
+        pub fn keep(_: TokenStream, item: TokenStream) -> TokenStream { println!("{item} ("); item }""",
+    )
+    source = "//@ proc-macro: my-macros.rs\n#[my_macros::keep] fn kept() {}\n" + MAIN
+    refused = oracle.on(source)
+    assert refused.status == 77
+    assert "--run-build-code" in refused.stderr
+    assert names(oracle.on(source, "--run-build-code").items) == ["kept", "main"]
+    assert sprig.on(source, "--run-build-code").notes["partial"]
+
+
+def test_a_crate_may_name_itself(oracle, sprig):
+    attribute = 'crate_name = "own"'
+    source = f"#![{attribute}]\nconst PATH: &str = module_path!();\n"
+    assert '"value": "own"' in json.dumps(oracle.on(source).items)
+    assert sprig.on(source).notes["partial"]
+    assert oracle.on(f"#![{attribute}]\n{MAIN}", "--sage").status == 0
+
+
+@pytest.mark.parametrize(
+    "directive", ["revisions a b", "compile-flags --cfg a", "aux-build b.rs", "check-pas"]
+)
+def test_a_directive_that_is_misspelt_or_lacks_its_colon_is_a_skip(driver, directive):
+    run = driver.on(f"//@ {directive}\n{MAIN}")
+    assert run.status == 77
+    assert f"//@ {directive}" in run.stderr
+
+
+def test_cfg_sets_names_and_values(oracle, sprig):
+    source = '#[cfg(a)] fn a() {}\n#[cfg(k = "v")] fn v() {}\n'
+    assert names(oracle.on(source, "--cfg", "a", "--cfg", 'k="v"').items) == ["a", "v"]
+    assert names(sprig.on("#[cfg(a)] fn a() {}", "--cfg", "a").items) == ["a"]
+    assert sprig.on(source, "--cfg", 'k="v"').notes["partial"]
+
+
+def test_lints_can_be_capped(oracle, sprig):
+    source = "#![deny(dead_code)]\nfn idle() {}\n"
+    assert oracle.on(source).notes["labels"] == {".errors[0]": "dead_code"}
+    assert oracle.on(source, "--cap-lints=warn").items == sprig.on(source, "--cap-lints=warn").items
+
+    run = oracle.on(source, "--cap-lints=none")
+    assert run.status == 2
+    assert "'none'" in run.stderr
+
+
+def test_a_denied_lint_leaves_sprigs_text_whole_but_partial(oracle, sprig):
+    source = "#![deny(dead_code)]\npub fn one() -> u8 { 1 }\n"
+    run = sprig.on(source)
+    assert run.stdout == oracle.on(source).stdout
+    assert run.notes["partial"] == ["denied lints"]
+    assert sprig.on(source + "fn f() { nope }").value["errors"][1] == {"unsupported": "denied lints"}
+
+
+def test_labels_follow_the_order_of_the_errors(oracle):
+    run = oracle.on("//@ revisions: r\nfn f() -> u8 { true }\nfn g() { missing }\n")
+    assert run.notes["labels"] == {
+        ".revisions.r.errors[0]": "E0308",
+        ".revisions.r.errors[1]": "E0425",
+    }
+
+
+UNSTABLE = {
+    "auto_traits, negative_impls": ("auto trait A {} impl !A for u8 {}", "auto=true", "negative=true"),
+    "negative_bounds": ("fn f<T: !Copy>() {}", "negative=true"),
+    "const_trait_impl": (
+        "const trait C {} impl const C for u8 {} const fn f<T: [const] C, U: const C>() {}",
+        "name=C const=true",
+        "impl(def=#2 const=true",
+        "const=maybe",
+        "const=always",
+    ),
+    "specialization": (
+        "trait D { fn d(); } default impl<T> D for T { default fn d() {} }",
+        "default=true trait=",
+        "name=d default=true",
+    ),
+    "trait_alias": ("trait Both = Copy + Send;", "trait_alias(", "Send"),
+    "generic_const_items": ("const K<T: Copy>: u8 = 1;", "name=K generics=[type_param(name=T"),
+    "default_field_values": ("struct S { x: u8 = 7 }", "default=7u8"),
+    "explicit_tail_calls": ("fn f() { become f() }", "become(value=#1())"),
+    "coroutines, stmt_expr_attributes": (
+        "fn f() { let _ = #[coroutine] static |x: u8| { yield x; true }; }",
+        "coroutine=static params=[{name=x ty=u8}] return_ty=bool",
+        "yield(value=x.0)",
+    ),
+}
+
+
+@pytest.mark.parametrize("features", UNSTABLE)
+def test_an_unstable_construct_shows_in_the_model(oracle, repo, features):
+    source, *expected = UNSTABLE[features]
+    run = oracle.on(f"#![feature({features})]\n{source}\n{MAIN}", "--compiletest", "--edition=2021")
+    for text in expected:
+        assert text in brief(run.items)
+    Draft202012Validator(json.loads((repo / "docs/model.schema.json").read_text())).validate(run.value)
+
+
+def test_a_gen_block_is_not_taken_for_an_async_one(oracle):
+    source = "#![feature(gen_blocks)]\nfn main() { let _ = gen { yield 1 }; }"
+    run = oracle.on(source, "--compiletest", "--edition=2024")
+    assert run.notes["partial"] == ["`gen` block or function"]
+
+
+def test_the_help_fits_a_screen(driver):
+    lines = driver.run("--help").stdout.decode().splitlines()
+    assert len(lines) <= 24
+    assert max(map(len, lines)) <= 80
