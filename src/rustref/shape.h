@@ -4,7 +4,7 @@
 #include "verdictfs/rustref.h"
 
 enum {
-    RR_MAX_SLOTS = 13,
+    RR_MAX_SLOTS = 14,
 };
 
 /* The JSON that a node becomes. */

@@ -202,6 +202,21 @@ def test_labels_follow_the_order_of_the_errors(oracle):
 
 
 UNSTABLE = {
+    "gen_blocks": (
+        "gen fn f(a: u8) -> u8 { yield a } fn g() { let _ = gen { yield 1u8 }; }",
+        "gen=true params=[{name=a ty=u8}] return_ty=u8",
+        "yield(value=a.0)",
+        "closure(coroutine=gen",
+    ),
+    "extern_types": ('unsafe extern "C" { type A; } fn f(a: &A) { let b = a; }', "name=b index=1 ty=&#1"),
+    "generic_const_exprs": (
+        "fn f<const N: usize>(a: [u8; N + 1], b: [u8; N + 2]) { let c = b; }",
+        "len=const_ref(kind=anonymous target=#1 index=1 type_args=[N/0])",
+    ),
+    "min_generic_const_args": (
+        "trait A { type const N: usize; } fn f<T: A>(_: [u8; <T as A>::N]) {}",
+        "len=const_ref(kind=named target=#2 type_args=[T/0])",
+    ),
     "auto_traits, negative_impls": ("auto trait A {} impl !A for u8 {}", "auto=true", "negative=true"),
     "negative_bounds": ("fn f<T: !Copy>() {}", "negative=true"),
     "const_trait_impl": (
@@ -231,16 +246,30 @@ UNSTABLE = {
 @pytest.mark.parametrize("features", UNSTABLE)
 def test_an_unstable_construct_shows_in_the_model(oracle, repo, features):
     source, *expected = UNSTABLE[features]
-    run = oracle.on(f"#![feature({features})]\n{source}\n{MAIN}", "--compiletest", "--edition=2021")
+    run = oracle.on(f"#![feature({features})]\n{source}\n{MAIN}", "--compiletest", "--edition=2024")
     for text in expected:
         assert text in brief(run.items)
     Draft202012Validator(json.loads((repo / "docs/model.schema.json").read_text())).validate(run.value)
 
 
-def test_a_gen_block_is_not_taken_for_an_async_one(oracle):
-    source = "#![feature(gen_blocks)]\nfn main() { let _ = gen { yield 1 }; }"
+def test_an_async_gen_block_is_not_taken_for_an_async_one(oracle):
+    source = "#![feature(gen_blocks)]\nfn main() { let _ = async gen { yield 1 }; }"
     run = oracle.on(source, "--compiletest", "--edition=2024")
-    assert run.notes["partial"] == ["`gen` block or function"]
+    assert run.notes["partial"] == ["`async gen` block"]
+
+
+def test_inline_assembly_has_its_template_and_operands(oracle, repo):
+    run = oracle.on("""static S: u8 = 0;
+        fn f(mut x: u64, mut y: u64) { unsafe { std::arch::asm!(
+            "/* {0:x} {1} {2} {3} {4} {5} {6} */", inout(reg) x, in(reg) 2u64, lateout(reg) y,
+            inlateout(reg) 3u64 => _, const 4, sym f, sym S, options(nostack, nomem)) } }""")
+    text = brief(run.items)
+    assert "pieces=[/* , hole(index=0 spec=x),  , hole(index=1)," in text
+    assert "{kind=inout class=reg place=x.0}, {kind=in class=reg value=2u64}" in text
+    assert "{kind=lateout class=reg place=y.1}, {kind=inlateout class=reg value=3u64}" in text
+    assert "{kind=const value=4i32}, {kind=sym value=#2}, {kind=sym target=#1}" in text
+    assert "options=nomem|nostack" in text
+    Draft202012Validator(json.loads((repo / "docs/model.schema.json").read_text())).validate(run.value)
 
 
 def test_the_help_fits_a_screen(driver):

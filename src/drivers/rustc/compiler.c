@@ -225,8 +225,8 @@ static VfOutput *compile(Compiler *compiler, const Compiler *crate, RunKind kind
     VfList argv = {0};
     vf_list_push(arena, &argv, compiler->rustc);
     if (!out_dir) {
-        const char *name = compiler_crate_name(crate);
-        vf_list_push(arena, &argv, vf_arena_printf(arena, "--crate-name=%s", name));
+        vf_list_push(arena, &argv, "--crate-name");
+        vf_list_push(arena, &argv, compiler_crate_name(crate));
         out_dir = compiler->scratch;
     }
     vf_list_push(arena, &argv, "--error-format=json");
@@ -267,7 +267,10 @@ static const char *own_crate_name(VfArena *arena, const VfOutput *output)
     if (!found)
         return NULL;
 
+    /* rustc would take "@name" for a file of options. It is no crate's name anyway. */
     const char *name = found + strlen(objection);
+    if (*name == '@')
+        return NULL;
     return vf_arena_strndup(arena, name, strcspn(name, "`"));
 }
 

@@ -199,6 +199,7 @@ static const TyForm FORMS[] = {
      .read = read_nested_def_and_args},
     {.prefix = "Projection(", .kind = TY_BINDING, .read = read_named_binding},
     {.prefix = "FnDef(", .kind = TY_FN_DEF, .read = ty_read_def_and_args},
+    {.prefix = "Foreign(", .kind = TY_FOREIGN, .read = ty_read_def_and_args},
     {.prefix = "Closure(", .kind = TY_CLOSURE, .read = ty_read_def_and_args},
     {.prefix = "Coroutine(", .kind = TY_COROUTINE, .read = ty_read_def_and_args},
     {.prefix = "CoroutineClosure(", .kind = TY_ASYNC_CLOSURE, .read = ty_read_def_and_args},

@@ -22,6 +22,7 @@ typedef enum {
     TY_TUPLE,   /* args */
     TY_FN,      /* is_unsafe, is_variadic, abi, args: the inputs and then the output */
     TY_FN_DEF,  /* def, args */
+    TY_FOREIGN, /* def: a type of an `extern` block */
     TY_CLOSURE, /* def, args: the parent's, then rustc's own */
     TY_COROUTINE,     /* likewise */
     TY_ASYNC_CLOSURE, /* likewise */

@@ -153,6 +153,7 @@ static const ExprRule RULES[] = {
     {.name = "Use", .lower = lower_use},
     {.name = "Become", .lower = lower_become},
     {.name = "Yield", .lower = lower_yield},
+    {.name = "InlineAsm", .lower = lower_asm},
 };
 
 static RrNode *lower_by_kind(const Lowering *l, TypedExpr expr)

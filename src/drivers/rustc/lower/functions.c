@@ -113,7 +113,13 @@ static void add_declared_params(const Lowering *l, RrNode *node, const Dump *sig
 static void add_body_and_params(const Lowering *l, RrNode *node, const Dump *signature,
                                 const Dump *body)
 {
-    SourceBody source = read_body(l, body, rr_get_number(node, RR_F_ASYNC));
+    /* A `gen fn` is desugared as an `async fn` is, to Coroutine(Desugared(Gen, Fn)). */
+    const Dump *desugaring = dump_path(body, "value.kind.0.kind.0");
+    bool is_desugared = dump_is(desugaring, "Desugared") && dump_find(desugaring, "Fn");
+    bool is_gen = is_desugared && dump_is(desugaring->first, "Gen");
+    rr_set_number(node, RR_F_GEN, is_gen);
+
+    SourceBody source = read_body(l, body, is_gen || rr_get_number(node, RR_F_ASYNC));
     rr_set(node, RR_F_BODY, lower_expr(l, source.value));
 
     guint index = 0;
@@ -145,6 +151,8 @@ RrNode *lower_function(const Lowering *l)
     set_qualifiers(l, node, dump_get(signature, "header"));
 
     const Dump *body = hir_body(l->hir, l->item->kind);
+    if (dump_is(dump_path(body, "value.kind.0.kind.0.0"), "AsyncGen"))
+        return placeholder(l, "`async gen` function");
     if (body)
         add_body_and_params(l, node, signature, body);
     else
@@ -203,13 +211,13 @@ static RrNode *lower_closure_body(const Lowering *l, const Dump *body, const Ty 
     return node;
 }
 
-/* `#[coroutine] |x| …`. `movability` is Movable, or Static for `static |x| …`. */
-static RrNode *lower_coroutine_body(const Lowering *l, const Dump *body, const Dump *movability)
+/* `#[coroutine] |x| …`, or a `gen` block. */
+static RrNode *lower_coroutine_body(const Lowering *l, const Dump *body, const char *kind)
 {
     SourceBody source = read_plain_body(l, body);
     RrNode *result = lower_type_of(l, typed_expr_of(l, source.value).thir);
     RrNode *node = NODE(l, RR_CLOSURE, {RR_F_RETURN_TY, result});
-    rr_set_text(node, RR_F_COROUTINE, dump_is(movability, "Static") ? "static" : "movable");
+    rr_set_text(node, RR_F_COROUTINE, kind);
 
     /* It has at most one parameter, the value that it is resumed with. */
     if (source.patterns.len > 0) {
@@ -220,19 +228,31 @@ static RrNode *lower_coroutine_body(const Lowering *l, const Dump *body, const D
     return rr_set(node, RR_F_BODY, lower_expr(l, source.value));
 }
 
+typedef struct {
+    const char *name; /* rustc's */
+    const char *kind; /* the model's */
+} CoroutineRule;
+
+static const CoroutineRule COROUTINES[] = {
+    {.name = "Movable", .kind = "movable"},
+    {.name = "Static", .kind = "static"},
+    {.name = "Gen", .kind = "gen"},
+};
+
 RrNode *lower_closure(const Lowering *l, TypedExpr expr)
 {
     const Dump *closure = dump_path(expr.hir, "kind.0");
     const Ty *ty = type_of(l, expr.thir);
 
     /* Coroutine(Coroutine(movability)), or Coroutine(Desugared(Async, …)), or Gen, or AsyncGen. */
-    const Dump *coroutine = dump_path(closure, "kind.0");
-    if (dump_is(coroutine, "Desugared") && !dump_is(coroutine->first, "Async"))
-        return placeholder(l, "`gen` block or function");
+    const Dump *coroutine = dump_path(closure, "kind.0.0");
+    if (dump_is(coroutine, "AsyncGen"))
+        return placeholder(l, "`async gen` block");
+    const CoroutineRule *rule = DUMP_ROW(coroutine, COROUTINES);
 
     RrNode *node = NULL;
-    if (dump_is(coroutine, "Coroutine"))
-        node = lower_coroutine_body(l, hir_body(l->hir, closure), coroutine->first);
+    if (rule)
+        node = lower_coroutine_body(l, hir_body(l->hir, closure), rule->kind);
     else if (ty->kind == TY_COROUTINE)
         node = NODE(l, RR_ASYNC, {RR_F_BODY, lower_body(l, closure)});
     else

@@ -72,6 +72,31 @@ static RrNode *lower_literal_arg(const Lowering *l, const Dump *hir)
     return rr_set_text(node, RR_F_VALUE, text);
 }
 
+/* The arguments of `<T as Trait<A>>::Name<B>` are T, A and B. */
+static VfList lower_path_args(const Lowering *l, const Dump *qpath)
+{
+    const Dump *qself = dump_some(dump_at(qpath, 0));
+
+    VfList args = {0};
+    if (qself)
+        vf_list_push(l->arena, &args, lower_hir_ty(l, qself));
+    DUMP_EACH (segment, dump_path(qpath, "1.segments"))
+        lower_generic_args(l, dump_path(segment, "args.0"), &args);
+    return args;
+}
+
+static bool is_const_item(const Dump *res)
+{
+    return dump_is(dump_at(res, 0), "Const") || dump_is(dump_at(res, 0), "AssocConst");
+}
+
+static RrNode *lower_named_const(const Lowering *l, const Dump *qpath)
+{
+    RrNode *target = lower_def(l, definition_of_res(l, hir_res(qpath)));
+    RrNode *node = rr_set_text(NODE(l, RR_CONST_REF, {RR_F_TARGET, target}), RR_F_KIND, "named");
+    return rr_set_list(l->arena, node, RR_F_TYPE_ARGS, lower_path_args(l, qpath));
+}
+
 /* The argument is a path, or an anonymous const with a Body. Either may name a const parameter. */
 RrNode *lower_const_arg(const Lowering *l, const Dump *arg)
 {
@@ -82,6 +107,8 @@ RrNode *lower_const_arg(const Lowering *l, const Dump *arg)
     if (dump_is(dump_at(res, 0), "ConstParam"))
         return lower_param_type(l, hir_res_def(l->hir, res));
 
+    if (!value && is_const_item(res))
+        return lower_named_const(l, dump_path(arg, "kind.0"));
     if (!value)
         return placeholder(l, "const argument %s", dump_text(dump_get(arg, "kind")));
     if (dump_is(dump_get(value, "kind"), "Lit"))
@@ -113,11 +140,7 @@ static RrNode *lower_item_path(const Lowering *l, const Dump *qpath)
     const Dump *res = hir_res(qpath);
     const Dump *qself = dump_some(dump_at(qpath, 0));
 
-    VfList args = {0};
-    if (qself)
-        vf_list_push(l->arena, &args, lower_hir_ty(l, qself));
-    DUMP_EACH (segment, dump_path(qpath, "1.segments"))
-        lower_generic_args(l, dump_path(segment, "args.0"), &args);
+    VfList args = lower_path_args(l, qpath);
 
     RrNode *node = NULL;
     if (qself)

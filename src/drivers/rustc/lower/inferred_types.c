@@ -169,8 +169,8 @@ static RrNode *lower_opaque(const Lowering *l, const Ty *ty)
     return rr_set_number(alias_type(l, "opaque", function, ty), RR_F_INDEX, index);
 }
 
-/* `path` starts with the crate's name. NULL if the program has no such function. */
-static const HirDef *find_local_function(const Lowering *l, const char *path)
+/* `path` starts with the crate's name. NULL if the program has no such item. */
+static const HirDef *find_local_item(const Lowering *l, const char *path)
 {
     const char *crate = compiler_crate_name(l->program->compiler);
     g_autofree char *prefix = g_strconcat(crate, "::", NULL);
@@ -179,7 +179,7 @@ static const HirDef *find_local_function(const Lowering *l, const char *path)
 
     for (guint i = 0; i < l->hir->items.len; i++) {
         const HirDef *item = l->hir->items.at[i];
-        if (dump_is(item->kind, "Fn") && g_str_equal(item->path, path + strlen(prefix)))
+        if (g_str_equal(item->path, path + strlen(prefix)))
             return item;
     }
     return NULL;
@@ -190,8 +190,8 @@ static const HirDef *find_local_function(const Lowering *l, const char *path)
 static RrNode *lower_opaque_in_trait(const Lowering *l, const Ty *ty)
 {
     const char *method_path = definition_parent(l, (Definition){.path = ty->def.path}, "fn").path;
-    const HirDef *method = ty->def.is_local ? find_local_function(l, method_path) : NULL;
-    if (!method)
+    const HirDef *method = ty->def.is_local ? find_local_item(l, method_path) : NULL;
+    if (!method || !dump_is(method->kind, "Fn"))
         return placeholder(l, "opaque type of a trait's method");
 
     RrNode *node = alias_type(l, "opaque", (Definition){.local = method}, ty);
@@ -204,6 +204,35 @@ static RrNode *lower_associated(const Lowering *l, const Ty *ty)
     if (is_anonymous)
         return lower_opaque_in_trait(l, ty);
     return alias_type(l, "associated", definition_of_id(l, ty->def, "type_alias"), ty);
+}
+
+static RrNode *lower_foreign(const Lowering *l, const Ty *ty)
+{
+    Definition type = definition_of_id(l, ty->def, "type_alias");
+    return NODE(l, RR_DEF_TYPE, {RR_F_TARGET, lower_def(l, type)});
+}
+
+static RrNode *const_ref(const Lowering *l, const char *kind, Definition target, const Ty *ty)
+{
+    RrNode *node = NODE(l, RR_CONST_REF, {RR_F_TARGET, lower_def(l, target)});
+    rr_set_text(node, RR_F_KIND, kind);
+    return rr_set_list(l->arena, node, RR_F_TYPE_ARGS, lower_ty_args(l, ty));
+}
+
+/* A const whose value depends on a parameter: `T::N`, or `f::{constant#1}` for an expression. */
+static RrNode *lower_unevaluated(const Lowering *l, const Ty *ty)
+{
+    bool is_anonymous = g_str_has_suffix(ty->def.path, "}");
+    if (!is_anonymous)
+        return const_ref(l, "named", definition_of_id(l, ty->def, "const"), ty);
+
+    const char *owner_path = definition_parent(l, (Definition){.path = ty->def.path}, NULL).path;
+    const HirDef *owner = ty->def.is_local ? find_local_item(l, owner_path) : NULL;
+    if (!owner)
+        return placeholder(l, "generic const expression of another crate, a field or a closure");
+
+    RrNode *node = const_ref(l, "anonymous", (Definition){.local = owner}, ty);
+    return rr_set_number(node, RR_F_INDEX, disambiguator_of(ty->def.path));
 }
 
 typedef RrNode *LowerTy(const Lowering *l, const Ty *ty);
@@ -226,6 +255,8 @@ static LowerTy *const RULES[TY_KIND_COUNT] = {
     [TY_OPAQUE] = lower_opaque,
     [TY_DYN] = lower_trait_object,
     [TY_VALUE] = lower_const_value,
+    [TY_FOREIGN] = lower_foreign,
+    [TY_UNEVALUATED] = lower_unevaluated,
 };
 
 RrNode *lower_ty(const Lowering *l, const Ty *ty)

@@ -289,3 +289,6 @@ RrNode *lower_macro(const Lowering *l, TypedExpr expr);
 void add_macro_operands(const Lowering *l, RrNode *node, const Expansion *call, const Dump *hir);
 /* `format` is the AST's FormatArgs, and `hir` is what rustc lowered it to. */
 RrNode *lower_format_args(const Lowering *l, const Dump *hir, const Dump *format);
+
+/* asm.c */
+RrNode *lower_asm(const Lowering *l, TypedExpr expr);

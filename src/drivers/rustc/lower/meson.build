@@ -1,5 +1,6 @@
 rustc_driver_sources += files(
   'adjustments.c',
+  'asm.c',
   'associated.c',
   'blocks.c',
   'callees.c',
