@@ -46,6 +46,7 @@ typedef struct {
     const char *problem;    /* NULL, or why this config can't be used: "file:line: cause" */
     VfList files;           /* globs for the files that are fixtures */
     VfList entries;         /* paths; a folder that holds one is a fixture */
+    VfList ignored;         /* a rule for each word of the `ignore` key */
     VfList variants;        /* names, sorted */
     double timeout;         /* in seconds, for one side */
     const char *cache;      /* absolute, or NULL */

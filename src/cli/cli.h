@@ -186,3 +186,7 @@ void vf_append_diff(GString *out, VfEngine *engine, VfVerdict *verdict, guint ma
 enum {
     DIFF_LINES_SHOWN = 40
 };
+
+/* A value for the `files` key, with the root file of each member of the folder's Cargo workspace
+ * that `entries` would not find. */
+char *vf_workspace_root_files(const char *folder, GError **error);

@@ -86,9 +86,9 @@ const Command VF_COMMANDS[] = {
         .min_operands = 0,
         .max_operands = 1,
         .options = "template",
-        .details =
-            "Writes a verdictfs.ini for the files that it finds, or for a checkout of Sage.\n"
-            "It never replaces one.",
+        .details = "Writes a verdictfs.ini for the files that it finds, for a Cargo workspace, or\n"
+                   "for a checkout of Sage. It never replaces one. The templates are rust,\n"
+            "compiletest, sage, text, exec, compile and debugger.",
         .example = "verdictfs init tests",
         .run = vf_run_init,
     },

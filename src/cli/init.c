@@ -18,10 +18,35 @@ static const char SAGE[] =
     "# sage-emit has no standard library, so only fixtures that need none can agree.\n"
     "[subject]\n"
     "name = sage\n"
-    "build = cargo build --bin sage-emit # run once before check, watch and bless\n"
+    "build = cargo build -p sage-emit # run once before check, watch and bless\n"
     "command = {root}/target/debug/sage-emit {entry} {files}\n"
     "# Each of Sage's placeholders starts so.\n"
     "partial = \"?\n"
+    EXCLUDE;
+
+static const char COMPILETEST[] =
+    "[suite]\n"
+    "files = *.rs\n"
+    "ignore = auxiliary/    # crates that the tests use, and no tests themselves\n"
+    "timeout = 60    # seconds for one side\n\n"
+    "# Your installed rustc, run as the Rust project runs tests/ui. Add --run-build-code to both\n"
+    "# commands to let the tests' procedural macros run.\n"
+    "[oracle]\n"
+    "command = verdictfs-rustc --compiletest {entry}\n\n"
+    "# The side under test. Put your own front end here.\n"
+    "[subject]\n"
+    "name = sage\n"
+    "command = sprig --compiletest {entry}\n"
+    EXCLUDE;
+
+static const char CARGO[] =
+    "[suite]\n"
+    "entries = src/lib.rs src/main.rs    # each member with one of these is a fixture\n"
+    "files = {other_roots}    # the roots of the members that have neither, or are this folder\n"
+    "ignore = /target/ /vendor/\n"
+    "timeout = 600    # seconds for one side; the first run builds the dependencies\n\n"
+    "# Add --run-build-code to both commands to let build scripts and procedural macros run.\n\n"
+    "{default_sides}"
     EXCLUDE;
 
 static const char TEXT[] =
@@ -48,6 +73,7 @@ static const struct {
 } TEMPLATES[] = {
     {.name = "rust", .text = RUST},
     {.name = "sage", .text = SAGE},
+    {.name = "compiletest", .text = COMPILETEST},
     {.name = "text", .text = TEXT},
 };
 
@@ -161,10 +187,28 @@ static GString *fill_in(const char *text, const char *folder, const char *glob,
     return g_string_new(config);
 }
 
+static GString *workspace_config(const char *folder, GError **error)
+{
+    g_autofree char *other_roots = vf_workspace_root_files(folder, error);
+    if (!other_roots)
+        return NULL;
+
+    const VfTemplateVariable variables[] = {
+        {.name = "{default_sides}", .value = VF_DEFAULT_SIDES},
+        {.name = "{other_roots}", .value = other_roots},
+        {0},
+    };
+    g_autofree char *config = vf_template_expand(CARGO, variables);
+    return g_string_new(config);
+}
+
 /* `name` and `sage_checkout` may be NULL. */
 static GString *config_for(const char *folder, const char *name, const char *sage_checkout,
                            GError **error)
 {
+    if (!name && !sage_checkout && exists(folder, "Cargo.toml"))
+        return workspace_config(folder, error);
+
     g_autofree char *glob = sage_checkout ? g_strdup("*.rs") : commonest_glob(folder);
     if (!name)
         name = default_template_name(glob, sage_checkout);

@@ -7,6 +7,7 @@ cli_sources = files(
   'check_files.c',
   'commands.c',
   'init.c',
+  'init_cargo.c',
   'main.c',
   'operands.c',
   'options.c',

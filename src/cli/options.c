@@ -56,7 +56,7 @@ static VfOption *table_for(const Command *command, Options *options)
         /* Without help, because only the script that `reduce` writes for C-Vise uses it. */
         {.name = "probe", .type = VF_OPTION_TEXT, .text = &options->probe},
         {.name = "template", .type = VF_OPTION_TEXT, .text = &options->template,
-         .value_name = "NAME", .help = "rust, sage, text, exec, compile or debugger"},
+         .value_name = "NAME", .help = "one of those above"},
         {.name = "verify", .type = VF_OPTION_FLAG, .flag = &options->verify,
          .help = "read every record, and drop the damaged ones"},
         {.name = "trim", .type = VF_OPTION_TEXT, .text = &options->trim,

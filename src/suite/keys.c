@@ -1,6 +1,7 @@
 /* The sections and keys of a config. A key is a row of a table at the end of this file, which
  * names a reader for its kind of value and the field that it sets. */
 #include "keys.h"
+#include "ignore.h"
 
 #include "shell.h"
 
@@ -34,6 +35,17 @@ static bool read_words(Parser *parser, const char *value, void *field)
 
     for (char **word = split; *word; word++)
         vf_list_push(parser->arena, words, vf_arena_strdup(parser->arena, *word));
+    return true;
+}
+
+static bool read_ignored(Parser *parser, const char *value, void *field)
+{
+    VfList *rules = field;
+    if (!read_words(parser, value, rules))
+        return false;
+
+    for (guint i = 0; i < rules->len; i++)
+        rules->at[i] = vf_ignore_rule_parse(parser->arena, rules->at[i]);
     return true;
 }
 
@@ -203,6 +215,7 @@ static bool read_format(Parser *parser, const char *value, void *field)
 static const Key SUITE_KEYS[] = {
     {.name = "files", .read = read_words, .offset = offsetof(VfConfig, files)},
     {.name = "entries", .read = read_words, .offset = offsetof(VfConfig, entries)},
+    {.name = "ignore", .read = read_ignored, .offset = offsetof(VfConfig, ignored)},
     {.name = "timeout", .read = read_seconds, .offset = offsetof(VfConfig, timeout)},
     {.name = "cache", .read = read_folder, .offset = offsetof(VfConfig, cache)},
     {.name = "cache_limit", .read = read_size, .offset = offsetof(VfConfig, cache_limit)},

@@ -1,6 +1,7 @@
 /* Decides what each path of the corpus is. */
 #include "corpus.h"
 #include "entries.h"
+#include "ignore.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -69,6 +70,12 @@ VfCorpusNode *vf_suite_child(VfSuite *suite, const VfCorpusNode *folder, const c
 {
     g_autofree char *source = vf_path_join(folder->source, name);
     VfFileType file_type = vf_entry_type(source, type, why_not);
+    const char *local_path = vf_path_below(source, folder->config->folder);
+    if (vf_is_ignored(folder->config, local_path, file_type == VF_FOLDER)) {
+        *why_not = NULL;
+        return NULL;
+    }
+
     if (file_type == VF_FOLDER) {
         *why_not = vf_why_not_to_enter(source);
         if (*why_not)
@@ -76,7 +83,6 @@ VfCorpusNode *vf_suite_child(VfSuite *suite, const VfCorpusNode *folder, const c
         return classify_folder(suite, folder, name, source, seen);
     }
 
-    const char *local_path = vf_path_below(source, folder->config->folder);
     if (!has_fixture_name(folder->config, name, local_path)) {
         /* Nobody misses a socket or a pipe that isn't named like a fixture. */
         if (file_type == VF_SPECIAL)
