@@ -88,7 +88,7 @@ const Command VF_COMMANDS[] = {
         .options = "template",
         .details = "Writes a verdictfs.ini for the files that it finds, for a Cargo workspace, or\n"
                    "for a checkout of Sage. It never replaces one. The templates are rust,\n"
-            "compiletest, sage, text, exec, compile and debugger.",
+                   "compiletest, sage, text, exec, compile and debugger.",
         .example = "verdictfs init tests",
         .run = vf_run_init,
     },

@@ -212,6 +212,7 @@ int rr_print_builds(const RrOptions *options, VfList programs, const char *tool,
     RrNotes notes = {
         .entry = options->entry,
         .partial = options->signatures ? "bodies" : NULL,
+        .doubt = options->doubt,
         .unchecked = options->unchecked,
         .tool = tool,
         .version = version,

@@ -178,12 +178,12 @@ bool rr_toolchain_is_nightly(const char *version)
     return g_str_has_suffix(version, "-nightly") || g_str_has_suffix(version, "-dev");
 }
 
-static bool is_tested_release(const char *version)
+bool rr_toolchain_is_tested(const char *version)
 {
     static const char *const tested[] = {"1.85.", "1.90.", "1.95."};
 
-    bool is_prerelease = strchr(version, '-') != NULL;
-    if (is_prerelease)
+    bool is_release = version && !strchr(version, '-');
+    if (!is_release)
         return false;
 
     for (size_t i = 0; i < G_N_ELEMENTS(tested); i++)
@@ -194,7 +194,7 @@ static bool is_tested_release(const char *version)
 
 void rr_toolchain_warn_if_untested(const char *version)
 {
-    if (version && is_tested_release(version))
+    if (rr_toolchain_is_tested(version))
         return;
 
     g_autofree char *shown = vf_text_visible(version ? version : "of an unknown version");

@@ -1,9 +1,11 @@
 """verdictfs-rustc gives the same bytes wherever it runs, and on each release that it knows."""
 
+import json
 import os
 import shutil
 
 import pytest
+from lab import need, sh
 from oracle_support import Oracle
 
 
@@ -43,3 +45,33 @@ def test_other_releases_give_the_same_bytes(build, repo, tmp_path, expected):
         for rustc in compilers
     }
     assert found == {rustc: [] for rustc in compilers}
+
+
+def test_the_canary_is_what_a_tested_release_prints(build, repo, tmp_path):
+    source = repo / "src/drivers/rustc/canary.rs"
+    run = Oracle(build, tmp_path).run("--edition", "2021", source)
+    assert run.value == json.loads(source.with_suffix(".json").read_text())
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("flags", ["", "--sage"])
+@pytest.mark.parametrize(
+    "change, status", [("cat", "agree"), ("sed s/bounds:/limits:/", "partial")]
+)
+def test_an_unknown_release_whose_dumps_have_changed_gives_no_agreement(lab, flags, change, status):
+    need("rustc")
+    real = sh("rustc --print sysroot").stdout.strip() + "/bin/rustc"
+    rustc = lab.script(
+        "rustc",
+        f"""case "$*" in
+            --version) echo rustc 1.999.0 ;;
+            *hir-tree*) {real} "$@" | {change} ;;
+            *) exec {real} "$@" ;;
+        esac""",
+    )
+    lab.write("a.rs", "pub fn f() {}")
+    command = f"command = verdictfs-rustc {flags} --rustc {rustc} {{entry}}"
+    lab.configure("files = *.rs", command, command)
+    row = json.loads(lab.check("--json").stdout)
+    assert row["status"] == status
+    assert ("rustc 1.999.0 is untested" in row.get("reason", "")) == (status == "partial")

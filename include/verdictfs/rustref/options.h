@@ -21,8 +21,9 @@ typedef struct {
     bool compiletest;      /* compile as the Rust project does its tests/ui */
     bool run_build_code;   /* build scripts and procedural macros may run */
     VfList unchecked;      /* what a driver left unchecked with no placeholder to show it */
-    VfList builds; /* RrBuild, at least one, with the edition and the crate type filled in */
-    VfList inputs; /* other paths that were read or looked for; a driver adds its own */
+    VfList builds;     /* RrBuild, at least one, with the edition and the crate type filled in */
+    VfList inputs;     /* other paths that were read or looked for; a driver adds its own */
+    const char *doubt; /* NULL, or why the result must count as partial whatever it holds */
 } RrOptions;
 
 /* Parses --edition, --crate-type, --signatures, the driver's `own` options (may be NULL) and the

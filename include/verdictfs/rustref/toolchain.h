@@ -15,5 +15,8 @@ const char *rr_toolchain_identity(VfArena *arena, const char *rustc, VfList *inp
 /* Whether a rustc of this version accepts `#![feature]`. NULL is an unknown version. */
 bool rr_toolchain_is_nightly(const char *version);
 
-/* Warns on stderr if the drivers are not tested on this release. NULL is an unknown version. */
+/* Whether the drivers are tested on this release. NULL is an unknown version. */
+bool rr_toolchain_is_tested(const char *version);
+
+/* Warns on stderr if they are not. */
 void rr_toolchain_warn_if_untested(const char *version);

@@ -1,5 +1,6 @@
 /* verdictfs-rustc: prints a program as rustc sees it, in the model of docs/model.md. */
 #include "auxiliary.h"
+#include "canary.h"
 #include "describe.h"
 #include "sage/sage.h"
 #include "verdictfs/rustref/toolchain.h"
@@ -89,8 +90,11 @@ static int run(char **argv)
     compiler.allows_features = shared->compiletest || rr_toolchain_is_nightly(version);
 
     /* --sage follows no directives, so none of them makes it skip. */
-    if (options.is_sage || !rr_options_skip(shared))
+    bool will_compile = options.is_sage || !rr_options_skip(shared);
+    if (will_compile && !rr_toolchain_is_tested(version)) {
         rr_toolchain_warn_if_untested(version);
+        shared->doubt = canary_doubt(arena, memo, rustc, version);
+    }
 
     if (options.is_sage)
         return sage_run(&compiler, &library, shared);

@@ -1,5 +1,6 @@
 rustc_driver_sources = files(
   'auxiliary.c',
+  'canary.c',
   'compiler.c',
   'describe.c',
   'diagnostics.c',
@@ -18,5 +19,6 @@ rustc_driver_sources = files(
   'ty_path.c',
   'ty_reader.c',
 )
+rustc_driver_sources += embed.process('canary.json', 'canary.rs')
 subdir('lower')
 subdir('sage')
