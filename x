@@ -20,7 +20,7 @@ Usage: ./x COMMAND
                   --whole-corpus checks all of the reference corpus, not a sample)
   newest          build with conda-forge's newest gcc, clang and libraries, with warnings as
                   errors, and run the unit tests; needs micromamba
-  ci              test, then newest
+  ci              test, then newest, then a comparison with another release of rustc
   bench [ROW...]  measure against peers (docs/speed.md); --help lists the rows
   package         make a release tarball and a .deb, in build-package/meson-dist/
   format          lay out the C code
@@ -175,6 +175,27 @@ test_newest() {
     done
 }
 
+OTHER_RUSTC=1.96
+
+# The oracle must print the same bytes with a second release of rustc.
+test_other_rustc() {
+    local prefix=$PWD/build-newest/rust-$OTHER_RUSTC
+    if ! has micromamba; then
+        say "Skipping rustc $OTHER_RUSTC: micromamba is not on PATH"
+        ((++skipped))
+        return
+    fi
+
+    # The oracle never links, so rustc needs none of the C toolchain that it would bring along.
+    if [[ ! -x $prefix/bin/rustc ]]; then
+        step "Installing rustc $OTHER_RUSTC" micromamba create -qy -p "$prefix" --no-deps \
+            --override-channels -c conda-forge "rust=$OTHER_RUSTC" \
+            "rust-std-$(uname -m)-unknown-linux-gnu=$OTHER_RUSTC"
+        [[ -x $prefix/bin/rustc ]] || return 0
+    fi
+    VERDICTFS_TEST_RUSTCS=$prefix/bin/rustc run_tests build -k test_other_releases
+}
+
 sum_up() {
     printf '\n%d passed, %d failed, %d skipped\n' "$passed" "$failed" "$skipped"
     ((failed == 0))
@@ -205,7 +226,7 @@ demo) demo ;;
 build) build ;;
 test) test_all "${@:2}"; sum_up ;;
 newest) test_newest; sum_up ;;
-ci) test_all; test_newest; sum_up ;;
+ci) test_all; test_newest; test_other_rustc; sum_up ;;
 format) require "to format" clang-format && sources '*.[ch]' | xargs -0 clang-format -i ;;
 help | --help | -h) usage ;;
 *) usage >&2 && exit 2 ;;

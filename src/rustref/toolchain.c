@@ -180,7 +180,7 @@ bool rr_toolchain_is_nightly(const char *version)
 
 bool rr_toolchain_is_tested(const char *version)
 {
-    static const char *const tested[] = {"1.85.", "1.90.", "1.95."};
+    static const char *const tested[] = {"1.85.", "1.90.", "1.95.", "1.96."};
 
     bool is_release = version && !strchr(version, '-');
     if (!is_release)
@@ -198,6 +198,7 @@ void rr_toolchain_warn_if_untested(const char *version)
         return;
 
     g_autofree char *shown = vf_text_visible(version ? version : "of an unknown version");
-    fprintf(stderr, "%s: warning: rustc %s is untested; 1.85, 1.90 and 1.95 are known to work\n",
+    fprintf(stderr,
+            "%s: warning: rustc %s is untested; 1.85, 1.90, 1.95 and 1.96 are known to work\n",
             g_get_prgname(), shown);
 }
