@@ -143,6 +143,7 @@ static const RrShape SHAPES[RR_KIND_COUNT] = {
                       "const_ref",
                       {ALWAYS(KIND, TEXT), ALWAYS(TARGET, NODE), OPTIONAL(INDEX, NUMBER),
                        OPTIONAL(TYPE_ARGS, LIST)}},
+    [RR_CONST_TREE] = {RR_FORM_TAGGED, "const_tree", {ALWAYS(ELEMENTS, LIST), ALWAYS(TY, NODE)}},
     /* Statements */
     [RR_LET] = {RR_FORM_TAGGED,
                 "let",

@@ -202,6 +202,18 @@ def test_labels_follow_the_order_of_the_errors(oracle):
 
 
 UNSTABLE = {
+    "decl_macro": ("macro m($e:expr) { [$e] } macro i($n:ident) { fn $n() { m!(2u8); } } i!(made);", "name=made", "elements=[2u8]"),
+    "adt_const_params, unsized_const_params": (
+        "struct S<const X: (u8, bool)>; fn f() { let s = S::<{ (7, true) }>; }",
+        "ty=#1<const_tree(elements=[const_value(7), const_value(true)])>",
+    ),
+    "f16": ("fn f(a: f16) { let b = a; }", "name=b index=1 ty=f16"),
+    "box_patterns": ("fn f(b: Box<u8>) { let box x = b; }", "name=x index=1 ty=u8"),
+    "deref_patterns": ("fn f(b: &Vec<u8>) { if let deref!([x]) = b {} if let [y] = b {} }", "(pattern=deref_pat(pattern=deref_pat(pattern=slice_pat(prefix=[binding(name=x", "(pattern=deref_pat(pattern=deref_pat(pattern=slice_pat(prefix=[binding(name=y"),
+    "inherent_associated_types": (
+        "struct S; impl S { type A = u8; } fn f(a: S::A) {}",
+        "ty=alias(kind=associated target=#3 type_args=[#1])",
+    ),
     "gen_blocks": (
         "gen fn f(a: u8) -> u8 { yield a } fn g() { let _ = gen { yield 1u8 }; }",
         "gen=true params=[{name=a ty=u8}] return_ty=u8",

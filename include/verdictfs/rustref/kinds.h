@@ -55,6 +55,7 @@ typedef enum {
     RR_CONST_VALUE,
     RR_CONST_EXPR,
     RR_CONST_REF,
+    RR_CONST_TREE,
     /* Statements */
     RR_LET,
     RR_LET_PATTERN,

@@ -87,11 +87,37 @@ void program_clear(Program *program)
     g_clear_pointer(&program->ast_nodes, g_hash_table_unref);
 }
 
+static bool defines_decl_macro(const Program *program, const char *name)
+{
+    if (!g_hash_table_contains(program->macro_names, name))
+        return false;
+
+    for (guint i = 0; i < program->hir->items.len; i++) {
+        const HirDef *item = program->hir->items.at[i];
+        if (dump_is(item->kind, "Macro") && g_str_equal(item->name, name) &&
+            !dump_flag(dump_find(item->kind, "MacroDef"), "macro_rules"))
+            return true;
+    }
+    return false;
+}
+
+/* A `macro` item has the hygiene of a built-in macro, but is the program's own as a `macro_rules`
+ * is. */
+static void mark_decl_macros(Program *program)
+{
+    for (guint i = 0; i < program->contexts.len; i++) {
+        Expansion *expansion = program->contexts.at[i];
+        if (expansion && !expansion->is_derive && defines_decl_macro(program, expansion->name))
+            expansion->is_macro_rules = true;
+    }
+}
+
 static void load_contexts(Program *program)
 {
     const VfOutput *output = compiler_run(program->compiler, RUN_HYGIENE);
     program->contexts = expansions_read(program->compiler->arena, output->out->str);
     program->has_contexts = true;
+    mark_decl_macros(program);
     if (!vf_output_succeeded(output) || program->contexts.len == 0)
         program->failure = "hygiene dump";
 }

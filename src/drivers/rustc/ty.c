@@ -172,6 +172,14 @@ static void read_value(TyReader *reader, Ty *ty)
     ty_read_list(reader, ty);
 }
 
+/* `ValTree(Branch([ValTree(…), …]): (u8, bool))` */
+static void read_branch(TyReader *reader, Ty *ty)
+{
+    ty_read_list(reader, ty);
+    reader_eat(reader, "): ");
+    ty_read_list(reader, ty);
+}
+
 typedef struct {
     const char *prefix;
     TyKind kind;                            /* `read` may change it */
@@ -209,6 +217,7 @@ static const TyForm FORMS[] = {
     {.prefix = "Alias(Opaque, AliasTy { ", .kind = TY_OPAQUE, .read = read_nested_def_and_args},
     {.prefix = "Alias(AliasTy { ", .kind = TY_PROJECTION, .read = read_nested_def_and_args},
     {.prefix = "ValTree(Leaf(0x", .kind = TY_VALUE, .read = read_value},
+    {.prefix = "ValTree(Branch([", .kind = TY_BRANCH, .read = read_branch},
     {.prefix = "UnevaluatedConst { ", .kind = TY_UNEVALUATED, .read = ty_read_def_and_args},
     {.prefix = "", .kind = TY_PATH, .read = ty_read_path},
 };

@@ -32,6 +32,7 @@ typedef enum {
     TY_BINDING,       /* def or name, args: the trait's and then the bound type */
     TY_AUTO_TRAIT,    /* def */
     TY_VALUE,         /* name: a constant's bits in hexadecimal; args: its type */
+    TY_BRANCH,        /* args: the parts of a constant that is no scalar, and then its type */
     TY_UNEVALUATED,   /* def, args: a constant that is still an expression */
     TY_KIND_COUNT,
 } TyKind;

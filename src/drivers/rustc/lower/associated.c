@@ -130,14 +130,61 @@ static RrNode *project_from_base(const Lowering *l, const HirDef *base, RrNode *
     return project_from_bounds(l, trait_refs, self_ty, name);
 }
 
+/* The definition that an inherent impl is for. NULL for any other item. */
+static const HirDef *inherent_self_def(const Lowering *l, const HirDef *item)
+{
+    if (!item || !dump_is(item->kind, "Impl") || hir_impl_trait(item))
+        return NULL;
+    return hir_res_def(l->hir, hir_res(dump_path(item->kind, "0.self_ty")));
+}
+
+/* The type of that name in an inherent impl of `base`, which may be an impl that stands for its
+ * Self. NULL if there is none, or if there are several, since only type checking can choose. */
+static const HirDef *find_inherent_type(const Lowering *l, const HirDef *base, const char *name)
+{
+    if (dump_is(base->kind, "Impl"))
+        base = inherent_self_def(l, base);
+    if (!base)
+        return NULL;
+
+    const HirDef *found = NULL;
+    for (guint i = 0; i < l->hir->items.len; i++) {
+        const HirDef *item = l->hir->items.at[i];
+        if (!dump_is(item->kind, "Type") || !g_str_equal(item->name, name))
+            continue;
+        if (inherent_self_def(l, item->parent) != base)
+            continue;
+        if (found)
+            return NULL;
+        found = item;
+    }
+    return found;
+}
+
+static RrNode *project_inherent(const Lowering *l, const HirDef *base, RrNode *self_ty,
+                                const char *name)
+{
+    const HirDef *target = find_inherent_type(l, base, name);
+    if (!target)
+        return NULL;
+
+    RrNode *node = NODE(l, RR_ALIAS_TYPE, {RR_F_TARGET, rr_def(l->arena, target)});
+    rr_set_text(node, RR_F_KIND, "associated");
+    return rr_push(l->arena, node, RR_F_TYPE_ARGS, self_ty);
+}
+
 RrNode *lower_projection(const Lowering *l, const Dump *base, const Dump *segment)
 {
     const char *name = ident_name(l->arena, dump_get(segment, "ident"));
     const HirDef *base_def = hir_res_def(l->hir, hir_res(base));
 
     RrNode *node = NULL;
-    if (base_def)
-        node = project_from_base(l, base_def, lower_hir_ty(l, base), name);
+    if (base_def) {
+        RrNode *self_ty = lower_hir_ty(l, base);
+        node = project_inherent(l, base_def, self_ty, name);
+        if (!node)
+            node = project_from_base(l, base_def, self_ty, name);
+    }
     if (!node)
         return placeholder(l, "associated type %s of no known bound", name);
 

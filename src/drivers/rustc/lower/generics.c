@@ -107,6 +107,9 @@ VfList lower_param_bounds(const Lowering *l, const HirDef *param)
 
 static RrNode *lower_generic_param(const Lowering *l, const HirDef *param)
 {
+    if (dump_is(dump_get(param->node, "source"), "Binder"))
+        return placeholder(l, "type or const parameter of a `for<…>`");
+
     const Dump *kind = dump_get(param->node, "kind");
     const Dump *default_arg = dump_some(dump_get(kind, "default"));
 

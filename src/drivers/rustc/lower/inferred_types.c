@@ -86,6 +86,10 @@ static bool may_be_abridged_param(const Lowering *l, const Ty *ty)
 static RrNode *lower_path(const Lowering *l, const Ty *ty)
 {
     Definition definition = definition_of_type(l, ty);
+
+    /* These primitives are unstable, so a stable program may use their names for its own types. */
+    if (!definition_is_known(definition) && vf_is_one_of(ty->name, "f16 f128 "))
+        return rr_primitive(l->arena, ty->name);
     if (!may_be_abridged_param(l, ty))
         return lower_path_type(l, RR_DEF_TYPE, ty, definition);
 
@@ -235,6 +239,13 @@ static RrNode *lower_unevaluated(const Lowering *l, const Ty *ty)
     return rr_set_number(node, RR_F_INDEX, disambiguator_of(ty->def.path));
 }
 
+static RrNode *lower_branch(const Lowering *l, const Ty *value)
+{
+    RrNode *node = NODE(l, RR_CONST_TREE, {RR_F_TY, lower_ty(l, ty_arg(value, -1))});
+    VfList parts = lower_ty_range(l, value->args, 0, value->args.len - 1);
+    return rr_set_list(l->arena, node, RR_F_ELEMENTS, parts);
+}
+
 typedef RrNode *LowerTy(const Lowering *l, const Ty *ty);
 
 static LowerTy *const RULES[TY_KIND_COUNT] = {
@@ -255,6 +266,7 @@ static LowerTy *const RULES[TY_KIND_COUNT] = {
     [TY_OPAQUE] = lower_opaque,
     [TY_DYN] = lower_trait_object,
     [TY_VALUE] = lower_const_value,
+    [TY_BRANCH] = lower_branch,
     [TY_FOREIGN] = lower_foreign,
     [TY_UNEVALUATED] = lower_unevaluated,
 };

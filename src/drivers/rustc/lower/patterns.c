@@ -135,6 +135,12 @@ static RrNode *lower_reference(const Lowering *l, Pattern pattern)
     return lower_deref_pattern(l, pattern, pattern.hir_kind->first);
 }
 
+/* `box subpattern` or `deref!(subpattern)` */
+static RrNode *lower_smart_pointer(const Lowering *l, Pattern pattern)
+{
+    return lower_deref_pattern(l, pattern, pattern.hir_kind->first);
+}
+
 /* In HIR, `a..=b` is Range(Some(a), Some(b), Included). */
 static RrNode *lower_range(const Lowering *l, Pattern pattern)
 {
@@ -200,6 +206,8 @@ static const PatternRule RULES[] = {
     {.name = "Or", .lower = lower_or},
     {.name = "Slice", .lower = lower_slice},
     {.name = "Ref", .lower = lower_reference},
+    {.name = "Box", .lower = lower_smart_pointer},
+    {.name = "Deref", .lower = lower_smart_pointer},
     {.name = "Range", .lower = lower_range},
     {.name = "Expr", .lower = lower_literal_or_path},
     {.name = "Lit", .lower = lower_literal_or_path},
@@ -210,6 +218,11 @@ static const PatternRule RULES[] = {
  * against an `&Option<T>`. */
 static bool has_implicit_deref(const Lowering *l, Pattern pattern, const PatternRule *rule)
 {
+    if (rule->lower == lower_smart_pointer)
+        return type_of(l, pattern.thir)->kind == TY_REF;
+    if (dump_is(pattern.thir_kind, "DerefPattern"))
+        return true;
+
     if (!dump_is(pattern.thir_kind, "Deref") || rule->lower == lower_reference)
         return false;
     if (rule->lower != lower_literal_or_path)
