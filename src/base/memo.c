@@ -36,7 +36,7 @@ static VfHashText checksum_of(const char *bytes, size_t length)
     return vf_hash_text(vf_hash(bytes, length));
 }
 
-static char *path_of(const char *name)
+char *vf_memo_path(const char *name)
 {
     const char *folder = g_getenv("VERDICTFS_MEMO");
     if (folder && *folder)
@@ -71,14 +71,14 @@ GBytes *vf_memo_file_pack(const GPtrArray *blocks)
 
 void vf_memo_file_save(const char *name, GBytes *contents)
 {
-    g_autofree char *path = path_of(name);
+    g_autofree char *path = vf_memo_path(name);
     vf_replace_file(path, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents), NULL);
 }
 
 int vf_memo_file_lock(const char *name)
 {
     g_autofree char *lock_name = g_strconcat(name, ".lock", NULL);
-    g_autofree char *path = path_of(lock_name);
+    g_autofree char *path = vf_memo_path(lock_name);
     g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, 0777);
 
@@ -116,7 +116,7 @@ VfMemoFile *vf_memo_file_from_bytes(GBytes *contents)
 
 VfMemoFile *vf_memo_file_open(const char *name)
 {
-    g_autofree char *path = path_of(name);
+    g_autofree char *path = vf_memo_path(name);
     /* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
     VF_AUTO_FD int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)

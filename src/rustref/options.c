@@ -1,5 +1,4 @@
 /* The command line that both Rust drivers take, and the builds that a fixture asks for. */
-#include "manifest.h"
 #include "print.h"
 
 #include <stdio.h>
@@ -10,17 +9,15 @@ enum {
     COMPILETEST_EDITION = 2015,
 };
 
-/* The edition of a build that names none: Cargo.toml's, else the flag's, else our default. */
-static bool choose_default_edition(VfArena *arena, RrOptions *options, const char *flag_value,
-                                   GError **error)
+/* The edition of a build that names none: the flag's, else our default. */
+static bool choose_default_edition(RrOptions *options, const char *flag_value, GError **error)
 {
     int fallback = options->compiletest ? COMPILETEST_EDITION : DEFAULT_EDITION;
     options->default_edition = flag_value ? rr_edition_named(flag_value) : fallback;
     if (!options->default_edition)
         return vf_fail(error, "--edition: unknown edition '%s'; use 2015, 2018, 2021 or 2024",
                        flag_value);
-
-    return rr_manifest_edition(arena, options, &options->default_edition, error);
+    return true;
 }
 
 RrMode rr_options_mode(const RrOptions *options)
@@ -99,6 +96,8 @@ bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const cha
     bool run_build_code = false;
     g_auto(GStrv) cfgs = NULL;
     const char *cap_lints = NULL;
+    RrFeatures features = {0};
+    g_auto(GStrv) feature_names = NULL;
     const VfOption shared[] = {
         {.name = "edition",
          .type = VF_OPTION_TEXT,
@@ -128,6 +127,19 @@ bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const cha
          .type = VF_OPTION_FLAG,
          .flag = &compiletest,
          .help = "Compile as the Rust project does its tests/ui"},
+        {.name = "features",
+         .type = VF_OPTION_LIST,
+         .list = &feature_names,
+         .value_name = "A,B",
+         .help = "Features to turn on in a Cargo package"},
+        {.name = "no-default-features",
+         .type = VF_OPTION_FLAG,
+         .flag = &features.no_default,
+         .help = "Leave its default features off"},
+        {.name = "all-features",
+         .type = VF_OPTION_FLAG,
+         .flag = &features.all,
+         .help = "Turn on all its features"},
         {.name = "run-build-code",
          .type = VF_OPTION_FLAG,
          .flag = &run_build_code,
@@ -164,12 +176,46 @@ bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const cha
     for (GStrv spec = cfgs; spec && *spec; spec++)
         vf_list_push(arena, &options->cfgs, vf_arena_strdup(arena, *spec));
 
+    for (char **names = feature_names; names && *names; names++)
+        vf_list_push(arena, &features.names, vf_arena_strdup(arena, *names));
+    options->features = features;
+
     if (!read_entry(arena, options, files[0], error))
         return false;
-    if (!choose_default_edition(arena, options, edition, error))
+    if (!choose_default_edition(options, edition, error))
         return false;
 
     read_builds(arena, options);
+    return true;
+}
+
+bool rr_options_ask_cargo(VfArena *arena, RrOptions *options, const char *rustc,
+                          bool builds_dependencies, GError **error)
+{
+    RrCargoRequest request = {
+        .entry = options->entry,
+        .rustc = rustc,
+        .features = options->features,
+        .run_build_code = options->run_build_code,
+        .builds_dependencies = builds_dependencies,
+    };
+    if (!rr_cargo_describe(arena, &request, &options->inputs, &options->crate, error))
+        return false;
+
+    const RrCrate *crate = options->crate;
+    if (!crate)
+        return true;
+
+    if (crate->skip) {
+        for (guint i = 0; i < options->builds.len; i++) {
+            RrBuild *build = options->builds.at[i];
+            build->skip = crate->skip;
+        }
+    } else if (crate->name) {
+        options->default_edition = crate->edition;
+        options->crate_type = crate->crate_type;
+        read_builds(arena, options);
+    }
     return true;
 }
 

@@ -173,16 +173,16 @@ def test_an_auxiliary_crate_that_is_missing_broken_or_circular_is_a_skip(oracle,
 @pytest.mark.parametrize(
     ("manifest", "compiles"),
     [
-        ('[package]\nname = "p"\n[dependencies]\nedition = "2021"\n', True),
-        ("\ufeff[ package ] # p\r\nedition='2018' # new\r\n", False),
-        ('[package]\ndescription = """\nedition = "2021"\n[x]\n"""\nedition = "2015"\n', True),
-        ("[package]\nedition.workspace = true\n", True),
-        ("[package]\nedition = { workspace = true }\n", True),
-        ('[package]\nedition.workspace = true\n[workspace.package]\nedition = "2018"\n', False),
+        ('[package]\nname = "p"\n[package.metadata]\nedition = "2021"\n', True),
+        ("\ufeff[ package ] # p\r\nname='p'\r\nedition='2018' # new\r\n", False),
+        ('[package]\nname = "p"\ndescription = """\nedition = "2021"\n[x]\n"""\nedition = "2015"\n', True),
+        ('[package]\nname = "p"\nedition.workspace = true\n', True),
+        ('package = { name = "p", edition = { workspace = true } }\n', True),
+        ('[package]\nname = "p"\nedition.workspace = true\n[workspace.package]\nedition = "2018"\n', False),
     ],
 )
 def test_a_package_has_the_edition_that_cargo_gives_it(oracle, manifest, compiles):
-    oracle.write("Cargo.toml", '[workspace]\n[workspace.package]\nedition = "2015"\n')
+    oracle.write("Cargo.toml", '[workspace]\nmembers = ["crates/p"]\npackage.edition = "2015"\n')
     oracle.write("crates/p/Cargo.toml", manifest)
     oracle.write("crates/p/src/lib.rs", KEYWORD_SINCE_2018)
     assert ("root" in oracle.run("crates/p/src/lib.rs").value) == compiles
@@ -190,11 +190,11 @@ def test_a_package_has_the_edition_that_cargo_gives_it(oracle, manifest, compile
 
 def test_an_edition_that_no_workspace_gives_is_trouble(driver):
     driver.write("Cargo.toml", "[workspace]\n")
-    driver.write("p/Cargo.toml", "[package]\nedition.workspace = true\n")
+    driver.write("p/Cargo.toml", '[package]\nname = "p"\nedition.workspace = true\n')
     driver.write("p/src/lib.rs", "")
     run = driver.run("p/src/lib.rs")
     assert run.status == 2
-    assert "Cargo.toml: edition.workspace" in run.stderr
+    assert "p/Cargo.toml" in run.stderr and "workspace.package.edition" in run.stderr
 
 
 def test_directives_are_read_through_a_bom_and_crlf(driver):

@@ -63,7 +63,7 @@ def test_the_flag_gives_only_the_default_edition(oracle):
     assert "errors" in oracle.on(KEYWORD_SINCE_2018).value
     assert "root" in oracle.on(KEYWORD_SINCE_2018, "--edition", "2015").value
     assert "errors" in oracle.on("//@ edition:2018\n" + KEYWORD_SINCE_2018, "--edition=2015").value
-    oracle.write("p/Cargo.toml", '[package]\nedition = "2015"\n')
+    oracle.write("p/Cargo.toml", '[package]\nname = "p"\nedition = "2015"\n')
     oracle.write("p/src/lib.rs", KEYWORD_SINCE_2018)
     assert "root" in oracle.run("--edition=2021", "p/src/lib.rs").value
 
@@ -109,7 +109,7 @@ def test_notes_give_the_position_of_each_error(oracle):
 def test_notes_list_the_compiler_and_the_sources(oracle, real_rustc):
     oracle.write("p/src/lib.rs", '#[path = "../../m.rs"] mod m;')
     oracle.write("m.rs", "fn f() {}")
-    oracle.write("p/Cargo.toml", "[package]")
+    oracle.write("p/Cargo.toml", '[package]\nname = "p"\n')
     inputs = oracle.run("--rustc", real_rustc, "p/src/lib.rs").notes["inputs"]
     paths = {(oracle.folder / path).resolve() for path in inputs}
     assert {real_rustc.resolve(), oracle.folder / "m.rs", oracle.folder / "p/Cargo.toml"} <= paths

@@ -12,6 +12,9 @@
 
 #include <glib.h>
 
+/* Where the file or folder of this name is. */
+char *vf_memo_path(const char *name);
+
 /* The contents of a file with these blocks (GBytes). */
 GBytes *vf_memo_file_pack(const GPtrArray *blocks);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "verdictfs/base.h"
+#include "verdictfs/rustref/cargo.h"
 #include "verdictfs/rustref/directives.h"
 
 enum {
@@ -11,7 +12,7 @@ enum {
 typedef struct {
     const char *entry;
     int edition;            /* that of the first build */
-    int default_edition;    /* from Cargo.toml, else the flag, else 2021 */
+    int default_edition;    /* from cargo, else the flag, else 2021 */
     const char *crate_type; /* NULL: a binary, or a library if there is no `main` */
     const char *source;     /* the entry's text, without a BOM and with LF line ends */
     size_t source_length;
@@ -24,6 +25,9 @@ typedef struct {
     VfList builds;     /* RrBuild, at least one, with the edition and the crate type filled in */
     VfList inputs;     /* other paths that were read or looked for; a driver adds its own */
     const char *doubt; /* NULL, or why the result must count as partial whatever it holds */
+
+    RrFeatures features;
+    const RrCrate *crate; /* NULL unless rr_options_ask_cargo has found the entry to be a target */
 } RrOptions;
 
 /* Parses --edition, --crate-type, --signatures, the driver's `own` options (may be NULL) and the
@@ -33,6 +37,11 @@ bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const cha
                       const VfOption *own, GError **error);
 
 RrMode rr_options_mode(const RrOptions *options);
+
+/* If the entry is a target of a Cargo package, sets `crate`, and gives the builds its edition and
+ * crate type, or its skip. */
+bool rr_options_ask_cargo(VfArena *arena, RrOptions *options, const char *rustc,
+                          bool builds_dependencies, GError **error);
 
 /* If every build is skipped, the first one's reason. Otherwise NULL. */
 const char *rr_options_skip(const RrOptions *options);

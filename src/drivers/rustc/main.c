@@ -2,6 +2,7 @@
 #include "auxiliary.h"
 #include "canary.h"
 #include "describe.h"
+#include "package.h"
 #include "sage/sage.h"
 #include "verdictfs/rustref/toolchain.h"
 
@@ -28,13 +29,16 @@ static int print_builds(Compiler *compiler, Memo *memo, RrOptions *options, cons
         /* Answers about a fixture's own crates must not get into the toolchain's memo. */
         RrBuild *build = options->builds.at[i];
         Library library = {.compiler = compiler, .memo = memo};
-        if (build->auxiliaries.len > 0) {
+        bool has_dependencies = options->crate && options->crate->has_dependencies;
+        if (build->auxiliaries.len > 0 || has_dependencies) {
             library.memo = memo_open(NULL);
             g_ptr_array_add(private_memos, library.memo);
         }
 
         RrNode *program = NULL;
         build->skip = prepare_build(compiler, options, build);
+        if (!build->skip && options->crate)
+            package_configure(compiler, options->crate);
         if (!build->skip)
             program = describe_program(compiler, &library, options, build);
         vf_list_push(compiler->arena, &programs, program);
@@ -77,6 +81,9 @@ static int run(char **argv)
     if (!rustc)
         return vf_driver_trouble("%s", error->message);
 
+    if (!options.is_sage && !rr_options_ask_cargo(arena, shared, rustc, true, &error))
+        return vf_driver_trouble("%s", error->message);
+
     g_auto(Compiler) compiler = {0};
     if (!compiler_init(&compiler, arena, rustc, shared->entry, &error))
         return vf_driver_trouble("%s", error->message);
@@ -104,5 +111,6 @@ static int run(char **argv)
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
     g_set_prgname("verdictfs-rustc");
+    rr_cargo_act_as_wrapper(argv);
     return vf_driver_run_deep(run, argv, STACK_SIZE);
 }

@@ -13,6 +13,7 @@ rustc_driver_sources = files(
   'main.c',
   'memo.c',
   'mir.c',
+  'package.c',
   'program.c',
   'thir.c',
   'ty.c',

@@ -1,7 +1,9 @@
 /* sprig: prints a Rust program, resolved and typed, in the model of docs/model.md. */
 #include "expand/expand.h"
 #include "library/dependency.h"
+#include "library/snapshot.h"
 #include "output/output.h"
+#include "package.h"
 
 /* Every pass recurses, at most MAX_NESTING deep; some run inside others. */
 #define STACK_SIZE ((size_t)256 << 20)
@@ -54,7 +56,9 @@ static RrNode *describe_with_library(GPtrArray *sessions, const Snapshot *snapsh
         session->signatures_only = options->signatures;
         if (!library_open(session, snapshot, renew, error))
             return NULL;
-        const char *obstacle = library_add_dependencies(session, snapshot, options, build);
+        const char *obstacle = options->crate ? package_configure(session, options->crate) : NULL;
+        if (!obstacle)
+            obstacle = library_add_dependencies(session, snapshot, options, build);
         if (obstacle)
             return rr_program(session->arena, rr_unsupported(session->arena, obstacle));
         RrNode *program = describe(session, options->entry, build, options->compiletest, error);
@@ -76,6 +80,8 @@ static int run(char **argv)
     const Snapshot *snapshot = snapshot_find(arena, &options.inputs, &error);
     if (!snapshot)
         return vf_driver_skip("%s", error->message);
+    if (!rr_options_ask_cargo(arena, &options, snapshot->source.rustc, false, &error))
+        return vf_driver_trouble("%s", error->message);
     g_autoptr(GPtrArray) sessions = g_ptr_array_new_with_free_func((GDestroyNotify)session_free);
     VfList programs = {0};
     for (guint i = 0; i < options.builds.len; i++) {
@@ -96,5 +102,6 @@ static int run(char **argv)
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
     g_set_prgname("sprig");
+    rr_cargo_act_as_wrapper(argv);
     return vf_driver_run_deep(run, argv, STACK_SIZE);
 }

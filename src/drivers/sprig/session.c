@@ -20,6 +20,7 @@ Session *session_new(int edition)
     session->arena = arena;
     session->symbols = g_hash_table_new(g_str_hash, g_str_equal);
     session->edition = edition;
+    session->crate_name = "fixture";
     return session;
 }
 

@@ -67,6 +67,8 @@ typedef struct {
     VfArena *arena;
     GHashTable *symbols;
     int edition;
+    const char *crate_name;
+    VfList package_cfgs; /* those that cargo sets, as --cfg takes them */
     CrateType crate_type;
     Library *library;
     VfList extern_names;

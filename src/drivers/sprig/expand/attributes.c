@@ -1,5 +1,6 @@
 #include "expand/attributes.h"
 
+#include "package.h"
 #include "syntax/parse.h"
 
 /* A key that is here with no values can't be answered for this machine. */
@@ -89,11 +90,12 @@ static bool holds(Session *session, TokenRange predicate, int depth)
         !(token_is_name(name) || token_is_any(name, "true false")))
         return malformed(session);
     if (name + 1 == predicate.end)
-        return token_is_any(name, flags_set) ||
+        return token_is_any(name, flags_set) || package_has_cfg(session, name->text, NULL) ||
                (session->cfg_names && token_is_any(name, session->cfg_names));
     const char *value = assigned_text(session, (TokenRange){name + 1, predicate.end});
     if (value)
-        return target_has(session, name->text, value);
+        return package_has_cfg(session, name->text, value) ||
+               target_has(session, name->text, value);
     if (!token_is(name + 1, "(") || token_skip(name + 1) != predicate.end)
         return malformed(session);
 

@@ -88,7 +88,7 @@ Node *expand_module_path(Call *call)
     for (const MacroScope *scope = call->x->scope; scope->outer; scope = scope->outer)
         if (scope->node->kind == N_MOD)
             g_string_prepend(g_string_prepend(text, scope->node->name.text), "::");
-    return string(call, g_string_prepend(text, "fixture")->str);
+    return string(call, g_string_prepend(text, call->session->crate_name)->str);
 }
 
 /* The file that the operand names, from the folder of the one that holds the call. */
