@@ -9,6 +9,7 @@ rustref_sources = files(
   'flags.c',
   'harness.c',
   'kinds.c',
+  'manifest.c',
   'map.c',
   'node.c',
   'options.c',

@@ -1,4 +1,5 @@
 /* The command line that both Rust drivers take, and the builds that a fixture asks for. */
+#include "manifest.h"
 #include "print.h"
 
 #include <stdio.h>
@@ -189,6 +190,23 @@ bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const cha
     return true;
 }
 
+/* `refusal` says why cargo could not describe the crate. */
+static bool use_edition_alone(VfArena *arena, RrOptions *options, const char *refusal,
+                              GError **error)
+{
+    g_autoptr(GError) own_error = NULL;
+    if (!rr_manifest_edition(arena, options, &options->default_edition, &own_error))
+        return vf_fail(error, "%s\n%s", own_error->message, refusal);
+
+    g_autofree char *shown = vf_text_visible(refusal);
+    fprintf(stderr, "%s: warning: using only the manifest's edition: %s\n", g_get_prgname(), shown);
+    if (rr_manifest_asks_for_more(arena, options))
+        options->doubt = "all of Cargo.toml but the edition, since cargo could not read it";
+
+    read_builds(arena, options);
+    return true;
+}
+
 bool rr_options_ask_cargo(VfArena *arena, RrOptions *options, const char *rustc,
                           bool builds_dependencies, GError **error)
 {
@@ -199,8 +217,9 @@ bool rr_options_ask_cargo(VfArena *arena, RrOptions *options, const char *rustc,
         .run_build_code = options->run_build_code,
         .builds_dependencies = builds_dependencies,
     };
-    if (!rr_cargo_describe(arena, &request, &options->inputs, &options->crate, error))
-        return false;
+    g_autoptr(GError) refusal = NULL;
+    if (!rr_cargo_describe(arena, &request, &options->inputs, &options->crate, &refusal))
+        return use_edition_alone(arena, options, refusal->message, error);
 
     const RrCrate *crate = options->crate;
     if (!crate)

@@ -72,3 +72,21 @@ def test_the_compiletest_template_runs_a_test_with_its_auxiliary(lab):
     lab.write("ui/a.rs", "//@ aux-build:helper.rs\nextern crate helper;\nfn main() { helper::f() }")
     assert lab.run("init", "--template", "compiletest", lab.corpus).returncode == 0
     assert lab.statuses() == {"ui/a.rs": "agree"}
+
+
+@pytest.mark.once
+@pytest.mark.parametrize(
+    "manifest, status",
+    [
+        ('[package]\nedition = "2015"\n', "agree"),
+        ('[package]\nname = "p"\nedition = "2015"\n', "agree"),
+        ('[package]\nname = "p"\nedition = "2015"\n[features]\ndefault = []\n', "partial"),
+    ],
+)
+def test_a_package_that_cargo_rejects_still_has_its_edition(lab, manifest, status):
+    (lab.corpus / "verdictfs.ini").unlink()
+    lab.write("Cargo.toml", "[workspace]\nmembers = []\n")
+    lab.write("p/Cargo.toml", manifest)
+    lab.write("p/src/lib.rs", "pub fn async() {}")
+    assert lab.statuses() == {"p": status}
+    assert '"root"' in cat(lab.mount() / "p/oracle.json")

@@ -39,8 +39,9 @@ typedef struct {
     VfList dependencies; /* RrDependency */
 } RrCrate;
 
-/* Sets `*crate` to NULL if the entry is no target of a package. Fails if cargo rejects the
- * manifest. Writes only in the memo and in $TMPDIR. Files that count are added to `inputs`. */
+/* Sets `*crate` to NULL if the entry is no target of a package. Fails if cargo is missing or
+ * rejects the manifest. Writes only in the memo and in $TMPDIR. Files that count are added to
+ * `inputs`. */
 bool rr_cargo_describe(VfArena *arena, const RrCargoRequest *request, VfList *inputs,
                        const RrCrate **crate, GError **error);
 

@@ -100,7 +100,9 @@ static int run(char **argv)
     bool will_compile = options.is_sage || !rr_options_skip(shared);
     if (will_compile && !rr_toolchain_is_tested(version)) {
         rr_toolchain_warn_if_untested(version);
-        shared->doubt = canary_doubt(arena, memo, rustc, version);
+        const char *doubt = canary_doubt(arena, memo, rustc, version);
+        if (doubt)
+            shared->doubt = doubt;
     }
 
     if (options.is_sage)

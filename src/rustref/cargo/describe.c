@@ -193,10 +193,8 @@ static const char *describe_target(Cargo *cargo, RrCrate *crate)
 static bool find_target(Cargo *cargo, RrCrate *crate, GError **error)
 {
     VfArena *arena = cargo->arena;
-    if (!cargo_init(cargo)) {
-        crate->skip = vf_arena_printf(arena, "%s needs cargo; install it", cargo->manifest);
-        return true;
-    }
+    if (!cargo_init(cargo))
+        return vf_fail(error, "%s needs cargo; install it", cargo->manifest);
 
     g_autoptr(VfOutput) output = cargo_run_metadata(cargo, error);
     if (!output)
