@@ -255,10 +255,34 @@ def test_one_change_shows_in_its_kind_of_node(both_sides, kind):
     assert before != after
 
 
+# Each is a whole program, since a feature holds for all of a crate.
+UNSTABLE_CHANGES = {
+    "trait_alias": "#![feature(trait_alias)] trait T = «Send¦Sync»;",
+    "asm": 'fn f() { unsafe { core::arch::asm!("«nop¦»") } }',
+    "become": "#![feature(explicit_tail_calls)] fn f(a: u8) -> u8 { become f(«1¦2») }",
+    "yield": "#![feature(coroutines, stmt_expr_attributes)] "
+    "fn f() { let _c = #[coroutine] || { yield «1¦2» }; }",
+    "const_tree": "#![feature(adt_const_params)] fn g<const N: [u8; 1]>() {} "
+    "fn f() { g::<{ [«1¦2»] }>() }",
+    "const_ref": "#![feature(generic_const_exprs)] "
+    "fn g<const N: usize>() -> [u8; N + 1] { loop {} } "
+    "fn h<const N: usize>() -> [u8; N + 2] { loop {} } "
+    "fn f<const N: usize>() where [u8; N + 1]:, [u8; N + 2]: { «g¦h»::<N>(); }",
+}
+
+
+@pytest.mark.parametrize("kind", UNSTABLE_CHANGES)
+def test_one_change_shows_in_its_kind_of_unstable_node(oracle, kind):
+    program = UNSTABLE_CHANGES[kind] + " fn main() {}"
+    runs = [oracle.on(side(program, number), "--compiletest", "--edition=2021") for number in (1, 2)]
+    before, after = (list(of_kind(run.value, kind)) for run in runs)
+    assert before and after and before != after
+
+
 def test_every_kind_of_node_has_a_change(repo):
     table = (repo / "src/rustref/kinds.c").read_text()
     tags = set(re.findall(r'RR_FORM_(?:TAGGED|VALUE),\s*"(\w+)"', table))
-    assert set(CHANGES) == tags - {"unsupported"}
+    assert {*CHANGES, *UNSTABLE_CHANGES} == tags - {"unsupported"}
 
 
 @pytest.mark.parametrize("name", ["calculator", "futures", "word_count", "workers"])
