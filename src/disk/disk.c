@@ -4,12 +4,15 @@
 
 #include <stdatomic.h>
 #include <string.h>
+#include <time.h>
 
 enum {
     /* Below this, reading a file costs no more than storing its hash would. */
     MIN_STORED_SIZE = 1 << 15,
     /* Polling takes at most one part in this many of a live disk's time. */
     POLL_TIME_SHARE = 20,
+    /* Unused time is saved up to this much, so that an ordinary read always polls. */
+    MAX_POLL_BUDGET_US = 25 * 1000,
 };
 
 typedef struct {
@@ -19,7 +22,7 @@ typedef struct {
 } Answer;
 
 /* `lock` guards the answers and the mappable files; `watch_lock` the watcher and all writes to the
- * ticks; `poll_lock` the time of the next poll. */
+ * ticks; `poll_lock` the budget for polling. */
 struct VfDisk {
     GMutex lock, watch_lock, poll_lock;
     GHashTable *answers[VF_QUERY_COUNT]; /* path → Answer */
@@ -28,7 +31,7 @@ struct VfDisk {
     mode_t umask;
     Watcher *watcher;
     VfStateStore store;
-    gint64 next_poll;
+    gint64 poll_budget_us, budget_updated_at;
     _Atomic guint64 tick, last_change;
 };
 
@@ -97,18 +100,31 @@ static GPtrArray *list_mappable_files(VfDisk *disk)
     return paths;
 }
 
+/* Unlike the wall clock, it doesn't count the time in which a busy machine runs something else. */
+static gint64 thread_cpu_time_us(void)
+{
+    struct timespec time = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return time.tv_sec * G_USEC_PER_SEC + time.tv_nsec / 1000;
+}
+
 /* A write through mmap raises no inotify event until the writer closes the file. */
 static void poll_mappable_files(VfDisk *disk)
 {
     if (!g_mutex_trylock(&disk->poll_lock))
         return;
 
-    gint64 start = g_get_monotonic_time();
-    if (start >= disk->next_poll) {
+    gint64 now = g_get_monotonic_time();
+    gint64 earned_us = (now - disk->budget_updated_at) / POLL_TIME_SHARE;
+    disk->poll_budget_us = MIN(disk->poll_budget_us + earned_us, MAX_POLL_BUDGET_US);
+    disk->budget_updated_at = now;
+
+    if (disk->poll_budget_us > 0) {
+        gint64 start = thread_cpu_time_us();
         g_autoptr(GPtrArray) paths = list_mappable_files(disk);
         for (guint i = 0; i < paths->len; i++)
             vf_disk_query_now(disk, VF_QUERY_CONTENTS, paths->pdata[i]);
-        disk->next_poll = start + POLL_TIME_SHARE * (g_get_monotonic_time() - start);
+        disk->poll_budget_us -= thread_cpu_time_us() - start;
     }
     g_mutex_unlock(&disk->poll_lock);
 }
