@@ -76,3 +76,29 @@ def test_an_unknown_release_whose_dumps_have_changed_gives_no_agreement(lab, fla
     row = json.loads(lab.check("--json").stdout)
     assert row["status"] == status
     assert ("rustc 1.999.0 is untested" in row.get("reason", "")) == (status == "partial")
+
+
+@pytest.mark.parametrize(
+    "dump, field, source",
+    [
+        ("hir-tree", "asyncness", "pub fn f() {}"),
+        ("hir-tree", "predicates", "pub fn f<T>() where T: Copy {}"),
+        ("hir-tree", "mutbl", "pub fn f(_: &mut u8) {}"),
+        ("hir-tree", "disr_expr", "pub enum E { A = 1 }"),
+        ("hir-tree", "guard", "pub fn f(a: u8) { match a { _ if a > 1 => {} _ => {} } }"),
+        ("thir-flat", "stmts", "pub fn f() { let _a = 1; }"),
+    ],
+)
+def test_a_field_that_a_dump_lacks_is_a_placeholder(build, lab, tmp_path, dump, field, source):
+    need("rustc")
+    real = sh("rustc --print sysroot").stdout.strip() + "/bin/rustc"
+    rustc = lab.script(
+        "rustc",
+        f"""case "$*" in
+            *{dump}*) {real} "$@" | sed 's/ {field}: / renamed: /' ;;
+            *) exec {real} "$@" ;;
+        esac""",
+    )
+    run = Oracle(build, tmp_path).on(source, "--rustc", rustc)
+    assert f"rustc gives no field `{field}`".encode() in run.stdout
+    assert run.notes["partial"]

@@ -325,7 +325,7 @@ const Dump *compiler_dump(Compiler *compiler, RunKind kind)
     VfOutput *output = compiler_run(compiler, kind);
     if (!vf_output_succeeded(output))
         return NULL;
-    return dump_read(compiler->arena, output->out);
+    return dump_read(compiler->arena, output->out, &compiler->gap);
 }
 
 /* `rustc --version` prints "rustc 1.95.0 (HASH DATE)". */

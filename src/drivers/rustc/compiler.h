@@ -18,6 +18,7 @@ typedef struct {
     VfList environment;     /* "NAME=VALUE" to set, "NAME" to unset */
     char *scratch;          /* an absolute folder for what rustc writes */
     GPtrArray *outputs;     /* every run's VfOutput, kept because the dumps point into them */
+    DumpGap gap;            /* of all its dumps */
     GError *error;          /* why rustc can't be used; once it is set, no more runs are made */
 } Compiler;
 

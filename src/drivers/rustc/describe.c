@@ -144,6 +144,7 @@ static RrNode *describe_success(Compiler *compiler, Library *library, VfOutput *
     bool has_new_answers = true;
     while (has_new_answers && !program.failure) {
         root = lower_program(&program, library);
+        program_check_fields(&program);
         if (!program.failure)
             has_new_answers = library_learn(library);
     }

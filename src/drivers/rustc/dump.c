@@ -86,6 +86,7 @@ static bool read_line(VfArena *arena, GArray *stack, char *line, char *end)
     }
 
     Dump *node = VF_NEW(arena, Dump);
+    node->gap = parent->node->gap;
     if (parent->node->bracket == '{')
         line = cut_key(node, line);
     cut_text(node, line, end);
@@ -108,11 +109,12 @@ static char *skip_spaces(char *at, const char *end)
     return at;
 }
 
-const Dump *dump_read(VfArena *arena, GString *text)
+const Dump *dump_read(VfArena *arena, GString *text, DumpGap *gap)
 {
     g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(OpenNode));
     OpenNode root = {.node = VF_NEW(arena, Dump)};
     root.node->text = "";
+    root.node->gap = gap;
     g_array_append_val(stack, root);
 
     char *text_end = text->str + text->len;
@@ -130,6 +132,26 @@ const Dump *dump_read(VfArena *arena, GString *text)
     return is_balanced ? root.node : NULL;
 }
 
+const char *dump_take_gap(VfArena *arena, DumpGap *gap)
+{
+    if (!gap->path)
+        return NULL;
+
+    int key_length = (int)strcspn(gap->path, ".");
+    const char *field =
+        vf_arena_printf(arena, "field `%.*s` of `%s`", key_length, gap->path, gap->struct_name);
+    *gap = (DumpGap){0};
+    return field;
+}
+
+/* Only a struct has fields. Any other node is another variant than the caller is looking for. */
+static void note_gap(const Dump *node, const char *path)
+{
+    bool is_struct = node && node->bracket == '{';
+    if (is_struct && !node->gap->path)
+        *node->gap = (DumpGap){.struct_name = node->text, .path = path};
+}
+
 static const Dump *child_with_key(const Dump *node, const char *key, size_t length)
 {
     DUMP_EACH (child, node)
@@ -140,7 +162,10 @@ static const Dump *child_with_key(const Dump *node, const char *key, size_t leng
 
 const Dump *dump_get(const Dump *node, const char *key)
 {
-    return child_with_key(node, key, strlen(key));
+    const Dump *child = child_with_key(node, key, strlen(key));
+    if (!child)
+        note_gap(node, key);
+    return child;
 }
 
 const Dump *dump_at(const Dump *node, guint index)
@@ -169,20 +194,34 @@ const Dump *dump_some(const Dump *node)
     return dump_is(node, "Some") ? node->first : NULL;
 }
 
-const Dump *dump_path(const Dump *node, const char *path)
+static const Dump *follow_path(const Dump *node, const char *path, bool is_required)
 {
     while (node && *path) {
         size_t length = strcspn(path, ".");
-        if (g_ascii_isdigit(*path))
+        if (g_ascii_isdigit(*path)) {
             node = dump_at(node, *path - '0');
-        else
-            node = child_with_key(node, path, length);
+        } else {
+            const Dump *child = child_with_key(node, path, length);
+            if (!child && is_required)
+                note_gap(node, path);
+            node = child;
+        }
 
         path += length;
         if (*path == '.')
             path++;
     }
     return node;
+}
+
+const Dump *dump_path(const Dump *node, const char *path)
+{
+    return follow_path(node, path, /*is_required=*/true);
+}
+
+const Dump *dump_optional(const Dump *node, const char *path)
+{
+    return follow_path(node, path, /*is_required=*/false);
 }
 
 const char *dump_text(const Dump *node)

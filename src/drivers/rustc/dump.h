@@ -9,16 +9,26 @@
  *     },
  *
  * This module knows nothing of what the trees mean. Every accessor takes NULL, so a form that a
- * caller doesn't expect ends in NULL or "", and never in a crash. */
+ * caller doesn't expect ends in NULL or "", and never in a crash.
+ *
+ * A struct that lacks a field must not pass for one whose field is false or empty. So the accessors
+ * note each such field in the tree's DumpGap, and the caller then discards what it has read. */
 #pragma once
 
 #include "verdictfs/base.h"
+
+/* The first field that was asked for and not found. Both members are NULL while there is none. */
+typedef struct {
+    const char *struct_name;
+    const char *path; /* from that struct on, as it was given to the accessor */
+} DumpGap;
 
 typedef struct Dump {
     const char *key;  /* the field that this is the value of, or NULL */
     const char *text; /* the name before the bracket, or the whole of a value that is on one line */
     struct Dump *first; /* the first child */
     struct Dump *next;  /* the next sibling */
+    DumpGap *gap;       /* shared by the whole tree */
     guint count;        /* the number of children */
     char bracket;       /* '{', '(' or '[' for a value that goes on over more lines, else 0 */
 } Dump;
@@ -27,8 +37,11 @@ typedef struct Dump {
     for (const Dump *child = dump_at(node, 0); (child); (child) = (child)->next)
 
 /* Returns a node that holds the outermost values, or NULL if the brackets don't match. The tree
- * points into `text`, which is cut up in place. */
-const Dump *dump_read(VfArena *arena, GString *text);
+ * points into `text`, which is cut up in place, and to `gap`, which several trees may share. */
+const Dump *dump_read(VfArena *arena, GString *text, DumpGap *gap);
+
+/* Returns "field `bounds` of `Generics`" and clears the gap, or returns NULL if there is none. */
+const char *dump_take_gap(VfArena *arena, DumpGap *gap);
 
 /* The child with that key, the child at that position, and the last child. */
 const Dump *dump_get(const Dump *node, const char *key);
@@ -40,6 +53,8 @@ const Dump *dump_find(const Dump *node, const char *name);
 const Dump *dump_some(const Dump *node);
 /* Follows keys and one-digit positions, as in "kind.0.def_id". */
 const Dump *dump_path(const Dump *node, const char *path);
+/* The same for a field that only some releases or some kinds of node have. It notes no gap. */
+const Dump *dump_optional(const Dump *node, const char *path);
 
 const char *dump_text(const Dump *node);
 guint dump_count(const Dump *node);

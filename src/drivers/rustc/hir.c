@@ -114,7 +114,7 @@ const Dump *hir_res(const Dump *node)
 /* Each of those has the path, or a node that leads to it, as the first member of its `kind`. */
 const Dump *hir_qpath(const Dump *node)
 {
-    while (dump_get(node, "kind"))
+    while (dump_optional(node, "kind"))
         node = dump_path(node, "kind.0");
     return node;
 }

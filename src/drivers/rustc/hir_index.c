@@ -122,7 +122,8 @@ static void index_opaque(Indexer *indexer, const Dump *node)
 
 static void index_expr(Indexer *indexer, const Dump *node)
 {
-    const Dump *id = dump_get(node, "hir_id");
+    /* A macro's fragment has a kind of this name too. */
+    const Dump *id = dump_optional(node, "hir_id");
     if (id)
         g_hash_table_insert(indexer->hir->nodes, hir_id_key(id), (void *)node);
 }
@@ -186,11 +187,11 @@ static bool index_node(const Dump *node, void *indexer)
 /* Where the generics are depends on the kind of item and on the release. */
 static const Dump *find_generics(const HirDef *item)
 {
-    const Dump *generics = dump_get(item->node, "generics");
+    const Dump *generics = dump_optional(item->node, "generics");
     if (!generics)
         generics = dump_find(item->kind, "Generics");
     if (!generics)
-        generics = dump_path(item->kind, "0.generics");
+        generics = dump_optional(item->kind, "0.generics");
     return generics;
 }
 
@@ -207,7 +208,8 @@ static void index_owner(Hir *hir, const Dump *owner)
 
     HirDef *item = get_or_add_def(hir, id);
     item->node = node->first;
-    item->kind = dump_get(item->node, "kind");
+    if (!is_root)
+        item->kind = dump_get(item->node, "kind");
     item->generics = find_generics(item);
     if (is_root)
         hir->root = item;

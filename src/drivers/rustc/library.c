@@ -98,7 +98,7 @@ static const char *describe_alias(VfArena *arena, const HirDef *alias)
     const Dump *ty = dump_find(alias->kind, "Ty");
     const Dump *res = hir_res(ty);
     /* A trait that is written as a type becomes `TraitObject([PolyTraitRef { … }], …)`. */
-    if (!res)
+    if (dump_is(dump_get(ty, "kind"), "TraitObject"))
         res = dump_path(ty, "kind.0.0.trait_ref.path.res");
 
     const char *path = def_id_read(arena, dump_text(dump_at(res, 1))).path;
@@ -119,7 +119,8 @@ static bool learn_paths(Library *library, VfList paths)
         g_string_append_printf(source, "type A%u = %s;\n", i, (char *)paths.at[i]);
 
     VfOutput *output = compiler_probe(library->compiler, RUN_HIR, source);
-    g_autoptr(Hir) hir = hir_index(arena, dump_read(arena, output->out));
+    DumpGap gap = {0};
+    g_autoptr(Hir) hir = hir_index(arena, dump_read(arena, output->out, &gap));
     if (!hir)
         return false;
 
@@ -127,10 +128,14 @@ static bool learn_paths(Library *library, VfList paths)
     guint answered = 0;
     for (guint i = 0; i < hir->root->members.len && answered < paths.len; i++) {
         const HirDef *item = hir->root->members.at[i];
-        if (dump_is(item->kind, "TyAlias")) {
-            memo_put(library->memo, paths.at[answered], describe_alias(arena, item));
-            answered++;
-        }
+        if (!dump_is(item->kind, "TyAlias"))
+            continue;
+
+        const char *answer = describe_alias(arena, item);
+        if (gap.path)
+            break;
+        memo_put(library->memo, paths.at[answered], answer);
+        answered++;
     }
     return answered > 0;
 }

@@ -57,7 +57,7 @@ void program_init(Program *program, Compiler *compiler, VfOutput *thir)
         .macro_names = g_hash_table_new(g_str_hash, g_str_equal),
     };
 
-    const Dump *bodies = dump_read(compiler->arena, thir->out);
+    const Dump *bodies = dump_read(compiler->arena, thir->out, &compiler->gap);
     if (!bodies) {
         program->failure = "THIR dump";
         return;
@@ -76,6 +76,15 @@ void program_init(Program *program, Compiler *compiler, VfOutput *thir)
         if (dump_is(item->kind, "Macro"))
             g_hash_table_add(program->macro_names, (void *)item->name);
     }
+    program_check_fields(program);
+}
+
+void program_check_fields(Program *program)
+{
+    Compiler *compiler = program->compiler;
+    const char *missing = dump_take_gap(compiler->arena, &compiler->gap);
+    if (missing && !program->failure)
+        program->failure = missing;
 }
 
 void program_clear(Program *program)

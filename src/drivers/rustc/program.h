@@ -13,7 +13,7 @@ typedef struct {
     Hir *hir;
     Thir *thir;
     Mir *mir;
-    const char *failure; /* the name of a dump that rustc couldn't give, or NULL */
+    const char *failure; /* the dump or field that rustc didn't give, or NULL */
 
     GHashTable *macro_names; /* the names of the program's own macros */
     bool mentions_repr;      /* whether the word `repr` is anywhere in its source */
@@ -29,6 +29,9 @@ typedef struct {
 void program_init(Program *program, Compiler *compiler, VfOutput *thir);
 void program_clear(Program *program);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Program, program_clear)
+
+/* Sets `failure` if a dump has lacked a field, and no placeholder stands for that yet. */
+void program_check_fields(Program *program);
 
 /* The macro call that made the HIR node, or NULL. */
 const Expansion *program_expansion(Program *program, const Dump *node);

@@ -9,7 +9,7 @@ struct Thir {
 
 gpointer thir_hir_id(const Dump *node)
 {
-    const Dump *id = dump_get(node, "hir_id");
+    const Dump *id = dump_optional(node, "hir_id");
     /* Older releases have `lint_level: Explicit(HirId(…))`. */
     if (!id)
         id = dump_get(node, "lint_level");
@@ -41,7 +41,8 @@ static void index_body(Thir *thir, const Dump *node)
     }
     DUMP_EACH (stmt, dump_get(node, "stmts")) {
         const Dump *kind = dump_get(stmt, "kind");
-        add_node(thir, thir_hir_id(kind), body, kind);
+        if (!dump_is(kind, "Expr"))
+            add_node(thir, thir_hir_id(kind), body, kind);
     }
     DUMP_EACH (arm, dump_get(node, "arms"))
         add_node(thir, thir_hir_id(arm), body, arm);

@@ -118,6 +118,7 @@ RrNode *lower_coercion(const Lowering *l, TypedExpr expr)
      */
     RrNode *ty = lower_type_of(l, expr.thir);
     bool is_second_step = dump_is(cast, "UnsafeFnPointer") &&
+                          dump_is(source.kind, "PointerCoercion") &&
                           dump_is(dump_get(source.kind, "cast"), "ReifyFnPointer");
     if (is_second_step && value->kind == RR_COERCE)
         return rr_set(value, RR_F_TY, ty);

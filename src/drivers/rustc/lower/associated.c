@@ -14,6 +14,9 @@ static void add_predicate_traits(const Lowering *l, const HirDef *item, const Hi
                                  VfList *trait_refs)
 {
     DUMP_EACH (predicate, dump_get(item->generics, "predicates")) {
+        if (!dump_is(dump_get(predicate, "kind"), "BoundPredicate"))
+            continue;
+
         const Dump *res = hir_res(dump_path(predicate, "kind.0.bounded_ty"));
         if (hir_res_def(l->hir, res) == bounded)
             add_trait_refs(l, dump_path(predicate, "kind.0.bounds"), trait_refs);

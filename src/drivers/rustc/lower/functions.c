@@ -110,11 +110,18 @@ static void add_declared_params(const Lowering *l, RrNode *node, const Dump *sig
     }
 }
 
+/* If the body is a closure of the kind Coroutine(DESUGARING), returns DESUGARING. */
+static const Dump *body_desugaring(const Dump *body)
+{
+    const Dump *kind = dump_path(body, "value.kind");
+    return dump_is(kind, "Closure") ? dump_path(kind, "0.kind.0") : NULL;
+}
+
 static void add_body_and_params(const Lowering *l, RrNode *node, const Dump *signature,
                                 const Dump *body)
 {
     /* A `gen fn` is desugared as an `async fn` is, to Coroutine(Desugared(Gen, Fn)). */
-    const Dump *desugaring = dump_path(body, "value.kind.0.kind.0");
+    const Dump *desugaring = body_desugaring(body);
     bool is_desugared = dump_is(desugaring, "Desugared") && dump_find(desugaring, "Fn");
     bool is_gen = is_desugared && dump_is(desugaring->first, "Gen");
     rr_set_number(node, RR_F_GEN, is_gen);
@@ -151,7 +158,7 @@ RrNode *lower_function(const Lowering *l)
     set_qualifiers(l, node, dump_get(signature, "header"));
 
     const Dump *body = hir_body(l->hir, l->item->kind);
-    if (dump_is(dump_path(body, "value.kind.0.kind.0.0"), "AsyncGen"))
+    if (dump_is(dump_at(body_desugaring(body), 0), "AsyncGen"))
         return placeholder(l, "`async gen` function");
     if (body)
         add_body_and_params(l, node, signature, body);

@@ -4,7 +4,8 @@
 /* rustc desugars `fn f(x: impl Trait)` to a type parameter that it marks as synthetic. */
 bool is_impl_trait_param(const HirDef *param)
 {
-    return dump_flag(dump_get(param->node, "kind"), "synthetic");
+    const Dump *kind = dump_get(param->node, "kind");
+    return dump_is(kind, "Type") && dump_flag(kind, "synthetic");
 }
 
 /* In HIR's Trait(…, generics, bounds, items), the bounds follow the generics in every release. */
@@ -85,6 +86,12 @@ VfList lower_bounds(const Lowering *l, const Dump *bounds)
 }
 
 /* HIR turns `<T: Copy>` into a predicate too. Only its origin tells it from `where T: Copy`. */
+/* The other kind of predicate bounds a lifetime, which the model doesn't show. */
+static bool bounds_a_type(const Dump *entry)
+{
+    return !dump_is(dump_get(entry, "kind"), "RegionPredicate");
+}
+
 static bool is_where_clause(const Dump *predicate)
 {
     return dump_is(dump_get(predicate, "origin"), "WhereClause");
@@ -95,7 +102,7 @@ VfList lower_param_bounds(const Lowering *l, const HirDef *param)
     VfList lowered = {0};
     DUMP_EACH (entry, dump_get(param->parent->generics, "predicates")) {
         const Dump *predicate = dump_path(entry, "kind.0");
-        if (is_where_clause(predicate))
+        if (!bounds_a_type(entry) || is_where_clause(predicate))
             continue;
 
         const HirDef *bounded = hir_res_def(l->hir, hir_res(dump_get(predicate, "bounded_ty")));
@@ -151,7 +158,7 @@ RrNode *lower_generics(const Lowering *l, RrNode *item)
 
     DUMP_EACH (entry, dump_get(l->item->generics, "predicates")) {
         const Dump *predicate = dump_path(entry, "kind.0");
-        if (is_where_clause(predicate))
+        if (bounds_a_type(entry) && is_where_clause(predicate))
             add_where_clause(l, item, predicate);
     }
     return item;

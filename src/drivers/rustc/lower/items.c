@@ -119,19 +119,23 @@ static RrNode *lower_trait(const Lowering *l)
 /* Older releases keep the safety with the impl, and newer ones with its trait. */
 static bool is_unsafe_impl(const Dump *impl)
 {
-    return dump_is(dump_get(impl, "safety"), "Unsafe") ||
-           dump_is(dump_path(impl, "of_trait.0.safety"), "Unsafe");
+    const Dump *safety = dump_optional(impl, "safety");
+    if (!safety)
+        safety = dump_path(impl, "of_trait.0.safety");
+    return dump_is(safety, "Unsafe");
 }
 
 static void set_unstable_impl_qualifiers(RrNode *node, const Dump *impl)
 {
     /* Older releases have no header for the trait, and keep all of these with the impl. */
     const Dump *header = dump_path(impl, "of_trait.0");
-    if (!dump_is(header, "TraitImplHeader"))
+    if (dump_is(header, "TraitRef"))
         header = impl;
 
-    bool is_const = dump_is(dump_get(impl, "constness"), "Const") ||
-                    dump_is(dump_get(header, "constness"), "Const");
+    const Dump *constness = dump_optional(impl, "constness");
+    if (!constness)
+        constness = dump_get(header, "constness");
+    bool is_const = dump_is(constness, "Const");
     bool is_negative = g_str_equal(dump_text(dump_get(header, "polarity")), "\"negative\"");
     rr_set_number(node, RR_F_CONST, is_const);
     rr_set_number(node, RR_F_NEGATIVE, is_negative);
@@ -229,10 +233,13 @@ static bool is_specializable(const HirDef *item)
     if (!dump_is(item->node, "ImplItem"))
         return false;
 
-    const Dump *defaultness = dump_path(item->node, "impl_kind.defaultness");
-    if (!defaultness)
-        defaultness = dump_get(item->node, "defaultness");
-    return dump_is(defaultness, "Default");
+    /* Newer releases keep it in `impl_kind`, and only for the impl of a trait. */
+    const Dump *impl_kind = dump_optional(item->node, "impl_kind");
+    if (dump_is(impl_kind, "Inherent"))
+        return false;
+
+    const Dump *holder = impl_kind ? impl_kind : item->node;
+    return dump_is(dump_get(holder, "defaultness"), "Default");
 }
 
 RrNode *lower_item(const Lowering *outer, const HirDef *item)
@@ -265,6 +272,10 @@ RrNode *lower_item(const Lowering *outer, const HirDef *item)
 
     if (is_specializable(item) && rr_has(node, RR_F_DEFAULT))
         rr_set_number(node, RR_F_DEFAULT, true);
+
+    const char *missing = dump_take_gap(l.arena, &l.program->compiler->gap);
+    if (missing)
+        node = placeholder(&l, "item for which rustc gives no %s", missing);
 
     g_hash_table_insert(l.lowered_items, (void *)item, node);
     return set_span(&l, node, item->node);

@@ -25,13 +25,13 @@ static bool is_generated(const OperandSearch *search, const Dump *hir)
         return call == search->call;
 
     /* rustc wraps the condition of an `if` in a DropTemps, which has the condition's position. */
-    return is_in_library(hir) || dump_is(dump_get(hir, "kind"), "DropTemps");
+    return is_in_library(hir) || dump_is(dump_optional(hir, "kind"), "DropTemps");
 }
 
 /* A variant of StmtKind and one of PatKind are named Expr too, but they have no id. */
 static bool is_hir_expr(const Dump *node)
 {
-    return dump_is(node, "Expr") && dump_get(node, "hir_id");
+    return dump_is(node, "Expr") && dump_optional(node, "hir_id");
 }
 
 /* Whether it calls a function whose DefId, as the dump prints it, contains `def_id_part`. */

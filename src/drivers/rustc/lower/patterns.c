@@ -75,7 +75,9 @@ static RrNode *add_fields_and_type(const Lowering *l, RrNode *node, const Dump *
 static RrNode *lower_struct(const Lowering *l, Pattern pattern)
 {
     const Ty *ty = type_of(l, pattern.thir);
-    int index = dump_number(dump_get(pattern.thir_kind, "variant_index"));
+    int index = -1;
+    if (!dump_is(pattern.thir_kind, "Leaf"))
+        index = dump_number(dump_get(pattern.thir_kind, "variant_index"));
     Definition variant = definition_of_variant(l, ty, index, hir_qpath(pattern.hir));
 
     RrNode *node = NODE(l, RR_STRUCT_PAT, {RR_F_TARGET, lower_def(l, variant)});
@@ -254,7 +256,7 @@ static Pattern read_pattern(const Dump *hir, const Dump *thir)
     };
 
     while (is_thir_wrapper(pattern.thir_kind)) {
-        if (!pattern.const_id)
+        if (!pattern.const_id && dump_is(pattern.thir_kind, "ExpandedConstant"))
             pattern.const_id = dump_get(pattern.thir_kind, "def_id");
         pattern.thir = dump_get(pattern.thir_kind, "subpattern");
         pattern.thir_kind = dump_get(pattern.thir, "kind");
@@ -262,7 +264,7 @@ static Pattern read_pattern(const Dump *hir, const Dump *thir)
 
     /* Newer releases record the const in a field. */
     if (!pattern.const_id)
-        pattern.const_id = dump_path(pattern.thir, "extra.0.expanded_const.0");
+        pattern.const_id = dump_path(dump_optional(pattern.thir, "extra"), "0.expanded_const.0");
     return pattern;
 }
 

@@ -57,7 +57,7 @@ static const char *probe_type(Library *library, const char *path, const char *pa
     if (!vf_output_succeeded(output))
         return NULL;
 
-    const Dump *body = dump_find(dump_read(compiler->arena, output->out), "Thir");
+    const Dump *body = dump_find(dump_read(compiler->arena, output->out, &compiler->gap), "Thir");
     g_autoptr(GString) spelling = g_string_new(NULL);
     dump_flatten(spelling, dump_path(body, "params.0.ty"));
     if (spelling->len == 0)

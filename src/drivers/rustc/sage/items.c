@@ -69,6 +69,10 @@ static RrNode *new_item_node(Sage *sage, RrKind kind, const HirDef *item)
     RrNode *def = sage_def(sage, (Definition){.local = item});
     RrNode *node = NODE(sage->lowering, kind, {RR_F_DEF, def});
     rr_set_text(node, RR_F_NAME, item->name);
+
+    /* The crate's root has no span. */
+    if (item == sage->lowering->hir->root)
+        return node;
     return set_span(sage->lowering, node, item->node);
 }
 

@@ -92,6 +92,7 @@ static int convert_and_print(Compiler *compiler, Library *library, const RrOptio
     bool has_new_answers = true;
     while (has_new_answers && !program.failure) {
         root = convert_program(&program, library, omissions);
+        program_check_fields(&program);
         if (!program.failure)
             has_new_answers = library_learn(library);
     }
