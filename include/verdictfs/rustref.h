@@ -93,7 +93,6 @@ typedef struct {
     const char *entry;          /* as on the command line; span files are given from its folder */
     const char *partial;        /* something left out that no placeholder shows, or NULL */
     VfList unchecked;           /* more of the same */
-    const char *doubt;          /* likewise, as in RrOptions */
     const char *tool, *version; /* for `meta`, or NULL */
     VfList inputs;              /* paths; the files that spans name need not be among them */
 } RrNotes;

@@ -201,7 +201,8 @@ static bool use_edition_alone(VfArena *arena, RrOptions *options, const char *re
     g_autofree char *shown = vf_text_visible(refusal);
     fprintf(stderr, "%s: warning: using only the manifest's edition: %s\n", g_get_prgname(), shown);
     if (rr_manifest_asks_for_more(arena, options))
-        options->doubt = "all of Cargo.toml but the edition, since cargo could not read it";
+        vf_list_push(arena, &options->unchecked,
+                     "all of Cargo.toml but the edition, since cargo could not read it");
 
     read_builds(arena, options);
     return true;
@@ -277,7 +278,6 @@ int rr_print_builds(const RrOptions *options, VfList programs, const char *tool,
     RrNotes notes = {
         .entry = options->entry,
         .partial = options->signatures ? "bodies" : NULL,
-        .doubt = options->doubt,
         .unchecked = options->unchecked,
         .tool = tool,
         .version = version,

@@ -281,8 +281,6 @@ static void finish_notes(Printer *printer, const RrNotes *notes)
         note_placeholder(printer, notes->unchecked.at[i]);
     if (notes->partial)
         note_placeholder(printer, notes->partial);
-    if (notes->doubt)
-        note_placeholder(printer, notes->doubt);
     put_list_unless_empty(writer, "partial", printer->placeholders);
 
     for (guint i = 0; i < notes->inputs.len; i++)

@@ -22,9 +22,8 @@ typedef struct {
     bool compiletest;      /* compile as the Rust project does its tests/ui */
     bool run_build_code;   /* build scripts and procedural macros may run */
     VfList unchecked;      /* what a driver left unchecked with no placeholder to show it */
-    VfList builds;     /* RrBuild, at least one, with the edition and the crate type filled in */
-    VfList inputs;     /* other paths that were read or looked for; a driver adds its own */
-    const char *doubt; /* NULL, or why the result must count as partial whatever it holds */
+    VfList builds; /* RrBuild, at least one, with the edition and the crate type filled in */
+    VfList inputs; /* other paths that were read or looked for; a driver adds its own */
 
     RrFeatures features;
     const RrCrate *crate; /* NULL unless rr_options_ask_cargo has found the entry to be a target */

@@ -102,7 +102,7 @@ static int run(char **argv)
         rr_toolchain_warn_if_untested(version);
         const char *doubt = canary_doubt(arena, memo, rustc, version);
         if (doubt)
-            shared->doubt = doubt;
+            vf_list_push(arena, &shared->unchecked, doubt);
     }
 
     if (options.is_sage)

@@ -42,7 +42,7 @@ static int print(Library *library, const RrOptions *options, RrNode *root, const
     RrNotes notes = {
         .entry = options->entry,
         .partial = partial,
-        .doubt = options->doubt,
+        .unchecked = options->unchecked,
         .tool = "rustc",
         .version = library_version(library),
         .inputs = options->inputs,
