@@ -192,11 +192,8 @@ bool rr_toolchain_is_tested(const char *version)
     return false;
 }
 
-void rr_toolchain_warn_if_untested(const char *version)
+void rr_toolchain_warn_untested(const char *version)
 {
-    if (rr_toolchain_is_tested(version))
-        return;
-
     g_autofree char *shown = vf_text_visible(version ? version : "of an unknown version");
     fprintf(stderr,
             "%s: warning: rustc %s is untested; 1.85, 1.90, 1.95 and 1.96 are known to work\n",

@@ -18,5 +18,5 @@ bool rr_toolchain_is_nightly(const char *version);
 /* Whether the drivers are tested on this release. NULL is an unknown version. */
 bool rr_toolchain_is_tested(const char *version);
 
-/* Warns on stderr if they are not. */
-void rr_toolchain_warn_if_untested(const char *version);
+/* Says on stderr that they are not. */
+void rr_toolchain_warn_untested(const char *version);

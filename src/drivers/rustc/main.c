@@ -99,7 +99,7 @@ static int run(char **argv)
     /* --sage follows no directives, so none of them makes it skip. */
     bool will_compile = options.is_sage || !rr_options_skip(shared);
     if (will_compile && !rr_toolchain_is_tested(version)) {
-        rr_toolchain_warn_if_untested(version);
+        rr_toolchain_warn_untested(version);
         const char *doubt = canary_doubt(arena, memo, rustc, version);
         if (doubt)
             vf_list_push(arena, &shared->unchecked, doubt);
