@@ -80,7 +80,8 @@ static int run(char **argv)
     const Snapshot *snapshot = snapshot_find(arena, &options.inputs, &error);
     if (!snapshot)
         return vf_driver_skip("%s", error->message);
-    if (!rr_options_ask_cargo(arena, &options, snapshot->source.rustc, false, &error))
+    if (!rr_options_ask_cargo(arena, &options, snapshot->source.rustc,
+                              /*builds_dependencies=*/false, &error))
         return vf_driver_trouble("%s", error->message);
     g_autoptr(GPtrArray) sessions = g_ptr_array_new_with_free_func((GDestroyNotify)session_free);
     VfList programs = {0};
