@@ -59,6 +59,10 @@ class Oracle:
         return self.run(*flags, "a.rs", **env)
 
 
+def names(items: list[Any]) -> list[str]:
+    return [body["name"] for item in items for body in item.values()]
+
+
 def brief(node: Any) -> str:
     """`#3` is a Def, `x.0` a local, `Add::add` the end of a path. An expression's type is left out."""
     if isinstance(node, list):

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from jsonschema import Draft202012Validator
-from oracle_support import Oracle, brief
+from oracle_support import brief, names
 
 MAIN = "fn main() {}\n"
 NEVER_TYPE = "#![feature(never_type)]\nfn stop() -> Option<!> { None }\n" + MAIN
@@ -14,25 +14,6 @@ FAILS_WHEN_BUILT = """//@ build-fail
 fn touch<const N: usize>() { const { assert!(N > 0) } }
 fn main() { touch::<0>(); }
 """
-
-
-@pytest.fixture
-def oracle(build, tmp_path):
-    return Oracle(build, tmp_path)
-
-
-@pytest.fixture
-def sprig(build, tmp_path):
-    return Oracle(build, tmp_path, "sprig")
-
-
-@pytest.fixture(params=["verdictfs-rustc", "sprig"])
-def driver(build, tmp_path, request):
-    return Oracle(build, tmp_path, request.param)
-
-
-def names(items):
-    return [body["name"] for item in items for body in item.values()]
 
 
 def error_lines(run):

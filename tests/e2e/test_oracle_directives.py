@@ -4,28 +4,9 @@ import json
 import shutil
 
 import pytest
-from oracle_support import Oracle, brief
+from oracle_support import brief, names
 
 KEYWORD_SINCE_2018 = "fn async() {}\n"
-
-
-@pytest.fixture
-def oracle(build, tmp_path):
-    return Oracle(build, tmp_path)
-
-
-@pytest.fixture
-def sprig(build, tmp_path):
-    return Oracle(build, tmp_path, "sprig")
-
-
-@pytest.fixture(params=["verdictfs-rustc", "sprig"])
-def driver(build, tmp_path, request):
-    return Oracle(build, tmp_path, request.param)
-
-
-def names(items):
-    return [body["name"] for item in items for body in item.values()]
 
 
 @pytest.mark.parametrize(
