@@ -1,6 +1,7 @@
 /* Applies compiletest's directives to a build. A directive that we don't know might change the
  * program, so it makes the build a skip. */
 #include "compiletest.h"
+#include "verdictfs/rustref/crates.h"
 
 #include <string.h>
 
@@ -107,9 +108,7 @@ static const char *apply_proc_macro(const Directive *directive)
     if (!directive->mode.run_build_code)
         return "a procedural macro runs only under --run-build-code";
 
-    g_autofree char *file_name = g_path_get_basename(directive->value);
-    char *name = vf_arena_strndup(directive->arena, file_name, strcspn(file_name, "."));
-    g_strdelimit(name, "-", '_');
+    const char *name = rr_crate_name_of_file(directive->arena, directive->value);
     return add_auxiliary(directive, name, directive->value);
 }
 

@@ -5,6 +5,7 @@ rustref_sources = files(
   'cargo/target.c',
   'cargo/wrapper.c',
   'conditions.c',
+  'crates.c',
   'directives.c',
   'flags.c',
   'harness.c',

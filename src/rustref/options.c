@@ -219,10 +219,10 @@ bool rr_options_ask_cargo(VfArena *arena, RrOptions *options, const char *rustc,
         .builds_dependencies = builds_dependencies,
     };
     g_autoptr(GError) refusal = NULL;
-    if (!rr_cargo_describe(arena, &request, &options->inputs, &options->crate, &refusal))
+    if (!rr_cargo_describe(arena, &request, &options->inputs, &options->target, &refusal))
         return use_edition_alone(arena, options, refusal->message, error);
 
-    const RrCrate *crate = options->crate;
+    const RrCrate *crate = options->target;
     if (!crate)
         return true;
 

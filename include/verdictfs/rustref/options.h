@@ -26,7 +26,7 @@ typedef struct {
     VfList inputs; /* other paths that were read or looked for; a driver adds its own */
 
     RrFeatures features;
-    const RrCrate *crate; /* NULL unless rr_options_ask_cargo has found the entry to be a target */
+    const RrCrate *target; /* NULL unless rr_options_ask_cargo has found the entry to be one */
 } RrOptions;
 
 /* Parses --edition, --crate-type, --signatures, the driver's `own` options (may be NULL) and the
@@ -37,10 +37,14 @@ bool rr_options_parse(VfArena *arena, RrOptions *options, char **argv, const cha
 
 RrMode rr_options_mode(const RrOptions *options);
 
-/* If the entry is a target of a Cargo package, sets `crate`, and gives the builds its edition and
+/* If the entry is a target of a Cargo package, sets `target`, and gives the builds its edition and
  * crate type, or its skip. */
 bool rr_options_ask_cargo(VfArena *arena, RrOptions *options, const char *rustc,
                           bool builds_dependencies, GError **error);
+
+/* The entry's crate in one of its builds, and from there all that it depends on. Reads the
+ * auxiliary files, and adds them to `inputs`. */
+const RrCrate *rr_options_crate_graph(VfArena *arena, RrOptions *options, const RrBuild *build);
 
 /* If every build is skipped, the first one's reason. Otherwise NULL. */
 const char *rr_options_skip(const RrOptions *options);

@@ -1,8 +1,7 @@
 /* verdictfs-rustc: prints a program as rustc sees it, in the model of docs/model.md. */
-#include "auxiliary.h"
 #include "canary.h"
+#include "crates.h"
 #include "describe.h"
-#include "package.h"
 #include "sage/sage.h"
 #include "verdictfs/rustref/toolchain.h"
 
@@ -26,19 +25,18 @@ static int print_builds(Compiler *compiler, Memo *memo, RrOptions *options, cons
         if (i > 0)
             vf_empty_folder(compiler->scratch);
 
-        /* Answers about a fixture's own crates must not get into the toolchain's memo. */
         RrBuild *build = options->builds.at[i];
+        const RrCrate *crate = rr_options_crate_graph(compiler->arena, options, build);
+
+        /* Answers about a fixture's own crates must not get into the toolchain's memo. */
         Library library = {.compiler = compiler, .memo = memo};
-        bool has_dependencies = options->crate && options->crate->has_dependencies;
-        if (build->auxiliaries.len > 0 || has_dependencies) {
+        if (crate->dependencies.len > 0 || crate->needs_cargo_build) {
             library.memo = memo_open(NULL);
             g_ptr_array_add(private_memos, library.memo);
         }
 
         RrNode *program = NULL;
-        build->skip = prepare_build(compiler, options, build);
-        if (!build->skip && options->crate)
-            package_configure(compiler, options->crate);
+        build->skip = prepare_crate(compiler, crate);
         if (!build->skip)
             program = describe_program(compiler, &library, options, build);
         vf_list_push(compiler->arena, &programs, program);

@@ -1,7 +1,7 @@
 rustc_driver_sources = files(
-  'auxiliary.c',
   'canary.c',
   'compiler.c',
+  'crates.c',
   'describe.c',
   'diagnostics.c',
   'dump.c',
@@ -13,7 +13,6 @@ rustc_driver_sources = files(
   'main.c',
   'memo.c',
   'mir.c',
-  'package.c',
   'program.c',
   'thir.c',
   'ty.c',

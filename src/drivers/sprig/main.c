@@ -1,20 +1,12 @@
 /* sprig: prints a Rust program, resolved and typed, in the model of docs/model.md. */
+#include "configure.h"
 #include "expand/expand.h"
 #include "library/dependency.h"
 #include "library/snapshot.h"
 #include "output/output.h"
-#include "package.h"
 
 /* Every pass recurses, at most MAX_NESTING deep; some run inside others. */
 #define STACK_SIZE ((size_t)256 << 20)
-
-static const char *join_words(VfArena *arena, VfList words)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (guint i = 0; i < words.len; i++)
-        g_string_append_printf(text, "%s%s", i ? " " : "", (char *)words.at[i]);
-    return words.len ? vf_arena_strdup(arena, text->str) : NULL;
-}
 
 /* The tree points into the session. NULL and `error` if the entry can't be read. */
 static RrNode *describe(Session *session, const char *entry, const RrBuild *build, bool needs_main,
@@ -34,7 +26,6 @@ static RrNode *describe(Session *session, const char *entry, const RrBuild *buil
         session->missing_pass = "errors of a full build";
     session->lints_are_capped = build->cap_lints && vf_is_one_of(build->cap_lints, "allow warn");
     session->may_allow_overflow = session->lints_are_capped;
-    session->cfg_names = join_words(arena, build->cfg_names);
     Node *root = expand_crate(session, entry, error);
     if (*error)
         return NULL;
@@ -48,20 +39,22 @@ static RrNode *describe(Session *session, const char *entry, const RrBuild *buil
 /* The same in a new session, which is added to `sessions`. A snapshot that turns out to be
  * damaged is made anew, once. */
 static RrNode *describe_with_library(GPtrArray *sessions, const Snapshot *snapshot,
-                                     RrOptions *options, const RrBuild *build, GError **error)
+                                     const RrOptions *options, const RrCrate *crate, GError **error)
 {
     for (bool renew = false;; renew = true) {
-        Session *session = session_new(build->edition);
+        Session *session = session_new(crate->edition);
         g_ptr_array_add(sessions, session);
         session->signatures_only = options->signatures;
         if (!library_open(session, snapshot, renew, error))
             return NULL;
-        const char *obstacle = options->crate ? package_configure(session, options->crate) : NULL;
+        configure_session(session, crate);
+        const char *obstacle = configure_obstacle(session->arena, crate);
         if (!obstacle)
-            obstacle = library_add_dependencies(session, snapshot, options, build);
+            obstacle = library_add_dependencies(session, snapshot, options->entry, crate);
         if (obstacle)
             return rr_program(session->arena, rr_unsupported(session->arena, obstacle));
-        RrNode *program = describe(session, options->entry, build, options->compiletest, error);
+        RrNode *program =
+            describe(session, options->entry, crate->build, options->compiletest, error);
         if (!program || renew || !library_is_damaged(session->library))
             return program;
     }
@@ -87,10 +80,11 @@ static int run(char **argv)
     VfList programs = {0};
     for (guint i = 0; i < options.builds.len; i++) {
         const RrBuild *build = options.builds.at[i];
+        const RrCrate *crate = rr_options_crate_graph(arena, &options, build);
         vf_list_push(arena, &programs,
                      build->skip
                          ? NULL
-                         : describe_with_library(sessions, snapshot, &options, build, &error));
+                         : describe_with_library(sessions, snapshot, &options, crate, &error));
         if (error)
             return vf_driver_trouble("%s", error->message);
         const Session *last = build->skip ? NULL : sessions->pdata[sessions->len - 1];

@@ -1,6 +1,6 @@
 sprig_headers = include_directories('.')
 sprig_needs = [rustref, zstd, msgpack]
-sprig_sources = files('main.c', 'package.c', 'session.c')
+sprig_sources = files('main.c', 'configure.c', 'session.c')
 subdir('expand')
 subdir('library')
 subdir('output')

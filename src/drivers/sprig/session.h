@@ -68,7 +68,7 @@ typedef struct {
     GHashTable *symbols;
     int edition;
     const char *crate_name;
-    VfList package_cfgs; /* those that cargo sets, as --cfg takes them */
+    VfList cfgs; /* those that cargo or the fixture sets, as --cfg takes them */
     CrateType crate_type;
     Library *library;
     VfList extern_names;
@@ -76,7 +76,6 @@ typedef struct {
     bool no_std;
     bool signatures_only;    /* bodies are not printed */
     bool makes_snapshot;     /* the crates are the library's, so nothing in them is an error */
-    const char *cfg_names;   /* those that the fixture sets, parted by spaces; or NULL */
     bool may_allow_overflow; /* an attribute names the lint `overflowing_literals` */
     VfList files;            /* SourceFile */
     VfList errors;           /* Diagnostic */

@@ -68,8 +68,8 @@ static const char *plan_build(Cargo *cargo, RrCrate *crate)
     if (!vf_output_succeeded(output) || !units)
         return cannot_resolve(arena, output);
 
-    crate->has_dependencies = units->count > 1;
-    crate->runs_macros = crate->has_dependencies && cargo->request->run_build_code;
+    crate->needs_cargo_build = units->count > 1;
+    crate->runs_macros = crate->needs_cargo_build && cargo->request->run_build_code;
     return cargo->request->run_build_code ? NULL : find_build_code(arena, graph);
 }
 
@@ -97,8 +97,11 @@ static VfList list_dependencies(VfArena *arena, VfList messages)
         if (!name || !file || !g_str_has_suffix(file, ".rmeta"))
             continue;
 
+        RrCrate *built = VF_NEW(arena, RrCrate);
+        *built = (RrCrate){.name = name, .metadata = file};
+
         RrDependency *dependency = VF_NEW(arena, RrDependency);
-        *dependency = (RrDependency){.name = name, .metadata = file};
+        dependency->crate = built;
         vf_list_push(arena, &dependencies, dependency);
     }
     return dependencies;
@@ -184,7 +187,7 @@ static const char *describe_target(Cargo *cargo, RrCrate *crate)
     const char *skip = plan_build(cargo, crate);
     if (skip)
         return skip;
-    if (crate->has_dependencies && !cargo->request->builds_dependencies)
+    if (crate->needs_cargo_build && !cargo->request->builds_dependencies)
         return NULL;
     return ask_for_command(cargo, crate);
 }

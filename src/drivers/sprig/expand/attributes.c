@@ -1,6 +1,6 @@
 #include "expand/attributes.h"
 
-#include "package.h"
+#include "configure.h"
 #include "syntax/parse.h"
 
 /* A key that is here with no values can't be answered for this machine. */
@@ -90,12 +90,10 @@ static bool holds(Session *session, TokenRange predicate, int depth)
         !(token_is_name(name) || token_is_any(name, "true false")))
         return malformed(session);
     if (name + 1 == predicate.end)
-        return token_is_any(name, flags_set) || package_has_cfg(session, name->text, NULL) ||
-               (session->cfg_names && token_is_any(name, session->cfg_names));
+        return token_is_any(name, flags_set) || has_given_cfg(session, name->text, NULL);
     const char *value = assigned_text(session, (TokenRange){name + 1, predicate.end});
     if (value)
-        return package_has_cfg(session, name->text, value) ||
-               target_has(session, name->text, value);
+        return has_given_cfg(session, name->text, value) || target_has(session, name->text, value);
     if (!token_is(name + 1, "(") || token_skip(name + 1) != predicate.end)
         return malformed(session);
 

@@ -1,30 +1,17 @@
 #include "library/dependency.h"
 
+#include "configure.h"
 #include "library/snapshot.h"
 
 typedef struct {
     Session *session;
     const Snapshot *standard;
-    RrOptions *options;
-    const char *folder, *scratch, *revision;
-    GHashTable *started; /* files, so that each is read once and a cycle ends */
+    const char *folder, *scratch;
+    GHashTable *started; /* crates, so that each is read once and a cycle ends */
     GPtrArray *made;     /* of GBytes, each after those that it depends on */
 } Builder;
 
-static const char *add_all(Builder *b, Session *user, const RrBuild *build, VfList *arguments);
-
-/* As rustc names a crate that doesn't name itself. */
-static const char *crate_name(VfArena *arena, const char *file)
-{
-    g_autofree char *name = g_path_get_basename(file);
-    return g_strdelimit(vf_arena_strndup(arena, name, strcspn(name, ".")), "-", '_');
-}
-
-static const char *metadata_of(const Builder *b, const char *file)
-{
-    VfArena *arena = b->session->arena;
-    return vf_arena_printf(arena, "%s/lib%s.rmeta", b->scratch, crate_name(arena, file));
-}
+static const char *add_all(Builder *b, Session *user, const RrCrate *crate, VfList *arguments);
 
 /* Whether rustc accepts the crate. Crates that depend on it need the metadata to be expanded. */
 static bool check_with_rustc(const Builder *b, const Session *session, const CrateSource *crate)
@@ -37,19 +24,22 @@ static bool check_with_rustc(const Builder *b, const Session *session, const Cra
     return output && vf_output_succeeded(output);
 }
 
-static const char *make(Builder *b, const char *file, const char *path, const RrBuild *build)
+static const char *make(Builder *b, const RrCrate *crate)
 {
-    g_autoptr(Session) session =
-        session_new(build->edition ? build->edition : b->options->default_edition);
-    CrateSource crate = {crate_name(session->arena, file), path};
-    const char *problem = add_all(b, session, build, &crate.arguments);
+    const char *file = crate->root_file;
+    g_autofree char *given = g_build_filename(b->folder, file, NULL);
+    g_autofree char *path = g_canonicalize_filename(given, NULL);
+
+    g_autoptr(Session) session = session_new(crate->edition);
+    CrateSource source = {crate->name, path};
+    const char *problem = add_all(b, session, crate, &source.arguments);
     if (problem)
         return problem;
-    vf_list_push(session->arena, &crate.arguments, "-Lall=.");
-    EACH (char, name, build->cfg_names)
-        vf_list_push(session->arena, &crate.arguments,
+    vf_list_push(session->arena, &source.arguments, "-Lall=.");
+    EACH (char, name, crate->cfgs)
+        vf_list_push(session->arena, &source.arguments,
                      vf_arena_printf(session->arena, "--cfg=%s", name));
-    if (!check_with_rustc(b, session, &crate))
+    if (!check_with_rustc(b, session, &source))
         return vf_arena_printf(b->session->arena, "%s doesn't compile as a library of that name",
                                file);
 
@@ -57,7 +47,7 @@ static const char *make(Builder *b, const char *file, const char *path, const Rr
     GBytes *bytes = NULL;
     if (library_open(session, b->standard, false, &error)) {
         library_add(session->library, b->made);
-        bytes = snapshot_of_crates(session, &b->standard->source, b->scratch, &crate, 1, &error);
+        bytes = snapshot_of_crates(session, &b->standard->source, b->scratch, &source, 1, &error);
     }
     if (!bytes)
         return vf_arena_printf(b->session->arena, "%s can't be read as a library", file);
@@ -65,60 +55,64 @@ static const char *make(Builder *b, const char *file, const char *path, const Rr
     return NULL;
 }
 
-static const char *add_one(Builder *b, const char *file)
+static const char *add_one(Builder *b, const RrCrate *crate)
 {
-    VfArena *arena = b->session->arena;
-    if (!g_hash_table_add(b->started, (void *)file))
+    if (g_hash_table_contains(b->started, crate))
         return NULL;
-    const char *given = vf_arena_printf(arena, "%s/%s", b->folder, file);
-    vf_list_push(arena, &b->options->inputs, given);
-    g_autofree char *path = g_canonicalize_filename(given, NULL);
-    g_autoptr(GString) source = vf_read_file(path, RR_MAX_SOURCE_SIZE, NULL);
-    if (!source)
-        return vf_arena_printf(arena, "%s can't be read", file);
-    vf_text_clean(source);
-    const RrBuild *build =
-        rr_build_read(arena, source->str, b->revision, rr_options_mode(b->options));
-    return build->skip ? build->skip : make(b, file, path, build);
+    g_hash_table_add(b->started, (void *)crate);
+
+    const char *obstacle = crate->skip;
+    if (!obstacle)
+        obstacle = configure_obstacle(b->session->arena, crate);
+    return obstacle ? obstacle : make(b, crate);
 }
 
-static const char *add_all(Builder *b, Session *user, const RrBuild *build, VfList *arguments)
+static const char *add_all(Builder *b, Session *user, const RrCrate *crate, VfList *arguments)
 {
     VfArena *arena = b->session->arena;
-    if (build->flags.len || build->environment.len)
-        return vf_arena_printf(arena, "//@ %s", build->needs_more);
-    EACH (RrAuxiliary, auxiliary, build->auxiliaries) {
-        if (auxiliary->is_proc_macro)
-            return vf_arena_printf(arena, "//@ %s", auxiliary->directive);
-        const char *problem = add_one(b, auxiliary->file);
+    EACH (RrDependency, dependency, crate->dependencies) {
+        const RrCrate *used = dependency->crate;
+        if (rr_crate_is_proc_macro(used))
+            return vf_arena_printf(arena, "//@ %s", dependency->directive);
+
+        const char *problem = add_one(b, used);
         if (problem)
-            return vf_arena_printf(arena, "//@ %s: %s", auxiliary->directive, problem);
-        if (!auxiliary->extern_name)
+            return vf_arena_printf(arena, "//@ %s: %s", dependency->directive, problem);
+        if (!dependency->extern_name)
             continue;
+
         ExternName *name = VF_NEW(user->arena, ExternName);
-        *name = (ExternName){intern(user, auxiliary->extern_name),
-                             intern(user, crate_name(arena, auxiliary->file))};
+        *name = (ExternName){intern(user, dependency->extern_name), intern(user, used->name)};
         vf_list_push(user->arena, &user->extern_names, name);
-        vf_list_push(
-            user->arena, arguments,
-            vf_arena_printf(arena, "--extern=%s=%s", name->name, metadata_of(b, auxiliary->file)));
+        vf_list_push(user->arena, arguments,
+                     vf_arena_printf(arena, "--extern=%s=%s/lib%s.rmeta", name->name, b->scratch,
+                                     used->name));
     }
     return NULL;
 }
 
-const char *library_add_dependencies(Session *session, const Snapshot *standard, RrOptions *options,
-                                     const RrBuild *build)
+const char *library_add_dependencies(Session *session, const Snapshot *standard, const char *entry,
+                                     const RrCrate *root)
 {
-    if (!build->needs_more)
+    if (root->dependencies.len == 0)
         return NULL;
+
     VF_AUTO_TEMP_FOLDER char *scratch = vf_temp_folder_new("sprig", NULL);
     if (!scratch)
         return "auxiliary crate, with no temporary folder to read it in";
-    g_autofree char *folder = g_path_get_dirname(options->entry);
-    g_autoptr(GHashTable) started = g_hash_table_new(g_str_hash, g_str_equal);
+
+    g_autofree char *folder = g_path_get_dirname(entry);
+    g_autoptr(GHashTable) started = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) made = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    Builder b = {session, standard, options, folder, scratch, build->revision, started, made};
-    const char *problem = add_all(&b, session, build, &(VfList){0});
+    Builder b = {
+        .session = session,
+        .standard = standard,
+        .folder = folder,
+        .scratch = scratch,
+        .started = started,
+        .made = made,
+    };
+    const char *problem = add_all(&b, session, root, &(VfList){0});
     library_add(session->library, made);
     return problem;
 }

@@ -5,7 +5,6 @@
 #include "library/open.h"
 #include "verdictfs/rustref.h"
 
-/* Adds them to the session's library, and their files to the inputs. Returns NULL, or what keeps
- * sprig from following the build. */
-const char *library_add_dependencies(Session *session, const Snapshot *standard, RrOptions *options,
-                                     const RrBuild *build);
+/* Adds them to the session's library. Returns NULL, or what keeps sprig from following one. */
+const char *library_add_dependencies(Session *session, const Snapshot *standard, const char *entry,
+                                     const RrCrate *root);
