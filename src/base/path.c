@@ -24,6 +24,13 @@ char *vf_path_join(const char *folder, const char *name)
     return g_strconcat(folder, needs_slash ? "/" : "", name, NULL);
 }
 
+char *vf_path_from(const char *folder, const char *path)
+{
+    if (g_path_is_absolute(path))
+        return g_strdup(path);
+    return vf_path_join(folder, path);
+}
+
 void vf_path_go_up(char *absolute)
 {
     char *slash = strrchr(absolute, '/');

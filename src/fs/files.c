@@ -3,12 +3,6 @@
 
 #define VERDICT_DIR_NAME ".verdict"
 
-/* `sides` is VF_ONLY_ORACLE or VF_ONLY_SUBJECT. */
-static VfSide only_side(unsigned sides)
-{
-    return sides == VF_ONLY_ORACLE ? VF_ORACLE : VF_SUBJECT;
-}
-
 static void write_diff(GString *out, G_GNUC_UNUSED const VfEngine *engine, const VfVerdict *verdict)
 {
     vf_report_diff(out, verdict);
@@ -24,7 +18,7 @@ static void write_status(GString *out, G_GNUC_UNUSED const VfEngine *engine,
 static void write_stderr(GString *out, G_GNUC_UNUSED const VfEngine *engine,
                          const VfVerdict *verdict)
 {
-    const GString *errors = verdict->answers[only_side(verdict->sides)].result->errors;
+    const GString *errors = verdict->answers[vf_only_side(verdict->sides)].result->errors;
     g_string_append_len(out, errors->str, errors->len);
 }
 
@@ -97,7 +91,7 @@ char *vf_mounted_file_name(const MountedFile *file, const VfConfig *config)
     bool is_about_one_side = file->sides == VF_ONLY_ORACLE || file->sides == VF_ONLY_SUBJECT;
     if (!is_about_one_side)
         return g_strdup(file->name);
-    return g_strconcat(config->sides[only_side(file->sides)].name, file->name, NULL);
+    return g_strconcat(config->sides[vf_only_side(file->sides)].name, file->name, NULL);
 }
 
 const MountedFile *vf_mounted_file_find(NodeKind directory, const VfCorpusNode *owner,

@@ -15,21 +15,16 @@ typedef struct {
 /* `globs` are the parts of the word, between its slashes, that are still to match below `path`. */
 static void expand(Expansion *expansion, const char *path, char *const *globs);
 
-static char *absolute_path(const Expansion *expansion, const char *path)
-{
-    return *path == '/' ? g_strdup(path) : vf_path_join(expansion->work, path);
-}
-
 static bool is_folder(const Expansion *expansion, const char *path)
 {
-    g_autofree char *absolute = absolute_path(expansion, path);
+    g_autofree char *absolute = vf_path_from(expansion->work, path);
     return g_file_test(absolute, G_FILE_TEST_IS_DIR);
 }
 
 /* The paths in a folder whose names fit the glob, sorted. */
 static GPtrArray *list_matches(Expansion *expansion, const char *path, const char *glob)
 {
-    g_autofree char *absolute = absolute_path(expansion, path);
+    g_autofree char *absolute = vf_path_from(expansion->work, path);
     vf_disk_query(expansion->runner->disk, VF_QUERY_LISTING, absolute, expansion->generation);
 
     GPtrArray *matches = g_ptr_array_new_with_free_func(g_free);
@@ -51,7 +46,7 @@ static void descend(Expansion *expansion, const char *path, char *const *globs)
     g_autoptr(GPtrArray) children = list_matches(expansion, path, "*");
     for (guint i = 0; i < children->len; i++) {
         const char *child = children->pdata[i];
-        g_autofree char *absolute = absolute_path(expansion, child);
+        g_autofree char *absolute = vf_path_from(expansion->work, child);
         if (!is_folder(expansion, child) || !vf_why_not_to_enter(absolute))
             expand(expansion, child, globs);
     }
@@ -60,7 +55,7 @@ static void descend(Expansion *expansion, const char *path, char *const *globs)
 /* A folder stands for all that is in it. */
 static void add_path(Expansion *expansion, const char *path)
 {
-    g_autofree char *absolute = absolute_path(expansion, path);
+    g_autofree char *absolute = vf_path_from(expansion->work, path);
     VfFileInfo info =
         vf_disk_query(expansion->runner->disk, VF_QUERY_CONTENTS, absolute, expansion->generation);
     VfPathBase base = *path == '/' ? VF_BASE_ROOT : VF_BASE_WORK;

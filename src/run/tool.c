@@ -31,11 +31,6 @@ static void set_program(VfTool *tool, const char *name, const char *path, VfFile
     tool->program = g_strdup(path);
 }
 
-static char *absolute_path(const char *work, const char *path)
-{
-    return *path == '/' ? g_strdup(path) : vf_path_join(work, path);
-}
-
 static bool find_program_in(VfRunner *runner, VfTool *tool, const char *folder, const char *name)
 {
     g_autofree char *path = vf_path_join(folder, name);
@@ -56,7 +51,7 @@ static bool is_bundled(const char *name)
 static void find_program(VfRunner *runner, VfTool *tool, const char *work, const char *name)
 {
     if (strchr(name, '/')) {
-        g_autofree char *path = absolute_path(work, name);
+        g_autofree char *path = vf_path_from(work, name);
         VfFileInfo info = vf_disk_query(runner->disk, VF_QUERY_CONTENTS, path, &tool->generation);
         set_program(tool, name, path, info);
         return;
@@ -67,7 +62,7 @@ static void find_program(VfRunner *runner, VfTool *tool, const char *work, const
 
     g_auto(GStrv) folders = g_strsplit(g_environ_getenv(tool->environment, "PATH"), ":", -1);
     for (char **folder = folders; *folder; folder++) {
-        g_autofree char *absolute = absolute_path(work, *folder);
+        g_autofree char *absolute = vf_path_from(work, *folder);
         if (find_program_in(runner, tool, absolute, name))
             return;
     }

@@ -80,7 +80,7 @@ static void attribute_touch(VfTrace *trace, const Access *access, const char *ke
 
 static void check_access(VfTrace *trace, const Access *access)
 {
-    g_autofree char *absolute = vf_trace_absolute(trace, access->spelling);
+    g_autofree char *absolute = vf_path_from(trace->work, access->spelling);
     VfFileInfo now = vf_disk_query_now(trace->tracer->disk, access->query, absolute);
     bool has_same_state = vf_hash_equal(now.state, access->info.state);
     if (has_same_state && vf_hash_equal(now.stamp, access->info.stamp))

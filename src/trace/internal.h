@@ -93,7 +93,6 @@ void vf_tracer_return_launcher(VfTracer *tracer, Launcher *launcher);
 
 /* The first reason is kept. */
 void vf_trace_set_unobserved(VfTrace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);
-char *vf_trace_absolute(const VfTrace *trace, const char *spelling);
 bool vf_trace_has_written(const VfTrace *trace);
 bool vf_trace_is_in_scratch(const VfTrace *trace, const char *real_path);
 

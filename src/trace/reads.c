@@ -74,7 +74,7 @@ Access *vf_record_access(VfTrace *trace, VfQuery query, const ResolvedPath *path
     if (known)
         return known;
 
-    g_autofree char *absolute = vf_trace_absolute(trace, path->spelling);
+    g_autofree char *absolute = vf_path_from(trace->work, path->spelling);
     VfFileInfo info = vf_disk_query_now(trace->tracer->disk, query, absolute);
 
     /* A folder that the run has made starts out empty. What others put in it is still an input. */

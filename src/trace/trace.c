@@ -73,11 +73,6 @@ void vf_trace_set_unobserved(VfTrace *trace, const char *format, ...)
     va_end(arguments);
 }
 
-char *vf_trace_absolute(const VfTrace *trace, const char *spelling)
-{
-    return *spelling == '/' ? g_strdup(spelling) : vf_path_join(trace->work, spelling);
-}
-
 bool vf_trace_has_written(const VfTrace *trace)
 {
     return g_hash_table_size(trace->writes) > 0;

@@ -154,7 +154,7 @@ static void edit(VfTrace *trace, const Target *target, WriteKind kind)
     /* Our own edit must not be taken for the effect of an earlier call, which has failed. */
     write->may_be_replaced = false;
     write->is_edited = true;
-    g_autofree char *absolute = vf_trace_absolute(trace, target->path.spelling);
+    g_autofree char *absolute = vf_path_from(trace->work, target->path.spelling);
     write->before_edit = vf_disk_query_now(trace->tracer->disk, VF_QUERY_STATUS, absolute);
 }
 

@@ -8,6 +8,9 @@ const char *vf_path_below(const char *path, const char *folder);
 /* Joins with one slash; either part may be "". */
 char *vf_path_join(const char *folder, const char *name);
 
+/* As vf_path_join, but an absolute `path` stays as it is. */
+char *vf_path_from(const char *folder, const char *path);
+
 /* Cuts off the last name, in place. "/" stays as it is. */
 void vf_path_go_up(char *absolute);
 
