@@ -170,3 +170,12 @@ void vf_temp_folder_clear(char **path)
         vf_remove_tree(*path);
     g_clear_pointer(path, g_free);
 }
+
+guint64 vf_read_labelled_number(const char *path, const char *label, guint base)
+{
+    g_autoptr(GString) text = vf_read_file(path, G_MAXINT, NULL);
+    const char *found = text ? strstr(text->str, label) : NULL;
+    if (!found)
+        return 0;
+    return g_ascii_strtoull(found + strlen(label), NULL, base);
+}

@@ -40,15 +40,10 @@ static const CgroupVersion CGROUP_VERSIONS[] = {
 static GMutex lock;
 static size_t reserved_bytes;
 
-/* The number after `label` in a file of the kernel's, or 0. */
 static guint64 read_number(const char *folder, const char *name, const char *label)
 {
     g_autofree char *path = vf_path_join(folder, name);
-    g_autoptr(GString) text = vf_read_file(path, MAX_KERNEL_FILE_SIZE, NULL);
-    const char *found = text ? strstr(text->str, label) : NULL;
-    if (!found)
-        return 0;
-    return g_ascii_strtoull(found + strlen(label), NULL, 10);
+    return vf_read_labelled_number(path, label, /*base=*/10);
 }
 
 /* A private, writable mapping counts against both RLIMIT_AS and RLIMIT_DATA. */

@@ -9,32 +9,19 @@
 static const int HARMLESS_SIGNALS[] = {SIGCHLD, SIGWINCH, SIGURG, SIGPROF,
                                        SIGCONT, SIGTSTP,  SIGSTOP};
 
-/* The text of /proc/PID/status; empty if the process is gone. */
-static char *read_status(pid_t pid)
+/* 0 if the process is gone. */
+static guint64 status_field(pid_t pid, const char *label, guint base)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/status", pid);
-    GString *status = vf_read_file(path, G_MAXINT, NULL);
-    if (!status)
-        return g_strdup("");
-    return g_string_free(status, FALSE);
-}
-
-/* The number after a label, or 0. */
-static guint64 status_field(const char *status, const char *label, int base)
-{
-    const char *found = strstr(status, label);
-    if (!found)
-        return 0;
-    return g_ascii_strtoull(found + strlen(label), NULL, base);
+    return vf_read_labelled_number(path, label, base);
 }
 
 /* The signals that wait for a thread and are not blocked. Signal N is bit N - 1. */
 static guint64 pending_signals(pid_t pid)
 {
-    g_autofree char *status = read_status(pid);
-    guint64 for_thread = status_field(status, "\nSigPnd:", 16);
-    guint64 for_process = status_field(status, "\nShdPnd:", 16);
-    guint64 blocked = status_field(status, "\nSigBlk:", 16);
+    guint64 for_thread = status_field(pid, "\nSigPnd:", 16);
+    guint64 for_process = status_field(pid, "\nShdPnd:", 16);
+    guint64 blocked = status_field(pid, "\nSigBlk:", 16);
     return (for_thread | for_process) & ~blocked;
 }
 
@@ -68,8 +55,7 @@ bool vf_is_own_thread(const VfMount *mount, fuse_req_t request)
 
 static pid_t parent_of(pid_t pid)
 {
-    g_autofree char *status = read_status(pid);
-    return (pid_t)status_field(status, "\nPPid:", 10);
+    return (pid_t)status_field(pid, "\nPPid:", 10);
 }
 
 bool vf_is_own_side(const VfMount *mount, fuse_req_t request)

@@ -24,9 +24,7 @@ typedef struct {
 
 static gint64 count_oom_kills(void)
 {
-    g_autoptr(GString) counters = vf_read_file("/proc/vmstat", G_MAXINT, NULL);
-    const char *line = counters ? strstr(counters->str, "\noom_kill ") : NULL;
-    return line ? strtoll(line + strlen("\noom_kill "), NULL, 10) : 0;
+    return (gint64)vf_read_labelled_number("/proc/vmstat", "\noom_kill ", /*base=*/10);
 }
 
 static bool is_lone_side(VfRunner *runner, const VfSideConfig *side)

@@ -32,9 +32,8 @@ static bool is_main_thread(pid_t thread)
 static pid_t process_of(pid_t thread)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/status", thread);
-    g_autoptr(GString) status = vf_read_file(path, G_MAXINT, NULL);
-    const char *line = status ? strstr(status->str, "\nTgid:") : NULL;
-    return line ? (pid_t)strtol(line + strlen("\nTgid:"), NULL, 10) : thread;
+    pid_t process = (pid_t)vf_read_labelled_number(path, "\nTgid:", /*base=*/10);
+    return process != 0 ? process : thread;
 }
 
 void vf_record_caller(VfTrace *trace)

@@ -13,6 +13,9 @@ void vf_close_fd(const int *fd);
  * After a failure, errno tells a missing file (ENOENT) from other causes. */
 GString *vf_read_file(const char *path, size_t limit, GError **error);
 
+/* The number after `label` in a file of the kernel's, such as /proc/meminfo; 0 if there is none. */
+guint64 vf_read_labelled_number(const char *path, const char *label, guint base);
+
 /* Appends all that is left in `fd`. False, with errno, on an error or past `limit` (EFBIG). */
 bool vf_read_all(int fd, GString *out, size_t limit);
 bool vf_write_all(int fd, const void *data, size_t length);
