@@ -148,6 +148,20 @@ def test_a_derive_runs_and_nothing_is_written_in_the_tree(oracle):
     assert sorted((oracle.folder / "w").rglob("*")) == before
 
 
+def test_an_edit_to_a_file_that_a_macro_reads_for_a_dependency_shows(oracle):
+    reader = """
+        #[proc_macro] pub fn read(_: proc_macro::TokenStream) -> proc_macro::TokenStream {
+            let path = std::env::var("CARGO_MANIFEST_DIR").unwrap() + "/type.txt";
+            std::fs::read_to_string(path).unwrap().parse().unwrap()
+        }"""
+    package(oracle, "m", reader, "[lib]\nproc-macro = true\n")
+    package(oracle, "d", "pub fn make() -> m::read!() { 1 }", needs("m"))
+    entry = package(oracle, "p", "pub fn f() { d::make(); }", needs("d"))
+    for name in "u16", "i64":
+        oracle.write("d/type.txt", name)
+        assert f'"primitive": "{name}"'.encode() in oracle.run("--run-build-code", entry).stdout
+
+
 def test_an_outdated_lock_file_stays_as_it_is(oracle):
     package(oracle, "p", "")
     lock = oracle.write("p/Cargo.lock", "version = 3\n")

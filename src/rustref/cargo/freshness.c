@@ -72,15 +72,15 @@ static GStrv read_lines(const char *path)
     return g_strsplit(text ? text->str : "", "\n", -1);
 }
 
-/* The file `PRODUCT.sources` holds the product's time, which tells one build of it from the next,
+/* The file `PRODUCT.SUFFIX` holds the product's time, which tells one build of it from the next,
  * and the hash of the sources when we first saw that build. */
-static bool remove_if_stale(VfArena *arena, const char *product, VfHash sources)
+static bool remove_if_stale(VfArena *arena, const char *product, const char *suffix, VfHash sources)
 {
     struct stat status;
     if (stat(product, &status) != 0)
         return false;
 
-    const char *path = vf_arena_printf(arena, "%s.sources", product);
+    const char *path = vf_arena_printf(arena, "%s.%s", product, suffix);
     const char *build = vf_arena_printf(arena, "%lld.%ld ", (long long)status.st_mtim.tv_sec,
                                         status.st_mtim.tv_nsec);
     VfHashText digits = vf_hash_text(sources);
@@ -124,8 +124,25 @@ static const char *find_dep_info(VfArena *arena, const char *product)
     return vf_arena_printf(arena, "%s/%.*s.d", folder, (int)strcspn(name, "."), name);
 }
 
+static const char *text_of(VfArena *arena, const VfJson *message, const char *key)
+{
+    const char *text = vf_json_string(arena, vf_json_get(message, key));
+    return text ? text : "";
+}
+
+/* Nothing lists the files that a procedural macro reads. They are most likely in the package that
+ * calls it, and only a package on a path is edited. */
+static void hash_files_for_macros(const Cargo *cargo, VfHash *hash, const VfJson *artifact)
+{
+    if (!strstr(text_of(cargo->arena, artifact, "package_id"), "path+"))
+        return;
+
+    g_autofree char *package = g_path_get_dirname(text_of(cargo->arena, artifact, "manifest_path"));
+    hash_folder(cargo, hash, package);
+}
+
 /* A dep-info file is a makefile, with an empty rule for each source: `src/a\ b.rs:`. */
-static bool check_artifact(const Cargo *cargo, const VfJson *artifact)
+static bool check_artifact(const Cargo *cargo, const VfJson *artifact, bool may_call_macro)
 {
     VfArena *arena = cargo->arena;
     const char *product = find_product(arena, artifact);
@@ -142,13 +159,35 @@ static bool check_artifact(const Cargo *cargo, const VfJson *artifact)
         g_string_replace(source, "\\ ", " ", 0);
         hash_path(cargo, &sources, resolve(arena, source->str, cargo->workspace_folder));
     }
-    return remove_if_stale(arena, product, sources);
+
+    if (may_call_macro)
+        hash_files_for_macros(cargo, &sources, artifact);
+    return remove_if_stale(arena, product, "sources", sources);
 }
 
-static const char *text_of(VfArena *arena, const VfJson *message, const char *key)
+static bool has_procedural_macro(VfList messages)
 {
-    const char *text = vf_json_string(arena, vf_json_get(message, key));
-    return text ? text : "";
+    for (guint i = 0; i < messages.len; i++) {
+        const VfJson *target = vf_json_get(messages.at[i], "target");
+        if (cargo_list_has(vf_json_get(target, "kind"), "proc-macro"))
+            return true;
+    }
+    return false;
+}
+
+/* Nothing lists the files that a procedural macro reads. They are most likely in the package that
+ * calls it, and only a package on a path is edited. */
+static bool check_package_folder(const Cargo *cargo, const VfJson *artifact)
+{
+    VfArena *arena = cargo->arena;
+    const char *product = find_product(arena, artifact);
+    if (!product || !strstr(text_of(arena, artifact, "package_id"), "path+"))
+        return false;
+
+    VfHash files = {0};
+    g_autofree char *package = g_path_get_dirname(text_of(arena, artifact, "manifest_path"));
+    hash_folder(cargo, &files, package);
+    return remove_if_stale(arena, product, "package", files);
 }
 
 /* The manifest is named by the message about compiling the script, which comes earlier. */
@@ -186,12 +225,14 @@ static bool check_script_run(const Cargo *cargo, const VfJson *run, VfList messa
     }
     if (!names_its_inputs)
         hash_folder(cargo, &sources, package);
-    return remove_if_stale(arena, product, sources);
+    return remove_if_stale(arena, product, "sources", sources);
 }
 
 bool cargo_remove_stale_products(const Cargo *cargo, VfList messages)
 {
+    bool runs_macros = has_procedural_macro(messages);
     bool has_removed = false;
+    bool has_built_macro = false; /* cargo reports a crate after all that it depends on */
     for (guint i = 0; i < messages.len; i++) {
         const VfJson *message = messages.at[i];
         const char *reason = text_of(cargo->arena, message, "reason");
@@ -200,9 +241,12 @@ bool cargo_remove_stale_products(const Cargo *cargo, VfList messages)
             vf_list_push(cargo->arena, cargo->inputs, manifest);
 
         if (g_str_equal(reason, "compiler-artifact"))
-            has_removed |= check_artifact(cargo, message);
+            has_removed |= check_artifact(cargo, message, has_built_macro);
         else if (g_str_equal(reason, "build-script-executed"))
             has_removed |= check_script_run(cargo, message, messages);
+
+        if (cargo_list_has(vf_json_get(vf_json_get(message, "target"), "kind"), "proc-macro"))
+            has_built_macro = true;
     }
     return has_removed;
 }
