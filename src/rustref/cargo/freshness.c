@@ -130,19 +130,8 @@ static const char *text_of(VfArena *arena, const VfJson *message, const char *ke
     return text ? text : "";
 }
 
-/* Nothing lists the files that a procedural macro reads. They are most likely in the package that
- * calls it, and only a package on a path is edited. */
-static void hash_files_for_macros(const Cargo *cargo, VfHash *hash, const VfJson *artifact)
-{
-    if (!strstr(text_of(cargo->arena, artifact, "package_id"), "path+"))
-        return;
-
-    g_autofree char *package = g_path_get_dirname(text_of(cargo->arena, artifact, "manifest_path"));
-    hash_folder(cargo, hash, package);
-}
-
 /* A dep-info file is a makefile, with an empty rule for each source: `src/a\ b.rs:`. */
-static bool check_artifact(const Cargo *cargo, const VfJson *artifact, bool may_call_macro)
+static bool check_artifact(const Cargo *cargo, const VfJson *artifact)
 {
     VfArena *arena = cargo->arena;
     const char *product = find_product(arena, artifact);
@@ -159,9 +148,6 @@ static bool check_artifact(const Cargo *cargo, const VfJson *artifact, bool may_
         g_string_replace(source, "\\ ", " ", 0);
         hash_path(cargo, &sources, resolve(arena, source->str, cargo->workspace_folder));
     }
-
-    if (may_call_macro)
-        hash_files_for_macros(cargo, &sources, artifact);
     return remove_if_stale(arena, product, "sources", sources);
 }
 
@@ -232,7 +218,6 @@ bool cargo_remove_stale_products(const Cargo *cargo, VfList messages)
 {
     bool runs_macros = has_procedural_macro(messages);
     bool has_removed = false;
-    bool has_built_macro = false; /* cargo reports a crate after all that it depends on */
     for (guint i = 0; i < messages.len; i++) {
         const VfJson *message = messages.at[i];
         const char *reason = text_of(cargo->arena, message, "reason");
@@ -240,13 +225,13 @@ bool cargo_remove_stale_products(const Cargo *cargo, VfList messages)
         if (*manifest && !vf_path_below(manifest, cargo->build_folder))
             vf_list_push(cargo->arena, cargo->inputs, manifest);
 
-        if (g_str_equal(reason, "compiler-artifact"))
-            has_removed |= check_artifact(cargo, message, has_built_macro);
-        else if (g_str_equal(reason, "build-script-executed"))
+        if (g_str_equal(reason, "compiler-artifact")) {
+            has_removed |= check_artifact(cargo, message);
+            if (runs_macros)
+                has_removed |= check_package_folder(cargo, message);
+        } else if (g_str_equal(reason, "build-script-executed")) {
             has_removed |= check_script_run(cargo, message, messages);
-
-        if (cargo_list_has(vf_json_get(vf_json_get(message, "target"), "kind"), "proc-macro"))
-            has_built_macro = true;
+        }
     }
     return has_removed;
 }
