@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import crates as debian_crates
 import ui_tests
 from rig import (
     BUILD,
@@ -238,8 +239,43 @@ def ui(rig: Rig) -> Iterator[Figure]:
         yield Figure("with a placeholder / those that compile", partial, len(compiling), "", 0.04)
 
 
+def crates(rig: Rig) -> Iterator[Figure]:
+    """Each figure is the share that falls short."""
+    folder = rig.scratch / "crates"
+    debian_crates.make_workspace(folder, debian_crates.NAMES)
+    members = [folder / name for name in debian_crates.NAMES]
+    checked = [member for member in members if debian_crates.cargo_accepts(member)]
+    refused = len(members) - len(checked)
+    yield Figure("crates: not accepted by cargo check / all", refused, len(members), "")
+    if not checked:
+        return
+
+    outcomes = [debian_crates.judge(member) for member in checked]
+    rejected = sum(not outcome.is_accepted for outcome in outcomes)
+    yield Figure("not accepted by the oracle / the rest", rejected, len(outcomes), "", 0.0)
+
+    partial = sum(outcome.bodies_with_placeholder for outcome in outcomes)
+    bodies = sum(outcome.bodies for outcome in outcomes)
+    yield Figure("bodies with a placeholder / bodies", partial, bodies, "", 0.005)
+
+
+def package(rig: Rig) -> Iterator[Figure]:
+    folder = rig.scratch / "package"
+    debian_crates.make_workspace(folder, ["regex-syntax"])
+    oracle = "verdictfs-rustc regex-syntax/src/lib.rs 2>/dev/null"
+    check = "rm -rf target && CARGO_INCREMENTAL=0 cargo check --offline 2>/dev/null"
+
+    # This fills the memo.
+    shell(oracle, folder)
+    ours, peer = in_turns(
+        3, lambda: cpu_seconds(oracle, folder), lambda: cpu_seconds(check, folder)
+    )
+    yield Figure("the oracle's CPU time, regex-syntax / cargo check", ours, peer, "s", 9)
+
+
 ROWS: dict[str, Callable[[Rig], Iterator[Figure]]] = {
-    row.__name__: row for row in (trivial, warm, cat, memory, diff, drivers, ui, cold, size, scale)
+    row.__name__: row
+    for row in (trivial, warm, cat, memory, diff, drivers, ui, crates, package, cold, size, scale)
 }
 
 

@@ -37,7 +37,9 @@ class Figure:
         return self.target is not None and self.ours / self.peer > self.target
 
     def __str__(self) -> str:
-        verdict = f"  {'MISSES' if self.misses else 'within'} {self.target}" if self.target else ""
+        verdict = ""
+        if self.target is not None:
+            verdict = f"  {'MISSES' if self.misses else 'within'} {self.target}"
         amounts = f"{self.ours:8.3f} / {self.peer:8.3f} {self.unit:2}"
         return f"{self.work:52} {amounts} = {self.ours / self.peer:5.2f}{verdict}"
 
