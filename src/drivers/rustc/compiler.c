@@ -9,10 +9,18 @@
 
 /* The time that rustc takes to print a tree grows with the cube of its depth. The limit is on CPU
  * time, so that a busy machine doesn't change the result. */
-enum {
-    MAX_DUMP_SIZE = 512 << 20,
-    MAX_DUMP_SECONDS = 20
-};
+typedef struct {
+    size_t size;
+    rlim_t seconds;
+} DumpLimits;
+
+static const DumpLimits FILE_LIMITS = {.size = 512 << 20, .seconds = 20};
+static const DumpLimits PACKAGE_LIMITS = {.size = (size_t)4 << 30, .seconds = 900};
+
+static const DumpLimits *dump_limits(const Compiler *compiler)
+{
+    return compiler->is_package ? &PACKAGE_LIMITS : &FILE_LIMITS;
+}
 
 /* Each row ends with NULL. Without --emit=metadata, rustc also reports what only a full build
  * finds. */
@@ -89,13 +97,13 @@ static GStrv make_environment(VfList changes, bool is_unstable)
     return variables;
 }
 
-static void limit_cpu(pid_t pid)
+static void limit_cpu(pid_t pid, rlim_t max_seconds)
 {
     /* Passing the soft limit raises SIGXCPU, which would leave a core file beside the fixture. */
     struct rlimit core_size = {.rlim_cur = 0, .rlim_max = 0};
     prlimit(pid, RLIMIT_CORE, &core_size, NULL);
 
-    struct rlimit seconds = {.rlim_cur = MAX_DUMP_SECONDS, .rlim_max = MAX_DUMP_SECONDS * 2};
+    struct rlimit seconds = {.rlim_cur = max_seconds, .rlim_max = max_seconds * 2};
     prlimit(pid, RLIMIT_CPU, &seconds, NULL);
 }
 
@@ -141,7 +149,7 @@ static VfOutput *run_process(Compiler *compiler, const VfCommand *command, bool 
         return empty_output();
 
     if (is_dump)
-        limit_cpu(vf_process_id(process));
+        limit_cpu(vf_process_id(process), dump_limits(compiler)->seconds);
     return vf_process_finish(process);
 }
 
@@ -155,7 +163,7 @@ static VfOutput *run_rustc(Compiler *compiler, const char *const *argv, const Co
         .argv = argv,
         .envp = (const char *const *)variables,
         .cwd = crate->folder,
-        .stdout_limit = MAX_DUMP_SIZE,
+        .stdout_limit = dump_limits(compiler)->size,
     };
 
     VfOutput *output = run_process(compiler, &command, is_dump);
@@ -199,9 +207,9 @@ static void add_source_file(VfArena *arena, VfList *argv, const char *file)
 }
 
 /* Puts the file's text in the place of what rustc printed. A dump that can't be read has failed. */
-static void take_dump_file(VfOutput *output, const char *path)
+static void take_dump_file(VfOutput *output, const char *path, size_t max_size)
 {
-    GString *text = vf_read_file(path, MAX_DUMP_SIZE, NULL);
+    GString *text = vf_read_file(path, max_size, NULL);
     unlink(path);
     if (!text) {
         output->ending = VF_CANCELLED;
@@ -251,7 +259,7 @@ static VfOutput *compile(Compiler *compiler, const Compiler *crate, RunKind kind
 
     VfOutput *output = run_rustc(compiler, (const char *const *)argv.at, crate, is_dump);
     if (dump_file)
-        take_dump_file(output, dump_file);
+        take_dump_file(output, dump_file, dump_limits(compiler)->size);
     return output;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     const char *crate_name; /* NULL: CRATE_NAME, until the program turns out to name itself */
     bool runs_macros;       /* a procedural macro may print, so dumps go through a file */
     bool allows_features;   /* `#![feature]` and -Z flags are accepted */
+    bool is_package;        /* it may be far larger than a test, and so may its dumps */
     VfList flags;           /* more arguments for rustc when it compiles the program */
     VfList probe_flags;     /* and when it compiles a probe */
     VfList environment;     /* "NAME=VALUE" to set, "NAME" to unset */

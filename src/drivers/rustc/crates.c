@@ -196,6 +196,7 @@ static bool uses_proc_macro(const RrCrate *crate)
 const char *prepare_crate(Compiler *compiler, const RrCrate *root)
 {
     compiler->crate_name = root->name;
+    compiler->is_package = root->is_cargo_target;
     compiler->flags = (VfList){0};
     compiler->probe_flags = (VfList){0};
 

@@ -66,7 +66,15 @@ static Expansion *read_context(GHashTable *expansions, const char *line)
     /* The hygiene of `macro_rules` is SemiOpaque, which older releases call SemiTransparent. */
     if (expansion && strstr(line, ", Semi"))
         expansion->is_macro_rules = true;
+    if (expansion && strstr(line, ", Transparent"))
+        expansion->has_call_site = true;
     return expansion;
+}
+
+/* rustc makes a context of each hygiene before it runs a procedural macro, and for no other. */
+bool is_procedural(const Expansion *expansion)
+{
+    return expansion->is_macro_rules && expansion->has_call_site;
 }
 
 VfList expansions_read(VfArena *arena, const char *text)

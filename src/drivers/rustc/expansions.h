@@ -9,9 +9,13 @@ typedef struct Expansion {
     const char *name; /* the last segment of the path */
     bool is_derive;
     bool is_test_harness; /* no macro, but the pass that writes the `main` of `--test` */
-    bool is_macro_rules;  /* false for a macro that is built into the compiler */
+    bool is_macro_rules;  /* or procedural; false for one that is built into the compiler */
+    bool has_call_site;   /* some of its tokens may have no hygiene */
     int call_context;     /* the syntax context of the call */
 } Expansion;
+
+/* Whether it is of a procedural macro, of any of the three kinds. */
+bool is_procedural(const Expansion *expansion);
 
 /* The Expansion of each syntax context, by its number: NULL for one that no macro call of this
  * crate made. The list is empty if the text has no tables. */

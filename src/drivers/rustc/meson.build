@@ -1,4 +1,5 @@
 rustc_driver_sources = files(
+  'abridge.c',
   'canary.c',
   'compiler.c',
   'crates.c',

@@ -1,11 +1,13 @@
 #include "program.h"
 
+#include "abridge.h"
 #include "diagnostics.h"
 
 #include <string.h>
 
 enum {
-    MAX_SOURCE_SIZE = 64 << 20
+    MAX_SOURCE_SIZE = 64 << 20,
+    MIN_ABRIDGED_ITEMS = 200, /* with fewer, it doesn't repay a run for the hygiene dump */
 };
 
 /* Searches the file that a span is in, unless it is the library's or is already in `searched`. A
@@ -129,6 +131,10 @@ static void load_contexts(Program *program)
     mark_decl_macros(program);
     if (!vf_output_succeeded(output) || program->contexts.len == 0)
         program->failure = "hygiene dump";
+
+    /* The expanded program tells more exactly than its source. */
+    const char *expanded = output->out->str;
+    program->mentions_repr = strstr(expanded, "[repr") || strstr(expanded, "[r#repr");
 }
 
 /* Every run of rustc gives the syntax contexts the same numbers, so the hygiene dump's table fits
@@ -161,6 +167,19 @@ static bool is_own_macro(const Program *program, const Expansion *expansion)
     return g_hash_table_contains(program->macro_names, expansion->name);
 }
 
+/* Of the standard library's macros, those that a program can call and that call others. */
+#define LIBRARY_MACROS                                                                             \
+    "addr_of addr_of_mut assert_eq assert_matches assert_ne cfg_select dbg debug_assert* eprint "  \
+    "eprintln format is_aarch64_feature_detected is_x86_feature_detected join matches offset_of "  \
+    "panic pin print println ready thread_local todo try unimplemented unreachable vec write "     \
+    "writeln"
+
+/* Any other may be a helper of the library's, or another crate's macro. */
+static bool is_library_macro(const Expansion *expansion)
+{
+    return !expansion->is_macro_rules || vf_is_one_of(expansion->name, LIBRARY_MACROS);
+}
+
 const Expansion *program_library_call(Program *program, const Dump *node)
 {
     Span span = span_read(dump_get(node, "span"));
@@ -170,11 +189,13 @@ const Expansion *program_library_call(Program *program, const Dump *node)
     if (call->is_macro_rules && !library_file(span.file, span.file_length))
         return NULL;
 
-    /* Library macros call each other. Go outwards, to the call that the program wrote. */
+    /* Library macros call each other. Go outwards, to the call that the program wrote, or that a
+     * macro of another crate wrote for it. */
     const Expansion *caller = expansion_of(program, call->call_context);
-    while (caller && !is_own_macro(program, caller)) {
-        call = caller;
-        caller = expansion_of(program, call->call_context);
+    while (caller && !is_own_macro(program, caller) && !is_procedural(caller)) {
+        if (is_library_macro(caller))
+            call = caller;
+        caller = expansion_of(program, caller->call_context);
     }
     return call;
 }
@@ -199,10 +220,31 @@ static bool index_ast_node(const Dump *node, void *nodes)
     return true;
 }
 
+static const Dump *dump_abridged_ast(Program *program)
+{
+    Compiler *compiler = program->compiler;
+    if (!program->has_contexts && program->hir->items.len < MIN_ABRIDGED_ITEMS)
+        return NULL;
+    if (!program->has_contexts)
+        load_contexts(program);
+
+    const char *copy = abridge_program(compiler, program->hir, program->contexts);
+    if (!copy)
+        return NULL;
+
+    const char *original = compiler->folder;
+    compiler->folder = copy;
+    const Dump *ast = compiler_dump(compiler, RUN_AST);
+    compiler->folder = original;
+    return ast;
+}
+
 static void load_ast(Program *program)
 {
     program->ast_nodes = g_hash_table_new(g_str_hash, g_str_equal);
-    const Dump *ast = compiler_dump(program->compiler, RUN_AST);
+    const Dump *ast = dump_abridged_ast(program);
+    if (!ast)
+        ast = compiler_dump(program->compiler, RUN_AST);
     if (!ast)
         program->failure = "AST dump";
     dump_walk(ast, index_ast_node, program->ast_nodes);
@@ -280,6 +322,10 @@ VfList program_repr(Program *program, const HirDef *item)
 {
     VfArena *arena = program->compiler->arena;
     VfList hints = {0};
+
+    /* A procedural macro may write an attribute that is in no source file. */
+    if (program->compiler->runs_macros && !program->has_contexts)
+        load_contexts(program);
     if (!program->mentions_repr)
         return hints;
 

@@ -16,7 +16,7 @@ typedef struct {
     const char *failure; /* the dump or field that rustc didn't give, or NULL */
 
     GHashTable *macro_names; /* the names of the program's own macros */
-    bool mentions_repr;      /* whether the word `repr` is anywhere in its source */
+    bool mentions_repr;      /* false only if it has no `repr` attribute */
 
     /* These are filled on first use, and so is `mir`. */
     bool has_contexts;

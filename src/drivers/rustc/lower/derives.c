@@ -6,11 +6,18 @@ static const char *const INTERNAL_TRAITS[] = {"StructuralPartialEq", "TrivialClo
 
 /* A derive gives all that it generates the span of the trait's name, so the impl and its trait's
  * path have one span. The hygiene dump would tell too, but it costs a run of rustc. */
-bool is_derived(const HirDef *item)
+bool is_derived(Program *program, const HirDef *item)
 {
     if (!dump_is(item->kind, "Impl"))
         return false;
-    return same_place(item->node, dump_get(hir_impl_trait(item), "path"));
+    if (!same_place(item->node, dump_get(hir_impl_trait(item), "path")))
+        return false;
+    if (!program->compiler->runs_macros)
+        return true;
+
+    /* A procedural macro may do the same, but what it generates is shown like other code. */
+    const Expansion *expansion = program_expansion(program, item->node);
+    return expansion && expansion->is_derive && !is_procedural(expansion);
 }
 
 static bool is_written_after(const HirDef *a, const HirDef *b)

@@ -252,7 +252,7 @@ RrNode *lower_item(const Lowering *outer, const HirDef *item)
     const ItemRule *rule = DUMP_ROW(item->kind, RULES);
     if (rule && !rule->lower)
         return NULL;
-    if (is_derived(item))
+    if (is_derived(l.program, item))
         return record_derive(&l, item);
 
     /* Whatever else a derive generates only serves its impl. */
@@ -291,7 +291,7 @@ static bool was_missed(const Lowering *l, const HirDef *item)
     const ItemRule *rule = DUMP_ROW(item->kind, RULES);
     if (!rule || !rule->lower)
         return false;
-    return !is_derived(item) && !program_library_call(l->program, item->node);
+    return !is_derived(l->program, item) && !program_library_call(l->program, item->node);
 }
 
 static bool has_missed_item(const Lowering *l)

@@ -163,7 +163,7 @@ RrNode *lower_projection(const Lowering *l, const Dump *base, const Dump *segmen
 
 /* derives.c */
 
-bool is_derived(const HirDef *item);
+bool is_derived(Program *program, const HirDef *item);
 /* Lists the impl's trait among its type's derives and returns NULL, or returns a placeholder. */
 RrNode *record_derive(const Lowering *l, const HirDef *impl);
 

@@ -125,6 +125,16 @@ static void add_thread_local_operand(const OperandSearch *search, const Dump *it
         add_operand(search, lower_expr(l, tail));
 }
 
+/* `is_x86_feature_detected!("sse4.1")` keeps its operand only as the name of a function that it
+ * calls, `__is_feature_detected::sse4_1`. */
+static void add_feature_operand(const OperandSearch *search, const Dump *call)
+{
+    const Dump *def_id = dump_at(hir_res(dump_path(call, "kind.0")), 1);
+    const char *path = def_id_read(search->l->arena, dump_text(def_id)).path;
+    if (path)
+        add_operand(search, text_node(search->l, last_segment(path)));
+}
+
 static bool visit_expr(const OperandSearch *search, const Dump *hir)
 {
     const Lowering *l = search->l;
@@ -143,6 +153,9 @@ static bool visit_expr(const OperandSearch *search, const Dump *hir)
         add_format_operand(search, hir, format);
         return false;
     }
+
+    if (is_call_of(hir, "::__is_feature_detected::"))
+        add_feature_operand(search, hir);
 
     /* `vec![x; n]` is `vec::from_elem(x, n)`. */
     if (is_call_of(hir, "]::vec::from_elem)"))

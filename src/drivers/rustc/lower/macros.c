@@ -24,6 +24,7 @@ static const MacroRule RULES[] = {
     {.name = "eprint", .treatment = SHOW_OPERANDS},
     {.name = "eprintln", .treatment = SHOW_OPERANDS},
     {.name = "format", .treatment = SHOW_OPERANDS},
+    {.name = "is_x86_feature_detected", .treatment = SHOW_OPERANDS},
     {.name = "matches", .treatment = SHOW_OPERANDS},
     {.name = "offset_of", .treatment = SHOW_OPERANDS},
     {.name = "pin", .treatment = SHOW_OPERANDS},
@@ -101,6 +102,8 @@ static RrNode *lower_macro_call(const Lowering *l, TypedExpr expr, const Expansi
     add_macro_operands(l, node, call, expr.hir);
     if (g_str_equal(rule->name, "thread_local") && rr_get_list(node, RR_F_ARGS).len != 1)
         return placeholder(l, "thread_local! in an unknown form");
+    if (g_str_equal(rule->name, "is_x86_feature_detected") && rr_get_list(node, RR_F_ARGS).len != 1)
+        return placeholder(l, "is_x86_feature_detected! in an unknown form");
     if (rule->treatment != SHOW_AS_DIVERGING || is_never_type(type_of(l, expr.thir)))
         return node;
 

@@ -28,7 +28,7 @@ static bool list_nested(const Dump *node, void *data)
 /* Lists the item, then an impl's functions or a trait's types, then all nested items. */
 static void list_item(Listing *listing, const HirDef *item)
 {
-    if (!item || is_derived(item))
+    if (!item || is_derived(listing->sage->lowering->program, item))
         return;
 
     VfArena *arena = listing->sage->arena;
