@@ -24,6 +24,11 @@ pub fn twin(_: TokenStream, mut item: TokenStream) -> TokenStream {
 }
 
 #[proc_macro]
+pub fn layouts(_: TokenStream) -> TokenStream {
+    "#[repr(C)] pub struct A(u8); #[repr(u8)] pub enum B { X }".parse().unwrap()
+}
+
+#[proc_macro]
 pub fn bytes(_: TokenStream) -> TokenStream {
     "vec![7u8]".parse().unwrap()
 }
@@ -39,6 +44,7 @@ APP = """
 use helpers::Named;
 #[derive(Clone, macros::Named)] pub struct S;
 #[macros::twin] pub fn f(x: bool) -> Vec<u8> { helpers::ensure!(x); macros::bytes!() }
+macros::layouts!();
 """
 
 # Logs how many rows of the table each AST dump gets to see.
@@ -75,11 +81,12 @@ def test_a_workspace_with_a_dependency_a_build_script_and_a_derive(oracle):
         oracle.run("--run-build-code", f"{name}/src/lib.rs").items
         for name in ("macros", "helpers", "app")
     )
-    assert [body["name"] for item in macros[:3] for body in item.values()] == ["named", "twin", "bytes"]
+    assert [body["name"] for item in macros[:3] for body in item.values()] == ["named", "twin", "layouts"]
     assert "17" in brief(helpers)
 
     assert brief(app[0]["struct"]["derives"]) == "Clone"
     assert [call["name"] for call in nodes(app, "macro")] == ["format", "assert", "vec", "println"]
+    assert nodes(app, "repr") == [["C"], ["u8"]]
     assert "failed " in json.dumps(app)
 
 
@@ -88,6 +95,14 @@ def test_a_detected_feature_is_named(oracle):
     source = 'fn f() -> bool { is_x86_feature_detected!("sse4.1") }'
     (call,) = nodes(oracle.on(source).items, "macro")
     assert (call["name"], call["args"]) == ("is_x86_feature_detected", ["sse4_1"])
+
+
+def test_items_with_one_span_each_have_their_own_repr(oracle):
+    source = """
+        macro_rules! layouts { ($($name:ident $hint:ident)*) => { $(#[repr($hint)] enum $name { X })* } }
+        layouts!(A u8 r#type i16);
+    """
+    assert nodes(oracle.on(source).items, "repr") == [["u8"], ["i16"]]
 
 
 def test_tables_are_left_out_of_the_ast_dump_and_nothing_changes(oracle):

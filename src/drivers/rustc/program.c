@@ -200,6 +200,21 @@ const Expansion *program_library_call(Program *program, const Dump *node)
     return call;
 }
 
+/* The AST has no HirIds, so its nodes are matched with HIR's by span. The items that one macro call
+ * makes may share a span, so the key of an item has its name too. */
+static char *ast_key(const Dump *node)
+{
+    const char *span = dump_text(dump_get(node, "span"));
+    if (!dump_is(node, "Item"))
+        return g_strdup(span);
+
+    /* Newer releases keep the name with the kind. */
+    const Dump *name = dump_optional(node, "ident");
+    if (!name)
+        name = dump_path(node, "kind.0");
+    return g_strconcat(dump_text(name), " ", span, NULL);
+}
+
 /* Indexes the two kinds of AST node that hold something that HIR has lost:
  *
  *     Item { attrs: [Attribute { … }], span: a.rs:2:1: 2:14 (#0), … }
@@ -213,10 +228,8 @@ static bool index_ast_node(const Dump *node, void *nodes)
     else if (dump_is(node, "Expr") && dump_is(dump_get(node, "kind"), "FormatArgs"))
         wanted = dump_path(node, "kind.0");
 
-    if (wanted) {
-        const char *span = dump_text(dump_get(node, "span"));
-        g_hash_table_insert(nodes, (void *)span, (void *)wanted);
-    }
+    if (wanted)
+        g_hash_table_insert(nodes, ast_key(node), (void *)wanted);
     return true;
 }
 
@@ -241,7 +254,7 @@ static const Dump *dump_abridged_ast(Program *program)
 
 static void load_ast(Program *program)
 {
-    program->ast_nodes = g_hash_table_new(g_str_hash, g_str_equal);
+    program->ast_nodes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const Dump *ast = dump_abridged_ast(program);
     if (!ast)
         ast = compiler_dump(program->compiler, RUN_AST);
@@ -250,12 +263,13 @@ static void load_ast(Program *program)
     dump_walk(ast, index_ast_node, program->ast_nodes);
 }
 
-/* The AST has no HirIds, so its nodes are matched with HIR's by span. */
 static const Dump *ast_node(Program *program, const Dump *hir_node)
 {
     if (!program->ast_nodes)
         load_ast(program);
-    return g_hash_table_lookup(program->ast_nodes, dump_text(dump_get(hir_node, "span")));
+
+    g_autofree char *key = ast_key(hir_node);
+    return g_hash_table_lookup(program->ast_nodes, key);
 }
 
 const Dump *program_format_args(Program *program, const Dump *expr)
@@ -286,6 +300,13 @@ static bool find_first_token_stream(const Dump *node, void *result)
 /* `kind` is `Ident("C", No)`, `Literal(Lit { symbol: "8", … })`, `Comma` or the like. */
 static void append_token(GString *out, const Dump *kind)
 {
+    /* A macro's `$name:ident` is `NtIdent(C#0, No)`. */
+    if (dump_is(kind, "NtIdent")) {
+        const char *ident = dump_text(kind->first);
+        g_string_append_len(out, ident, (gssize)strcspn(ident, "#"));
+        return;
+    }
+
     bool is_identifier = dump_unquote(out, dump_at(kind, 0));
     if (is_identifier)
         return;

@@ -21,7 +21,7 @@ typedef struct {
     /* These are filled on first use, and so is `mir`. */
     bool has_contexts;
     VfList contexts;       /* the Expansion of each syntax context */
-    GHashTable *ast_nodes; /* span's text → an Item with attributes, or a FormatArgs */
+    GHashTable *ast_nodes; /* name and span → an Item with attributes, or a FormatArgs */
 } Program;
 
 /* `thir` is the output of a successful RUN_THIR. If this sets `failure`, the caller may do nothing
