@@ -90,6 +90,14 @@ def test_a_workspace_with_a_dependency_a_build_script_and_a_derive(oracle):
     assert "failed " in json.dumps(app)
 
 
+def test_a_type_is_found_through_an_extern_crate_item(oracle):
+    package(oracle, "d", "pub mod m { pub struct S; pub fn make() -> S { S } }")
+    source = "const _: () = { extern crate d as _d; fn f() { let _s = _d::m::make(); } };"
+    package(oracle, "p", source, needs("d"))
+    externals = nodes(oracle.run("p/src/lib.rs").items, "external")
+    assert {brief({"external": target}) for target in externals} == {"S", "make"}
+
+
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="the macro exists only on x86")
 def test_a_detected_feature_is_named(oracle):
     source = 'fn f() -> bool { is_x86_feature_detected!("sse4.1") }'

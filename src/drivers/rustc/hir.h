@@ -22,11 +22,12 @@ typedef struct HirDef {
 typedef struct {
     VfArena *arena;
     const HirDef *root;
-    VfList items;       /* every item of every sort */
-    GHashTable *defs;   /* DefId's index → HirDef */
-    GHashTable *nodes;  /* HirId → Expr, or the Binding of a pattern */
-    GHashTable *bodies; /* HirId → Body */
-    GHashTable *types;  /* path → the HirDef of a type or trait */
+    VfList items;         /* every item of every sort */
+    VfList extern_crates; /* the `extern crate` items among them */
+    GHashTable *defs;     /* DefId's index → HirDef */
+    GHashTable *nodes;    /* HirId → Expr, or the Binding of a pattern */
+    GHashTable *bodies;   /* HirId → Body */
+    GHashTable *types;    /* path → the HirDef of a type or trait */
     /* The same for those declared inside an impl: hir_path_below_impl → VfList of HirDef */
     GHashTable *impl_types;
 } Hir;

@@ -220,6 +220,8 @@ static void index_owner(Hir *hir, const Dump *owner)
     DUMP_EACH (body, dump_get(owner, "bodies"))
         g_hash_table_insert(hir->bodies, hir_id_key(dump_path(body, "value.hir_id")), (void *)body);
 
+    if (dump_is(item->kind, "ExternCrate"))
+        vf_list_push(hir->arena, &hir->extern_crates, item);
     if (dump_is(item->kind, "Struct")) {
         add_constructor(hir, dump_find(item->kind, "Tuple"), item);
         add_constructor(hir, dump_find(item->kind, "Unit"), item);

@@ -94,6 +94,27 @@ static bool has_auxiliary_crates(const Lowering *l)
     return l->library->compiler->probe_flags.len > 0;
 }
 
+/* A path may lead through one of the program's `extern crate` items, as `_::_serde::de::Error` does
+ * in derived code. A probe needs the crate's own name there. The item's kind is
+ * `ExternCrate(Some("serde"), _serde#0)`, or has None if it doesn't rename the crate. */
+static const char *without_extern_crate_item(const Lowering *l, const char *path)
+{
+    for (guint i = 0; i < l->hir->extern_crates.len; i++) {
+        const HirDef *item = l->hir->extern_crates.at[i];
+        if (!g_str_has_prefix(path, item->path))
+            continue;
+
+        const char *rest = path + strlen(item->path);
+        if (!g_str_has_prefix(rest, "::"))
+            continue;
+
+        g_autoptr(GString) crate = g_string_new(NULL);
+        bool is_renamed = dump_unquote(crate, dump_some(item->kind->first));
+        return vf_arena_printf(l->arena, "%s%s", is_renamed ? crate->str : item->name, rest);
+    }
+    return path;
+}
+
 /* THIR gives a type no DefId, only a path by which a program could name it. */
 Definition definition_of_type(const Lowering *l, const Ty *ty)
 {
@@ -109,7 +130,7 @@ Definition definition_of_type(const Lowering *l, const Ty *ty)
             return (Definition){.local = local};
     }
 
-    LibraryDef external = library_resolve(l->library, ty->name);
+    LibraryDef external = library_resolve(l->library, without_extern_crate_item(l, ty->name));
     return (Definition){.path = external.path, .kind = segment_kind_of(external.kind)};
 }
 
