@@ -210,6 +210,24 @@ UNSTABLE = {
         "trait A { type const N: usize; } fn f<T: A>(_: [u8; <T as A>::N]) {}",
         "len=const_ref(kind=named target=#2 type_args=[T/0])",
     ),
+    "fn_delegation": (
+        "fn g(a: u8) -> bool { true } reuse g as h;",
+        "name=h params=[{name=arg0 ty=u8}] return_ty=bool",
+        "#1(arg0.0)",
+    ),
+    "return_type_notation": (
+        "trait A { type m; fn m() -> impl Sized; } fn f<T: A<m(..): Send, m: Sync>>() where T::m(..): Copy {}",
+        "bindings=[{target=#3 bounds=[{target=Send}]}, {target=#2 bounds=[{target=Sync}]}]",
+        "ty=alias(kind=associated target=#3 type_args=[T/0])",
+    ),
+    "pattern_types, pattern_type_macro": (
+        "use std::pat::pattern_type as p; fn f(a: p!(i8 is -9..=-3 | 7..=127), b: p!(*const u8 is !null)) { let (c, d) = (a, b); }",
+        "name=c index=2 ty=pattern_type(alternatives=[{start=const_value(-9) end=const_value(-3)}, {start=const_value(7)}])",
+        "{start=const_value(7) end=const_value(127)}",
+        "name=d index=3 ty=pattern_type(",
+    ),
+    "postfix_match": ("fn f(a: u8) { a.match { _ => {} } }", "match(expr=a.0"),
+    "concat_bytes": ("fn f() { concat_bytes!(b'a', b\"bc\"); }", "expr(616263)"),
     "auto_traits, negative_impls": ("auto trait A {} impl !A for u8 {}", "auto=true", "negative=true"),
     "negative_bounds": ("fn f<T: !Copy>() {}", "negative=true"),
     "const_trait_impl": (
@@ -243,6 +261,35 @@ def test_an_unstable_construct_shows_in_the_model(oracle, repo, features):
     for text in expected:
         assert text in brief(run.items)
     Draft202012Validator(json.loads((repo / "docs/model.schema.json").read_text())).validate(run.value)
+
+
+@pytest.mark.parametrize(
+    ("source", "placeholder"),
+    [
+        ("fn g<T: Copy>(a: T) {} reuse g as h;", "delegation to a generic function"),
+        ("trait A { fn g(&self) {} } reuse A::g;", "delegation to a generic function"),
+        ("async fn g() {} reuse g as h;", "delegation to an `async fn`"),
+    ],
+)
+def test_a_delegation_whose_signature_no_dump_has_is_a_placeholder(oracle, source, placeholder):
+    run = oracle.on(f"#![feature(fn_delegation)] {source} {MAIN}", "--compiletest", "--edition=2024")
+    assert placeholder in run.notes["partial"]
+
+
+def test_a_global_allocator_is_only_its_static(oracle):
+    run = oracle.on("#[global_allocator] static A: std::alloc::System = std::alloc::System;" + MAIN)
+    assert names(run.items) == ["A", "main"]
+    assert "partial" not in run.notes
+
+
+def test_a_type_of_a_renamed_crate_has_the_crates_own_name(oracle):
+    oracle.write("auxiliary/shapes.rs", "pub struct Dot;")
+    run = oracle.on(
+        "//@ aux-build: shapes.rs\nextern crate shapes as s;\nfn main() { let d = s::Dot; }",
+        "--compiletest",
+    )
+    let = run.items[0]["fn"]["body"]["block"]["stmts"][0]["let"]
+    assert let["ty"]["def"]["target"]["external"]["krate"] == "shapes"
 
 
 def test_an_async_gen_block_is_not_taken_for_an_async_one(oracle):

@@ -259,6 +259,9 @@ def test_one_change_shows_in_its_kind_of_node(both_sides, kind):
 UNSTABLE_CHANGES = {
     "trait_alias": "#![feature(trait_alias)] trait T = «Send¦Sync»;",
     "asm": 'fn f() { unsafe { core::arch::asm!("«nop¦»") } }',
+    "global_asm": 'core::arch::global_asm!("«nop¦»");',
+    "pattern_type": "#![feature(pattern_types, pattern_type_macro)] "
+    "type T = std::pat::pattern_type!(u8 is 1..=«8¦9»);",
     "become": "#![feature(explicit_tail_calls)] fn f(a: u8) -> u8 { become f(«1¦2») }",
     "yield": "#![feature(coroutines, stmt_expr_attributes)] "
     "fn f() { let _c = #[coroutine] || { yield «1¦2» }; }",

@@ -180,6 +180,42 @@ static void read_branch(TyReader *reader, Ty *ty)
     ty_read_list(reader, ty);
 }
 
+/* range = constant ".." ("=" constant)? */
+static Ty *read_range(TyReader *reader)
+{
+    const char *start = reader->at;
+    Ty *range = VF_NEW(reader->arena, Ty);
+    range->kind = TY_RANGE;
+    read_one_arg(reader, range);
+
+    if (reader_eat(reader, "..="))
+        read_one_arg(reader, range);
+    else if (!reader_eat(reader, ".."))
+        reader_set_unknown(reader, range, start);
+    return range;
+}
+
+/* "pattern_type!(" type " is " ("!null" | range | "(" range (" | " range)* ")") ")" */
+static void read_pattern_type(TyReader *reader, Ty *ty)
+{
+    read_one_arg(reader, ty);
+    bool is_non_null = reader_eat(reader, " is !null)");
+    if (is_non_null)
+        return;
+
+    bool has_pattern = reader_eat(reader, " is ");
+    bool has_several = reader_eat(reader, "(");
+    do {
+        vf_list_push(reader->arena, &ty->args, read_range(reader));
+    } while (reader_eat(reader, " | "));
+
+    if (!has_pattern || !reader_is_at(reader, ")"))
+        reader_set_unknown(reader, ty, "pattern_type");
+    if (has_several)
+        reader_leave_bracket(reader);
+    reader_leave_bracket(reader);
+}
+
 typedef struct {
     const char *prefix;
     TyKind kind;                            /* `read` may change it */
@@ -219,6 +255,7 @@ static const TyForm FORMS[] = {
     {.prefix = "ValTree(Leaf(0x", .kind = TY_VALUE, .read = read_value},
     {.prefix = "ValTree(Branch([", .kind = TY_BRANCH, .read = read_branch},
     {.prefix = "UnevaluatedConst { ", .kind = TY_UNEVALUATED, .read = ty_read_def_and_args},
+    {.prefix = "pattern_type!(", .kind = TY_PATTERN, .read = read_pattern_type},
     {.prefix = "", .kind = TY_PATH, .read = ty_read_path},
 };
 

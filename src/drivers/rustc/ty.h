@@ -34,6 +34,8 @@ typedef enum {
     TY_VALUE,         /* name: a constant's bits in hexadecimal; args: its type */
     TY_BRANCH,        /* args: the parts of a constant that is no scalar, and then its type */
     TY_UNEVALUATED,   /* def, args: a constant that is still an expression */
+    TY_PATTERN,       /* args: the base type, and then a TY_RANGE for each range */
+    TY_RANGE,         /* args: the start, and the end unless it is the highest value */
     TY_KIND_COUNT,
 } TyKind;
 

@@ -1,6 +1,26 @@
 /* Finds the trait behind `T::Name` and `Trait<Name = …>`, which HIR leaves to the type checker. */
 #include "lowering.h"
 
+/* Return type notation, `method(..)`, names the result of a method as if it were a type. */
+#define RESULT_SUFFIX "(..)"
+
+const char *associated_name(const Lowering *l, const Dump *ident, const Dump *generic_args)
+{
+    const char *name = ident_name(l->arena, ident);
+    if (generic_args && dump_is(dump_get(generic_args, "parenthesized"), "ReturnTypeNotation"))
+        return vf_arena_printf(l->arena, "%s" RESULT_SUFFIX, name);
+    return name;
+}
+
+static bool declares_type(const HirDef *member, const char *name)
+{
+    if (!dump_is(member->kind, "Fn"))
+        return dump_is(member->kind, "Type") && g_str_equal(member->name, name);
+
+    g_autofree char *result = g_strconcat(member->name, RESULT_SUFFIX, NULL);
+    return g_str_equal(result, name);
+}
+
 static void add_trait_refs(const Lowering *l, const Dump *bounds, VfList *trait_refs)
 {
     DUMP_EACH (bound, bounds)
@@ -35,7 +55,7 @@ static VfList direct_supertraits(const Lowering *l, const HirDef *trait)
 static Definition search_trait(const Lowering *l, Definition trait, const char *name,
                                GHashTable *visited)
 {
-    if (trait.path) {
+    if (trait.path && !g_str_has_suffix(name, RESULT_SUFFIX)) {
         const char *path = library_associated_type(l->library, trait.path, name);
         return (Definition){.path = path, .kind = "type_alias"};
     }
@@ -46,7 +66,7 @@ static Definition search_trait(const Lowering *l, Definition trait, const char *
 
     for (guint i = 0; i < trait.local->members.len; i++) {
         const HirDef *member = trait.local->members.at[i];
-        if (dump_is(member->kind, "Type") && g_str_equal(member->name, name))
+        if (declares_type(member, name))
             return (Definition){.local = member};
     }
 
@@ -178,7 +198,7 @@ static RrNode *project_inherent(const Lowering *l, const HirDef *base, RrNode *s
 
 RrNode *lower_projection(const Lowering *l, const Dump *base, const Dump *segment)
 {
-    const char *name = ident_name(l->arena, dump_get(segment, "ident"));
+    const char *name = associated_name(l, dump_get(segment, "ident"), dump_path(segment, "args.0"));
     const HirDef *base_def = hir_res_def(l->hir, hir_res(base));
 
     RrNode *node = NULL;

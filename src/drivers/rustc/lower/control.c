@@ -102,7 +102,7 @@ RrNode *lower_match(const Lowering *l, TypedExpr expr)
         return lower_for(l, match);
 
     RrNode *ty = lower_type_of(l, expr.thir);
-    if (dump_is(source, "Normal"))
+    if (dump_is(source, "Normal") || dump_is(source, "Postfix"))
         return lower_plain_match(l, match, ty);
     /* `X?` is `match branch(X) { … }`. */
     if (dump_is(source, "TryDesugar"))

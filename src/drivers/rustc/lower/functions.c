@@ -12,7 +12,7 @@ static RrNode *named_param(const Lowering *l, const char *name, RrNode *ty)
     return rr_set_text(NODE(l, RR_PARAM, {RR_F_TY, ty}), RR_F_NAME, name);
 }
 
-static RrNode *param_from_pattern(const Lowering *l, RrNode *pattern, RrNode *ty)
+RrNode *param_from_pattern(const Lowering *l, RrNode *pattern, RrNode *ty)
 {
     RrNode *param = named_param(l, "_", ty);
     if (is_plain_binding(pattern))
@@ -152,11 +152,13 @@ RrNode *lower_function(const Lowering *l)
     const Dump *decl = dump_get(signature, "decl");
     RrNode *node = NODE(l, RR_FN, {RR_F_DEF, rr_def(l->arena, l->item)});
     rr_set_text(node, RR_F_NAME, l->item->name);
-    rr_set(node, RR_F_RETURN_TY, lower_return_type(l, decl));
     rr_set_number(node, RR_F_VARIADIC, dump_flag(decl, "c_variadic"));
     lower_generics(l, node);
     set_qualifiers(l, node, dump_get(signature, "header"));
+    if (is_delegation(decl))
+        return lower_delegation(l, node, decl);
 
+    rr_set(node, RR_F_RETURN_TY, lower_return_type(l, decl));
     const Dump *body = hir_body(l->hir, l->item->kind);
     if (dump_is(dump_at(body_desugaring(body), 0), "AsyncGen"))
         return placeholder(l, "`async gen` function");

@@ -17,7 +17,8 @@ const Dump *supertrait_bounds(const HirDef *trait)
 /* The `Item = u8` of `Iterator<Item = u8>`, or the `Item: Copy` of `Iterator<Item: Copy>`. */
 static RrNode *lower_constraint(const Lowering *l, Definition trait, const Dump *constraint)
 {
-    const char *name = ident_name(l->arena, dump_get(constraint, "ident"));
+    const char *name =
+        associated_name(l, dump_get(constraint, "ident"), dump_get(constraint, "gen_args"));
     Definition target = find_associated_type(l, trait, name);
     RrNode *node = NODE(l, RR_ASSOC_BINDING, {RR_F_TARGET, lower_def(l, target)});
 

@@ -95,6 +95,38 @@ static RrNode *lower_opaque(const Lowering *l, const Dump *kind)
     return lower_hir_ty(l, dump_path(output, "kind.term.0"));
 }
 
+/* Range(start, end), NotNull, or Or([TyPat]). False for any other. */
+static bool add_ranges(const Lowering *l, RrNode *node, const Dump *pattern)
+{
+    const Dump *kind = dump_get(pattern, "kind");
+    if (dump_is(kind, "Or")) {
+        DUMP_EACH (alternative, kind->first) {
+            bool is_known = add_ranges(l, node, alternative);
+            if (!is_known)
+                return false;
+        }
+        return true;
+    }
+
+    bool is_range = dump_is(kind, "Range") && dump_is(kind->first, "ConstArg");
+    if (!is_range)
+        return dump_is(kind, "NotNull");
+
+    RrNode *start = lower_const_arg(l, dump_at(kind, 0));
+    RrNode *end = lower_const_arg(l, dump_at(kind, 1));
+    rr_push(l->arena, node, RR_F_ALTERNATIVES,
+            NODE(l, RR_CONST_RANGE, {RR_F_START, start}, {RR_F_END, end}));
+    return true;
+}
+
+/* `pattern_type!(u8 is 1..=9)` is Pat(ty, TyPat). */
+static RrNode *lower_pattern_type(const Lowering *l, const Dump *kind)
+{
+    RrNode *node = NODE(l, RR_PATTERN_TYPE, {RR_F_TY, lower_hir_ty(l, dump_at(kind, 0))});
+    bool is_known = add_ranges(l, node, dump_at(kind, 1));
+    return is_known ? node : placeholder(l, "written type Pat");
+}
+
 typedef struct {
     const char *name; /* of a variant of HIR's TyKind, in any release */
     RrNode *(*lower)(const Lowering *l, const Dump *kind);
@@ -106,7 +138,7 @@ static const TypeRule RULES[] = {
     {.name = "Slice", .lower = lower_slice},       {.name = "Array", .lower = lower_array},
     {.name = "Never", .lower = lower_never},       {.name = "FnPtr", .lower = lower_fn_pointer},
     {.name = "BareFn", .lower = lower_fn_pointer}, {.name = "TraitObject", .lower = lower_dyn},
-    {.name = "OpaqueDef", .lower = lower_opaque},
+    {.name = "OpaqueDef", .lower = lower_opaque},  {.name = "Pat", .lower = lower_pattern_type},
 };
 
 RrNode *lower_hir_ty(const Lowering *l, const Dump *ty)

@@ -246,6 +246,21 @@ static RrNode *lower_branch(const Lowering *l, const Ty *value)
     return rr_set_list(l->arena, node, RR_F_ELEMENTS, parts);
 }
 
+static RrNode *lower_pattern_type(const Lowering *l, const Ty *ty)
+{
+    RrNode *node = NODE(l, RR_PATTERN_TYPE, {RR_F_TY, lower_ty(l, ty_arg(ty, 0))});
+    VfList ranges = lower_ty_range(l, ty->args, 1, ty->args.len);
+    return rr_set_list(l->arena, node, RR_F_ALTERNATIVES, ranges);
+}
+
+static RrNode *lower_const_range(const Lowering *l, const Ty *range)
+{
+    RrNode *node = NODE(l, RR_CONST_RANGE, {RR_F_START, lower_ty(l, ty_arg(range, 0))});
+    if (range->args.len > 1)
+        rr_set(node, RR_F_END, lower_ty(l, ty_arg(range, 1)));
+    return node;
+}
+
 typedef RrNode *LowerTy(const Lowering *l, const Ty *ty);
 
 static LowerTy *const RULES[TY_KIND_COUNT] = {
@@ -269,6 +284,8 @@ static LowerTy *const RULES[TY_KIND_COUNT] = {
     [TY_BRANCH] = lower_branch,
     [TY_FOREIGN] = lower_foreign,
     [TY_UNEVALUATED] = lower_unevaluated,
+    [TY_PATTERN] = lower_pattern_type,
+    [TY_RANGE] = lower_const_range,
 };
 
 RrNode *lower_ty(const Lowering *l, const Ty *ty)

@@ -189,6 +189,15 @@ static RrNode *lower_extern_block(const Lowering *l)
     return add_members(l, node);
 }
 
+/* rustc checks the operands in a body of its own making, which is one `asm` expression. */
+static RrNode *lower_global_asm(const Lowering *l)
+{
+    RrNode *body = lower_body(l, l->item->kind);
+    if (!body)
+        return placeholder(l, "item GlobalAsm");
+    return NODE(l, RR_GLOBAL_ASM, {RR_F_BODY, body});
+}
+
 typedef struct {
     const char *name;                    /* of a variant of ItemKind, TraitItemKind and so on */
     RrNode *(*lower)(const Lowering *l); /* NULL for a kind that prints nothing */
@@ -208,6 +217,7 @@ static const ItemRule RULES[] = {
     {.name = "Const", .lower = lower_const_or_static},
     {.name = "Static", .lower = lower_const_or_static},
     {.name = "ForeignMod", .lower = lower_extern_block},
+    {.name = "GlobalAsm", .lower = lower_global_asm},
     {.name = "Use", .lower = NULL},
     {.name = "ExternCrate", .lower = NULL},
     {.name = "Macro", .lower = NULL},
@@ -225,6 +235,13 @@ static bool is_for_test_harness(const HirDef *item, const Expansion *macro_call)
     if (macro_call->is_test_harness)
         return true;
     return vf_is_one_of(macro_call->path, "test bench ") && dump_is(item->kind, "Const");
+}
+
+/* These attributes add functions that only give the marked item a name for the linker. */
+static bool is_allocator_shim(const Expansion *macro_call)
+{
+    return !macro_call->is_macro_rules &&
+           vf_is_one_of(macro_call->name, "global_allocator alloc_error_handler ");
 }
 
 /* An impl's `default fn`, `default const` or `default type`, which another impl may specialize. */
@@ -258,6 +275,8 @@ RrNode *lower_item(const Lowering *outer, const HirDef *item)
     /* Whatever else a derive generates only serves its impl. */
     const Expansion *macro_call = program_library_call(l.program, item->node);
     if (macro_call && macro_call->is_derive)
+        return NULL;
+    if (macro_call && is_allocator_shim(macro_call))
         return NULL;
     if (macro_call && is_for_test_harness(item, macro_call))
         return NULL;

@@ -157,9 +157,16 @@ const Dump *supertrait_bounds(const HirDef *trait);
 /* associated.c */
 
 /* The associated type of that name in the trait or a supertrait. */
+const char *associated_name(const Lowering *l, const Dump *ident, const Dump *generic_args);
 Definition find_associated_type(const Lowering *l, Definition trait, const char *name);
 /* `base::segment`, where `base` is a type parameter or Self. */
 RrNode *lower_projection(const Lowering *l, const Dump *base, const Dump *segment);
+
+/* delegations.c */
+
+bool is_delegation(const Dump *fn_decl);
+/* Gives `function` its parameters, result and body, or returns a placeholder. */
+RrNode *lower_delegation(const Lowering *l, RrNode *function, const Dump *fn_decl);
 
 /* derives.c */
 
@@ -174,6 +181,7 @@ RrNode *lower_item(const Lowering *outer, const HirDef *item);
 RrNode *lower_crate_root(const Lowering *l);
 /* The current item, which is a function. */
 RrNode *lower_function(const Lowering *l);
+RrNode *param_from_pattern(const Lowering *l, RrNode *pattern, RrNode *ty);
 /* A closure or an `async` block. */
 RrNode *lower_closure(const Lowering *l, TypedExpr expr);
 

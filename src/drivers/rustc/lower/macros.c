@@ -45,6 +45,7 @@ static const MacroRule RULES[] = {
     {.name = "cfg", .treatment = SHOW_EXPANSION},
     {.name = "column", .treatment = SHOW_EXPANSION},
     {.name = "concat", .treatment = SHOW_EXPANSION},
+    {.name = "concat_bytes", .treatment = SHOW_EXPANSION},
     {.name = "env", .treatment = SHOW_EXPANSION},
     {.name = "file", .treatment = SHOW_EXPANSION},
     {.name = "include", .treatment = SHOW_EXPANSION},

@@ -8,6 +8,7 @@ rustc_driver_sources += files(
   'const_patterns.c',
   'control.c',
   'defs.c',
+  'delegations.c',
   'derives.c',
   'exprs.c',
   'format.c',
