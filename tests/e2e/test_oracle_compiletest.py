@@ -210,6 +210,12 @@ UNSTABLE = {
         "trait A { type const N: usize; } fn f<T: A>(_: [u8; <T as A>::N]) {}",
         "len=const_ref(kind=named target=#2 type_args=[T/0])",
     ),
+    "min_generic_const_args, adt_const_params": (
+        "#[derive(PartialEq, Eq, std::marker::ConstParamTy)] struct W<T>(T); struct I<const N: i8>;"
+        "fn g<const X: W<u8>>(a: I<-3>) {} fn f() { g::<{ W::<u8>(7) }>(I) }",
+        "name=a ty=#2<const_value(-3)>",
+        "const_tree(elements=[const_value(7)])",
+    ),
     "fn_delegation": (
         "fn g(a: u8) -> bool { true } reuse g as h;",
         "name=h params=[{name=arg0 ty=u8}] return_ty=bool",
@@ -222,7 +228,7 @@ UNSTABLE = {
     ),
     "pattern_types, pattern_type_macro": (
         "use std::pat::pattern_type as p; fn f(a: p!(i8 is -9..=-3 | 7..=127), b: p!(*const u8 is !null)) { let (c, d) = (a, b); }",
-        "name=c index=2 ty=pattern_type(alternatives=[{start=const_value(-9) end=const_value(-3)}, {start=const_value(7)}])",
+        "name=c index=2 ty=pattern_type(alternatives=[{start=const_value(-9) end=const_value(-3)}, start(const_value=7)])",
         "{start=const_value(7) end=const_value(127)}",
         "name=d index=3 ty=pattern_type(",
     ),
@@ -258,6 +264,7 @@ UNSTABLE = {
 def test_an_unstable_construct_shows_in_the_model(oracle, repo, features):
     source, *expected = UNSTABLE[features]
     run = oracle.on(f"#![feature({features})]\n{source}\n{MAIN}", "--compiletest", "--edition=2024")
+    assert "partial" not in run.notes
     for text in expected:
         assert text in brief(run.items)
     Draft202012Validator(json.loads((repo / "docs/model.schema.json").read_text())).validate(run.value)

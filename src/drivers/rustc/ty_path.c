@@ -123,7 +123,20 @@ static bool is_primitive(const char *name)
     return g_strv_contains(names, name);
 }
 
-/* path = "!" | step ("::" step)* ("/#" index)? */
+/* The type of a constant ends as a path in an expression does: `Option::<u8>`. In the middle of a
+ * path, `::<…>` is a step. */
+static bool is_at_last_args(const TyReader *reader)
+{
+    TyReader ahead = *reader;
+    bool has_bracket = reader_eat(&ahead, "<");
+    if (!has_bracket)
+        return false;
+
+    reader_leave_bracket(&ahead);
+    return !g_str_has_prefix(ahead.at, "::");
+}
+
+/* path = "!" | step ("::" step)* ("::<" list)? ("/#" index)? */
 void ty_read_path(TyReader *reader, Ty *ty)
 {
     const char *start = reader->at;
@@ -133,6 +146,12 @@ void ty_read_path(TyReader *reader, Ty *ty)
 
     read_step(reader, ty, path);
     while (reader_eat(reader, "::")) {
+        if (is_at_last_args(reader)) {
+            reader_eat(reader, "<");
+            ty_read_list(reader, ty);
+            break;
+        }
+
         g_string_append(path, "::");
         read_step(reader, ty, path);
     }

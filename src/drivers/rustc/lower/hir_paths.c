@@ -58,9 +58,9 @@ static RrNode *lower_param_path(const Lowering *l, const HirDef *param)
     return lower_param_type(l, param);
 }
 
-static RrNode *lower_literal_arg(const Lowering *l, const Dump *hir)
+static RrNode *lower_literal_arg(const Lowering *l, const Dump *lit, bool is_negative)
 {
-    RrNode *literal = lower_literal(l, dump_path(hir, "kind.0.node"), /*is_negative=*/false, NULL);
+    RrNode *literal = lower_literal(l, lit, is_negative, NULL);
     if (literal->kind != RR_LITERAL)
         return literal;
 
@@ -97,9 +97,14 @@ static RrNode *lower_named_const(const Lowering *l, const Dump *qpath)
     return rr_set_list(l->arena, node, RR_F_TYPE_ARGS, lower_path_args(l, qpath));
 }
 
-/* The argument is a path, or an anonymous const with a Body. Either may name a const parameter. */
+/* The argument is a path, or an anonymous const with a Body. Either may name a const parameter.
+ * With `min_generic_const_args`, a literal has no Body. */
 RrNode *lower_const_arg(const Lowering *l, const Dump *arg)
 {
+    const Dump *kind = dump_get(arg, "kind");
+    if (dump_is(kind, "Literal"))
+        return lower_literal_arg(l, dump_get(kind, "lit"), dump_flag(kind, "negated"));
+
     const Dump *anon_const = dump_path(arg, "kind.0");
     const Dump *value = dump_get(hir_body(l->hir, anon_const), "value");
 
@@ -112,7 +117,7 @@ RrNode *lower_const_arg(const Lowering *l, const Dump *arg)
     if (!value)
         return placeholder(l, "const argument %s", dump_text(dump_get(arg, "kind")));
     if (dump_is(dump_get(value, "kind"), "Lit"))
-        return lower_literal_arg(l, value);
+        return lower_literal_arg(l, dump_path(value, "kind.0.node"), /*is_negative=*/false);
     return NODE(l, RR_CONST_EXPR, {RR_F_BODY, lower_expr(l, value)});
 }
 
