@@ -283,6 +283,11 @@ def test_a_delegation_whose_signature_no_dump_has_is_a_placeholder(oracle, sourc
     assert placeholder in run.notes["partial"]
 
 
+def test_an_item_from_another_built_in_attribute_is_a_placeholder(oracle):
+    run = oracle.on("#![feature(extern_item_impls)] #[eii(hook)] fn f() {}" + MAIN, "--compiletest")
+    assert "item from the macro eii" in run.notes["partial"]
+
+
 def test_a_global_allocator_is_only_its_static(oracle):
     run = oracle.on("#[global_allocator] static A: std::alloc::System = std::alloc::System;" + MAIN)
     assert names(run.items) == ["A", "main"]

@@ -338,10 +338,6 @@ def test_a_macro_that_serves_several_types_names_the_impl_of_each(oracle):
             "default argument of HashSet in a dyn",
         ),
         ("fn f() { let a: [u8; { struct S; 1 }]; }", "item inside code that is not shown"),
-        (
-            "#[global_allocator] static A: std::alloc::System = std::alloc::System;",
-            "item from the macro global_allocator",
-        ),
         ("struct u8; fn f(x: u8) { let a = x; }", "primitive or the program's own type u8"),
     ],
 )
