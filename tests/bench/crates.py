@@ -15,9 +15,9 @@ from rig import BUILD, Unavailable
 REGISTRY = Path("/usr/share/cargo/registry")
 
 NAMES = """
-    anyhow arrayvec bitflags byteorder bytes clap crossbeam-utils either fnv glob heck hex
+    anyhow arrayvec base64 bitflags byteorder bytes clap crossbeam-utils either fnv glob heck hex
     humantime indexmap itertools itoa log memchr once_cell proc-macro2 quote rayon regex regex-syntax
-    ryu scopeguard semver serde serde_derive serde_json slab smallvec strsim syn termcolor textwrap
+    ryu scopeguard semver serde serde_derive serde_json slab smallvec strsim syn textwrap
     thiserror tokio unicode-width walkdir
 """.split()
 
@@ -104,9 +104,12 @@ def make_workspace(folder: Path, names: list[str]) -> None:
     (folder / "Cargo.toml").write_text(
         f'[workspace]\nresolver = "2"\nmembers = {toml_value(names)}\n'
     )
+
+    # Some of the crates deny lints that a later rustc has made stricter.
     (folder / ".cargo").mkdir()
     (folder / ".cargo/config.toml").write_text(
         f'[source.crates-io]\nreplace-with = "debian"\n[source.debian]\ndirectory = "{REGISTRY}"\n'
+        '[build]\nrustflags = ["--cap-lints=warn"]\n'
     )
 
 

@@ -113,6 +113,12 @@ def test_items_with_one_span_each_have_their_own_repr(oracle):
     assert nodes(oracle.on(source).items, "repr") == [["u8"], ["i16"]]
 
 
+@pytest.mark.parametrize("gap", ["", " \n", "/**/", "\u2028"])
+def test_a_stable_feature_is_refused_however_it_is_spaced(oracle, gap):
+    run = oracle.on(f'#![cfg_attr(feature = "a", no_std)]\n#![feature{gap}(rust1)]')
+    assert [error["line"] for error in run.value["errors"]] == [2]
+
+
 def test_tables_are_left_out_of_the_ast_dump_and_nothing_changes(oracle):
     rows = "('é', '!'),\r\n" * 2000
     table = f"\ufeffpub const T: &[(char, char)] = &[{rows}('é', '#')]; #[repr(C)] pub struct S(u8);"

@@ -112,11 +112,29 @@ static bool source_mentions(const RrOptions *options, const char *word)
     return memmem(options->source, options->source_length, word, strlen(word)) != NULL;
 }
 
+/* True for `feature(…)`, whatever may stand before the bracket, but not for `feature = "std"`. */
+static bool may_enable_feature(const RrOptions *options)
+{
+    static const char word[] = "feature";
+
+    const char *end = options->source + options->source_length;
+    const char *at = memmem(options->source, options->source_length, word, strlen(word));
+    while (at) {
+        at += strlen(word);
+        while (at < end && (guchar)*at <= ' ')
+            at++;
+        if (at < end && (strchr("([{/", *at) || !g_ascii_isprint(*at)))
+            return true;
+        at = memmem(at, end - at, word, strlen(word));
+    }
+    return false;
+}
+
 static bool needs_plain_check_first(const RrOptions *options)
 {
     /* A stable rustc rejects `#![feature]`. With the flags of the dumps, it accepts one for a
      * feature that has become stable. */
-    if (!options->compiletest && source_mentions(options, "feature"))
+    if (!options->compiletest && may_enable_feature(options))
         return true;
 
     /* A test marked `//~ ERROR` is likely to fail, which saves the run for the dump. */

@@ -7,6 +7,9 @@
 /* The crate that is being compiled has the number 0. */
 #define LOCAL_DEF_ID_PREFIX "DefId(0:"
 
+/* A large odd number, whose multiples lie far apart. */
+#define OWNER_SPREAD 2654435761U
+
 static int number_at(const char *text)
 {
     return (int)strtol(text, NULL, 10);
@@ -73,7 +76,10 @@ gpointer hir_id_key(const Dump *node)
     G_STATIC_ASSERT(sizeof(gpointer) >= sizeof(guint64));
     guint64 high_half = (guint64)owner + 1;
     guint32 local_id = number_at(dot + 1);
-    return GSIZE_TO_POINTER(high_half << 32 | local_id);
+
+    /* GLib hashes only the low half of a pointer, so the owner must show there too. */
+    guint32 low_half = local_id + (guint32)owner * OWNER_SPREAD;
+    return GSIZE_TO_POINTER(high_half << 32 | low_half);
 }
 
 const char *ident_name(VfArena *arena, const Dump *ident)
