@@ -98,6 +98,13 @@ def test_a_type_is_found_through_an_extern_crate_item(oracle):
     assert {brief({"external": target}) for target in externals} == {"S", "make"}
 
 
+def test_an_opaque_type_names_the_method_of_a_dependency(oracle):
+    package(oracle, "d", "pub struct S; impl S { pub fn shown(&self) -> impl ToString { 1 } }")
+    package(oracle, "p", "pub fn f(s: d::S) -> String { s.shown().to_string() }", needs("d"))
+    aliases = nodes(oracle.run("p/src/lib.rs").items, "alias")
+    assert {brief(alias["target"]) for alias in aliases} == {"S::shown"}
+
+
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="the macro exists only on x86")
 def test_a_detected_feature_is_named(oracle):
     source = 'fn f() -> bool { is_x86_feature_detected!("sse4.1") }'

@@ -116,6 +116,15 @@ static MirCallee find_inherent_impl_cached(const Lowering *l, Definition callee,
     return *found;
 }
 
+RrNode *lower_def_in_type(const Lowering *l, Definition definition)
+{
+    if (!is_external_impl_item(definition))
+        return lower_def(l, definition);
+
+    MirCallee impl = find_inherent_impl_cached(l, definition, (VfList){0}, NULL, NULL);
+    return lower_def_in_impl(l, definition, impl.head);
+}
+
 static bool is_constructor(Definition callee)
 {
     if (callee.local)

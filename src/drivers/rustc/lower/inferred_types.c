@@ -152,7 +152,7 @@ static RrNode *lower_closure_type(const Lowering *l, const Ty *ty)
 
 static RrNode *alias_type(const Lowering *l, const char *kind, Definition target, const Ty *ty)
 {
-    RrNode *node = NODE(l, RR_ALIAS_TYPE, {RR_F_TARGET, lower_def(l, target)});
+    RrNode *node = NODE(l, RR_ALIAS_TYPE, {RR_F_TARGET, lower_def_in_type(l, target)});
     rr_set_text(node, RR_F_KIND, kind);
     return rr_set_list(l->arena, node, RR_F_TYPE_ARGS, lower_ty_args(l, ty));
 }

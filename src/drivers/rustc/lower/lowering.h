@@ -229,6 +229,8 @@ RrNode *lower_field(const Lowering *l, TypedExpr expr);
  * `receiver` is the type of its first argument; either may be NULL. */
 RrNode *set_callee(const Lowering *l, RrNode *node, Definition callee, VfList args,
                    const TypedExpr *use, const Ty *receiver);
+/* As lower_def, and names another crate's inherent impl if the program calls the function. */
+RrNode *lower_def_in_type(const Lowering *l, Definition definition);
 /* The same for a trait's item. `trait_args` are Self and the trait's arguments, already lowered. */
 RrNode *set_trait_callee(const Lowering *l, RrNode *node, Definition callee, VfList trait_args);
 /* The head (see lower_def_in_impl) of the type in `Type::name`, or NULL. */
