@@ -126,3 +126,12 @@ const HirDef *hir_res_def(const Hir *hir, const Dump *res)
     const Dump *id = dump_at(res, position);
     return hir_def(hir, def_id_local_index(dump_text(id)));
 }
+
+bool hir_is_variadic(const Dump *decl)
+{
+    /* Newer releases have `FnDeclFlags("NoLifetimeElision", "CVariadic")`. */
+    const Dump *flags = dump_optional(decl, "fn_decl_kind");
+    if (flags)
+        return dump_find(flags, "\"CVariadic\"") != NULL;
+    return dump_flag(decl, "c_variadic");
+}

@@ -63,3 +63,6 @@ const Dump *hir_res(const Dump *node);
 const Dump *hir_qpath(const Dump *node);
 /* The local definition that a `res` names, or NULL. */
 const HirDef *hir_res_def(const Hir *hir, const Dump *res);
+
+/* Whether a FnDecl's parameters end with `...`. */
+bool hir_is_variadic(const Dump *decl);

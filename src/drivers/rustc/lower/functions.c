@@ -152,7 +152,7 @@ RrNode *lower_function(const Lowering *l)
     const Dump *decl = dump_get(signature, "decl");
     RrNode *node = NODE(l, RR_FN, {RR_F_DEF, rr_def(l->arena, l->item)});
     rr_set_text(node, RR_F_NAME, l->item->name);
-    rr_set_number(node, RR_F_VARIADIC, dump_flag(decl, "c_variadic"));
+    rr_set_number(node, RR_F_VARIADIC, hir_is_variadic(decl));
     lower_generics(l, node);
     set_qualifiers(l, node, dump_get(signature, "header"));
     if (is_delegation(decl))

@@ -73,7 +73,7 @@ static RrNode *lower_fn_pointer(const Lowering *l, const Dump *kind)
     RrNode *node = NODE(l, RR_FN_PTR_TYPE, {RR_F_RETURN_TY, lower_return_type(l, decl)});
     rr_set_number(node, RR_F_UNSAFE, dump_is(dump_get(fn_ptr, "safety"), "Unsafe"));
     rr_set_text(node, RR_F_ABI, lower_abi(l, dump_get(fn_ptr, "abi")));
-    rr_set_number(node, RR_F_VARIADIC, dump_flag(decl, "c_variadic"));
+    rr_set_number(node, RR_F_VARIADIC, hir_is_variadic(decl));
     return rr_set_list(l->arena, node, RR_F_PARAMS, lower_hir_types(l, dump_get(decl, "inputs")));
 }
 
