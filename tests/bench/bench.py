@@ -263,7 +263,7 @@ def package(rig: Rig) -> Iterator[Figure]:
     folder = rig.scratch / "package"
     debian_crates.make_workspace(folder, ["regex-syntax"])
     oracle = "verdictfs-rustc regex-syntax/src/lib.rs 2>/dev/null"
-    check = "rm -rf target && CARGO_INCREMENTAL=0 cargo check --offline 2>/dev/null"
+    check = "rm -rf target && cargo check --offline 2>/dev/null"
 
     # This fills the memo.
     shell(oracle, folder)
