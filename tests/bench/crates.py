@@ -155,7 +155,7 @@ def outcome_of(member: Path, program: Table) -> Outcome:
 
 def entry(member: Path) -> Path:
     manifest = tomllib.loads((member / "Cargo.toml").read_text())
-    return member / manifest.get("lib", {}).get("path", "src/lib.rs")
+    return Path(member, manifest.get("lib", {}).get("path", "src/lib.rs"))
 
 
 def judge(member: Path) -> Outcome:
