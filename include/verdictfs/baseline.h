@@ -1,7 +1,7 @@
 /* What a corpus expects: its known failures and its snapshots, and whether a check passes. */
 #pragma once
 
-#include "verdictfs/engine/verdicts.h"
+#include "verdictfs/engine/causes.h"
 
 /* The known failures of each config of a listing, in the format of docs/workflow.md. */
 typedef struct VfKnownFailures VfKnownFailures;

@@ -9,6 +9,11 @@ char *vf_fixture_name(const VfFixture *fixture);
 /* A phrase for people, without names or positions. */
 char *vf_difference_text(const VfDifference *difference);
 
+/* Likewise for a cause. It may hold control characters. */
+char *vf_cause_text(const VfCause *cause);
+/* Its text, its counts and its smallest fixture. */
+void vf_report_cause(GString *out, const VfCause *cause);
+
 /* One word for scripts, and a few for people. Both are NULL where there is nothing to remark. */
 const char *vf_hollow_name(VfHollow kind);
 const char *vf_hollow_text(VfHollow kind);

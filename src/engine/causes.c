@@ -1,6 +1,8 @@
 /* Groups failing fixtures by what would fix them. A difference's cause leaves open the part of its
  * signature that varies most among the differences that share the other parts. */
-#include "verdictfs/engine/verdicts.h"
+#include "cause_names.h"
+
+#include <string.h>
 
 /* A part is left open only if it was seen with at least so many values. */
 static const struct {
@@ -99,6 +101,7 @@ static VfCause *cause_of(Grouping *grouping, const VfSignature *signature)
 
     cause = g_new0(VfCause, 1);
     cause->pattern = pattern;
+    cause->rows = g_ptr_array_new();
     g_hash_table_insert(grouping->by_pattern, &cause->pattern, cause);
     g_ptr_array_add(grouping->causes, cause);
     return cause;
@@ -131,7 +134,7 @@ static void add_row(Grouping *grouping, const VfRow *row)
     bool is_only_cause = causes->len == 1;
     for (guint i = 0; i < causes->len; i++) {
         VfCause *cause = causes->pdata[i];
-        cause->fixtures++;
+        g_ptr_array_add(cause->rows, (void *)row);
         if (is_only_cause)
             cause->fixes++;
 
@@ -143,6 +146,26 @@ static void add_row(Grouping *grouping, const VfRow *row)
     }
 }
 
+static void free_cause(void *data)
+{
+    VfCause *cause = data;
+    g_ptr_array_unref(cause->rows);
+    g_free(cause->name);
+    g_free(cause);
+}
+
+static int best_fix_first(const void *first, const void *second)
+{
+    const VfCause *a = *(VfCause *const *)first;
+    const VfCause *b = *(VfCause *const *)second;
+
+    if (a->fixes != b->fixes)
+        return a->fixes > b->fixes ? -1 : 1;
+    if (a->rows->len != b->rows->len)
+        return a->rows->len > b->rows->len ? -1 : 1;
+    return strcmp(a->name, b->name);
+}
+
 GPtrArray *vf_find_causes(const VfVerdictTable *table)
 {
     g_autoptr(GHashTable) matches = g_hash_table_new_full(hash_pattern, patterns_equal, g_free,
@@ -151,7 +174,7 @@ GPtrArray *vf_find_causes(const VfVerdictTable *table)
     Grouping grouping = {
         .matches = matches,
         .by_pattern = by_pattern,
-        .causes = g_ptr_array_new_with_free_func(g_free),
+        .causes = g_ptr_array_new_with_free_func(free_cause),
     };
 
     for (guint i = 0; i < table->row_count; i++) {
@@ -165,5 +188,8 @@ GPtrArray *vf_find_causes(const VfVerdictTable *table)
     for (guint i = 0; i < table->row_count; i++)
         if (table->rows[i].failure)
             add_row(&grouping, &table->rows[i]);
+
+    vf_name_causes(grouping.causes);
+    g_ptr_array_sort(grouping.causes, best_fix_first);
     return grouping.causes;
 }

@@ -1,7 +1,8 @@
 engine_needs = [cache, compare]
 engine = declare_dependency(
   link_with: static_library('engine',
-    'answer.c', 'causes.c', 'engine.c', 'evaluate.c', 'failure_record.c', 'failure_summary.c',
+    'answer.c', 'cause_names.c', 'causes.c',
+    'engine.c', 'evaluate.c', 'failure_record.c', 'failure_summary.c',
     'find.c', 'for_each.c', 'history.c', 'hollow.c', 'readahead.c', 'reason.c', 'scheduler.c',
     'snapshot.c', 'uncached.c', 'verdict.c', 'verdict_table.c',
     dependencies: engine_needs),

@@ -32,9 +32,6 @@ const char *vf_side_phrase(VfSide side);
 /* "oracle" or "subject", for a key in JSON. */
 const char *vf_side_key(VfSide side);
 
-/* As vf_difference_text. */
-char *vf_pattern_text(const VfPattern *pattern);
-
 /* Appends someone else's text to XML or HTML, as text. */
 void vf_append_markup(GString *out, const char *bytes, size_t length, bool multiline);
 

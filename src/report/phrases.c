@@ -54,7 +54,7 @@ static char *failure_text(const VfSignature *signature)
     return g_strdup_printf("%s %s", side, signature->name);
 }
 
-char *vf_pattern_text(const VfPattern *pattern)
+static char *pattern_text(const VfPattern *pattern)
 {
     const VfSignature *signature = &pattern->signature;
     const char *side = vf_side_phrase(signature->side);
@@ -80,5 +80,10 @@ char *vf_pattern_text(const VfPattern *pattern)
 char *vf_difference_text(const VfDifference *difference)
 {
     VfPattern pattern = {.signature = difference->signature, .open_part = VF_OPEN_NOTHING};
-    return vf_pattern_text(&pattern);
+    return pattern_text(&pattern);
+}
+
+char *vf_cause_text(const VfCause *cause)
+{
+    return pattern_text(&cause->pattern);
 }

@@ -97,32 +97,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfVerdictTable, vf_verdict_table_free)
 
 /* Fills in `hollow` for a table that has all its rows. */
 void vf_verdict_table_group_hollow(VfVerdictTable *table, VfEngine *engine);
-
-/* One fault may show in many places, or in place of many kinds of node. So a cause may leave open
- * one part of a VF_DIFFERENCE_SHAPE signature, which is then zero. */
-typedef enum {
-    VF_OPEN_NOTHING,
-    VF_OPEN_WHERE,
-    VF_OPEN_ORACLE_SHAPE,
-    VF_OPEN_SUBJECT_SHAPE,
-} VfOpenPart;
-
-typedef struct {
-    VfSignature signature;
-    VfOpenPart open_part;
-} VfPattern;
-
-/* Differences that one fix would probably remove. */
-typedef struct {
-    VfPattern pattern;
-    guint fixtures; /* that show it */
-    guint fixes;    /* those of them that have no other cause */
-
-    /* The smallest fixture that has no other cause, or else the smallest. */
-    const VfRow *example;
-    const VfDifference *example_difference;
-    bool fixes_example;
-} VfCause;
-
-/* Each VfCause of a table whose rows are explained, in order of appearance. They point into it. */
-GPtrArray *vf_find_causes(const VfVerdictTable *table);
