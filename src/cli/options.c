@@ -32,11 +32,12 @@ static VfOption *table_for(const Command *command, Options *options)
         {.name = "variant", .type = VF_OPTION_LIST, .list = &options->variants,
          .value_name = "NAME", .help = "take only this variant of each fixture"},
         {.name = "shard", .type = VF_OPTION_TEXT, .text = &options->shard,
-         .value_name = "I/N", .help = "take only the I-th of N parts of the corpus"},
+         .value_name = "I/N", .shares_line = true,
+         .help = "take only this variant; the I-th of N parts"},
         {.name = "no-skips", .type = VF_OPTION_FLAG, .flag = &options->no_skips,
          .help = "fail on a skip, unless the config excludes it"},
         {.name = "strict", .type = VF_OPTION_FLAG, .flag = &options->strict,
-         .help = "fail on a hollow agree, which tested nothing"},
+         .shares_line = true, .help = "fail on a skip not excluded; on a hollow agree"},
         {.name = "flaky", .type = VF_OPTION_FLAG, .flag = &options->flaky,
          .help = "run each side once more, and fail if it varies"},
         {.name = "rerun", .type = VF_OPTION_FLAG, .flag = &options->rerun,
@@ -44,9 +45,9 @@ static VfOption *table_for(const Command *command, Options *options)
         {.name = "junit", .type = VF_OPTION_TEXT, .text = &options->junit,
          .value_name = "FILE", .help = "write a JUnit XML report"},
         {.name = "html", .type = VF_OPTION_TEXT, .text = &options->html,
-         .value_name = "FILE", .help = "write an HTML report"},
+         .value_name = "FILE", .shares_line = true, .help = "write such a report"},
         {.name = "quickfix", .type = VF_OPTION_TEXT, .text = &options->quickfix,
-         .value_name = "FILE", .help = "write file:line:col lines for an editor"},
+         .value_name = "FILE", .shares_line = true, .help = "write such a report"},
         {.name = "accept-regressions", .type = VF_OPTION_FLAG, .flag = &options->accept_regressions,
          .help = "record new and worse failures too"},
         {.name = "output", .letter = 'o', .type = VF_OPTION_TEXT, .text = &options->output,
@@ -109,13 +110,35 @@ void vf_options_clear(Options *options)
     g_strfreev(options->read_caches);
 }
 
-static void print_option(const VfOption *option)
+static void append_spelling(GString *line, const VfOption *option)
 {
-    g_autofree char *long_form = g_strjoin(" ", option->name, option->value_name, NULL);
     if (option->letter)
-        printf("  -%c, --%-18s %s\n", option->letter, long_form, option->help);
-    else
-        printf("      --%-18s %s\n", long_form, option->help);
+        g_string_append_printf(line, "-%c, ", option->letter);
+    else if (line->len == 0)
+        g_string_append(line, "    ");
+
+    g_string_append_printf(line, "--%s", option->name);
+    if (option->value_name)
+        g_string_append_printf(line, " %s", option->value_name);
+}
+
+/* packaging/from-help reads these lines. */
+static void print_options(const VfOption *table)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (const VfOption *option = table; option->name; option++) {
+        if (!option->help)
+            continue;
+
+        append_spelling(line, option);
+        if (option[1].shares_line) {
+            g_string_append(line, ", ");
+            continue;
+        }
+
+        printf("  %-24s  %s\n", line->str, option->help);
+        g_string_truncate(line, 0);
+    }
 }
 
 void vf_print_help(const Command *command)
@@ -125,9 +148,7 @@ void vf_print_help(const Command *command)
 
     Options unused = {0};
     g_autofree VfOption *table = table_for(command, &unused);
-    for (const VfOption *option = table; option->name; option++)
-        if (option->help)
-            print_option(option);
+    print_options(table);
 
     printf("\nExample:\n  %s\n", command->example);
 }

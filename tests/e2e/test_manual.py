@@ -45,3 +45,11 @@ def test_help_fits_a_screen_and_ends_with_an_example(build):
         text = sh(f'"$1"/{words} --help', build).stdout.rstrip()
         assert len(text.splitlines()) <= 24 and max(map(len, text.splitlines())) <= 80, text
         assert re.search(r"\nExample.*(\n .*)*$", text), text
+
+
+def test_options_that_share_a_line_of_help_are_each_completed(repo, build):
+    text = sh('"$1" check --help', build / "verdictfs").stdout
+    fish = sh('"$1" fish "$2"', repo / "packaging/from-help", build / "verdictfs").stdout
+    completed = dict(re.findall(r"from check' (?:-s . )?-l (\S+)( -r)?", fish))
+    assert list(completed) == re.findall(r"--([a-z-]+)", text)
+    assert [completed[name] for name in ("html", "status", "jobs", "strict")] == [" -r"] * 3 + [""]

@@ -31,6 +31,7 @@ typedef struct {
     /* For a program that prints its help from the table. */
     const char *value_name;
     const char *help;
+    bool shares_line; /* with the row before it; then `help` is for the whole line */
 } VfOption;
 
 typedef struct {
