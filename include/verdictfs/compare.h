@@ -40,6 +40,11 @@ const char *vf_spans_find(VfSpans *spans, VfSide side, const char *path);
 void vf_write_diff(GString *out, const char *const names[VF_SIDE_COUNT],
                    const GString *const texts[VF_SIDE_COUNT], VfSpans *spans);
 
+/* The same for texts that are not JSON, and with the names as they are. Each text is empty or ends
+ * with a newline. */
+void vf_write_text_diff(GString *out, const char *const names[VF_SIDE_COUNT],
+                        const GString *const texts[VF_SIDE_COUNT]);
+
 /* The comparison assumes one thing of a driver's JSON: an object with a single member, such as
  * {"call": {...}}, is a node, and that member's key is the node's kind. */
 

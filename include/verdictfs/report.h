@@ -2,6 +2,7 @@
 #pragma once
 
 #include "verdictfs/baseline.h"
+#include "verdictfs/engine/items.h"
 
 /* The path in the corpus that names a fixture, without its variant. */
 char *vf_fixture_name(const VfFixture *fixture);
@@ -33,6 +34,9 @@ void vf_write_side_json(GString *out, const VfEngine *engine, const VfVerdict *v
 void vf_report_diff(GString *out, const VfVerdict *verdict);
 void vf_write_diff_json(GString *out, const VfEngine *engine, const VfVerdict *verdict);
 void vf_write_quickfix(GString *out, const VfEngine *engine, const VfVerdict *verdict);
+
+/* A unified diff of the item's two texts, after what was left out of it. Empty only for `agree`. */
+void vf_write_item_diff(GString *out, const VfConfig *config, const VfItem *item);
 
 /* Needs a verdict that is loaded VF_WITH_INPUTS. */
 void vf_report_why(GString *out, const VfEngine *engine, const VfVerdict *verdict);

@@ -131,16 +131,29 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VfSource, vf_source_clear)
 /* A side's command as it would be started now. */
 typedef struct VfTool VfTool;
 
-/* One side of one fixture, in one state. */
+typedef enum {
+    VF_JOB_SIDE,   /* one side of one fixture, in one state */
+    VF_JOB_FILTER, /* another command of the fixture's config, on given bytes */
+} VfJobKind;
+
 typedef struct {
+    VfJobKind kind;
     VfFixture *fixture;
-    VfSide side;
-    VfSource source;
+    VfSide side; /* for VF_JOB_SIDE */
+    const VfSideConfig *config;
+    VfSource source; /* a filter's has no files */
+    GBytes *input;   /* NULL, or its stdin */
     VfTool *tool;
     VfHash key; /* of all that is known before the run; the same in any checkout */
 } VfJob;
 
 VfJob vf_job_plan(VfRunner *runner, const VfFixture *fixture, VfSide side, const VfSource *source);
+
+/* `input` is the hash of its stdin. The bytes are needed only for a run: set the job's `input`
+ * before one. Fixtures share the key, unless the command has their names in it. */
+VfJob vf_job_plan_filter(VfRunner *runner, const VfFixture *fixture, const VfSideConfig *config,
+                         VfHash input);
+
 VfJob vf_job_copy(const VfJob *job);
 void vf_job_clear(VfJob *job);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VfJob, vf_job_clear)

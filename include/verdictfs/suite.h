@@ -53,7 +53,9 @@ typedef struct {
     const char *read_cache; /* absolute, or NULL */
     gint64 cache_limit;     /* in bytes, or 0 */
     VfSideConfig sides[VF_SIDE_COUNT];
-    VfList exclusions; /* VfExclusion */
+    VfSideConfig renderer;        /* the `render` key, if it has a command */
+    VfSideConfig oracle_renderer; /* the oracle's program with --render, likewise */
+    VfList exclusions;            /* VfExclusion */
 } VfConfig;
 
 /* The default config, as the text of its [suite] section and of its two sides' sections. */

@@ -11,7 +11,7 @@ typedef struct {
     GString *out;
     const Lines *a, *b; /* the oracle's and the subject's */
     LinePaths paths[VF_SIDE_COUNT];
-    VfSpans *spans;
+    VfSpans *spans; /* NULL if the texts are not JSON */
 } Diff;
 
 /* A line of each side, counted from 0. */
@@ -113,6 +113,10 @@ static void write_hunk_header(Diff *diff, Hunk hunk)
     g_string_append(out, "@@");
     write_range(out, '-', hunk.start.a, hunk.end.a);
     write_range(out, '+', hunk.start.b, hunk.end.b);
+    if (!diff->spans) {
+        g_string_append(out, " @@\n");
+        return;
+    }
     g_string_append(out, " @@ ");
 
     VfSide side;
@@ -149,14 +153,14 @@ static void write_hunk_body(const Diff *diff, Hunk hunk)
     }
 }
 
-static void write_file_name(GString *out, const char *signs, const char *name)
+static void write_file_name(GString *out, const char *signs, const char *name, const char *ending)
 {
     /* patch reads a name up to its first space, unless a tab ends it. */
-    g_string_append_printf(out, "%s %s.json%s\n", signs, name, strchr(name, ' ') ? "\t" : "");
+    g_string_append_printf(out, "%s %s%s%s\n", signs, name, ending, strchr(name, ' ') ? "\t" : "");
 }
 
-void vf_write_diff(GString *out, const char *const names[VF_SIDE_COUNT],
-                   const GString *const texts[VF_SIDE_COUNT], VfSpans *spans)
+static void write_diff(GString *out, const char *const names[VF_SIDE_COUNT], const char *ending,
+                       const GString *const texts[VF_SIDE_COUNT], VfSpans *spans)
 {
     Lines lines[VF_SIDE_COUNT];
     vf_lines_compare(lines, texts);
@@ -164,8 +168,8 @@ void vf_write_diff(GString *out, const char *const names[VF_SIDE_COUNT],
     for (VfSide side = 0; side < VF_SIDE_COUNT; side++)
         diff.paths[side] = vf_line_paths_new(&lines[side]);
 
-    write_file_name(out, "---", names[VF_ORACLE]);
-    write_file_name(out, "+++", names[VF_SUBJECT]);
+    write_file_name(out, "---", names[VF_ORACLE], ending);
+    write_file_name(out, "+++", names[VF_SUBJECT], ending);
 
     LinePair at = skip_common(&diff, (LinePair){.a = 0, .b = 0}, G_MAXINT);
     while (is_change(&diff, at)) {
@@ -179,4 +183,16 @@ void vf_write_diff(GString *out, const char *const names[VF_SIDE_COUNT],
         vf_line_paths_clear(&diff.paths[side]);
         vf_lines_clear(&lines[side]);
     }
+}
+
+void vf_write_diff(GString *out, const char *const names[VF_SIDE_COUNT],
+                   const GString *const texts[VF_SIDE_COUNT], VfSpans *spans)
+{
+    write_diff(out, names, ".json", texts, spans);
+}
+
+void vf_write_text_diff(GString *out, const char *const names[VF_SIDE_COUNT],
+                        const GString *const texts[VF_SIDE_COUNT])
+{
+    write_diff(out, names, "", texts, /*spans=*/NULL);
 }

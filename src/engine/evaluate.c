@@ -5,10 +5,6 @@
  * runs nothing, and no edit can come between the two answers. */
 #include "internal.h"
 
-enum {
-    MAX_RUNS_PER_SIDE = 8
-};
-
 typedef struct {
     VfEngine *engine;
     VfVerdict *verdict;
@@ -84,7 +80,7 @@ static void fail_for_changing_input(const Evaluation *evaluation, VfSide side)
 
     VfResult *failure = vf_result_failure(VF_FAILURE_CHANGING_INPUT,
                                           "ran %d times, and each time %s changed under it",
-                                          MAX_RUNS_PER_SIDE, input);
+                                          MAX_RUNS_PER_JOB, input);
     failure->changed_input = g_strdup(input);
     vf_answer_without_run(&evaluation->verdict->answers[side], failure);
 }
@@ -128,7 +124,7 @@ static PassOutcome make_pass(Evaluation *evaluation)
         jobs[side] = vf_plan_job(evaluation->engine, verdict->fixture, side, &source);
         if (find_answer(evaluation, &jobs[side]))
             continue;
-        if (evaluation->passes_with_runs == MAX_RUNS_PER_SIDE)
+        if (evaluation->passes_with_runs == MAX_RUNS_PER_JOB)
             fail_for_changing_input(evaluation, side);
         else
             unanswered[unanswered_count++] = &jobs[side];

@@ -5,6 +5,10 @@
 
 #include <stdatomic.h>
 
+enum {
+    MAX_RUNS_PER_JOB = 8 /* while its inputs keep changing under it */
+};
+
 typedef struct Scheduler Scheduler;
 typedef struct Readahead Readahead;
 
@@ -74,6 +78,9 @@ bool vf_answer_load(VfEngine *engine, VfAnswer *answer, VfDetail detail);
 /* False if the file has changed since the answer was given. */
 bool vf_answer_load_snapshot(VfAnswer *answer, const VfFixture *fixture, VfSide side);
 
+/* Within one process, answers that add the same to a version read the same. */
+void vf_answer_add_to_version(VfHash *version, const VfAnswer *answer);
+
 /* Each sets `partial`; `pattern` is the side's `partial` key, or NULL. The first needs the answer's
  * text. The second loads it if it must, and returns false if it is lost. */
 void vf_answer_check_text_for_placeholder(VfAnswer *answer, const char *pattern);
@@ -84,6 +91,28 @@ bool vf_answer_check_for_placeholder(VfEngine *engine, VfAnswer *answer, const c
 bool vf_verdict_has_side(const VfVerdict *verdict, VfSide side);
 bool vf_verdict_reads_snapshot(const VfVerdict *verdict, VfSide side);
 void vf_verdict_update_status(VfVerdict *verdict);
+
+/* filter.c */
+
+/* A command of the config, and what it prints for the text of each side. */
+typedef struct {
+    const VfSideConfig *command;
+    unsigned sides;  /* those whose text it is given; each must have printed one */
+    VfDetail detail; /* of the outputs */
+    VfAnswer outputs[VF_SIDE_COUNT];
+} Filter;
+
+typedef enum {
+    FILTER_ANSWERED,
+    FILTER_NEEDS_TEXT, /* it must run: load the verdict, and ask again */
+    FILTER_GAVE_UP,
+} FilterOutcome;
+
+/* Fills in the outputs, from the cache or by running the command. */
+FilterOutcome vf_filter_answer(VfEngine *engine, Filter *filter, const VfVerdict *verdict,
+                               const VfWait *wait);
+void vf_filter_clear(Filter *filter);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Filter, vf_filter_clear)
 
 /* scheduler.c */
 

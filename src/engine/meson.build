@@ -4,6 +4,7 @@ engine = declare_dependency(
     'answer.c', 'cause_names.c', 'causes.c',
     'engine.c', 'evaluate.c', 'failure_record.c', 'failure_summary.c',
     'find.c', 'for_each.c', 'history.c', 'hollow.c', 'readahead.c', 'reason.c', 'scheduler.c',
+    'filter.c', 'item_counts.c', 'items.c', 'rendering.c', 'side_text.c',
     'snapshot.c', 'uncached.c', 'verdict.c', 'verdict_table.c',
     dependencies: engine_needs),
   dependencies: engine_needs)

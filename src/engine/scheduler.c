@@ -55,17 +55,22 @@ static void wait_for_claim(VfEngine *engine, const VfJob *job)
 
 static TaskResult run_and_store(VfEngine *engine, const VfJob *job)
 {
-    char *reason = vf_find_run_reason(engine, job);
+    /* A filter belongs to no one fixture, so it has no history, and the counts leave it out. */
+    bool is_side = job->kind == VF_JOB_SIDE;
+    char *reason = is_side ? vf_find_run_reason(engine, job) : NULL;
     VfResult *result = vf_job_run(engine->runner, job);
     result->run_reason = reason;
-    engine->run_count++;
-    vf_cache_count_miss(engine->cache);
+    if (is_side) {
+        engine->run_count++;
+        vf_cache_count_miss(engine->cache);
+    }
     if (result->has_written && result->cache_policy == VF_TRANSIENT)
         engine->has_unstored_writer = true;
 
     VfEntry entry = vf_entry_of(vf_storage_key(job, result->cache_policy), result);
     if (result->cache_policy != VF_TRANSIENT && !result->changed_input) {
-        vf_note_run(engine, job, &entry);
+        if (is_side)
+            vf_note_run(engine, job, &entry);
         vf_cache_put_result(engine->cache, &entry, result);
     }
     return (TaskResult){.result = result, .entry = entry};

@@ -118,7 +118,7 @@ void vf_verdict_clear(VfVerdict *verdict)
         vf_answer_set_result(&verdict->answers[side], NULL, VF_STATUS_ONLY);
 }
 
-static void add_to_version(VfHash *version, const VfAnswer *answer)
+void vf_answer_add_to_version(VfHash *version, const VfAnswer *answer)
 {
     VfHash id = vf_entry_id(&answer->entry);
     vf_hash_add(version, &id, sizeof id);
@@ -140,6 +140,6 @@ VfHash vf_verdict_version(const VfVerdict *verdict)
     const void *config = verdict->fixture->config;
     VfHash version = vf_hash(&config, sizeof config);
     for (int side = 0; side < VF_SIDE_COUNT; side++)
-        add_to_version(&version, &verdict->answers[side]);
+        vf_answer_add_to_version(&version, &verdict->answers[side]);
     return version;
 }

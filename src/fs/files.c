@@ -56,6 +56,10 @@ static const MountedFile FIXTURE_VERDICT_FILES[] = {
      .sides = VF_ONLY_ORACLE, .detail = VF_WITH_TEXT},
     {.name = ".stderr", .write_verdict = write_stderr,
      .sides = VF_ONLY_SUBJECT, .detail = VF_WITH_TEXT},
+    {.name = ".txt", .write_waiting = vf_write_side_text, .version = vf_items_version,
+     .sides = VF_ONLY_ORACLE},
+    {.name = ".txt", .write_waiting = vf_write_side_text, .version = vf_items_version,
+     .sides = VF_ONLY_SUBJECT},
     {.name = "source", .kind = NODE_SOURCE_LINK},
     {0},
 };
@@ -116,9 +120,12 @@ GString *vf_render_fixture_file(VfEngine *engine, const MountedFile *file, VfVer
     if (!status_is_enough && !vf_engine_load(engine, verdict, file->detail, wait))
         return NULL;
 
-    GString *text = g_string_new(NULL);
-    file->write_verdict(text, engine, verdict);
-    return text;
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (!file->write_waiting)
+        file->write_verdict(text, engine, verdict);
+    else if (!file->write_waiting(text, engine, verdict, wait))
+        return NULL;
+    return g_steal_pointer(&text);
 }
 
 GString *vf_render_folder_file(VfEngine *engine, const MountedFile *file,

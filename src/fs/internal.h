@@ -127,6 +127,12 @@ typedef struct {
     VfDetail detail;            /* what must be loaded */
     bool agree_needs_no_detail; /* if the sides agree, the writer needs only the status */
 
+    /* In place of `write_verdict`, for a file that may have to wait for the renderer. The first
+     * loads what it needs. The second covers all that the text follows from; if it is NULL, each
+     * lookup makes the file anew. Both return false if the wait was given up. */
+    bool (*write_waiting)(GString *out, VfEngine *engine, VfVerdict *verdict, const VfWait *wait);
+    bool (*version)(VfEngine *engine, VfVerdict *verdict, const VfWait *wait, VfHash *version);
+
     /* For a file about all fixtures below a folder. */
     void (*write_table)(GString *out, const VfEngine *engine, const VfVerdictTable *table);
     bool needs_reasons; /* of each row that fails */

@@ -6,14 +6,34 @@
 
 /* Files */
 
+/* Zero for a file that has no version. False if the wait was given up. */
+static bool get_version(VfEngine *engine, const MountedFile *file, VfVerdict *verdict,
+                        const VfWait *wait, VfHash *version)
+{
+    if (file->version)
+        return file->version(engine, verdict, wait, version);
+
+    *version = file->write_waiting ? (VfHash){0} : vf_verdict_version(verdict);
+    return true;
+}
+
 static bool fill_from_verdict(VfMount *mount, Node *node, const MountedFile *file,
                               VfVerdict *verdict, const VfWait *wait)
 {
+    VfHash before;
+    if (!get_version(mount->engine, file, verdict, wait, &before))
+        return false;
+
     g_autoptr(GString) text = vf_render_fixture_file(mount->engine, file, verdict, wait);
     if (!text)
         return false;
 
-    vf_node_fill(mount, node, vf_verdict_version(verdict), text);
+    /* If the verdict or the renderer has changed meanwhile, the text may be of either version. */
+    const VfWait no_wait = {.priority = VF_CACHED_ONLY};
+    VfHash after;
+    bool has_version =
+        get_version(mount->engine, file, verdict, &no_wait, &after) && vf_hash_equal(before, after);
+    vf_node_fill(mount, node, has_version ? after : (VfHash){0}, text);
     return true;
 }
 
@@ -70,7 +90,12 @@ static Node *get_fixture_file(VfMount *mount, Node *directory, const char *name,
     if (!vf_engine_evaluate(mount->engine, fixture, file->sides, &no_wait, &verdict))
         return vf_node_new_pending(mount, directory, name);
 
-    Node *node = vf_node_get_version(mount, directory, name, vf_verdict_version(&verdict));
+    VfHash version;
+    if (!get_version(mount->engine, file, &verdict, &no_wait, &version))
+        return vf_node_new_pending(mount, directory, name);
+
+    bool has_version = !vf_hash_equal(version, (VfHash){0});
+    Node *node = has_version ? vf_node_get_version(mount, directory, name, version) : NULL;
     if (node)
         return node;
 

@@ -3,5 +3,6 @@ report = declare_dependency(
   link_with: static_library('report',
     'causes.c', 'diff.c', 'hollow.c', 'html.c', 'html_fixture.c', 'json.c', 'junit.c', 'markup.c',
     'phrases.c', 'quickfix.c', 'remarks.c', 'summary.c', 'why.c',
+    'items.c',
     dependencies: report_needs),
   dependencies: report_needs)

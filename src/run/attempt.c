@@ -2,6 +2,7 @@
 #include "runner.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 typedef struct {
@@ -43,8 +44,25 @@ static void record_noted_inputs(const Run *run, const GString *notes)
     }
 }
 
+static bool write_input(const char *path, GBytes *input, GError **error)
+{
+    gsize length = 0;
+    const void *bytes = g_bytes_get_data(input, &length);
+    VF_AUTO_FD int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    if (fd < 0 || !vf_write_all(fd, bytes, length))
+        return vf_fail_errno(error, "can't write its input to %s", path);
+    return true;
+}
+
 static VfOutput *run_command(const Run *run, bool observe, GError **error)
 {
+    g_autofree char *stdin_path = NULL;
+    if (run->job->input) {
+        stdin_path = vf_path_join(run->scratch, ".stdin");
+        if (!write_input(stdin_path, run->job->input, error))
+            return NULL;
+    }
+
     const VfConfig *config = run->job->fixture->config;
     g_auto(GStrv) argv = vf_command_words(run->job, run->scratch);
     g_auto(GStrv) environment = environment_of(run);
@@ -53,6 +71,7 @@ static VfOutput *run_command(const Run *run, bool observe, GError **error)
         .program = run->job->tool->program,
         .envp = (const char *const *)environment,
         .cwd = config->folder,
+        .stdin_path = stdin_path,
         .timeout = config->timeout,
         .stdout_limit = VF_OUTPUT_LIMIT,
         .stderr_limit = VF_STDERR_LIMIT,
@@ -122,7 +141,7 @@ static void collect_inputs(const Run *run, VfResult *result)
 {
     const VfJob *job = run->job;
     VfRunContext context = {
-        .command = job->fixture->config->sides[job->side].command,
+        .command = job->config->command,
         .environment = job->tool->environment,
         .own_files = job->source.files,
         .output = result->text,
@@ -173,19 +192,24 @@ static bool was_fixture_written_by_runs(VfRunner *runner, const VfJob *job, VfWr
     return false;
 }
 
-/* NULL if all that makes up the job's key is as it was when the job was planned. */
-static const char *find_change_in_key(VfRunner *runner, const VfJob *job, VfWriteTime since)
+static bool has_source_changed(VfRunner *runner, const VfJob *job, VfWriteTime since)
 {
     /* New times on the same contents are an edit that was undone, unless a side has touched it. */
     g_auto(VfSource) source = vf_source_read(runner, job->fixture);
     if (!vf_hash_equal(source.state, job->source.state))
-        return job->fixture->local_path;
-    if (!vf_hash_equal(source.stamp, job->source.stamp) &&
-        !was_fixture_written_by_runs(runner, job, since))
+        return true;
+    return !vf_hash_equal(source.stamp, job->source.stamp) &&
+           !was_fixture_written_by_runs(runner, job, since);
+}
+
+/* NULL if all that makes up the job's key is as it was when the job was planned. */
+static const char *find_change_in_key(VfRunner *runner, const VfJob *job, VfWriteTime since)
+{
+    if (job->kind == VF_JOB_SIDE && has_source_changed(runner, job, since))
         return job->fixture->local_path;
 
     vf_disk_refresh(runner->disk);
-    VfTool *tool = vf_tool_get(runner, job->fixture, job->side);
+    VfTool *tool = vf_tool_get(runner, job->fixture, job->config);
     bool is_same_tool = vf_hash_equal(tool->key, job->tool->key);
     vf_tool_unref(tool);
     return is_same_tool ? NULL : "its program or a declared input";

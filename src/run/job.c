@@ -44,21 +44,43 @@ static VfHash key_of(const VfJob *job)
     vf_hash_add_string(&key, fixture->local_path);
 
     /* A side that is never told the variant has one result for all of them. */
-    if (fixture->variant && strstr(fixture->config->sides[job->side].command, VF_VAR_VARIANT))
+    if (fixture->variant && strstr(job->config->command, VF_VAR_VARIANT))
         vf_hash_add_string(&key, fixture->variant);
     return key;
 }
 
 VfJob vf_job_plan(VfRunner *runner, const VfFixture *fixture, VfSide side, const VfSource *source)
 {
+    const VfSideConfig *config = &fixture->config->sides[side];
     VfJob job = {
+        .kind = VF_JOB_SIDE,
         .fixture = vf_fixture_ref(fixture),
         .side = side,
+        .config = config,
         .source = *source,
-        .tool = vf_tool_get(runner, fixture, side),
+        .tool = vf_tool_get(runner, fixture, config),
     };
     g_ptr_array_ref(job.source.files);
     job.key = key_of(&job);
+    return job;
+}
+
+VfJob vf_job_plan_filter(VfRunner *runner, const VfFixture *fixture, const VfSideConfig *config,
+                         VfHash input)
+{
+    VfJob job = {
+        .kind = VF_JOB_FILTER,
+        .fixture = vf_fixture_ref(fixture),
+        .config = config,
+        .source = {.files = vf_inputs_new(), .read_at = vf_tracer_now(runner->tracer)},
+        .tool = vf_tool_get(runner, fixture, config),
+        .key = input,
+    };
+    vf_hash_add(&job.key, &job.tool->key, sizeof job.tool->key);
+
+    g_auto(GStrv) words = vf_command_words(&job, /*scratch=*/NULL);
+    for (char **word = words; *word; word++)
+        vf_hash_add_string(&job.key, *word);
     return job;
 }
 
@@ -67,6 +89,8 @@ VfJob vf_job_copy(const VfJob *job)
     vf_fixture_ref(job->fixture);
     g_ptr_array_ref(job->source.files);
     g_atomic_rc_box_acquire(job->tool);
+    if (job->input)
+        g_bytes_ref(job->input);
     return *job;
 }
 
@@ -74,6 +98,7 @@ void vf_job_clear(VfJob *job)
 {
     g_clear_pointer(&job->fixture, vf_fixture_unref);
     g_clear_pointer(&job->tool, vf_tool_unref);
+    g_clear_pointer(&job->input, g_bytes_unref);
     vf_source_clear(&job->source);
 }
 

@@ -122,7 +122,7 @@ void vf_read_outcome(VfResult *result, const VfJob *job, VfOutput *output, const
                      const char *scratch)
 {
     const VfConfig *config = job->fixture->config;
-    bool is_text = config->sides[job->side].is_text;
+    bool is_text = job->config->is_text;
     append_without_scratch(result->errors, output->err, scratch);
 
     if (output->ending == VF_EXITED) {

@@ -155,7 +155,7 @@ static Attempt make_attempt(Retries *retries)
 
 VfResult *vf_job_run(VfRunner *runner, const VfJob *job)
 {
-    const VfSideConfig *side = &job->fixture->config->sides[job->side];
+    const VfSideConfig *side = job->config;
     if (!job->tool->program)
         return vf_result_failure(VF_FAILURE_NOT_STARTED, "could not start: %s: not found on PATH",
                                  (const char *)side->words.at[0]);

@@ -40,7 +40,7 @@ struct VfTool {
     VfGeneration generation;
 };
 
-VfTool *vf_tool_get(VfRunner *runner, const VfFixture *fixture, VfSide side);
+VfTool *vf_tool_get(VfRunner *runner, const VfFixture *fixture, const VfSideConfig *config);
 void vf_tool_unref(VfTool *tool);
 
 /* The variables that a side sees, but for those that name its scratch files. */

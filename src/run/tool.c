@@ -68,6 +68,15 @@ static void find_program(VfRunner *runner, VfTool *tool, const char *work, const
     }
 }
 
+/* VF_SIDE_COUNT for a command that is not a side's. */
+static VfSide side_of(const VfFixture *fixture, const VfSideConfig *config)
+{
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++)
+        if (config == &fixture->config->sides[side])
+            return side;
+    return VF_SIDE_COUNT;
+}
+
 static void add_command(VfTool *tool, const VfSideConfig *config, VfSide side)
 {
     /* Two sides with one command still run apart, so that a flaky command shows. */
@@ -87,9 +96,8 @@ static void add_variables(const VfRunner *runner, VfTool *tool)
     }
 }
 
-static VfTool *make_tool(VfRunner *runner, const VfFixture *fixture, VfSide side)
+static VfTool *make_tool(VfRunner *runner, const VfFixture *fixture, const VfSideConfig *config)
 {
-    const VfSideConfig *config = &fixture->config->sides[side];
     const char *work = fixture->config->folder;
     VfTool *tool = g_atomic_rc_box_new0(VfTool);
     tool->generation = vf_disk_generation(runner->disk);
@@ -97,7 +105,7 @@ static VfTool *make_tool(VfRunner *runner, const VfFixture *fixture, VfSide side
     tool->environment = vf_side_environment(runner, config);
 
     g_autofree char *name = vf_expand_command_word(config->words.at[0], fixture, NULL, NULL);
-    add_command(tool, config, side);
+    add_command(tool, config, side_of(fixture, config));
     find_program(runner, tool, work, name);
     add_variables(runner, tool);
     add_part(tool, "the set of resource limits and the umask", vf_inherited_limits(runner));
@@ -129,14 +137,13 @@ static VfTool *find_current_tool(VfRunner *runner, const VfSideConfig *config)
     return g_atomic_rc_box_acquire(tool);
 }
 
-VfTool *vf_tool_get(VfRunner *runner, const VfFixture *fixture, VfSide side)
+VfTool *vf_tool_get(VfRunner *runner, const VfFixture *fixture, const VfSideConfig *config)
 {
-    const VfSideConfig *config = &fixture->config->sides[side];
     VfTool *tool = find_current_tool(runner, config);
     if (tool)
         return tool;
 
-    tool = make_tool(runner, fixture, side);
+    tool = make_tool(runner, fixture, config);
     if (varies_by_fixture(config))
         return tool;
 

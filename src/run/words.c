@@ -16,7 +16,7 @@ static void add_word_for_each_file(GPtrArray *argv, const char *word, const VfJo
 
 GStrv vf_command_words(const VfJob *job, const char *scratch)
 {
-    const VfList *words = &job->fixture->config->sides[job->side].words;
+    const VfList *words = &job->config->words;
     GPtrArray *argv = g_ptr_array_new();
     for (guint i = 0; i < words->len; i++) {
         const char *word = words->at[i];

@@ -156,6 +156,24 @@ static void read_user_text(VfArena *arena, VfConfig *config, const char *name, c
     check_sides(arena, config, name);
 }
 
+static void set_oracle_renderer(VfArena *arena, VfConfig *config)
+{
+    const VfSideConfig *oracle = &config->sides[VF_ORACLE];
+    if (!oracle->has_command || oracle->words.len == 0)
+        return;
+
+    const char *program = oracle->words.at[0];
+    VfSideConfig *renderer = &config->oracle_renderer;
+    *renderer = (VfSideConfig){
+        .command = vf_arena_printf(arena, "%s --render", program),
+        .has_command = true,
+        .env = oracle->env,
+        .inputs = oracle->inputs,
+    };
+    vf_list_push(arena, &renderer->words, program);
+    vf_list_push(arena, &renderer->words, "--render");
+}
+
 VfConfig *vf_config_parse(VfArena *arena, const char *folder, const char *name, const GString *text)
 {
     VfConfig *config = VF_NEW(arena, VfConfig);
@@ -166,5 +184,6 @@ VfConfig *vf_config_parse(VfArena *arena, const char *folder, const char *name, 
 
     if (text)
         read_user_text(arena, config, name, text);
+    set_oracle_renderer(arena, config);
     return config;
 }
