@@ -60,6 +60,7 @@ static const MountedFile FIXTURE_VERDICT_FILES[] = {
      .sides = VF_ONLY_ORACLE},
     {.name = ".txt", .write_waiting = vf_write_side_text, .version = vf_items_version,
      .sides = VF_ONLY_SUBJECT},
+    {.name = "items", .kind = NODE_COMPUTED_ROOT, .tree = &VF_ITEMS},
     {.name = "source", .kind = NODE_SOURCE_LINK},
     {0},
 };
@@ -77,6 +78,18 @@ static const MountedFile FOLDER_VERDICT_FILES[] = {
     {.name = "failing", .write_table = vf_write_failing},
     {.name = "causes", .write_table = write_causes, .needs_reasons = true},
     {.name = "quickfix", .write_table = vf_report_quickfix, .needs_reasons = true},
+    {.name = "by-status", .kind = NODE_STATUS_DIR},
+    {.name = "by-cause", .kind = NODE_COMPUTED_ROOT, .tree = &VF_BY_CAUSE},
+    {0},
+};
+
+/* FOLDER/.verdict/by-status/ */
+static const MountedFile STATUS_FILES[] = {
+    {.name = "agree", .kind = NODE_COMPUTED_ROOT, .tree = &VF_BY_STATUS},
+    {.name = "partial", .kind = NODE_COMPUTED_ROOT, .tree = &VF_BY_STATUS},
+    {.name = "differ", .kind = NODE_COMPUTED_ROOT, .tree = &VF_BY_STATUS},
+    {.name = "skip", .kind = NODE_COMPUTED_ROOT, .tree = &VF_BY_STATUS},
+    {.name = "error", .kind = NODE_COMPUTED_ROOT, .tree = &VF_BY_STATUS},
     {0},
 };
 
@@ -85,6 +98,8 @@ static const MountedFile FOLDER_VERDICT_FILES[] = {
 const MountedFile *vf_mounted_files(NodeKind directory, const VfCorpusNode *owner)
 {
     bool is_fixture = owner->kind == VF_CORPUS_FIXTURE;
+    if (directory == NODE_STATUS_DIR && !is_fixture)
+        return STATUS_FILES;
     if (directory == NODE_VERDICT_DIR)
         return is_fixture ? FIXTURE_VERDICT_FILES : FOLDER_VERDICT_FILES;
     return is_fixture ? FIXTURE_FILES : FOLDER_FILES;

@@ -17,11 +17,20 @@ typedef enum {
     NODE_CORPUS_DIR,  /* a folder, group or fixture of the corpus */
     NODE_VERDICT_DIR, /* the `.verdict` in one of those */
     NODE_SOURCE_LINK, /* a symbolic link to the fixture */
+    NODE_STATUS_DIR,  /* `by-status` */
+
+    /* See computed.h. */
+    NODE_COMPUTED_ROOT,
+    NODE_COMPUTED_DIR,
+    NODE_COMPUTED_FILE,
+    NODE_COMPUTED_LINK,
+
     NODE_KIND_COUNT
 } NodeKind;
 
 /* What the kernel knows as an inode. Each version of a file is a node of its own, so an open file
- * keeps its contents. A file's node starts out pending, and once filled it never changes. */
+ * keeps its contents. A file's node starts out pending, and once filled it never changes. So does
+ * a computed link's. */
 typedef struct Node {
     struct Node *parent;
     guint64 references; /* the kernel's lookups, and our children */
@@ -43,6 +52,8 @@ struct VfMount {
     GMutex mtime_lock;   /* so that two readers give new contents one mtime */
     GHashTable *current; /* the node that each parent and name stand for */
     GHashTable *others;  /* pending and outdated nodes, by address */
+    GMutex trees_lock;
+    GQueue trees; /* the computed trees that were built last, newest first */
     pid_t pid;
     uid_t uid;
     gid_t gid;
@@ -58,7 +69,7 @@ void vf_nodes_clear(VfMount *mount);
  * returns NULL unless the current node has this version. */
 Node *vf_node_get(VfMount *mount, Node *parent, const char *name, NodeKind kind);
 Node *vf_node_get_version(VfMount *mount, Node *parent, const char *name, VfHash version);
-Node *vf_node_new_pending(VfMount *mount, Node *parent, const char *name);
+Node *vf_node_new_pending(VfMount *mount, Node *parent, const char *name, NodeKind kind);
 void vf_node_unref(VfMount *mount, Node *node, guint64 count);
 
 bool vf_node_is_pending(const Node *node);
@@ -84,6 +95,9 @@ typedef struct {
 /* A VfWait's `gave_up`. Sets the reader's failure. */
 bool vf_reader_gave_up(void *reader);
 
+/* The errno for a wait that was given up. */
+int vf_reader_errno(const Reader *reader);
+
 /* Whether this process itself, or a side that it runs, is asking. */
 bool vf_is_own_thread(const VfMount *mount, fuse_req_t request);
 bool vf_is_own_side(const VfMount *mount, fuse_req_t request);
@@ -104,22 +118,32 @@ typedef struct {
 
     /* For directories. A lookup never waits. It gives a node with one more reference, or NULL. */
     Node *(*look_up)(VfMount *mount, Node *directory, const VfCorpusNode *owner, const char *name);
-    void (*list)(VfMount *mount, const VfCorpusNode *owner, DirEntries *entries);
+    int (*list)(Reader *reader, const VfCorpusNode *owner, DirEntries *entries); /* 0 or an errno */
+    bool listing_waits;
 
-    /* For files: waits for the contents of a pending node. Returns 0 or an errno. */
+    /* For the kinds that start out pending: waits for the contents. Returns 0 or an errno. */
     int (*fill)(Reader *reader, Node *node, const VfCorpusNode *owner);
 
-    /* For links. The text lives as long as the owner. */
+    /* For links that are never pending. The text lives as long as the owner. */
     const char *(*link_target)(const VfCorpusNode *owner);
 } NodeType;
 
 extern const NodeType VF_NODE_TYPES[NODE_KIND_COUNT];
 
+/* computed.c, and the kinds of tree that it serves. */
+
+typedef struct TreeType TreeType;
+extern const TreeType VF_BY_STATUS, VF_BY_CAUSE, VF_ITEMS;
+
+void vf_forget_trees(VfMount *mount);
+
 /* files.c: what the mount shows beside the corpus's own names. */
 
 typedef struct {
     const char *name; /* for a file about one side, what follows the side's name */
-    NodeKind kind;    /* NODE_FILE if left out; the fields below are for that kind */
+    NodeKind kind;    /* NODE_FILE if left out */
+
+    const TreeType *tree; /* for NODE_COMPUTED_ROOT */
 
     /* For a file about a fixture. */
     void (*write_verdict)(GString *out, const VfEngine *engine, const VfVerdict *verdict);

@@ -1,5 +1,5 @@
 /* The lookup, listing and contents of each kind of node. Their table is at the end. */
-#include "internal.h"
+#include "computed.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -76,9 +76,7 @@ static int fill_file(Reader *reader, Node *node, const VfCorpusNode *owner)
     else
         is_filled = fill_folder_file(reader, node, file, owner);
 
-    if (is_filled)
-        return 0;
-    return reader->failure ? reader->failure : EIO;
+    return is_filled ? 0 : vf_reader_errno(reader);
 }
 
 /* Gives a filled node if the cache has the verdict, and else a pending one. */
@@ -88,7 +86,7 @@ static Node *get_fixture_file(VfMount *mount, Node *directory, const char *name,
     const VfWait no_wait = {.priority = VF_CACHED_ONLY};
     g_auto(VfVerdict) verdict = {0};
     if (!vf_engine_evaluate(mount->engine, fixture, file->sides, &no_wait, &verdict))
-        return vf_node_new_pending(mount, directory, name);
+        return vf_node_new_pending(mount, directory, name, NODE_FILE);
 
     VfHash version;
     if (!get_version(mount->engine, file, &verdict, &no_wait, &version))
@@ -100,7 +98,7 @@ static Node *get_fixture_file(VfMount *mount, Node *directory, const char *name,
         return node;
 
     /* If this would have to wait after all, the node stays pending. */
-    node = vf_node_new_pending(mount, directory, name);
+    node = vf_node_new_pending(mount, directory, name, NODE_FILE);
     fill_from_verdict(mount, node, file, &verdict, &no_wait);
     return node;
 }
@@ -118,7 +116,7 @@ static Node *look_up_mounted_file(VfMount *mount, Node *directory, const VfCorpu
         return vf_node_get(mount, directory, name, file->kind);
     if (owner->kind == VF_CORPUS_FIXTURE)
         return get_fixture_file(mount, directory, name, file, owner->fixture);
-    return vf_node_new_pending(mount, directory, name);
+    return vf_node_new_pending(mount, directory, name, NODE_FILE);
 }
 
 void vf_dir_entries_add(DirEntries *entries, const char *name, NodeKind kind)
@@ -136,7 +134,7 @@ void vf_dir_entries_add(DirEntries *entries, const char *name, NodeKind kind)
     fuse_add_direntry(entries->request, buffer->str + start, size, name, &info, (off_t)buffer->len);
 }
 
-static void list_mounted_files(G_GNUC_UNUSED VfMount *mount, const VfCorpusNode *owner,
+static int list_mounted_files(G_GNUC_UNUSED Reader *reader, const VfCorpusNode *owner,
                                DirEntries *entries)
 {
     const MountedFile *files = vf_mounted_files(entries->directory->kind, owner);
@@ -144,6 +142,7 @@ static void list_mounted_files(G_GNUC_UNUSED VfMount *mount, const VfCorpusNode 
         g_autofree char *name = vf_mounted_file_name(file, owner->config);
         vf_dir_entries_add(entries, name, file->kind);
     }
+    return 0;
 }
 
 /* Directories that also hold a part of the corpus */
@@ -162,8 +161,9 @@ static Node *look_up_in_corpus(VfMount *mount, Node *directory, const VfCorpusNo
     return vf_node_get(mount, directory, name, NODE_CORPUS_DIR);
 }
 
-static void list_corpus(VfMount *mount, const VfCorpusNode *owner, DirEntries *entries)
+static int list_corpus(Reader *reader, const VfCorpusNode *owner, DirEntries *entries)
 {
+    VfMount *mount = reader->mount;
     g_autoptr(GPtrArray) children = vf_suite_children(vf_engine_suite(mount->engine), owner);
     for (guint i = 0; i < children->len; i++) {
         const VfCorpusNode *child = children->pdata[i];
@@ -171,10 +171,11 @@ static void list_corpus(VfMount *mount, const VfCorpusNode *owner, DirEntries *e
     }
 
     /* These come last, so that a walk gives its first results before it waits for the summary. */
-    list_mounted_files(mount, owner, entries);
+    list_mounted_files(reader, owner, entries);
 
     if (owner->kind != VF_CORPUS_FIXTURE)
         vf_engine_note_listing(mount->engine, owner);
+    return 0;
 }
 
 /* Links */
@@ -191,4 +192,18 @@ const NodeType VF_NODE_TYPES[NODE_KIND_COUNT] = {
                           .look_up = look_up_mounted_file,
                           .list = list_mounted_files},
     [NODE_SOURCE_LINK] = {.mode = S_IFLNK | 0777, .link_target = source_of},
+    [NODE_STATUS_DIR] = {.mode = S_IFDIR | 0755,
+                         .look_up = look_up_mounted_file,
+                         .list = list_mounted_files},
+    [NODE_COMPUTED_ROOT] = {.mode = S_IFDIR | 0755,
+                            .look_up = vf_look_up_computed,
+                            .list = vf_list_computed,
+                            .listing_waits = true},
+    [NODE_COMPUTED_DIR] = {.mode = S_IFDIR | 0755,
+                           .look_up = vf_look_up_computed,
+                           .list = vf_list_computed,
+                           .listing_waits = true,
+                           .fill = vf_fill_computed},
+    [NODE_COMPUTED_FILE] = {.mode = S_IFREG | 0644, .fill = vf_fill_computed},
+    [NODE_COMPUTED_LINK] = {.mode = S_IFLNK | 0777, .fill = vf_fill_computed},
 };

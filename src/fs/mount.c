@@ -118,6 +118,7 @@ bool vf_mount_serve(VfMount *mount)
     vf_engine_cancel(mount->engine);
     fuse_session_unmount(mount->session);
     free_session(mount->session);
+    vf_forget_trees(mount);
     vf_nodes_clear(mount);
     g_free(mount);
     return result >= 0;

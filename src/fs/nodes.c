@@ -121,10 +121,10 @@ Node *vf_node_get_version(VfMount *mount, Node *parent, const char *name, VfHash
     return node;
 }
 
-Node *vf_node_new_pending(VfMount *mount, Node *parent, const char *name)
+Node *vf_node_new_pending(VfMount *mount, Node *parent, const char *name, NodeKind kind)
 {
     VF_LOCK_TO_END_OF_BLOCK(&mount->lock);
-    Node *node = new_node(parent, name, NODE_FILE);
+    Node *node = new_node(parent, name, kind);
     g_hash_table_add(mount->others, node);
     return node;
 }
@@ -152,7 +152,7 @@ void vf_node_unref(VfMount *mount, Node *node, guint64 count)
 
 bool vf_node_is_pending(const Node *node)
 {
-    return node->kind == NODE_FILE && !node->is_filled;
+    return VF_NODE_TYPES[node->kind].fill && !node->is_filled;
 }
 
 static VfHash hash_path(const Node *parent, const char *name)
@@ -224,7 +224,7 @@ struct stat vf_node_stat(const VfMount *mount, const Node *node)
     if (node->is_filled) {
         mtime = node->mtime;
         size = node->contents.size;
-    } else if (node->kind == NODE_FILE) {
+    } else if (S_ISREG(VF_NODE_TYPES[node->kind].mode)) {
         size = PENDING_SIZE;
     }
 

@@ -44,6 +44,11 @@ static Node *look_up(VfMount *mount, Node *directory, const char *name)
     return type_of(directory)->look_up(mount, directory, owner, name);
 }
 
+static double attribute_timeout(const Node *node)
+{
+    return vf_node_is_pending(node) ? 0 : ATTRIBUTE_TIMEOUT_SECONDS;
+}
+
 static void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
 {
     /* We check the files that a side has read, and some may be in this mount. To answer ourselves
@@ -62,7 +67,7 @@ static void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
 
     struct fuse_entry_param entry = {
         .ino = (uintptr_t)node,
-        .attr_timeout = vf_node_is_pending(node) ? 0 : ATTRIBUTE_TIMEOUT_SECONDS,
+        .attr_timeout = attribute_timeout(node),
     };
     entry.attr = vf_node_stat(mount, node);
 
@@ -107,13 +112,34 @@ static void on_getattr(fuse_req_t request, fuse_ino_t id, G_GNUC_UNUSED struct f
     }
 
     struct stat info = vf_node_stat(mount, node);
-    fuse_reply_attr(request, &info, ATTRIBUTE_TIMEOUT_SECONDS);
+    fuse_reply_attr(request, &info, attribute_timeout(node));
+}
+
+static void reply_with_computed_target(VfMount *mount, fuse_req_t request, Node *link)
+{
+    int failure = wait_until_filled(mount, request, link);
+    if (failure) {
+        fuse_reply_err(request, failure);
+        return;
+    }
+
+    g_autoptr(GString) target =
+        vf_blob_read(mount->spill_file, &link->contents, 0, link->contents.size);
+    if (target)
+        fuse_reply_readlink(request, target->str);
+    else
+        fuse_reply_err(request, EIO);
 }
 
 static void on_readlink(fuse_req_t request, fuse_ino_t id)
 {
     VfMount *mount = fuse_req_userdata(request);
-    const Node *node = node_of(mount, id);
+    Node *node = node_of(mount, id);
+    if (node->kind == NODE_COMPUTED_LINK) {
+        reply_with_computed_target(mount, request, node);
+        return;
+    }
+
     g_autoptr(VfCorpusNode) owner = vf_node_owner(mount, node);
     if (owner)
         fuse_reply_readlink(request, type_of(node)->link_target(owner));
@@ -147,45 +173,84 @@ static void on_read(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset
         fuse_reply_err(request, EIO);
 }
 
-/* An open directory's handle is a buffer with its entries, which the kernel reads in parts. */
-static GString *buffer_of(const struct fuse_file_info *file)
+/* An open directory has a buffer with its entries, which the kernel reads in parts. */
+typedef struct {
+    GString *buffer;
+    bool is_unread; /* the buffer has been filled, and no part of it has been read */
+} OpenDirectory;
+
+static OpenDirectory *open_directory_of(const struct fuse_file_info *file)
 {
-    return (GString *)(uintptr_t)file->fh;
+    return (OpenDirectory *)(uintptr_t)file->fh;
 }
 
-static void on_opendir(fuse_req_t request, G_GNUC_UNUSED fuse_ino_t id, struct fuse_file_info *file)
+static void free_open_directory(OpenDirectory *open)
 {
-    GString *buffer = g_string_new(NULL);
-    file->fh = (uintptr_t)buffer;
-    if (fuse_reply_open(request, file) != 0)
-        vf_string_free(buffer);
+    vf_string_free(open->buffer);
+    g_free(open);
 }
 
-/* To our own threads, every directory is empty: see on_lookup. */
-static void list_directory(fuse_req_t request, fuse_ino_t id, GString *buffer)
+/* Returns 0 or an errno. To our own threads, every directory is empty: see on_lookup. */
+static int list_directory(fuse_req_t request, const Node *directory, OpenDirectory *open)
 {
     VfMount *mount = fuse_req_userdata(request);
-    g_string_truncate(buffer, 0);
+    g_string_truncate(open->buffer, 0);
     if (vf_is_own_thread(mount, request))
-        return;
+        return 0;
+    if (type_of(directory)->listing_waits && vf_is_own_side(mount, request))
+        return EDEADLK;
 
-    const Node *directory = node_of(mount, id);
     g_autoptr(VfCorpusNode) owner = fresh_owner(mount, directory);
     if (!owner)
-        return;
+        return 0;
 
-    DirEntries entries = {.request = request, .directory = directory, .buffer = buffer};
+    DirEntries entries = {.request = request, .directory = directory, .buffer = open->buffer};
     vf_dir_entries_add(&entries, ".", NODE_CORPUS_DIR);
     vf_dir_entries_add(&entries, "..", NODE_CORPUS_DIR);
-    type_of(directory)->list(mount, owner, &entries);
+
+    Reader reader = {.mount = mount, .request = request};
+    return type_of(directory)->list(&reader, owner, &entries);
+}
+
+static void on_opendir(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
+{
+    const Node *directory = node_of(fuse_req_userdata(request), id);
+    OpenDirectory *open = g_new(OpenDirectory, 1);
+    *open = (OpenDirectory){.buffer = g_string_new(NULL)};
+
+    /* The kernel holds the directory during a readdir, so a wait there would block its other
+     * readers. */
+    int failure = 0;
+    if (type_of(directory)->listing_waits) {
+        failure = list_directory(request, directory, open);
+        open->is_unread = true;
+    }
+    if (failure) {
+        fuse_reply_err(request, failure);
+        free_open_directory(open);
+        return;
+    }
+
+    file->fh = (uintptr_t)open;
+    if (fuse_reply_open(request, file) != 0)
+        free_open_directory(open);
 }
 
 static void on_readdir(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
                        struct fuse_file_info *file)
 {
-    GString *buffer = buffer_of(file);
-    if (offset == 0 || buffer->len == 0)
-        list_directory(request, id, buffer);
+    OpenDirectory *open = open_directory_of(file);
+    GString *buffer = open->buffer;
+    bool starts_anew = (offset == 0 || buffer->len == 0) && !open->is_unread;
+    open->is_unread = false;
+
+    int failure = 0;
+    if (starts_anew)
+        failure = list_directory(request, node_of(fuse_req_userdata(request), id), open);
+    if (failure) {
+        fuse_reply_err(request, failure);
+        return;
+    }
 
     /* A copy, as the reader may close the directory before the reply has returned. */
     size_t start = MIN((size_t)offset, buffer->len);
@@ -197,7 +262,7 @@ static void on_readdir(fuse_req_t request, fuse_ino_t id, size_t size, off_t off
 static void on_releasedir(fuse_req_t request, G_GNUC_UNUSED fuse_ino_t id,
                           struct fuse_file_info *file)
 {
-    vf_string_free(buffer_of(file));
+    free_open_directory(open_directory_of(file));
     fuse_reply_err(request, 0);
 }
 

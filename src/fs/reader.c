@@ -53,6 +53,11 @@ bool vf_is_own_thread(const VfMount *mount, fuse_req_t request)
     return tgkill(mount->pid, fuse_req_ctx(request)->pid, 0) == 0;
 }
 
+int vf_reader_errno(const Reader *reader)
+{
+    return reader->failure ? reader->failure : EIO;
+}
+
 static pid_t parent_of(pid_t pid)
 {
     return (pid_t)status_field(pid, "\nPPid:", 10);

@@ -91,6 +91,20 @@ def warm(rig: Rig) -> Iterator[Figure]:
     yield Figure("warm check, 20000 fixtures / ninja", ours, peer, "s", 1.0)
 
 
+def links(rig: Rig) -> Iterator[Figure]:
+    folder = rig.warm(20000, all_differ=True)
+
+    def listing() -> float:
+        with mounted(folder / "corpus", "warm"):
+            return shell("ls mnt/.verdict/by-status/differ", folder)
+
+    def check() -> float:
+        return shell("verdictfs check corpus --cache warm; [ $? = 1 ]", folder)
+
+    ours, peer = in_turns(9, listing, check)
+    yield Figure("warm ls of by-status/differ, 20000 links / warm check", ours, peer, "s", 2)
+
+
 def cat(rig: Rig) -> Iterator[Figure]:
     folder = rig.warm(20000)
 
