@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import shutil
 import random
 import re
 import subprocess
@@ -92,17 +93,23 @@ def warm(rig: Rig) -> Iterator[Figure]:
 
 
 def links(rig: Rig) -> Iterator[Figure]:
-    folder = rig.warm(20000, all_differ=True)
+    folder = rig.scratch / "links"
+    shutil.copytree(rig.trivial(20000) / "corpus", folder / "corpus")
+    config = folder / "corpus/verdictfs.ini"
+    head, _, _ = config.read_text().rpartition("command")
+    # Every second fixture differs.
+    config.write_text(head + "command = sed /[02468],..items/s/3]/4]/ {entry}\n")
+
+    def check() -> float:
+        return shell("verdictfs check corpus --cache warm || [ $? = 1 ]", folder)
 
     def listing() -> float:
         with mounted(folder / "corpus", "warm"):
             return shell("ls mnt/.verdict/by-status/differ", folder)
 
-    def check() -> float:
-        return shell("verdictfs check corpus --cache warm; [ $? = 1 ]", folder)
-
+    check()
     ours, peer = in_turns(9, listing, check)
-    yield Figure("warm ls of by-status/differ, 20000 links / warm check", ours, peer, "s", 2)
+    yield Figure("warm ls of by-status/differ, 20000 fixtures / check", ours, peer, "s", 2)
 
 
 def cat(rig: Rig) -> Iterator[Figure]:
@@ -289,7 +296,10 @@ def package(rig: Rig) -> Iterator[Figure]:
 
 ROWS: dict[str, Callable[[Rig], Iterator[Figure]]] = {
     row.__name__: row
-    for row in (trivial, warm, cat, memory, diff, drivers, ui, crates, package, cold, size, scale)
+    for row in (
+        *(trivial, warm, links, cat, memory, diff),
+        *(drivers, ui, crates, package, cold, size, scale),
+    )
 }
 
 
