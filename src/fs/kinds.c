@@ -90,7 +90,7 @@ static Node *get_fixture_file(VfMount *mount, Node *directory, const char *name,
 
     VfHash version;
     if (!get_version(mount->engine, file, &verdict, &no_wait, &version))
-        return vf_node_new_pending(mount, directory, name);
+        return vf_node_new_pending(mount, directory, name, NODE_FILE);
 
     bool has_version = !vf_hash_equal(version, (VfHash){0});
     Node *node = has_version ? vf_node_get_version(mount, directory, name, version) : NULL;
@@ -135,7 +135,7 @@ void vf_dir_entries_add(DirEntries *entries, const char *name, NodeKind kind)
 }
 
 static int list_mounted_files(G_GNUC_UNUSED Reader *reader, const VfCorpusNode *owner,
-                               DirEntries *entries)
+                              DirEntries *entries)
 {
     const MountedFile *files = vf_mounted_files(entries->directory->kind, owner);
     for (const MountedFile *file = files; file->name; file++) {
