@@ -45,6 +45,12 @@ void vf_report_summary(GString *out, const VfEngine *engine, const VfVerdictTabl
 void vf_write_summary_json(GString *out, const VfEngine *engine, const VfVerdictTable *table);
 void vf_write_failing(GString *out, const VfEngine *engine, const VfVerdictTable *table);
 
+/* Needs a table that has items. A line for each fixture whose items don't all agree, and totals. */
+void vf_report_score(GString *out, const VfEngine *engine, const VfVerdictTable *table);
+
+/* Writes the member "items". */
+void vf_put_item_counts(VfJsonWriter *writer, const VfItemCounts *counts);
+
 /* Two parts of the summary: the hollow agreements, and its last line. */
 void vf_report_hollow(GString *out, const VfVerdictTable *table);
 void vf_report_counts(GString *out, const VfVerdictTable *table);

@@ -298,6 +298,7 @@ static VfVerdictTable *check_fixtures(Check *check)
     VfVerdictTableOptions options = {
         .wait = wait,
         .with_reasons = true,
+        .with_items = check->options->items,
         .on_row = print_row,
         .on_progress = show_progress,
         .data = check,

@@ -34,7 +34,7 @@ typedef struct {
     /* Of `check`. */
     GStrv statuses;
     const char *shard, *junit, *html, *quickfix;
-    bool no_skips, strict, flaky, rerun;
+    bool no_skips, strict, flaky, rerun, items;
 
     /* Of `bless`. */
     bool accept_regressions;

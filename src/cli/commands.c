@@ -37,7 +37,7 @@ const Command VF_COMMANDS[] = {
         .min_operands = 1,
         .max_operands = UNLIMITED,
         .options = "json verbose status variant shard no-skips strict flaky rerun junit html "
-                   "quickfix read-cache",
+                   "quickfix items read-cache",
         .details = "Judges CORPUS, or what a PATH or a glob picks. Exits 1 on an error, differ or\n"
                    "partial that is not known, or a known failure that has changed; 2 on trouble.",
         .example = "verdictfs check fixtures/rust basics",

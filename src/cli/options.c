@@ -27,6 +27,8 @@ static VfOption *table_for(const Command *command, Options *options)
          .help = "print JSON"},
         {.name = "verbose", .letter = 'v', .type = VF_OPTION_FLAG, .flag = &options->verbose,
          .help = "show all, and each difference in full"},
+        {.name = "items", .type = VF_OPTION_FLAG, .flag = &options->items,
+         .help = "also count the functions and other items that agree"},
         {.name = "status", .type = VF_OPTION_LIST, .list = &options->statuses,
          .value_name = "A,B", .help = "show only fixtures with one of these statuses"},
         {.name = "variant", .type = VF_OPTION_LIST, .list = &options->variants,

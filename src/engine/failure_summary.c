@@ -79,6 +79,18 @@ static GPtrArray *first_of_each_signature(VfList differences)
     return examples;
 }
 
+bool vf_failure_is_only_placeholders(const VfFailureSummary *summary)
+{
+    bool may_have_others = summary->example_count == MAX_EXAMPLES;
+    if (summary->example_count == 0 || may_have_others)
+        return false;
+
+    for (guint i = 0; i < summary->example_count; i++)
+        if (summary->examples[i].signature.kind != VF_DIFFERENCE_PLACEHOLDER)
+            return false;
+    return true;
+}
+
 static GString *make_record(const VfVerdict *verdict)
 {
     const VfResult *results[] = {verdict->answers[VF_ORACLE].result,

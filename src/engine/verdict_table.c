@@ -82,12 +82,29 @@ static bool report_rows_in_order(Collector *collector)
     return true;
 }
 
+static void count_row(VfVerdictTable *table, const VfRow *row)
+{
+    VfStatus status = row->verdict.status;
+    table->counts[status]++;
+    if (status == VF_STATUS_DIFFER && row->failure && vf_failure_is_only_placeholders(row->failure))
+        table->not_done++;
+
+    table->items.agree += row->items.agree;
+    table->items.partial += row->items.partial;
+    table->items.differ += row->items.differ;
+    table->items.has_problem |= row->items.has_problem;
+}
+
 static bool add_row(guint index, VfVerdict *verdict, void *data)
 {
     Collector *collector = data;
     const VfVerdictTableOptions *options = collector->options;
 
     VfRow row = {0};
+    if (options->with_items &&
+        !vf_item_counts_of(collector->engine, verdict, &options->wait, &row.items))
+        return false;
+
     if (!options->with_reasons)
         take_verdict(&row, verdict);
     else if (!vf_row_add_reasons(&row, collector->engine, verdict, &options->wait))
@@ -95,7 +112,7 @@ static bool add_row(guint index, VfVerdict *verdict, void *data)
 
     VF_LOCK_TO_END_OF_BLOCK(&collector->lock);
     collector->table->rows[index] = row;
-    collector->table->counts[row.verdict.status]++;
+    count_row(collector->table, &row);
     collector->rows_done++;
 
     if (options->on_row && !report_rows_in_order(collector))
@@ -111,6 +128,7 @@ VfVerdictTable *vf_verdict_table_new(VfEngine *engine, const VfListing *listing,
     const GPtrArray *fixtures = listing->fixtures;
     g_autoptr(VfVerdictTable) table = g_new0(VfVerdictTable, 1);
     table->listing = listing;
+    table->has_items = options->with_items;
     table->rows = g_new0(VfRow, fixtures->len);
     table->row_count = fixtures->len;
 

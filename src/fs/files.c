@@ -73,8 +73,9 @@ static const MountedFile FOLDER_FILES[] = {
 
 /* FOLDER/.verdict/ */
 static const MountedFile FOLDER_VERDICT_FILES[] = {
-    {.name = "summary", .write_table = vf_report_summary},
-    {.name = "summary.json", .write_table = vf_write_summary_json},
+    {.name = "summary", .write_table = vf_report_summary, .needs_reasons = true},
+    {.name = "summary.json", .write_table = vf_write_summary_json, .needs_reasons = true},
+    {.name = "score", .write_table = vf_report_score, .needs_items = true},
     {.name = "failing", .write_table = vf_write_failing},
     {.name = "causes", .write_table = write_causes, .needs_reasons = true},
     {.name = "quickfix", .write_table = vf_report_quickfix, .needs_reasons = true},
@@ -149,7 +150,7 @@ GString *vf_render_folder_file(VfEngine *engine, const MountedFile *file,
     g_autoptr(VfListing) listing = vf_listing_new();
     vf_suite_walk(vf_engine_suite(engine), folder, listing);
 
-    const VfVerdictTableOptions options = {.wait = *wait, .with_reasons = file->needs_reasons};
+    const VfVerdictTableOptions options = {.wait = *wait, .with_reasons = file->needs_reasons, .with_items = file->needs_items};
     g_autoptr(VfVerdictTable) table = vf_verdict_table_new(engine, listing, &options);
     if (!table)
         return NULL;

@@ -160,6 +160,7 @@ typedef struct {
     /* For a file about all fixtures below a folder. */
     void (*write_table)(GString *out, const VfEngine *engine, const VfVerdictTable *table);
     bool needs_reasons; /* of each row that fails */
+    bool needs_items;
 } MountedFile;
 
 /* Those in a directory of this kind. The list ends with one that has no name. */

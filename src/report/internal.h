@@ -38,6 +38,9 @@ void vf_append_markup(GString *out, const char *bytes, size_t length, bool multi
 /* Appends the start of a row's diff to XML or HTML. */
 void vf_append_markup_diff(GString *out, VfEngine *engine, const VfRow *row);
 
+/* The totals of a table that has items, and what they leave out. */
+void vf_write_item_totals(GString *out, const VfVerdictTable *table);
+
 /* Writes the member "hollow", unless no agreement is hollow. */
 void vf_put_hollow_counts(VfJsonWriter *writer, const VfVerdictTable *table);
 

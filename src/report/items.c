@@ -29,3 +29,65 @@ void vf_write_item_diff(GString *out, const VfConfig *config, const VfItem *item
     const GString *texts[] = {oracle, subject};
     vf_write_text_diff(out, names, texts);
 }
+
+void vf_put_item_counts(VfJsonWriter *writer, const VfItemCounts *counts)
+{
+    vf_json_key(writer, "items");
+    vf_json_open(writer, '{');
+    vf_json_member_int(writer, "agree", counts->agree);
+    vf_json_member_int(writer, "partial", counts->partial);
+    vf_json_member_int(writer, "differ", counts->differ);
+    vf_json_close(writer, '}');
+}
+
+static void write_counts(GString *out, const VfItemCounts *counts)
+{
+    guint total = counts->agree + counts->partial + counts->differ;
+    g_string_append_printf(out, "%u item%s: %u agree, %u partial, %u differ\n", total,
+                           total == 1 ? "" : "s", counts->agree, counts->partial, counts->differ);
+}
+
+static void write_problems(GString *out, const VfVerdictTable *table)
+{
+    const VfFixture *first = NULL;
+    guint count = 0;
+    for (guint i = 0; i < table->row_count; i++) {
+        if (!table->rows[i].items.has_problem)
+            continue;
+        if (!first)
+            first = table->rows[i].verdict.fixture;
+        count++;
+    }
+    if (!first)
+        return;
+
+    g_string_append_printf(out, "the renderer failed or hid a difference in %u fixture%s", count,
+                           count == 1 ? "" : "s");
+    vf_append_line(out, count == 1 ? ": " : ", such as ", first->path);
+}
+
+void vf_write_item_totals(GString *out, const VfVerdictTable *table)
+{
+    write_problems(out, table);
+
+    guint without_items = table->counts[VF_STATUS_SKIP] + table->counts[VF_STATUS_ERROR];
+    if (without_items > 0)
+        g_string_append_printf(out, "no items are counted for %u fixture%s with a skip or an error\n",
+                               without_items, without_items == 1 ? "" : "s");
+    write_counts(out, &table->items);
+}
+
+void vf_report_score(GString *out, G_GNUC_UNUSED const VfEngine *engine,
+                     const VfVerdictTable *table)
+{
+    for (guint i = 0; i < table->row_count; i++) {
+        const VfRow *row = &table->rows[i];
+        if (row->items.partial == 0 && row->items.differ == 0)
+            continue;
+
+        vf_append_visible(out, row->verdict.fixture->path);
+        g_string_append(out, ": ");
+        write_counts(out, &row->items);
+    }
+    vf_write_item_totals(out, table);
+}

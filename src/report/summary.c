@@ -73,6 +73,14 @@ static void write_configs(GString *out, const VfEngine *engine, const VfListing 
     }
 }
 
+static void write_not_done(GString *out, const VfVerdictTable *table)
+{
+    if (table->not_done == 0)
+        return;
+    g_string_append_printf(out, "not done: %u of %u `differ` only where a side left something out\n",
+                           table->not_done, table->counts[VF_STATUS_DIFFER]);
+}
+
 void vf_report_summary(GString *out, const VfEngine *engine, const VfVerdictTable *table)
 {
     const GPtrArray *left_out = table->listing->left_out;
@@ -81,6 +89,9 @@ void vf_report_summary(GString *out, const VfEngine *engine, const VfVerdictTabl
 
     write_configs(out, engine, table->listing);
     vf_report_hollow(out, table);
+    if (table->has_items)
+        vf_write_item_totals(out, table);
+    write_not_done(out, table);
     vf_report_counts(out, table);
 }
 
@@ -128,6 +139,8 @@ void vf_write_summary_json(GString *out, const VfEngine *engine, const VfVerdict
     vf_json_member_int(&writer, "fixtures", table->row_count);
     for (VfStatus status = 0; status < VF_STATUS_COUNT; status++)
         vf_json_member_int(&writer, vf_status_name(status), table->counts[status]);
+    if (table->not_done > 0)
+        vf_json_member_int(&writer, "not_done", table->not_done);
     vf_put_hollow_counts(&writer, table);
 
     g_autoptr(GPtrArray) configs = configs_to_name(table->listing);

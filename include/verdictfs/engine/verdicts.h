@@ -1,7 +1,7 @@
 /* What is worked out from verdicts: how a fixture fails, and a table of many fixtures. */
 #pragma once
 
-#include "verdictfs/engine.h"
+#include "verdictfs/engine/items.h"
 
 /* Whether the side is why the verdict is `error`, `skip` or `partial`. */
 bool vf_side_is_to_blame(const VfVerdict *verdict, VfSide side);
@@ -38,12 +38,16 @@ VfFailureSummary *vf_failure_summary_of(VfEngine *engine, VfVerdict *verdict, co
 void vf_failure_summary_free(VfFailureSummary *summary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfFailureSummary, vf_failure_summary_free)
 
+/* Whether each of its differences is known to be a placeholder. */
+bool vf_failure_is_only_placeholders(const VfFailureSummary *summary);
+
 /* One fixture's verdict. Only a row that is explained has more than that. */
 typedef struct {
     VfVerdict verdict;         /* not loaded */
     char *reason;              /* as vf_verdict_reason */
     VfFailureSummary *failure; /* NULL unless it fails */
     gint64 entry_size;         /* in bytes, if it fails */
+    VfItemCounts items; /* if its table has items */
 } VfRow;
 
 /* NULL if the row doesn't fail, or isn't explained. */
@@ -78,11 +82,15 @@ typedef struct {
     guint row_count;
     guint counts[VF_STATUS_COUNT];
     VfHollowGroup hollow[VF_HOLLOW_KIND_COUNT];
+    guint not_done; /* the explained rows that differ only where a side left something out */
+    bool has_items;
+    VfItemCounts items; /* of all rows */
 } VfVerdictTable;
 
 typedef struct {
     VfWait wait;
     bool with_reasons; /* fill in each row as vf_row_add_reasons does */
+    bool with_items; /* count each row's items, which runs the renderer */
     /* Each may be NULL, and one is called at a time. Rows come in order; false stops the work. */
     bool (*on_row)(VfRow *row, void *data);
     void (*on_progress)(guint done, void *data);
