@@ -54,7 +54,7 @@ static void put_if_present(VfJsonWriter *writer, const char *key, const char *te
         vf_json_member(writer, key, text);
 }
 
-static void append_json(GString *out, const CheckedRow *checked)
+static void append_json(GString *out, const Check *check, const CheckedRow *checked)
 {
     const VfVerdict *verdict = &checked->row->verdict;
     g_autofree char *name = vf_fixture_name(verdict->fixture);
@@ -68,6 +68,8 @@ static void append_json(GString *out, const CheckedRow *checked)
     put_if_present(&writer, "reason", checked->row->reason);
     put_if_present(&writer, "hollow", vf_hollow_name(vf_hollow_kind(verdict)));
     put_if_present(&writer, "ratchet", baseline);
+    if (check->options->items)
+        vf_put_item_counts(&writer, &checked->row->items);
     vf_json_close(&writer, '}');
 }
 
@@ -147,7 +149,7 @@ static bool print_row(VfRow *row, void *data)
 
     g_autoptr(GString) text = g_string_new(NULL);
     if (check->options->json)
-        append_json(text, &checked);
+        append_json(text, check, &checked);
     else
         append_text(text, check, &checked);
 

@@ -60,7 +60,8 @@ static const MountedFile FIXTURE_VERDICT_FILES[] = {
      .sides = VF_ONLY_ORACLE},
     {.name = ".txt", .write_waiting = vf_write_side_text, .version = vf_items_version,
      .sides = VF_ONLY_SUBJECT},
-    {.name = "items", .kind = NODE_COMPUTED_ROOT, .tree = &VF_ITEMS},
+    {.name = "items", .kind = NODE_FIXED_LINK, .target = ".items"},
+    {.name = ".items", .kind = NODE_COMPUTED_ROOT, .tree = &VF_ITEMS, .is_unlisted = true},
     {.name = "source", .kind = NODE_SOURCE_LINK},
     {0},
 };
@@ -79,8 +80,10 @@ static const MountedFile FOLDER_VERDICT_FILES[] = {
     {.name = "failing", .write_table = vf_write_failing},
     {.name = "causes", .write_table = write_causes, .needs_reasons = true},
     {.name = "quickfix", .write_table = vf_report_quickfix, .needs_reasons = true},
-    {.name = "by-status", .kind = NODE_STATUS_DIR},
-    {.name = "by-cause", .kind = NODE_COMPUTED_ROOT, .tree = &VF_BY_CAUSE},
+    {.name = "by-status", .kind = NODE_FIXED_LINK, .target = ".by-status"},
+    {.name = ".by-status", .kind = NODE_STATUS_DIR, .is_unlisted = true},
+    {.name = "by-cause", .kind = NODE_FIXED_LINK, .target = ".by-cause"},
+    {.name = ".by-cause", .kind = NODE_COMPUTED_ROOT, .tree = &VF_BY_CAUSE, .is_unlisted = true},
     {0},
 };
 
@@ -150,7 +153,8 @@ GString *vf_render_folder_file(VfEngine *engine, const MountedFile *file,
     g_autoptr(VfListing) listing = vf_listing_new();
     vf_suite_walk(vf_engine_suite(engine), folder, listing);
 
-    const VfVerdictTableOptions options = {.wait = *wait, .with_reasons = file->needs_reasons, .with_items = file->needs_items};
+    const VfVerdictTableOptions options = {
+        .wait = *wait, .with_reasons = file->needs_reasons, .with_items = file->needs_items};
     g_autoptr(VfVerdictTable) table = vf_verdict_table_new(engine, listing, &options);
     if (!table)
         return NULL;

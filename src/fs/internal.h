@@ -17,6 +17,7 @@ typedef enum {
     NODE_CORPUS_DIR,  /* a folder, group or fixture of the corpus */
     NODE_VERDICT_DIR, /* the `.verdict` in one of those */
     NODE_SOURCE_LINK, /* a symbolic link to the fixture */
+    NODE_FIXED_LINK,  /* a row of files.c with a target */
     NODE_STATUS_DIR,  /* `by-status` */
 
     /* See computed.h. */
@@ -144,6 +145,11 @@ typedef struct {
     NodeKind kind;    /* NODE_FILE if left out */
 
     const TreeType *tree; /* for NODE_COMPUTED_ROOT */
+    const char *target;   /* for NODE_FIXED_LINK */
+
+    /* For a directory whose listing runs sides. Only a link to it is listed, so that `find` and
+     * `grep -r` don't enter it on their way through the tree. */
+    bool is_unlisted;
 
     /* For a file about a fixture. */
     void (*write_verdict)(GString *out, const VfEngine *engine, const VfVerdict *verdict);

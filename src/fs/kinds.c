@@ -103,6 +103,20 @@ static Node *get_fixture_file(VfMount *mount, Node *directory, const char *name,
     return node;
 }
 
+static Node *get_fixed_link(VfMount *mount, Node *directory, const MountedFile *file)
+{
+    VfHash version = {0};
+    vf_hash_add_string(&version, file->target);
+    Node *node = vf_node_get_version(mount, directory, file->name, version);
+    if (node)
+        return node;
+
+    node = vf_node_new_pending(mount, directory, file->name, NODE_FIXED_LINK);
+    g_autoptr(GString) target = g_string_new(file->target);
+    vf_node_fill(mount, node, version, target);
+    return node;
+}
+
 /* Directories that hold only the rows of files.c */
 
 static Node *look_up_mounted_file(VfMount *mount, Node *directory, const VfCorpusNode *owner,
@@ -112,6 +126,8 @@ static Node *look_up_mounted_file(VfMount *mount, Node *directory, const VfCorpu
     if (!file)
         return NULL;
 
+    if (file->kind == NODE_FIXED_LINK)
+        return get_fixed_link(mount, directory, file);
     if (file->kind != NODE_FILE)
         return vf_node_get(mount, directory, name, file->kind);
     if (owner->kind == VF_CORPUS_FIXTURE)
@@ -139,6 +155,9 @@ static int list_mounted_files(G_GNUC_UNUSED Reader *reader, const VfCorpusNode *
 {
     const MountedFile *files = vf_mounted_files(entries->directory->kind, owner);
     for (const MountedFile *file = files; file->name; file++) {
+        if (file->is_unlisted)
+            continue;
+
         g_autofree char *name = vf_mounted_file_name(file, owner->config);
         vf_dir_entries_add(entries, name, file->kind);
     }
@@ -192,6 +211,7 @@ const NodeType VF_NODE_TYPES[NODE_KIND_COUNT] = {
                           .look_up = look_up_mounted_file,
                           .list = list_mounted_files},
     [NODE_SOURCE_LINK] = {.mode = S_IFLNK | 0777, .link_target = source_of},
+    [NODE_FIXED_LINK] = {.mode = S_IFLNK | 0777},
     [NODE_STATUS_DIR] = {.mode = S_IFDIR | 0755,
                          .look_up = look_up_mounted_file,
                          .list = list_mounted_files},

@@ -115,7 +115,7 @@ static void on_getattr(fuse_req_t request, fuse_ino_t id, G_GNUC_UNUSED struct f
     fuse_reply_attr(request, &info, attribute_timeout(node));
 }
 
-static void reply_with_computed_target(VfMount *mount, fuse_req_t request, Node *link)
+static void reply_with_contents(VfMount *mount, fuse_req_t request, Node *link)
 {
     int failure = wait_until_filled(mount, request, link);
     if (failure) {
@@ -135,8 +135,8 @@ static void on_readlink(fuse_req_t request, fuse_ino_t id)
 {
     VfMount *mount = fuse_req_userdata(request);
     Node *node = node_of(mount, id);
-    if (node->kind == NODE_COMPUTED_LINK) {
-        reply_with_computed_target(mount, request, node);
+    if (!type_of(node)->link_target) {
+        reply_with_contents(mount, request, node);
         return;
     }
 

@@ -3,9 +3,9 @@
 import argparse
 import json
 import os
-import shutil
 import random
 import re
+import shutil
 import subprocess
 import sys
 import tempfile

@@ -147,3 +147,11 @@ def test_each_item_has_a_folder_that_follows_the_source_and_the_renderer(lab):
     lab.write("a.t", json.dumps({"fn a::<T>": "bug"}))
     assert not diff.parent.exists()
     assert cat(items / "fn a::<T>/status") == "differ\n"
+
+
+def test_a_walk_of_the_whole_tree_enters_no_view(lab):
+    lab.write("a.t", '"bug"')
+    mnt = lab.mount()
+    assert sh("find . -name diff", cwd=mnt).stdout.split() == ["./a.t/diff"]
+    assert lab.runs() == []
+    assert len(sh("find a.t/.verdict/items/ -name diff", cwd=mnt).stdout.splitlines()) == 1
