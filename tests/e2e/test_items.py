@@ -99,3 +99,49 @@ def test_a_side_that_failed_has_its_reason_as_its_text(lab):
     lab.driver("subject", "exit 3")
     lab.write("a.t", "{}")
     assert cat(lab.mount() / "a.t/.verdict/sage.txt") == "error: sage exited with status 3\n"
+
+
+def leave_out_todo(lab):
+    """The subject prints a placeholder for "todo", and gets "bug" wrong."""
+    lab.driver(
+        "subject",
+        """if grep -q todo "$1"; then echo '{"partial": ["loops"]}' >"$VERDICTFS_NOTES"; fi
+        sed 's/"todo"/{"unsupported": "loops"}/; s/bug/BUG/' "$1" """,
+    )
+
+
+def test_check_counts_the_items_that_agree_are_left_out_and_differ(lab):
+    use_renderer(lab)
+    leave_out_todo(lab)
+    lab.write("a.t", '{"f": 1, "g": "todo", "h": "bug", "i": 2}')
+
+    row = json.loads(lab.check("--json", "--items").stdout)
+    assert (row["status"], row["items"]) == ("differ", {"agree": 2, "partial": 1, "differ": 1})
+    assert "4 items: 2 agree, 1 partial, 1 differ\n" in lab.check("--items").stdout
+    assert "items" not in json.loads(lab.check("--json").stdout)
+
+
+def test_the_score_names_each_fixture_with_an_item_to_do_and_follows_an_edit(lab):
+    use_renderer(lab)
+    lab.write("good.t", '{"f": 1, "g": 2}')
+    lab.write("bad.t", '{"f": "bug", "g": 2}')
+    lab.write("broken.t", "{")
+    score = lab.mount() / ".verdict/score"
+    assert cat(score).splitlines() == [
+        "bad.t: 2 items: 1 agree, 0 partial, 1 differ",
+        "no items are counted for 1 fixture with a skip or an error",
+        "4 items: 3 agree, 0 partial, 1 differ",
+    ]
+
+    lab.write("bad.t", '{"f": 1}')
+    assert cat(score).endswith("3 items: 3 agree, 0 partial, 0 differ\n")
+    assert score.stat().st_size == len(cat(score))
+
+
+def test_the_summary_tells_not_done_from_wrong(lab):
+    leave_out_todo(lab)
+    lab.write("not-done.t", '{"g": "todo"}')
+    lab.write("wrong.t", '{"h": "bug"}')
+    lab.write("both.t", '{"g": "todo", "h": "bug"}')
+    assert "not done: 1 of 3 `differ`" in lab.check().stdout
+    assert json.loads(cat(lab.mount() / ".verdict/summary.json"))["not_done"] == 1
