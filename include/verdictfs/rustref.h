@@ -95,6 +95,7 @@ typedef struct {
     VfList unchecked;           /* more of the same */
     const char *tool, *version; /* for `meta`, or NULL */
     VfList inputs;              /* paths; the files that spans name need not be among them */
+    bool renders;               /* the driver has --render */
 } RrNotes;
 
 /* Prints a mapped program and its notes (placeholders, span map). Returns the exit status. A tree

@@ -282,6 +282,7 @@ int rr_print_builds(const RrOptions *options, VfList programs, const char *tool,
         .tool = tool,
         .version = version,
         .inputs = options->inputs,
+        .renders = options->renders,
     };
     return rr_print_revisions(printed, revisions, &notes);
 }

@@ -287,6 +287,11 @@ static void finish_notes(Printer *printer, const RrNotes *notes)
         g_ptr_array_add(printer->inputs, g_strdup(notes->inputs.at[i]));
     put_list_unless_empty(writer, "inputs", printer->inputs);
 
+    if (notes->renders) {
+        vf_json_key(writer, "renders");
+        vf_json_put_bool(writer, true);
+    }
+
     if (notes->tool) {
         vf_json_key(writer, "meta");
         vf_json_open(writer, '{');

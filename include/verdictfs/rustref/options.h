@@ -21,6 +21,7 @@ typedef struct {
     const char *cap_lints; /* or NULL */
     bool compiletest;      /* compile as the Rust project does its tests/ui */
     bool run_build_code;   /* build scripts and procedural macros may run */
+    bool renders;          /* the driver has --render, and sets this */
     VfList unchecked;      /* what a driver left unchecked with no placeholder to show it */
     VfList builds; /* RrBuild, at least one, with the edition and the crate type filled in */
     VfList inputs; /* other paths that were read or looked for; a driver adds its own */

@@ -2,6 +2,7 @@
 #include "canary.h"
 #include "crates.h"
 #include "describe.h"
+#include "render/render.h"
 #include "sage/sage.h"
 #include "verdictfs/rustref/toolchain.h"
 
@@ -62,18 +63,27 @@ static bool parse_options(VfArena *arena, Options *options, char **argv, GError 
          .help = "The compiler (default: rustc)"},
         {0},
     };
-    const char *summary = "Prints a Rust program, resolved and typed, as rustc sees it.";
+    const char *summary =
+        "Prints Rust as rustc types it; `--render` alone shows such JSON as text.";
     return rr_options_parse(arena, &options->shared, argv, summary, own, error);
 }
 
 static int run(char **argv)
 {
+    if (g_strcmp0(argv[1], "--render") == 0) {
+        if (argv[2])
+            return vf_driver_trouble("--render reads stdin, and takes no file and no other option");
+        return render_run();
+    }
+
     g_autoptr(VfArena) arena = vf_arena_new();
     g_autoptr(GError) error = NULL;
     Options options;
     if (!parse_options(arena, &options, argv, &error))
         return vf_driver_trouble("%s", error->message);
+
     RrOptions *shared = &options.shared;
+    shared->renders = true;
 
     const char *rustc = rr_toolchain_find(arena, options.rustc_name, &shared->inputs, &error);
     if (!rustc)

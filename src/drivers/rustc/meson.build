@@ -22,4 +22,5 @@ rustc_driver_sources = files(
 )
 rustc_driver_sources += embed.process('canary.json', 'canary.rs')
 subdir('lower')
+subdir('render')
 subdir('sage')

@@ -46,6 +46,7 @@ static int print(Library *library, const RrOptions *options, RrNode *root, const
         .tool = "rustc",
         .version = library_version(library),
         .inputs = options->inputs,
+        .renders = options->renders,
     };
 
     if (compiler->error)
