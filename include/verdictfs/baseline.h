@@ -25,6 +25,11 @@ typedef enum {
 /* The row must be explained. */
 VfBaselineStatus vf_known_failures_status(const VfKnownFailures *known, const VfRow *row);
 
+/* As vf_find_causes, with the causes that are new or have grown marked, and first. */
+GPtrArray *vf_known_failures_causes(const VfKnownFailures *known, const VfVerdictTable *table);
+/* The same, with the known failures as they are on disk. If they can't be read, none is marked. */
+GPtrArray *vf_find_marked_causes(const VfVerdictTable *table);
+
 /* Whether a check accepts it. */
 bool vf_baseline_status_passes(VfBaselineStatus status);
 /* Whether there is a file of known failures, and it no longer tells the truth. */

@@ -58,6 +58,10 @@ typedef enum {
     VF_DIFFERENCE_FAILURE,     /* one side gave no result */
     VF_DIFFERENCE_TIMEOUT,     /* likewise, because it ran out of time */
 
+    /* Only vf_refine_signatures gives these two. */
+    VF_DIFFERENCE_ERROR,     /* in an element of `errors`; a side that has one has a shape */
+    VF_DIFFERENCE_REFERENCE, /* two ids or paths that stand for different things */
+
     /* These two only follow from another difference, where something came, went or moved. */
     VF_DIFFERENCE_RENUMBERED, /* two whole numbers, such as ids that count up */
     VF_DIFFERENCE_SHIFTED,    /* array elements that don't stand opposite their counterparts */
@@ -83,17 +87,21 @@ typedef struct {
     const char *node_kind; /* for VF_SHAPE_NODE */
 } VfShape;
 
-/* A difference without its values, paths and position, so that one fault has the same signature in
+/* A difference without its paths and position, so that one fault has the same signature in
  * every fixture. The fields that its kind doesn't use are zero. */
 typedef struct {
     VfDifferenceKind kind;
-    VfSide side;                   /* that has the wrapper, the placeholder or the failure */
-    const char *name;              /* the wrapper's kind, what was left out, or how it failed */
-    const char *where;             /* such as "call.args"; NULL at the top of the result */
-    VfShape shapes[VF_SIDE_COUNT]; /* for VF_DIFFERENCE_SHAPE */
-    const char *crash_place;       /* of a failure: "file:line", if its stderr names one */
-    const char *crash_message;     /* else its message, if there is one */
+    VfSide side;                       /* that has the wrapper, the placeholder or the failure */
+    const char *name;                  /* the node's kind, what was left out, or how it failed */
+    const char *where;                 /* such as "call.args"; NULL at the top of the result */
+    VfShape shapes[VF_SIDE_COUNT];     /* for VF_DIFFERENCE_SHAPE and VF_DIFFERENCE_ERROR */
+    const char *labels[VF_SIDE_COUNT]; /* likewise: the first that the notes give in the value */
+    const char *values[VF_SIDE_COUNT]; /* short scalars or names, spelled as JSON */
+    const char *crash_place;           /* of a failure: "file:line", if its stderr names one */
+    const char *crash_message;         /* else its message, if there is one */
 } VfSignature;
+
+VfSignature vf_signature_without_values(const VfSignature *signature);
 
 /* For GHashTables whose keys point at a VfSignature. */
 guint vf_signature_hash(const void *data);
@@ -108,6 +116,9 @@ typedef struct {
     /* It lies within the values of an earlier difference. If not, its two paths are the same. */
     bool is_nested;
 
+    /* It was a consequence before it was refined, so known failures don't count it. */
+    bool is_uncounted;
+
     /* For VF_DIFFERENCE_SHIFTED, whose values are the first of so many elements of an array. */
     guint shifted_count;
     const char *array_path;
@@ -117,6 +128,10 @@ typedef struct {
  * paired by similarity, so an inserted one is a single difference, apart from its consequences. */
 VfList vf_find_differences(VfArena *arena, const VfConfig *config,
                            const VfResult *const results[VF_SIDE_COUNT]);
+
+/* Gives the signatures their values and labels, and finds those of errors and references. */
+void vf_refine_signatures(VfArena *arena, VfList differences,
+                          const VfResult *const results[VF_SIDE_COUNT]);
 
 /* Whether it only follows from another difference, and so is no cause of its own. */
 bool vf_difference_is_consequence(const VfDifference *difference);

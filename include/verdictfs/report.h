@@ -10,12 +10,16 @@ char *vf_fixture_name(const VfFixture *fixture);
 /* A phrase for people, without names or positions. */
 char *vf_difference_text(const VfDifference *difference);
 
+/* The same without its two values. */
+char *vf_difference_kind_text(const VfDifference *difference);
+
 /* Likewise for a cause. It may hold control characters. */
 char *vf_cause_text(const VfCause *cause);
 /* Its text, its counts and its smallest fixture. */
 void vf_report_cause(GString *out, const VfCause *cause);
 
 /* One word for scripts, and a few for people. Both are NULL where there is nothing to remark. */
+const char *vf_cause_mark_name(VfCauseMark mark);
 const char *vf_hollow_name(VfHollow kind);
 const char *vf_hollow_text(VfHollow kind);
 const char *vf_baseline_status_name(VfBaselineStatus status);
@@ -57,6 +61,7 @@ void vf_report_counts(GString *out, const VfVerdictTable *table);
 
 /* These need a table whose rows are explained. */
 void vf_report_causes(GString *out, const VfVerdictTable *table, guint max_causes);
+void vf_write_causes_json(GString *out, const VfEngine *engine, const VfVerdictTable *table);
 void vf_report_quickfix(GString *out, const VfEngine *engine, const VfVerdictTable *table);
 
 /* Each loads the verdicts that it shows. */

@@ -58,8 +58,10 @@ static bool run_oracle(const Reduction *reduction, const char *folder, Candidate
     return true;
 }
 
-/* Runs the subject, and returns the causes of the candidate's failure, one line of text each. */
-static GStrv find_causes(const Reduction *reduction, const Candidate *candidate)
+/* Runs the subject, and returns the causes of the candidate's failure, one line of text each. They
+ * have no values, which may change as the fixture shrinks. If `wanted` is not NULL, it returns only
+ * those that have this text, with or without their values. */
+static GStrv find_causes(const Reduction *reduction, const Candidate *candidate, const char *wanted)
 {
     g_autoptr(VfResult) subject =
         vf_engine_run_uncached(reduction->session->engine, candidate->fixture, VF_SUBJECT);
@@ -71,19 +73,13 @@ static GStrv find_causes(const Reduction *reduction, const Candidate *candidate)
     g_autoptr(VfArena) arena = vf_arena_new();
     VfList differences = vf_differences_of(arena, &verdict);
     for (guint i = 0; i < differences.len; i++) {
-        g_autofree char *text = vf_difference_text(differences.at[i]);
+        g_autofree char *text = vf_difference_kind_text(differences.at[i]);
         g_autofree char *line = vf_text_visible(text);
-        g_strv_builder_add(causes, line);
+        g_autofree char *with_values = vf_difference_text(differences.at[i]);
+        if (!wanted || strstr(line, wanted) || strstr(with_values, wanted))
+            g_strv_builder_add(causes, line);
     }
     return g_strv_builder_end(causes);
-}
-
-static const char *first_cause_with(GStrv causes, const char *text)
-{
-    for (char **cause = causes; *cause; cause++)
-        if (!text || strstr(*cause, text))
-            return *cause;
-    return NULL;
 }
 
 bool vf_reduce_choose_target(const Reduction *reduction, const char *text, GError **error)
@@ -93,11 +89,12 @@ bool vf_reduce_choose_target(const Reduction *reduction, const char *text, GErro
     if (!run_oracle(reduction, reduction->work, &original))
         return vf_fail(error, "%s: the oracle gives no result for a copy of it", path);
 
-    g_auto(GStrv) causes = find_causes(reduction, &original);
+    g_auto(GStrv) causes = find_causes(reduction, &original, NULL);
     if (!causes[0])
         return vf_fail(error, "%s: a copy of it doesn't fail, so there is nothing to keep", path);
 
-    const char *target = first_cause_with(causes, text);
+    g_auto(GStrv) matching = text ? find_causes(reduction, &original, text) : g_strdupv(causes);
+    const char *target = matching[0];
     if (!target)
         return vf_fail(error, "%s: none of its causes has that text", path);
     fprintf(stderr, "keeping: %s\n", target);
@@ -121,7 +118,7 @@ bool vf_reduce_is_interesting(const Reduction *reduction, const char *folder)
     if (!g_str_equal(candidate.result_kind, lines[KIND_LINE]))
         return false;
 
-    g_auto(GStrv) causes = find_causes(reduction, &candidate);
+    g_auto(GStrv) causes = find_causes(reduction, &candidate, NULL);
     const char *const *original_causes = (const char *const *)lines + TARGET_LINE;
     for (char **cause = causes; *cause; cause++)
         if (!g_strv_contains(original_causes, *cause))

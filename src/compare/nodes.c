@@ -30,6 +30,13 @@ const VfJson *vf_nearest_member(const VfJson *value)
     return value;
 }
 
+const VfJson *vf_root_of(const VfJson *value)
+{
+    while (value->parent)
+        value = value->parent;
+    return value;
+}
+
 /* Joins up to three keys: the kind of the node around the value, the list in that node that leads
  * to the value, and the value's own key. */
 const char *vf_where_is(VfArena *arena, const VfJson *value)

@@ -15,6 +15,8 @@ const char *vf_key_of(VfArena *arena, const VfJson *member);
 /* The value itself if it has a key, else the nearest one above it that has; or NULL. */
 const VfJson *vf_nearest_member(const VfJson *value);
 
+const VfJson *vf_root_of(const VfJson *value);
+
 /* The `where` of a VfSignature. */
 const char *vf_where_is(VfArena *arena, const VfJson *value);
 

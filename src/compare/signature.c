@@ -25,6 +25,8 @@ guint vf_signature_hash(const void *data)
     for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
         hash = mix_number(hash, signature->shapes[side].type);
         hash = mix_text(hash, signature->shapes[side].node_kind);
+        hash = mix_text(hash, signature->labels[side]);
+        hash = mix_text(hash, signature->values[side]);
     }
     hash = mix_text(hash, signature->crash_place);
     return mix_text(hash, signature->crash_message);
@@ -49,9 +51,22 @@ gboolean vf_signature_equal(const void *first, const void *second)
         return false;
     if (!same_text(a->name, b->name) || !same_text(a->where, b->where))
         return false;
-    for (VfSide side = 0; side < VF_SIDE_COUNT; side++)
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
         if (!same_shape(a->shapes[side], b->shapes[side]))
             return false;
+        if (!same_text(a->labels[side], b->labels[side]))
+            return false;
+        if (!same_text(a->values[side], b->values[side]))
+            return false;
+    }
     return same_text(a->crash_place, b->crash_place) &&
            same_text(a->crash_message, b->crash_message);
+}
+
+VfSignature vf_signature_without_values(const VfSignature *signature)
+{
+    VfSignature plain = *signature;
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++)
+        plain.values[side] = NULL;
+    return plain;
 }

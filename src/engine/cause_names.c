@@ -11,7 +11,8 @@ enum {
 static const char *const KIND_WORDS[VF_DIFFERENCE_KIND_COUNT] = {
     [VF_DIFFERENCE_ORDER] = "order",          [VF_DIFFERENCE_WRAPPER] = "extra",
     [VF_DIFFERENCE_PLACEHOLDER] = "left-out", [VF_DIFFERENCE_FAILURE] = "failed",
-    [VF_DIFFERENCE_TIMEOUT] = "timeout",
+    [VF_DIFFERENCE_TIMEOUT] = "timeout",      [VF_DIFFERENCE_ERROR] = "error",
+    [VF_DIFFERENCE_REFERENCE] = "other",
 };
 
 static void end_word(GString *words)
@@ -49,11 +50,14 @@ static char *name_of(const VfPattern *pattern, int hash_length)
     add_text(words, &hash, KIND_WORDS[signature->kind]);
     add_text(words, &hash, signature->crash_place);
     add_text(words, &hash, signature->crash_message);
-    add_text(words, &hash, signature->name);
+    /* The name of a value's node is its `where` too. */
+    add_text(words, &hash, signature->kind == VF_DIFFERENCE_VALUE ? NULL : signature->name);
     add_text(words, &hash, signature->where);
     for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
         add_number(&hash, signature->shapes[side].type);
         add_text(words, &hash, signature->shapes[side].node_kind);
+        add_text(words, &hash, signature->labels[side]);
+        add_text(words, &hash, signature->values[side]);
     }
 
     g_string_truncate(words, MAX_WORDS_LENGTH - 1);

@@ -4,7 +4,8 @@
 #include <string.h>
 
 enum {
-    MAX_EXAMPLES = 200
+    MAX_EXAMPLES = 200,
+    MAX_EXAMPLES_OF_A_PLACE = 8, /* that differ only in their values */
 };
 
 /* For a difference that has no place in the results. */
@@ -46,7 +47,12 @@ VfList vf_differences_of(VfArena *arena, const VfVerdict *verdict)
 {
     VfList differences = {0};
 
+    const VfResult *results[] = {verdict->answers[VF_ORACLE].result,
+                                 verdict->answers[VF_SUBJECT].result};
     VfList in_trees = vf_tree_differences_of(arena, verdict);
+    if (in_trees.len > 0)
+        vf_refine_signatures(arena, in_trees, results);
+
     for (guint i = 0; i < in_trees.len; i++)
         if (!vf_difference_is_consequence(in_trees.at[i]))
             vf_list_push(arena, &differences, in_trees.at[i]);
@@ -65,16 +71,33 @@ VfList vf_differences_of(VfArena *arena, const VfVerdict *verdict)
     return differences;
 }
 
+/* `counts` maps a signature without values to how often this was called for it. */
+static guint count_place(GHashTable *counts, const VfSignature *signature)
+{
+    VfSignature place = vf_signature_without_values(signature);
+    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, &place)) + 1;
+    g_hash_table_insert(counts, g_memdup2(&place, sizeof place), GUINT_TO_POINTER(count));
+    return count;
+}
+
 static GPtrArray *first_of_each_signature(VfList differences)
 {
+    g_autoptr(GHashTable) counts =
+        g_hash_table_new_full(vf_signature_hash, vf_signature_equal, g_free, NULL);
     GPtrArray *examples = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(vf_signature_hash, vf_signature_equal);
 
     for (guint i = 0; i < differences.len && examples->len < MAX_EXAMPLES; i++) {
         VfDifference *difference = differences.at[i];
-        bool is_new = g_hash_table_add(seen, &difference->signature);
-        if (is_new)
-            g_ptr_array_add(examples, difference);
+        if (g_hash_table_contains(seen, &difference->signature))
+            continue;
+
+        guint count = count_place(counts, &difference->signature);
+        if (count > MAX_EXAMPLES_OF_A_PLACE)
+            continue;
+
+        g_hash_table_add(seen, &difference->signature);
+        g_ptr_array_add(examples, difference);
     }
     return examples;
 }
@@ -91,6 +114,17 @@ bool vf_failure_is_only_placeholders(const VfFailureSummary *summary)
     return true;
 }
 
+static guint count_differences(VfList differences)
+{
+    guint count = 0;
+    for (guint i = 0; i < differences.len; i++) {
+        const VfDifference *difference = differences.at[i];
+        if (!difference->is_uncounted)
+            count++;
+    }
+    return count;
+}
+
 static GString *make_record(const VfVerdict *verdict)
 {
     const VfResult *results[] = {verdict->answers[VF_ORACLE].result,
@@ -101,7 +135,8 @@ static GString *make_record(const VfVerdict *verdict)
     g_autoptr(VfArena) arena = vf_arena_new();
     VfList differences = vf_differences_of(arena, verdict);
     g_autoptr(GPtrArray) examples = first_of_each_signature(differences);
-    return vf_failure_record_encode(reason, fingerprint.text, differences.len, examples);
+    return vf_failure_record_encode(reason, fingerprint.text, count_differences(differences),
+                                    examples);
 }
 
 /* An error is quick to explain, and may not be the same next time. */

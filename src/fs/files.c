@@ -79,6 +79,7 @@ static const MountedFile FOLDER_VERDICT_FILES[] = {
     {.name = "score", .write_table = vf_report_score, .needs_items = true},
     {.name = "failing", .write_table = vf_write_failing},
     {.name = "causes", .write_table = write_causes, .needs_reasons = true},
+    {.name = "causes.json", .write_table = vf_write_causes_json, .needs_reasons = true},
     {.name = "quickfix", .write_table = vf_report_quickfix, .needs_reasons = true},
     {.name = "by-status", .kind = NODE_FIXED_LINK, .target = ".by-status"},
     {.name = ".by-status", .kind = NODE_STATUS_DIR, .is_unlisted = true},

@@ -84,7 +84,7 @@ static bool build_by_cause(TreeEntry *root, VfEngine *engine, const VfCorpusNode
     if (!table)
         return false;
 
-    g_autoptr(GPtrArray) causes = vf_find_causes(table);
+    g_autoptr(GPtrArray) causes = vf_find_marked_causes(table);
     for (guint i = 0; i < causes->len; i++)
         add_cause(root, folder, i + 1, causes->pdata[i]);
     return true;

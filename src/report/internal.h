@@ -29,6 +29,9 @@ static inline size_t vf_first_line_length(const char *text, size_t length)
 /* "the oracle" or "the subject", whatever the config calls it. */
 const char *vf_side_phrase(VfSide side);
 
+/* "`a` for the oracle and `b` for the subject", or NULL unless it holds both. */
+char *vf_values_text(const VfSignature *signature);
+
 /* "oracle" or "subject", for a key in JSON. */
 const char *vf_side_key(VfSide side);
 

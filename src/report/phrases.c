@@ -17,18 +17,91 @@ static const char *where_phrase(const VfSignature *signature)
     return signature->where ? signature->where : "the top";
 }
 
-static char *shape_phrase(VfShape shape)
+static char *shape_phrase(const VfSignature *signature, VfSide side)
 {
+    VfShape shape = signature->shapes[side];
+    GString *phrase = g_string_new(NULL);
     if (shape.type == VF_SHAPE_NODE)
-        return g_strdup_printf("`%s`", shape.node_kind);
-    return g_strdup(SHAPE_PHRASES[shape.type]);
+        g_string_append_printf(phrase, "`%s`", shape.node_kind);
+    else
+        g_string_append(phrase, SHAPE_PHRASES[shape.type]);
+
+    if (signature->labels[side])
+        g_string_append_printf(phrase, " (%s)", signature->labels[side]);
+    return g_string_free(phrase, FALSE);
+}
+
+/* A string keeps its escapes, but not its quotes. */
+static char *value_phrase(const char *spelled)
+{
+    if (*spelled != '"')
+        return g_strdup(spelled);
+    return g_strdup_printf("`%.*s`", (int)strlen(spelled) - 2, spelled + 1);
+}
+
+char *vf_values_text(const VfSignature *signature)
+{
+    if (!signature->values[VF_ORACLE] || !signature->values[VF_SUBJECT])
+        return NULL;
+
+    g_autofree char *oracle = value_phrase(signature->values[VF_ORACLE]);
+    g_autofree char *subject = value_phrase(signature->values[VF_SUBJECT]);
+    return g_strdup_printf("%s for the oracle and %s for the subject", oracle, subject);
+}
+
+static char *scalars_text(const VfSignature *signature)
+{
+    g_autofree char *values = vf_values_text(signature);
+    if (!values)
+        return g_strdup_printf("at %s, the values differ", where_phrase(signature));
+    if (!signature->name || !*signature->name)
+        return g_strdup_printf("%s is %s", signature->where ? signature->where : "the result",
+                               values);
+
+    const char *article = strchr("aeio", *signature->name) ? "an" : "a";
+    return g_strdup_printf("%s %s is %s", article, signature->name, values);
+}
+
+static char *reference_text(const VfSignature *signature)
+{
+    g_autofree char *values = vf_values_text(signature);
+    if (!values)
+        return g_strdup_printf("%s refers to something else", where_phrase(signature));
+    return g_strdup_printf("%s is %s", where_phrase(signature), values);
+}
+
+static char *wrapper_text(const VfSignature *signature)
+{
+    const char *side = vf_side_phrase(signature->side);
+    if (!signature->values[signature->side])
+        return g_strdup_printf("only %s has `%s` around a node", side, signature->name);
+
+    g_autofree char *value = value_phrase(signature->values[signature->side]);
+    return g_strdup_printf("only %s has `%s` (%s) around a node", side, signature->name, value);
+}
+
+static char *error_text(const VfSignature *signature)
+{
+    bool in_oracle = signature->shapes[VF_ORACLE].type != VF_SHAPE_NOTHING;
+    bool in_subject = signature->shapes[VF_SUBJECT].type != VF_SHAPE_NOTHING;
+    VfSide side = in_oracle ? VF_ORACLE : VF_SUBJECT;
+    VfSide other = in_oracle ? VF_SUBJECT : VF_ORACLE;
+
+    g_autoptr(GString) error = g_string_new("an error");
+    if (signature->labels[side])
+        g_string_append_printf(error, " (%s)", signature->labels[side]);
+
+    if (in_oracle && in_subject)
+        return g_strdup_printf("the two sides report %s differently", error->str);
+    return g_strdup_printf("%s reports %s where %s has none", vf_side_phrase(side), error->str,
+                           vf_side_phrase(other));
 }
 
 static char *shapes_text(const VfSignature *signature, VfOpenPart open_part)
 {
     const char *where = where_phrase(signature);
-    g_autofree char *oracle = shape_phrase(signature->shapes[VF_ORACLE]);
-    g_autofree char *subject = shape_phrase(signature->shapes[VF_SUBJECT]);
+    g_autofree char *oracle = shape_phrase(signature, VF_ORACLE);
+    g_autofree char *subject = shape_phrase(signature, VF_SUBJECT);
 
     switch (open_part) {
     case VF_OPEN_WHERE:
@@ -38,6 +111,7 @@ static char *shapes_text(const VfSignature *signature, VfOpenPart open_part)
                                subject);
     case VF_OPEN_SUBJECT_SHAPE:
         return g_strdup_printf("at %s, the oracle has %s, whatever the subject has", where, oracle);
+    case VF_OPEN_VALUES:
     case VF_OPEN_NOTHING:
         break;
     }
@@ -65,7 +139,11 @@ static char *pattern_text(const VfPattern *pattern)
     case VF_DIFFERENCE_ORDER:
         return g_strdup_printf("at %s, the order differs", where_phrase(signature));
     case VF_DIFFERENCE_WRAPPER:
-        return g_strdup_printf("only %s has `%s` around a node", side, signature->name);
+        return wrapper_text(signature);
+    case VF_DIFFERENCE_ERROR:
+        return error_text(signature);
+    case VF_DIFFERENCE_REFERENCE:
+        return reference_text(signature);
     case VF_DIFFERENCE_PLACEHOLDER:
         return g_strdup_printf("%s left out: %s", side, signature->name);
     case VF_DIFFERENCE_FAILURE:
@@ -73,7 +151,7 @@ static char *pattern_text(const VfPattern *pattern)
     case VF_DIFFERENCE_TIMEOUT:
         return g_strdup_printf("%s ran out of time", side);
     default:
-        return g_strdup_printf("at %s, the values differ", where_phrase(signature));
+        return scalars_text(signature);
     }
 }
 
@@ -83,7 +161,23 @@ char *vf_difference_text(const VfDifference *difference)
     return pattern_text(&pattern);
 }
 
+char *vf_difference_kind_text(const VfDifference *difference)
+{
+    VfDifference plain = {.signature = vf_signature_without_values(&difference->signature)};
+    return vf_difference_text(&plain);
+}
+
 char *vf_cause_text(const VfCause *cause)
 {
-    return pattern_text(&cause->pattern);
+    g_autofree char *text = pattern_text(&cause->pattern);
+
+    /* Without names, a reference says too little. */
+    const VfPattern *pattern = &cause->pattern;
+    bool lacks_names =
+        pattern->signature.kind == VF_DIFFERENCE_REFERENCE && pattern->open_part == VF_OPEN_VALUES;
+    if (!lacks_names || !cause->example_difference)
+        return g_steal_pointer(&text);
+
+    g_autofree char *values = vf_values_text(&cause->example_difference->signature);
+    return values ? g_strdup_printf("%s, such as %s", text, values) : g_steal_pointer(&text);
 }

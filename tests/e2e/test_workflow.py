@@ -99,7 +99,7 @@ def test_reduce_keeps_the_cause_and_a_program_that_compiles(lab):
     assert "200 lines" in done.stderr and source.read_text() == "".join(functions)
     reduced = (lab.root / "big one.reduced.rs").rename(source)
     assert len(reduced.read_text().strip().splitlines()) < 15
-    assert "at primitive, the values differ" in lab.check().stdout
+    assert "a primitive is `i16` for the oracle and `i32` for the subject" in lab.check().stdout
     assert (
         sh(
             'rustc --emit=metadata --crate-type lib --crate-name x "$1"', reduced, cwd=lab.root

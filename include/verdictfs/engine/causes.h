@@ -4,12 +4,13 @@
 #include "verdictfs/engine/verdicts.h"
 
 /* One fault may show in many places, or in place of many kinds of node. So a cause may leave open
- * one part of a VF_DIFFERENCE_SHAPE signature, which is then zero. */
+ * one part of its signature, which is then zero. */
 typedef enum {
     VF_OPEN_NOTHING,
     VF_OPEN_WHERE,
     VF_OPEN_ORACLE_SHAPE,
     VF_OPEN_SUBJECT_SHAPE,
+    VF_OPEN_VALUES,
 } VfOpenPart;
 
 typedef struct {
@@ -17,14 +18,37 @@ typedef struct {
     VfOpenPart open_part;
 } VfPattern;
 
+/* How a failing row compares with the known failures. */
+typedef enum {
+    VF_ROW_NO_HISTORY, /* there is no list of them */
+    VF_ROW_KNOWN,
+    VF_ROW_CHANGED, /* it was known to fail in another way */
+    VF_ROW_NEW,
+    VF_ROW_HISTORY_COUNT,
+} VfRowHistory;
+
+typedef enum {
+    VF_CAUSE_UNMARKED,
+    VF_CAUSE_NEW,   /* a new or changed row shows it, and no known one */
+    VF_CAUSE_GROWN, /* known rows show it, and now others too */
+} VfCauseMark;
+
 /* Differences that one fix would probably remove. */
 typedef struct {
     VfPattern pattern;
     char *name;      /* of [a-z0-9-]; unique in its table, and the same for the same pattern */
     GPtrArray *rows; /* each const VfRow that shows it, in the table's order */
-    guint fixes;     /* how many of them have no other cause */
+    GPtrArray *differences; /* the first const VfDifference of each of those rows that shows it */
+    GPtrArray
+        *followers; /* each VfCause that only comes with this one; it has no name or example */
+    guint fixes;    /* how many of them have no other cause */
 
-    /* The smallest fixture that has no other cause, or else the smallest. */
+    guint row_counts[VF_ROW_HISTORY_COUNT];
+    VfCauseMark mark;
+    guint unexpected; /* how many new or changed rows it accounts for */
+
+    /* The smallest fixture that has no other cause, or else the smallest. New rows are preferred,
+     * and then changed ones. */
     const VfRow *example;
     const VfDifference *example_difference;
     bool fixes_example;
@@ -32,3 +56,9 @@ typedef struct {
 
 /* Each VfCause of a table whose rows are explained, best fix first. They point into it. */
 GPtrArray *vf_find_causes(const VfVerdictTable *table);
+
+/* The same, given each row's history. Marked causes come first, by their unexpected rows. */
+GPtrArray *vf_find_causes_since(const VfVerdictTable *table, const VfRowHistory *histories);
+
+/* Whether a new or changed row shows it, and no known one. */
+bool vf_cause_is_new(const VfCause *cause);

@@ -31,6 +31,7 @@ static RrNode *write_errors(Writer *w)
     EACH (Diagnostic, error, w->session->errors) {
         RrSpan *span = VF_NEW(w->arena, RrSpan);
         *span = model_span(w, error->span);
+        span->label = error->message;
         g_autofree char *file = vf_text_visible(span->file);
         char *line = vf_arena_printf(w->arena, "%s:%u:%u: error: %s", file, span->line,
                                      span->column, error->message);
