@@ -44,7 +44,9 @@ def test_causes_rank_by_what_a_fix_would_turn_to_agree(lab):
     ]
     mnt = lab.mount()
     assert causes((mnt / ".verdict/causes").read_text()) == found
-    assert causes((mnt / "d/.verdict/causes").read_text()) == [(1, 1, *found[0][2:])]
+    assert causes((mnt / "d/.verdict/causes").read_text()) == [
+        (1, 1, "a primitive is `u8` for the oracle and `i16` for the subject", "d/short.t")
+    ]
 
 
 @pytest.mark.parametrize("count", [100, 2000])
