@@ -9,8 +9,9 @@ static VfRowHistory history_of(VfBaselineStatus status)
     case VF_BASELINE_NEW:
         return VF_ROW_NEW;
     case VF_BASELINE_CHANGED:
-    case VF_BASELINE_WORSE:
         return VF_ROW_CHANGED;
+    case VF_BASELINE_WORSE:
+        return VF_ROW_WORSE;
     default:
         return VF_ROW_NO_HISTORY;
     }

@@ -27,11 +27,13 @@ static bool is_same_line(const char *a, const char *b)
     return a && b && line_length(a) == line_length(b) && strncmp(a, b, line_length(a)) == 0;
 }
 
-/* NULL without a position. What was left out is no part of another fault, so it has none. */
+/* NULL without a position. Each error and each placeholder is a cause of its own, so they have none
+ * either. */
 static char *line_key(const VfCause *cause, guint index)
 {
+    VfDifferenceKind kind = cause->pattern.signature.kind;
     const char *position = position_at(cause, index);
-    if (!position || cause->pattern.signature.kind == VF_DIFFERENCE_PLACEHOLDER)
+    if (!position || kind == VF_DIFFERENCE_PLACEHOLDER || kind == VF_DIFFERENCE_ERROR)
         return NULL;
     return g_strdup_printf("%p %.*s", cause->rows->pdata[index], (int)line_length(position),
                            position);

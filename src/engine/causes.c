@@ -7,10 +7,8 @@
 
 /* The higher, the better a row shows what has gone wrong lately. */
 static const int EXAMPLE_RANKS[VF_ROW_HISTORY_COUNT] = {
-    [VF_ROW_KNOWN] = 0,
-    [VF_ROW_NO_HISTORY] = 1,
-    [VF_ROW_CHANGED] = 2,
-    [VF_ROW_NEW] = 3,
+    [VF_ROW_KNOWN] = 0, [VF_ROW_NO_HISTORY] = 1, [VF_ROW_CHANGED] = 2,
+    [VF_ROW_WORSE] = 3, [VF_ROW_NEW] = 4,
 };
 
 typedef struct {
@@ -86,8 +84,14 @@ static void add_row(Grouping *grouping, const VfRow *row)
 
 bool vf_cause_is_new(const VfCause *cause)
 {
-    guint unexpected = cause->row_counts[VF_ROW_NEW] + cause->row_counts[VF_ROW_CHANGED];
-    return unexpected > 0 && cause->row_counts[VF_ROW_KNOWN] == 0;
+    if (cause->row_counts[VF_ROW_KNOWN] > 0)
+        return false;
+
+    /* A row that went from `partial` to `differ` had its placeholders before. */
+    bool is_placeholder = cause->pattern.signature.kind == VF_DIFFERENCE_PLACEHOLDER;
+    if (cause->row_counts[VF_ROW_WORSE] > 0 && !is_placeholder)
+        return true;
+    return cause->row_counts[VF_ROW_NEW] > 0;
 }
 
 /* What the causes say of one row. */
@@ -115,7 +119,7 @@ static RowFacts *find_row_facts(const Grouping *grouping)
 /* A changed fixture still shows its old causes, which account for it only if no new cause does. */
 static bool accounts_for(const VfCause *cause, VfRowHistory history, RowFacts facts)
 {
-    if (history == VF_ROW_CHANGED)
+    if (history == VF_ROW_CHANGED || history == VF_ROW_WORSE)
         return vf_cause_is_new(cause) || !facts.has_new_cause;
     return history == VF_ROW_NEW;
 }
@@ -126,8 +130,12 @@ static void assess(const Grouping *grouping, VfCause *cause, const RowFacts *all
     for (guint i = 0; i < cause->rows->len; i++) {
         const VfRow *row = cause->rows->pdata[i];
         RowFacts facts = all_facts[row - grouping->table->rows];
-        if (accounts_for(cause, history_of(grouping, row), facts))
+        VfRowHistory history = history_of(grouping, row);
+        if (accounts_for(cause, history, facts)) {
             cause->unexpected++;
+            if (history != VF_ROW_CHANGED)
+                cause->regressions++;
+        }
 
         bool is_only_cause = facts.cause_count == 1;
         if (is_only_cause)
@@ -142,8 +150,10 @@ static void assess(const Grouping *grouping, VfCause *cause, const RowFacts *all
 
     if (vf_cause_is_new(cause))
         cause->mark = VF_CAUSE_NEW;
-    else if (cause->unexpected > 0)
+    else if (cause->regressions > 0)
         cause->mark = VF_CAUSE_GROWN;
+    else if (cause->unexpected > 0)
+        cause->mark = VF_CAUSE_CHANGED;
 }
 
 static int compare_causes(const void *first, const void *second)
@@ -151,6 +161,8 @@ static int compare_causes(const void *first, const void *second)
     const VfCause *a = *(VfCause *const *)first;
     const VfCause *b = *(VfCause *const *)second;
 
+    if (a->regressions != b->regressions)
+        return a->regressions > b->regressions ? -1 : 1;
     if (a->unexpected != b->unexpected)
         return a->unexpected > b->unexpected ? -1 : 1;
     if (a->mark != b->mark)

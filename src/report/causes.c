@@ -10,6 +10,7 @@ static const char *const MARK_NAMES[] = {
     [VF_CAUSE_UNMARKED] = NULL,
     [VF_CAUSE_NEW] = "new",
     [VF_CAUSE_GROWN] = "grown",
+    [VF_CAUSE_CHANGED] = "changed",
 };
 
 const char *vf_cause_mark_name(VfCauseMark mark)
@@ -59,6 +60,8 @@ static void write_table_row(GString *out, const VfCause *cause)
         g_string_append(out, "  new:");
     else if (cause->mark == VF_CAUSE_GROWN)
         g_string_append_printf(out, "  %u more:", cause->unexpected);
+    else if (cause->mark == VF_CAUSE_CHANGED)
+        g_string_append_printf(out, "  %u changed:", cause->unexpected);
     else
         g_string_append_c(out, ' ');
     vf_append_line(out, " ", text);

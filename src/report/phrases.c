@@ -54,9 +54,10 @@ static char *scalars_text(const VfSignature *signature)
     g_autofree char *values = vf_values_text(signature);
     if (!values)
         return g_strdup_printf("at %s, the values differ", where_phrase(signature));
+    if (!signature->where)
+        return g_strdup_printf("the values differ: %s", values);
     if (!signature->name || !*signature->name)
-        return g_strdup_printf("%s is %s", signature->where ? signature->where : "the result",
-                               values);
+        return g_strdup_printf("%s is %s", signature->where, values);
 
     const char *article = strchr("aeio", *signature->name) ? "an" : "a";
     return g_strdup_printf("%s %s is %s", article, signature->name, values);

@@ -123,3 +123,11 @@ def test_new_causes_come_first_until_they_are_blessed(lab, write):
         (known["name"], False),
         (new["name"], False),
     ]
+
+
+def test_the_cause_of_a_known_failure_that_only_changed_is_not_called_new(lab, write):
+    write("a.t", errors("E0382"), program())
+    assert lab.run("bless", lab.corpus).returncode == 0
+
+    write("a.t", errors("E0382"), program(literal("i64")))
+    assert "1 changed: the oracle reports an error (E0382)" in lab.check().stdout

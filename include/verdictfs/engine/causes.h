@@ -23,14 +23,16 @@ typedef enum {
     VF_ROW_NO_HISTORY, /* there is no list of them */
     VF_ROW_KNOWN,
     VF_ROW_CHANGED, /* it was known to fail in another way */
+    VF_ROW_WORSE,   /* likewise, and now it has a worse status or more differences */
     VF_ROW_NEW,
     VF_ROW_HISTORY_COUNT,
 } VfRowHistory;
 
 typedef enum {
     VF_CAUSE_UNMARKED,
-    VF_CAUSE_NEW,   /* a new or changed row shows it, and no known one */
-    VF_CAUSE_GROWN, /* known rows show it, and now others too */
+    VF_CAUSE_NEW,     /* a new or worse row shows it, and no known one */
+    VF_CAUSE_GROWN,   /* it is not new, but accounts for new or worse rows */
+    VF_CAUSE_CHANGED, /* it accounts only for changed rows, which may have had it before */
 } VfCauseMark;
 
 /* Differences that one fix would probably remove. */
@@ -45,10 +47,11 @@ typedef struct {
 
     guint row_counts[VF_ROW_HISTORY_COUNT];
     VfCauseMark mark;
-    guint unexpected; /* how many new or changed rows it accounts for */
+    guint unexpected;  /* how many new, worse or changed rows it accounts for */
+    guint regressions; /* how many of those are new or worse */
 
     /* The smallest fixture that has no other cause, or else the smallest. New rows are preferred,
-     * and then changed ones. */
+     * and then worse and changed ones. */
     const VfRow *example;
     const VfDifference *example_difference;
     bool fixes_example;
@@ -57,8 +60,8 @@ typedef struct {
 /* Each VfCause of a table whose rows are explained, best fix first. They point into it. */
 GPtrArray *vf_find_causes(const VfVerdictTable *table);
 
-/* The same, given each row's history. Marked causes come first, by their unexpected rows. */
+/* The same, given each row's history. Marked causes come first, by their regressions. */
 GPtrArray *vf_find_causes_since(const VfVerdictTable *table, const VfRowHistory *histories);
 
-/* Whether a new or changed row shows it, and no known one. */
+/* Whether its mark is, or will be, VF_CAUSE_NEW. */
 bool vf_cause_is_new(const VfCause *cause);
