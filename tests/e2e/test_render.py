@@ -107,7 +107,7 @@ def test_a_program_reads_as_rust_with_its_types(oracle, render):
     assert "    fn inner() {}\n    m::first::inner();\n" in items["fn m::first"]
     assert "    <u8 as Add<u8>>::add(m::first(bytes): u8, 2: u8): u8\n" in items["fn second"]
     assert "let bytes: &[u8] = coerce!(unsize, " in items["fn second"]
-    assert items["fn main"].endswith("\n// Rc = alloc::rc::struct Rc\n")
+    assert "\n}\n// Rc = alloc::rc::struct Rc\n" in items["fn main"]
 
 
 def test_a_rejected_program_is_one_item(oracle, render):

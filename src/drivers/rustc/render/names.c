@@ -1,5 +1,6 @@
 /* Short names within one item. A legend below the item says what they stand for. */
 #include "printer.h"
+#include "verdictfs/base/text.h"
 
 #include <string.h>
 
@@ -56,8 +57,15 @@ void names_reset(Printer *printer)
     g_hash_table_remove_all(printer->names);
     g_hash_table_remove_all(printer->name_counts);
     g_hash_table_remove_all(printer->locals);
-    g_string_truncate(printer->legend, 0);
+    g_ptr_array_set_size(printer->legend, 0);
     printer->next_local = 0;
+}
+
+void names_append_legend(Printer *printer, GString *out)
+{
+    g_ptr_array_sort(printer->legend, vf_text_compare);
+    for (guint i = 0; i < printer->legend->len; i++)
+        g_string_append(out, printer->legend->pdata[i]);
 }
 
 /* `meaning` is unique to what is named. */
@@ -80,7 +88,8 @@ static const Name *introduce(Printer *printer, Name wanted, const char *meaning,
     g_hash_table_insert(printer->names, vf_arena_strdup(arena, meaning), name);
 
     if (!is_evident || !g_str_equal(name->text, wanted.text))
-        g_string_append_printf(printer->legend, "// %s = %s\n", name->text, meaning);
+        g_ptr_array_add(printer->legend,
+                        vf_arena_printf(arena, "// %s = %s\n", name->text, meaning));
     return name;
 }
 

@@ -101,8 +101,8 @@ struct Printer {
     const VfJson *members;   /* a list whose elements are items of their own */
     GHashTable *names;       /* by what they stand for */
     GHashTable *name_counts; /* for unique_name */
-    GString *legend;
-    GHashTable *locals; /* the index of the latest binding of each name */
+    GPtrArray *legend;       /* its lines */
+    GHashTable *locals;      /* the index of the latest binding of each name */
     gint64 next_local;
 };
 
@@ -152,6 +152,8 @@ typedef struct {
 
 /* Starts an item. */
 void names_reset(Printer *printer);
+/* Appends the item's legend. It is sorted, so that it differs only where the names do. */
+void names_append_legend(Printer *printer, GString *out);
 /* NULL if the value is no Def, or one that nothing declares. */
 const Name *name_of_def(Printer *printer, const VfJson *reference);
 

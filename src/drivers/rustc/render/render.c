@@ -33,7 +33,7 @@ static void add_item(Renderer *renderer, const char *name, const char *sort, con
 
     g_autoptr(GString) text = g_string_new(NULL);
     layout_lines(text, printer->out->str);
-    g_string_append(text, printer->legend->str);
+    names_append_legend(printer, text);
 
     name = vf_arena_printf(printer->arena, "%s%s", renderer->revision, name);
     name = unique_name(printer->arena, renderer->name_counts, name);
@@ -151,7 +151,7 @@ static void add_program(Renderer *renderer, const VfJson *program)
 static void render(GString *out, VfArena *arena, const VfJson *program)
 {
     g_autoptr(GString) marked = g_string_new(NULL);
-    g_autoptr(GString) legend = g_string_new(NULL);
+    g_autoptr(GPtrArray) legend = g_ptr_array_new();
     g_autoptr(GHashTable) sorts = grammar_new(arena);
     g_autoptr(GHashTable) defs = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
