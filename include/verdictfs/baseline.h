@@ -90,7 +90,8 @@ typedef struct {
     const VfVerdictTable *table; /* explained */
     const VfKnownFailures *known;
     const GPtrArray *stale_entries;
-    const bool *is_flaky; /* for each row */
+    const bool *is_flaky;     /* for each row */
+    const GPtrArray *not_run; /* the paths of the fixtures that an early stop left without a row */
     bool skips_fail;
     bool hollow_fails;
 } VfCheckReport;

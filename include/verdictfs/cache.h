@@ -18,6 +18,10 @@ typedef struct {
 
 VfEntry vf_entry_of(VfHash key, const VfResult *result);
 
+/* How long its run took, within 5%, and the same before and after it is stored. 0 if that is not
+ * known, or is about a millisecond or less. */
+double vf_entry_seconds(const VfEntry *entry);
+
 /* Tells results apart: it covers the key, the text and the observed inputs. */
 VfHash vf_entry_id(const VfEntry *entry);
 

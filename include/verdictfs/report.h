@@ -64,6 +64,16 @@ void vf_report_causes(GString *out, const VfVerdictTable *table, guint max_cause
 void vf_write_causes_json(GString *out, const VfEngine *engine, const VfVerdictTable *table);
 void vf_report_quickfix(GString *out, const VfEngine *engine, const VfVerdictTable *table);
 
+/* A line for each of the few fixtures that took much longer than the others. */
+void vf_report_slowest(GString *out, const VfVerdictTable *table);
+
+/* A line on the fixtures that an early stop left out, if there are any. */
+void vf_report_not_run(GString *out, const VfCheckReport *report);
+
+/* Write the members "seconds" and, for a verdict that fails, "stderr", unless they are empty. */
+void vf_put_seconds(VfJsonWriter *writer, const VfVerdict *verdict);
+void vf_put_stderr(VfJsonWriter *writer, const VfEngine *engine, const VfVerdict *verdict);
+
 /* Each loads the verdicts that it shows. */
 void vf_report_junit(GString *out, const VfCheckReport *report);
 void vf_report_html(GString *out, const VfCheckReport *report);

@@ -17,6 +17,8 @@ static bool takes_value(const VfOption *option)
 
 static int getopt_argument_kind(const VfSyntax *syntax, const VfOption *option)
 {
+    if (option->implied_count)
+        return optional_argument;
     if (takes_value(option))
         return required_argument;
     return syntax->ignores_flag_values ? optional_argument : no_argument;
@@ -91,6 +93,10 @@ static bool store_count(const VfOption *option, const char *value, GError **erro
 
 static bool store(const VfSyntax *syntax, const VfOption *option, const char *value, GError **error)
 {
+    if (option->implied_count && !value) {
+        *option->count = option->implied_count;
+        return true;
+    }
     if (syntax->rejects_empty_values && takes_value(option) && !*value)
         return vf_fail(error, "--%s needs a value", option->name);
 

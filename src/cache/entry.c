@@ -35,6 +35,15 @@ VfEntry vf_entry_of(VfHash key, const VfResult *result)
     };
 }
 
+double vf_entry_seconds(const VfEntry *entry)
+{
+    /* A decoded duration lies on the edge of its step, and must not be rounded to the one below. */
+    const double nudge = 1 + 1e-9;
+    double shortest = decode_duration(encode_duration(entry->min_seconds * nudge));
+    double half_step = exp2(0.5 / DURATION_STEPS_PER_DOUBLING);
+    return shortest * half_step;
+}
+
 VfHash vf_entry_id(const VfEntry *entry)
 {
     const VfHash parts[] = {entry->key, entry->text, entry->project_inputs, entry->system_inputs};

@@ -23,6 +23,50 @@ static bool visit_fixture(guint index, VfVerdict *verdict, void *data)
     return !bless->blessing.session->signal;
 }
 
+static bool count_fixture(G_GNUC_UNUSED guint index, G_GNUC_UNUSED VfVerdict *verdict, void *data)
+{
+    Bless *bless = data;
+    guint done = ++bless->done;
+    vf_progress_advance(done, &bless->progress);
+    return true;
+}
+
+/* False if the review must end. */
+static bool review_fixture(Bless *bless, guint index)
+{
+    Blessing *blessing = &bless->blessing;
+    BlessResult *result = &bless->results[index];
+    g_auto(VfVerdict) verdict = {0};
+    if (!vf_engine_evaluate(blessing->session->engine, bless->fixtures->pdata[index], VF_BOTH_SIDES,
+                            &blessing->wait, &verdict))
+        return false;
+    if (!vf_bless_fixture(blessing, &verdict, result))
+        return false;
+
+    vf_progress_print(&bless->progress, result->report);
+    g_clear_pointer(&result->report, vf_string_free);
+    return !blessing->has_review_ended && !blessing->session->signal;
+}
+
+/* Runs the sides on all cores, and then asks about one fixture after another. False if it was
+ * interrupted before the questions; after that, what was accepted must be saved. */
+static bool review_fixtures(Bless *bless)
+{
+    Blessing *blessing = &bless->blessing;
+    if (!vf_engine_for_each_verdict(blessing->session->engine, bless->fixtures, &blessing->wait,
+                                    count_fixture, bless))
+        return false;
+
+    /* Printing nothing takes the progress bar away. */
+    g_autoptr(GString) nothing = g_string_new(NULL);
+    vf_progress_print(&bless->progress, nothing);
+
+    for (guint i = 0; i < bless->fixtures->len && !blessing->has_review_ended; i++)
+        if (!review_fixture(bless, i))
+            blessing->has_review_ended = true;
+    return true;
+}
+
 static void collect_results(Bless *bless, GString *text)
 {
     for (guint i = 0; i < bless->fixtures->len; i++) {
@@ -91,6 +135,17 @@ static void name_kept_file(GString *text, const VfConfig *config, const char *fi
     vf_append_headline(text, VF_STATUS_SKIP, "kept", path, remark);
 }
 
+static bool review_stale_entry(Blessing *blessing, const VfStaleEntry *stale, GString *text)
+{
+    if (blessing->has_review_ended)
+        return false;
+
+    const char *remark = stale->kind == VF_STALE_SNAPSHOT ? "its snapshot would be removed"
+                                                          : "it would be struck off the list";
+    vf_append_headline(text, VF_STATUS_SKIP, "gone", stale->fixture, remark);
+    return vf_review_accepts(blessing, text);
+}
+
 static bool remove_stale_entries(Bless *bless, GString *text, GError **error)
 {
     VfKnownFailures *known = bless->blessing.known;
@@ -101,6 +156,11 @@ static bool remove_stale_entries(Bless *bless, GString *text, GError **error)
         const VfStaleEntry *stale = stale_entries->pdata[i];
         if (stale->doubt) {
             name_kept_file(text, stale->config, stale->snapshot, stale->doubt);
+            continue;
+        }
+
+        if (bless->blessing.options->review && !review_stale_entry(&bless->blessing, stale, text)) {
+            bless->refusals++;
             continue;
         }
 
@@ -117,14 +177,19 @@ static bool remove_stale_entries(Bless *bless, GString *text, GError **error)
     return true;
 }
 
-/* Only for a run that got through all its fixtures. */
+/* Only for a review, or a run that got through all its fixtures. */
 static bool save(Bless *bless, GString *text, GError **error)
 {
     if (!remove_stale_entries(bless, text, error))
         return false;
-    if (!vf_known_failures_save(bless->blessing.known, error))
+
+    /* Even an empty list would make each failure a regression. */
+    bool has_accepted_nothing = bless->blessing.options->review && bless->changes == 0;
+    if (!has_accepted_nothing && !vf_known_failures_save(bless->blessing.known, error))
         return false;
 
+    if (bless->blessing.has_review_ended)
+        g_string_append(text, "the review ended early, and the rest is left as it was\n");
     g_string_append_printf(text, "%u blessed, %u not blessed\n", bless->changes, bless->refusals);
     return true;
 }
@@ -136,8 +201,13 @@ static int bless_all(Bless *bless)
     vf_progress_start(&bless->progress, blessing->options, bless->fixtures->len);
     blessing->wait =
         (VfWait){.priority = VF_BATCH, .gave_up = vf_progress_tick, .data = &bless->progress};
-    bool is_complete = vf_engine_for_each_verdict(blessing->session->engine, bless->fixtures,
-                                                  &blessing->wait, visit_fixture, bless);
+
+    bool is_complete;
+    if (blessing->options->review)
+        is_complete = review_fixtures(bless);
+    else
+        is_complete = vf_engine_for_each_verdict(blessing->session->engine, bless->fixtures,
+                                                 &blessing->wait, visit_fixture, bless);
 
     g_autoptr(GString) text = g_string_new(NULL);
     collect_results(bless, text);

@@ -11,6 +11,7 @@ typedef struct {
     VfWait wait;
     GMutex known_lock; /* guards `known` */
     VfKnownFailures *known;
+    bool has_review_ended; /* a review has only one thread */
 } Blessing;
 
 typedef struct {
@@ -23,3 +24,7 @@ typedef struct {
 /* Writes the fixture's snapshots, and records how it fails. Safe for many threads. Takes the
  * verdict over, and fills in a zeroed result. False if the wait was given up. */
 bool vf_bless_fixture(Blessing *blessing, VfVerdict *verdict, BlessResult *result);
+
+/* Prints the text of a change, empties it, and asks. Once the user has quit or the input has ended,
+ * it prints nothing and returns false. */
+bool vf_review_accepts(Blessing *blessing, GString *change);

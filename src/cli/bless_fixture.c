@@ -1,16 +1,22 @@
 /* Blesses one fixture: first its snapshots, then its known failure. */
 #include "bless.h"
 
+#include <string.h>
+
 typedef enum {
     STEP_UNCHANGED,
     STEP_BLESSED,
     STEP_REFUSED
 } StepResult;
 
+static guint max_diff_lines(const Blessing *blessing)
+{
+    return blessing->options->verbose ? G_MAXUINT : DIFF_LINES_SHOWN;
+}
+
 static void append_diff(GString *report, const Blessing *blessing, VfVerdict *verdict)
 {
-    guint max_lines = blessing->options->verbose ? G_MAXUINT : DIFF_LINES_SHOWN;
-    vf_append_diff(report, blessing->session->engine, verdict, max_lines);
+    vf_append_diff(report, blessing->session->engine, verdict, max_diff_lines(blessing));
 }
 
 static StepResult refuse(GString *report, const VfFixture *fixture, const char *word,
@@ -20,18 +26,47 @@ static StepResult refuse(GString *report, const VfFixture *fixture, const char *
     return STEP_REFUSED;
 }
 
-static void report_snapshot(const Blessing *blessing, const VfFixture *fixture, VfSide side,
-                            VfResult *old, VfResult *result, GString *report)
+static void append_snapshot_headline(GString *report, const char *word, const VfFixture *fixture,
+                                     VfSide side)
 {
     g_autofree char *path =
         vf_snapshot_path(&fixture->config->sides[side], fixture->local_path, fixture->variant);
-    vf_append_headline(report, VF_STATUS_AGREE, "wrote", fixture->path, path);
+    vf_append_headline(report, VF_STATUS_AGREE, word, fixture->path, path);
+}
 
+static void append_snapshot_diff(GString *report, const Blessing *blessing,
+                                 const VfFixture *fixture, VfResult *old, VfResult *result)
+{
     VfResult *before_and_after[] = {old, result};
     g_auto(VfVerdict) change = {0};
     vf_verdict_of_results(fixture, before_and_after, &change);
     if (change.status == VF_STATUS_DIFFER)
         append_diff(report, blessing, &change);
+}
+
+static void append_new_snapshot(GString *report, const Blessing *blessing, const VfResult *result)
+{
+    g_autoptr(GString) added = g_string_new(NULL);
+    const char *line = result->text->str;
+    for (const char *end = strchr(line, '\n'); end; end = strchr(line, '\n')) {
+        g_string_append_c(added, '+');
+        g_string_append_len(added, line, end + 1 - line);
+        line = end + 1;
+    }
+    vf_append_diff_text(report, added->str, max_diff_lines(blessing), vf_wants_colour());
+}
+
+static bool review_snapshot(Blessing *blessing, const VfFixture *fixture, VfSide side,
+                            VfResult *old, VfResult *result, GString *report)
+{
+    if (old->outcome == VF_PRINTED) {
+        append_snapshot_headline(report, "changed", fixture, side);
+        append_snapshot_diff(report, blessing, fixture, old, result);
+    } else {
+        append_snapshot_headline(report, "new", fixture, side);
+        append_new_snapshot(report, blessing, result);
+    }
+    return vf_review_accepts(blessing, report);
 }
 
 /* Gets the side's result from its command, even if it has a snapshot. */
@@ -46,7 +81,7 @@ static bool evaluate_command(const Blessing *blessing, const VfFixture *fixture,
     return vf_engine_load(engine, verdict, VF_WITH_TEXT, &blessing->wait);
 }
 
-static StepResult bless_snapshot(const Blessing *blessing, const VfVerdict *verdict, VfSide side,
+static StepResult bless_snapshot(Blessing *blessing, const VfVerdict *verdict, VfSide side,
                                  GString *report)
 {
     const VfFixture *fixture = verdict->fixture;
@@ -75,10 +110,16 @@ static StepResult bless_snapshot(const Blessing *blessing, const VfVerdict *verd
         return refuse(report, fixture, "flaky", "two runs disagree, so no snapshot is written");
     if (blessing->session->signal)
         return refuse(report, fixture, "error", "interrupted");
+
+    bool is_review = blessing->options->review;
+    if (is_review && !review_snapshot(blessing, fixture, side, old, result, report))
+        return STEP_REFUSED;
     if (!vf_write_snapshot(fixture, side, result, &error))
         return refuse(report, fixture, "error", error->message);
 
-    report_snapshot(blessing, fixture, side, old, result, report);
+    append_snapshot_headline(report, "wrote", fixture, side);
+    if (!is_review)
+        append_snapshot_diff(report, blessing, fixture, old, result);
     return STEP_BLESSED;
 }
 
@@ -88,8 +129,7 @@ static bool uses_snapshot(const VfFixture *fixture, VfSide side)
 }
 
 /* Refused if either side's is, and else blessed if either is. */
-static StepResult bless_snapshots(const Blessing *blessing, const VfVerdict *verdict,
-                                  GString *report)
+static StepResult bless_snapshots(Blessing *blessing, const VfVerdict *verdict, GString *report)
 {
     StepResult combined = STEP_UNCHANGED;
     for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
@@ -162,6 +202,21 @@ static const char *remark_on(const VfRow *row, bool has_regressed, bool is_refus
     return row->failure ? "recorded" : "struck off the list";
 }
 
+static StepResult review_failure(Blessing *blessing, VfRow *row, VfBaselineStatus baseline,
+                                 GString *report)
+{
+    const char *remark = vf_baseline_status_text(baseline);
+    vf_append_headline(report, row->verdict.status, NULL, row->verdict.fixture->path,
+                       remark ? remark : "not yet a known failure");
+    if (row->failure)
+        append_diff(report, blessing, &row->verdict);
+
+    if (!vf_review_accepts(blessing, report))
+        return STEP_REFUSED;
+    record(blessing, row);
+    return STEP_BLESSED;
+}
+
 static StepResult bless_failure(Blessing *blessing, VfRow *row, bool had_snapshot, GString *report)
 {
     VfVerdict *verdict = &row->verdict;
@@ -183,6 +238,9 @@ static StepResult bless_failure(Blessing *blessing, VfRow *row, bool had_snapsho
 
     bool has_regressed = is_regression(row, baseline, had_snapshot);
     bool is_refused = has_regressed && !blessing->options->accept_regressions;
+    if (blessing->options->review && !is_refused)
+        return review_failure(blessing, row, baseline, report);
+
     vf_append_headline(report, verdict->status, NULL, verdict->fixture->path,
                        remark_on(row, has_regressed, is_refused));
 

@@ -14,6 +14,7 @@ typedef struct {
     VfKnownFailures *known;
     Progress progress;
     bool *is_flaky; /* for each fixture */
+    GPtrArray *not_run;
 
     bool has_status_filter;
     bool shows_status[VF_STATUS_COUNT]; /* if it has */
@@ -70,6 +71,8 @@ static void append_json(GString *out, const Check *check, const CheckedRow *chec
     put_if_present(&writer, "ratchet", baseline);
     if (check->options->items)
         vf_put_item_counts(&writer, &checked->row->items);
+    vf_put_seconds(&writer, verdict);
+    vf_put_stderr(&writer, check->session->engine, verdict);
     vf_json_close(&writer, '}');
 }
 
@@ -164,17 +167,6 @@ static void show_progress(guint done, void *data)
     vf_progress_advance(done, &check->progress);
 }
 
-static bool test_for_flakiness(guint index, VfVerdict *verdict, void *data)
-{
-    Check *check = data;
-    for (VfSide side = 0; side < VF_SIDE_COUNT; side++)
-        if (vf_engine_is_flaky(check->session->engine, verdict, side))
-            check->is_flaky[index] = true;
-
-    vf_progress_advance(index, &check->progress);
-    return true;
-}
-
 static const VfFixture *find_unobserved(const VfVerdictTable *table)
 {
     for (guint i = 0; i < table->row_count; i++) {
@@ -237,11 +229,22 @@ static void print_summary(Check *check, GString *text, const VfVerdictTable *tab
     if (causes->len > 0)
         g_string_append_printf(text, "\n%s\n", causes->str);
 
+    vf_report_slowest(text, table);
     vf_report_summary(text, check->session->engine, table);
     if (check->known_count > 0)
         g_string_append_printf(text, "%u known failure%s, %u unexpected\n", check->known_count,
                                check->known_count == 1 ? "" : "s", failures);
     vf_progress_print(&check->progress, text);
+}
+
+static void print_not_run(const Check *check, const VfCheckReport *report)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    vf_report_not_run(line, report);
+    if (check->options->json)
+        fputs(line->str, stderr);
+    else
+        vf_print(line);
 }
 
 /* Prints and writes all that follows the rows, and returns the exit status. */
@@ -254,6 +257,7 @@ static int finish(Check *check, const VfVerdictTable *table)
         .known = check->known,
         .stale_entries = stale_entries,
         .is_flaky = check->is_flaky,
+        .not_run = check->not_run,
         .skips_fail = check->options->no_skips,
         .hollow_fails = check->options->strict,
     };
@@ -266,13 +270,14 @@ static int finish(Check *check, const VfVerdictTable *table)
         print_warnings(check, text, table);
     else
         print_summary(check, text, table, failures);
+    print_not_run(check, &report);
     warn_of_unobserved(check->session->engine, table);
 
     g_autoptr(GError) error = NULL;
     if (!vf_write_report_files(check->options, &report, &error))
         return error->code == EPIPE ? EXIT_TROUBLE : vf_trouble(error);
 
-    if (failures > 0)
+    if (failures > 0 || check->not_run->len > 0)
         return EXIT_FAILING;
     if (table->row_count > 0 && table->counts[VF_STATUS_SKIP] == table->row_count) {
         vf_warn("every fixture was skipped");
@@ -293,8 +298,8 @@ static VfVerdictTable *check_fixtures(Check *check)
 
     vf_progress_start(&check->progress, check->options, fixtures->len);
     VfWait wait = {.priority = VF_BATCH, .gave_up = vf_progress_tick, .data = &check->progress};
-    if (check->options->flaky &&
-        !vf_engine_for_each_verdict(engine, fixtures, &wait, test_for_flakiness, check))
+    if (!vf_screen_fixtures(check->session, check->known, &check->progress, check->is_flaky,
+                            check->not_run))
         return NULL;
 
     VfVerdictTableOptions options = {
@@ -324,6 +329,8 @@ int vf_run_check(const Options *options)
 
     g_autofree bool *is_flaky = g_new0(bool, session.listing->fixtures->len + 1);
     check.is_flaky = is_flaky;
+    g_autoptr(GPtrArray) not_run = g_ptr_array_new_with_free_func(g_free);
+    check.not_run = not_run;
 
     g_autoptr(VfVerdictTable) table = check_fixtures(&check);
     if (!table)

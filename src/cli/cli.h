@@ -33,11 +33,12 @@ typedef struct {
 
     /* Of `check`. */
     GStrv statuses;
+    int fail_fast; /* 0 without it */
     const char *shard, *junit, *html, *quickfix;
     bool no_skips, strict, flaky, rerun, items;
 
     /* Of `bless`. */
-    bool accept_regressions;
+    bool accept_regressions, review;
 
     /* Of `reduce`. */
     const char *output, *cause, *probe;
@@ -182,6 +183,7 @@ void vf_append_headline(GString *out, VfStatus status, const char *word, const c
 
 /* Appends at most `max_lines` of a fixture's diff, indented. */
 void vf_append_diff(GString *out, VfEngine *engine, VfVerdict *verdict, guint max_lines);
+void vf_append_diff_text(GString *out, const char *diff, guint max_lines, bool in_colour);
 
 enum {
     DIFF_LINES_SHOWN = 40

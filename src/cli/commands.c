@@ -37,7 +37,7 @@ const Command VF_COMMANDS[] = {
         .min_operands = 1,
         .max_operands = UNLIMITED,
         .options = "json verbose status variant shard no-skips strict flaky rerun junit html "
-                   "quickfix items read-cache",
+                   "fail-fast quickfix items read-cache",
         .details = "Judges CORPUS, or what a PATH or a glob picks. Exits 1 on an error, differ or\n"
                    "partial that is not known, or a known failure that has changed; 2 on trouble.",
         .example = "verdictfs check fixtures/rust basics",
@@ -49,7 +49,7 @@ const Command VF_COMMANDS[] = {
         .summary = "record known failures, and write snapshots",
         .min_operands = 1,
         .max_operands = UNLIMITED,
-        .options = "accept-regressions verbose variant read-cache",
+        .options = "accept-regressions review verbose variant read-cache",
         .details = "Writes each snapshot that has changed, and lists each fixture that fails, and\n"
                    "how, in verdictfs.known. Exits 1 if it left out a regression or a flaky side.",
         .example = "verdictfs bless fixtures/rust",

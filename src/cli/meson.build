@@ -1,10 +1,12 @@
 cli_sources = files(
   'bless.c',
   'bless_fixture.c',
+  'bless_review.c',
   'build.c',
   'cache.c',
   'check.c',
   'check_files.c',
+  'check_screen.c',
   'commands.c',
   'init.c',
   'init_cargo.c',

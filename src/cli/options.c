@@ -40,6 +40,9 @@ static VfOption *table_for(const Command *command, Options *options)
          .help = "fail on a skip, unless the config excludes it"},
         {.name = "strict", .type = VF_OPTION_FLAG, .flag = &options->strict,
          .shares_line = true, .help = "fail on a skip not excluded; on a hollow agree"},
+        {.name = "fail-fast", .type = VF_OPTION_COUNT, .count = &options->fail_fast,
+         .max_count = G_MAXINT, .implied_count = 1,
+         .value_name = "N", .help = "stop at the first failure, or the N-th"},
         {.name = "flaky", .type = VF_OPTION_FLAG, .flag = &options->flaky,
          .help = "run each side once more, and fail if it varies"},
         {.name = "rerun", .type = VF_OPTION_FLAG, .flag = &options->rerun,
@@ -52,6 +55,8 @@ static VfOption *table_for(const Command *command, Options *options)
          .value_name = "FILE", .shares_line = true, .help = "write such a report"},
         {.name = "accept-regressions", .type = VF_OPTION_FLAG, .flag = &options->accept_regressions,
          .help = "record new and worse failures too"},
+        {.name = "review", .type = VF_OPTION_FLAG, .flag = &options->review,
+         .help = "show each change, and ask before making it"},
         {.name = "output", .letter = 'o', .type = VF_OPTION_TEXT, .text = &options->output,
          .value_name = "PATH", .help = "where to write it (default: NAME.reduced.EXT, here)"},
         {.name = "cause", .type = VF_OPTION_TEXT, .text = &options->cause,
@@ -120,7 +125,9 @@ static void append_spelling(GString *line, const VfOption *option)
         g_string_append(line, "    ");
 
     g_string_append_printf(line, "--%s", option->name);
-    if (option->value_name)
+    if (option->implied_count)
+        g_string_append_printf(line, "[=%s]", option->value_name);
+    else if (option->value_name)
         g_string_append_printf(line, " %s", option->value_name);
 }
 

@@ -145,8 +145,13 @@ void vf_append_diff(GString *out, VfEngine *engine, VfVerdict *verdict, guint ma
     vf_verdict_unload(verdict);
 
     bool in_colour = verdict->status == VF_STATUS_DIFFER && vf_wants_colour();
+    vf_append_diff_text(out, diff->str, max_lines, in_colour);
+}
+
+void vf_append_diff_text(GString *out, const char *diff, guint max_lines, bool in_colour)
+{
     guint count = 0;
-    const char *line = diff->str;
+    const char *line = diff;
     for (const char *end = strchr(line, '\n'); end; end = strchr(line, '\n')) {
         if (count < max_lines)
             append_diff_line(out, line, end - line, in_colour);

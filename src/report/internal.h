@@ -47,6 +47,30 @@ void vf_write_item_totals(GString *out, const VfVerdictTable *table);
 /* Writes the member "hollow", unless no agreement is hollow. */
 void vf_put_hollow_counts(VfJsonWriter *writer, const VfVerdictTable *table);
 
+/* Appends ": 3 agree, 0 partial, ..." and a newline. */
+void vf_write_status_counts(GString *out, const guint counts[VF_STATUS_COUNT]);
+
+/* A line for each variant, or the member "variants". Nothing if there are none. */
+void vf_write_variant_counts(GString *out, const VfVerdictTable *table);
+void vf_put_variant_counts(VfJsonWriter *writer, const VfVerdictTable *table);
+
+/* How long one side took, and both. A time that is not known counts as 0. */
+double vf_side_seconds(const VfVerdict *verdict, VfSide side);
+double vf_verdict_seconds(const VfVerdict *verdict);
+
+typedef struct {
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+} VfSecondsText;
+
+/* As a number for JSON or XML. */
+VfSecondsText vf_seconds_text(double seconds);
+
+/* Someone else's lines, made visible. Of more than `max_bytes`, the middle is left out. */
+char *vf_excerpt(const char *bytes, size_t length, size_t max_bytes);
+
+/* NULL unless the verdict fails and the side wrote to its stderr. */
+char *vf_stderr_excerpt(const VfEngine *engine, const VfVerdict *verdict, VfSide side);
+
 /* What JUnit and HTML say of the row at this index beside its status, or NULL. */
 const char *vf_check_report_remark(const VfCheckReport *report, guint index);
 

@@ -9,7 +9,7 @@ typedef enum {
     CASE_RESULT_COUNT
 } CaseResult;
 
-/* A case that passed has no element inside it. */
+/* A case that passed has none. */
 static const char *const ELEMENTS[CASE_RESULT_COUNT] = {
     [CASE_FAILURE] = "failure",
     [CASE_ERROR] = "error",
@@ -19,6 +19,7 @@ static const char *const ELEMENTS[CASE_RESULT_COUNT] = {
 typedef struct {
     GString *xml;
     guint total;
+    double seconds;
     guint counts[CASE_RESULT_COUNT];
 } Cases;
 
@@ -29,29 +30,64 @@ static void put_attribute(GString *out, const char *name, const char *value)
     g_string_append_c(out, '"');
 }
 
-/* `body` is XML, or NULL. */
-static void add_case(Cases *cases, const char *path, CaseResult result, const char *message,
-                     const char *body)
+typedef struct {
+    const char *path;
+    CaseResult result;
+    const char *message;
+    const char *body;         /* XML, or NULL */
+    const char *errors;       /* XML, or NULL */
+    const VfVerdict *verdict; /* NULL if nothing ran */
+} Case;
+
+static void write_side_times(GString *out, const VfVerdict *verdict)
 {
-    cases->total++;
-    cases->counts[result]++;
+    g_string_append(out, "<properties>");
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
+        double seconds = vf_side_seconds(verdict, side);
+        if (seconds == 0)
+            continue;
 
-    GString *out = cases->xml;
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_string_append(out, "    <testcase");
-    put_attribute(out, "classname", folder);
-    put_attribute(out, "name", path);
-    if (result == CASE_PASSED) {
-        g_string_append(out, "/>\n");
-        return;
+        VfSecondsText spelled = vf_seconds_text(seconds);
+        g_string_append_printf(out, "<property name=\"%s.seconds\" value=\"%s\"/>",
+                               vf_side_key(side), spelled.text);
     }
+    g_string_append(out, "</properties>");
+}
 
-    g_string_append_printf(out, "><%s", ELEMENTS[result]);
-    put_attribute(out, "message", message);
-    if (body)
-        g_string_append_printf(out, ">%s</%s>", body, ELEMENTS[result]);
+static void write_result(GString *out, const Case *test)
+{
+    g_string_append_printf(out, "<%s", ELEMENTS[test->result]);
+    put_attribute(out, "message", test->message);
+    if (test->body)
+        g_string_append_printf(out, ">%s</%s>", test->body, ELEMENTS[test->result]);
     else
         g_string_append(out, "/>");
+}
+
+static void add_case(Cases *cases, const Case *test)
+{
+    double seconds = test->verdict ? vf_verdict_seconds(test->verdict) : 0;
+    cases->total++;
+    cases->counts[test->result]++;
+    cases->seconds += seconds;
+
+    GString *out = cases->xml;
+    g_autofree char *folder = g_path_get_dirname(test->path);
+    g_string_append(out, "    <testcase");
+    put_attribute(out, "classname", folder);
+    put_attribute(out, "name", test->path);
+    if (seconds > 0) {
+        VfSecondsText spelled = vf_seconds_text(seconds);
+        put_attribute(out, "time", spelled.text);
+    }
+    g_string_append_c(out, '>');
+
+    if (seconds > 0)
+        write_side_times(out, test->verdict);
+    if (test->result != CASE_PASSED)
+        write_result(out, test);
+    if (test->errors)
+        g_string_append_printf(out, "<system-err>%s</system-err>", test->errors);
     g_string_append(out, "</testcase>\n");
 }
 
@@ -82,20 +118,47 @@ static GString *message_of(const VfCheckReport *report, guint index)
     return message;
 }
 
+static void append_stderr(GString *out, const VfEngine *engine, const VfVerdict *verdict)
+{
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
+        g_autofree char *errors = vf_stderr_excerpt(engine, verdict, side);
+        if (!errors)
+            continue;
+
+        g_string_append_printf(out, "stderr of %s:\n", vf_side_phrase(side));
+        vf_append_markup(out, errors, strlen(errors), /*multiline=*/true);
+        if (!g_str_has_suffix(errors, "\n"))
+            g_string_append_c(out, '\n');
+    }
+}
+
 static void add_row(Cases *cases, const VfCheckReport *report, guint index)
 {
     const VfRow *row = &report->table->rows[index];
-    const char *path = row->verdict.fixture->path;
-    CaseResult result = result_of(report, index);
     g_autoptr(GString) message = message_of(report, index);
-    if (result == CASE_PASSED || result == CASE_SKIPPED) {
-        add_case(cases, path, result, message->str, NULL);
+    Case test = {
+        .path = row->verdict.fixture->path,
+        .result = result_of(report, index),
+        .message = message->str,
+        .verdict = &row->verdict,
+    };
+    if (test.result == CASE_PASSED || test.result == CASE_SKIPPED) {
+        add_case(cases, &test);
         return;
     }
 
+    g_autoptr(GString) errors = g_string_new(NULL);
+    append_stderr(errors, report->engine, &row->verdict);
+    if (errors->len > 0)
+        test.errors = errors->str;
+
     g_autoptr(GString) diff = g_string_new(NULL);
     vf_append_markup_diff(diff, report->engine, row);
-    add_case(cases, path, result, message->str, diff->str);
+    test.body = diff->str;
+
+    /* Loading may have evaluated the fixture again. */
+    test.path = row->verdict.fixture->path;
+    add_case(cases, &test);
 }
 
 void vf_report_junit(GString *out, const VfCheckReport *report)
@@ -108,14 +171,22 @@ void vf_report_junit(GString *out, const VfCheckReport *report)
     for (guint i = 0; i < report->stale_entries->len; i++) {
         const VfStaleEntry *stale = report->stale_entries->pdata[i];
         if (stale->kind == VF_STALE_KNOWN_FAILURE)
-            add_case(&cases, stale->fixture, CASE_FAILURE, "a known failure whose fixture is gone",
-                     NULL);
+            add_case(&cases, &(Case){.path = stale->fixture,
+                                     .result = CASE_FAILURE,
+                                     .message = "a known failure whose fixture is gone"});
     }
 
-    g_string_append_printf(out,
-                           "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-                           "  <testsuite name=\"verdictfs\" tests=\"%u\" failures=\"%u\" "
-                           "errors=\"%u\" skipped=\"%u\">\n%s  </testsuite>\n</testsuites>\n",
-                           cases.total, cases.counts[CASE_FAILURE], cases.counts[CASE_ERROR],
-                           cases.counts[CASE_SKIPPED], xml->str);
+    for (guint i = 0; i < report->not_run->len; i++)
+        add_case(&cases, &(Case){.path = report->not_run->pdata[i],
+                                 .result = CASE_SKIPPED,
+                                 .message = "not run, as the check stopped early"});
+
+    VfSecondsText seconds = vf_seconds_text(cases.seconds);
+    g_string_append_printf(
+        out,
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+        "  <testsuite name=\"verdictfs\" tests=\"%u\" failures=\"%u\" "
+        "errors=\"%u\" skipped=\"%u\" time=\"%s\">\n%s  </testsuite>\n</testsuites>\n",
+        cases.total, cases.counts[CASE_FAILURE], cases.counts[CASE_ERROR],
+        cases.counts[CASE_SKIPPED], seconds.text, xml->str);
 }

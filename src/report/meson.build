@@ -4,5 +4,6 @@ report = declare_dependency(
     'causes.c', 'diff.c', 'hollow.c', 'html.c', 'html_fixture.c', 'json.c', 'junit.c', 'markup.c',
     'phrases.c', 'quickfix.c', 'remarks.c', 'summary.c', 'why.c',
     'items.c',
+    'excerpt.c', 'times.c', 'variants.c',
     dependencies: report_needs),
   dependencies: report_needs)

@@ -92,17 +92,29 @@ void vf_report_summary(GString *out, const VfEngine *engine, const VfVerdictTabl
     if (table->has_items)
         vf_write_item_totals(out, table);
     write_not_done(out, table);
+    vf_write_variant_counts(out, table);
     vf_report_counts(out, table);
 }
 
 void vf_report_counts(GString *out, const VfVerdictTable *table)
 {
     g_string_append_printf(out, "%u fixture%s", table->row_count, table->row_count == 1 ? "" : "s");
+    vf_write_status_counts(out, table->counts);
+}
 
+void vf_report_not_run(GString *out, const VfCheckReport *report)
+{
+    guint count = report->not_run->len;
+    if (count > 0)
+        g_string_append_printf(out, "stopped early: %u fixture%s not run\n", count,
+                               count == 1 ? " was" : "s were");
+}
+
+void vf_write_status_counts(GString *out, const guint counts[VF_STATUS_COUNT])
+{
     const char *separator = ": ";
     for (VfStatus status = 0; status < VF_STATUS_COUNT; status++) {
-        g_string_append_printf(out, "%s%u %s", separator, table->counts[status],
-                               vf_status_name(status));
+        g_string_append_printf(out, "%s%u %s", separator, counts[status], vf_status_name(status));
         separator = ", ";
     }
     g_string_append_c(out, '\n');
@@ -142,6 +154,7 @@ void vf_write_summary_json(GString *out, const VfEngine *engine, const VfVerdict
     if (table->not_done > 0)
         vf_json_member_int(&writer, "not_done", table->not_done);
     vf_put_hollow_counts(&writer, table);
+    vf_put_variant_counts(&writer, table);
 
     g_autoptr(GPtrArray) configs = configs_to_name(table->listing);
     vf_json_key(&writer, "configs");

@@ -56,7 +56,11 @@ def junit(lab):
     assert counts == [
         len(suite.findall(f".//{tag}")) for tag in ("testcase", "failure", "error", "skipped")
     ]
-    return status, counts, {case.get("name"): case.find("*") for case in suite}
+    return status, counts, {case.get("name"): ending(case) for case in suite}
+
+
+def ending(case):
+    return next((child for child in case if child.tag in ("failure", "error", "skipped")), None)
 
 
 def test_junit_holds_odd_text_as_text(odd):

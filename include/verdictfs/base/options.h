@@ -26,6 +26,7 @@ typedef struct {
     };
     const char *constant;
     int max_count;
+    int implied_count; /* if not 0, the count's value is optional, and must follow a `=` */
     bool ends_options; /* all words after this option are operands */
 
     /* For a program that prints its help from the table. */
