@@ -42,6 +42,16 @@ void vf_write_quickfix(GString *out, const VfEngine *engine, const VfVerdict *ve
 /* A unified diff of the item's two texts, after what was left out of it. Empty only for `agree`. */
 void vf_write_item_diff(GString *out, const VfConfig *config, const VfItem *item);
 
+/* For a person: where the sides differ, what each has there, the cause, stderr, and how to run them
+ * by hand. Loads the verdict, which has both sides. `causes` holds each VfCause of the fixture; if
+ * it is NULL, no fixtures are counted. False if the wait was given up. */
+bool vf_report_explanation(GString *out, VfEngine *engine, VfVerdict *verdict,
+                           const GPtrArray *causes, const VfWait *wait);
+
+/* The same in a few lines, for a cause's example and without the commands. */
+bool vf_report_cause_explanation(GString *out, VfEngine *engine, const VfCause *cause,
+                                 const VfWait *wait);
+
 /* Needs a verdict that is loaded VF_WITH_INPUTS. */
 void vf_report_why(GString *out, const VfEngine *engine, const VfVerdict *verdict);
 

@@ -158,6 +158,10 @@ VfJob vf_job_copy(const VfJob *job);
 void vf_job_clear(VfJob *job);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VfJob, vf_job_clear)
 
+/* A line for a shell that runs the side's command, in its folder and with its variables. It has no
+ * control characters. The side must have a command. */
+char *vf_side_shell_line(VfRunner *runner, const VfFixture *fixture, VfSide side);
+
 /* The job's VF_TOOL_PARTS. */
 GPtrArray *vf_job_tool_parts(const VfJob *job);
 

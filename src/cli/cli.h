@@ -77,6 +77,7 @@ int vf_run_bless(const Options *options);
 int vf_run_watch(const Options *options);
 int vf_run_reduce(const Options *options);
 int vf_run_init(const Options *options);
+int vf_run_explain(const Options *options);
 int vf_run_why(const Options *options);
 int vf_run_cache(const Options *options);
 

@@ -44,6 +44,18 @@ const Command VF_COMMANDS[] = {
         .run = vf_run_check,
     },
     {
+        .name = "explain",
+        .operands = "CORPUS [PATH...]",
+        .summary = "say where and how a fixture fails",
+        .min_operands = 1,
+        .max_operands = UNLIMITED,
+        .options = "variant read-cache",
+        .details = "Shows, for each fixture that doesn't agree, the source line, what each side has\n"
+                   "there, the cause, and the commands that run the sides by hand.",
+        .example = "verdictfs explain fixtures/rust differences",
+        .run = vf_run_explain,
+    },
+    {
         .name = "bless",
         .operands = "CORPUS [PATH...]",
         .summary = "record known failures, and write snapshots",

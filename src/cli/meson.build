@@ -8,6 +8,7 @@ cli_sources = files(
   'check_files.c',
   'check_screen.c',
   'commands.c',
+  'explain.c',
   'init.c',
   'init_cargo.c',
   'main.c',

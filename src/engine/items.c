@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     VfArena *arena;
     const VfVerdict *verdict;
+    bool is_rendered;
     VfList items;                       /* VfItem */
     VfList names[VF_SIDE_COUNT];        /* of what each side's notes say that it left out */
     VfList placeholders[VF_SIDE_COUNT]; /* Placeholder */
@@ -233,6 +234,7 @@ static const char *add_rendered_items(Pairing *pairing, const Filter *rendering)
         }
     }
 
+    pairing->is_rendered = true;
     pair_by_name(pairing, rendered);
     set_statuses(pairing, /*first=*/0);
     drop_whole_item_placeholders(pairing, VF_SUBJECT);
@@ -261,6 +263,7 @@ VfItems *vf_items_new(const VfVerdict *verdict, const Filter *rendering)
     else
         add_whole_result(&pairing, WHOLE_RESULT_NAME);
     items->items = pairing.items;
+    items->is_rendered = pairing.is_rendered;
     return items;
 }
 

@@ -5,6 +5,7 @@ engine = declare_dependency(
     'engine.c', 'evaluate.c', 'failure_record.c', 'failure_summary.c',
     'find.c', 'for_each.c', 'history.c', 'hollow.c', 'patterns.c', 'readahead.c', 'reason.c', 'scheduler.c',
     'filter.c', 'item_counts.c', 'items.c', 'rendering.c', 'side_text.c',
+    'item_place.c',
     'snapshot.c', 'uncached.c', 'verdict.c', 'verdict_table.c',
     dependencies: engine_needs),
   dependencies: engine_needs)

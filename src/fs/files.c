@@ -22,6 +22,12 @@ static void write_stderr(GString *out, G_GNUC_UNUSED const VfEngine *engine,
     g_string_append_len(out, errors->str, errors->len);
 }
 
+static bool write_explanation(GString *out, VfEngine *engine, VfVerdict *verdict,
+                              const VfWait *wait)
+{
+    return vf_report_explanation(out, engine, verdict, /*causes=*/NULL, wait);
+}
+
 static void write_causes(GString *out, G_GNUC_UNUSED const VfEngine *engine,
                          const VfVerdictTable *table)
 {
@@ -50,6 +56,8 @@ static const MountedFile FIXTURE_VERDICT_FILES[] = {
      .sides = VF_BOTH_SIDES, .detail = VF_WITH_TEXT, .agree_needs_no_detail = true},
     {.name = "quickfix", .write_verdict = vf_write_quickfix,
      .sides = VF_BOTH_SIDES, .detail = VF_WITH_TEXT, .agree_needs_no_detail = true},
+    /* It has no version, since a position may name any file, even one that no side has read. */
+    {.name = "explain", .write_waiting = write_explanation, .sides = VF_BOTH_SIDES},
     {.name = "why", .write_verdict = vf_report_why,
      .sides = VF_BOTH_SIDES, .detail = VF_WITH_INPUTS},
     {.name = ".stderr", .write_verdict = write_stderr,

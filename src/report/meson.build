@@ -1,6 +1,7 @@
 report_needs = [baseline]
 report = declare_dependency(
   link_with: static_library('report',
+    'explain.c', 'explain_source.c', 'explain_stderr.c', 'explain_values.c',
     'causes.c', 'diff.c', 'hollow.c', 'html.c', 'html_fixture.c', 'json.c', 'junit.c', 'markup.c',
     'phrases.c', 'quickfix.c', 'remarks.c', 'summary.c', 'why.c',
     'items.c',

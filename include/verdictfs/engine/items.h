@@ -17,6 +17,7 @@ typedef struct {
     VfArena *arena;
     VfList items;        /* VfItem: the oracle's in order, and those that only the subject has */
     const char *problem; /* NULL, or why the renderer's text is not what is shown */
+    bool is_rendered;    /* it holds a renderer's items */
     VfHash version;      /* as vf_items_version */
 } VfItems;
 
@@ -34,6 +35,23 @@ bool vf_items_version(VfEngine *engine, VfVerdict *verdict, const VfWait *wait, 
 /* For a verdict of one side: appends all of its items, or why it has none. The subject's text needs
  * the oracle's notes, unless the config names a renderer. False if the wait was given up. */
 bool vf_write_side_text(GString *out, VfEngine *engine, VfVerdict *verdict, const VfWait *wait);
+
+/* Bytes of an item's text. */
+typedef struct {
+    const char *text;
+    size_t start, end;
+} VfTextRange;
+
+/* Where one difference shows. What is not known is zero. */
+typedef struct {
+    const VfItem *item;
+    VfTextRange ranges[VF_SIDE_COUNT];
+} VfItemPlace;
+
+/* For a difference of the loaded verdict that the items are of. May run the renderer again. False
+ * if the wait was given up. */
+bool vf_find_item_place(VfEngine *engine, const VfVerdict *verdict, const VfItems *items,
+                        const VfDifference *difference, const VfWait *wait, VfItemPlace *place);
 
 typedef struct {
     guint agree, partial, differ;
