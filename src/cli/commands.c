@@ -50,8 +50,9 @@ const Command VF_COMMANDS[] = {
         .min_operands = 1,
         .max_operands = UNLIMITED,
         .options = "variant read-cache",
-        .details = "Shows, for each fixture that doesn't agree, the source line, what each side has\n"
-                   "there, the cause, and the commands that run the sides by hand.",
+        .details =
+            "Shows, for each fixture that doesn't agree, the source line, what each side has\n"
+            "there, the cause, and the commands that run the sides by hand.",
         .example = "verdictfs explain fixtures/rust differences",
         .run = vf_run_explain,
     },

@@ -28,7 +28,8 @@ static bool print_explanations(VfEngine *engine, const VfVerdictTable *table, Pr
     for (guint i = 0; i < table->row_count; i++) {
         VfRow *row = &table->rows[i];
         VfVerdict *verdict = &row->verdict;
-        bool is_plain = verdict->status == VF_STATUS_AGREE && vf_hollow_kind(verdict) == VF_NOT_HOLLOW;
+        bool is_plain =
+            verdict->status == VF_STATUS_AGREE && vf_hollow_kind(verdict) == VF_NOT_HOLLOW;
         if (is_plain && table->row_count > 1)
             continue;
 

@@ -163,3 +163,9 @@ VfPattern vf_best_pattern(const Patterns *patterns, const VfSignature *signature
     }
     return best;
 }
+
+bool vf_cause_covers(const VfCause *cause, const VfDifference *difference)
+{
+    VfPattern pattern = leave_open(&difference->signature, cause->pattern.open_part);
+    return vf_pattern_equal(&pattern, &cause->pattern);
+}

@@ -224,8 +224,12 @@ bool vf_report_explanation(GString *out, VfEngine *engine, VfVerdict *verdict,
     }
 
     g_autoptr(VfArena) arena = vf_arena_new();
-    const Explanation explanation = {
-        .out = out, .engine = engine, .wait = wait, .arena = arena, .verdict = verdict, .items = items};
+    const Explanation explanation = {.out = out,
+                                     .engine = engine,
+                                     .wait = wait,
+                                     .arena = arena,
+                                     .verdict = verdict,
+                                     .items = items};
     if (verdict->status == VF_STATUS_AGREE)
         write_agreement(out, verdict);
     else if (verdict->status == VF_STATUS_SKIP)
@@ -266,8 +270,12 @@ bool vf_report_cause_explanation(GString *out, VfEngine *engine, const VfCause *
     VfVerdict *verdict = (VfVerdict *)&cause->example->verdict;
     g_autoptr(VfItems) items = vf_items_of(engine, verdict, wait);
     g_autoptr(VfArena) arena = vf_arena_new();
-    const Explanation explanation = {
-        .out = out, .engine = engine, .wait = wait, .arena = arena, .verdict = verdict, .items = items};
+    const Explanation explanation = {.out = out,
+                                     .engine = engine,
+                                     .wait = wait,
+                                     .arena = arena,
+                                     .verdict = verdict,
+                                     .items = items};
 
     bool is_written = items && write_example(&explanation, cause);
     vf_verdict_unload(verdict);

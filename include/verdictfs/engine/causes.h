@@ -65,3 +65,6 @@ GPtrArray *vf_find_causes_since(const VfVerdictTable *table, const VfRowHistory 
 
 /* Whether its mark is, or will be, VF_CAUSE_NEW. */
 bool vf_cause_is_new(const VfCause *cause);
+
+/* Whether the difference fits the cause's pattern. */
+bool vf_cause_covers(const VfCause *cause, const VfDifference *difference);
