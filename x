@@ -65,8 +65,11 @@ demo() {
     fi
     show 'cat mnt/.verdict/summary'
     show 'ls mnt/basics/hello.rs'
-    show 'cat mnt/.verdict/failing'
-    show 'head -n 20 mnt/differences/use_after_move.rs/diff'
+    show 'cat mnt/basics/hello.rs/.verdict/oracle.txt'
+    show 'ls mnt/.verdict/by-status/differ/ mnt/.verdict/by-cause/*/'
+    show 'head -n 6 mnt/differences/use_after_move.rs/.verdict/explain'
+    show '(cd mnt/differences/use_after_move.rs/.verdict && grep . items/*/status)'
+    show 'cat mnt/.verdict/score'
     cat <<'END'
 
 The mount is still there. Next:
@@ -74,7 +77,9 @@ The mount is still there. Next:
   jq . mnt/basics/hello.rs/oracle.json       the program as rustc sees it
   $EDITOR fixtures/rust/basics/hello.rs      change it, then...
   cat mnt/basics/hello.rs/diff               ...see whether the two still agree
+  cat mnt/basics/hello.rs/.verdict/explain   ...and if not, where and how
   cat mnt/basics/hello.rs/.verdict/why       what ran, and why
+  cat mnt/.verdict/by-cause/01-*/*/diff      the diffs of the best fix
   build/verdictfs unmount mnt                when you are done
 END
 }
