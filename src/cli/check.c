@@ -1,10 +1,9 @@
-/* `check`: prints each fixture that needs a look as its verdict comes in, and then a summary. */
+/* `check`: prints each fixture that needs a look, an explanation of each cause, and a summary. */
 #include "check.h"
 
 #include <errno.h>
 
 enum {
-    MAX_DIFFS = 5,
     MAX_CAUSES = 10
 };
 
@@ -13,13 +12,14 @@ typedef struct {
     Session *session;
     VfKnownFailures *known;
     Progress progress;
+    Printer *printer;
     bool *is_flaky; /* for each fixture */
     GPtrArray *not_run;
 
     bool has_status_filter;
     bool shows_status[VF_STATUS_COUNT]; /* if it has */
 
-    guint rows_seen, diffs_shown, known_count;
+    guint rows_seen, known_count;
 } Check;
 
 /* A row, and what the check makes of it. */
@@ -86,15 +86,6 @@ static bool needs_a_look(const Check *check, const CheckedRow *checked)
     return !vf_baseline_status_passes(checked->baseline);
 }
 
-static bool should_show_diff(const Check *check, const CheckedRow *checked)
-{
-    if (!checked->row->failure)
-        return false;
-    if (check->options->verbose)
-        return true;
-    return needs_a_look(check, checked) && check->diffs_shown < MAX_DIFFS;
-}
-
 /* May be NULL. */
 static const char *remark_on(const CheckedRow *checked, bool shows_diff)
 {
@@ -113,26 +104,33 @@ static const char *remark_on(const CheckedRow *checked, bool shows_diff)
     return shows_diff ? NULL : checked->row->reason;
 }
 
-static void append_text(GString *out, Check *check, const CheckedRow *checked)
+static void append_text(GString *out, const Check *check, const CheckedRow *checked)
 {
     bool verbose = check->options->verbose;
     if (!verbose && !check->has_status_filter && !needs_a_look(check, checked))
         return;
 
     VfVerdict *verdict = &checked->row->verdict;
-    bool shows_diff = should_show_diff(check, checked);
+    bool shows_diff = verbose && checked->row->failure;
     vf_append_headline(out, verdict->status, NULL, verdict->fixture->path,
                        remark_on(checked, shows_diff));
 
-    if (shows_diff) {
-        guint max_lines = verbose ? G_MAXUINT : DIFF_LINES_SHOWN;
-        vf_append_diff(out, check->session->engine, verdict, max_lines);
-        check->diffs_shown++;
-    }
+    if (shows_diff)
+        vf_append_diff(out, check->session->engine, verdict, G_MAXUINT);
 
     if (vf_baseline_status_is_outdated(checked->baseline) && !checked->is_flaky)
         vf_append_remedy(out, check->session, verdict->fixture->path,
                          vf_baseline_status_is_regression(checked->baseline));
+}
+
+static bool shows_status(const Check *check, VfStatus status)
+{
+    return !check->has_status_filter || check->shows_status[status];
+}
+
+static bool explains_causes(const Check *check)
+{
+    return !check->options->json && !check->options->verbose;
 }
 
 static bool print_row(VfRow *row, void *data)
@@ -147,7 +145,7 @@ static bool print_row(VfRow *row, void *data)
     if (checked.baseline == VF_BASELINE_KNOWN)
         check->known_count++;
 
-    if (check->has_status_filter && !check->shows_status[row->verdict.status])
+    if (!shows_status(check, row->verdict.status))
         return true;
 
     g_autoptr(GString) text = g_string_new(NULL);
@@ -158,7 +156,27 @@ static bool print_row(VfRow *row, void *data)
 
     if (text->len == 0)
         return true;
+    if (explains_causes(check))
+        return vf_print_or_hold_row(check->printer, text);
     return vf_progress_print(&check->progress, text);
+}
+
+/* False if the check was interrupted, or stdout has failed. */
+static bool explain_causes(const Check *check, const VfVerdictTable *table)
+{
+    if (!explains_causes(check))
+        return true;
+
+    g_autoptr(GPtrArray) causes = vf_known_failures_causes(check->known, table);
+    g_autoptr(GPtrArray) unexpected = g_ptr_array_new();
+    for (guint i = 0; i < causes->len; i++) {
+        VfCause *cause = causes->pdata[i];
+        const VfRow *example = cause->example;
+        bool is_known = vf_known_failures_status(check->known, example) == VF_BASELINE_KNOWN;
+        if (!is_known && shows_status(check, example->verdict.status))
+            g_ptr_array_add(unexpected, cause);
+    }
+    return vf_print_explanations(check->printer, check->session, unexpected);
 }
 
 static void show_progress(guint done, void *data)
@@ -228,6 +246,7 @@ static void print_summary(Check *check, GString *text, const VfVerdictTable *tab
     vf_report_causes(causes, table, check->options->verbose ? G_MAXUINT : MAX_CAUSES);
     if (causes->len > 0)
         g_string_append_printf(text, "\n%s\n", causes->str);
+    vf_repeat_first_explanation(check->printer, text);
 
     vf_report_slowest(text, table);
     vf_report_summary(text, check->session->engine, table);
@@ -332,8 +351,14 @@ int vf_run_check(const Options *options)
     g_autoptr(GPtrArray) not_run = g_ptr_array_new_with_free_func(g_free);
     check.not_run = not_run;
 
+    g_auto(Printer) printer = {0};
+    vf_printer_init(&printer, &check.progress);
+    check.printer = &printer;
+
     g_autoptr(VfVerdictTable) table = check_fixtures(&check);
-    if (!table)
+    bool is_complete = table && explain_causes(&check, table);
+    vf_print_held_rows(&printer);
+    if (!is_complete)
         return EXIT_TROUBLE;
     return finish(&check, table);
 }

@@ -147,6 +147,9 @@ GPtrArray *vf_select_possibly_stale_entries(Session *session, const VfKnownFailu
 /* Runs each different `build` command of the listing once. */
 bool vf_build_sides(const Session *session, GError **error);
 
+/* Appends a line: `start`, and then the corpus and the path as operands for a shell. */
+void vf_append_command(GString *out, const char *start, const Session *session, const char *path);
+
 /* Appends the line that tells how to accept what has become of a fixture. */
 void vf_append_remedy(GString *out, const Session *session, const char *path, bool is_regression);
 

@@ -20,7 +20,7 @@ static GHashTable *causes_by_row(const GPtrArray *causes)
 /* False if we were interrupted, or stdout has failed. */
 static bool print_explanations(VfEngine *engine, const VfVerdictTable *table, Progress *progress)
 {
-    g_autoptr(GPtrArray) causes = vf_find_causes(table);
+    g_autoptr(GPtrArray) causes = vf_find_marked_causes(table);
     g_autoptr(GHashTable) by_row = causes_by_row(causes);
     const VfWait wait = {.priority = VF_URGENT};
 

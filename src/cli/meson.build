@@ -5,6 +5,7 @@ cli_sources = files(
   'build.c',
   'cache.c',
   'check.c',
+  'check_explain.c',
   'check_files.c',
   'check_screen.c',
   'commands.c',

@@ -95,18 +95,22 @@ static void append_operand(GString *command, const char *path)
     vf_text_append_shell_word(command, path);
 }
 
-void vf_append_remedy(GString *out, const Session *session, const char *path, bool is_regression)
+void vf_append_command(GString *out, const char *start, const Session *session, const char *path)
 {
-    g_autoptr(GString) line = g_string_new(NULL);
-    if (is_regression)
-        g_string_append(line, "    fix it, or accept it: verdictfs bless --accept-regressions");
-    else
-        g_string_append(line, "    to settle it: verdictfs bless");
+    g_autoptr(GString) line = g_string_new(start);
     append_operand(line, session->corpus);
     append_operand(line, path);
 
     vf_text_append_visible(out, line->str, line->len, /*multiline=*/false);
     g_string_append_c(out, '\n');
+}
+
+void vf_append_remedy(GString *out, const Session *session, const char *path, bool is_regression)
+{
+    const char *start = "    to settle it: verdictfs bless";
+    if (is_regression)
+        start = "    fix it, or accept it: verdictfs bless --accept-regressions";
+    vf_append_command(out, start, session, path);
 }
 
 /* NULL for a line of context. */

@@ -72,6 +72,10 @@ static void write_cause(GString *out, const VfDifference *difference, const VfCa
     if (cause) {
         guint count = cause->rows->len;
         g_string_append_printf(out, " (%u fixture%s)", count, count == 1 ? "" : "s");
+        if (cause->mark == VF_CAUSE_NEW)
+            g_string_append(out, ", new");
+        else if (cause->mark == VF_CAUSE_GROWN)
+            g_string_append_printf(out, ", %u more than known", cause->unexpected);
     }
     g_string_append_c(out, '\n');
 }

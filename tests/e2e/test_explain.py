@@ -161,3 +161,29 @@ def test_the_mounted_file_follows_an_edit_that_only_moves_lines(lab):
     lab.write("a.t", "\n\n  bug // moved\n")
     assert file.stat().st_size == len(file.read_bytes())
     assert file.read_text().startswith("a.t:3:3, in word 0\n  3 |   bug // moved\n")
+
+
+def test_the_first_screen_of_check_explains_the_top_new_cause(lab):
+    lab.driver(
+        "oracle",
+        """echo '{"spans": {".": "'"$1"':1:2"}}' >"$VERDICTFS_NOTES"; cat "$1" """,
+    )
+    for i in range(60):
+        lab.write(f"known{i}.t", '{"old": "bug", "n": 0}')
+    assert lab.run("bless", lab.corpus).returncode == 0
+    assert "cause: " not in lab.check().stdout
+
+    for i in range(40):
+        lab.write(f"new{i:02}.t", '{"fresh": "a bug", "n": 0}')
+    done = lab.check()
+    lines = done.stdout.split("\n")
+    screen = "\n".join(lines[:24])
+    assert done.returncode == 1
+    assert '  1 | {"fresh": "a bug", "n": 0}\n    |  ^\n' in screen
+    assert '  oracle: "a bug"\n  sage:   "a BUG"\n' in screen
+    assert "(40 fixtures), new\n" in screen
+    assert done.stdout.count("cause: ") == 1
+
+    rows = [line for line in lines if line.startswith("differ ")]
+    assert rows == [f"differ  new{i:02}.t: a new failure" for i in range(40)]
+    assert lab.check("-v").stdout.count("+++ sage.json") == 100
