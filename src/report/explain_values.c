@@ -217,7 +217,8 @@ static const char *rejection_phrase(const Explanation *explanation, const VfDiff
 static bool describe_rejection(const Explanation *explanation, const VfDifference *difference,
                                const char *phrases[VF_SIDE_COUNT])
 {
-    if (difference->signature.kind != VF_DIFFERENCE_SHAPE)
+    VfDifferenceKind kind = difference->signature.kind;
+    if (kind != VF_DIFFERENCE_ERROR && kind != VF_DIFFERENCE_SHAPE)
         return false;
 
     for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {

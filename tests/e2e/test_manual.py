@@ -40,7 +40,7 @@ def test_every_link_leads_somewhere_and_every_page_is_linked(repo):
 def test_help_fits_a_screen_and_ends_with_an_example(build):
     overview = sh('"$1" --help', build / "verdictfs").stdout
     commands = re.findall(r"^  ([a-z]+) +[A-Z[]", overview, re.M)
-    assert len(commands) == 9
+    assert len(commands) == 10
     for words in ["verdictfs", *(f"verdictfs {command}" for command in commands), *DRIVERS]:
         text = sh(f'"$1"/{words} --help', build).stdout.rstrip()
         assert len(text.splitlines()) <= 24 and max(map(len, text.splitlines())) <= 80, text
