@@ -119,6 +119,9 @@ typedef struct {
     /* It was a consequence before it was refined, so known failures don't count it. */
     bool is_uncounted;
 
+    /* For VF_DIFFERENCE_REFERENCE: the whole reference that each value is a part of. */
+    const VfJson *references[VF_SIDE_COUNT];
+
     /* For VF_DIFFERENCE_SHIFTED, whose values are the first of so many elements of an array. */
     guint shifted_count;
     const char *array_path;

@@ -94,6 +94,7 @@ static bool refine_error(Refiner *refiner, VfDifference *difference)
 static bool refine_reference(Refiner *refiner, VfDifference *difference)
 {
     const VfJson *reference = NULL;
+    const VfJson *references[VF_SIDE_COUNT] = {0};
     const char *names[VF_SIDE_COUNT] = {0};
     for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
         if (!difference->values[side])
@@ -102,6 +103,8 @@ static bool refine_reference(Refiner *refiner, VfDifference *difference)
         reference = vf_reference_around(difference->values[side]);
         if (!reference || vf_reference_is_declaration(reference))
             return false;
+
+        references[side] = reference;
         names[side] = vf_reference_name(&refiner->declarations[side], refiner->arena, reference);
     }
 
@@ -127,7 +130,10 @@ static bool refine_reference(Refiner *refiner, VfDifference *difference)
             return false;
         difference->is_uncounted = true;
     }
+
     difference->signature = signature;
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++)
+        difference->references[side] = references[side];
     return true;
 }
 

@@ -35,9 +35,14 @@ static Stretch with_comma(const VfJson *value)
 /* The side's result with the other side's value in place of its own. */
 static VfResult *undo(const VfVerdict *verdict, const VfDifference *difference, VfSide side)
 {
+    /* A reference with one part changed would name something that neither side has. */
+    const VfJson *const *values = difference->values;
+    if (difference->references[VF_ORACLE] && difference->references[VF_SUBJECT])
+        values = difference->references;
+
     const VfResult *result = verdict->answers[side].result;
-    const VfJson *own = difference->values[side];
-    const VfJson *other = difference->values[side == VF_ORACLE ? VF_SUBJECT : VF_ORACLE];
+    const VfJson *own = values[side];
+    const VfJson *other = values[side == VF_ORACLE ? VF_SUBJECT : VF_ORACLE];
     if (!own)
         return vf_result_ref(result);
 

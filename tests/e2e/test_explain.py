@@ -187,3 +187,16 @@ def test_the_first_screen_of_check_explains_the_top_new_cause(lab):
     rows = [line for line in lines if line.startswith("differ ")]
     assert rows == [f"differ  new{i:02}.t: a new failure" for i in range(40)]
     assert lab.check("-v").stdout.count("+++ sage.json") == 100
+
+
+def test_a_call_of_another_function_is_shown_at_the_call(lab):
+    source = "fn f(s: &String) -> usize {\n    %s::len(s)\n}\n"
+    lab.write("a.t", source % "String")
+    (lab.tools / "other.rs").write_text(source % "str")
+    lab.driver("oracle", 'cp "$1" "$TMPDIR/other.rs"; exec verdictfs-rustc "$TMPDIR/other.rs"')
+    lab.driver("subject", f"exec verdictfs-rustc {lab.tools}/other.rs")
+    lab.configure("render = verdictfs-rustc --render")
+    lines = explain(lab).split("\n")
+    cause = next(i for i, line in enumerate(lines) if line.startswith("cause: call.target"))
+    assert lines[cause - 2].startswith("  oracle: String::len(")
+    assert lines[cause - 1].startswith("  sage:   str::len(")
