@@ -1,48 +1,58 @@
-/* A check as one HTML file, with no script and nothing to fetch. */
-#include "internal.h"
+/* A check as one HTML file, with nothing to fetch. */
+#include "html.h"
+
+extern const char HTML_CSS[], HTML_FILTERS_HTML[], HTML_LIST_JS[], HTML_SIDES_JS[];
 
 enum {
-    MAX_CAUSES = 50
+    MAX_OPEN_PANEL_LINES = 1000, /* a longer panel starts folded, since laying it out takes time */
+    SHA256_BYTES = 32,
 };
 
-static const char HEAD[] =
-    "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
-    "'unsafe-inline'\">\n"
-    "<meta name=\"viewport\" content=\"width=device-width\">\n<title>verdictfs "
-    "report</title>\n<style>\n"
-    ":root { color-scheme: light dark; font-family: system-ui, sans-serif }\n"
-    "body { margin: 2em }\n"
-    "th, td { padding: .15em .8em; text-align: right }\n"
-    "th:first-child, td:first-child { text-align: left; padding-left: 0 }\n"
-    "pre, .source { overflow: auto; margin: .5em 0; padding: .6em; background: #8881 }\n"
-    "summary { cursor: pointer; padding: .15em 0 }\n"
-    "summary b { display: inline-block; width: 4.5em }\n"
-    ".pair { display: grid; grid-template-columns: 1fr 1fr; gap: 1em }\n"
-    ".pair > * { max-height: 40em; white-space: pre-wrap; overflow-wrap: anywhere }\n"
-    ".source { font-family: monospace }\n"
-    "del { background: #f003; text-decoration: none }\n"
-    "ins { background: #0c03; text-decoration: none }\n"
-    "mark { background: #fc05; color: inherit }\n"
-    "small { opacity: .6; user-select: none }\n"
-    "</style>\n<h1>verdictfs report</h1>\n";
-
-static void append_name(GString *out, const char *name)
+static char *sha256_in_base64(const char *text)
 {
-    vf_append_markup(out, name, strlen(name), /*multiline=*/false);
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_checksum_update(checksum, (const guchar *)text, -1);
+
+    guint8 digest[SHA256_BYTES];
+    gsize length = sizeof digest;
+    g_checksum_get_digest(checksum, digest, &length);
+    return g_base64_encode(digest, length);
 }
 
-static void write_preformatted(GString *out, const char *text)
+/* The policy lets no script run but ours, and lets nothing be fetched. */
+static void write_head(GString *out)
 {
-    g_string_append(out, "<pre>");
-    vf_append_markup(out, text, strlen(text), /*multiline=*/true);
-    g_string_append(out, "</pre>\n");
+    g_autofree char *script = g_strconcat(HTML_SIDES_JS, HTML_LIST_JS, NULL);
+    g_autofree char *hash = sha256_in_base64(script);
+    g_string_append_printf(
+        out,
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+        "style-src 'unsafe-inline'; script-src 'sha256-%s'\">\n"
+        "<meta name=\"viewport\" content=\"width=device-width\">\n"
+        "<title>verdictfs report</title>\n<style>\n%s</style>\n<script>%s</script>\n",
+        hash, HTML_CSS, script);
 }
 
+static void open_panel(GString *out, const char *id, const char *title, guint line_count)
+{
+    g_string_append_printf(out, "<details id=\"%s\"%s><summary>%s</summary><div>\n", id,
+                           line_count <= MAX_OPEN_PANEL_LINES ? " open" : "", title);
+}
+
+/* `folder` is NULL for the whole corpus. */
 static void write_folder(GString *out, const char *folder, const guint counts[VF_STATUS_COUNT])
 {
     g_string_append(out, "<tr><td>");
-    append_name(out, folder);
+    if (folder) {
+        g_string_append(out, "<button name=\"folder\" value=\"");
+        vf_append_html_name(out, folder);
+        g_string_append(out, "\">");
+        vf_append_html_name(out, folder);
+        g_string_append(out, "</button>");
+    } else {
+        g_string_append(out, "<button name=\"folder\">(all)</button>");
+    }
 
     guint tested = 0;
     for (VfStatus status = 0; status < VF_STATUS_COUNT; status++) {
@@ -83,71 +93,95 @@ static GHashTable *count_by_folder(const VfVerdictTable *table)
 
 static void write_folders(GString *out, const VfVerdictTable *table)
 {
-    g_string_append(out, "<h2>Folders</h2>\n<table>\n<tr><th>folder");
-    for (VfStatus status = 0; status < VF_STATUS_COUNT; status++)
-        g_string_append_printf(out, "<th>%s", vf_status_name(status));
-    g_string_append(out, "<th>pass rate\n");
-
     g_autoptr(GHashTable) by_folder = count_by_folder(table);
     guint count;
     g_autofree void **folders = g_hash_table_get_keys_as_array(by_folder, &count);
     qsort(folders, count, sizeof *folders, vf_text_compare);
 
-    write_folder(out, "(all)", table->counts);
+    open_panel(out, "folders", "Folders", count);
+    g_string_append(out, "<table>\n<tr><th>folder");
+    for (VfStatus status = 0; status < VF_STATUS_COUNT; status++)
+        g_string_append_printf(out, "<th>%s", vf_status_name(status));
+    g_string_append(out, "<th>pass rate\n");
+
+    write_folder(out, NULL, table->counts);
     for (guint i = 0; i < count; i++)
         write_folder(out, folders[i], g_hash_table_lookup(by_folder, folders[i]));
-    g_string_append(out, "</table>\n");
+    g_string_append(out, "</table></div></details>\n");
 }
 
-static void write_causes(GString *out, const VfVerdictTable *table)
+static void write_cause(GString *out, const VfCause *cause)
 {
-    g_autoptr(GString) causes = g_string_new(NULL);
-    vf_report_causes(causes, table, MAX_CAUSES);
+    g_string_append_printf(out, "<li><span>%u</span> <span>%u</span> <div>", cause->fixes,
+                           cause->rows->len);
+    if (cause->mark != VF_CAUSE_UNMARKED)
+        g_string_append_printf(out, "<b class=\"error\">%s</b> ", vf_cause_mark_name(cause->mark));
 
-    g_string_append(out, "<h2>Causes</h2>\n");
-    write_preformatted(out, causes->len > 0 ? causes->str : "None.");
+    g_autofree char *text = vf_cause_text(cause);
+    g_string_append(out, "<button name=\"cause\" value=\"");
+    vf_append_html_name(out, cause->name);
+    g_string_append(out, "\">");
+    vf_append_html_name(out, text);
+    g_string_append(out, "</button> <small>smallest: ");
+    vf_append_html_name(out, cause->example->verdict.fixture->path);
+    g_string_append(out, "</small></div>\n");
 }
 
-static void write_section(GString *out, const char *title, const GString *body)
+static void write_causes(GString *out, const GPtrArray *causes)
 {
-    if (body->len > 0)
-        g_string_append_printf(out, "<h2>%s</h2>\n%s", title, body->str);
+    if (causes->len == 0)
+        return;
+
+    open_panel(out, "causes", "Causes", causes->len);
+    g_string_append(out, "<ul>\n<li><span>fixes</span> <span>in</span> <div>cause</div>\n");
+    for (guint i = 0; i < causes->len; i++)
+        write_cause(out, causes->pdata[i]);
+    g_string_append(out, "</ul></div></details>\n");
 }
 
-static void write_fixtures(GString *out, const VfCheckReport *report)
+static void write_path(GString *out, const char *label, const char *path)
 {
-    g_autoptr(GString) failing = g_string_new(NULL);
-    g_autoptr(GString) accepted = g_string_new(NULL);
-    for (guint i = 0; i < report->table->row_count; i++) {
-        GString *section = vf_check_report_fails(report, i) ? failing : accepted;
-        vf_write_html_fixture(section, report, i);
+    g_string_append_printf(out, "<p><b>%s</b> ", label);
+    vf_append_html_name(out, path);
+    g_string_append(out, "</p>\n");
+}
+
+static void write_fixtures_without_rows(GString *out, const VfCheckReport *report)
+{
+    const GPtrArray *stale_entries = report->stale_entries;
+    if (stale_entries->len > 0) {
+        open_panel(out, "stale", "Left behind", stale_entries->len);
+        for (guint i = 0; i < stale_entries->len; i++)
+            write_path(out, "gone", ((const VfStaleEntry *)stale_entries->pdata[i])->fixture);
+        g_string_append(out, "</div></details>\n");
     }
 
-    write_section(out, "Fixtures that fail the check", failing);
-    write_section(out, "Known failures and skips", accepted);
-}
-
-static void write_stale_entries(GString *out, const GPtrArray *stale_entries)
-{
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (guint i = 0; i < stale_entries->len; i++) {
-        const VfStaleEntry *stale = stale_entries->pdata[i];
-        g_string_append(list, "<p><b>gone</b> ");
-        append_name(list, stale->fixture);
+    if (report->not_run->len > 0) {
+        open_panel(out, "not-run", "Not run, as the check stopped early", report->not_run->len);
+        for (guint i = 0; i < report->not_run->len; i++)
+            write_path(out, "not run", report->not_run->pdata[i]);
+        g_string_append(out, "</div></details>\n");
     }
-    write_section(out, "Left behind", list);
 }
 
 void vf_report_html(GString *out, const VfCheckReport *report)
 {
+    g_autoptr(GPtrArray) causes = vf_known_failures_causes(report->known, report->table);
     g_autoptr(GString) summary = g_string_new(NULL);
     vf_report_summary(summary, report->engine, report->table);
+    vf_report_slowest(summary, report->table);
 
-    g_string_append(out, HEAD);
-    write_preformatted(out, summary->str);
+    write_head(out);
+    g_string_append(out, "<h1>verdictfs report</h1>\n");
+    vf_write_html_pre(out, summary->str);
+
+    g_string_append(out, "<div id=\"panels\">\n");
+    write_causes(out, causes);
     write_folders(out, report->table);
-    write_causes(out, report->table);
-    write_fixtures(out, report);
-    write_stale_entries(out, report->stale_entries);
-    g_string_append(out, "\n</html>\n");
+    write_fixtures_without_rows(out, report);
+    g_string_append(out, "</div>\n");
+
+    g_string_append(out, HTML_FILTERS_HTML);
+    vf_write_html_list(out, report, causes);
+    g_string_append(out, "<button id=\"more\" hidden>Show more</button>\n</html>\n");
 }

@@ -1,8 +1,9 @@
-/* One fixture in the HTML report: its source beside its diff. */
-#include "internal.h"
+/* One fixture in the HTML report: its explanation, both texts, and its source beside its diff. */
+#include "html.h"
 
 enum {
     MAX_SOURCE_BYTES = 32 << 10,
+    MAX_EXPLANATION_BYTES = 16 << 10,
     LINES_ABOVE_MARK = 15,
 };
 
@@ -115,22 +116,51 @@ static void write_diff(GString *out, VfEngine *engine, const VfRow *row)
     }
 }
 
-void vf_write_html_fixture(GString *out, const VfCheckReport *report, guint index)
+static void write_explanation_and_items(GString *out, VfEngine *engine, const VfRow *row,
+                                        const GPtrArray *causes)
 {
-    const VfRow *row = &report->table->rows[index];
-    const char *remark = vf_check_report_remark(report, index);
-    if (row->verdict.status == VF_STATUS_AGREE && !remark)
-        return;
+    /* The texts are loaded for just this moment, so that memory holds one fixture's at a time. */
+    VfVerdict *verdict = (VfVerdict *)&row->verdict;
+    const VfWait wait = {.priority = VF_BATCH};
 
-    const char *path = row->verdict.fixture->path;
-    g_string_append_printf(out, "<details><summary><b>%s</b> ",
-                           vf_status_name(row->verdict.status));
-    vf_append_markup(out, path, strlen(path), /*multiline=*/false);
-    g_string_append_printf(out, " <small>%s</small></summary>\n", remark ? remark : "");
+    g_autoptr(GString) explanation = g_string_new(NULL);
+    vf_report_explanation(explanation, engine, verdict, causes, &wait);
+    g_autofree char *excerpt =
+        vf_excerpt(explanation->str, explanation->len, MAX_EXPLANATION_BYTES);
+    vf_write_html_pre(out, excerpt);
 
-    g_string_append(out, "<div class=\"pair\"><div class=\"source\">");
+    if (vf_status_fails(verdict->status)) {
+        g_autoptr(VfItems) items = vf_items_of(engine, verdict, &wait);
+        if (items)
+            vf_write_html_items(out, verdict->fixture->config, items);
+    }
+    vf_verdict_unload(verdict);
+}
+
+static void write_stderr(GString *out, const VfEngine *engine, const VfVerdict *verdict)
+{
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
+        g_autofree char *excerpt = vf_stderr_excerpt(engine, verdict, side);
+        if (!excerpt)
+            continue;
+
+        g_string_append(out, "<details class=\"stderr\"><summary>stderr of ");
+        vf_append_html_name(out, verdict->fixture->config->sides[side].name);
+        g_string_append(out, "</summary>");
+        vf_write_html_pre(out, excerpt);
+        g_string_append(out, "</details>");
+    }
+}
+
+void vf_write_html_details(GString *out, VfEngine *engine, const VfRow *row,
+                           const GPtrArray *causes)
+{
+    write_explanation_and_items(out, engine, row, causes);
+    write_stderr(out, engine, &row->verdict);
+
+    g_string_append(out, "<h3>Source and diff</h3><div class=\"pair\"><div class=\"source\">");
     write_source(out, row);
     g_string_append(out, "</div><pre>");
-    write_diff(out, report->engine, row);
-    g_string_append(out, "</pre></div></details>\n");
+    write_diff(out, engine, row);
+    g_string_append(out, "</pre></div>");
 }

@@ -73,6 +73,3 @@ char *vf_stderr_excerpt(const VfEngine *engine, const VfVerdict *verdict, VfSide
 
 /* What JUnit and HTML say of the row at this index beside its status, or NULL. */
 const char *vf_check_report_remark(const VfCheckReport *report, guint index);
-
-/* Writes the row at this index, unless it agrees and has no remark. */
-void vf_write_html_fixture(GString *out, const VfCheckReport *report, guint index);

@@ -6,5 +6,7 @@ report = declare_dependency(
     'phrases.c', 'quickfix.c', 'remarks.c', 'summary.c', 'why.c',
     'items.c',
     'excerpt.c', 'times.c', 'variants.c',
+    'html_items.c', 'html_list.c',
+    embed.process('html.css', 'html_filters.html', 'html_list.js', 'html_sides.js'),
     dependencies: report_needs),
   dependencies: report_needs)
