@@ -150,13 +150,17 @@ class Lab:
     def check(self, *arguments, **options):
         return self.run("check", self.corpus, *arguments, **options)
 
-    def statuses(self, *arguments, **options):
+    def rows(self, *arguments, **options):
+        """What `check --json` prints, less the times, which vary."""
         done = self.check("--json", *arguments, **options)
         assert done.stdout, done.stderr
         rows = [json.loads(line) for line in done.stdout.split("\n")[:-1]]
+        return [{key: row[key] for key in row if key != "seconds"} for row in rows]
+
+    def statuses(self, *arguments, **options):
         return {
             "/".join(filter(None, [row["fixture"], row.get("variant")])): row["status"]
-            for row in rows
+            for row in self.rows(*arguments, **options)
         }
 
     def status(self, *arguments, **options):

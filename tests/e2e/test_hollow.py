@@ -9,14 +9,10 @@ from lab import cat
 READ = 'cat "$1" >/dev/null'
 
 
-def rows(lab, **options):
-    return [json.loads(line) for line in lab.check("--json", **options).stdout.splitlines()]
-
-
 def assert_cold_and_warm(lab, fixture, expected):
-    assert rows(lab) == [{"fixture": fixture, **expected}]
+    assert lab.rows() == [{"fixture": fixture, **expected}]
     lab.runs()
-    assert rows(lab) == [{"fixture": fixture, **expected}] and lab.runs() == []
+    assert lab.rows() == [{"fixture": fixture, **expected}] and lab.runs() == []
 
 
 @pytest.mark.parametrize(
@@ -84,7 +80,7 @@ def test_any_file_of_a_folder_counts_as_the_fixture(lab, side, fields):
 def test_without_an_observer_nothing_is_called_unread(lab):
     lab.write("a.t", "1")
     env = dict(lab.env, VERDICTFS_OBSERVE="0")
-    assert rows(lab, env=env) == [{"fixture": "a.t", "status": "agree"}]
+    assert lab.rows(env=env) == [{"fixture": "a.t", "status": "agree"}]
 
 
 def three_of_five_test_nothing(lab, ending):

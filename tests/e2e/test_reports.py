@@ -91,19 +91,37 @@ def test_junit_stays_sound_when_a_long_diff_is_cut_inside_a_character(lab):
     assert all(case.text.endswith(" more bytes]\n") for case in cases.values())
 
 
-# The report allows no script, so a page around it does the looking.
+# The report allows no script but its own, so a page around it does the looking.
 VIEWER = """<!doctype html><meta charset="utf-8"><body><iframe src="report.html" width="1200"></iframe>
 <script>onload = () => {
   const page = frames[0].document, all = (what, root = page) => [...root.querySelectorAll(what)];
   const texts = (what, root) => all(what, root).map(element => element.innerText);
-  all("body > details").forEach(details => details.open = true);
+  const names = () => texts("body > details > summary").map(head => head.split(/\\s+/)[1]);
+  const choose = (name, value) => {
+    const form = page.forms.filters;
+    form.reset();
+    form.elements[name].value = value;
+    form.dispatchEvent(new Event("input"));
+    return names();
+  };
+  const click = label => {
+    all("button").find(button => button.innerText.includes(label)).click();
+    return names();
+  };
+  const steps = STEPS;
+  all("body > details").forEach(details => {
+    details.open = true;
+    details.dispatchEvent(new Event("toggle"));
+  });
   document.body.textContent = "SEEN" + encodeURIComponent(JSON.stringify({
+    steps, background: frames[0].getComputedStyle(page.body).backgroundColor,
     title: page.title, strays: all("script, b b, td b, [src], [href]").length,
     text: page.body.innerText, rows: all("tr").map(row => texts("td", row).map(s => s.trim())),
     fixtures: all("body > details").map(details => {
       const [left, right] = all(".pair > *", details).map(pre => pre.getBoundingClientRect());
       return {head: texts("summary", details)[0], panes: texts(".pair > *", details),
-              marked: texts("mark", details), added: texts("ins", details),
+              marked: texts("mark", details), added: texts(".pair ins", details),
+              changed: [texts(".sides del", details), texts(".sides ins", details)],
               in_view: all("mark", details).every(
                 mark => mark.getBoundingClientRect().bottom <= left.bottom),
               beside: left.top == right.top && left.right <= right.left && right.right <= 1200};
@@ -111,11 +129,12 @@ VIEWER = """<!doctype html><meta charset="utf-8"><body><iframe src="report.html"
 }</script>"""
 
 
-def browse(folder):
-    (folder / "viewer.html").write_text(VIEWER)
+def browse(folder, steps="", more_flags=()):
+    """Each step is a call of the viewer's, which gives the names of the fixtures then shown."""
+    (folder / "viewer.html").write_text(VIEWER.replace("STEPS", f"[{steps}]"))
     flags = """--headless --disable-gpu --disable-quic --no-first-run --disable-sync --dump-dom
         --disable-background-networking --disable-component-update --allow-file-access-from-files"""
-    words = [need("chromium"), *flags.split(), f"--user-data-dir={folder / 'profile'}"]
+    words = [need("chromium"), *flags.split(), *more_flags, f"--user-data-dir={folder / 'profile'}"]
     words += ["--no-sandbox"] if os.geteuid() == 0 else []
     done = subprocess.run(
         [*words, (folder / "viewer.html").as_uri()],
@@ -158,3 +177,45 @@ def test_a_new_failure_comes_first_with_its_line_in_view(lab):
     assert "z.t" in new["head"] and "known.t" in known["head"]
     assert new["marked"] == ["line 3000 of a long source"]
     assert new["in_view"]
+
+
+def test_search_and_filters_choose_the_fixtures(lab):
+    lab.configure("variants = fast slow")
+    lab.write("a/same.t", "1")
+    lab.write("a/word.t", '{"word": "bug needle"}')
+    lab.write("b/list.t", '{"list": ["bug"]}')
+    lab.check("--html", lab.root / "report.html")
+    steps = """names(), choose("search", "NEEDLE"), choose("status", "agree"),
+        choose("variant", "slow"), choose("folder", "b"), choose("search", "same"), click("word")"""
+    same, word, listed = ([f"{n}.t/fast", f"{n}.t/slow"] for n in ("a/same", "a/word", "b/list"))
+    assert browse(lab.root, steps)["steps"] == [
+        *(word + listed, word, same),
+        *([word[1], listed[1]], listed, same, word),
+    ]
+
+
+def test_a_long_list_is_drawn_a_page_at_a_time(lab):
+    for number in range(130):
+        lab.write(f"{number}.t", '"bug"')
+    lab.check("--html", lab.root / "report.html")
+    first, both = browse(lab.root, 'names(), click("Show more")')["steps"]
+    assert (len(first), len(set(both))) == (100, 130)
+
+
+def test_the_two_texts_have_their_changed_words_marked(lab):
+    lab.text_drivers('cat "$1"', 'sed s/bug/BUG/ "$1"')
+    lab.write("a.t", f"same line\none bug {SCRIPT}\n")
+    lab.check("--html", lab.root / "report.html")
+    seen = browse(lab.root)
+    assert seen["fixtures"][0]["changed"] == [["bug"], ["BUG"]]
+    assert (seen["title"], seen["strays"]) == ("verdictfs report", 0)
+
+
+def test_the_report_is_dark_where_the_browser_is(lab):
+    lab.write("a.t", "1")
+    lab.check("--html", lab.root / "report.html")
+
+    def brightness(*flags):
+        return int(browse(lab.root, more_flags=flags)["background"].split("(")[1].split(",")[0])
+
+    assert brightness("--force-dark-mode") < 128 < brightness()

@@ -1,6 +1,5 @@
 """One fixture, several back ends."""
 
-import json
 import os
 
 import pytest
@@ -28,7 +27,7 @@ def test_each_variant_has_its_own_verdict_and_they_share_a_side(forked):
     assert (mnt / "crate/good/sage.json").read_text() == '"y"\n'
     assert "needs a library" in (mnt / "crate/bad/diff").read_text()
     assert forked.runs().count("oracle d/a.t") == 1
-    row = json.loads(forked.check("--json", "d/a.t/bad").stdout)
+    (row,) = forked.rows("d/a.t/bad")
     assert row == {"fixture": "d/a.t", "variant": "bad", "status": "differ"}
     assert list(forked.statuses("--variant", "good")) == ["crate/good", "d/a.t/good"]
     assert forked.run("check", forked.corpus / "d/a.t/good").returncode == 0
