@@ -21,6 +21,7 @@ bool vf_fail_errno(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void vf_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 #include "verdictfs/base/arena.h"
+#include "verdictfs/base/capture.h"
 #include "verdictfs/base/directive.h"
 #include "verdictfs/base/driver.h"
 #include "verdictfs/base/files.h"

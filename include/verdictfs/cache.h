@@ -13,7 +13,8 @@ typedef struct {
     VfHash project_inputs, system_inputs; /* the vf_inputs_id of each list */
     VfOutcome outcome;
     bool partial, observed, fixture_unread, failed_silently;
-    double min_seconds; /* its run took at least so long */
+    bool may_spell_scratch; /* its writer left the temporary folder's path in a text side's value */
+    double min_seconds;     /* its run took at least so long */
 } VfEntry;
 
 VfEntry vf_entry_of(VfHash key, const VfResult *result);

@@ -7,7 +7,8 @@
 enum {
     VF_OUTPUT_LIMIT = 256 << 20,
     VF_TEXT_LIMIT = 1 << 30,
-    VF_STDERR_LIMIT = 1 << 20
+    VF_STDERR_LIMIT = 1 << 20,
+    VF_CAPTURED_STDERR_LIMIT = 16 << 20,
 };
 
 /* The first two groups make up the key, and the others are observed. */
@@ -45,6 +46,8 @@ typedef enum {
     VF_FAILURE_NO_SNAPSHOT,
     VF_FAILURE_UNREADABLE_SNAPSHOT,
     VF_FAILURE_DAMAGED_SNAPSHOT,
+    VF_FAILURE_NOT_CAPTURED,
+    VF_FAILURE_FILTER,
     VF_FAILURE_KIND_COUNT,
 } VfFailureKind;
 
@@ -101,6 +104,13 @@ void vf_result_remark(VfResult *result, const char *format, ...) G_GNUC_PRINTF(2
 /* Takes `printed` as a side's JSON and `notes` (may be NULL) as its notes. Fails the result if
  * either is malformed. */
 void vf_result_take_json(VfResult *result, const GString *printed, const GString *notes);
+
+/* Takes the value of a text side that exited 0, printed just `printed` and left no files. `capture`
+ * is the config's. Fails the result if the text is too long, or memory is short. */
+void vf_result_take_stdout(VfResult *result, unsigned capture, const GString *printed);
+
+/* The path of every run's temporary folder holds this. */
+#define VF_SCRATCH_PREFIX "verdictfs-scratch-"
 
 typedef struct VfRunner VfRunner;
 

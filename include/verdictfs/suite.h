@@ -12,6 +12,19 @@ typedef enum {
     VF_SIDE_COUNT
 } VfSide;
 
+/* What a text side's value holds: a bit for each word of the `capture` key. */
+enum {
+    VF_CAPTURE_EXIT = 1 << 0,
+    VF_CAPTURE_SIGNAL = 1 << 1,
+    VF_CAPTURE_STDOUT = 1 << 2,
+    VF_CAPTURE_STDERR = 1 << 3,
+    VF_CAPTURE_FILES = 1 << 4,
+    VF_DEFAULT_CAPTURE = VF_CAPTURE_EXIT | VF_CAPTURE_STDOUT,
+};
+
+/* The words for these bits, with spaces between them. */
+char *vf_capture_text(unsigned capture);
+
 /* An [oracle] or [subject] section. Lists hold strings. */
 typedef struct {
     const char *name;             /* its file is NAME.json */
@@ -52,6 +65,7 @@ typedef struct {
     const char *cache;      /* absolute, or NULL */
     const char *read_cache; /* absolute, or NULL */
     gint64 cache_limit;     /* in bytes, or 0 */
+    unsigned capture;       /* VF_CAPTURE_… */
     VfSideConfig sides[VF_SIDE_COUNT];
     VfSideConfig renderer;        /* the `render` key, if it has a command */
     VfSideConfig oracle_renderer; /* the oracle's program with --render, likewise */

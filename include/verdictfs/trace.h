@@ -101,6 +101,9 @@ void vf_trace_read(VfTrace *trace, VfQuery query, const char *path);
 /* Checks what was read against the disk and against other runs. The trace owns the report. */
 const VfTraceReport *vf_trace_finish(VfTrace *trace);
 
+/* Whether each process of the run was seen to exit, so that no signal ended one. */
+bool vf_trace_saw_all_exit(const VfTrace *trace);
+
 /* Whether the run opened this file, by any name. */
 bool vf_trace_has_opened(VfTrace *trace, const char *path);
 

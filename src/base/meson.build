@@ -2,6 +2,7 @@ base_needs = [glib, xxhash, threads]
 base = declare_dependency(
   link_with: static_library('base',
     'arena.c',
+    'capture.c',
     'directive.c',
     'driver.c',
     'error.c',

@@ -8,23 +8,38 @@
 
 static const char *const NOTES_KEYS[] = {"partial", "spans", "meta"};
 
-bool vf_is_text_value(const VfJson *value)
+/* What `capture` may put into a text side's value, in the order in which we write it. */
+static const struct {
+    const char *key;
+    VfJsonType type;
+} TEXT_MEMBERS[] = {
+    {.key = "exit", .type = VF_JSON_NUMBER},  {.key = "signal", .type = VF_JSON_STRING},
+    {.key = "stdout", .type = VF_JSON_ARRAY}, {.key = "stderr", .type = VF_JSON_ARRAY},
+    {.key = "files", .type = VF_JSON_OBJECT},
+};
+
+static bool holds_only_strings(const VfJson *array)
 {
-    const VfJson *status = vf_json_get(value, "exit");
-    const VfJson *lines = vf_json_get(value, "stdout");
-    if (!status || !lines)
-        return false;
-
-    /* We write just these two members, in this order. */
-    if (value->count != 2 || value->first != status)
-        return false;
-    if (status->type != VF_JSON_NUMBER || lines->type != VF_JSON_ARRAY)
-        return false;
-
-    VF_JSON_EACH (line, lines)
+    VF_JSON_EACH (line, array)
         if (line->type != VF_JSON_STRING)
             return false;
     return true;
+}
+
+bool vf_is_text_value(const VfJson *value)
+{
+    guint count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(TEXT_MEMBERS); i++) {
+        const VfJson *member = vf_json_get(value, TEXT_MEMBERS[i].key);
+        if (!member)
+            continue;
+        if (member->index != count || member->type != TEXT_MEMBERS[i].type)
+            return false;
+        if (member->type == VF_JSON_ARRAY && !holds_only_strings(member))
+            return false;
+        count++;
+    }
+    return count > 0 && count == value->count;
 }
 
 static Inspection foreign(const char *why)

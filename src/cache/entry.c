@@ -70,6 +70,8 @@ IndexEntry vf_index_entry_of(const VfEntry *entry)
         stored.flags |= FLAG_FIXTURE_UNREAD;
     if (entry->failed_silently)
         stored.flags |= FLAG_FAILED_SILENTLY;
+    if (!entry->may_spell_scratch)
+        stored.flags |= FLAG_HIDES_SCRATCH;
     return stored;
 }
 
@@ -85,6 +87,7 @@ VfEntry vf_entry_from_index(const IndexEntry *stored)
         .observed = stored->flags & FLAG_OBSERVED,
         .fixture_unread = stored->flags & FLAG_FIXTURE_UNREAD,
         .failed_silently = stored->flags & FLAG_FAILED_SILENTLY,
+        .may_spell_scratch = !(stored->flags & FLAG_HIDES_SCRATCH),
         .min_seconds = decode_duration(stored->duration),
     };
 }

@@ -16,6 +16,7 @@ enum {
     FLAG_OBSERVED = 2,
     FLAG_FIXTURE_UNREAD = 4,
     FLAG_FAILED_SILENTLY = 8,
+    FLAG_HIDES_SCRATCH = 16,
 };
 
 /* As it is in the file. A fact's entry ends before `project_inputs`. */

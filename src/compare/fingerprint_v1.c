@@ -111,6 +111,8 @@ static char *failure_words(const VfResult *result)
         [VF_FAILURE_NO_SNAPSHOT] = "has no snapshot yet",
         [VF_FAILURE_UNREADABLE_SNAPSHOT] = "has a snapshot that can't be read",
         [VF_FAILURE_DAMAGED_SNAPSHOT] = "has a damaged snapshot",
+        [VF_FAILURE_NOT_CAPTURED] = "not captured",
+        [VF_FAILURE_FILTER] = "filter failed",
     };
 
     VfFailure failure = result->failure;

@@ -43,19 +43,23 @@ bool vf_answer_load_snapshot(VfAnswer *answer, const VfFixture *fixture, VfSide 
     return vf_hash_equal(id_before, vf_entry_id(&answer->entry));
 }
 
+bool vf_answer_find_text(VfEngine *engine, VfAnswer *answer, const char *pattern, bool *matches)
+{
+    /* The cache keeps what the search found, so that a warm check loads no text. */
+    if (vf_cache_get_text_match(engine->cache, answer->entry.text, pattern, matches))
+        return true;
+    if (!vf_answer_load(engine, answer, VF_WITH_TEXT))
+        return false;
+
+    *matches = strstr(answer->result->text->str, pattern) != NULL;
+    vf_cache_put_text_match(engine->cache, answer->entry.text, pattern, *matches);
+    return true;
+}
+
 bool vf_answer_check_for_placeholder(VfEngine *engine, VfAnswer *answer, const char *pattern)
 {
     answer->partial = answer->entry.partial;
     if (answer->partial || !pattern || answer->entry.outcome != VF_PRINTED)
         return true;
-
-    /* The cache keeps what the search found, so that a warm check loads no text. */
-    if (vf_cache_get_text_match(engine->cache, answer->entry.text, pattern, &answer->partial))
-        return true;
-    if (!vf_answer_load(engine, answer, VF_WITH_TEXT))
-        return false;
-
-    vf_answer_check_text_for_placeholder(answer, pattern);
-    vf_cache_put_text_match(engine->cache, answer->entry.text, pattern, answer->partial);
-    return true;
+    return vf_answer_find_text(engine, answer, pattern, &answer->partial);
 }

@@ -105,6 +105,19 @@ static bool entry_fits(VfEngine *engine, const VfConfig *config, const VfEntry *
            are_inputs_unchanged(engine, config, entry->project_inputs);
 }
 
+/* A run would give `$TMP` where such a result has a path. One that is lost counts too. */
+static bool spells_scratch(VfEngine *engine, const VfJob *job, const VfEntry *entry)
+{
+    if (!job->config->is_text || !entry->may_spell_scratch)
+        return false;
+
+    VfAnswer answer = {.entry = *entry};
+    bool matches = false;
+    bool is_found = vf_answer_find_text(engine, &answer, VF_SCRATCH_PREFIX, &matches);
+    vf_answer_set_result(&answer, NULL, VF_STATUS_ONLY);
+    return matches || !is_found;
+}
+
 static bool find_with_policy(VfEngine *engine, const VfJob *job, VfCachePolicy policy,
                              VfEntry *found)
 {
@@ -114,7 +127,8 @@ static bool find_with_policy(VfEngine *engine, const VfJob *job, VfCachePolicy p
 
     for (guint i = 0; i < entries->len; i++) {
         const VfEntry *entry = &g_array_index(entries, VfEntry, i);
-        if (entry_fits(engine, job->fixture->config, entry, policy)) {
+        if (entry_fits(engine, job->fixture->config, entry, policy) &&
+            !spells_scratch(engine, job, entry)) {
             *found = *entry;
             return true;
         }

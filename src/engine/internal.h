@@ -75,6 +75,9 @@ void vf_answer_without_run(VfAnswer *answer, VfResult *result);
 /* False if the record is lost. */
 bool vf_answer_load(VfEngine *engine, VfAnswer *answer, VfDetail detail);
 
+/* Finds out whether its text holds `pattern`. False if the record is needed, and is lost. */
+bool vf_answer_find_text(VfEngine *engine, VfAnswer *answer, const char *pattern, bool *matches);
+
 /* False if the file has changed since the answer was given. */
 bool vf_answer_load_snapshot(VfAnswer *answer, const VfFixture *fixture, VfSide side);
 

@@ -87,26 +87,80 @@ const char *vf_read_rendered_items(VfArena *arena, const Filter *rendering, VfSi
     return NULL;
 }
 
-/* False if it isn't what a text side gives, as a snapshot may not be. */
+static void append_lines(GString *out, const VfJson *lines)
+{
+    VF_JSON_EACH (line, lines)
+        if (line->type == VF_JSON_STRING)
+            append_unquoted(out, line->text, line->length, /*multiline=*/true);
+    if (out->len > 0 && out->str[out->len - 1] != '\n')
+        g_string_append(out, "\n[no newline at the end]\n");
+}
+
+/* " TEXT", if the value is a string. */
+static void append_word(GString *out, const VfJson *value)
+{
+    if (!value || value->type != VF_JSON_STRING)
+        return;
+    g_string_append_c(out, ' ');
+    append_unquoted(out, value->text, value->length, /*multiline=*/false);
+}
+
+static void append_file(GString *out, const VfJson *file)
+{
+    g_string_append(out, "[left the");
+    append_word(out, vf_json_get(file, "kind"));
+    g_string_append_c(out, ' ');
+    append_unquoted(out, file->key, file->key_length, /*multiline=*/false);
+
+    const VfJson *target = vf_json_get(file, "target");
+    if (target)
+        g_string_append(out, " to");
+    append_word(out, target);
+    g_string_append(out, "]\n");
+    append_lines(out, vf_json_get(file, "lines"));
+}
+
+static void append_ending(GString *out, const VfJson *value)
+{
+    const VfJson *signal = vf_json_get(value, "signal");
+    gint64 status = vf_json_int(vf_json_get(value, "exit"), 0);
+    if (signal) {
+        g_string_append(out, "[ended by");
+        append_word(out, signal);
+        g_string_append(out, "]\n");
+    } else if (status != 0) {
+        g_string_append_printf(out, "[exit status %" G_GINT64_FORMAT "]\n", status);
+    }
+}
+
+static const VfJson *member_of_type(const VfJson *object, const char *key, VfJsonType type)
+{
+    const VfJson *member = vf_json_get(object, key);
+    return member && member->type == type ? member : NULL;
+}
+
+/* False if it has no stream and no files, as a snapshot may not. */
 static bool append_output(GString *out, const GString *json)
 {
     g_autoptr(VfArena) arena = vf_arena_new();
     const VfJson *value = vf_json_parse(arena, json->str, json->len, NULL);
-    const VfJson *lines = vf_json_get(value, "stdout");
-    if (!lines || lines->type != VF_JSON_ARRAY)
+    const VfJson *lines = member_of_type(value, "stdout", VF_JSON_ARRAY);
+    const VfJson *errors = member_of_type(value, "stderr", VF_JSON_ARRAY);
+    const VfJson *files = member_of_type(value, "files", VF_JSON_OBJECT);
+    if (!lines && !errors && !files)
         return false;
 
-    VF_JSON_EACH (line, lines)
-        if (line->type == VF_JSON_STRING)
-            append_unquoted(out, line->text, line->length, /*multiline=*/true);
+    append_lines(out, lines);
+    if (errors && errors->count > 0) {
+        g_string_append(out, "[on stderr]\n");
+        append_lines(out, errors);
+    }
+    VF_JSON_EACH (file, files)
+        append_file(out, file);
+
     if (out->len == 0)
         g_string_append(out, "[no output]\n");
-    else if (out->str[out->len - 1] != '\n')
-        g_string_append(out, "\n[no newline at the end]\n");
-
-    gint64 status = vf_json_int(vf_json_get(value, "exit"), 0);
-    if (status != 0)
-        g_string_append_printf(out, "[exit status %" G_GINT64_FORMAT "]\n", status);
+    append_ending(out, value);
     return true;
 }
 

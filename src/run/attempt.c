@@ -54,6 +54,12 @@ static bool write_input(const char *path, GBytes *input, GError **error)
     return true;
 }
 
+static size_t stderr_limit(const VfJob *job)
+{
+    bool is_captured = vf_capture_of(job->fixture, job->config) & VF_CAPTURE_STDERR;
+    return is_captured ? VF_CAPTURED_STDERR_LIMIT : VF_STDERR_LIMIT;
+}
+
 static VfOutput *run_command(const Run *run, bool observe, GError **error)
 {
     g_autofree char *stdin_path = NULL;
@@ -74,7 +80,7 @@ static VfOutput *run_command(const Run *run, bool observe, GError **error)
         .stdin_path = stdin_path,
         .timeout = config->timeout,
         .stdout_limit = VF_OUTPUT_LIMIT,
-        .stderr_limit = VF_STDERR_LIMIT,
+        .stderr_limit = stderr_limit(run->job),
         .checks_memory = true,
         .cancel_fd = run->runner->cancel_fd,
     };
@@ -89,7 +95,13 @@ static VfResult *read_result(const Run *run, VfOutput *output)
                                  g_strerror(errno));
 
     VfResult *result = vf_result_new();
-    vf_read_outcome(result, run->job, output, notes, run->scratch);
+    EndedRun ended = {
+        .output = output,
+        .notes = notes,
+        .scratch = run->scratch,
+        .all_exited = vf_trace_saw_all_exit(run->trace),
+    };
+    vf_read_outcome(result, run->job, &ended);
     return result;
 }
 

@@ -14,6 +14,8 @@ static const char *const PHRASES[VF_FAILURE_KIND_COUNT] = {
     [VF_FAILURE_NO_SNAPSHOT] = "has no snapshot yet",
     [VF_FAILURE_UNREADABLE_SNAPSHOT] = "has a snapshot that can't be read",
     [VF_FAILURE_DAMAGED_SNAPSHOT] = "has a damaged snapshot",
+    [VF_FAILURE_NOT_CAPTURED] = "gave what can't be captured",
+    [VF_FAILURE_FILTER] = "has a filter that failed",
 };
 
 char *vf_failure_describe(VfFailure failure)

@@ -75,22 +75,6 @@ static char *skip_reason(const GString *errors)
     return g_strdup(*reason ? reason : "it gave no reason");
 }
 
-/* The scratch folder's name differs in every run, so stderr has "{tmp}" in its place. */
-static void append_without_scratch(GString *errors, const GString *printed, const char *scratch)
-{
-    const char *rest = printed->str;
-    const char *end = printed->str + printed->len;
-    for (;;) {
-        const char *found = memmem(rest, end - rest, scratch, strlen(scratch));
-        if (!found)
-            break;
-        g_string_append_len(errors, rest, found - rest);
-        g_string_append(errors, VF_VAR_TMP);
-        rest = found + strlen(scratch);
-    }
-    g_string_append_len(errors, rest, end - rest);
-}
-
 static VfFailure failure_of(const VfOutput *output)
 {
     static const VfFailureKind KINDS[] = {
@@ -104,29 +88,87 @@ static VfFailure failure_of(const VfOutput *output)
     return (VfFailure){.kind = KINDS[output->ending], .code = output->code};
 }
 
-static void read_exit(VfResult *result, const VfOutput *output, const GString *notes, bool is_text)
+/* A shell exits with 128 + N when signal N ends its command. This makes that the run's ending,
+ * unless we saw that a process merely exited with such a status. */
+static void read_signal_from_status(const EndedRun *run)
 {
+    VfOutput *output = run->output;
+    int signal = output->code - SHELL_SIGNAL_BASE;
+    if (output->ending != VF_EXITED || run->all_exited || signal <= 0 || signal >= NSIG)
+        return;
+
+    output->ending = VF_SIGNALLED;
+    output->code = signal;
+}
+
+static void fail_for_long_stderr(VfResult *result)
+{
+    char *reason = g_strdup_printf("printed more than the limit of %d MiB on its captured stderr",
+                                   VF_CAPTURED_STDERR_LIMIT >> 20);
+    vf_result_fail(result, (VfFailure){.kind = VF_FAILURE_NOT_CAPTURED}, reason);
+}
+
+static void read_text(VfResult *result, unsigned capture, const EndedRun *run)
+{
+    /* Its middle has been left out, and may differ. */
+    VfOutput *output = run->output;
+    bool captures_stderr = capture & VF_CAPTURE_STDERR;
+    if (captures_stderr && output->err->len > VF_CAPTURED_STDERR_LIMIT) {
+        fail_for_long_stderr(result);
+        return;
+    }
+
+    TextRun text = {
+        .status = output->code,
+        .out = output->out,
+        .err = output->err,
+        .scratch = {.path = run->scratch, .spelling = "$TMP"},
+    };
+    if (output->ending == VF_SIGNALLED) {
+        text.signal = output->code;
+        text.status = SHELL_SIGNAL_BASE + output->code;
+    }
+    vf_hide_scratch_path(output->out, text.scratch);
+    vf_hide_scratch_path(output->err, text.scratch);
+    vf_result_take_text(result, capture, &text, run->notes);
+
+    bool is_silent = output->out->len == 0 && (!captures_stderr || output->err->len == 0);
+    bool has_failed = output->ending == VF_EXITED && output->code != 0;
+    result->failed_silently = result->outcome == VF_PRINTED && has_failed && is_silent;
+}
+
+static void read_exit(VfResult *result, const VfJob *job, const EndedRun *run)
+{
+    const VfOutput *output = run->output;
     if (output->code == VF_EXIT_SKIP) {
         result->outcome = VF_SKIPPED;
         result->reason = skip_reason(result->errors);
-    } else if (is_text && !never_started(output)) {
-        vf_result_take_text(result, output, notes);
+    } else if (job->config->is_text && !never_started(output)) {
+        read_text(result, vf_capture_of(job->fixture, job->config), run);
     } else if (output->code == 0) {
-        vf_result_take_json(result, output->out, notes);
+        vf_result_take_json(result, output->out, run->notes);
     } else {
         vf_result_fail(result, failure_of(output), NULL);
     }
 }
 
-void vf_read_outcome(VfResult *result, const VfJob *job, VfOutput *output, const GString *notes,
-                     const char *scratch)
+void vf_read_outcome(VfResult *result, const VfJob *job, const EndedRun *run)
 {
     const VfConfig *config = job->fixture->config;
-    bool is_text = job->config->is_text;
-    append_without_scratch(result->errors, output->err, scratch);
+    const VfOutput *output = run->output;
+    g_string_append_len(result->errors, output->err->str, (gssize)output->err->len);
+    vf_hide_scratch_path(result->errors, (VfScratch){.path = run->scratch, .spelling = VF_VAR_TMP});
+
+    unsigned capture = vf_capture_of(job->fixture, job->config);
+    bool captures_signal = capture & VF_CAPTURE_SIGNAL;
+    if (captures_signal)
+        read_signal_from_status(run);
+    bool has_own_signal = output->ending == VF_SIGNALLED && !was_killed_from_outside(output);
 
     if (output->ending == VF_EXITED) {
-        read_exit(result, output, notes, is_text);
+        read_exit(result, job, run);
+    } else if (captures_signal && has_own_signal) {
+        read_text(result, capture, run);
     } else if (output->ending == VF_TIMED_OUT) {
         char *reason = g_strdup_printf("ran out of time (timeout = %g)", config->timeout);
         vf_result_fail(result, failure_of(output), reason);
@@ -136,7 +178,5 @@ void vf_read_outcome(VfResult *result, const VfJob *job, VfOutput *output, const
     }
 
     result->seconds = output->seconds;
-    result->failed_silently =
-        result->outcome == VF_PRINTED && output->code != 0 && output->out->len == 0;
-    check_circumstances(result, output, is_text);
+    check_circumstances(result, output, job->config->is_text);
 }

@@ -63,15 +63,34 @@ char *vf_scratch_new(VfRunner *runner, GError **error);
 void vf_scratch_give_back(VfRunner *runner, const char *folder);
 void vf_scratch_remove_all(VfRunner *runner);
 
-/* Takes a text side's exit status and output as its value, and `notes` as its notes. */
-void vf_result_take_text(VfResult *result, const VfOutput *output, const GString *notes);
+/* What a job's value holds if it is text. A filter's is always its exit status and stdout. */
+unsigned vf_capture_of(const VfFixture *fixture, const VfSideConfig *config);
+
+/* What a text side gave. */
+typedef struct {
+    int status; /* for a signal, as a shell reports it */
+    int signal; /* 0 if it exited */
+    const GString *out, *err;
+    VfScratch scratch; /* where it left its files; the path is NULL if it left none */
+} TextRun;
+
+/* Takes the parts that `capture` names as the value, and `notes` (may be NULL) as its notes. */
+void vf_result_take_text(VfResult *result, unsigned capture, const TextRun *run,
+                         const GString *notes);
 
 /* Takes `reason` over. With NULL, the reason is the failure's description. */
 void vf_result_fail(VfResult *result, VfFailure failure, char *reason);
 
+/* A command that has ended. */
+typedef struct {
+    VfOutput *output;
+    const GString *notes; /* may be NULL */
+    const char *scratch;
+    bool all_exited; /* we saw that no signal ended any of its processes */
+} EndedRun;
+
 /* Turns how a command ended into a result. */
-void vf_read_outcome(VfResult *result, const VfJob *job, VfOutput *output, const GString *notes,
-                     const char *scratch);
+void vf_read_outcome(VfResult *result, const VfJob *job, const EndedRun *run);
 
 /* Makes a result transient, and says why. */
 void vf_result_mark_transient(VfResult *result, const char *format, ...) G_GNUC_PRINTF(2, 3);

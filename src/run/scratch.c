@@ -8,8 +8,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define PARENT_PREFIX "verdictfs-scratch-"
-
 enum {
     MAX_ATTEMPTS = 3
 };
@@ -38,7 +36,7 @@ static void remove_abandoned_parents(const char *system_tmp)
         return;
 
     for (const char *name = g_dir_read_name(folder); name; name = g_dir_read_name(folder)) {
-        if (!g_str_has_prefix(name, PARENT_PREFIX))
+        if (!g_str_has_prefix(name, VF_SCRATCH_PREFIX))
             continue;
         g_autofree char *path = vf_path_join(system_tmp, name);
         remove_if_abandoned(path);
@@ -53,7 +51,7 @@ static bool make_parent(VfRunner *runner)
         return false;
     remove_abandoned_parents(system_tmp);
 
-    g_autofree char *path = vf_path_join(system_tmp, PARENT_PREFIX "XXXXXX");
+    g_autofree char *path = vf_path_join(system_tmp, VF_SCRATCH_PREFIX "XXXXXX");
     if (!mkdtemp(path))
         return false;
 

@@ -87,6 +87,18 @@ static void add_command(VfTool *tool, const VfSideConfig *config, VfSide side)
     add_part(tool, "the command", command);
 }
 
+unsigned vf_capture_of(const VfFixture *fixture, const VfSideConfig *config)
+{
+    bool is_text_side = config->is_text && side_of(fixture, config) != VF_SIDE_COUNT;
+    return is_text_side ? fixture->config->capture : VF_DEFAULT_CAPTURE;
+}
+
+static void add_capture(VfTool *tool, unsigned capture)
+{
+    if (capture != VF_DEFAULT_CAPTURE)
+        add_part(tool, "the `capture` key", vf_hash(&capture, sizeof capture));
+}
+
 static void add_variables(const VfRunner *runner, VfTool *tool)
 {
     for (char **variable = tool->environment; *variable; variable++) {
@@ -106,6 +118,7 @@ static VfTool *make_tool(VfRunner *runner, const VfFixture *fixture, const VfSid
 
     g_autofree char *name = vf_expand_command_word(config->words.at[0], fixture, NULL, NULL);
     add_command(tool, config, side_of(fixture, config));
+    add_capture(tool, vf_capture_of(fixture, config));
     find_program(runner, tool, work, name);
     add_variables(runner, tool);
     add_part(tool, "the set of resource limits and the umask", vf_inherited_limits(runner));

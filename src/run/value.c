@@ -2,7 +2,7 @@
 #include "runner.h"
 
 enum {
-    MAX_TEXT_FRAME_LENGTH = 64, /* what stands around a text side's lines */
+    MAX_TEXT_FRAME_LENGTH = 128, /* what stands around a text side's lines */
 };
 
 /* `details` may be NULL. */
@@ -104,19 +104,64 @@ void vf_result_take_json(VfResult *result, const GString *printed, const GString
     take_notes(result, notes);
 }
 
-void vf_result_take_text(VfResult *result, const VfOutput *output, const GString *notes)
+static bool put_files(VfJsonWriter *writer, VfScratch scratch, GError **error)
+{
+    vf_json_key(writer, "files");
+    if (scratch.path)
+        return vf_put_files(writer, scratch.path, scratch, error);
+
+    vf_json_open(writer, '{');
+    vf_json_close(writer, '}');
+    return true;
+}
+
+static bool write_text_value(GString *out, unsigned capture, const TextRun *run, GError **error)
+{
+    VfJsonWriter writer = {.out = out};
+    vf_json_open(&writer, '{');
+    if (capture & VF_CAPTURE_EXIT)
+        vf_json_member_int(&writer, "exit", run->status);
+    if (run->signal != 0) {
+        g_autofree char *name = vf_signal_name(run->signal);
+        vf_json_member(&writer, "signal", name);
+    }
+
+    if (capture & VF_CAPTURE_STDOUT)
+        vf_put_stream(&writer, "stdout", run->out);
+    if (capture & VF_CAPTURE_STDERR)
+        vf_put_stream(&writer, "stderr", run->err);
+    if ((capture & VF_CAPTURE_FILES) && !put_files(&writer, run->scratch, error))
+        return false;
+    vf_json_close(&writer, '}');
+    return true;
+}
+
+static size_t max_text_value_length(unsigned capture, const TextRun *run)
+{
+    size_t length = MAX_TEXT_FRAME_LENGTH;
+    if (capture & VF_CAPTURE_STDOUT)
+        length += vf_json_max_lines_length(run->out->str, run->out->len);
+    if (capture & VF_CAPTURE_STDERR)
+        length += vf_json_max_lines_length(run->err->str, run->err->len);
+    return length;
+}
+
+void vf_result_take_text(VfResult *result, unsigned capture, const TextRun *run,
+                         const GString *notes)
 {
     g_auto(VfReservation) room = {0};
-    size_t length = vf_json_max_lines_length(output->out->str, output->out->len);
-    if (!reserve_or_fail(result, &room, vf_string_capacity(length + MAX_TEXT_FRAME_LENGTH)))
+    if (!reserve_or_fail(result, &room, vf_string_capacity(max_text_value_length(capture, run))))
         return;
 
-    VfJsonWriter writer = {.out = result->text};
-    vf_json_open(&writer, '{');
-    vf_json_member_int(&writer, "exit", output->code);
-    vf_json_key(&writer, "stdout");
-    vf_json_put_lines(&writer, output->out->str, output->out->len);
-    vf_json_close(&writer, '}');
+    g_autoptr(GError) error = NULL;
+    if (!write_text_value(result->text, capture, run, &error)) {
+        g_autoptr(GString) why = g_string_new(error->message);
+        vf_hide_scratch_path(why, run->scratch);
+        g_string_append_printf(why, " (its files may hold %d MiB in all)",
+                               VF_MAX_CAPTURED_FILE_BYTES >> 20);
+        fail(result, VF_FAILURE_NOT_CAPTURED, why->str);
+        return;
+    }
     vf_memory_release(&room);
 
     if (result->text->len > VF_TEXT_LIMIT) {
@@ -124,4 +169,10 @@ void vf_result_take_text(VfResult *result, const VfOutput *output, const GString
         return;
     }
     take_notes(result, notes);
+}
+
+void vf_result_take_stdout(VfResult *result, unsigned capture, const GString *printed)
+{
+    g_autoptr(GString) nothing = g_string_new(NULL);
+    vf_result_take_text(result, capture, &(TextRun){.out = printed, .err = nothing}, NULL);
 }

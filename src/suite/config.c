@@ -178,6 +178,7 @@ VfConfig *vf_config_parse(VfArena *arena, const char *folder, const char *name, 
 {
     VfConfig *config = VF_NEW(arena, VfConfig);
     config->folder = vf_arena_strdup(arena, folder);
+    config->capture = VF_DEFAULT_CAPTURE;
     name_sides_after_sections(config);
     read_lines(arena, config, name, VF_DEFAULT_SUITE);
     read_lines(arena, config, name, VF_DEFAULT_SIDES);

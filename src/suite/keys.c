@@ -221,6 +221,7 @@ static const Key SUITE_KEYS[] = {
     {.name = "cache_limit", .read = read_size, .offset = offsetof(VfConfig, cache_limit)},
     {.name = "read_cache", .read = read_folder, .offset = offsetof(VfConfig, read_cache)},
     {.name = "variants", .read = read_variants, .offset = offsetof(VfConfig, variants)},
+    {.name = "capture", .read = vf_read_capture, .offset = offsetof(VfConfig, capture)},
     {.name = "render", .read = read_command, .offset = offsetof(VfConfig, renderer)},
     {0},
 };

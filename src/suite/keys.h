@@ -39,3 +39,8 @@ bool vf_add_exclusion(Parser *parser, const VfIniLine *line);
 
 /* Reads each exclusion's glob and variant. Sets the config's `problem` if a variant is unknown. */
 void vf_finish_exclusions(VfArena *arena, VfConfig *config, const char *name);
+
+/* compared.c */
+
+/* Into an unsigned. */
+bool vf_read_capture(Parser *parser, const char *value, void *field);

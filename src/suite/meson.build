@@ -1,7 +1,7 @@
 suite_needs = [disk]
 suite = declare_dependency(
   link_with: static_library('suite',
-    'config.c', 'config_store.c', 'entries.c', 'exclude.c', 'fixture.c', 'glob.c', 'ignore.c', 'keys.c',
+    'compared.c', 'config.c', 'config_store.c', 'entries.c', 'exclude.c', 'fixture.c', 'glob.c', 'ignore.c', 'keys.c',
     'listing.c', 'node.c', 'operators.c', 'shell.c', 'size.c', 'snapshot.c', 'sources.c', 'suite.c',
     'variables.c',
     dependencies: suite_needs),

@@ -141,6 +141,11 @@ void vf_trace_read(VfTrace *trace, VfQuery query, const char *path)
     vf_record_read(trace, query, path);
 }
 
+bool vf_trace_saw_all_exit(const VfTrace *trace)
+{
+    return !trace->report.unobserved && !trace->report.process_was_killed && trace->own_kills == 0;
+}
+
 bool vf_trace_has_opened(VfTrace *trace, const char *path)
 {
     g_autofree char *absolute = vf_path_join(trace->real_work, path);

@@ -33,25 +33,14 @@ static void put_transcript(VfJsonWriter *writer, const VfRun *run)
 {
     vf_json_key(writer, "transcript");
     vf_json_open(writer, '{');
-    vf_json_key(writer, "stdout");
-    vf_json_put_lines(writer, run->out->str, run->out->len);
-    vf_json_key(writer, "stderr");
-    vf_json_put_lines(writer, run->err->str, run->err->len);
+    vf_put_stream(writer, "stdout", run->out);
+    vf_put_stream(writer, "stderr", run->err);
     vf_json_close(writer, '}');
-}
-
-/* "SIGSEGV", or "SIG34" for a signal that has no name. */
-static char *signal_name(int number)
-{
-    const char *abbreviation = sigabbrev_np(number);
-    if (!abbreviation)
-        return g_strdup_printf("SIG%d", number);
-    return g_strconcat("SIG", abbreviation, NULL);
 }
 
 static void put_signal_as_trap(VfJsonWriter *writer, int number)
 {
-    g_autofree char *code = signal_name(number);
+    g_autofree char *code = vf_signal_name(number);
 
     vf_json_key(writer, "trap");
     vf_json_open(writer, '{');
@@ -76,10 +65,12 @@ static void put_end_and_trap(VfJsonWriter *writer, int wait_status)
 
 static bool put_world(VfJsonWriter *writer, const VfRun *run, const char *scratch, GError **error)
 {
+    g_autofree char *work_dir = vf_work_dir_path(scratch);
+
     vf_json_key(writer, "world");
     vf_json_open(writer, '{');
     vf_json_key(writer, "files");
-    if (!vf_work_dir_put_files(writer, scratch, error))
+    if (!vf_put_files(writer, work_dir, vf_driver_scratch(scratch), error))
         return false;
     vf_json_member_int(writer, "input_consumed", run->input_consumed);
     vf_record_put_null(writer, "clock_reads");
@@ -149,7 +140,7 @@ static bool add_engine_report(VfArena *arena, VfList *layers, const char *scratc
     if (!report)
         return false;
 
-    vf_hide_scratch_path(report, scratch);
+    vf_hide_scratch_path(report, vf_driver_scratch(scratch));
     return add_layer(arena, layers, report, error);
 }
 

@@ -126,7 +126,7 @@ VfRun *vf_run_in_work_dir(const VfRunSpec *spec, GError **error)
 
     VfRun *run = finish_child(pid, out, err);
     run->input_consumed = lseek(input, 0, SEEK_CUR);
-    vf_hide_scratch_path(run->out, spec->scratch);
-    vf_hide_scratch_path(run->err, spec->scratch);
+    vf_hide_scratch_path(run->out, vf_driver_scratch(spec->scratch));
+    vf_hide_scratch_path(run->err, vf_driver_scratch(spec->scratch));
     return run;
 }

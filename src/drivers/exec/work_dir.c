@@ -1,6 +1,5 @@
 #include "work_dir.h"
 
-#include <string.h>
 #include <sys/stat.h>
 
 char *vf_work_dir_path(const char *scratch)
@@ -65,110 +64,7 @@ bool vf_work_dir_create(const char *path, const char *fixture, GError **error)
     return make_folder(path, error);
 }
 
-/* g_string_replace would stop at the first NUL. */
-void vf_hide_scratch_path(GString *bytes, const char *scratch)
+VfScratch vf_driver_scratch(const char *path)
 {
-    g_autoptr(GString) hidden = g_string_new("");
-    const char *rest = bytes->str;
-    const char *end = rest + bytes->len;
-    size_t length = strlen(scratch);
-
-    const char *match = memmem(rest, end - rest, scratch, length);
-    while (match) {
-        g_string_append_len(hidden, rest, match - rest);
-        g_string_append(hidden, "$SCRATCH");
-        rest = match + length;
-        match = memmem(rest, end - rest, scratch, length);
-    }
-    g_string_append_len(hidden, rest, end - rest);
-
-    g_string_truncate(bytes, 0);
-    g_string_append_len(bytes, hidden->str, hidden->len);
-}
-
-typedef struct {
-    VfJsonWriter *writer;
-    const char *scratch;
-    size_t bytes_left; /* of VF_MAX_WRITTEN */
-} Listing;
-
-static bool put_file(Listing *listing, const char *path, mode_t mode, GError **error)
-{
-    /* The program may have made the file unreadable. */
-    chmod(path, 0600);
-    g_autoptr(GString) bytes = vf_read_file(path, listing->bytes_left, error);
-    if (!bytes)
-        return false;
-    listing->bytes_left -= bytes->len;
-    vf_hide_scratch_path(bytes, listing->scratch);
-
-    vf_json_member(listing->writer, "kind", (mode & S_IXUSR) ? "executable" : "file");
-    vf_json_key(listing->writer, "lines");
-    vf_json_put_lines(listing->writer, bytes->str, bytes->len);
-    return true;
-}
-
-static void put_link(Listing *listing, const char *path)
-{
-    g_autofree char *text = g_file_read_link(path, NULL);
-    g_autoptr(GString) target = g_string_new(text);
-    vf_hide_scratch_path(target, listing->scratch);
-
-    vf_json_member(listing->writer, "kind", "link");
-    vf_json_member(listing->writer, "target", target->str);
-}
-
-static bool put_entry(Listing *listing, const char *path, mode_t mode, GError **error)
-{
-    vf_json_open(listing->writer, '{');
-    if (S_ISREG(mode)) {
-        if (!put_file(listing, path, mode, error))
-            return false;
-    } else if (S_ISLNK(mode)) {
-        put_link(listing, path);
-    } else if (S_ISDIR(mode)) {
-        vf_json_member(listing->writer, "kind", "folder");
-    } else {
-        vf_json_member(listing->writer, "kind", "special");
-    }
-    vf_json_close(listing->writer, '}');
-    return true;
-}
-
-/* The listing is flat: each key is a path from the work directory, and `prefix` is the folder's. */
-static bool put_folder_contents(Listing *listing, const char *folder, const char *prefix,
-                                GError **error)
-{
-    /* The program may have made the folder unreadable. */
-    chmod(folder, 0700);
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, error);
-    if (!entries)
-        return false;
-
-    for (const char *name = g_dir_read_name(entries); name; name = g_dir_read_name(entries)) {
-        g_autofree char *path = vf_path_join(folder, name);
-        g_autofree char *key = vf_path_join(prefix, name);
-        struct stat status;
-        if (lstat(path, &status) != 0)
-            return vf_fail_errno(error, "%s", key);
-
-        vf_json_key(listing->writer, key);
-        if (!put_entry(listing, path, status.st_mode, error))
-            return false;
-        if (S_ISDIR(status.st_mode) && !put_folder_contents(listing, path, key, error))
-            return false;
-    }
-    return true;
-}
-
-bool vf_work_dir_put_files(VfJsonWriter *writer, const char *scratch, GError **error)
-{
-    g_autofree char *work_dir = vf_work_dir_path(scratch);
-    Listing listing = {.writer = writer, .scratch = scratch, .bytes_left = VF_MAX_WRITTEN};
-
-    vf_json_open(writer, '{');
-    if (!put_folder_contents(&listing, work_dir, "", error))
-        return false;
-    vf_json_close(writer, '}');
-    return true;
+    return (VfScratch){.path = path, .spelling = "$SCRATCH"};
 }
