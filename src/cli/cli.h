@@ -41,7 +41,8 @@ typedef struct {
     bool accept_regressions, review;
 
     /* Of `reduce`. */
-    const char *output, *cause, *probe;
+    const char *output, *cause, *require, *probe;
+    bool any_values;
 
     /* Of `init`. */
     const char *template;

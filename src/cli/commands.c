@@ -83,10 +83,10 @@ const Command VF_COMMANDS[] = {
     {
         .name = "reduce",
         .operands = "[CORPUS] FIXTURE",
-        .summary = "shrink a failing fixture with C-Vise",
+        .summary = "shrink a failing fixture",
         .min_operands = 1,
         .max_operands = 2,
-        .options = "output cause probe",
+        .options = "output cause require any-values probe",
         .details = "Shrinks a copy of a failing fixture while the oracle accepts it and the cause\n"
                    "stays the same. The output is the best so far, also after Ctrl-C.",
         .example = "verdictfs reduce fixtures/rust/differences/use_after_move.rs -o small.rs",

@@ -61,6 +61,10 @@ static VfOption *table_for(const Command *command, Options *options)
          .value_name = "PATH", .help = "where to write it (default: NAME.reduced.EXT, here)"},
         {.name = "cause", .type = VF_OPTION_TEXT, .text = &options->cause,
          .value_name = "TEXT", .help = "keep the cause with TEXT in it (default: the first)"},
+        {.name = "require", .type = VF_OPTION_TEXT, .text = &options->require,
+         .value_name = "COMMAND", .help = "keep only versions on which this shell line passes"},
+        {.name = "any-values", .type = VF_OPTION_FLAG, .flag = &options->any_values,
+         .help = "let the differing values change, as a checksum must"},
         /* Without help, because only the script that `reduce` writes for C-Vise uses it. */
         {.name = "probe", .type = VF_OPTION_TEXT, .text = &options->probe},
         {.name = "template", .type = VF_OPTION_TEXT, .text = &options->template,

@@ -1,6 +1,8 @@
 /* `reduce`, as the user starts it and as C-Vise does. reduce.h tells how they work together. */
 #include "reduce.h"
 
+#include <unistd.h>
+
 static bool check_can_reduce(const Session *session, const char *output, GError **error)
 {
     const VfFixture *fixture = session->listing->fixtures->pdata[0];
@@ -15,10 +17,6 @@ static bool check_can_reduce(const Session *session, const char *output, GError 
 
     if (g_file_test(output, G_FILE_TEST_EXISTS))
         return vf_fail(error, "%s is there already; remove it, or name another with -o", output);
-
-    g_autofree char *cvise = g_find_program_in_path("cvise");
-    if (!cvise)
-        return vf_fail(error, "reduce needs C-Vise; on Debian, install the package cvise");
     return true;
 }
 
@@ -37,9 +35,17 @@ static bool prepare(const Reduction *reduction, GError **error)
 {
     if (!vf_reduce_flatten(reduction, error))
         return false;
-    if (!vf_reduce_choose_target(reduction, reduction->session->options->cause, error))
+    if (!vf_reduce_choose_target(reduction, error))
         return false;
-    if (!vf_reduce_write_script(reduction, error))
+    if (!vf_reduce_find_companions(reduction, error))
+        return false;
+    if (!vf_reduce_is_interesting(reduction, reduction->work, error)) {
+        g_prefix_error(error, "%s: can't be reduced, because a copy of it ",
+                       reduction->fixture->path);
+        return false;
+    }
+
+    if (!vf_reduce_copy_namesakes(reduction, error))
         return false;
     return vf_reduce_keep_if_best(reduction, reduction->work, error);
 }
@@ -57,8 +63,12 @@ static int reduce(Reduction reduction, const char *output_name)
     if (!prepare(&reduction, &error))
         return vf_trouble(error);
 
-    /* Even if C-Vise fails, the output holds the best candidate until then. */
-    bool has_succeeded = vf_reduce_run_cvise(&reduction, &error);
+    /* Even if the reducer fails, the output holds the best candidate until then. */
+    bool has_succeeded = vf_reduce_suits_cvise(&reduction) ? vf_reduce_run_cvise(&reduction, &error)
+                                                           : vf_reduce_text(&reduction, &error);
+    if (isatty(STDERR_FILENO))
+        fputc('\n', stderr);
+
     g_autofree char *visible_name = vf_text_visible(output_name);
     printf("%s\n", visible_name);
     return has_succeeded ? EXIT_FINE : vf_trouble(error);
@@ -69,7 +79,7 @@ static int probe(Reduction reduction, const char *work)
 {
     reduction.work = work;
     g_autofree char *candidate = g_get_current_dir();
-    if (!vf_reduce_is_interesting(&reduction, candidate))
+    if (!vf_reduce_is_interesting(&reduction, candidate, NULL))
         return EXIT_FAILING;
     if (!vf_reduce_keep_if_best(&reduction, candidate, NULL))
         return EXIT_TROUBLE;

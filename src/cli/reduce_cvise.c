@@ -10,14 +10,39 @@
 enum {
     PROGRESS_INTERVAL_MS = 200,
     PROBE_OVERHEAD_SECONDS = 10,
+    RUNS_PER_PROBE = 2 * VF_SIDE_COUNT + 1, /* each side twice, and --require */
     MAX_TMPDIR_LENGTH = 59, /* C-Vise makes a socket there, and a socket's path can't be long */
     MAX_STDERR_SIZE = 4096
 };
 
-bool vf_reduce_write_script(const Reduction *reduction, GError **error)
+#define C_EXTENSIONS ".c .cc .cpp .cxx"
+/* C-Vise's other passes know braces, and C's comments and tokens. */
+#define C_LIKE_EXTENSIONS                                                                          \
+    C_EXTENSIONS " .h .hpp .i .ii .m .cl .cs .d .dart .go .java .js .kt .rs .swift .ts .zig"
+
+static bool has_extension(const char *path, const char *extensions)
+{
+    const char *extension = strrchr(path, '.');
+    return extension && vf_is_one_of(extension, extensions);
+}
+
+bool vf_reduce_suits_cvise(const Reduction *reduction)
+{
+    g_autofree char *cvise = g_find_program_in_path("cvise");
+    return cvise && has_extension(reduction->fixture->entry, C_LIKE_EXTENSIONS);
+}
+
+static void append_word(GString *script, const char *word)
+{
+    g_string_append_c(script, ' ');
+    vf_text_append_shell_word(script, word);
+}
+
+static bool write_script(const Reduction *reduction, GError **error)
 {
     /* A probe runs in another folder, so every path must be absolute. */
-    const char *cache_option = reduction->session->options->cache;
+    const Options *options = reduction->session->options;
+    const char *cache_option = options->cache;
     g_autofree char *cache = cache_option ? g_canonicalize_filename(cache_option, NULL)
                                           : vf_default_cache(reduction->fixture->config);
     g_autofree char *program = realpath("/proc/self/exe", NULL);
@@ -29,14 +54,20 @@ bool vf_reduce_write_script(const Reduction *reduction, GError **error)
         "--probe", reduction->work,
         "--cache", cache,
         "-o", reduction->output,
-        "--", corpus, reduction->fixture->path,
     };
     // clang-format on
     g_autoptr(GString) script = g_string_new("#!/bin/sh\nexec");
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
-        g_string_append_c(script, ' ');
-        vf_text_append_shell_word(script, words[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        append_word(script, words[i]);
+    if (options->any_values)
+        append_word(script, "--any-values");
+    if (options->require) {
+        append_word(script, "--require");
+        append_word(script, options->require);
     }
+    append_word(script, "--");
+    append_word(script, corpus);
+    append_word(script, reduction->fixture->path);
     g_string_append_c(script, '\n');
 
     if (!vf_reduce_write(reduction, SCRIPT_FILE, script->str, error))
@@ -47,12 +78,6 @@ bool vf_reduce_write_script(const Reduction *reduction, GError **error)
     return true;
 }
 
-static bool is_c_or_cpp(const char *path)
-{
-    const char *extension = strrchr(path, '.');
-    return extension && vf_is_one_of(extension, ".c .cc .cpp .cxx");
-}
-
 /* The words of the command, with NULL after them. */
 static GPtrArray *cvise_words(const Reduction *reduction)
 {
@@ -60,14 +85,14 @@ static GPtrArray *cvise_words(const Reduction *reduction)
     if (jobs == 0)
         jobs = (int)g_get_num_processors();
     int timeout =
-        (int)(VF_SIDE_COUNT * reduction->fixture->config->timeout) + PROBE_OVERHEAD_SECONDS;
+        (int)(RUNS_PER_PROBE * reduction->fixture->config->timeout) + PROBE_OVERHEAD_SECONDS;
 
     GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(words, g_strdup("cvise"));
     g_ptr_array_add(words, g_strdup("--tidy"));
     g_ptr_array_add(words, g_strdup_printf("--n=%d", jobs));
     g_ptr_array_add(words, g_strdup_printf("--timeout=%d", timeout));
-    if (!is_c_or_cpp(reduction->fixture->entry))
+    if (!has_extension(reduction->fixture->entry, C_EXTENSIONS))
         g_ptr_array_add(words, g_strdup("--not-c"));
 
     g_ptr_array_add(words, vf_path_join(reduction->work, SCRIPT_FILE));
@@ -91,14 +116,6 @@ typedef struct {
     int cancel_fd; /* an eventfd with which the thread ends C-Vise */
 } Monitor;
 
-static void print_size(const char *size)
-{
-    if (isatty(STDERR_FILENO))
-        fprintf(stderr, ERASE_LINE "%s", size);
-    else
-        fprintf(stderr, "%s\n", size);
-}
-
 static void *monitor_main(void *data)
 {
     const Monitor *monitor = data;
@@ -110,19 +127,16 @@ static void *monitor_main(void *data)
         if (monitor->reduction->session->signal)
             eventfd_write(monitor->cancel_fd, 1);
 
-        g_autofree char *best = vf_reduce_read(monitor->reduction, BEST_FILE);
-        if (!g_str_equal(best, printed->str))
-            print_size(best);
-        g_string_assign(printed, best);
+        vf_reduce_show_size(monitor->reduction, printed);
     }
-
-    if (isatty(STDERR_FILENO))
-        fputc('\n', stderr);
     return NULL;
 }
 
 bool vf_reduce_run_cvise(const Reduction *reduction, GError **error)
 {
+    if (!write_script(reduction, error))
+        return false;
+
     g_autoptr(GPtrArray) words = cvise_words(reduction);
     g_auto(GStrv) environment = cvise_environment(reduction);
     VF_AUTO_FD int done_fd = eventfd(0, EFD_CLOEXEC);

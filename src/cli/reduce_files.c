@@ -3,6 +3,8 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct {
     gint64 bytes, lines;
@@ -73,7 +75,27 @@ bool vf_reduce_unflatten(const Reduction *reduction, const char *folder, const c
         g_autofree char *to = vf_path_join(path, in_fixture ? in_fixture : file);
         if (!copy_file(from, to, error))
             return false;
+
+        g_autofree char *original = vf_path_join(reduction->fixture->config->folder, file);
+        if (access(original, X_OK) == 0 && chmod(to, 0755) != 0)
+            return vf_fail_errno(error, "%s", to);
     }
+    return true;
+}
+
+bool vf_reduce_place(const Reduction *reduction, const char *folder, VfFixture **fixture,
+                     GError **error)
+{
+    /* With its whole path, so that ".." leads to the same companions as from the original. */
+    g_autofree char *root = vf_path_join(folder, "copy");
+    g_autofree char *path = g_build_filename(root, reduction->fixture->source, NULL);
+    vf_remove_tree(root);
+    if (!vf_reduce_unflatten(reduction, folder, path, error))
+        return false;
+    if (!vf_reduce_link_companions(reduction, root, error))
+        return false;
+
+    *fixture = vf_fixture_moved(reduction->fixture, path);
     return true;
 }
 
@@ -125,4 +147,17 @@ bool vf_reduce_keep_if_best(const Reduction *reduction, const char *folder, GErr
     g_autofree char *text =
         g_strdup_printf("%lld bytes, %lld lines", (long long)size.bytes, (long long)size.lines);
     return vf_reduce_write(reduction, BEST_FILE, text, error);
+}
+
+void vf_reduce_show_size(const Reduction *reduction, GString *shown)
+{
+    g_autofree char *size = vf_reduce_read(reduction, BEST_FILE);
+    if (g_str_equal(size, shown->str))
+        return;
+
+    g_string_assign(shown, size);
+    if (isatty(STDERR_FILENO))
+        fprintf(stderr, ERASE_LINE "%s", size);
+    else
+        fprintf(stderr, "%s\n", size);
 }

@@ -1,127 +1,236 @@
 /* Whether a candidate still shows the fault that is being reduced. */
 #include "reduce.h"
 
-/* The lines of PREDICATE_FILE. The other causes follow the target. */
+/* The lines of PREDICATE_FILE, after one for each side's kind of result. */
 enum {
-    KIND_LINE = 0,
-    TARGET_LINE = 1
+    TARGET_LINE = VF_SIDE_COUNT,
+    FIRST_CAUSE_LINE
 };
 
-/* A candidate as a fixture, and what the oracle makes of it. */
-typedef struct {
-    VfFixture *fixture;
-    VfResult *oracle;
-    char *result_kind;
-} Candidate;
+enum {
+    MAX_REQUIRE_OUTPUT = 4096
+};
 
-static void candidate_clear(Candidate *candidate)
+/* A result's top-level keys tell a program from a list of errors. A text side's also give its exit
+ * status. */
+static char *result_kind(const VfResult *result, const VfSideConfig *config, VfSide side)
 {
-    g_clear_pointer(&candidate->oracle, vf_result_unref);
-    g_clear_pointer(&candidate->fixture, vf_fixture_unref);
-    g_free(candidate->result_kind);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Candidate, candidate_clear)
+    if (result->outcome != VF_PRINTED)
+        return g_strdup("no result");
+    if (side == VF_SUBJECT && !config->is_text)
+        return g_strdup("a result");
 
-/* The result's top-level keys, which tell a program from a list of errors. For a side that prints
- * text, also its exit status. */
-static char *result_kind(const VfResult *result, const VfSideConfig *side)
-{
     g_autoptr(VfArena) arena = vf_arena_new();
     const VfJson *root = vf_json_parse(arena, result->text->str, result->text->len, NULL);
 
-    GString *kind = g_string_new("kind ");
+    GString *kind = g_string_new("a result");
     VF_JSON_EACH (member, root) {
-        g_string_append_len(kind, member->key, member->key_length);
-        if (side->is_text && member->type == VF_JSON_NUMBER)
-            g_string_append_len(kind, member->text, member->length);
+        if (!member->key)
+            break;
+        if (config->is_text && member->type != VF_JSON_NUMBER)
+            continue;
+
+        g_string_append_printf(kind, " %.*s", (int)member->key_length, member->key);
+        if (config->is_text)
+            g_string_append_printf(kind, " %.*s", (int)member->length, member->text);
     }
     return g_string_free(kind, FALSE);
 }
 
-/* Fills in a zeroed candidate from the flat copy in a folder. False if the oracle gives no result.
- */
-static bool run_oracle(const Reduction *reduction, const char *folder, Candidate *candidate)
+/* Without values, which may change as the fixture shrinks. */
+static char *cause_line(const VfDifference *difference)
 {
-    g_autofree char *name = g_path_get_basename(reduction->fixture->source);
-    g_autofree char *path = g_build_filename(folder, "copy", name, NULL);
-    if (!vf_reduce_unflatten(reduction, folder, path, NULL))
+    g_autofree char *text = vf_difference_kind_text(difference);
+    return vf_text_visible(text);
+}
+
+static bool is_line_of_output(const VfFixture *fixture, const VfDifference *difference, VfSide side)
+{
+    const VfJson *value = difference->values[side];
+    return fixture->config->sides[side].is_text && value && value->type == VF_JSON_STRING;
+}
+
+/* With its values, unless the user lets them change. */
+static char *target_line(const Reduction *reduction, const VfFixture *fixture,
+                         const VfDifference *difference)
+{
+    if (reduction->session->options->any_values)
+        return cause_line(difference);
+
+    g_autofree char *text = vf_difference_text(difference);
+    g_autoptr(GString) line = g_string_new(text);
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
+        const VfJson *value = difference->values[side];
+        if (is_line_of_output(fixture, difference, side))
+            g_string_append_printf(line, "; %s prints %.*s", fixture->config->sides[side].name,
+                                   (int)value->length, value->text);
+    }
+
+    /* A copy has another path, which a side may print. */
+    g_string_replace(line, fixture->entry, reduction->fixture->entry, 0);
+    return vf_text_visible(line->str);
+}
+
+static const VfDifference *find_target(VfList differences, const char *wanted)
+{
+    for (guint i = 0; i < differences.len; i++) {
+        g_autofree char *plain = cause_line(differences.at[i]);
+        g_autofree char *with_values = vf_difference_text(differences.at[i]);
+        if (!wanted || strstr(plain, wanted) || strstr(with_values, wanted))
+            return differences.at[i];
+    }
+    return NULL;
+}
+
+bool vf_reduce_choose_target(const Reduction *reduction, GError **error)
+{
+    const VfFixture *fixture = reduction->fixture;
+    VfEngine *engine = reduction->session->engine;
+    const VfWait wait = {.priority = VF_URGENT};
+    g_auto(VfVerdict) verdict = {0};
+    if (!vf_engine_evaluate(engine, fixture, VF_BOTH_SIDES, &wait, &verdict) ||
+        !vf_engine_load(engine, &verdict, VF_WITH_TEXT, &wait))
+        return vf_fail(error, "interrupted");
+
+    g_autoptr(VfArena) arena = vf_arena_new();
+    VfList differences = vf_differences_of(arena, &verdict);
+    if (differences.len == 0)
+        return vf_fail(error, "%s: it doesn't fail, so there is nothing to keep", fixture->path);
+    if (verdict.answers[VF_ORACLE].result->outcome != VF_PRINTED)
+        return vf_fail(error, "%s: the oracle gives no result for it", fixture->path);
+    const VfDifference *target = find_target(differences, reduction->session->options->cause);
+    if (!target)
+        return vf_fail(error, "%s: none of its causes has that text", fixture->path);
+
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
+        g_autofree char *kind =
+            result_kind(verdict.answers[side].result, &fixture->config->sides[side], side);
+        g_string_append_printf(lines, "%s\n", kind);
+    }
+
+    g_autofree char *kept = target_line(reduction, fixture, target);
+    fprintf(stderr, "keeping: %s\n", kept);
+    g_string_append(lines, kept);
+    for (guint i = 0; i < differences.len; i++) {
+        g_autofree char *cause = cause_line(differences.at[i]);
+        g_string_append_printf(lines, "\n%s", cause);
+    }
+    return vf_reduce_write(reduction, PREDICATE_FILE, lines->str, error);
+}
+
+/* NULL unless the result is of the kind that the predicate's lines ask for. */
+static VfResult *run_side(const Reduction *reduction, const VfFixture *candidate, VfSide side,
+                          char *const *lines, GError **error)
+{
+    const VfSideConfig *config = &candidate->config->sides[side];
+    g_autoptr(VfResult) result =
+        vf_engine_run_uncached(reduction->session->engine, candidate, side);
+    g_autofree char *kind = result_kind(result, config, side);
+    if (g_str_equal(kind, lines[side]))
+        return g_steal_pointer(&result);
+
+    vf_fail(error, "gets from %s %s, and not %s", config->name, kind, lines[side]);
+    return NULL;
+}
+
+static bool fails_alike(const Reduction *reduction, const VfFixture *candidate, char *const *lines,
+                        GError **error)
+{
+    /* Most candidates fail here, and the subject need not run. */
+    g_autoptr(VfResult) oracle = run_side(reduction, candidate, VF_ORACLE, lines, error);
+    if (!oracle)
+        return false;
+    g_autoptr(VfResult) subject = run_side(reduction, candidate, VF_SUBJECT, lines, error);
+    if (!subject)
         return false;
 
-    candidate->fixture = vf_fixture_moved(reduction->fixture, path);
-    candidate->oracle =
-        vf_engine_run_uncached(reduction->session->engine, candidate->fixture, VF_ORACLE);
-    if (!candidate->oracle || candidate->oracle->outcome != VF_PRINTED)
-        return false;
+    VfResult *results[] = {[VF_ORACLE] = oracle, [VF_SUBJECT] = subject};
+    g_auto(VfVerdict) verdict = {0};
+    vf_verdict_of_results(candidate, results, &verdict);
+    g_autoptr(VfArena) arena = vf_arena_new();
+    VfList differences = vf_differences_of(arena, &verdict);
 
-    candidate->result_kind =
-        result_kind(candidate->oracle, &candidate->fixture->config->sides[VF_ORACLE]);
+    bool has_target = false;
+    for (guint i = 0; i < differences.len; i++) {
+        g_autofree char *cause = cause_line(differences.at[i]);
+        if (!g_strv_contains((const char *const *)lines + FIRST_CAUSE_LINE, cause))
+            return vf_fail(error, "has another cause: %s", cause);
+
+        g_autofree char *target = target_line(reduction, candidate, differences.at[i]);
+        if (g_str_equal(target, lines[TARGET_LINE]))
+            has_target = true;
+    }
+
+    if (differences.len == 0)
+        return vf_fail(error, "doesn't fail");
+    if (!has_target)
+        return vf_fail(error, "differs in other values; --any-values allows that");
     return true;
 }
 
-/* Runs the subject, and returns the causes of the candidate's failure, one line of text each. They
- * have no values, which may change as the fixture shrinks. If `wanted` is not NULL, it returns only
- * those that have this text, with or without their values. */
-static GStrv find_causes(const Reduction *reduction, const Candidate *candidate, const char *wanted)
+static bool is_blank(const Reduction *reduction, const char *folder)
 {
-    g_autoptr(VfResult) subject =
-        vf_engine_run_uncached(reduction->session->engine, candidate->fixture, VF_SUBJECT);
-    VfResult *results[] = {[VF_ORACLE] = candidate->oracle, [VF_SUBJECT] = subject};
-    g_auto(VfVerdict) verdict = {0};
-    vf_verdict_of_results(candidate->fixture, results, &verdict);
-
-    g_autoptr(GStrvBuilder) causes = g_strv_builder_new();
-    g_autoptr(VfArena) arena = vf_arena_new();
-    VfList differences = vf_differences_of(arena, &verdict);
-    for (guint i = 0; i < differences.len; i++) {
-        g_autofree char *text = vf_difference_kind_text(differences.at[i]);
-        g_autofree char *line = vf_text_visible(text);
-        g_autofree char *with_values = vf_difference_text(differences.at[i]);
-        if (!wanted || strstr(line, wanted) || strstr(with_values, wanted))
-            g_strv_builder_add(causes, line);
+    for (guint i = 0; i < reduction->files->len; i++) {
+        g_autofree char *name = vf_reduce_flat_name(reduction, i);
+        g_autofree char *path = vf_path_join(folder, name);
+        g_autoptr(GString) text = vf_read_file(path, VF_OUTPUT_LIMIT, NULL);
+        if (text && strspn(text->str, " \t\r\n") < text->len)
+            return false;
     }
-    return g_strv_builder_end(causes);
+    return true;
 }
 
-bool vf_reduce_choose_target(const Reduction *reduction, const char *text, GError **error)
+static bool passes_requirement(const Reduction *reduction, const VfFixture *candidate,
+                               GError **error)
 {
-    const char *path = reduction->fixture->path;
-    g_auto(Candidate) original = {0};
-    if (!run_oracle(reduction, reduction->work, &original))
-        return vf_fail(error, "%s: the oracle gives no result for a copy of it", path);
+    const char *requirement = reduction->session->options->require;
+    if (!requirement)
+        return true;
 
-    g_auto(GStrv) causes = find_causes(reduction, &original, NULL);
-    if (!causes[0])
-        return vf_fail(error, "%s: a copy of it doesn't fail, so there is nothing to keep", path);
+    VF_AUTO_TEMP_FOLDER char *scratch = vf_temp_folder_new("verdictfs-require", error);
+    if (!scratch)
+        return false;
 
-    g_auto(GStrv) matching = text ? find_causes(reduction, &original, text) : g_strdupv(causes);
-    const char *target = matching[0];
-    if (!target)
-        return vf_fail(error, "%s: none of its causes has that text", path);
-    fprintf(stderr, "keeping: %s\n", target);
+    g_autoptr(GString) script = g_string_new(requirement);
+    g_string_replace(script, VF_VAR_ENTRY, "\"$1\"", 0);
+    g_string_replace(script, VF_VAR_TMP, "\"$2\"", 0);
+    const char *words[] = {"sh", "-c", script->str, "sh", candidate->entry, scratch, NULL};
+    VfCommand command = {
+        .argv = words,
+        .cwd = candidate->config->folder,
+        .timeout = candidate->config->timeout,
+        .stdout_limit = VF_OUTPUT_LIMIT,
+        .stderr_limit = MAX_REQUIRE_OUTPUT,
+        .own_group = true,
+    };
+    g_autoptr(VfOutput) output = vf_process_run(&command, error);
+    if (!output)
+        return false;
+    if (vf_output_succeeded(output))
+        return true;
 
-    g_autofree char *cause_lines = g_strjoinv("\n", causes);
-    g_autofree char *predicate = g_strjoin("\n", original.result_kind, target, cause_lines, NULL);
-    return vf_reduce_write(reduction, PREDICATE_FILE, predicate, error);
+    g_autofree char *ending = vf_output_describe(output);
+    return vf_fail(error, "doesn't pass --require, which %s\n%s", ending, output->err->str);
 }
 
-bool vf_reduce_is_interesting(const Reduction *reduction, const char *folder)
+bool vf_reduce_is_interesting(const Reduction *reduction, const char *folder, GError **error)
 {
     g_autofree char *predicate = vf_reduce_read(reduction, PREDICATE_FILE);
     g_auto(GStrv) lines = g_strsplit(predicate, "\n", -1);
-    if (g_strv_length(lines) <= TARGET_LINE)
+    if (g_strv_length(lines) <= FIRST_CAUSE_LINE)
+        return vf_fail(error, "has no cause to keep");
+    if (is_blank(reduction, folder))
+        return vf_fail(error, "is blank");
+
+    g_autoptr(VfFixture) candidate = NULL;
+    if (!vf_reduce_place(reduction, folder, &candidate, error))
+        return false;
+    if (!fails_alike(reduction, candidate, lines, error))
+        return false;
+    if (!passes_requirement(reduction, candidate, error))
         return false;
 
-    /* Most candidates fail here, and the subject need not run. */
-    g_auto(Candidate) candidate = {0};
-    if (!run_oracle(reduction, folder, &candidate))
-        return false;
-    if (!g_str_equal(candidate.result_kind, lines[KIND_LINE]))
-        return false;
-
-    g_auto(GStrv) causes = find_causes(reduction, &candidate, NULL);
-    const char *const *original_causes = (const char *const *)lines + TARGET_LINE;
-    for (char **cause = causes; *cause; cause++)
-        if (!g_strv_contains(original_causes, *cause))
-            return false;
-    return g_strv_contains((const char *const *)causes, lines[TARGET_LINE]);
+    /* One that fails only by chance would lead all later ones astray. */
+    return fails_alike(reduction, candidate, lines, error);
 }

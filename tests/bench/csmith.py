@@ -86,7 +86,7 @@ def main() -> int:
             reduced = work / f"{set_up}-reduced-{name}"
             print(f"  {name}: {statuses.get(name)}; reducing to {reduced}", flush=True)
             words = [verdictfs, "reduce", "--cache", work / "cache", "-o", reduced, corpus / name]
-            passed &= subprocess.run(words).returncode == 0
+            passed &= subprocess.run([*words, "--any-values"]).returncode == 0
     return 0 if passed else 1
 
 

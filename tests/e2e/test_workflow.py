@@ -109,7 +109,6 @@ def test_reduce_keeps_the_cause_and_a_program_that_compiles(lab):
 
 
 def test_an_interrupted_reduce_keeps_its_best(lab):
-    need_cvise()
     lab.configure(
         "entries = main.t",
         "command = cat {entry} {files}\nformat = text",
@@ -127,7 +126,6 @@ def test_an_interrupted_reduce_keeps_its_best(lab):
 
 
 def test_reduce_refuses_a_fixture_that_agrees(lab):
-    need_cvise()
     done = lab.run("reduce", lab.write("a.t", "1"), cwd=lab.root)
     assert done.returncode == 2 and "doesn't fail" in done.stderr
 
