@@ -1,10 +1,11 @@
 /* A fixture's `items/`, which holds a directory for each item. */
-#include "computed.h"
 #include "verdictfs/engine/items.h"
+#include "computed.h"
 
 #define PUNCTUATION_IN_NAMES " !#&'()*+,:;<=>@[]{}"
 
-static void add_file(TreeEntry *directory, const char *name, GString *text, const VfFixture *fixture)
+static void add_file(TreeEntry *directory, const char *name, GString *text,
+                     const VfFixture *fixture)
 {
     TreeEntry *file = vf_tree_entry_add(directory, g_strdup(name), NODE_COMPUTED_FILE, text);
     vf_tree_entry_depends_on(file, fixture, directory->version);

@@ -9,7 +9,8 @@
 TreeEntry *vf_tree_entry_new(char *name, NodeKind kind, GString *contents)
 {
     TreeEntry *entry = g_new(TreeEntry, 1);
-    *entry = (TreeEntry){.name = name, .kind = kind, .contents = contents};
+    *entry = (TreeEntry){.kind = kind, .contents = contents};
+    entry->name = name;
     return entry;
 }
 

@@ -55,8 +55,7 @@ static const VfJson *tool_versions(VfArena *arena, const VfResult *result)
     return meta && meta->type == VF_JSON_OBJECT ? meta : NULL;
 }
 
-/* These may stand before the diff, since `patch` passes over such lines. */
-static void write_version_notes(GString *out, const VfVerdict *verdict)
+void vf_write_version_notes(GString *out, const VfVerdict *verdict)
 {
     g_autoptr(VfArena) arena = vf_arena_new();
     const VfJson *oracle_tools = tool_versions(arena, verdict->answers[VF_ORACLE].result);
@@ -91,6 +90,7 @@ void vf_report_diff(GString *out, const VfVerdict *verdict)
     const GString *texts[] = {oracle->text, subject->text};
     g_autoptr(VfSpans) spans = vf_spans_new(oracle->notes, subject->notes);
 
-    write_version_notes(out, verdict);
+    /* These may stand before the diff, since `patch` passes over such lines. */
+    vf_write_version_notes(out, verdict);
     vf_write_diff(out, names, texts, spans);
 }

@@ -201,6 +201,8 @@ static bool write_failure(const Explanation *explanation, const GPtrArray *cause
                                more == 1 ? "" : "s");
     if (explanation->items->problem)
         vf_append_line(out, "note: ", explanation->items->problem);
+    if (explanation->verdict->status == VF_STATUS_DIFFER)
+        vf_write_version_notes(out, explanation->verdict);
     write_stderr(explanation, shown);
     return true;
 }

@@ -73,3 +73,6 @@ char *vf_stderr_excerpt(const VfEngine *engine, const VfVerdict *verdict, VfSide
 
 /* What JUnit and HTML say of the row at this index beside its status, or NULL. */
 const char *vf_check_report_remark(const VfCheckReport *report, guint index);
+
+/* A line for each tool of which the sides name different versions. Needs both results loaded. */
+void vf_write_version_notes(GString *out, const VfVerdict *verdict);

@@ -72,7 +72,8 @@ void vf_write_item_totals(GString *out, const VfVerdictTable *table)
 
     guint without_items = table->counts[VF_STATUS_SKIP] + table->counts[VF_STATUS_ERROR];
     if (without_items > 0)
-        g_string_append_printf(out, "no items are counted for %u fixture%s with a skip or an error\n",
+        g_string_append_printf(out,
+                               "no items are counted for %u fixture%s with a skip or an error\n",
                                without_items, without_items == 1 ? "" : "s");
     write_counts(out, &table->items);
 }

@@ -77,7 +77,8 @@ static void write_not_done(GString *out, const VfVerdictTable *table)
 {
     if (table->not_done == 0)
         return;
-    g_string_append_printf(out, "not done: %u of %u `differ` only where a side left something out\n",
+    g_string_append_printf(out,
+                           "not done: %u of %u `differ` only where a side left something out\n",
                            table->not_done, table->counts[VF_STATUS_DIFFER]);
 }
 

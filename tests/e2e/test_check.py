@@ -11,7 +11,8 @@ def test_check_exits_as_diff_does(lab):
     assert lab.check().returncode == 0
     lab.write("b.t", '"bug"')
     done = lab.check()
-    assert done.returncode == 1 and "differ  b.t" in done.stdout and '+"BUG"' in done.stdout
+    assert done.returncode == 1 and "differ  b.t" in done.stdout and 'sage:   "BUG"' in done.stdout
+    assert '+"BUG"' in lab.check("-v").stdout
     assert "\033" not in done.stdout + done.stderr
     lab.driver("oracle", "exit 77")
     assert "every fixture was skipped" in lab.check().stderr and lab.check().returncode == 2

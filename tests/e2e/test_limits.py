@@ -74,7 +74,7 @@ def test_long_lines_are_cut_between_characters(lab, command, shift):
 
     shown = lab.run(command, lab.corpus).stdout.encode()
     assert max(map(len, shown.splitlines())) <= 1000
-    assert re.search(r'€\[\.\.\. \d+ more bytes \.\.\.\]€+x*": "BUG"', shown.decode())
+    assert re.search(r'€\[\.\.\. \d+ more bytes \.\.\.\]€+x*(": "BUG"| is `bug`)', shown.decode())
     assert f'"{long}": "BUG"' in lab.run(command, lab.corpus, "-v").stdout
 
 

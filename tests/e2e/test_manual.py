@@ -29,7 +29,7 @@ def test_every_link_leads_somewhere_and_every_page_is_linked(repo):
         prose = re.sub(r"```.*?```|`[^`\n]*`|^    .*?$", "", page.read_text(), flags=re.S | re.M)
         for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
             target = (page.parent / file).resolve() if file else page
-            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            headings = re.findall(r"^#+ (.*)", target.read_text(errors="replace"), re.M)
             assert not anchor or anchor in [
                 re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings
             ], (page, anchor)

@@ -144,7 +144,7 @@ def test_a_flood_is_an_error_that_names_the_limit(lab):
     done = lab.check()
     assert done.returncode == 1
     for side in "oracle", "sage":
-        assert f"error: {side} printed more than the limit of 256 MiB" in done.stdout
+        assert f"{side} printed more than the limit of 256 MiB" in done.stdout
 
 
 def test_a_flood_on_stderr_keeps_its_start_and_end(lab):

@@ -264,14 +264,15 @@ def test_the_oracle_runs_the_command_that_cargo_check_runs(oracle):
     oracle.write("p/build.rs", BUILD_SCRIPT)
     oracle.write("p/number.txt", "1")
     assert oracle.run("--rustc", rustc, "--run-build-code", "--features=c", "p/src/lib.rs").items
-    ours = next(run for run in rustc_runs() if run[0][-1] == "lib.rs")
+    ours = next(run for run in rustc_runs() if "-Zunpretty=thir-flat" in run[0])
 
     check = ["cargo", "check", "--offline", "--features=c"]
     variables = {**os.environ, "RUSTC": str(rustc)}
     subprocess.run(check, cwd=oracle.folder / "p", env=variables, check=True, timeout=120)
     theirs = rustc_runs()[-1]
     assert {'--cfg=feature="b"', "--cfg=scripted", "--extern=d"} <= description(*theirs)[0]
-    assert description(*ours)[0] ^ description(*theirs)[0] == set()
+    dump_flags = {flag for flag in description(*ours)[0] if flag.startswith("-Z")}
+    assert description(*ours)[0] - dump_flags == description(*theirs)[0]
     assert description(*ours)[1] == description(*theirs)[1]
 
 

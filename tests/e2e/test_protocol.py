@@ -121,7 +121,7 @@ def test_variables_and_declared_inputs_are_part_of_the_key(lab):
 def test_a_text_side_compares_its_exit_status(lab):
     lab.write("a.t", "")
     lab.configure(oracle="command = true\nformat = text", subject="command = false\nformat = text")
-    assert '+  "exit": 1,' in lab.check().stdout
+    assert '+  "exit": 1,' in lab.check("-v").stdout
     missing = "command = sh -c no-such-tool\nformat = text"
     lab.configure(oracle=missing, subject=missing)
     assert lab.statuses() == {"a.t": "error"}

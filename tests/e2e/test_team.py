@@ -32,16 +32,19 @@ def test_another_checkout_and_home_run_nothing_but_another_rustc_does(lab, repo,
         lab.env.update(HOME=str(home), PATH=f"{home}/tools:/usr/bin:/bin")
         return home
 
+    def check():
+        return re.sub(r"(?m)^slow: .*\n", "", lab.check("-v").stdout)
+
     first = move_in("one")
-    report, runs = lab.check("-v").stdout, misses(lab)
+    report, runs = check(), misses(lab)
     lab.cache = shutil.copytree(lab.cache, lab.root / "copied")
     shutil.rmtree(first)
     second = move_in("some/other/place")
-    assert lab.check("-v").stdout == report and misses(lab) == runs
+    assert check() == report and misses(lab) == runs
     (second / "tools/rustc").unlink()
     lab.script("rustc", f'exec {sysroot}/bin/rustc "$@"').rename(second / "tools/rustc")
     # sprig runs again too, as it takes the standard library from that rustc.
-    assert lab.check("-v").stdout == report and misses(lab) == 2 * runs
+    assert check() == report and misses(lab) == 2 * runs
 
 
 def test_a_read_only_cache_stands_behind_your_own(lab):
@@ -91,7 +94,7 @@ def test_the_manuals_sharded_runs_give_the_report_of_a_single_run(lab, repo, bui
         pytest.skip(f"{engine} is not available")
     populate(lab)
     lab.env["PATH"] = f"{build}:{lab.env['PATH']}"
-    whole = lab.check().stdout
+    whole = lab.run("check", "corpus", cwd=lab.root).stdout
     lab.runs()
     (recipe,) = re.findall(rf"```sh\n({engine} .*?)```", (repo / "docs/team.md").read_text(), re.S)
     *shards, last = recipe.splitlines()

@@ -47,7 +47,7 @@ typedef struct {
     char *reason;              /* as vf_verdict_reason */
     VfFailureSummary *failure; /* NULL unless it fails */
     gint64 entry_size;         /* in bytes, if it fails */
-    VfItemCounts items; /* if its table has items */
+    VfItemCounts items;        /* if its table has items */
 } VfRow;
 
 /* NULL if the row doesn't fail, or isn't explained. */
@@ -90,7 +90,7 @@ typedef struct {
 typedef struct {
     VfWait wait;
     bool with_reasons; /* fill in each row as vf_row_add_reasons does */
-    bool with_items; /* count each row's items, which runs the renderer */
+    bool with_items;   /* count each row's items, which runs the renderer */
     /* Each may be NULL, and one is called at a time. Rows come in order; false stops the work. */
     bool (*on_row)(VfRow *row, void *data);
     void (*on_progress)(guint done, void *data);
