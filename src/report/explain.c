@@ -201,8 +201,7 @@ static bool write_failure(const Explanation *explanation, const GPtrArray *cause
                                more == 1 ? "" : "s");
     if (explanation->items->problem)
         vf_append_line(out, "note: ", explanation->items->problem);
-    if (explanation->verdict->status == VF_STATUS_DIFFER)
-        vf_write_version_notes(out, explanation->verdict);
+    vf_write_version_notes(out, explanation->verdict);
     write_stderr(explanation, shown);
     return true;
 }
@@ -258,6 +257,7 @@ static bool write_example(const Explanation *explanation, const VfCause *cause)
         if (!write_difference(explanation, difference, cause))
             return false;
 
+        vf_write_version_notes(explanation->out, explanation->verdict);
         for (VfSide side = 0; side < VF_SIDE_COUNT; side++)
             if (has_failed(explanation, difference, side))
                 vf_write_stderr_lines(explanation, side, BRIEF_STDERR_LINES);

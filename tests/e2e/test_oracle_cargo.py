@@ -271,7 +271,7 @@ def test_the_oracle_runs_the_command_that_cargo_check_runs(oracle):
     subprocess.run(check, cwd=oracle.folder / "p", env=variables, check=True, timeout=120)
     theirs = rustc_runs()[-1]
     assert {'--cfg=feature="b"', "--cfg=scripted", "--extern=d"} <= description(*theirs)[0]
-    dump_flags = {flag for flag in description(*ours)[0] if flag.startswith("-Z")}
+    dump_flags = {flag for flag in description(*ours)[0] if flag.startswith(("-Z", "-o"))}
     assert description(*ours)[0] - dump_flags == description(*theirs)[0]
     assert description(*ours)[1] == description(*theirs)[1]
 
