@@ -31,6 +31,9 @@ typedef struct {
     const char *command;          /* as written */
     VfList words;                 /* the command, split */
     bool has_command;             /* false for a side that is only a snapshot */
+    bool is_shell;                /* the command is a script, and `words` is only the shell */
+    const char *stdin_path;       /* NULL, or a path with template variables */
+    const char *workdir;          /* likewise */
     VfList inputs;                /* files, folders or globs, from the config's folder */
     VfList env;                   /* NAME or NAME=VALUE */
     bool is_text;                 /* it prints text, not JSON */
@@ -114,11 +117,34 @@ VfFixture *vf_fixture_moved(const VfFixture *fixture, const char *source);
 #define VF_VAR_FILES "{files}"
 #define VF_VAR_VARIANT "{variant}"
 #define VF_VAR_TMP "{tmp}"
+#define VF_VAR_STEM "{stem}"
+#define VF_VAR_DIR "{dir}"
+#define VF_VAR_DIRECTIVE "{directive:"
 
-/* Expands one word of a command. `scratch` is the value of {tmp}, and `file` that of {files}. If
- * one is NULL, its variable stays in the word. */
-char *vf_expand_command_word(const char *word, const VfFixture *fixture, const char *scratch,
-                             const char *file);
+/* What template variables stand for in one run. */
+typedef struct {
+    const VfFixture *fixture;
+    const char *scratch; /* {tmp}; with NULL, that stays in the text */
+    char **files;        /* {files}, from the config's folder; ends with NULL */
+    const char *workdir; /* absolute, and paths are to work from there; NULL: the config's folder */
+} VfVariables;
+
+/* The program and the arguments that a side's `command` or `shell` comes to. */
+GStrv vf_expand_command(const VfSideConfig *side, const VfVariables *variables);
+
+/* Expands the value of a key that names a file. A relative result is from the config's folder. */
+char *vf_expand_path(const char *text, const VfFixture *fixture, const char *scratch);
+
+/* The same for one word of a command, which no value may turn into an option. */
+char *vf_expand_command_word(const char *word, const VfFixture *fixture, const char *scratch);
+
+bool vf_has_variable(const char *text);
+
+/* Whether the text has a variable that the first release took for plain text. */
+bool vf_has_later_variable(const char *text);
+
+/* Whether a variable, by its VF_VAR name, bears on how the side is started. */
+bool vf_side_has_variable(const VfSideConfig *side, const char *name);
 
 /* The path of a side's snapshot, from the config's folder. `fixture` is a local path. */
 char *vf_snapshot_path(const VfSideConfig *side, const char *fixture, const char *variant);

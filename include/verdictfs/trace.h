@@ -98,6 +98,9 @@ VfOutput *vf_trace_run(VfTrace *trace, const VfCommand *command, bool observe, G
 /* Records a read that we know of by other means. */
 void vf_trace_read(VfTrace *trace, VfQuery query, const char *path);
 
+/* Records that we open a file for the command to read. */
+void vf_trace_open(VfTrace *trace, const char *path);
+
 /* Checks what was read against the disk and against other runs. The trace owns the report. */
 const VfTraceReport *vf_trace_finish(VfTrace *trace);
 

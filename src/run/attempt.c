@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
@@ -60,14 +61,51 @@ static size_t stderr_limit(const VfJob *job)
     return is_captured ? VF_CAPTURED_STDERR_LIMIT : VF_STDERR_LIMIT;
 }
 
+/* Leaves `path` NULL if the run has no input. */
+static bool prepare_stdin(const Run *run, char **path, GError **error)
+{
+    if (run->job->input) {
+        *path = vf_path_join(run->scratch, ".stdin");
+        return write_input(*path, run->job->input, error);
+    }
+
+    g_autofree char *name = vf_job_stdin_path(run->job);
+    if (!name)
+        return true;
+
+    /* We open it, so the observer won't see that. Its absence is an input too. */
+    vf_trace_open(run->trace, name);
+    g_autofree char *file = vf_path_from(run->job->fixture->config->folder, name);
+    struct stat status;
+    if (stat(file, &status) != 0)
+        return errno == ENOENT || errno == ENOTDIR || vf_fail_errno(error, "stdin: %s", name);
+
+    /* To open a FIFO is to wait for a writer. */
+    if (!S_ISREG(status.st_mode) && !S_ISCHR(status.st_mode))
+        return vf_fail(error, "stdin: %s is not a file", name);
+    *path = g_steal_pointer(&file);
+    return true;
+}
+
+static bool check_workdir(const Run *run, const char *workdir, GError **error)
+{
+    g_autofree char *name =
+        vf_expand_path(run->job->config->workdir, run->job->fixture, run->scratch);
+    vf_trace_read(run->trace, VF_QUERY_EXISTENCE, name);
+    if (!g_file_test(workdir, G_FILE_TEST_IS_DIR))
+        return vf_fail(error, "workdir: %s is not a folder", run->job->config->workdir);
+    return true;
+}
+
 static VfOutput *run_command(const Run *run, bool observe, GError **error)
 {
     g_autofree char *stdin_path = NULL;
-    if (run->job->input) {
-        stdin_path = vf_path_join(run->scratch, ".stdin");
-        if (!write_input(stdin_path, run->job->input, error))
-            return NULL;
-    }
+    if (!prepare_stdin(run, &stdin_path, error))
+        return NULL;
+
+    g_autofree char *workdir = vf_job_workdir(run->job, run->scratch);
+    if (workdir && !check_workdir(run, workdir, error))
+        return NULL;
 
     const VfConfig *config = run->job->fixture->config;
     g_auto(GStrv) argv = vf_command_words(run->job, run->scratch);
@@ -76,7 +114,7 @@ static VfOutput *run_command(const Run *run, bool observe, GError **error)
         .argv = (const char *const *)argv,
         .program = run->job->tool->program,
         .envp = (const char *const *)environment,
-        .cwd = config->folder,
+        .cwd = workdir ? workdir : config->folder,
         .stdin_path = stdin_path,
         .timeout = config->timeout,
         .stdout_limit = VF_OUTPUT_LIMIT,

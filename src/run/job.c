@@ -44,7 +44,7 @@ static VfHash key_of(const VfJob *job)
     vf_hash_add_string(&key, fixture->local_path);
 
     /* A side that is never told the variant has one result for all of them. */
-    if (fixture->variant && strstr(job->config->command, VF_VAR_VARIANT))
+    if (fixture->variant && vf_side_has_variable(job->config, VF_VAR_VARIANT))
         vf_hash_add_string(&key, fixture->variant);
     return key;
 }

@@ -58,6 +58,12 @@ void vf_add_declared_inputs(VfRunner *runner, const char *work, const char *word
 
 GStrv vf_command_words(const VfJob *job, const char *scratch);
 
+/* Absolute; NULL if the side has no `workdir`. */
+char *vf_job_workdir(const VfJob *job, const char *scratch);
+
+/* From the config's folder; NULL if the side has no `stdin`. The file need not exist. */
+char *vf_job_stdin_path(const VfJob *job);
+
 /* A new, empty, private folder. */
 char *vf_scratch_new(VfRunner *runner, GError **error);
 void vf_scratch_give_back(VfRunner *runner, const char *folder);

@@ -65,26 +65,52 @@ static void append_environment(GString *out, const VfRunner *runner, const VfJob
         g_string_append(out, "\"$tmp\"");
 }
 
+static void append_input(GString *out, const VfJob *job)
+{
+    g_autofree char *name = vf_job_stdin_path(job);
+    g_autofree char *file = name ? vf_path_from(job->fixture->config->folder, name) : NULL;
+
+    g_string_append(out, " <");
+    if (file && g_file_test(file, G_FILE_TEST_EXISTS))
+        vf_text_append_shell_word(out, file);
+    else
+        g_string_append(out, "/dev/null");
+}
+
 char *vf_side_shell_line(VfRunner *runner, const VfFixture *fixture, VfSide side)
 {
     g_auto(VfSource) source = vf_source_read(runner, fixture);
     g_auto(VfJob) job = vf_job_plan(runner, fixture, side, &source);
 
-    /* No word of a config or name of a fixture holds this. */
-    g_autofree char *marker = g_uuid_string_random();
+    /* No word of a config or name of a fixture holds this. Like the real folder, it is absolute. */
+    g_autofree char *unique = g_uuid_string_random();
+    g_autofree char *marker = g_strconcat("/", unique, NULL);
     g_auto(GStrv) words = vf_command_words(&job, marker);
+    g_autofree char *workdir = vf_job_workdir(&job, marker);
 
     GString *out = g_string_new("(cd");
     append_word(out, fixture->config->folder);
     g_string_append(out, " && tmp=$(mktemp -d) &&");
+    if (workdir) {
+        g_string_append(out, " cd");
+        append_argument(out, workdir, marker);
+        g_string_append(out, " &&");
+    }
     append_environment(out, runner, &job);
 
+    /* A program's path is from the config's folder. */
+    const char *program = words[0];
+    if (workdir && strchr(program, '/') && job.tool->program)
+        program = job.tool->program;
+
     /* `env` would take such a program for a variable. */
-    if (strchr(words[0], '='))
+    if (strchr(program, '='))
         g_string_append(out, " sh -c 'exec \"$@\"' -");
-    for (char **word = words; *word; word++)
+    append_argument(out, program, marker);
+    for (char **word = words + 1; *word; word++)
         append_argument(out, *word, marker);
 
-    g_string_append(out, " </dev/null)");
+    append_input(out, &job);
+    g_string_append_c(out, ')');
     return g_string_free(out, FALSE);
 }

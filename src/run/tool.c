@@ -84,6 +84,10 @@ static void add_command(VfTool *tool, const VfSideConfig *config, VfSide side)
     VfHash command = vf_hash(settings, sizeof settings);
     for (guint i = 0; i < config->words.len; i++)
         vf_hash_add_string(&command, config->words.at[i]);
+
+    /* A stored result may be of a run in which such a variable was passed on as it stands. */
+    if (vf_has_later_variable(config->command))
+        vf_hash_add(&command, "{}", strlen("{}"));
     add_part(tool, "the command", command);
 }
 
@@ -97,6 +101,13 @@ static void add_capture(VfTool *tool, unsigned capture)
 {
     if (capture != VF_DEFAULT_CAPTURE)
         add_part(tool, "the `capture` key", vf_hash(&capture, sizeof capture));
+}
+
+/* A key that is not set adds no part. */
+static void add_setting(VfTool *tool, const char *label, const char *value)
+{
+    if (value)
+        add_part(tool, label, vf_hash(value, strlen(value)));
 }
 
 static void add_variables(const VfRunner *runner, VfTool *tool)
@@ -116,15 +127,19 @@ static VfTool *make_tool(VfRunner *runner, const VfFixture *fixture, const VfSid
     tool->parts = vf_inputs_new();
     tool->environment = vf_side_environment(runner, config);
 
-    g_autofree char *name = vf_expand_command_word(config->words.at[0], fixture, NULL, NULL);
+    g_autofree char *name = vf_expand_command_word(config->words.at[0], fixture, NULL);
     add_command(tool, config, side_of(fixture, config));
     add_capture(tool, vf_capture_of(fixture, config));
+    if (config->is_shell)
+        add_setting(tool, "the `shell` key", config->command);
+    add_setting(tool, "the `stdin` key", config->stdin_path);
+    add_setting(tool, "the `workdir` key", config->workdir);
     find_program(runner, tool, work, name);
     add_variables(runner, tool);
     add_part(tool, "the set of resource limits and the umask", vf_inherited_limits(runner));
 
     for (guint i = 0; i < config->inputs.len; i++) {
-        g_autofree char *word = vf_expand_command_word(config->inputs.at[i], fixture, NULL, NULL);
+        g_autofree char *word = vf_expand_command_word(config->inputs.at[i], fixture, NULL);
         vf_add_declared_inputs(runner, work, word, tool->parts, &tool->generation);
     }
 

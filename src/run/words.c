@@ -1,32 +1,38 @@
-/* Makes a job's command line from the words of the config's command. */
+/* Makes a job's command line, folder and input from its side's config. */
 #include "runner.h"
 
-#include <string.h>
-
-/* A word with {files} in it is repeated for each of the fixture's files but the entry. */
-static void add_word_for_each_file(GPtrArray *argv, const char *word, const VfJob *job,
-                                   const char *scratch)
+char *vf_job_workdir(const VfJob *job, const char *scratch)
 {
-    for (guint i = 0; i < job->source.files->len; i++) {
-        const VfInput *file = job->source.files->pdata[i];
-        if (!g_str_equal(file->path, job->fixture->entry))
-            g_ptr_array_add(argv, vf_expand_command_word(word, job->fixture, scratch, file->path));
-    }
+    if (!job->config->workdir)
+        return NULL;
+
+    g_autofree char *path = vf_expand_path(job->config->workdir, job->fixture, scratch);
+    return g_canonicalize_filename(path, job->fixture->config->folder);
+}
+
+char *vf_job_stdin_path(const VfJob *job)
+{
+    if (!job->config->stdin_path)
+        return NULL;
+    return vf_expand_path(job->config->stdin_path, job->fixture, /*scratch=*/NULL);
 }
 
 GStrv vf_command_words(const VfJob *job, const char *scratch)
 {
-    const VfList *words = &job->config->words;
-    GPtrArray *argv = g_ptr_array_new();
-    for (guint i = 0; i < words->len; i++) {
-        const char *word = words->at[i];
-        bool is_program = i == 0;
-        if (!is_program && strstr(word, VF_VAR_FILES))
-            add_word_for_each_file(argv, word, job, scratch);
-        else
-            g_ptr_array_add(argv, vf_expand_command_word(word, job->fixture, scratch, NULL));
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    for (guint i = 0; i < job->source.files->len; i++) {
+        VfInput *file = job->source.files->pdata[i];
+        if (!g_str_equal(file->path, job->fixture->entry))
+            g_ptr_array_add(files, file->path);
     }
+    g_ptr_array_add(files, NULL);
 
-    g_ptr_array_add(argv, NULL);
-    return (GStrv)g_ptr_array_free(argv, FALSE);
+    g_autofree char *workdir = vf_job_workdir(job, scratch);
+    const VfVariables variables = {
+        .fixture = job->fixture,
+        .scratch = scratch,
+        .files = (char **)files->pdata,
+        .workdir = workdir,
+    };
+    return vf_expand_command(job->config, &variables);
 }

@@ -40,6 +40,12 @@ static bool enter_section(Parser *parser, const char *name)
     return fail_unknown(parser, "section", name, known);
 }
 
+static bool is_given(const Parser *parser, const char *section, const char *key)
+{
+    g_autofree char *full_name = g_strconcat(section, ".", key, NULL);
+    return g_hash_table_contains(parser->given, full_name);
+}
+
 static bool set_key(Parser *parser, const Key *key, const char *value)
 {
     const Section *section = parser->section;
@@ -48,6 +54,10 @@ static bool set_key(Parser *parser, const Key *key, const char *value)
     if (!is_first)
         return vf_fail(parser->error, "'%s' is set twice in [%s]", key->name, section->name);
 
+    if (is_given(parser, section->name, "command") && is_given(parser, section->name, "shell"))
+        return vf_fail(parser->error, "[%s] has both 'command' and 'shell'", section->name);
+
+    parser->key = key->name;
     void *field = (char *)parser->config + section->offset + key->offset;
     return key->read(parser, value, field);
 }
@@ -100,6 +110,11 @@ static void read_lines(VfArena *arena, VfConfig *config, const char *name, const
     if (g_hash_table_contains(given, "suite.files") &&
         !g_hash_table_contains(given, "suite.entries"))
         config->entries = (VfList){0};
+
+    if (config->sides[VF_ORACLE].is_shell && !is_given(&parser, "oracle", "format"))
+        config->sides[VF_ORACLE].is_text = true;
+    if (config->sides[VF_SUBJECT].is_shell && !is_given(&parser, "subject", "format"))
+        config->sides[VF_SUBJECT].is_text = true;
 }
 
 static void name_sides_after_sections(VfConfig *config)
@@ -159,7 +174,7 @@ static void read_user_text(VfArena *arena, VfConfig *config, const char *name, c
 static void set_oracle_renderer(VfArena *arena, VfConfig *config)
 {
     const VfSideConfig *oracle = &config->sides[VF_ORACLE];
-    if (!oracle->has_command || oracle->words.len == 0)
+    if (!oracle->has_command || oracle->is_shell || oracle->words.len == 0)
         return;
 
     const char *program = oracle->words.at[0];

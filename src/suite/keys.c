@@ -10,6 +10,7 @@
 
 enum {
     MAX_TIMEOUT_SECONDS = 1000000,
+    MAX_SCRIPT_LENGTH = 64 << 10,
     MAX_NAME_LENGTH = 200
 };
 
@@ -141,12 +142,45 @@ static bool read_command(Parser *parser, const char *value, void *field)
     VfSideConfig *side = field;
     side->command = value;
     side->has_command = true;
+    side->is_shell = false;
 
     if (!read_words(parser, value, &side->words))
         return false;
     if (side->words.len == 0)
         return vf_fail(parser->error, "the command is empty");
-    return vf_refuse_shell_operators("command", value, parser->error);
+    return vf_refuse_shell_operators(parser->key, value, parser->error);
+}
+
+/* Into a whole VfSideConfig. */
+static bool read_shell(Parser *parser, const char *value, void *field)
+{
+    VfSideConfig *side = field;
+    if (!*value)
+        return vf_fail(parser->error, "the command is empty");
+    if (strlen(value) > MAX_SCRIPT_LENGTH)
+        return vf_fail(parser->error, "'shell' is longer than 64 KiB; move it into a script");
+
+    side->command = value;
+    side->has_command = true;
+    side->is_shell = true;
+    side->words = (VfList){0};
+    vf_list_push(parser->arena, &side->words, VF_SHELL);
+    return vf_check_shell_script(value, parser->error);
+}
+
+/* Into a string, with its template variables; NULL if it is empty. */
+static bool read_path(Parser *parser, const char *value, void *field)
+{
+    if (strstr(value, VF_VAR_FILES))
+        return vf_fail(parser->error, "'%s' is one path, so it can't hold {files}", parser->key);
+    return read_text(parser, unquote(parser, value), field);
+}
+
+static bool read_stdin(Parser *parser, const char *value, void *field)
+{
+    if (strstr(value, VF_VAR_TMP))
+        return vf_fail(parser->error, "'stdin' can't be in {tmp}, which is empty at the start");
+    return read_path(parser, value, field);
 }
 
 /* Into a VfList of strings. */
@@ -228,6 +262,9 @@ static const Key SUITE_KEYS[] = {
 
 static const Key SIDE_KEYS[] = {
     {.name = "command", .read = read_command},
+    {.name = "shell", .read = read_shell},
+    {.name = "stdin", .read = read_stdin, .offset = offsetof(VfSideConfig, stdin_path)},
+    {.name = "workdir", .read = read_path, .offset = offsetof(VfSideConfig, workdir)},
     {.name = "name", .read = read_side_name, .offset = offsetof(VfSideConfig, name)},
     {.name = "inputs", .read = read_words, .offset = offsetof(VfSideConfig, inputs)},
     {.name = "env", .read = read_env, .offset = offsetof(VfSideConfig, env)},

@@ -9,6 +9,7 @@ typedef struct {
     VfArena *arena;
     VfConfig *config;
     const Section *section; /* NULL before the first header */
+    const char *key;        /* the one being read */
     GHashTable *given;      /* "section.key" for each key that this text has set */
     GError **error;
 } Parser;

@@ -3,6 +3,6 @@ suite = declare_dependency(
   link_with: static_library('suite',
     'compared.c', 'config.c', 'config_store.c', 'entries.c', 'exclude.c', 'fixture.c', 'glob.c', 'ignore.c', 'keys.c',
     'listing.c', 'node.c', 'operators.c', 'shell.c', 'size.c', 'snapshot.c', 'sources.c', 'suite.c',
-    'variables.c',
+    'directive.c', 'variables.c',
     dependencies: suite_needs),
   dependencies: suite_needs)

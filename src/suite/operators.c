@@ -162,8 +162,12 @@ bool vf_refuse_shell_operators(const char *key, const char *command, GError **er
 
     g_autofree char *problem = g_strdup_printf(
         "'%s' needs a shell, and '%s' runs without one. Quote it if it is an argument", found, key);
-    g_autofree char *suggestion = vf_shell_command(script->str);
-    if (!suggestion)
+    if (g_str_equal(key, "command"))
+        return vf_fail(error, "%s, or write: shell = %s", problem, script->str);
+
+    /* In the script of `sh -c`, a variable's value would be code. */
+    if (vf_has_variable(script->str))
         return vf_fail(error, "%s, or move the command into a script", problem);
-    return vf_fail(error, "%s, or write: %s = %s", problem, key, suggestion);
+    g_autofree char *quoted = g_shell_quote(script->str);
+    return vf_fail(error, "%s, or write: %s = sh -c %s", problem, key, quoted);
 }

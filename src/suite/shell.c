@@ -1,18 +1,33 @@
 /* Turns a shell script with template variables into a command:
- *     cc {entry} && ./a.out    becomes    sh -c 'cc "$1" && ./a.out' - {entry} */
+ *     cc {entry} && ./a.out    becomes    sh -c 'vf_1=${1}; set --; cc "${vf_1}" && ./a.out' sh a.c
+ * The values move into shell variables, so that they also hold in a function and after `shift`. */
 #include "shell.h"
+#include "variables.h"
 
 #include <string.h>
 
-#define WORD_ENDS " \t|&;<>()`"
+#define WORD_ENDS " \t\n|&;<>()`"
+
+/* What is open at a place in the script. */
+typedef enum {
+    TOP_LEVEL,
+    SINGLE_QUOTES,
+    DOUBLE_QUOTES,
+    BACKQUOTES,
+    PARENTHESES,
+    ARITHMETIC, /* one for each open parenthesis of a $(( )) */
+} Context;
 
 typedef struct {
-    const char *at;       /* in the user's script */
-    GString *script;      /* the new one */
-    GPtrArray *arguments; /* template variables, in the order of their first use */
-    char *files_word;     /* the word with {files}, as spelled; it becomes the last arguments */
-    bool has_files;
-    bool has_two_files_words;
+    const VfVariables *variables; /* NULL if the script is only checked */
+    const char *at;               /* in the user's script */
+    GByteArray *contexts;         /* Context, the innermost last */
+    bool starts_word;             /* the word has nothing but quotes so far */
+    VariableUse repeated;         /* the variable that stands for `word` this time, if any */
+    const char *word;
+    GString *script; /* the new one */
+    GPtrArray *arguments;
+    bool has_variable_in_arithmetic;
 } Conversion;
 
 size_t vf_shell_word_length(const char *text, const char *stops)
@@ -30,186 +45,242 @@ size_t vf_shell_word_length(const char *text, const char *stops)
     return at - text;
 }
 
-/* The template variable that starts here, if it stands for one word, as all but {files} do. */
-static const char *variable_at(const char *text)
+static Context context_of(const Conversion *conversion)
 {
-    const char *name = vf_command_variable_at(text);
-    if (name && g_str_equal(name, VF_VAR_FILES))
-        return NULL;
-    return name;
+    const GByteArray *contexts = conversion->contexts;
+    return contexts->len ? contexts->data[contexts->len - 1] : TOP_LEVEL;
 }
 
-/* Appends a template variable's name without its braces. */
-static void append_name(GString *out, const char *variable)
+static bool is_quoted(Context context)
 {
-    g_string_append_len(out, variable + 1, (gssize)strlen(variable) - 2);
+    return context == SINGLE_QUOTES || context == DOUBLE_QUOTES;
 }
 
-/* With {files}, "$@" must hold those alone, so the other arguments move into shell variables. */
-static void append_parameter(Conversion *conversion, const char *variable)
+static void enter(Conversion *conversion, Context context)
 {
-    guint index = conversion->arguments->len;
-    if (!g_ptr_array_find_with_equal_func(conversion->arguments, variable, g_str_equal, &index))
-        g_ptr_array_add(conversion->arguments, (char *)variable);
+    const guint8 byte = context;
+    g_byte_array_append(conversion->contexts, &byte, 1);
+}
 
-    g_string_append_c(conversion->script, '$');
-    if (conversion->has_files)
-        append_name(conversion->script, variable);
+static void leave(Conversion *conversion)
+{
+    g_byte_array_set_size(conversion->contexts, conversion->contexts->len - 1);
+}
+
+static void enter_or_leave(Conversion *conversion, Context context)
+{
+    if (context_of(conversion) == context)
+        leave(conversion);
     else
-        g_string_append_printf(conversion->script, "%u", index + 1);
+        enter(conversion, context);
 }
 
-/* `quote` is the one that is open here, if any. False if no variable is next. */
-static bool convert_variable(Conversion *conversion, char quote)
+static void copy(Conversion *conversion, size_t length)
 {
-    GString *script = conversion->script;
-    const char *variable = variable_at(conversion->at);
-    if (!variable)
-        return false;
-    conversion->at += strlen(variable);
-
-    if (quote == '"') {
-        append_parameter(conversion, variable);
-        /* Empty quotes keep the next letter out of the parameter's name. */
-        if (g_ascii_isalnum(*conversion->at) || *conversion->at == '_')
-            g_string_append(script, "\"\"");
-    } else if (quote == '\'') {
-        /* The shell expands nothing in single quotes, so close them, and open them again. */
-        g_string_append(script, "'\"");
-        append_parameter(conversion, variable);
-        g_string_append(script, "\"'");
-    } else {
-        g_string_append_c(script, '"');
-        append_parameter(conversion, variable);
-        g_string_append_c(script, '"');
-    }
-    return true;
-}
-
-/* False if the next word has no {files}. */
-static bool convert_files_word(Conversion *conversion)
-{
-    size_t length = vf_shell_word_length(conversion->at, WORD_ENDS);
-    g_autofree char *word = g_strndup(conversion->at, length);
-    if (!strstr(word, VF_VAR_FILES) || strstr(word, "$("))
-        return false;
-
-    if (!conversion->files_word)
-        conversion->files_word = g_steal_pointer(&word);
-    else if (!g_str_equal(conversion->files_word, word))
-        conversion->has_two_files_words = true;
-
-    g_string_append(conversion->script, "\"$@\"");
+    g_string_append_len(conversion->script, conversion->at, (gssize)length);
     conversion->at += length;
+}
+
+static void convert_variable(Conversion *conversion, VariableUse use)
+{
+    Context context = context_of(conversion);
+    if (context == ARITHMETIC)
+        conversion->has_variable_in_arithmetic = true;
+
+    const char *word = vf_is_same_variable(conversion->repeated, use) ? conversion->word : NULL;
+    char *value = NULL;
+    if (conversion->variables)
+        value = vf_variable_value(use, conversion->variables, word, conversion->starts_word);
+    conversion->starts_word = false;
+    if (!value) {
+        copy(conversion, use.length);
+        return;
+    }
+
+    g_ptr_array_add(conversion->arguments, value);
+    conversion->at += use.length;
+
+    /* The shell expands nothing in single quotes, so close them, and open them again. */
+    guint number = conversion->arguments->len;
+    if (context == SINGLE_QUOTES)
+        g_string_append_printf(conversion->script, "'\"${vf_%u}\"'", number);
+    else if (context == DOUBLE_QUOTES)
+        g_string_append_printf(conversion->script, "${vf_%u}", number);
+    else
+        g_string_append_printf(conversion->script, "\"${vf_%u}\"", number);
+}
+
+/* Follows the quote or parenthesis that is next, if it is one here. */
+static void update_context(Conversion *conversion)
+{
+    Context context = context_of(conversion);
+    char next = *conversion->at;
+
+    if (next == '\'' && context != DOUBLE_QUOTES)
+        enter_or_leave(conversion, SINGLE_QUOTES);
+    else if (next == '"' && context != SINGLE_QUOTES)
+        enter_or_leave(conversion, DOUBLE_QUOTES);
+    else if (next == '`' && context != SINGLE_QUOTES)
+        enter_or_leave(conversion, BACKQUOTES);
+    else if (next == '(' && context == ARITHMETIC)
+        enter(conversion, ARITHMETIC);
+    else if (next == '(' && !is_quoted(context))
+        enter(conversion, PARENTHESES);
+    else if (next == ')' && (context == PARENTHESES || context == ARITHMETIC))
+        leave(conversion);
+}
+
+static void convert_character(Conversion *conversion)
+{
+    Context before = context_of(conversion);
+    update_context(conversion);
+    Context after = context_of(conversion);
+
+    char next = *conversion->at;
+    bool is_quote = before != after && (next == '\'' || next == '"');
+    if (!is_quote)
+        conversion->starts_word = !is_quoted(after) && strchr(WORD_ENDS, next);
+    copy(conversion, 1);
+}
+
+/* What starts with a backslash or a dollar. Both keep a brace after them for the shell. */
+static void convert_escape_or_expansion(Conversion *conversion)
+{
+    const char *at = conversion->at;
+    conversion->starts_word = false;
+
+    if (g_str_has_prefix(at, "$((")) {
+        enter(conversion, ARITHMETIC);
+        enter(conversion, ARITHMETIC);
+        copy(conversion, strlen("$(("));
+    } else if (g_str_has_prefix(at, "$(")) {
+        enter(conversion, PARENTHESES);
+        conversion->starts_word = true;
+        copy(conversion, strlen("$("));
+    } else if (at[1] == '{' || at[1] == '$' || (at[0] == '\\' && at[1])) {
+        copy(conversion, 2);
+    } else {
+        copy(conversion, 1);
+    }
+}
+
+static void convert_next(Conversion *conversion)
+{
+    char next = *conversion->at;
+    VariableUse use = vf_variable_at(conversion->at);
+
+    if (use.variable)
+        convert_variable(conversion, use);
+    else if ((next == '\\' || next == '$') && context_of(conversion) != SINGLE_QUOTES)
+        convert_escape_or_expansion(conversion);
+    else
+        convert_character(conversion);
+}
+
+/* The variable for whose values the word is repeated, if any. Quotes make one argument of a
+ * directive, as they do of a shell's variable; several paths are of no use as one. */
+static VariableUse find_repeated(const char *word, size_t length)
+{
+    if (g_strstr_len(word, (gssize)length, "$(") || memchr(word, '`', length))
+        return (VariableUse){0};
+
+    char quote = '\0';
+    for (const char *at = word; at < word + length; at++) {
+        VariableUse use = vf_variable_at(at);
+        if (use.variable && use.variable->words && (!quote || use.variable->is_path))
+            return use;
+
+        if (quote != '\'' && (*at == '\\' || g_str_has_prefix(at, "${")))
+            at++;
+        else if (*at == quote)
+            quote = '\0';
+        else if (!quote && (*at == '\'' || *at == '"'))
+            quote = *at;
+    }
+    return (VariableUse){0};
+}
+
+/* False if the word that starts here is not one to repeat. */
+static bool convert_repeated_word(Conversion *conversion)
+{
+    const char *start = conversion->at;
+    const char *end = start + vf_shell_word_length(start, WORD_ENDS);
+    VariableUse repeated = find_repeated(start, end - start);
+    if (!repeated.variable)
+        return false;
+
+    g_auto(GStrv) values = vf_variable_words(repeated, conversion->variables);
+    conversion->repeated = repeated;
+    for (char **value = values; *value; value++) {
+        if (value != values)
+            g_string_append_c(conversion->script, ' ');
+        conversion->word = *value;
+        conversion->starts_word = true;
+        for (conversion->at = start; conversion->at < end;)
+            convert_next(conversion);
+    }
+
+    conversion->repeated = (VariableUse){0};
+    conversion->at = end;
     return true;
 }
 
-static void copy_byte(Conversion *conversion)
+static Conversion convert(const char *script, const VfVariables *variables)
 {
-    if (!*conversion->at)
-        return;
-    g_string_append_c(conversion->script, *conversion->at);
-    conversion->at++;
-}
-
-/* Copies one character, with its backslash if it has one. */
-static void copy_character(Conversion *conversion, char quote)
-{
-    char first = *conversion->at;
-    bool is_special = quote != '\'' && (first == '\\' || first == '$');
-
-    if (is_special && variable_at(conversion->at + 1)) {
-        /* This character must not act on the "$1" that replaces the variable. */
-        if (quote || first == '$')
-            g_string_append_printf(conversion->script, "\\%c", first);
-        conversion->at++;
-        return;
-    }
-
-    copy_byte(conversion);
-    if (is_special && first == '\\')
-        copy_byte(conversion);
-}
-
-static void convert_unquoted(Conversion *conversion, char end);
-
-static void convert_quoted(Conversion *conversion)
-{
-    char quote = *conversion->at;
-    copy_byte(conversion);
-
-    while (*conversion->at && *conversion->at != quote) {
-        if (quote == '"' && g_str_has_prefix(conversion->at, "$(")) {
-            copy_byte(conversion);
-            copy_byte(conversion);
-            convert_unquoted(conversion, ')');
-        } else if (!convert_variable(conversion, quote)) {
-            copy_character(conversion, quote);
-        }
-    }
-    copy_byte(conversion);
-}
-
-/* Converts unquoted shell text, up to and including the first `end` outside any parentheses. */
-static void convert_unquoted(Conversion *conversion, char end)
-{
-    int depth = 0;
-    while (*conversion->at && (*conversion->at != end || depth > 0)) {
-        char next = *conversion->at;
-        if (next == '(')
-            depth++;
-        else if (next == ')')
-            depth--;
-
-        if (conversion->has_files && convert_files_word(conversion))
-            continue;
-        if (next == '\'' || next == '"')
-            convert_quoted(conversion);
-        else if (!convert_variable(conversion, '\0'))
-            copy_character(conversion, '\0');
-    }
-    copy_byte(conversion);
-}
-
-/* Starts the script with "entry=$1; tmp=$2; shift 2; " or the like. */
-static void prepend_variables(Conversion *conversion)
-{
-    const GPtrArray *arguments = conversion->arguments;
-    g_autoptr(GString) start = g_string_new(NULL);
-    for (guint i = 0; i < arguments->len; i++) {
-        append_name(start, arguments->pdata[i]);
-        g_string_append_printf(start, "=$%u; ", i + 1);
-    }
-    g_string_append_printf(start, "shift %u; ", arguments->len);
-    g_string_prepend(conversion->script, start->str);
-}
-
-char *vf_shell_command(const char *script)
-{
-    g_autoptr(GString) converted = g_string_new(NULL);
-    g_autoptr(GPtrArray) arguments = g_ptr_array_new();
     Conversion conversion = {
+        .variables = variables,
         .at = script,
-        .script = converted,
-        .arguments = arguments,
-        .has_files = strstr(script, VF_VAR_FILES) != NULL,
+        .contexts = g_byte_array_new(),
+        .starts_word = true,
+        .script = g_string_new(NULL),
+        .arguments = g_ptr_array_new_with_free_func(g_free),
     };
-    convert_unquoted(&conversion, '\0');
+    while (*conversion.at) {
+        bool may_repeat =
+            variables && conversion.starts_word && !is_quoted(context_of(&conversion));
+        if (!may_repeat || !convert_repeated_word(&conversion))
+            convert_next(&conversion);
+    }
+    return conversion;
+}
 
-    g_autofree char *files_word = conversion.files_word;
-    if (conversion.has_two_files_words || strstr(converted->str, VF_VAR_FILES))
-        return NULL;
-    if (conversion.has_files && arguments->len)
-        prepend_variables(&conversion);
-    if (files_word)
-        g_ptr_array_add(arguments, files_word);
+static void clear_conversion(Conversion *conversion)
+{
+    g_byte_array_unref(conversion->contexts);
+    g_string_free(conversion->script, TRUE);
+    g_ptr_array_unref(conversion->arguments);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Conversion, clear_conversion)
 
-    g_autofree char *quoted = g_shell_quote(converted->str);
-    GString *command = g_string_new("sh -c ");
-    g_string_append(command, quoted);
-    if (arguments->len)
-        g_string_append(command, " -");
+bool vf_check_shell_script(const char *script, GError **error)
+{
+    g_auto(Conversion) conversion = convert(script, NULL);
+    if (conversion.has_variable_in_arithmetic)
+        return vf_fail(error, "in $(( )), the shell would evaluate a template variable's value");
+    if (conversion.contexts->len > 0)
+        return vf_fail(error, "a quote or a parenthesis is not closed");
+    return true;
+}
+
+GStrv vf_shell_words(const char *script, const VfVariables *variables)
+{
+    g_auto(Conversion) conversion = convert(script, variables);
+    const GPtrArray *arguments = conversion.arguments;
+
+    GString *code = g_string_new(NULL);
+    for (guint number = 1; number <= arguments->len; number++)
+        g_string_append_printf(code, "vf_%u=${%u}; ", number, number);
+    if (arguments->len > 0)
+        g_string_append(code, "set --; ");
+    g_string_append(code, conversion.script->str);
+
+    GPtrArray *argv = g_ptr_array_new();
+    g_ptr_array_add(argv, g_strdup(VF_SHELL));
+    g_ptr_array_add(argv, g_strdup("-c"));
+    g_ptr_array_add(argv, g_string_free(code, FALSE));
+    g_ptr_array_add(argv, g_strdup("sh"));
     for (guint i = 0; i < arguments->len; i++)
-        g_string_append_printf(command, " %s", (char *)arguments->pdata[i]);
-    return g_string_free(command, FALSE);
+        g_ptr_array_add(argv, g_strdup(arguments->pdata[i]));
+    g_ptr_array_add(argv, NULL);
+    return (GStrv)g_ptr_array_free(argv, FALSE);
 }

@@ -3,13 +3,14 @@
 
 #include "verdictfs/suite.h"
 
-/* The name of the command's template variable that stands at the start of the text, or NULL. */
-const char *vf_command_variable_at(const char *text);
+#define VF_SHELL "/bin/sh"
 
-/* A command that has `sh` run the script. The value of a template variable reaches the shell as an
- * argument, never as code. NULL if the script has {files} in two different words, as a shell has
- * only one list of arguments. */
-char *vf_shell_command(const char *script);
+/* The words of a command that has the shell run the script. The value of a template variable
+ * reaches it as an argument, never as code. */
+GStrv vf_shell_words(const char *script, const VfVariables *variables);
+
+/* Fails if the script has a template variable where the shell would evaluate its value. */
+bool vf_check_shell_script(const char *script, GError **error);
 
 /* Fails if the value of `key`, which no shell will read, has an operator that is meant for one. The
  * error shows how to write it. */

@@ -146,6 +146,16 @@ bool vf_trace_saw_all_exit(const VfTrace *trace)
     return !trace->report.unobserved && !trace->report.process_was_killed && trace->own_kills == 0;
 }
 
+void vf_trace_open(VfTrace *trace, const char *path)
+{
+    vf_record_read(trace, VF_QUERY_CONTENTS, path);
+
+    g_autofree char *absolute = vf_path_from(trace->real_work, path);
+    char *real_path = realpath(absolute, NULL);
+    if (real_path)
+        g_hash_table_add(trace->opened, real_path);
+}
+
 bool vf_trace_has_opened(VfTrace *trace, const char *path)
 {
     g_autofree char *absolute = vf_path_join(trace->real_work, path);

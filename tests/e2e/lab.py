@@ -117,7 +117,7 @@ class Lab:
     def configure(self, suite="", oracle="", subject="", more="", folder=""):
         text = "[suite]\n" + ("" if "files" in suite else "files = *.t\n") + f"{suite}\n"
         for side, lines in ("oracle", oracle), ("subject", subject):
-            has_source = "command" in lines or "snapshot" in lines
+            has_source = "command" in lines or "snapshot" in lines or "shell =" in lines
             text += f"[{side}]\n" + (
                 "" if has_source else f"command = {self.tools / side} {{entry}}\n"
             )

@@ -61,7 +61,7 @@ static void only_a_config_has_comments_after_a_value(void)
 static void a_variables_value_is_neither_expanded_nor_an_option(void)
 {
     const VfFixture fixture = {.entry = "-{tmp}.c", .local_path = "a"};
-    g_autofree char *word = vf_expand_command_word("{entry}:{tmp}:{x}", &fixture, "-t", NULL);
+    g_autofree char *word = vf_expand_command_word("{entry}:{tmp}:{x}", &fixture, "-t");
     g_assert_cmpstr(word, ==, "./-{tmp}.c:-t:{x}");
 }
 
