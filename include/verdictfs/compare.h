@@ -31,6 +31,9 @@ VfSpans *vf_spans_new(const GString *oracle_notes, const GString *subject_notes)
 void vf_spans_free(VfSpans *spans);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfSpans, vf_spans_free)
 
+/* From now on, positions in a case are those in its file. The fixture must outlive the spans. */
+void vf_spans_set_fixture(VfSpans *spans, const VfFixture *fixture);
+
 /* "file:line:col" for a jq path in one side's text, or for the nearest path above it. If that
  * side's notes give none, the other's are tried. NULL if neither does. */
 const char *vf_spans_find(VfSpans *spans, VfSide side, const char *path);

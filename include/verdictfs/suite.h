@@ -2,6 +2,7 @@
 #pragma once
 
 #include "verdictfs/disk.h"
+#include "verdictfs/suite/cases.h"
 
 #define VF_CONFIG_NAME "verdictfs.ini"
 #define VF_KNOWN_NAME "verdictfs.known"
@@ -73,6 +74,7 @@ typedef struct {
     VfSideConfig renderer;        /* the `render` key, if it has a command */
     VfSideConfig oracle_renderer; /* the oracle's program with --render, likewise */
     VfList exclusions;            /* VfExclusion */
+    VfCasePattern *cases;         /* NULL, or what splits each file into fixtures */
 } VfConfig;
 
 /* The default config, as the text of its [suite] section and of its two sides' sections. */
@@ -92,7 +94,10 @@ bool vf_parse_size(const char *text, gint64 *bytes);
 bool vf_glob_covers(const char *text, const char *path);
 
 /* One thing that gets a verdict: a source, and the variant under which it is run. Immutable and
- * reference-counted. The examples are for the variant `fast` of a folder `loops/nested`. */
+ * reference-counted. The examples are for the variant `fast` of a folder `loops/nested`.
+ *
+ * A case is like a file in a folder: its path, name and local path end in FILE/CASE. Its source and
+ * entry are the file of cases, and it keeps the text that it had when it was found. */
 typedef struct {
     const char *path;       /* identifies it in the corpus and the mount: "loops/nested/fast" */
     const char *name;       /* the path of its source, shared by its variants: "loops/nested" */
@@ -102,11 +107,27 @@ typedef struct {
     const char *variant;    /* NULL if the config has no variants */
     bool is_folder;         /* the source is a folder */
     const VfConfig *config;
+    const VfCase *test_case; /* NULL unless it is a case */
+    const char *problem;     /* NULL, or why this file can't be split: "file:line: cause" */
 } VfFixture;
 
 VfFixture *vf_fixture_ref(const VfFixture *fixture);
 void vf_fixture_unref(VfFixture *fixture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfFixture, vf_fixture_unref)
+
+/* NULL, or what is wrong with its config or its file of cases, so that it can't run. */
+const char *vf_fixture_problem(const VfFixture *fixture);
+
+/* Its entry, and for a case the line: "file" or "file:line". */
+char *vf_fixture_start(const VfFixture *fixture);
+
+/* Turns a side's position in a part of a case into one in the file of cases. Any other position,
+ * and NULL, stays as it is. */
+const char *vf_fixture_position(VfArena *arena, const VfFixture *fixture, const char *position);
+
+/* The case as it would be with this edit, under its old name. NULL if the edit would change how the
+ * cases around it are split. It takes no time to speak of, however long the file is. */
+VfFixture *vf_fixture_edited(const VfFixture *fixture, const VfCaseEdit *edit, GError **error);
 
 /* A copy of the fixture that stands at another absolute path, under the same config. */
 VfFixture *vf_fixture_moved(const VfFixture *fixture, const char *source);
@@ -116,6 +137,7 @@ VfFixture *vf_fixture_moved(const VfFixture *fixture, const char *source);
 #define VF_VAR_FIXTURE "{fixture}"
 #define VF_VAR_FILES "{files}"
 #define VF_VAR_VARIANT "{variant}"
+#define VF_VAR_CASE "{case:"
 #define VF_VAR_TMP "{tmp}"
 #define VF_VAR_STEM "{stem}"
 #define VF_VAR_DIR "{dir}"
@@ -146,8 +168,8 @@ bool vf_has_later_variable(const char *text);
 /* Whether a variable, by its VF_VAR name, bears on how the side is started. */
 bool vf_side_has_variable(const VfSideConfig *side, const char *name);
 
-/* The path of a side's snapshot, from the config's folder. `fixture` is a local path. */
-char *vf_snapshot_path(const VfSideConfig *side, const char *fixture, const char *variant);
+/* The path of a side's snapshot, from the config's folder. */
+char *vf_snapshot_path(const VfSideConfig *side, const VfFixture *fixture);
 
 /* A snapshot's notes are in a file beside it: NAME.notes.json. */
 char *vf_snapshot_notes_path(const char *snapshot_path);
@@ -180,11 +202,20 @@ GPtrArray *vf_snapshot_owners(const VfConfig *config, const VfSideConfig *side, 
 /* Whether a file, by its path from the config's folder, is a snapshot or the notes of one. */
 bool vf_is_snapshot(const VfConfig *config, const char *path);
 
+/* Whether it is the folder beside a file of cases that holds their snapshots. */
+bool vf_is_case_snapshot_folder(const VfConfig *config, const char *path);
+
+/* Whether a local path may be that of a file that is a fixture, or of a case. */
+bool vf_fits_file_or_case(const VfConfig *config, const char *path);
+
 /* Whether the config's `files` match a path from its folder. */
 bool vf_fits_files(const VfConfig *config, const char *path);
 
 /* Compares paths in the order of a walk, in which "a/b" comes before "a.rs". */
 int vf_compare_paths(const char *a, const char *b);
+
+/* The same, but the cases of one file compare by their place in it. */
+int vf_compare_fixtures(const VfFixture *a, const VfFixture *b);
 
 /* Why the config excludes the fixture, or NULL. */
 const char *vf_fixture_exclusion(const VfFixture *fixture);
@@ -212,7 +243,7 @@ const char *vf_suite_root(const VfSuite *suite);
 
 typedef enum {
     VF_CORPUS_FOLDER,  /* a folder that is not a fixture */
-    VF_CORPUS_GROUP,   /* a source that gives several fixtures, one for each variant */
+    VF_CORPUS_GROUP,   /* a file of cases; or a source or a case that has variants */
     VF_CORPUS_FIXTURE, /* one fixture, which may be a member of a group */
 } VfCorpusKind;
 
@@ -224,7 +255,7 @@ typedef struct {
     bool is_folder; /* the source is a folder */
     const VfConfig *config;
     union {
-        GPtrArray *members; /* VF_CORPUS_GROUP: each VfFixture, in the config's order */
+        GPtrArray *members; /* VF_CORPUS_GROUP: each VfCorpusNode, sorted by name */
         VfFixture *fixture; /* VF_CORPUS_FIXTURE */
     };
 } VfCorpusNode;
@@ -235,15 +266,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfCorpusNode, vf_corpus_node_unref)
 /* NULL if the corpus has nothing at this path. The root, "", is always found. */
 VfCorpusNode *vf_suite_find(VfSuite *suite, const char *path);
 
+/* The fixture or group that this path of the corpus is below, or NULL. The path needn't exist. */
+VfCorpusNode *vf_suite_find_around(VfSuite *suite, const char *path);
+
 /* NULL unless the path is that of one fixture. */
 VfFixture *vf_suite_find_fixture(VfSuite *suite, const char *path);
 
-/* Each VfCorpusNode directly in a folder, sorted by name, or each member of a group. */
+/* Each VfCorpusNode directly in a folder or a group, sorted by name. */
 GPtrArray *vf_suite_children(VfSuite *suite, const VfCorpusNode *node);
 
 /* What a walk of the corpus found. */
 typedef struct {
-    GPtrArray *fixtures; /* VfFixture, sorted by name in each folder */
+    GPtrArray *fixtures; /* VfFixture, sorted by name in each folder; cases in their file's order */
     GPtrArray *left_out; /* "path: why", for what could not be read */
     GPtrArray *configs;  /* each VfConfig that governs a folder that was read, once */
 } VfListing;

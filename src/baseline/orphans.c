@@ -38,7 +38,7 @@ static bool is_fixture(const Search *search, const char *local_path)
 /* A snapshot's path may fit several owners. Each of these tests one way for an owner to be gone. */
 static bool is_gone_file(const Search *search, const VfSnapshotOwner *owner)
 {
-    return owner->is_configured && vf_fits_files(search->config, owner->fixture);
+    return owner->is_configured && vf_fits_file_or_case(search->config, owner->fixture);
 }
 
 static bool is_gone_variant(const Search *search, const VfSnapshotOwner *owner)
@@ -48,7 +48,7 @@ static bool is_gone_variant(const Search *search, const VfSnapshotOwner *owner)
 
 static bool is_gone_variant_of_gone_file(const Search *search, const VfSnapshotOwner *owner)
 {
-    return vf_fits_files(search->config, owner->fixture);
+    return vf_fits_file_or_case(search->config, owner->fixture);
 }
 
 /* A folder may have any name, so its snapshot stands out only in a folder of snapshots. */
@@ -140,8 +140,7 @@ static GHashTable *read_outlines(Search *search)
             continue;
 
         g_autoptr(VfArena) arena = vf_arena_new();
-        g_autofree char *path =
-            vf_snapshot_path(side_config(search), fixture->local_path, fixture->variant);
+        g_autofree char *path = vf_snapshot_path(side_config(search), fixture);
         g_autofree char *file = vf_path_join(search->config->folder, path);
         Inspection found = vf_inspect_snapshot(arena, search->config, search->side, file);
         if (found.kind == FILE_LAID_OUT)
@@ -186,7 +185,11 @@ static bool is_named_like_a_snapshot(const Search *search, const VfSnapshotOwner
         return false;
     if (owner->is_configured && !g_str_equal(ending, ".json"))
         return true;
-    return has_fixture_extension(search->config, owner->fixture);
+    if (!search->config->cases)
+        return has_fixture_extension(search->config, owner->fixture);
+
+    g_autofree char *file = g_path_get_dirname(owner->fixture);
+    return has_fixture_extension(search->config, file);
 }
 
 /* Fills in the entry's notes, and why either file may be the user's own. */

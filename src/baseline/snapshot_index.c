@@ -17,8 +17,7 @@ struct VfSnapshotIndex {
 
 static char *snapshot_file(const VfFixture *fixture, VfSide side)
 {
-    g_autofree char *path =
-        vf_snapshot_path(&fixture->config->sides[side], fixture->local_path, fixture->variant);
+    g_autofree char *path = vf_snapshot_path(&fixture->config->sides[side], fixture);
     return g_canonicalize_filename(path, fixture->config->folder);
 }
 

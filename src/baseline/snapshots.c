@@ -228,8 +228,7 @@ bool vf_write_snapshot(const VfFixture *fixture, VfSide side, const VfResult *re
                        GError **error)
 {
     const VfConfig *config = fixture->config;
-    g_autofree char *path =
-        vf_snapshot_path(&config->sides[side], fixture->local_path, fixture->variant);
+    g_autofree char *path = vf_snapshot_path(&config->sides[side], fixture);
     g_autofree char *notes_path = vf_snapshot_notes_path(path);
     g_autofree char *file = vf_path_join(config->folder, path);
     g_autofree char *notes_file = vf_path_join(config->folder, notes_path);

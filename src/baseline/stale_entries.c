@@ -26,7 +26,12 @@ VfStaleEntry *vf_add_stale_entry_if_gone(VfSuite *suite, const VfConfig *config,
     if (fixture && g_str_equal(fixture->config->folder, config->folder))
         return NULL;
 
-    /* In a folder that we can't read, it may well be there. */
+    /* In a file of cases that can't be split, it may well be there. */
+    g_autoptr(VfCorpusNode) around = vf_suite_find_around(suite, path);
+    if (around && around->kind == VF_CORPUS_FIXTURE && around->fixture->problem)
+        return NULL;
+
+    /* Likewise in a folder that we can't read. */
     if (access(source, F_OK) != 0 && errno == EACCES)
         return NULL;
 

@@ -29,8 +29,7 @@ static StepResult refuse(GString *report, const VfFixture *fixture, const char *
 static void append_snapshot_headline(GString *report, const char *word, const VfFixture *fixture,
                                      VfSide side)
 {
-    g_autofree char *path =
-        vf_snapshot_path(&fixture->config->sides[side], fixture->local_path, fixture->variant);
+    g_autofree char *path = vf_snapshot_path(&fixture->config->sides[side], fixture);
     vf_append_headline(report, VF_STATUS_AGREE, word, fixture->path, path);
 }
 

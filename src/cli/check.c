@@ -55,15 +55,28 @@ static void put_if_present(VfJsonWriter *writer, const char *key, const char *te
         vf_json_member(writer, key, text);
 }
 
+static void put_name(VfJsonWriter *writer, const VfFixture *fixture)
+{
+    const VfCase *test_case = fixture->test_case;
+    if (!test_case) {
+        vf_json_member(writer, "fixture", fixture->name);
+        return;
+    }
+
+    g_autofree char *file = g_path_get_dirname(fixture->name);
+    vf_json_member(writer, "fixture", file);
+    vf_json_member(writer, "case", test_case->name);
+    vf_json_member_int(writer, "line", test_case->line);
+}
+
 static void append_json(GString *out, const Check *check, const CheckedRow *checked)
 {
     const VfVerdict *verdict = &checked->row->verdict;
-    g_autofree char *name = vf_fixture_name(verdict->fixture);
     const char *baseline = checked->is_flaky ? "flaky" : vf_baseline_status_name(checked->baseline);
 
     VfJsonWriter writer = {.out = out, .compact = true};
     vf_json_open(&writer, '{');
-    vf_json_member(&writer, "fixture", name);
+    put_name(&writer, verdict->fixture);
     put_if_present(&writer, "variant", verdict->fixture->variant);
     vf_json_member(&writer, "status", vf_status_name(verdict->status));
     put_if_present(&writer, "reason", checked->row->reason);

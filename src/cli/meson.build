@@ -17,6 +17,7 @@ cli_sources = files(
   'options.c',
   'progress.c',
   'reduce.c',
+  'reduce_case.c',
   'reduce_companions.c',
   'reduce_cvise.c',
   'reduce_files.c',

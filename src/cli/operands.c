@@ -1,7 +1,9 @@
 /* What an operand names: a corpus, or something in one. */
 #include "cli.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* A file of known failures marks the top of a corpus as well as a config does. */
 static bool has_config(const char *folder)
@@ -61,9 +63,12 @@ static char *corpus_around(const char *operand)
     g_autofree char *path = absolute_path(operand);
     g_autofree char *parent = g_path_get_dirname(path);
 
-    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-        /* It may be a fixture's variant, which is not on disk. */
-        return g_file_test(parent, G_FILE_TEST_EXISTS) ? corpus_around(parent) : NULL;
+    if (access(path, F_OK) != 0) {
+        /* It may be a variant, a case or a case's variant, none of which is on disk. */
+        bool is_below_file = errno == ENOTDIR;
+        if (is_below_file || g_file_test(parent, G_FILE_TEST_EXISTS))
+            return corpus_around(parent);
+        return NULL;
     }
     if (!is_file_or_fixture(path, parent))
         return NULL;
@@ -88,19 +93,6 @@ char *vf_find_corpus(Session *session, const Options *options)
     return g_strdup(options->operands[0]);
 }
 
-/* The fixture whose folder holds this path of the corpus, or NULL. */
-static VfCorpusNode *fixture_around(VfSuite *suite, const char *path)
-{
-    g_autofree char *ancestor = g_strdup(path);
-    for (char *slash = strrchr(ancestor, '/'); slash; slash = strrchr(ancestor, '/')) {
-        *slash = '\0';
-        g_autoptr(VfCorpusNode) node = vf_suite_find(suite, ancestor);
-        if (node)
-            return node->kind == VF_CORPUS_FOLDER ? NULL : g_steal_pointer(&node);
-    }
-    return NULL;
-}
-
 /* A file in a fixture's folder stands for the fixture. */
 static VfCorpusNode *node_at(VfSuite *suite, const char *absolute)
 {
@@ -109,9 +101,15 @@ static VfCorpusNode *node_at(VfSuite *suite, const char *absolute)
         return NULL;
 
     VfCorpusNode *node = vf_suite_find(suite, path);
-    if (!node && g_file_test(absolute, G_FILE_TEST_EXISTS))
-        node = fixture_around(suite, path);
-    return node;
+    if (node)
+        return node;
+
+    /* A file that can't be split stands for each case that it may hold. */
+    g_autoptr(VfCorpusNode) around = vf_suite_find_around(suite, path);
+    bool is_unsplit = around && around->kind == VF_CORPUS_FIXTURE && around->fixture->problem;
+    if (is_unsplit || g_file_test(absolute, G_FILE_TEST_EXISTS))
+        return g_steal_pointer(&around);
+    return NULL;
 }
 
 VfCorpusNode *vf_operand_node(VfSuite *suite, const char *operand)

@@ -45,7 +45,7 @@ static bool prepare(const Reduction *reduction, GError **error)
         return false;
     }
 
-    if (!vf_reduce_copy_namesakes(reduction, error))
+    if (!reduction->fixture->test_case && !vf_reduce_copy_namesakes(reduction, error))
         return false;
     return vf_reduce_keep_if_best(reduction, reduction->work, error);
 }
@@ -94,7 +94,8 @@ int vf_run_reduce(const Options *options)
         return vf_trouble(error);
 
     const VfFixture *fixture = session.listing->fixtures->pdata[0];
-    g_autoptr(GPtrArray) files = vf_fixture_files(fixture);
+    g_autoptr(GPtrArray) files =
+        fixture->test_case ? vf_reduce_case_files(fixture->test_case) : vf_fixture_files(fixture);
     g_autofree char *output_name =
         options->output ? g_strdup(options->output) : default_output(fixture);
     g_autofree char *output = g_canonicalize_filename(output_name, NULL);

@@ -50,6 +50,19 @@ char *vf_reduce_read(const Reduction *reduction, const char *name);
 bool vf_reduce_write(const Reduction *reduction, const char *name, const char *text,
                      GError **error);
 
+/* reduce_case.c: the same for a fixture that is a case. */
+
+/* The file names of the parts that are reduced. */
+GPtrArray *vf_reduce_case_files(const VfCase *test_case);
+bool vf_reduce_flatten_case(const Reduction *reduction, GError **error);
+/* The flat copy in a folder, as a case. NULL if the pattern would not find that case. */
+VfFixture *vf_reduce_case_candidate(const Reduction *reduction, const char *folder, GError **error);
+/* Writes a file that holds just that case. */
+bool vf_reduce_write_case(const Reduction *reduction, const char *folder, const char *path,
+                          GError **error);
+/* Writes each part where a run with this scratch folder would find it. */
+bool vf_reduce_write_parts(const VfCase *test_case, const char *scratch, GError **error);
+
 /* reduce_companions.c */
 
 /* Writes COMPANIONS_FILE, for the fixture itself. */

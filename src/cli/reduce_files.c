@@ -53,6 +53,9 @@ static bool copy_file(const char *from, const char *to, GError **error)
 
 bool vf_reduce_flatten(const Reduction *reduction, GError **error)
 {
+    if (reduction->fixture->test_case)
+        return vf_reduce_flatten_case(reduction, error);
+
     const char *config_folder = reduction->fixture->config->folder;
     for (guint i = 0; i < reduction->files->len; i++) {
         g_autofree char *from = vf_path_join(config_folder, reduction->files->pdata[i]);
@@ -66,6 +69,9 @@ bool vf_reduce_flatten(const Reduction *reduction, GError **error)
 bool vf_reduce_unflatten(const Reduction *reduction, const char *folder, const char *path,
                          GError **error)
 {
+    if (reduction->fixture->test_case)
+        return vf_reduce_write_case(reduction, folder, path, error);
+
     for (guint i = 0; i < reduction->files->len; i++) {
         /* For a fixture that is a single file, `in_fixture` is "" and the copy is `path` itself. */
         const char *file = reduction->files->pdata[i];
@@ -86,6 +92,11 @@ bool vf_reduce_unflatten(const Reduction *reduction, const char *folder, const c
 bool vf_reduce_place(const Reduction *reduction, const char *folder, VfFixture **fixture,
                      GError **error)
 {
+    if (reduction->fixture->test_case) {
+        *fixture = vf_reduce_case_candidate(reduction, folder, error);
+        return *fixture != NULL;
+    }
+
     /* With its whole path, so that ".." leads to the same companions as from the original. */
     g_autofree char *root = vf_path_join(folder, "copy");
     g_autofree char *path = g_build_filename(root, reduction->fixture->source, NULL);

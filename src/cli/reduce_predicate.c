@@ -188,16 +188,20 @@ static bool passes_requirement(const Reduction *reduction, const VfFixture *cand
     if (!requirement)
         return true;
 
-    VF_AUTO_TEMP_FOLDER char *scratch = vf_temp_folder_new("verdictfs-require", error);
-    if (!scratch)
+    VF_AUTO_TEMP_FOLDER char *parent = vf_temp_folder_new("verdictfs-require", error);
+    if (!parent)
+        return false;
+    g_autofree char *scratch = vf_path_join(parent, "tmp");
+    if (g_mkdir_with_parents(scratch, 0700) != 0)
+        return vf_fail_errno(error, "%s", scratch);
+    if (candidate->test_case && !vf_reduce_write_parts(candidate->test_case, scratch, error))
         return false;
 
-    g_autoptr(GString) script = g_string_new(requirement);
-    g_string_replace(script, VF_VAR_ENTRY, "\"$1\"", 0);
-    g_string_replace(script, VF_VAR_TMP, "\"$2\"", 0);
-    const char *words[] = {"sh", "-c", script->str, "sh", candidate->entry, scratch, NULL};
+    const VfSideConfig script = {.command = requirement, .is_shell = true};
+    const VfVariables variables = {.fixture = candidate, .scratch = scratch};
+    g_auto(GStrv) words = vf_expand_command(&script, &variables);
     VfCommand command = {
-        .argv = words,
+        .argv = (const char *const *)words,
         .cwd = candidate->config->folder,
         .timeout = candidate->config->timeout,
         .stdout_limit = VF_OUTPUT_LIMIT,

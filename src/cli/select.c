@@ -146,21 +146,37 @@ static bool add_configs_of_stale_entries(Session *session, WholeCorpus *whole, c
     return picks_any;
 }
 
+/* Whether a glob may be meant for the cases of a file that can't be split. */
+static bool may_hold_matches(const VfFixture *fixture, const char *glob)
+{
+    if (!fixture->problem)
+        return false;
+
+    g_autofree char *folder = g_path_get_dirname(glob);
+    return !strchr(glob, '/') || vf_glob_covers(folder, fixture->path);
+}
+
 static void add_matches(VfListing *listing, const VfListing *all, const char *glob)
 {
     for (guint i = 0; i < all->fixtures->len; i++) {
         VfFixture *fixture = all->fixtures->pdata[i];
-        if (vf_glob_covers(glob, fixture->path))
+        if (vf_glob_covers(glob, fixture->path) || may_hold_matches(fixture, glob))
             vf_listing_add(listing, fixture);
     }
 }
 
-static bool check_configs(const VfListing *listing, GError **error)
+static bool check_for_problems(const VfListing *listing, guint first_new, GError **error)
 {
     for (guint i = 0; i < listing->configs->len; i++) {
         const VfConfig *config = listing->configs->pdata[i];
         if (config->problem)
             return vf_fail(error, "%s", config->problem);
+    }
+
+    for (guint i = first_new; i < listing->fixtures->len; i++) {
+        const char *problem = vf_fixture_problem(listing->fixtures->pdata[i]);
+        if (problem)
+            return vf_fail(error, "%s", problem);
     }
     return true;
 }
@@ -191,7 +207,7 @@ static bool add_operand(Session *session, WholeCorpus *whole, const char *operan
     else if (vf_operand_is_glob(operand))
         add_matches(listing, whole_listing(whole, suite), operand);
 
-    if (!check_configs(listing, error))
+    if (!check_for_problems(listing, count_before, error))
         return false;
     if (listing->fixtures->len > count_before)
         return true;
@@ -206,9 +222,7 @@ static bool add_operand(Session *session, WholeCorpus *whole, const char *operan
 
 static int compare_fixtures(const void *a, const void *b)
 {
-    const VfFixture *first = *(VfFixture *const *)a;
-    const VfFixture *second = *(VfFixture *const *)b;
-    return vf_compare_paths(first->path, second->path);
+    return vf_compare_fixtures(*(VfFixture *const *)a, *(VfFixture *const *)b);
 }
 
 static void sort_and_drop_duplicates(GPtrArray *fixtures)

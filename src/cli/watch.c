@@ -52,7 +52,7 @@ static void watch_fixture(VfDisk *disk, const VfFixture *fixture)
     for (int i = 0; i < VF_SIDE_COUNT; i++) {
         const VfSideConfig *side = &fixture->config->sides[i];
         if (side->snapshot)
-            g_ptr_array_add(files, vf_snapshot_path(side, fixture->local_path, fixture->variant));
+            g_ptr_array_add(files, vf_snapshot_path(side, fixture));
     }
 
     for (guint i = 0; i < files->len; i++) {

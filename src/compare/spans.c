@@ -17,6 +17,7 @@ typedef struct {
 
 struct VfSpans {
     VfArena *arena;
+    const VfFixture *fixture; /* may be NULL */
     const GString *notes[VF_SIDE_COUNT];
     GHashTable *positions[VF_SIDE_COUNT]; /* Prefix → VfJson; read on first use */
     size_t longest_path;                  /* among their keys */
@@ -30,6 +31,11 @@ VfSpans *vf_spans_new(const GString *oracle_notes, const GString *subject_notes)
         .notes = {[VF_ORACLE] = oracle_notes, [VF_SUBJECT] = subject_notes},
     };
     return spans;
+}
+
+void vf_spans_set_fixture(VfSpans *spans, const VfFixture *fixture)
+{
+    spans->fixture = fixture;
 }
 
 void vf_spans_free(VfSpans *spans)
@@ -121,10 +127,12 @@ static const char *find_nearest(VfSpans *spans, VfSide side, const char *path)
 
 const char *vf_spans_find(VfSpans *spans, VfSide side, const char *path)
 {
-    const char *position = find_nearest(spans, side, path);
-    if (position)
-        return position;
-
     VfSide other = side == VF_ORACLE ? VF_SUBJECT : VF_ORACLE;
-    return find_nearest(spans, other, path);
+    const char *position = find_nearest(spans, side, path);
+    if (!position)
+        position = find_nearest(spans, other, path);
+
+    if (!spans->fixture)
+        return position;
+    return vf_fixture_position(spans->arena, spans->fixture, position);
 }

@@ -167,9 +167,9 @@ static bool answer_sides(VfEngine *engine, VfVerdict *verdict, const VfWait *wai
 /* NULL if nothing keeps the fixture from running. */
 static VfResult *result_without_run(const VfFixture *fixture)
 {
-    if (fixture->config->problem)
-        return vf_result_failure(VF_FAILURE_NOT_STARTED, "could not start: %s",
-                                 fixture->config->problem);
+    const char *problem = vf_fixture_problem(fixture);
+    if (problem)
+        return vf_result_failure(VF_FAILURE_NOT_STARTED, "could not start: %s", problem);
 
     const char *exclusion = vf_fixture_exclusion(fixture);
     if (!exclusion)

@@ -40,7 +40,12 @@ VfList vf_tree_differences_of(VfArena *arena, const VfVerdict *verdict)
 
     const VfResult *results[] = {verdict->answers[VF_ORACLE].result,
                                  verdict->answers[VF_SUBJECT].result};
-    return vf_find_differences(arena, verdict->fixture->config, results);
+    VfList differences = vf_find_differences(arena, verdict->fixture->config, results);
+    for (guint i = 0; i < differences.len; i++) {
+        VfDifference *difference = differences.at[i];
+        difference->position = vf_fixture_position(arena, verdict->fixture, difference->position);
+    }
+    return differences;
 }
 
 VfList vf_differences_of(VfArena *arena, const VfVerdict *verdict)
@@ -149,6 +154,9 @@ static bool is_worth_caching(const VfVerdict *verdict)
 static VfHash key_of(const VfVerdict *verdict)
 {
     VfHash key = vf_hash(SUMMARY_FORMAT, strlen(SUMMARY_FORMAT));
+    if (verdict->fixture->test_case)
+        vf_case_add_place(verdict->fixture->test_case, &key);
+
     for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
         const VfAnswer *answer = &verdict->answers[side];
         vf_hash_add(&key, &answer->entry.key, sizeof(VfHash));

@@ -28,6 +28,8 @@ static VfHash fixture_side_id_of(const VfJob *job)
 {
     VfHash id = {.bytes = {job->side, 'L'}};
     vf_hash_add_string(&id, job->fixture->source);
+    if (job->fixture->test_case)
+        vf_hash_add_string(&id, job->fixture->test_case->name);
     if (job->fixture->variant)
         vf_hash_add_string(&id, job->fixture->variant);
     return id;

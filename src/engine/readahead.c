@@ -128,6 +128,11 @@ static char *find_walked_folder(const Readahead *readahead, const char *path)
     return NULL;
 }
 
+static int compare_by_path(const void *a, const void *b)
+{
+    return vf_compare_paths((*(VfFixture *const *)a)->path, (*(VfFixture *const *)b)->path);
+}
+
 /* Makes sure that our list of fixtures covers the path. False if no folder above it was listed. */
 static bool list_fixtures_around(VfEngine *engine, const char *path)
 {
@@ -143,6 +148,9 @@ static bool list_fixtures_around(VfEngine *engine, const char *path)
 
     g_autoptr(VfListing) listing = vf_listing_new();
     vf_suite_walk(engine->suite, node, listing);
+
+    /* A reader meets cases by their names, not in their file's order. */
+    g_ptr_array_sort(listing->fixtures, compare_by_path);
     readahead->fixtures = g_ptr_array_ref(listing->fixtures);
     readahead->folder = g_steal_pointer(&folder);
     return true;

@@ -21,8 +21,9 @@ bool vf_side_is_to_blame(const VfVerdict *verdict, VfSide side)
 const char *vf_fixture_reason(const VfVerdict *verdict)
 {
     const VfFixture *fixture = verdict->fixture;
-    if (fixture->config->problem)
-        return fixture->config->problem;
+    const char *problem = vf_fixture_problem(fixture);
+    if (problem)
+        return problem;
     if (vf_fixture_exclusion(fixture))
         return verdict->answers[VF_ORACLE].result->reason;
     return NULL;

@@ -68,8 +68,7 @@ static VfResult *read_result(const char *folder, const char *path)
 
 VfResult *vf_read_snapshot(const VfFixture *fixture, VfSide side, VfEntry *entry)
 {
-    g_autofree char *path =
-        vf_snapshot_path(&fixture->config->sides[side], fixture->local_path, fixture->variant);
+    g_autofree char *path = vf_snapshot_path(&fixture->config->sides[side], fixture);
     VfResult *result = read_result(fixture->config->folder, path);
     *entry = vf_entry_of(vf_hash(result->notes->str, result->notes->len), result);
     return result;

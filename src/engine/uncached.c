@@ -3,7 +3,7 @@
 
 void vf_engine_discard_results(VfEngine *engine, const VfFixture *fixture)
 {
-    if (fixture->config->problem || vf_fixture_exclusion(fixture))
+    if (vf_fixture_problem(fixture) || vf_fixture_exclusion(fixture))
         return;
 
     g_auto(VfSource) source = vf_source_read(engine->runner, fixture);

@@ -139,6 +139,12 @@ VfHash vf_verdict_version(const VfVerdict *verdict)
     /* A config is immutable, so its address stands for all of it. */
     const void *config = verdict->fixture->config;
     VfHash version = vf_hash(&config, sizeof config);
+
+    /* A case can move in its file and keep its results. */
+    const VfCase *test_case = verdict->fixture->test_case;
+    if (test_case)
+        vf_case_add_place(test_case, &version);
+
     for (int side = 0; side < VF_SIDE_COUNT; side++)
         vf_answer_add_to_version(&version, &verdict->answers[side]);
     return version;

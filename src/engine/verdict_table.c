@@ -22,6 +22,9 @@ static void take_verdict(VfRow *row, VfVerdict *verdict)
 
 static gint64 entry_size(const VfFixture *fixture)
 {
+    if (fixture->test_case)
+        return (gint64)fixture->test_case->length;
+
     g_autofree char *entry = vf_path_join(fixture->config->folder, fixture->entry);
     struct stat info;
     if (stat(entry, &info) != 0)

@@ -89,6 +89,7 @@ void vf_report_diff(GString *out, const VfVerdict *verdict)
     const char *names[] = {sides[VF_ORACLE].name, sides[VF_SUBJECT].name};
     const GString *texts[] = {oracle->text, subject->text};
     g_autoptr(VfSpans) spans = vf_spans_new(oracle->notes, subject->notes);
+    vf_spans_set_fixture(spans, verdict->fixture);
 
     /* These may stand before the diff, since `patch` passes over such lines. */
     vf_write_version_notes(out, verdict);

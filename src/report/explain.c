@@ -44,7 +44,8 @@ static void write_place(const Explanation *explanation, const VfDifference *diff
     GString *out = explanation->out;
     const VfFixture *fixture = explanation->verdict->fixture;
     const char *position = position_of(explanation, difference);
-    vf_append_visible(out, position ? position : fixture->entry);
+    g_autofree char *start = vf_fixture_start(fixture);
+    vf_append_visible(out, position ? position : start);
     if (item) {
         g_string_append(out, ", in ");
         vf_append_visible(out, item->name);
@@ -59,7 +60,7 @@ static void write_place(const Explanation *explanation, const VfDifference *diff
 
     if (position)
         vf_write_source_line(out, fixture, vf_position_parse(explanation->arena, position));
-    else if (explanation->verdict->status == VF_STATUS_ERROR)
+    else if (explanation->verdict->status == VF_STATUS_ERROR || fixture->test_case)
         vf_write_source_start(out, fixture);
 }
 
@@ -134,7 +135,7 @@ static void write_commands(GString *out, VfEngine *engine, const VfFixture *fixt
         const VfSideConfig *config = &fixture->config->sides[side];
         g_autofree char *name = vf_text_visible(config->name);
         if (config->snapshot) {
-            g_autofree char *path = vf_snapshot_path(config, fixture->local_path, fixture->variant);
+            g_autofree char *path = vf_snapshot_path(config, fixture);
             g_string_append(out, name);
             vf_append_line(out, " is read from the snapshot ", path);
         }

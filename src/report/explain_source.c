@@ -6,6 +6,7 @@ enum {
     SHOWN_CHARACTERS = 68, /* of a long line */
     LEADING_CHARACTERS = 28,
     START_LINES = 3,
+    CASE_LINES = 8,
     MIN_NUMBER_WIDTH = 3,
 };
 
@@ -146,21 +147,30 @@ void vf_write_source_line(GString *out, const VfFixture *fixture, Position posit
     }
 }
 
-void vf_write_source_start(GString *out, const VfFixture *fixture)
+static void write_first_lines(GString *out, const char *text, size_t text_length, guint64 number,
+                              guint max_lines)
 {
-    g_autoptr(GString) source = read_source(fixture, fixture->entry);
-    if (!source)
-        return;
-
     guint written = 0;
-    size_t start = 0;
-    for (guint64 number = 1; start < source->len && written < START_LINES; number++) {
-        const char *line = source->str + start;
-        size_t length = vf_first_line_length(line, source->len - start);
+    for (size_t start = 0; start < text_length && written < max_lines; number++) {
+        const char *line = text + start;
+        size_t length = vf_first_line_length(line, text_length - start);
         if (strspn(line, " \t") < length) {
             write_numbered_line(out, line, length, (Position){.line = number});
             written++;
         }
         start += length + 1;
     }
+}
+
+void vf_write_source_start(GString *out, const VfFixture *fixture)
+{
+    const VfCase *test_case = fixture->test_case;
+    if (test_case) {
+        write_first_lines(out, test_case->text, test_case->length, test_case->line, CASE_LINES);
+        return;
+    }
+
+    g_autoptr(GString) source = read_source(fixture, fixture->entry);
+    if (source)
+        write_first_lines(out, source->str, source->len, 1, START_LINES);
 }

@@ -57,9 +57,9 @@ const char *vf_error_message(VfArena *arena, const GString *errors, Position pos
     return first ? vf_arena_strdup(arena, first) : NULL;
 }
 
-const char *vf_position_in_stderr(VfArena *arena, const GString *errors, const VfFixture *fixture)
+static const char *find_position(VfArena *arena, const GString *errors, const char *path)
 {
-    g_autofree char *file = file_name_pattern(fixture->entry);
+    g_autofree char *file = file_name_pattern(path);
     g_autofree char *pattern = g_strconcat(file, "((?::[0-9]+){1,2})", NULL);
     g_autoptr(GRegex) place = g_regex_new(pattern, 0, 0, NULL);
     g_auto(GStrv) lines = visible_lines(errors);
@@ -70,7 +70,21 @@ const char *vf_position_in_stderr(VfArena *arena, const GString *errors, const V
             continue;
 
         g_autofree char *numbers = g_match_info_fetch(match, 1);
-        return vf_arena_printf(arena, "%s%s", fixture->entry, numbers);
+        return vf_arena_printf(arena, "%s%s", path, numbers);
+    }
+    return NULL;
+}
+
+const char *vf_position_in_stderr(VfArena *arena, const GString *errors, const VfFixture *fixture)
+{
+    const VfCase *test_case = fixture->test_case;
+    if (!test_case)
+        return find_position(arena, errors, fixture->entry);
+
+    for (guint i = 0; i < test_case->part_count; i++) {
+        const char *position = find_position(arena, errors, test_case->parts[i].file_name);
+        if (position)
+            return vf_fixture_position(arena, fixture, position);
     }
     return NULL;
 }

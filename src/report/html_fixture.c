@@ -61,8 +61,14 @@ static void write_numbered_lines(GString *out, const char *text, size_t length,
 static void write_source(GString *out, const VfRow *row)
 {
     SourceMark mark = find_mark(row);
-    g_autoptr(GString) text = vf_read_file(mark.file, VF_OUTPUT_LIMIT, NULL);
-    g_free(mark.file);
+    g_autofree char *file = mark.file;
+    const VfCase *test_case = row->verdict.fixture->test_case;
+    if (test_case) {
+        write_numbered_lines(out, test_case->text, test_case->length, test_case->line, mark.line);
+        return;
+    }
+
+    g_autoptr(GString) text = vf_read_file(file, VF_OUTPUT_LIMIT, NULL);
     if (!text)
         return;
     vf_text_clean(text);

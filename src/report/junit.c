@@ -64,6 +64,13 @@ static void write_result(GString *out, const Case *test)
         g_string_append(out, "/>");
 }
 
+static void put_place(GString *out, const VfFixture *fixture)
+{
+    g_autofree char *file = g_path_get_dirname(fixture->name);
+    put_attribute(out, "file", file);
+    g_string_append_printf(out, " line=\"%u\"", fixture->test_case->line);
+}
+
 static void add_case(Cases *cases, const Case *test)
 {
     double seconds = test->verdict ? vf_verdict_seconds(test->verdict) : 0;
@@ -76,6 +83,8 @@ static void add_case(Cases *cases, const Case *test)
     g_string_append(out, "    <testcase");
     put_attribute(out, "classname", folder);
     put_attribute(out, "name", test->path);
+    if (test->verdict && test->verdict->fixture->test_case)
+        put_place(out, test->verdict->fixture);
     if (seconds > 0) {
         VfSecondsText spelled = vf_seconds_text(seconds);
         put_attribute(out, "time", spelled.text);

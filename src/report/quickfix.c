@@ -23,11 +23,12 @@ static int count_numbers_at_end(const char *position)
     return count;
 }
 
-/* A difference without a position stands at the start of the fixture's entry. */
+/* A difference without a position stands at the start of the fixture's entry, or of the case. */
 static void write_position(GString *out, const VfFixture *fixture, const char *position)
 {
-    const char *relative = fixture->entry;
-    int numbers = 0;
+    g_autofree char *start = vf_fixture_start(fixture);
+    const char *relative = start;
+    int numbers = fixture->test_case ? 1 : 0;
     if (position) {
         relative = position;
         numbers = count_numbers_at_end(position);

@@ -40,7 +40,7 @@ static void record_noted_inputs(const Run *run, const GString *notes)
     const VfJson *object = vf_json_parse(arena, notes->str, notes->len, NULL);
     VF_JSON_EACH (input, vf_json_get(object, "inputs")) {
         const char *path = vf_json_string(arena, input);
-        if (path)
+        if (path && !g_str_has_prefix(path, VF_CASE_FOLDER "/"))
             vf_trace_read(run->trace, VF_QUERY_CONTENTS, path);
     }
 }
@@ -69,7 +69,7 @@ static bool prepare_stdin(const Run *run, char **path, GError **error)
         return write_input(*path, run->job->input, error);
     }
 
-    g_autofree char *name = vf_job_stdin_path(run->job);
+    g_autofree char *name = vf_job_stdin_path(run->job, run->scratch);
     if (!name)
         return true;
 
@@ -99,6 +99,9 @@ static bool check_workdir(const Run *run, const char *workdir, GError **error)
 
 static VfOutput *run_command(const Run *run, bool observe, GError **error)
 {
+    if (!vf_write_case_files(run->job, run->scratch, error))
+        return NULL;
+
     g_autofree char *stdin_path = NULL;
     if (!prepare_stdin(run, &stdin_path, error))
         return NULL;
@@ -132,6 +135,10 @@ static VfResult *read_result(const Run *run, VfOutput *output)
         return vf_result_failure(VF_FAILURE_UNREADABLE_NOTES, "wrote notes that can't be read: %s",
                                  g_strerror(errno));
 
+    vf_mask_case_folder(run->job, run->scratch, output->out);
+    vf_mask_case_folder(run->job, run->scratch, output->err);
+    vf_mask_case_folder(run->job, run->scratch, notes);
+
     VfResult *result = vf_result_new();
     EndedRun ended = {
         .output = output,
@@ -145,6 +152,9 @@ static VfResult *read_result(const Run *run, VfOutput *output)
 
 static bool has_opened_fixture(const Run *run)
 {
+    if (run->job->fixture->test_case)
+        return vf_has_opened_case(run->job, run->trace, run->scratch);
+
     const GPtrArray *files = run->job->source.files;
     for (guint i = 0; i < files->len; i++)
         if (vf_trace_has_opened(run->trace, ((const VfInput *)files->pdata[i])->path))
@@ -255,7 +265,8 @@ static bool has_source_changed(VfRunner *runner, const VfJob *job, VfWriteTime s
 /* NULL if all that makes up the job's key is as it was when the job was planned. */
 static const char *find_change_in_key(VfRunner *runner, const VfJob *job, VfWriteTime since)
 {
-    if (job->kind == VF_JOB_SIDE && has_source_changed(runner, job, since))
+    bool has_source_on_disk = job->kind == VF_JOB_SIDE && !job->fixture->test_case;
+    if (has_source_on_disk && has_source_changed(runner, job, since))
         return job->fixture->local_path;
 
     vf_disk_refresh(runner->disk);
@@ -288,6 +299,7 @@ Attempt vf_attempt_run(VfRunner *runner, const VfJob *job, bool observe)
         .runner = runner, .job = job, .scratch = scratch, .notes_path = notes_path, .trace = trace};
     Attempt attempt = run_traced(&run, observe);
     unlink(notes_path);
+    vf_remove_case_files(job, scratch);
     vf_scratch_give_back(runner, scratch);
 
     VfResult *result = attempt.result;

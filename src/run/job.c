@@ -22,6 +22,11 @@ static void add_source_file(VfRunner *runner, VfSource *source, const char *work
 VfSource vf_source_read(VfRunner *runner, const VfFixture *fixture)
 {
     VfSource source = {.files = vf_inputs_new(), .read_at = vf_tracer_now(runner->tracer)};
+
+    /* A case's text is in its fixture, and each job takes the parts that it is given. */
+    if (fixture->test_case)
+        return source;
+
     g_autoptr(GPtrArray) paths = vf_fixture_files(fixture);
     for (guint i = 0; i < paths->len; i++)
         add_source_file(runner, &source, fixture->config->folder, paths->pdata[i]);
@@ -41,7 +46,8 @@ static VfHash key_of(const VfJob *job)
     VfHash key = job->source.state;
     vf_hash_add(&key, &job->tool->key, sizeof job->tool->key);
     vf_hash_add_string(&key, fixture->entry);
-    vf_hash_add_string(&key, fixture->local_path);
+    if (!fixture->test_case)
+        vf_hash_add_string(&key, fixture->local_path);
 
     /* A side that is never told the variant has one result for all of them. */
     if (fixture->variant && vf_side_has_variable(job->config, VF_VAR_VARIANT))
@@ -61,6 +67,8 @@ VfJob vf_job_plan(VfRunner *runner, const VfFixture *fixture, VfSide side, const
         .tool = vf_tool_get(runner, fixture, config),
     };
     g_ptr_array_ref(job.source.files);
+    if (fixture->test_case)
+        vf_add_case_files(&job);
     job.key = key_of(&job);
     return job;
 }
@@ -77,6 +85,11 @@ VfJob vf_job_plan_filter(VfRunner *runner, const VfFixture *fixture, const VfSid
         .key = input,
     };
     vf_hash_add(&job.key, &job.tool->key, sizeof job.tool->key);
+
+    if (fixture->test_case) {
+        vf_add_case_files(&job);
+        vf_hash_add(&job.key, &job.source.state, sizeof job.source.state);
+    }
 
     g_auto(GStrv) words = vf_command_words(&job, /*scratch=*/NULL);
     for (char **word = words; *word; word++)

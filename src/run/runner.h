@@ -62,7 +62,25 @@ GStrv vf_command_words(const VfJob *job, const char *scratch);
 char *vf_job_workdir(const VfJob *job, const char *scratch);
 
 /* From the config's folder; NULL if the side has no `stdin`. The file need not exist. */
-char *vf_job_stdin_path(const VfJob *job);
+char *vf_job_stdin_path(const VfJob *job, const char *scratch);
+
+/* case_files.c. The first three are only for a case; the others do nothing for any other fixture.
+ */
+
+/* Makes the parts that the job is given its source. */
+void vf_add_case_files(VfJob *job);
+/* The paths of those parts, but the entry. */
+GPtrArray *vf_other_case_files(const VfJob *job, const char *scratch);
+bool vf_has_opened_case(const VfJob *job, VfTrace *trace, const char *scratch);
+
+bool vf_write_case_files(const VfJob *job, const char *scratch, GError **error);
+void vf_remove_case_files(const VfJob *job, const char *scratch);
+
+/* Spells the case's folder as VF_CASE_FOLDER. `text` may be NULL. */
+void vf_mask_case_folder(const VfJob *job, const char *scratch, GString *text);
+
+/* Appends shell commands that write the case's files beside "$tmp", each followed by &&. */
+void vf_append_case_commands(GString *out, const VfJob *job);
 
 /* A new, empty, private folder. */
 char *vf_scratch_new(VfRunner *runner, GError **error);

@@ -65,13 +65,15 @@ static void append_environment(GString *out, const VfRunner *runner, const VfJob
         g_string_append(out, "\"$tmp\"");
 }
 
-static void append_input(GString *out, const VfJob *job)
+static void append_input(GString *out, const VfJob *job, const char *marker)
 {
-    g_autofree char *name = vf_job_stdin_path(job);
+    g_autofree char *name = vf_job_stdin_path(job, marker);
     g_autofree char *file = name ? vf_path_from(job->fixture->config->folder, name) : NULL;
 
     g_string_append(out, " <");
-    if (file && g_file_test(file, G_FILE_TEST_EXISTS))
+    if (file && g_str_has_prefix(file, marker))
+        append_argument(out, file, marker);
+    else if (file && g_file_test(file, G_FILE_TEST_EXISTS))
         vf_text_append_shell_word(out, file);
     else
         g_string_append(out, "/dev/null");
@@ -91,6 +93,7 @@ char *vf_side_shell_line(VfRunner *runner, const VfFixture *fixture, VfSide side
     GString *out = g_string_new("(cd");
     append_word(out, fixture->config->folder);
     g_string_append(out, " && tmp=$(mktemp -d) &&");
+    vf_append_case_commands(out, &job);
     if (workdir) {
         g_string_append(out, " cd");
         append_argument(out, workdir, marker);
@@ -110,7 +113,7 @@ char *vf_side_shell_line(VfRunner *runner, const VfFixture *fixture, VfSide side
     for (char **word = words + 1; *word; word++)
         append_argument(out, *word, marker);
 
-    append_input(out, &job);
+    append_input(out, &job, marker);
     g_string_append_c(out, ')');
     return g_string_free(out, FALSE);
 }

@@ -10,21 +10,31 @@ char *vf_job_workdir(const VfJob *job, const char *scratch)
     return g_canonicalize_filename(path, job->fixture->config->folder);
 }
 
-char *vf_job_stdin_path(const VfJob *job)
+char *vf_job_stdin_path(const VfJob *job, const char *scratch)
 {
     if (!job->config->stdin_path)
         return NULL;
-    return vf_expand_path(job->config->stdin_path, job->fixture, /*scratch=*/NULL);
+    return vf_expand_path(job->config->stdin_path, job->fixture, scratch);
 }
 
-GStrv vf_command_words(const VfJob *job, const char *scratch)
+/* What {files} stands for: all but the entry. */
+static GPtrArray *other_files(const VfJob *job, const char *scratch)
 {
-    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    if (job->fixture->test_case)
+        return vf_other_case_files(job, scratch);
+
+    GPtrArray *files = g_ptr_array_new();
     for (guint i = 0; i < job->source.files->len; i++) {
         VfInput *file = job->source.files->pdata[i];
         if (!g_str_equal(file->path, job->fixture->entry))
             g_ptr_array_add(files, file->path);
     }
+    return files;
+}
+
+GStrv vf_command_words(const VfJob *job, const char *scratch)
+{
+    g_autoptr(GPtrArray) files = other_files(job, scratch);
     g_ptr_array_add(files, NULL);
 
     g_autofree char *workdir = vf_job_workdir(job, scratch);

@@ -1,4 +1,5 @@
 /* Reads verdictfs.ini: first the defaults, and then the user's text over them. */
+#include "cases.h"
 #include "keys.h"
 
 #include <string.h>
@@ -104,6 +105,14 @@ static void read_lines(VfArena *arena, VfConfig *config, const char *name, const
                 vf_arena_printf(arena, "%s:%d: %s", name, line->number, error->message);
             break;
         }
+    }
+
+    /* Only now are the pattern's groups known, as [suite] may come last. */
+    for (guint i = 0; i < lines.len && !config->problem; i++) {
+        const VfIniLine *line = lines.at[i];
+        if (!vf_note_case_variables(config->cases, line, &error))
+            config->problem =
+                vf_arena_printf(arena, "%s:%d: %s", name, line->number, error->message);
     }
 
     /* The default entries are Rust's, which don't suit a config that names its own files. */

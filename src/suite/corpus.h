@@ -5,7 +5,8 @@
 
 /* fixture.c */
 
-/* What a fixture is made from. The fields are those of VfFixture. */
+/* What a fixture is made from. The fields are those of VfFixture, but `name` is without the case.
+ */
 typedef struct {
     const char *name;
     const char *source;
@@ -13,9 +14,14 @@ typedef struct {
     const char *variant;
     bool is_folder;
     const VfConfig *config;
+    const VfCase *test_case;
+    const char *problem;
 } FixtureSpec;
 
 VfFixture *vf_fixture_new(const FixtureSpec *spec);
+
+/* A copy of a fixture that is a case, with another case of the same name. */
+VfFixture *vf_fixture_with_case(const VfFixture *fixture, const VfCase *test_case);
 
 /* node.c */
 
@@ -26,6 +32,22 @@ VfCorpusNode *vf_corpus_node_of_fixture(const VfFixture *fixture);
 
 /* A group if the config has variants, else a fixture. The spec's own variant is not used. */
 VfCorpusNode *vf_corpus_node_of_source(const FixtureSpec *spec);
+
+/* A group with a member for each case. */
+VfCorpusNode *vf_corpus_node_of_cases(const FixtureSpec *spec, const VfCaseFile *file);
+
+/* NULL if the group has none at this path. */
+VfCorpusNode *vf_corpus_node_member(const VfCorpusNode *group, const char *path);
+
+/* case_store.c: every file of cases that was read so far. May be used from many threads. */
+
+typedef struct CaseStore CaseStore;
+
+CaseStore *vf_case_store_new(VfDisk *disk, const char *root_as_given);
+void vf_case_store_free(CaseStore *store);
+
+/* The group of the file's cases as it is now, or else one fixture with a `problem`. */
+VfCorpusNode *vf_case_store_node(CaseStore *store, const FixtureSpec *spec);
 
 /* config_store.c: every config that was read so far. May be used from many threads. */
 

@@ -54,11 +54,19 @@ static void cut_comment_end(char *value, const char *text, const char *label)
     }
 }
 
+/* NULL if it can't be read. */
+static GString *read_entry(const VfFixture *fixture)
+{
+    if (fixture->test_case)
+        return g_string_new_len(fixture->test_case->text, (gssize)fixture->test_case->length);
+
+    g_autofree char *path = vf_path_from(fixture->config->folder, fixture->entry);
+    return vf_read_file(path, MAX_ENTRY_SIZE, NULL);
+}
+
 char *vf_directive_text(const VfVariables *variables, const char *name)
 {
-    const VfFixture *fixture = variables->fixture;
-    g_autofree char *path = vf_path_from(fixture->config->folder, fixture->entry);
-    g_autoptr(GString) text = vf_read_file(path, MAX_ENTRY_SIZE, NULL);
+    g_autoptr(GString) text = read_entry(variables->fixture);
     g_autofree char *label = g_strconcat(name, ":", NULL);
     const char *found = text ? find_label(text, label) : NULL;
     if (!found)

@@ -1,6 +1,7 @@
 /* The sections and keys of a config. A key is a row of a table at the end of this file, which
  * names a reader for its kind of value and the field that it sets. */
 #include "keys.h"
+#include "cases.h"
 #include "ignore.h"
 
 #include "shell.h"
@@ -246,9 +247,20 @@ static bool read_format(Parser *parser, const char *value, void *field)
     return true;
 }
 
+/* Into a VfCasePattern pointer. Only single quotes are taken off, as a pattern may well be "...".
+ */
+static bool read_cases(Parser *parser, const char *value, void *field)
+{
+    VfCasePattern **pattern = field;
+    const char *text = *value == '\'' ? unquote(parser, value) : value;
+    *pattern = vf_case_pattern_parse(parser->arena, text, parser->error);
+    return *pattern != NULL;
+}
+
 static const Key SUITE_KEYS[] = {
     {.name = "files", .read = read_words, .offset = offsetof(VfConfig, files)},
     {.name = "entries", .read = read_words, .offset = offsetof(VfConfig, entries)},
+    {.name = "cases", .read = read_cases, .offset = offsetof(VfConfig, cases)},
     {.name = "ignore", .read = read_ignored, .offset = offsetof(VfConfig, ignored)},
     {.name = "timeout", .read = read_seconds, .offset = offsetof(VfConfig, timeout)},
     {.name = "cache", .read = read_folder, .offset = offsetof(VfConfig, cache)},

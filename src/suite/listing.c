@@ -3,6 +3,7 @@
 #include "entries.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
 VfListing *vf_listing_new(void)
 {
@@ -61,6 +62,21 @@ static void walk_folder(VfSuite *suite, const VfCorpusNode *folder, VfListing *l
     }
 }
 
+static int compare_listed(const void *a, const void *b)
+{
+    return vf_compare_fixtures(*(VfFixture *const *)a, *(VfFixture *const *)b);
+}
+
+static void walk_group(VfSuite *suite, const VfCorpusNode *group, VfListing *listing)
+{
+    GPtrArray *fixtures = listing->fixtures;
+    guint start = fixtures->len;
+    for (guint i = 0; i < group->members->len; i++)
+        vf_suite_walk(suite, group->members->pdata[i], listing);
+
+    qsort(fixtures->pdata + start, fixtures->len - start, sizeof *fixtures->pdata, compare_listed);
+}
+
 void vf_suite_walk(VfSuite *suite, const VfCorpusNode *node, VfListing *listing)
 {
     switch (node->kind) {
@@ -68,8 +84,7 @@ void vf_suite_walk(VfSuite *suite, const VfCorpusNode *node, VfListing *listing)
         walk_folder(suite, node, listing);
         break;
     case VF_CORPUS_GROUP:
-        for (guint i = 0; i < node->members->len; i++)
-            vf_listing_add(listing, node->members->pdata[i]);
+        walk_group(suite, node, listing);
         break;
     case VF_CORPUS_FIXTURE:
         vf_listing_add(listing, node->fixture);
@@ -102,7 +117,7 @@ GPtrArray *vf_suite_children(VfSuite *suite, const VfCorpusNode *node)
         break;
     case VF_CORPUS_GROUP:
         for (guint i = 0; i < node->members->len; i++)
-            g_ptr_array_add(children, vf_corpus_node_of_fixture(node->members->pdata[i]));
+            g_ptr_array_add(children, vf_corpus_node_ref(node->members->pdata[i]));
         break;
     case VF_CORPUS_FIXTURE:
         break;
@@ -126,4 +141,12 @@ int vf_compare_paths(const char *a, const char *b)
     while (a[at] && a[at] == b[at])
         at++;
     return sort_rank(a[at]) - sort_rank(b[at]);
+}
+
+int vf_compare_fixtures(const VfFixture *a, const VfFixture *b)
+{
+    bool are_of_one_file = a->test_case && b->test_case && a->test_case->file == b->test_case->file;
+    if (!are_of_one_file || a->test_case == b->test_case)
+        return vf_compare_paths(a->path, b->path);
+    return a->test_case->text < b->test_case->text ? -1 : 1;
 }

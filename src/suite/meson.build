@@ -1,8 +1,9 @@
 suite_needs = [disk]
 suite = declare_dependency(
   link_with: static_library('suite',
-    'compared.c', 'config.c', 'config_store.c', 'entries.c', 'exclude.c', 'fixture.c', 'glob.c', 'ignore.c', 'keys.c',
-    'listing.c', 'node.c', 'operators.c', 'shell.c', 'size.c', 'snapshot.c', 'sources.c', 'suite.c',
-    'directive.c', 'variables.c',
+    'case.c', 'case_edit.c', 'case_file.c', 'case_names.c', 'case_pattern.c', 'case_store.c',
+    'compared.c', 'config.c', 'config_store.c', 'directive.c', 'entries.c', 'exclude.c',
+    'fixture.c', 'glob.c', 'ignore.c', 'keys.c', 'listing.c', 'node.c', 'operators.c', 'shell.c',
+    'size.c', 'snapshot.c', 'sources.c', 'suite.c', 'variables.c',
     dependencies: suite_needs),
   dependencies: suite_needs)

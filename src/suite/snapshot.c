@@ -7,6 +7,9 @@
 #define JSON_SUFFIX ".json"
 #define NOTES_SUFFIX ".notes.json"
 
+/* Among the fixtures, a folder for a file's cases can't have that file's name. */
+#define CASES_SUFFIX ".cases"
+
 /* The side's pattern. For a fixture with a variant, it holds {variant} even if the user's doesn't.
  */
 static char *full_pattern(const VfSideConfig *side, bool has_variant)
@@ -40,10 +43,45 @@ static GStrv split_pattern(const VfSideConfig *side, const char *variant)
     return g_strsplit(path->str, VF_VAR_FIXTURE, 2);
 }
 
-char *vf_snapshot_path(const VfSideConfig *side, const char *fixture, const char *variant)
+char *vf_snapshot_path(const VfSideConfig *side, const VfFixture *fixture)
 {
-    g_auto(GStrv) pattern = split_pattern(side, variant);
-    return g_strjoinv(fixture, pattern);
+    g_auto(GStrv) pattern = split_pattern(side, fixture->variant);
+    if (!fixture->test_case || vf_has_snapshot_folder(fixture->config, side))
+        return g_strjoinv(fixture->local_path, pattern);
+
+    g_autofree char *path =
+        g_strconcat(fixture->entry, CASES_SUFFIX "/", fixture->test_case->name, NULL);
+    return g_strjoinv(path, pattern);
+}
+
+bool vf_is_case_snapshot_folder(const VfConfig *config, const char *path)
+{
+    bool has_snapshots = config->sides[VF_ORACLE].snapshot || config->sides[VF_SUBJECT].snapshot;
+    if (!config->cases || !has_snapshots || !g_str_has_suffix(path, CASES_SUFFIX))
+        return false;
+
+    g_autofree char *file = g_strndup(path, strlen(path) - strlen(CASES_SUFFIX));
+    return vf_fits_files(config, file);
+}
+
+bool vf_fits_file_or_case(const VfConfig *config, const char *path)
+{
+    if (!config->cases)
+        return vf_fits_files(config, path);
+
+    g_autofree char *file = g_path_get_dirname(path);
+    return strchr(path, '/') && vf_fits_files(config, file);
+}
+
+/* The local path for what stands in the place of {fixture}. */
+static char *owner_path(const VfConfig *config, const VfSideConfig *side, const char *text,
+                        size_t length)
+{
+    GString *path = g_string_new_len(text, (gssize)length);
+    g_autofree char *folder = g_path_get_dirname(path->str);
+    if (vf_is_case_snapshot_folder(config, folder) && !vf_has_snapshot_folder(config, side))
+        g_string_erase(path, (gssize)(strlen(folder) - strlen(CASES_SUFFIX)), strlen(CASES_SUFFIX));
+    return g_string_free(path, FALSE);
 }
 
 char *vf_snapshot_ending(const VfSideConfig *side, const char *variant)
@@ -115,7 +153,7 @@ static void add_owner(GPtrArray *owners, const VfConfig *config, const VfSideCon
 
     VfSnapshotOwner *owner = g_new(VfSnapshotOwner, 1);
     *owner = (VfSnapshotOwner){
-        .fixture = g_strndup(path + strlen(prefix), strlen(path) - fixed_length),
+        .fixture = owner_path(config, side, path + strlen(prefix), strlen(path) - fixed_length),
         .variant = g_strdup(variant),
         .is_configured = has_variant(config, variant),
     };
@@ -203,7 +241,7 @@ static bool is_snapshot_of_side(const VfConfig *config, const VfSideConfig *side
     g_autoptr(GPtrArray) owners = vf_snapshot_owners(config, side, path, has_own_folder);
     for (guint i = 0; i < owners->len; i++) {
         const VfSnapshotOwner *owner = owners->pdata[i];
-        if (vf_fits_files(config, owner->fixture))
+        if (vf_fits_file_or_case(config, owner->fixture))
             return true;
         if (has_own_folder && config->entries.len > 0)
             return true;

@@ -51,6 +51,6 @@ GPtrArray *vf_fixture_files(const VfFixture *fixture)
     }
 
     GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(files, g_strdup(fixture->local_path));
+    g_ptr_array_add(files, g_strdup(fixture->entry));
     return files;
 }

@@ -19,6 +19,7 @@ struct VfSuite {
     VfDisk *disk;
     char *root;
     ConfigStore *configs;
+    CaseStore *case_files;
     GMutex lock;
     GHashTable *cached_nodes; /* path → CachedNode */
 };
@@ -77,6 +78,8 @@ VfCorpusNode *vf_suite_child(VfSuite *suite, const VfCorpusNode *folder, const c
     }
 
     if (file_type == VF_FOLDER) {
+        if (vf_is_case_snapshot_folder(folder->config, local_path))
+            return NULL;
         *why_not = vf_why_not_to_enter(source);
         if (*why_not)
             return NULL;
@@ -93,12 +96,15 @@ VfCorpusNode *vf_suite_child(VfSuite *suite, const VfCorpusNode *folder, const c
         return NULL;
 
     g_autofree char *path = vf_path_join(folder->path, name);
-    return vf_corpus_node_of_source(&(FixtureSpec){
+    const FixtureSpec spec = {
         .name = path,
         .source = source,
         .entry = local_path,
         .config = folder->config,
-    });
+    };
+    if (spec.config->cases && !spec.config->problem)
+        return vf_case_store_node(suite->case_files, &spec);
+    return vf_corpus_node_of_source(&spec);
 }
 
 static VfCorpusNode *get_cached_node(VfSuite *suite, const char *path, VfGeneration *seen)
@@ -129,16 +135,6 @@ static void free_cached_node(void *data)
     g_free(cached);
 }
 
-static VfCorpusNode *find_member(const VfCorpusNode *group, const char *path)
-{
-    for (guint i = 0; i < group->members->len; i++) {
-        const VfFixture *member = group->members->pdata[i];
-        if (g_str_equal(member->path, path))
-            return vf_corpus_node_of_fixture(member);
-    }
-    return NULL;
-}
-
 static VfCorpusNode *find(VfSuite *suite, const char *path, VfGeneration *seen);
 
 static VfCorpusNode *find_uncached(VfSuite *suite, const char *path, VfGeneration *seen)
@@ -161,7 +157,7 @@ static VfCorpusNode *find_uncached(VfSuite *suite, const char *path, VfGeneratio
     case VF_CORPUS_FOLDER:
         return vf_suite_child(suite, parent, name, DT_UNKNOWN, seen, &why_not);
     case VF_CORPUS_GROUP:
-        return find_member(parent, path);
+        return vf_corpus_node_member(parent, path);
     case VF_CORPUS_FIXTURE:
         break;
     }
@@ -189,6 +185,18 @@ VfCorpusNode *vf_suite_find(VfSuite *suite, const char *path)
     return find(suite, path, &seen);
 }
 
+VfCorpusNode *vf_suite_find_around(VfSuite *suite, const char *path)
+{
+    g_autofree char *ancestor = g_strdup(path);
+    for (char *slash = strrchr(ancestor, '/'); slash; slash = strrchr(ancestor, '/')) {
+        *slash = '\0';
+        g_autoptr(VfCorpusNode) node = vf_suite_find(suite, ancestor);
+        if (node)
+            return node->kind == VF_CORPUS_FOLDER ? NULL : g_steal_pointer(&node);
+    }
+    return NULL;
+}
+
 VfFixture *vf_suite_find_fixture(VfSuite *suite, const char *path)
 {
     g_autoptr(VfCorpusNode) node = vf_suite_find(suite, path);
@@ -210,6 +218,7 @@ VfSuite *vf_suite_open(const char *corpus, VfDisk *disk, GError **error)
     VfSuite *suite = g_new0(VfSuite, 1);
     suite->disk = disk;
     suite->configs = vf_config_store_new(disk, root, corpus);
+    suite->case_files = vf_case_store_new(disk, corpus);
     suite->root = g_steal_pointer(&root);
     suite->cached_nodes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_cached_node);
     return suite;
@@ -218,6 +227,7 @@ VfSuite *vf_suite_open(const char *corpus, VfDisk *disk, GError **error)
 void vf_suite_free(VfSuite *suite)
 {
     g_hash_table_unref(suite->cached_nodes);
+    vf_case_store_free(suite->case_files);
     vf_config_store_free(suite->configs);
     g_free(suite->root);
     g_free(suite);

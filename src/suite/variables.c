@@ -6,19 +6,35 @@
 
 #define ARGUMENT_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-."
 
+static char *case_value(const VfVariables *variables, const char *group)
+{
+    const VfCase *test_case = variables->fixture->test_case;
+    const VfCasePart *part = test_case ? vf_case_part(test_case, group) : NULL;
+    if (!part || !variables->scratch)
+        return NULL;
+    return vf_case_part_path(part, variables->scratch);
+}
+
 static char *entry_value(const VfVariables *variables, G_GNUC_UNUSED const char *argument)
 {
+    if (variables->fixture->test_case)
+        return case_value(variables, VF_CASE_INPUT);
     return g_strdup(variables->fixture->entry);
 }
 
 static char *fixture_value(const VfVariables *variables, G_GNUC_UNUSED const char *argument)
 {
+    if (variables->fixture->test_case)
+        return case_value(variables, VF_CASE_INPUT);
     return g_strdup(variables->fixture->local_path);
 }
 
-static char *stem_value(const VfVariables *variables, G_GNUC_UNUSED const char *argument)
+static char *stem_value(const VfVariables *variables, const char *argument)
 {
-    const char *entry = variables->fixture->entry;
+    g_autofree char *entry = entry_value(variables, argument);
+    if (!entry)
+        return NULL;
+
     const char *slash = strrchr(entry, '/');
     const char *name = slash ? slash + 1 : entry;
     const char *dot = strrchr(name, '.');
@@ -62,6 +78,7 @@ static const Variable VARIABLES[] = {
     {.name = VF_VAR_VARIANT, .value = variant_value, .is_original = true},
     {.name = VF_VAR_TMP, .value = tmp_value, .is_original = true},
     {.name = VF_VAR_STEM, .value = stem_value, .is_path = true},
+    {.name = VF_VAR_CASE, .value = case_value, .is_path = true},
     {.name = VF_VAR_DIR, .value = dir_value, .is_path = true},
     {
         .name = VF_VAR_FILES,

@@ -64,6 +64,10 @@ static bool is_own_output(VfTrace *trace, VfQuery query, const ResolvedPath *pat
 
 Access *vf_record_access(VfTrace *trace, VfQuery query, const ResolvedPath *path)
 {
+    /* A case's files are there, and we tell whether they were read. */
+    if (query == VF_QUERY_CONTENTS && vf_trace_is_in_scratch(trace, path->real_path))
+        g_hash_table_add(trace->opened, g_strdup(path->real_path));
+
     if (vf_trace_ignores(trace, path->real_path))
         return NULL;
     note_for_races(trace, query, path->real_path);

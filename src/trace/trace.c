@@ -158,7 +158,7 @@ void vf_trace_open(VfTrace *trace, const char *path)
 
 bool vf_trace_has_opened(VfTrace *trace, const char *path)
 {
-    g_autofree char *absolute = vf_path_join(trace->real_work, path);
+    g_autofree char *absolute = vf_path_from(trace->real_work, path);
     if (g_hash_table_contains(trace->opened, absolute))
         return true;
 

@@ -92,6 +92,25 @@ def warm(rig: Rig) -> Iterator[Figure]:
     yield Figure("warm check, 20000 fixtures / ninja", ours, peer, "s", 1.0)
 
 
+def cases(rig: Rig) -> Iterator[Figure]:
+    files, one_file = rig.trivial(10000), rig.scratch / "cases"
+    (one_file / "corpus").mkdir(parents=True)
+    names = (files / "names").read_text().split()
+    texts = [(files / "corpus" / name).read_text() for name in names]
+    (one_file / "corpus/all.t").write_text("".join(texts))
+    config = (files / "corpus/verdictfs.ini").read_text()
+    (one_file / "corpus/verdictfs.ini").write_text(
+        config.replace("[suite]\n", "[suite]\ncases = ^.+\\n\n")
+    )
+
+    ours, peer = in_turns(3, lambda: cold_check(one_file), lambda: cold_check(files))
+    yield Figure("cold check, 10000 cases in a file / 10000 files", ours, peer, "s", 1.3)
+    for folder in one_file, files:
+        shell("rm -rf warm && mv cold warm", folder)
+    ours, peer = in_turns(9, lambda: warm_check(one_file), lambda: warm_check(files))
+    yield Figure("warm check, 10000 cases in a file / 10000 files", ours, peer, "s", 1.3)
+
+
 def links(rig: Rig) -> Iterator[Figure]:
     folder = rig.scratch / "links"
     shutil.copytree(rig.trivial(20000) / "corpus", folder / "corpus")
@@ -297,7 +316,7 @@ def package(rig: Rig) -> Iterator[Figure]:
 ROWS: dict[str, Callable[[Rig], Iterator[Figure]]] = {
     row.__name__: row
     for row in (
-        *(trivial, warm, links, cat, memory, diff),
+        *(trivial, warm, cases, links, cat, memory, diff),
         *(drivers, ui, crates, package, cold, size, scale),
     )
 }
