@@ -55,6 +55,8 @@ struct VfMount {
     GHashTable *others;  /* pending and outdated nodes, by address */
     GMutex trees_lock;
     GQueue trees; /* the computed trees that were built last, newest first */
+    GMutex directories_lock;
+    GQueue open_directories; /* an unmount drops the releases that are still on their way */
     pid_t pid;
     uid_t uid;
     gid_t gid;

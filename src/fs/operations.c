@@ -177,6 +177,7 @@ static void on_read(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset
 typedef struct {
     GString *buffer;
     bool is_unread; /* the buffer has been filled, and no part of it has been read */
+    GList link;     /* in the mount's `open_directories` */
 } OpenDirectory;
 
 static OpenDirectory *open_directory_of(const struct fuse_file_info *file)
@@ -184,8 +185,20 @@ static OpenDirectory *open_directory_of(const struct fuse_file_info *file)
     return (OpenDirectory *)(uintptr_t)file->fh;
 }
 
-static void free_open_directory(OpenDirectory *open)
+static OpenDirectory *new_open_directory(VfMount *mount)
 {
+    OpenDirectory *open = g_new(OpenDirectory, 1);
+    *open = (OpenDirectory){.buffer = g_string_new(NULL), .link = {.data = open}};
+
+    VF_LOCK_TO_END_OF_BLOCK(&mount->directories_lock);
+    g_queue_push_tail_link(&mount->open_directories, &open->link);
+    return open;
+}
+
+static void free_open_directory(VfMount *mount, OpenDirectory *open)
+{
+    VF_LOCK_TO_END_OF_BLOCK(&mount->directories_lock);
+    g_queue_unlink(&mount->open_directories, &open->link);
     vf_string_free(open->buffer);
     g_free(open);
 }
@@ -214,9 +227,9 @@ static int list_directory(fuse_req_t request, const Node *directory, OpenDirecto
 
 static void on_opendir(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
 {
-    const Node *directory = node_of(fuse_req_userdata(request), id);
-    OpenDirectory *open = g_new(OpenDirectory, 1);
-    *open = (OpenDirectory){.buffer = g_string_new(NULL)};
+    VfMount *mount = fuse_req_userdata(request);
+    const Node *directory = node_of(mount, id);
+    OpenDirectory *open = new_open_directory(mount);
 
     /* The kernel holds the directory during a readdir, so a wait there would block its other
      * readers. */
@@ -227,13 +240,13 @@ static void on_opendir(fuse_req_t request, fuse_ino_t id, struct fuse_file_info 
     }
     if (failure) {
         fuse_reply_err(request, failure);
-        free_open_directory(open);
+        free_open_directory(mount, open);
         return;
     }
 
     file->fh = (uintptr_t)open;
     if (fuse_reply_open(request, file) != 0)
-        free_open_directory(open);
+        free_open_directory(mount, open);
 }
 
 static void on_readdir(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
@@ -262,8 +275,15 @@ static void on_readdir(fuse_req_t request, fuse_ino_t id, size_t size, off_t off
 static void on_releasedir(fuse_req_t request, G_GNUC_UNUSED fuse_ino_t id,
                           struct fuse_file_info *file)
 {
-    free_open_directory(open_directory_of(file));
+    free_open_directory(fuse_req_userdata(request), open_directory_of(file));
     fuse_reply_err(request, 0);
+}
+
+static void on_destroy(void *data)
+{
+    VfMount *mount = data;
+    while (!g_queue_is_empty(&mount->open_directories))
+        free_open_directory(mount, g_queue_peek_head(&mount->open_directories));
 }
 
 static void on_ioctl(fuse_req_t request, G_GNUC_UNUSED fuse_ino_t id, unsigned command,
@@ -279,6 +299,7 @@ static void on_ioctl(fuse_req_t request, G_GNUC_UNUSED fuse_ino_t id, unsigned c
 }
 
 const struct fuse_lowlevel_ops VF_OPERATIONS = {
+    .destroy = on_destroy,
     .lookup = on_lookup,
     .forget = on_forget,
     .getattr = on_getattr,
