@@ -150,6 +150,10 @@ void vf_for_each_differing_path(VfList differences, VfPathVisit *visit, void *da
 /* What a side's notes say that it left out, a string each. */
 VfList vf_placeholders_of(VfArena *arena, const VfResult *result);
 
+/* The notes of a printed result, as they hold for the JSON that a filter has made of its text; NULL
+ * if it has none. Placeholders that are gone are struck out, and paths follow what they name. */
+GString *vf_filtered_notes(const VfResult *unfiltered, const GString *filtered_text);
+
 /* The signature of a side whose outcome is VF_FAILED. */
 VfSignature vf_failure_signature(VfArena *arena, const VfFixture *fixture, VfSide side,
                                  const VfResult *result);

@@ -61,6 +61,7 @@ enum {
     VF_ONLY_SUBJECT = 1 << VF_SUBJECT,
     VF_BOTH_SIDES = VF_ONLY_ORACLE | VF_ONLY_SUBJECT,
     VF_IGNORE_SNAPSHOTS = 1 << VF_SIDE_COUNT, /* run a side's command though it has a snapshot */
+    VF_UNFILTERED = VF_IGNORE_SNAPSHOTS << 1, /* leave out a side's `filter` */
 };
 
 /* One side's part of a verdict. */
@@ -68,8 +69,9 @@ typedef struct {
     VfEntry entry;
     VfResult *result; /* may be NULL for VF_STATUS_ONLY */
     VfDetail detail;
-    bool ran;     /* this process ran it to get to this state */
-    bool partial; /* it has a placeholder, by its notes or by the side's `placeholder_text` */
+    bool ran;         /* this process ran it to get to this state */
+    bool partial;     /* it has a placeholder, by its notes or by the side's `placeholder_text` */
+    bool is_filtered; /* the entry and the result are what the side's `filter` has made */
 } VfAnswer;
 
 typedef struct {
@@ -92,7 +94,7 @@ bool vf_engine_load(VfEngine *engine, VfVerdict *verdict, VfDetail detail, const
 /* Makes both sides of the fixture run again when next asked for, here and in any other process. */
 void vf_engine_discard_results(VfEngine *engine, const VfFixture *fixture);
 
-/* Runs a side on this thread, whatever is cached, and keeps nothing. */
+/* Runs a side and its filter on this thread, whatever is cached, and keeps nothing. */
 VfResult *vf_engine_run_uncached(VfEngine *engine, const VfFixture *fixture, VfSide side);
 
 /* Fills in a zeroed verdict from two such results. */

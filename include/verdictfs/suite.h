@@ -26,6 +26,9 @@ enum {
 /* The words for these bits, with spaces between them. */
 char *vf_capture_text(unsigned capture);
 
+/* A `filter` key. */
+typedef struct VfFilterKey VfFilterKey;
+
 /* An [oracle] or [subject] section. Lists hold strings. */
 typedef struct {
     const char *name;             /* its file is NAME.json */
@@ -39,6 +42,7 @@ typedef struct {
     VfList env;                   /* NAME or NAME=VALUE */
     bool is_text;                 /* it prints text, not JSON */
     const char *placeholder_text; /* the `partial` key: NULL, or text that marks a placeholder */
+    const VfFilterKey *filter;    /* NULL if it is not set; see vf_side_filter */
     VfList build;                 /* a command's words, or none */
     /* NULL, or a path with {fixture} in it. That file is read in place of a run, and only `bless`
      * and `reduce` run the command. */
@@ -59,23 +63,28 @@ typedef struct {
 
 /* A verdictfs.ini. Immutable, and valid as long as its suite. */
 typedef struct {
-    const char *folder;     /* absolute; the sides' working directory */
-    const char *problem;    /* NULL, or why this config can't be used: "file:line: cause" */
-    VfList files;           /* globs for the files that are fixtures */
-    VfList entries;         /* paths; a folder that holds one is a fixture */
-    VfList ignored;         /* a rule for each word of the `ignore` key */
-    VfList variants;        /* names, sorted */
-    double timeout;         /* in seconds, for one side */
-    const char *cache;      /* absolute, or NULL */
-    const char *read_cache; /* absolute, or NULL */
-    gint64 cache_limit;     /* in bytes, or 0 */
-    unsigned capture;       /* VF_CAPTURE_… */
+    const char *folder;        /* absolute; the sides' working directory */
+    const char *problem;       /* NULL, or why this config can't be used: "file:line: cause" */
+    VfList files;              /* globs for the files that are fixtures */
+    VfList entries;            /* paths; a folder that holds one is a fixture */
+    VfList ignored;            /* a rule for each word of the `ignore` key */
+    VfList variants;           /* names, sorted */
+    double timeout;            /* in seconds, for one side */
+    const char *cache;         /* absolute, or NULL */
+    const char *read_cache;    /* absolute, or NULL */
+    gint64 cache_limit;        /* in bytes, or 0 */
+    unsigned capture;          /* VF_CAPTURE_… */
+    const VfFilterKey *filter; /* NULL if it is not set */
     VfSideConfig sides[VF_SIDE_COUNT];
     VfSideConfig renderer;        /* the `render` key, if it has a command */
     VfSideConfig oracle_renderer; /* the oracle's program with --render, likewise */
     VfList exclusions;            /* VfExclusion */
     VfCasePattern *cases;         /* NULL, or what splits each file into fixtures */
 } VfConfig;
+
+/* The command that filters a side: its own `filter`, else the suite's. NULL if there is none. It
+ * `is_text` if the side's value is that of a text side. */
+const VfSideConfig *vf_side_filter(const VfConfig *config, VfSide side);
 
 /* The default config, as the text of its [suite] section and of its two sides' sections. */
 extern const char VF_DEFAULT_SUITE[];

@@ -16,6 +16,11 @@ void vf_answer_without_run(VfAnswer *answer, VfResult *result)
     answer->entry = vf_entry_of((VfHash){0}, result);
 }
 
+bool vf_answer_is_transient(const VfAnswer *answer)
+{
+    return answer->result && answer->result->cache_policy == VF_TRANSIENT;
+}
+
 bool vf_answer_load(VfEngine *engine, VfAnswer *answer, VfDetail detail)
 {
     bool is_loaded =

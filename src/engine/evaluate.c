@@ -3,7 +3,7 @@
  * It works in passes. A pass reads the fixture, and answers each side from the cache or from a run
  * of an earlier pass. If a side has no answer, it is run and another pass follows. So the last pass
  * runs nothing, and no edit can come between the two answers. */
-#include "internal.h"
+#include "filtered.h"
 
 typedef struct {
     VfEngine *engine;
@@ -164,6 +164,21 @@ static bool answer_sides(VfEngine *engine, VfVerdict *verdict, const VfWait *wai
     return outcome == PASS_ANSWERED;
 }
 
+/* False if the wait was given up. */
+static bool answer_and_filter(VfEngine *engine, VfVerdict *verdict, const VfWait *wait)
+{
+    /* Each failed load drops an entry, and a run's answer needs no loading, so this ends. */
+    while (answer_sides(engine, verdict, wait)) {
+        FilterOutcome outcome = vf_verdict_filter(engine, verdict, wait);
+        if (outcome != FILTER_NEEDS_TEXT)
+            return outcome == FILTER_ANSWERED;
+
+        for (int side = 0; side < VF_SIDE_COUNT; side++)
+            verdict->answers[side].is_filtered = false;
+    }
+    return false;
+}
+
 /* NULL if nothing keeps the fixture from running. */
 static VfResult *result_without_run(const VfFixture *fixture)
 {
@@ -187,7 +202,7 @@ bool vf_engine_evaluate(VfEngine *engine, const VfFixture *fixture, unsigned sid
     if (result) {
         for (int side = 0; side < VF_SIDE_COUNT; side++)
             vf_answer_without_run(&verdict->answers[side], vf_result_ref(result));
-    } else if (!answer_sides(engine, verdict, wait)) {
+    } else if (!answer_and_filter(engine, verdict, wait)) {
         return false;
     }
 

@@ -1,5 +1,5 @@
 /* Gives the sides' texts to another command of the config, unless its output is cached. */
-#include "internal.h"
+#include "filtered.h"
 
 typedef struct {
     VfJob jobs[VF_SIDE_COUNT];
@@ -14,6 +14,17 @@ static void clear_unanswered(Unanswered *unanswered)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Unanswered, clear_unanswered)
 
+/* A stream is known by the text that it is a part of, so that no text need be loaded. */
+static VfHash input_id(const Filter *filter, const VfVerdict *verdict, VfSide side)
+{
+    VfHash id = verdict->answers[side].entry.text;
+    if (filter->streams[side])
+        vf_hash_add_string(&id, filter->streams[side]);
+    if (!vf_hash_equal(filter->salt, (VfHash){0}))
+        vf_hash_add(&id, &filter->salt, sizeof filter->salt);
+    return id;
+}
+
 static Unanswered answer_from_cache(VfEngine *engine, Filter *filter, const VfVerdict *verdict)
 {
     Unanswered unanswered = {0};
@@ -23,8 +34,9 @@ static Unanswered answer_from_cache(VfEngine *engine, Filter *filter, const VfVe
 
         VfAnswer *output = &filter->outputs[side];
         vf_answer_set_result(output, NULL, VF_STATUS_ONLY);
-        g_auto(VfJob) job = vf_job_plan_filter(engine->runner, verdict->fixture, filter->command,
-                                               verdict->answers[side].entry.text);
+        g_auto(VfJob) job =
+            vf_job_plan_filter(engine->runner, verdict->fixture, filter->commands[side],
+                               input_id(filter, verdict, side));
         if (vf_find_entry(engine, &job, &output->entry) &&
             vf_answer_load(engine, output, filter->detail))
             continue;
@@ -36,17 +48,23 @@ static Unanswered answer_from_cache(VfEngine *engine, Filter *filter, const VfVe
     return unanswered;
 }
 
-/* False if a text is not loaded. */
-static bool give_inputs(Unanswered *unanswered, const VfVerdict *verdict)
+static bool has_texts(const Unanswered *unanswered, const VfVerdict *verdict)
+{
+    for (int i = 0; i < unanswered->count; i++)
+        if (!verdict->answers[unanswered->sides[i]].result)
+            return false;
+    return true;
+}
+
+/* False if memory is short. */
+static bool give_inputs(Unanswered *unanswered, const Filter *filter, const VfVerdict *verdict)
 {
     for (int i = 0; i < unanswered->count; i++) {
-        const VfResult *result = verdict->answers[unanswered->sides[i]].result;
-        if (!result)
+        VfSide side = unanswered->sides[i];
+        GBytes *input = vf_filter_input(verdict->answers[side].result, filter->streams[side]);
+        if (!input)
             return false;
-
-        unanswered->jobs[i].input =
-            g_bytes_new_with_free_func(result->text->str, result->text->len,
-                                       (GDestroyNotify)vf_result_unref, vf_result_ref(result));
+        unanswered->jobs[i].input = input;
     }
     return true;
 }
@@ -59,14 +77,20 @@ static bool take_run(VfAnswer *output, TaskResult run)
     return run.result && !run.result->changed_input;
 }
 
-static void fail_for_changing_input(Filter *filter, const Unanswered *unanswered)
+static VfResult *changing_input_failure(void)
 {
-    for (int i = 0; i < unanswered->count; i++) {
-        VfResult *failure = vf_result_failure(
-            VF_FAILURE_CHANGING_INPUT, "ran %d times, and each time an input changed under it",
-            MAX_RUNS_PER_JOB);
-        vf_answer_without_run(&filter->outputs[unanswered->sides[i]], failure);
-    }
+    return vf_result_failure(VF_FAILURE_CHANGING_INPUT,
+                             "ran %d times, and each time an input changed under it",
+                             MAX_RUNS_PER_JOB);
+}
+
+/* Takes the failure over. */
+static FilterOutcome fail_all(Filter *filter, const Unanswered *unanswered, VfResult *failure)
+{
+    for (int i = 0; i < unanswered->count; i++)
+        vf_answer_without_run(&filter->outputs[unanswered->sides[i]], vf_result_ref(failure));
+    vf_result_unref(failure);
+    return FILTER_ANSWERED;
 }
 
 FilterOutcome vf_filter_answer(VfEngine *engine, Filter *filter, const VfVerdict *verdict,
@@ -78,12 +102,12 @@ FilterOutcome vf_filter_answer(VfEngine *engine, Filter *filter, const VfVerdict
             return FILTER_ANSWERED;
         if (wait->priority == VF_CACHED_ONLY)
             return FILTER_GAVE_UP;
-        if (!give_inputs(&unanswered, verdict))
+        if (!has_texts(&unanswered, verdict))
             return FILTER_NEEDS_TEXT;
-        if (runs == MAX_RUNS_PER_JOB) {
-            fail_for_changing_input(filter, &unanswered);
-            return FILTER_ANSWERED;
-        }
+        if (runs == MAX_RUNS_PER_JOB)
+            return fail_all(filter, &unanswered, changing_input_failure());
+        if (!give_inputs(&unanswered, filter, verdict))
+            return fail_all(filter, &unanswered, vf_filter_lacks_memory());
 
         const VfJob *jobs[VF_SIDE_COUNT] = {&unanswered.jobs[0], &unanswered.jobs[1]};
         TaskResult results[VF_SIDE_COUNT];

@@ -72,6 +72,9 @@ VfResult *vf_read_snapshot(const VfFixture *fixture, VfSide side, VfEntry *entry
 void vf_answer_set_result(VfAnswer *answer, VfResult *result, VfDetail detail);
 void vf_answer_without_run(VfAnswer *answer, VfResult *result);
 
+/* Such a result is not in the cache, so it can't be loaded again. */
+bool vf_answer_is_transient(const VfAnswer *answer);
+
 /* False if the record is lost. */
 bool vf_answer_load(VfEngine *engine, VfAnswer *answer, VfDetail detail);
 
@@ -99,7 +102,9 @@ void vf_verdict_update_status(VfVerdict *verdict);
 
 /* A command of the config, and what it prints for the text of each side. */
 typedef struct {
-    const VfSideConfig *command;
+    const VfSideConfig *commands[VF_SIDE_COUNT];
+    const char *streams[VF_SIDE_COUNT]; /* NULL, or the member of a text value that it is given */
+    VfHash salt;                        /* of its keys; may be zero */
     unsigned sides;  /* those whose text it is given; each must have printed one */
     VfDetail detail; /* of the outputs */
     VfAnswer outputs[VF_SIDE_COUNT];

@@ -101,10 +101,13 @@ static FilterOutcome try_to_render(VfEngine *engine, const VfVerdict *verdict, V
     if (!is_renderable(verdict))
         return FILTER_ANSWERED;
 
-    FilterOutcome outcome = find_renderer(engine, verdict, wait, &rendering->command);
-    if (outcome != FILTER_ANSWERED || !rendering->command)
+    const VfSideConfig *renderer = NULL;
+    FilterOutcome outcome = find_renderer(engine, verdict, wait, &renderer);
+    if (outcome != FILTER_ANSWERED || !renderer)
         return outcome;
 
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++)
+        rendering->commands[side] = renderer;
     rendering->sides = verdict->sides & VF_BOTH_SIDES;
     rendering->detail = detail;
     return vf_filter_answer(engine, rendering, verdict, wait);

@@ -36,11 +36,11 @@ static const char *unique_name(VfArena *arena, GHashTable *repeats, const VfJson
     return name;
 }
 
-static const char *describe_problem(VfArena *arena, const Filter *rendering, const char *what,
+static const char *describe_problem(VfArena *arena, const VfSideConfig *renderer, const char *what,
                                     const GString *errors)
 {
     g_autoptr(GString) problem = g_string_new(NULL);
-    g_string_printf(problem, "the renderer '%s' %s", rendering->command->command, what);
+    g_string_printf(problem, "the renderer '%s' %s", renderer->command, what);
     if (errors->len > 0) {
         g_string_append(problem, ": ");
         g_string_append_len(problem, errors->str, (gssize)strcspn(errors->str, "\n"));
@@ -63,15 +63,16 @@ static bool is_object_of_strings(const VfJson *value)
 const char *vf_read_rendered_items(VfArena *arena, const Filter *rendering, VfSide side,
                                    VfList *items)
 {
+    const VfSideConfig *renderer = rendering->commands[side];
     const VfResult *result = rendering->outputs[side].result;
     if (result->outcome == VF_FAILED)
-        return describe_problem(arena, rendering, result->reason, result->errors);
+        return describe_problem(arena, renderer, result->reason, result->errors);
     if (result->outcome == VF_SKIPPED)
-        return describe_problem(arena, rendering, "skipped", result->errors);
+        return describe_problem(arena, renderer, "skipped", result->errors);
 
     const VfJson *object = vf_json_parse(arena, result->text->str, result->text->len, NULL);
     if (!is_object_of_strings(object))
-        return describe_problem(arena, rendering, "printed no object of strings", result->errors);
+        return describe_problem(arena, renderer, "printed no object of strings", result->errors);
 
     g_autoptr(GHashTable) repeats = g_hash_table_new(g_str_hash, g_str_equal);
     VF_JSON_EACH (member, object) {

@@ -1,11 +1,12 @@
 /* Getting past the cache. */
-#include "internal.h"
+#include "filtered.h"
 
 void vf_engine_discard_results(VfEngine *engine, const VfFixture *fixture)
 {
     if (vf_fixture_problem(fixture) || vf_fixture_exclusion(fixture))
         return;
 
+    vf_discard_filtered(engine, fixture);
     g_auto(VfSource) source = vf_source_read(engine->runner, fixture);
     for (int side = 0; side < VF_SIDE_COUNT; side++) {
         if (fixture->config->sides[side].snapshot)
@@ -19,7 +20,8 @@ VfResult *vf_engine_run_uncached(VfEngine *engine, const VfFixture *fixture, VfS
 {
     g_auto(VfSource) source = vf_source_read(engine->runner, fixture);
     g_auto(VfJob) job = vf_job_plan(engine->runner, fixture, side, &source);
-    return vf_job_run(engine->runner, &job);
+    g_autoptr(VfResult) unfiltered = vf_job_run(engine->runner, &job);
+    return vf_filter_uncached(engine, fixture, side, unfiltered);
 }
 
 bool vf_engine_is_flaky(VfEngine *engine, const VfVerdict *verdict, VfSide side)

@@ -72,7 +72,7 @@ static bool load_side(VfEngine *engine, VfVerdict *verdict, VfSide side, VfDetai
     VfAnswer *answer = &verdict->answers[side];
     if (!vf_verdict_has_side(verdict, side) || detail == VF_STATUS_ONLY)
         return true;
-    if (!vf_verdict_reads_snapshot(verdict, side))
+    if (answer->is_filtered || !vf_verdict_reads_snapshot(verdict, side))
         return vf_answer_load(engine, answer, detail);
     return answer->result || vf_answer_load_snapshot(answer, verdict->fixture, side);
 }
@@ -96,17 +96,11 @@ bool vf_engine_load(VfEngine *engine, VfVerdict *verdict, VfDetail detail, const
     return true;
 }
 
-/* Such a result is not in the cache, so it can't be loaded again. */
-static bool is_transient(const VfAnswer *answer)
-{
-    return answer->result && answer->result->cache_policy == VF_TRANSIENT;
-}
-
 void vf_verdict_unload(VfVerdict *verdict)
 {
     vf_memory_release(&verdict->room);
     for (int side = 0; side < VF_SIDE_COUNT; side++)
-        if (!is_transient(&verdict->answers[side]))
+        if (!vf_answer_is_transient(&verdict->answers[side]))
             vf_answer_set_result(&verdict->answers[side], NULL, VF_STATUS_ONLY);
 }
 
@@ -126,7 +120,7 @@ void vf_answer_add_to_version(VfHash *version, const VfAnswer *answer)
     vf_hash_add(version, flags, sizeof flags);
 
     /* Two transient results can have one entry, and still say different things. */
-    if (is_transient(answer)) {
+    if (vf_answer_is_transient(answer)) {
         const VfResult *result = answer->result;
         vf_hash_add_string(version, result->reason ? result->reason : "");
         vf_hash_add_string(version, result->remarks ? result->remarks : "");

@@ -11,9 +11,14 @@ static void write_reason(GString *out, VfStatus status, const char *reason)
 static void write_command_and_stderr(GString *out, const VfVerdict *verdict, VfSide side)
 {
     g_string_append_printf(out, "  %s", vf_side_phrase(side));
-    vf_append_line(out, "'s command: ", verdict->fixture->config->sides[side].command);
+    const VfConfig *config = verdict->fixture->config;
+    const VfResult *result = verdict->answers[side].result;
+    if (result->failure.kind == VF_FAILURE_FILTER)
+        vf_append_line(out, "'s filter: ", vf_side_filter(config, side)->command);
+    else
+        vf_append_line(out, "'s command: ", config->sides[side].command);
 
-    const GString *errors = verdict->answers[side].result->errors;
+    const GString *errors = result->errors;
     size_t start = 0;
     while (start < errors->len) {
         size_t length = vf_first_line_length(errors->str + start, errors->len - start);

@@ -39,19 +39,30 @@ typedef struct {
     const VfVerdict *verdict; /* NULL if nothing ran */
 } Case;
 
-static void write_side_times(GString *out, const VfVerdict *verdict)
+static void write_property(GString *out, VfSide side, const char *name, const char *value)
 {
-    g_string_append(out, "<properties>");
+    g_string_append_printf(out, "<property name=\"%s.%s\"", vf_side_key(side), name);
+    put_attribute(out, "value", value);
+    g_string_append(out, "/>");
+}
+
+static void write_properties(GString *out, const VfVerdict *verdict)
+{
+    g_autoptr(GString) properties = g_string_new(NULL);
     for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
         double seconds = vf_side_seconds(verdict, side);
-        if (seconds == 0)
-            continue;
+        if (seconds > 0) {
+            VfSecondsText spelled = vf_seconds_text(seconds);
+            write_property(properties, side, "seconds", spelled.text);
+        }
 
-        VfSecondsText spelled = vf_seconds_text(seconds);
-        g_string_append_printf(out, "<property name=\"%s.seconds\" value=\"%s\"/>",
-                               vf_side_key(side), spelled.text);
+        const VfSideConfig *filter = vf_side_filter(verdict->fixture->config, side);
+        if (filter)
+            write_property(properties, side, "filter", filter->command);
     }
-    g_string_append(out, "</properties>");
+
+    if (properties->len > 0)
+        g_string_append_printf(out, "<properties>%s</properties>", properties->str);
 }
 
 static void write_result(GString *out, const Case *test)
@@ -91,8 +102,8 @@ static void add_case(Cases *cases, const Case *test)
     }
     g_string_append_c(out, '>');
 
-    if (seconds > 0)
-        write_side_times(out, test->verdict);
+    if (test->verdict)
+        write_properties(out, test->verdict);
     if (test->result != CASE_PASSED)
         write_result(out, test);
     if (test->errors)

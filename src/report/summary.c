@@ -38,6 +38,37 @@ static GPtrArray *configs_to_name(const VfListing *listing)
     return configs;
 }
 
+/* Either may be NULL. */
+static bool is_same_filter(const VfSideConfig *a, const VfSideConfig *b)
+{
+    return a && b && g_str_equal(a->command, b->command);
+}
+
+/* Says what makes a pass mean more or less than the same exit status and stdout. */
+static void write_comparison(GString *out, const VfConfig *config, const char *indent)
+{
+    if (config->capture != VF_DEFAULT_CAPTURE) {
+        g_autofree char *capture = vf_capture_text(config->capture);
+        g_string_append_printf(out, "%scapture: %s\n", indent, capture);
+    }
+
+    const VfSideConfig *oracle_filter = vf_side_filter(config, VF_ORACLE);
+    if (is_same_filter(oracle_filter, vf_side_filter(config, VF_SUBJECT))) {
+        g_string_append(out, indent);
+        vf_append_line(out, "filter: ", oracle_filter->command);
+        return;
+    }
+
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
+        const VfSideConfig *filter = vf_side_filter(config, side);
+        if (!filter)
+            continue;
+        g_string_append_printf(out, "%sfilter of ", indent);
+        vf_append_visible(out, config->sides[side].name);
+        vf_append_line(out, ": ", filter->command);
+    }
+}
+
 static void write_config(GString *out, const VfConfig *config, const char *indent)
 {
     if (config->problem) {
@@ -55,6 +86,7 @@ static void write_config(GString *out, const VfConfig *config, const char *inden
         else
             vf_append_line(out, ": ", side_config->command);
     }
+    write_comparison(out, config, indent);
 }
 
 static void write_configs(GString *out, const VfEngine *engine, const VfListing *listing)
@@ -121,13 +153,15 @@ void vf_write_status_counts(GString *out, const guint counts[VF_STATUS_COUNT])
     g_string_append_c(out, '\n');
 }
 
-static void put_side(VfJsonWriter *writer, const VfSideConfig *side)
+static void put_side(VfJsonWriter *writer, const VfSideConfig *side, const VfSideConfig *filter)
 {
     vf_json_open(writer, '{');
     vf_json_member(writer, "name", side->name);
     vf_json_member(writer, "command", side->has_command ? side->command : NULL);
     if (side->snapshot)
         vf_json_member(writer, "snapshot", side->snapshot);
+    if (filter)
+        vf_json_member(writer, "filter", filter->command);
     vf_json_close(writer, '}');
 }
 
@@ -137,10 +171,14 @@ static void put_config(VfJsonWriter *writer, const VfEngine *engine, const VfCon
     vf_json_member(writer, "folder", folder_in_corpus(engine, config));
     if (config->problem)
         vf_json_member(writer, "problem", config->problem);
+    if (config->capture != VF_DEFAULT_CAPTURE) {
+        g_autofree char *capture = vf_capture_text(config->capture);
+        vf_json_member(writer, "capture", capture);
+    }
 
     for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
         vf_json_key(writer, vf_side_key(side));
-        put_side(writer, &config->sides[side]);
+        put_side(writer, &config->sides[side], vf_side_filter(config, side));
     }
     vf_json_close(writer, '}');
 }

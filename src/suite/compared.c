@@ -54,3 +54,34 @@ char *vf_capture_text(unsigned capture)
     }
     return g_string_free(text, FALSE);
 }
+
+/* One key serves sides of both formats. With an empty value, neither has a command. */
+struct VfFilterKey {
+    VfSideConfig of_json, of_text;
+};
+
+bool vf_read_filter(Parser *parser, const char *value, void *field)
+{
+    VfFilterKey *filter = VF_NEW(parser->arena, VfFilterKey);
+    *(const VfFilterKey **)field = filter;
+    if (!*value)
+        return true;
+    if (!vf_read_command(parser, value, &filter->of_json))
+        return false;
+
+    filter->of_text = filter->of_json;
+    filter->of_text.is_text = true;
+    return true;
+}
+
+const VfSideConfig *vf_side_filter(const VfConfig *config, VfSide side)
+{
+    const VfFilterKey *filter = config->sides[side].filter;
+    if (!filter)
+        filter = config->filter;
+    if (!filter || !filter->of_json.has_command)
+        return NULL;
+
+    bool is_text = config->sides[vf_snapshot_source(config, side)].is_text;
+    return is_text ? &filter->of_text : &filter->of_json;
+}

@@ -137,8 +137,7 @@ static bool read_side_name(Parser *parser, const char *value, void *field)
     return read_text(parser, value, field);
 }
 
-/* Into a whole VfSideConfig, as it sets several fields. */
-static bool read_command(Parser *parser, const char *value, void *field)
+bool vf_read_command(Parser *parser, const char *value, void *field)
 {
     VfSideConfig *side = field;
     side->command = value;
@@ -268,12 +267,13 @@ static const Key SUITE_KEYS[] = {
     {.name = "read_cache", .read = read_folder, .offset = offsetof(VfConfig, read_cache)},
     {.name = "variants", .read = read_variants, .offset = offsetof(VfConfig, variants)},
     {.name = "capture", .read = vf_read_capture, .offset = offsetof(VfConfig, capture)},
-    {.name = "render", .read = read_command, .offset = offsetof(VfConfig, renderer)},
+    {.name = "filter", .read = vf_read_filter, .offset = offsetof(VfConfig, filter)},
+    {.name = "render", .read = vf_read_command, .offset = offsetof(VfConfig, renderer)},
     {0},
 };
 
 static const Key SIDE_KEYS[] = {
-    {.name = "command", .read = read_command},
+    {.name = "command", .read = vf_read_command},
     {.name = "shell", .read = read_shell},
     {.name = "stdin", .read = read_stdin, .offset = offsetof(VfSideConfig, stdin_path)},
     {.name = "workdir", .read = read_path, .offset = offsetof(VfSideConfig, workdir)},
@@ -281,6 +281,7 @@ static const Key SIDE_KEYS[] = {
     {.name = "inputs", .read = read_words, .offset = offsetof(VfSideConfig, inputs)},
     {.name = "env", .read = read_env, .offset = offsetof(VfSideConfig, env)},
     {.name = "format", .read = read_format, .offset = offsetof(VfSideConfig, is_text)},
+    {.name = "filter", .read = vf_read_filter, .offset = offsetof(VfSideConfig, filter)},
     {.name = "partial", .read = read_text, .offset = offsetof(VfSideConfig, placeholder_text)},
     {.name = "snapshot", .read = read_snapshot, .offset = offsetof(VfSideConfig, snapshot)},
     {.name = "build", .read = read_build, .offset = offsetof(VfSideConfig, build)},

@@ -41,7 +41,13 @@ bool vf_add_exclusion(Parser *parser, const VfIniLine *line);
 /* Reads each exclusion's glob and variant. Sets the config's `problem` if a variant is unknown. */
 void vf_finish_exclusions(VfArena *arena, VfConfig *config, const char *name);
 
+/* Into a whole VfSideConfig, as it sets several fields. */
+bool vf_read_command(Parser *parser, const char *value, void *field);
+
 /* compared.c */
 
 /* Into an unsigned. */
 bool vf_read_capture(Parser *parser, const char *value, void *field);
+
+/* Into a pointer to a VfFilterKey. */
+bool vf_read_filter(Parser *parser, const char *value, void *field);
