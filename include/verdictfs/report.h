@@ -84,6 +84,9 @@ void vf_report_not_run(GString *out, const VfCheckReport *report);
 void vf_put_seconds(VfJsonWriter *writer, const VfVerdict *verdict);
 void vf_put_stderr(VfJsonWriter *writer, const VfEngine *engine, const VfVerdict *verdict);
 
+/* The member "filter", with the command of each side that has one; nothing if neither has. */
+void vf_put_filters(VfJsonWriter *writer, const VfConfig *config);
+
 /* Each loads the verdicts that it shows. */
 void vf_report_junit(GString *out, const VfCheckReport *report);
 void vf_report_html(GString *out, const VfCheckReport *report);

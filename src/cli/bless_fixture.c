@@ -68,16 +68,28 @@ static bool review_snapshot(Blessing *blessing, const VfFixture *fixture, VfSide
     return vf_review_accepts(blessing, report);
 }
 
-/* Gets the side's result from its command, even if it has a snapshot. */
-static bool evaluate_command(const Blessing *blessing, const VfFixture *fixture, VfSide side,
-                             VfVerdict *verdict)
+/* `flags` are VF_IGNORE_SNAPSHOTS and VF_UNFILTERED, or none. */
+static bool evaluate_side(const Blessing *blessing, const VfFixture *fixture, VfSide side,
+                          unsigned flags, VfVerdict *verdict)
 {
     VfEngine *engine = blessing->session->engine;
     unsigned only_side = side == VF_ORACLE ? VF_ONLY_ORACLE : VF_ONLY_SUBJECT;
-    if (!vf_engine_evaluate(engine, fixture, only_side | VF_IGNORE_SNAPSHOTS, &blessing->wait,
-                            verdict))
+    if (!vf_engine_evaluate(engine, fixture, only_side | flags, &blessing->wait, verdict))
         return false;
     return vf_engine_load(engine, verdict, VF_WITH_TEXT, &blessing->wait);
+}
+
+/* A loaded side's result before its filter. NULL if the wait was given up. */
+static VfResult *unfiltered_result(const Blessing *blessing, const VfVerdict *verdict, VfSide side)
+{
+    if (!verdict->answers[side].is_filtered)
+        return vf_result_ref(verdict->answers[side].result);
+
+    unsigned flags = (verdict->sides & VF_IGNORE_SNAPSHOTS) | VF_UNFILTERED;
+    g_auto(VfVerdict) unfiltered = {0};
+    if (!evaluate_side(blessing, verdict->fixture, side, flags, &unfiltered))
+        return NULL;
+    return vf_result_ref(unfiltered.answers[side].result);
 }
 
 static StepResult bless_snapshot(Blessing *blessing, const VfVerdict *verdict, VfSide side,
@@ -90,7 +102,7 @@ static StepResult bless_snapshot(Blessing *blessing, const VfVerdict *verdict, V
 
     VfSide source = vf_snapshot_source(fixture->config, side);
     g_auto(VfVerdict) fresh = {0};
-    if (!evaluate_command(blessing, fixture, source, &fresh))
+    if (!evaluate_side(blessing, fixture, source, VF_IGNORE_SNAPSHOTS, &fresh))
         return STEP_REFUSED;
 
     /* If the other side fails against a good snapshot, that can be recorded as a known failure. */
@@ -105,7 +117,16 @@ static StepResult bless_snapshot(Blessing *blessing, const VfVerdict *verdict, V
     if (result->outcome != VF_PRINTED || vf_snapshot_is_up_to_date(old, result))
         return STEP_UNCHANGED;
 
-    if (vf_engine_is_flaky(blessing->session->engine, &fresh, source))
+    /* What a filter hides is no change and no flakiness, but it is stored. */
+    g_autoptr(VfResult) stored = unfiltered_result(blessing, verdict, side);
+    g_autoptr(VfResult) to_store = unfiltered_result(blessing, &fresh, source);
+    if (!stored || !to_store)
+        return STEP_REFUSED;
+    if (vf_snapshot_is_up_to_date(stored, to_store))
+        return STEP_UNCHANGED;
+
+    if (to_store->outcome != VF_PRINTED ||
+        vf_engine_is_flaky(blessing->session->engine, &fresh, source))
         return refuse(report, fixture, "flaky", "two runs disagree, so no snapshot is written");
     if (blessing->session->signal)
         return refuse(report, fixture, "error", "interrupted");
@@ -113,7 +134,7 @@ static StepResult bless_snapshot(Blessing *blessing, const VfVerdict *verdict, V
     bool is_review = blessing->options->review;
     if (is_review && !review_snapshot(blessing, fixture, side, old, result, report))
         return STEP_REFUSED;
-    if (!vf_write_snapshot(fixture, side, result, &error))
+    if (!vf_write_snapshot(fixture, side, to_store, &error))
         return refuse(report, fixture, "error", error->message);
 
     append_snapshot_headline(report, "wrote", fixture, side);
@@ -128,12 +149,17 @@ static bool uses_snapshot(const VfFixture *fixture, VfSide side)
 }
 
 /* Refused if either side's is, and else blessed if either is. */
-static StepResult bless_snapshots(Blessing *blessing, const VfVerdict *verdict, GString *report)
+static StepResult bless_snapshots(Blessing *blessing, VfVerdict *verdict, GString *report)
 {
     StepResult combined = STEP_UNCHANGED;
     for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
         if (!uses_snapshot(verdict->fixture, side))
             continue;
+
+        /* A snapshot's filtered result may have come from the cache. */
+        if (!verdict->answers[side].result &&
+            !vf_engine_load(blessing->session->engine, verdict, VF_WITH_TEXT, &blessing->wait))
+            return STEP_REFUSED;
 
         StepResult step = bless_snapshot(blessing, verdict, side, report);
         if (step != STEP_UNCHANGED && combined != STEP_REFUSED)

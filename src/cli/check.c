@@ -84,6 +84,7 @@ static void append_json(GString *out, const Check *check, const CheckedRow *chec
     put_if_present(&writer, "ratchet", baseline);
     if (check->options->items)
         vf_put_item_counts(&writer, &checked->row->items);
+    vf_put_filters(&writer, verdict->fixture->config);
     vf_put_seconds(&writer, verdict);
     vf_put_stderr(&writer, check->session->engine, verdict);
     vf_json_close(&writer, '}');

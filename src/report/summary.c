@@ -165,6 +165,21 @@ static void put_side(VfJsonWriter *writer, const VfSideConfig *side, const VfSid
     vf_json_close(writer, '}');
 }
 
+void vf_put_filters(VfJsonWriter *writer, const VfConfig *config)
+{
+    if (!vf_side_filter(config, VF_ORACLE) && !vf_side_filter(config, VF_SUBJECT))
+        return;
+
+    vf_json_key(writer, "filter");
+    vf_json_open(writer, '{');
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
+        const VfSideConfig *filter = vf_side_filter(config, side);
+        if (filter)
+            vf_json_member(writer, vf_side_key(side), filter->command);
+    }
+    vf_json_close(writer, '}');
+}
+
 static void put_config(VfJsonWriter *writer, const VfEngine *engine, const VfConfig *config)
 {
     vf_json_open(writer, '{');

@@ -85,7 +85,7 @@ static void write_side(GString *out, const VfEngine *engine, const VfSideConfig 
         return;
 
     write_remarks(out, result);
-    if (result->cache_policy == VF_TRANSIENT)
+    if (result->cache_policy == VF_TRANSIENT && result->failure.kind != VF_FAILURE_FILTER)
         g_string_append(out, "  This result is not stored, so the side will run again.\n");
 
     write_inputs(out, engine, "depends on", inputs[VF_OWN_FILES], inputs[VF_TOOL_PARTS]);
@@ -95,6 +95,11 @@ static void write_side(GString *out, const VfEngine *engine, const VfSideConfig 
 
 void vf_report_why(GString *out, const VfEngine *engine, const VfVerdict *verdict)
 {
-    for (VfSide side = 0; side < VF_SIDE_COUNT; side++)
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
         write_side(out, engine, &verdict->fixture->config->sides[side], &verdict->answers[side]);
+
+        const VfSideConfig *filter = vf_side_filter(verdict->fixture->config, side);
+        if (filter)
+            vf_append_line(out, "  filter: ", filter->command);
+    }
 }

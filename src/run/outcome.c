@@ -161,7 +161,7 @@ void vf_read_outcome(VfResult *result, const VfJob *job, const EndedRun *run)
 
     unsigned capture = vf_capture_of(job->fixture, job->config);
     bool captures_signal = capture & VF_CAPTURE_SIGNAL;
-    if (captures_signal)
+    if (captures_signal || job->config->is_shell)
         read_signal_from_status(run);
     bool has_own_signal = output->ending == VF_SIGNALLED && !was_killed_from_outside(output);
 

@@ -34,15 +34,15 @@ struct Section {
 /* Ends with a section that has no name. */
 extern const Section VF_SECTIONS[];
 
+/* Into a whole VfSideConfig, as it sets several fields. */
+bool vf_read_command(Parser *parser, const char *value, void *field);
+
 /* exclude.c */
 
 bool vf_add_exclusion(Parser *parser, const VfIniLine *line);
 
 /* Reads each exclusion's glob and variant. Sets the config's `problem` if a variant is unknown. */
 void vf_finish_exclusions(VfArena *arena, VfConfig *config, const char *name);
-
-/* Into a whole VfSideConfig, as it sets several fields. */
-bool vf_read_command(Parser *parser, const char *value, void *field);
 
 /* compared.c */
 

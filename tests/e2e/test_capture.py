@@ -103,6 +103,17 @@ def test_a_captured_signal_is_compared_unless_it_came_from_outside(lab, oracle, 
     assert lab.status() == status
 
 
+@pytest.mark.parametrize(
+    "suite, name, status",
+    [("capture = signal", "ABRT", "agree"), ("", "ABRT", "error"), ("", "KILL", "error")],
+)
+def test_a_signal_means_the_same_under_shell(lab, suite, name, status):
+    program = lab.script("program", DIRECT.format(name))
+    sides = f"[oracle]\nshell = {program}; exit $?\n[subject]\nshell = {program} && true\n"
+    lab.write("verdictfs.ini", f"[suite]\nfiles = *.t\n{suite}\n{sides}")
+    assert lab.status() == status
+
+
 def test_a_time_out_is_no_signal(lab):
     lab.text_drivers("sleep 60", "sleep 60", "capture = signal\ntimeout = 0.1")
     assert lab.status() == "error"
