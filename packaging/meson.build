@@ -24,7 +24,7 @@ if find_program('lowdown', required: get_option('man')).found()
     ['verdictfs-exec', '1', 'record a run of a program', '../docs/exec.md'],
     ['verdictfs-compile', '1', 'check that generated code compiles', '../docs/compile.md'],
     ['verdictfs-debugger', '1', 'record what a debugger shows', '../docs/debugger.md'],
-    ['verdictfs.ini', '5', 'the config of a corpus', '../docs/config.md'],
+    ['verdictfs.ini', '5', 'the config of a corpus', ['../docs/config.md', '../docs/comparing.md']],
     ['verdictfs-drivers', '7', 'the driver protocol and the cache',
       ['../docs/drivers.md', '../docs/cache.md']],
   ]

@@ -139,6 +139,12 @@ static void write_commands(GString *out, VfEngine *engine, const VfFixture *fixt
             g_string_append(out, name);
             vf_append_line(out, " is read from the snapshot ", path);
         }
+
+        const VfSideConfig *filter = vf_side_filter(fixture->config, side);
+        if (filter) {
+            g_string_append(out, name);
+            vf_append_line(out, " is shown after the filter ", filter->command);
+        }
         if (!config->has_command)
             continue;
 

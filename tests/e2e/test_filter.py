@@ -32,6 +32,8 @@ def test_json_is_compared_after_the_filter(lab):
     assert lab.status() == "differ"
     lab.configure("filter = jq -S .")
     assert lab.status() == "agree"
+    lab.configure("filter = jq -c keys_unsorted")
+    assert "sage is shown after the filter jq -c" in lab.run("explain", lab.corpus, "a.t").stdout
 
 
 def test_each_captured_stream_is_filtered_and_the_rest_stays(lab):
