@@ -161,6 +161,8 @@ static const char *reason_without_change(const VfJob *job, const VfEntry *before
         return "its last run was not observed";
     if (before->min_seconds > job->fixture->config->timeout)
         return "its last run took longer than the timeout now allows";
+    if (before->may_spell_scratch && job->config->is_text)
+        return "its last result may hold the path of a temporary folder";
     return "its last result is not whole in the cache";
 }
 
