@@ -65,6 +65,19 @@ typedef enum {
     VF_DIFFERENCE_ERROR,     /* in an element of `errors`; a side that has one has a shape */
     VF_DIFFERENCE_REFERENCE, /* two ids or paths that stand for different things */
 
+    /* A side's `crash_message` is the cause, and `name` is what the side does: "exits 2". */
+    VF_DIFFERENCE_MESSAGE,
+
+    /* Only vf_main_text_difference gives these. `where` is "stdout", "stderr" or a file. */
+    VF_DIFFERENCE_ENDING,      /* each side's label says how it ended */
+    VF_DIFFERENCE_WHITE_SPACE, /* and nothing else */
+    VF_DIFFERENCE_LINE_ORDER,  /* likewise */
+    VF_DIFFERENCE_EXTRA_LINE,  /* its side's label is its shape; none if the subject has ended */
+    VF_DIFFERENCE_LINE_VALUES, /* numbers or paths, in lines that have the shape `name` */
+    VF_DIFFERENCE_WORD_ORDER,  /* within a line */
+    VF_DIFFERENCE_WORDS,       /* each side's label is the part of its line that differs */
+    VF_DIFFERENCE_FILE,        /* each side's label is its kind of file, if it has one */
+
     /* These two only follow from another difference, where something came, went or moved. */
     VF_DIFFERENCE_RENUMBERED, /* two whole numbers, such as ids that count up */
     VF_DIFFERENCE_SHIFTED,    /* array elements that don't stand opposite their counterparts */
@@ -136,8 +149,15 @@ VfList vf_find_differences(VfArena *arena, const VfConfig *config,
                            const VfResult *const results[VF_SIDE_COUNT]);
 
 /* Gives the signatures their values and labels, and finds those of errors and references. */
-void vf_refine_signatures(VfArena *arena, VfList differences,
+void vf_refine_signatures(VfArena *arena, const VfFixture *fixture, VfList differences,
                           const VfResult *const results[VF_SIDE_COUNT]);
+
+/* The one difference that best explains why two text sides differ. NULL for other sides. */
+VfDifference *vf_main_text_difference(VfArena *arena, const VfFixture *fixture,
+                                      const VfResult *const results[VF_SIDE_COUNT]);
+
+/* The line of a side's stderr that says what went wrong, as a cause has it. NULL if none does. */
+const char *vf_failure_message(VfArena *arena, const VfFixture *fixture, const VfResult *result);
 
 /* Whether it only follows from another difference, and so is no cause of its own. */
 bool vf_difference_is_consequence(const VfDifference *difference);

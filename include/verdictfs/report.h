@@ -80,6 +80,9 @@ void vf_report_slowest(GString *out, const VfVerdictTable *table);
 /* A line on the fixtures that an early stop left out, if there are any. */
 void vf_report_not_run(GString *out, const VfCheckReport *report);
 
+/* The start and the end of each text side's stderr, for a verdict that is `differ`. */
+void vf_report_text_stderr(GString *out, const VfEngine *engine, const VfVerdict *verdict);
+
 /* Write the members "seconds" and, for a verdict that fails, "stderr", unless they are empty. */
 void vf_put_seconds(VfJsonWriter *writer, const VfVerdict *verdict);
 void vf_put_stderr(VfJsonWriter *writer, const VfEngine *engine, const VfVerdict *verdict);

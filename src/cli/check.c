@@ -129,8 +129,10 @@ static void append_text(GString *out, const Check *check, const CheckedRow *chec
     vf_append_headline(out, verdict->status, NULL, verdict->fixture->path,
                        remark_on(checked, shows_diff));
 
-    if (shows_diff)
+    if (shows_diff) {
         vf_append_diff(out, check->session->engine, verdict, G_MAXUINT);
+        vf_report_text_stderr(out, check->session->engine, verdict);
+    }
 
     if (vf_baseline_status_is_outdated(checked->baseline) && !checked->is_flaky)
         vf_append_remedy(out, check->session, verdict->fixture->path,

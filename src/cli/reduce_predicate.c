@@ -12,9 +12,10 @@ enum {
 };
 
 /* A result's top-level keys tell a program from a list of errors. A text side's also give its exit
- * status. */
-static char *result_kind(const VfResult *result, const VfSideConfig *config, VfSide side)
+ * status, and if it failed, its message says why. */
+static char *result_kind(const VfResult *result, const VfFixture *fixture, VfSide side)
 {
+    const VfSideConfig *config = &fixture->config->sides[side];
     if (result->outcome != VF_PRINTED)
         return g_strdup("no result");
     if (side == VF_SUBJECT && !config->is_text)
@@ -34,6 +35,13 @@ static char *result_kind(const VfResult *result, const VfSideConfig *config, VfS
         if (config->is_text)
             g_string_append_printf(kind, " %.*s", (int)member->length, member->text);
     }
+
+    bool has_failed = config->is_text && vf_json_int(vf_json_get(root, "exit"), 0) != 0;
+    const char *message = has_failed ? vf_failure_message(arena, fixture, result) : NULL;
+    if (message) {
+        g_string_append(kind, ": ");
+        vf_text_append_visible(kind, message, strlen(message), /*multiline=*/false);
+    }
     return g_string_free(kind, FALSE);
 }
 
@@ -47,7 +55,10 @@ static char *cause_line(const VfDifference *difference)
 static bool is_line_of_output(const VfFixture *fixture, const VfDifference *difference, VfSide side)
 {
     const VfJson *value = difference->values[side];
-    return fixture->config->sides[side].is_text && value && value->type == VF_JSON_STRING;
+    if (!fixture->config->sides[side].is_text ||
+        difference->signature.kind == VF_DIFFERENCE_MESSAGE)
+        return false;
+    return value && value->type == VF_JSON_STRING && !value->key;
 }
 
 /* With its values, unless the user lets them change. */
@@ -104,8 +115,7 @@ bool vf_reduce_choose_target(const Reduction *reduction, GError **error)
 
     g_autoptr(GString) lines = g_string_new(NULL);
     for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
-        g_autofree char *kind =
-            result_kind(verdict.answers[side].result, &fixture->config->sides[side], side);
+        g_autofree char *kind = result_kind(verdict.answers[side].result, fixture, side);
         g_string_append_printf(lines, "%s\n", kind);
     }
 
@@ -126,7 +136,7 @@ static VfResult *run_side(const Reduction *reduction, const VfFixture *candidate
     const VfSideConfig *config = &candidate->config->sides[side];
     g_autoptr(VfResult) result =
         vf_engine_run_uncached(reduction->session->engine, candidate, side);
-    g_autofree char *kind = result_kind(result, config, side);
+    g_autofree char *kind = result_kind(result, candidate, side);
     if (g_str_equal(kind, lines[side]))
         return g_steal_pointer(&result);
 

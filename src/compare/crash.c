@@ -103,6 +103,12 @@ VfSignature vf_failure_signature(VfArena *arena, const VfFixture *fixture, VfSid
     VfSignature signature = {
         .kind = VF_DIFFERENCE_FAILURE, .side = side, .name = vf_arena_strdup(arena, what)};
 
+    /* A text side fails so if a shell didn't find a command, and which one matters. */
+    if (fixture->config->sides[side].is_text && result->failure.kind == VF_FAILURE_EXITED) {
+        signature.crash_message = vf_failure_message(arena, fixture, result);
+        return signature;
+    }
+
     Crash crash = vf_find_crash(arena, result, fixture);
     if (*crash.file)
         signature.crash_place = vf_arena_printf(arena, "%s:%s", crash.file, crash.line);

@@ -2,9 +2,12 @@
  * an error or in a reference. */
 #include "align.h"
 #include "labels.h"
+#include "message.h"
 #include "nodes.h"
 #include "paths.h"
 #include "references.h"
+
+#include <string.h>
 
 enum {
     MAX_VALUE_LENGTH = 60,
@@ -13,6 +16,7 @@ enum {
 
 typedef struct {
     VfArena *arena;
+    const VfFixture *fixture;
     Labels labels[VF_SIDE_COUNT];
     Declarations declarations[VF_SIDE_COUNT];
 } Refiner;
@@ -148,8 +152,45 @@ static void refine_value(Refiner *refiner, VfDifference *difference)
         difference->signature.name = vf_key_of(arena, oracle);
 }
 
+/* The tool's first message in {"rejected": {"message": [...]}}, or NULL. */
+static const char *rejection_message(Refiner *refiner, const VfJson *value)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    VF_JSON_EACH (line, vf_json_get(vf_json_get(value, "rejected"), "message")) {
+        const char *words = vf_json_string(refiner->arena, line);
+        g_string_append_printf(text, "%s\n", words ? words : "");
+    }
+    return vf_find_message(refiner->arena, text->str, ANY_MESSAGE, refiner->fixture);
+}
+
+/* The names in a compiler's message are mostly the fixture's own, so they count as values. */
+static bool refine_rejection(Refiner *refiner, VfDifference *difference)
+{
+    VfArena *arena = refiner->arena;
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
+        const char *message = rejection_message(refiner, difference->values[side]);
+        if (!message)
+            continue;
+
+        g_autoptr(GString) spelled = g_string_new(NULL);
+        vf_json_quote(spelled, message, strlen(message));
+        difference->signature = (VfSignature){
+            .kind = VF_DIFFERENCE_MESSAGE,
+            .side = side,
+            .name = "has its code rejected",
+            .crash_message = vf_mask_quoted_names(arena, message),
+        };
+        difference->signature.values[side] = vf_arena_strdup(arena, spelled->str);
+        return true;
+    }
+    return false;
+}
+
 static void refine_shape(Refiner *refiner, VfDifference *difference)
 {
+    if (refine_rejection(refiner, difference))
+        return;
+
     for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
         const char *path = difference->paths[side];
         if (path)
@@ -189,10 +230,10 @@ static void refine(Refiner *refiner, VfDifference *difference)
     }
 }
 
-void vf_refine_signatures(VfArena *arena, VfList differences,
+void vf_refine_signatures(VfArena *arena, const VfFixture *fixture, VfList differences,
                           const VfResult *const results[VF_SIDE_COUNT])
 {
-    Refiner refiner = {.arena = arena};
+    Refiner refiner = {.arena = arena, .fixture = fixture};
     for (VfSide side = 0; side < VF_SIDE_COUNT; side++)
         refiner.labels[side].notes = results[side]->notes;
 

@@ -9,10 +9,12 @@ enum {
 };
 
 static const char *const KIND_WORDS[VF_DIFFERENCE_KIND_COUNT] = {
-    [VF_DIFFERENCE_ORDER] = "order",          [VF_DIFFERENCE_WRAPPER] = "extra",
-    [VF_DIFFERENCE_PLACEHOLDER] = "left-out", [VF_DIFFERENCE_FAILURE] = "failed",
-    [VF_DIFFERENCE_TIMEOUT] = "timeout",      [VF_DIFFERENCE_ERROR] = "error",
-    [VF_DIFFERENCE_REFERENCE] = "other",
+    [VF_DIFFERENCE_ORDER] = "order",           [VF_DIFFERENCE_WRAPPER] = "extra",
+    [VF_DIFFERENCE_PLACEHOLDER] = "left-out",  [VF_DIFFERENCE_FAILURE] = "failed",
+    [VF_DIFFERENCE_TIMEOUT] = "timeout",       [VF_DIFFERENCE_ERROR] = "error",
+    [VF_DIFFERENCE_REFERENCE] = "other",       [VF_DIFFERENCE_WHITE_SPACE] = "white-space",
+    [VF_DIFFERENCE_LINE_ORDER] = "line-order", [VF_DIFFERENCE_EXTRA_LINE] = "extra-line",
+    [VF_DIFFERENCE_WORD_ORDER] = "word-order",
 };
 
 static void end_word(GString *words)

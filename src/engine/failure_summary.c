@@ -48,7 +48,7 @@ VfList vf_tree_differences_of(VfArena *arena, const VfVerdict *verdict)
     return differences;
 }
 
-VfList vf_differences_of(VfArena *arena, const VfVerdict *verdict)
+static VfList all_differences(VfArena *arena, const VfVerdict *verdict)
 {
     VfList differences = {0};
 
@@ -56,7 +56,7 @@ VfList vf_differences_of(VfArena *arena, const VfVerdict *verdict)
                                  verdict->answers[VF_SUBJECT].result};
     VfList in_trees = vf_tree_differences_of(arena, verdict);
     if (in_trees.len > 0)
-        vf_refine_signatures(arena, in_trees, results);
+        vf_refine_signatures(arena, verdict->fixture, in_trees, results);
 
     for (guint i = 0; i < in_trees.len; i++)
         if (!vf_difference_is_consequence(in_trees.at[i]))
@@ -74,6 +74,32 @@ VfList vf_differences_of(VfArena *arena, const VfVerdict *verdict)
                           vf_failure_signature(arena, verdict->fixture, side, result));
     }
     return differences;
+}
+
+/* Text sides have one main difference. Where one left something out, it isn't known which. */
+static VfList main_differences(VfArena *arena, const VfVerdict *verdict, VfList all)
+{
+    if (verdict->status != VF_STATUS_DIFFER || all.len == 0)
+        return all;
+    for (guint i = 0; i < all.len; i++)
+        if (((const VfDifference *)all.at[i])->signature.kind == VF_DIFFERENCE_PLACEHOLDER)
+            return all;
+
+    const VfResult *results[] = {verdict->answers[VF_ORACLE].result,
+                                 verdict->answers[VF_SUBJECT].result};
+    VfDifference *difference = vf_main_text_difference(arena, verdict->fixture, results);
+    if (!difference)
+        return all;
+
+    difference->position = ((const VfDifference *)all.at[0])->position;
+    VfList only = {0};
+    vf_list_push(arena, &only, difference);
+    return only;
+}
+
+VfList vf_differences_of(VfArena *arena, const VfVerdict *verdict)
+{
+    return main_differences(arena, verdict, all_differences(arena, verdict));
 }
 
 /* `counts` maps a signature without values to how often this was called for it. */
@@ -138,8 +164,9 @@ static GString *make_record(const VfVerdict *verdict)
     g_autofree char *reason = vf_verdict_reason(verdict);
 
     g_autoptr(VfArena) arena = vf_arena_new();
-    VfList differences = vf_differences_of(arena, verdict);
-    g_autoptr(GPtrArray) examples = first_of_each_signature(differences);
+    VfList differences = all_differences(arena, verdict);
+    g_autoptr(GPtrArray) examples =
+        first_of_each_signature(main_differences(arena, verdict, differences));
     return vf_failure_record_encode(reason, fingerprint.text, count_differences(differences),
                                     examples);
 }

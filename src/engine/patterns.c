@@ -49,7 +49,13 @@ static bool has_two_values(const VfSignature *signature)
 static bool can_leave_open(const VfSignature *signature, VfOpenPart part)
 {
     if (part == VF_OPEN_VALUES)
-        return has_two_values(signature) || signature->kind == VF_DIFFERENCE_WRAPPER;
+        return has_two_values(signature) || signature->kind == VF_DIFFERENCE_WRAPPER ||
+               signature->kind == VF_DIFFERENCE_MESSAGE;
+
+    /* "Nothing, whatever the other has" would put all that is left out or added in one cause. */
+    if (signature->kind == VF_DIFFERENCE_WORDS)
+        return part != VF_OPEN_WHERE && *signature->labels[VF_ORACLE] &&
+               *signature->labels[VF_SUBJECT];
     if (signature->kind != VF_DIFFERENCE_SHAPE)
         return false;
     if (part != VF_OPEN_WHERE)
@@ -60,15 +66,23 @@ static bool can_leave_open(const VfSignature *signature, VfOpenPart part)
            signature->shapes[VF_SUBJECT].type == VF_SHAPE_NODE;
 }
 
+/* The label of some words is their shape. */
+static void clear_shape(VfSignature *signature, VfSide side)
+{
+    signature->shapes[side] = (VfShape){0};
+    if (signature->kind == VF_DIFFERENCE_WORDS)
+        signature->labels[side] = NULL;
+}
+
 static VfPattern leave_open(const VfSignature *signature, VfOpenPart part)
 {
     VfPattern pattern = {.signature = *signature, .open_part = part};
     if (part == VF_OPEN_WHERE)
         pattern.signature.where = NULL;
     else if (part == VF_OPEN_ORACLE_SHAPE)
-        pattern.signature.shapes[VF_ORACLE] = (VfShape){0};
+        clear_shape(&pattern.signature, VF_ORACLE);
     else if (part == VF_OPEN_SUBJECT_SHAPE)
-        pattern.signature.shapes[VF_SUBJECT] = (VfShape){0};
+        clear_shape(&pattern.signature, VF_SUBJECT);
     else if (part == VF_OPEN_VALUES)
         pattern.signature = vf_signature_without_values(signature);
     return pattern;

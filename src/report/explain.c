@@ -4,13 +4,16 @@
 enum {
     MAX_DIFFERENCES = 5, /* of one fixture */
     STDERR_LINES = 30,
+    OUTPUT_DIFF_LINES = 40,
     BRIEF_STDERR_LINES = 4, /* for a cause */
 };
 
 /* NULL if neither the notes nor a failed side's stderr give one. */
 static const char *position_of(const Explanation *explanation, const VfDifference *difference)
 {
-    if (difference->signature.kind != VF_DIFFERENCE_FAILURE)
+    VfDifferenceKind kind = difference->signature.kind;
+    bool is_in_stderr = kind == VF_DIFFERENCE_FAILURE || kind == VF_DIFFERENCE_MESSAGE;
+    if (difference->position || !is_in_stderr)
         return difference->position;
 
     const VfVerdict *verdict = explanation->verdict;
@@ -102,7 +105,7 @@ static bool write_difference(const Explanation *explanation, const VfDifference 
     return true;
 }
 
-/* Whether the side failed, or is a text side that exited with another status than 0. */
+/* Whether the side failed, or is a text side that complained or didn't exit 0. */
 static bool has_failed(const Explanation *explanation, const VfDifference *difference, VfSide side)
 {
     const VfVerdict *verdict = explanation->verdict;
@@ -111,10 +114,13 @@ static bool has_failed(const Explanation *explanation, const VfDifference *diffe
     if (!verdict->fixture->config->sides[side].is_text)
         return false;
 
-    const VfJson *root = difference->values[side];
-    while (root && root->parent)
-        root = root->parent;
-    return vf_json_int(vf_json_get(root, "exit"), 0) != 0;
+    const VfSignature *signature = &difference->signature;
+    if (signature->kind == VF_DIFFERENCE_MESSAGE && signature->side == side)
+        return true;
+
+    const GString *text = verdict->answers[side].result->text;
+    const VfJson *root = vf_json_parse(explanation->arena, text->str, text->len, NULL);
+    return vf_json_get(root, "signal") || vf_json_int(vf_json_get(root, "exit"), 0) != 0;
 }
 
 static void write_stderr(const Explanation *explanation, VfList differences)
@@ -190,6 +196,36 @@ static VfList choose_differences(VfArena *arena, VfList differences)
     return wrong;
 }
 
+/* Text sides have one cause, so the rest of what differs is shown as a diff of their outputs. */
+static void write_output_diff(const Explanation *explanation)
+{
+    const VfSideConfig *configs = explanation->verdict->fixture->config->sides;
+    const VfItems *items = explanation->items;
+    if (!configs[VF_SUBJECT].is_text || items->is_rendered || items->items.len != 1)
+        return;
+
+    const VfItem *item = items->items.at[0];
+    g_autoptr(GString) oracle = g_string_new(item->texts[VF_ORACLE]);
+    g_autoptr(GString) subject = g_string_new(item->texts[VF_SUBJECT]);
+    g_autofree char *oracle_name = vf_text_visible(configs[VF_ORACLE].name);
+    g_autofree char *subject_name = vf_text_visible(configs[VF_SUBJECT].name);
+    const GString *texts[] = {oracle, subject};
+    const char *names[] = {oracle_name, subject_name};
+    g_autoptr(GString) diff = g_string_new(NULL);
+    vf_write_text_diff(diff, names, texts);
+
+    size_t at = 0;
+    for (int i = 0; i < OUTPUT_DIFF_LINES && at < diff->len; i++) {
+        size_t length = vf_first_line_length(diff->str + at, diff->len - at);
+        g_string_append(explanation->out, "  ");
+        vf_text_append_cut(explanation->out, diff->str + at, length);
+        g_string_append_c(explanation->out, '\n');
+        at += length + 1;
+    }
+    if (at < diff->len)
+        g_string_append(explanation->out, "  ... the diff has the rest\n");
+}
+
 static bool write_failure(const Explanation *explanation, const GPtrArray *causes)
 {
     GString *out = explanation->out;
@@ -206,6 +242,7 @@ static bool write_failure(const Explanation *explanation, const GPtrArray *cause
     if (more > 0)
         g_string_append_printf(out, "... and %u more difference%s; the diff has all\n", more,
                                more == 1 ? "" : "s");
+    write_output_diff(explanation);
     if (explanation->items->problem)
         vf_append_line(out, "note: ", explanation->items->problem);
     vf_write_version_notes(out, explanation->verdict);

@@ -111,3 +111,21 @@ void vf_write_stderr_lines(const Explanation *explanation, VfSide side, guint ma
     for (guint i = head + left_out; i < count; i++)
         g_string_append_printf(out, "  | %s\n", lines[i]);
 }
+
+void vf_report_text_stderr(GString *out, const VfEngine *engine, const VfVerdict *verdict)
+{
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
+        const VfSideConfig *config = &verdict->fixture->config->sides[side];
+        if (verdict->status != VF_STATUS_DIFFER || !config->is_text)
+            continue;
+        g_autofree char *errors = vf_stderr_excerpt(engine, verdict, side);
+        if (!errors)
+            continue;
+
+        g_autofree char *name = vf_text_visible(config->name);
+        g_string_append_printf(out, "    stderr of %s:\n", name);
+        g_auto(GStrv) lines = g_strsplit(g_strchomp(errors), "\n", -1);
+        for (char **line = lines; *line; line++)
+            g_string_append_printf(out, "      | %s\n", *line);
+    }
+}

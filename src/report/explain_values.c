@@ -153,6 +153,10 @@ static const char *append_value(GString *out, const VfSideConfig *config, const 
 
     if (!value)
         return "(nothing here)";
+    if (config->is_text && value->type == VF_JSON_STRING) {
+        vf_json_unquote(out, value->text, value->length);
+        return "";
+    }
     if (config->is_text && has_key(value, "\"exit\""))
         g_string_append(out, "exit status ");
     append_on_one_line(out, value);
@@ -218,7 +222,7 @@ static bool describe_rejection(const Explanation *explanation, const VfDifferenc
                                const char *phrases[VF_SIDE_COUNT])
 {
     VfDifferenceKind kind = difference->signature.kind;
-    if (kind != VF_DIFFERENCE_ERROR && kind != VF_DIFFERENCE_SHAPE)
+    if (kind != VF_DIFFERENCE_ERROR && kind != VF_DIFFERENCE_SHAPE && kind != VF_DIFFERENCE_MESSAGE)
         return false;
 
     for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {

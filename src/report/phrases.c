@@ -129,6 +129,57 @@ static char *failure_text(const VfSignature *signature)
     return g_strdup_printf("%s %s", side, signature->name);
 }
 
+static char *message_text(const VfSignature *signature)
+{
+    g_autoptr(GString) message = g_string_new(NULL);
+    const char *spelled = signature->values[signature->side];
+    if (spelled)
+        vf_json_unquote(message, spelled, strlen(spelled));
+    else
+        g_string_append(message, signature->crash_message);
+    return g_strdup_printf("%s %s: %s", vf_side_phrase(signature->side), signature->name,
+                           message->str);
+}
+
+static char *extra_line_text(const VfSignature *signature)
+{
+    const char *line = signature->labels[signature->side];
+    if (!line)
+        return g_strdup_printf("in %s, the subject stops early", signature->where);
+
+    const char *verb = signature->side == VF_SUBJECT ? "adds" : "leaves out";
+    if (!*line)
+        return g_strdup_printf("in %s, the subject %s an empty line", signature->where, verb);
+    return g_strdup_printf("in %s, the subject %s a line like `%s`", signature->where, verb, line);
+}
+
+static char *words_text(const VfSignature *signature)
+{
+    const char *oracle = signature->labels[VF_ORACLE];
+    const char *subject = signature->labels[VF_SUBJECT];
+    if (!oracle)
+        return g_strdup_printf("in %s, the subject has `%s`, whatever the oracle has",
+                               signature->where, subject);
+    if (!subject)
+        return g_strdup_printf("in %s, the oracle has `%s`, whatever the subject has",
+                               signature->where, oracle);
+    if (!*oracle)
+        return g_strdup_printf("in %s, the subject adds `%s`", signature->where, subject);
+    if (!*subject)
+        return g_strdup_printf("in %s, the subject leaves out `%s`", signature->where, oracle);
+    return g_strdup_printf("in %s, the oracle has `%s` and the subject `%s`", signature->where,
+                           oracle, subject);
+}
+
+static char *file_text(const VfSignature *signature)
+{
+    if (signature->labels[VF_ORACLE] && signature->labels[VF_SUBJECT])
+        return g_strdup_printf("%s differs in its kind or its target", signature->where);
+
+    VfSide side = signature->labels[VF_ORACLE] ? VF_ORACLE : VF_SUBJECT;
+    return g_strdup_printf("only %s leaves %s", vf_side_phrase(side), signature->where);
+}
+
 static char *pattern_text(const VfPattern *pattern)
 {
     const VfSignature *signature = &pattern->signature;
@@ -151,6 +202,26 @@ static char *pattern_text(const VfPattern *pattern)
         return failure_text(signature);
     case VF_DIFFERENCE_TIMEOUT:
         return g_strdup_printf("%s ran out of time", side);
+    case VF_DIFFERENCE_MESSAGE:
+        return message_text(signature);
+    case VF_DIFFERENCE_ENDING:
+        return g_strdup_printf("the oracle %s and the subject %s", signature->labels[VF_ORACLE],
+                               signature->labels[VF_SUBJECT]);
+    case VF_DIFFERENCE_WHITE_SPACE:
+        return g_strdup_printf("in %s, only white space differs", signature->where);
+    case VF_DIFFERENCE_LINE_ORDER:
+        return g_strdup_printf("in %s, only the order of the lines differs", signature->where);
+    case VF_DIFFERENCE_EXTRA_LINE:
+        return extra_line_text(signature);
+    case VF_DIFFERENCE_LINE_VALUES:
+        return g_strdup_printf("in %s, a line like `%s` has other values", signature->where,
+                               signature->name);
+    case VF_DIFFERENCE_WORD_ORDER:
+        return g_strdup_printf("in %s, a line has its words in another order", signature->where);
+    case VF_DIFFERENCE_WORDS:
+        return words_text(signature);
+    case VF_DIFFERENCE_FILE:
+        return file_text(signature);
     default:
         return scalars_text(signature);
     }

@@ -118,10 +118,13 @@ def test_a_failure_gives_its_stderr_and_a_skip_its_reason(lab):
 
 
 def test_output_is_shown_as_text(lab):
-    lab.text_drivers('cat "$1"', 'sed s/bug/BUG/ "$1"; echo why >&2; exit 2')
+    lab.text_drivers('cat "$1"', 'sed s/bug/BUG/ "$1"')
     lab.write("a.t", 'same\nsay "bug" \\ é\n')
     text = explain(lab)
     assert 'a.t, in line 2 of stdout\n  oracle: say "bug" \\ é\n  sage:   say "BUG" \\ é\n' in text
+    lab.driver("subject", 'sed s/bug/BUG/ "$1"; echo why >&2; exit 2')
+    text = explain(lab)
+    assert '  +say "BUG" \\ é\n' in text
     assert "  oracle: exit status 0\n  sage:   exit status 2\n" in text
     assert "stderr of sage:\n  | why\n" in text
 

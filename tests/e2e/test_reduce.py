@@ -50,3 +50,21 @@ def test_each_version_passes_the_required_command(lab):
     done = reduce(lab, "it's $a.t", "--require", "cp {entry} {tmp}/b && grep guard {tmp}/b")
     assert done.returncode == 0, done.stderr
     assert (lab.root / "it's $a.reduced.t").read_text().split() == ["guard", "bug"]
+
+
+def test_the_file_of_input_goes_along_under_a_filter(lab):
+    side = "stdin = {stem}.in\nworkdir = {dir}\nformat = text\ncommand = sed %s -f {entry}"
+    lab.configure("filter = tr c C", side % "", side % "-e s/b/B/")
+    lab.write("sub/a.t", "s/x/y/\ns/a/c/\ns/z/y/\n")
+    lab.write("sub/a.in", "ab\n")
+    done = reduce(lab, "sub/a.t")
+    assert done.returncode == 0, done.stderr
+    assert (lab.root / "a.reduced.t").read_text().strip() == "s/a/c/"
+    assert (lab.root / "a.reduced.in").read_text() == "ab\n"
+
+
+def test_a_message_is_kept_and_not_just_the_exit_status(lab):
+    lab.text_drivers("true", 'sh "$1"')
+    lab.write("a.t", "echo 1 >/dev/null\nset -u; : $missing\necho 2\n")
+    assert reduce(lab, "a.t").returncode == 0
+    assert "$missing" in (lab.root / "a.reduced.t").read_text()

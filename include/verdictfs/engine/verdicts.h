@@ -19,7 +19,7 @@ char *vf_verdict_reason(const VfVerdict *verdict);
 VfList vf_tree_differences_of(VfArena *arena, const VfVerdict *verdict);
 
 /* Each VfDifference of a loaded verdict that is not a consequence of another. A side's failure or
- * placeholder is one too. */
+ * placeholder is one too. Of two text sides, only the main one. */
 VfList vf_differences_of(VfArena *arena, const VfVerdict *verdict);
 
 /* How a fixture fails, without its results. */
@@ -27,7 +27,7 @@ typedef struct {
     GStringChunk *strings; /* holds all that the summary points to */
     const char *reason;    /* as vf_verdict_reason */
     const char *fingerprint;
-    guint difference_count; /* of vf_differences_of */
+    guint difference_count; /* as of vf_differences_of, but with all those of text sides */
     guint example_count;
     VfDifference examples[]; /* the first difference with each signature, without its values */
 } VfFailureSummary;
