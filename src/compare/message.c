@@ -5,11 +5,16 @@
 enum {
     MAX_LINE_LENGTH = 1000,
     MAX_MESSAGE_CHARACTERS = 100,
+    MAX_LINES_BACK = 20, /* from a message to its position */
 };
+
+/* After a file's name: ":3:5", ": 3", ": line 3" or `", line 3`. */
+#define LINE_AND_COLUMN "(?:: ?|: line |\", line )(\\d{1,9}(?::\\d{1,9})?)\\b"
 
 typedef enum {
     TRACEBACK,
     ERROR_LABEL,
+    CARET,
     CARET_NOTE,
     COMPLAINT,
     ASIDE,
@@ -28,6 +33,7 @@ static const char *const PATTERNS[PATTERN_COUNT] = {
     [ERROR_LABEL] =
         "(?i)^(?!\\s+\\d*\\s*\\|).*(?:(?:error|exception|panic)(?:\\[\\w+\\]| \\w*\\d)?:|"
         "\\b(?:error|panicked) \\(?at\\b)",
+    [CARET] = "^\\s*~*\\^[~^ ]*$",
     /* "    ^  unexpected token" */
     [CARET_NOTE] = "^\\s*\\^[~^]*\\s+(?=[A-Za-z])",
     [COMPLAINT] = "(?i)error|exception|\\b(?:not (?:found|defined|supported|implemented)|no such|"
@@ -130,10 +136,16 @@ static char **line_after_traceback(char **lines)
     return found;
 }
 
+/* A line with a caret under it is one of the source. */
+static bool is_aside(char **line)
+{
+    return matches(ASIDE, *line) || (line[1] && matches(CARET, line[1]));
+}
+
 static char **first_line_with(char **lines, Pattern pattern)
 {
     for (char **line = lines; *line; line++)
-        if (matches(pattern, *line) && !matches(ASIDE, *line))
+        if (matches(pattern, *line) && !is_aside(line))
             return line;
     return NULL;
 }
@@ -152,20 +164,25 @@ static char **choose_line(char **lines, MessageKind kind)
     }
 
     for (line = lines; kind == ANY_MESSAGE && *line; line++)
-        if (!matches(ASIDE, *line))
+        if (!is_aside(line))
             return line;
     return NULL;
+}
+
+static GStrv split_lines(const char *text)
+{
+    g_autoptr(GString) clean = g_string_new_len(text, (gssize)strnlen(text, VF_STDERR_LIMIT));
+    vf_text_clean(clean);
+    GStrv lines = g_strsplit(clean->str, "\n", -1);
+    for (char **line = lines; *line; line++)
+        (*line)[strnlen(*line, MAX_LINE_LENGTH)] = '\0';
+    return lines;
 }
 
 const char *vf_find_message(VfArena *arena, const char *text, MessageKind kind,
                             const VfFixture *fixture)
 {
-    g_autoptr(GString) clean = g_string_new_len(text, (gssize)strnlen(text, VF_STDERR_LIMIT));
-    vf_text_clean(clean);
-    g_auto(GStrv) lines = g_strsplit(clean->str, "\n", -1);
-    for (char **line = lines; *line; line++)
-        (*line)[strnlen(*line, MAX_LINE_LENGTH)] = '\0';
-
+    g_auto(GStrv) lines = split_lines(text);
     char **line = choose_line(lines, kind);
     if (!line)
         return NULL;
@@ -186,4 +203,50 @@ const char *vf_find_message(VfArena *arena, const char *text, MessageKind kind,
 const char *vf_failure_message(VfArena *arena, const VfFixture *fixture, const VfResult *result)
 {
     return vf_find_message(arena, result->errors->str, ANY_MESSAGE, fixture);
+}
+
+/* Tools spell the folder in their own ways, so only the file's name counts. */
+static const char *position_in_file(VfArena *arena, const char *line, const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *escaped = g_regex_escape_string(name, -1);
+    g_autofree char *pattern = g_strconcat("(?<![\\w.-])", escaped, LINE_AND_COLUMN, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!regex || !g_regex_match(regex, line, 0, &match))
+        return NULL;
+
+    g_autofree char *numbers = g_match_info_fetch(match, 1);
+    return vf_arena_printf(arena, "%s:%s", path, numbers);
+}
+
+static const char *position_in_line(VfArena *arena, const char *line, const VfFixture *fixture)
+{
+    const VfCase *test_case = fixture->test_case;
+    if (!test_case)
+        return position_in_file(arena, line, fixture->entry);
+
+    for (guint i = 0; i < test_case->part_count; i++) {
+        const char *position = position_in_file(arena, line, test_case->parts[i].file_name);
+        if (position)
+            return vf_fixture_position(arena, fixture, position);
+    }
+    return NULL;
+}
+
+const char *vf_find_message_position(VfArena *arena, const char *text, const VfFixture *fixture)
+{
+    g_auto(GStrv) lines = split_lines(text);
+    char **line = choose_line(lines, ANY_MESSAGE);
+    if (!line)
+        return NULL;
+
+    /* rustc and a stack trace have it on the next line, and a traceback on an earlier one. */
+    const char *position = position_in_line(arena, *line, fixture);
+    if (!position && line[1] && !is_aside(line + 1))
+        position = position_in_line(arena, line[1], fixture);
+    for (int back = 1; !position && back <= MIN(line - lines, MAX_LINES_BACK); back++)
+        if (!matches(ASIDE, line[-back]))
+            position = position_in_line(arena, line[-back], fixture);
+    return position;
 }

@@ -12,6 +12,9 @@ typedef enum {
 const char *vf_find_message(VfArena *arena, const char *text, MessageKind kind,
                             const VfFixture *fixture);
 
+/* The place in the fixture that goes with that line, as "file:line" or "file:line:col", or NULL. */
+const char *vf_find_message_position(VfArena *arena, const char *text, const VfFixture *fixture);
+
 /* The line with FILE for each path and for the fixture's name, and N for each number. */
 char *vf_mask_line(const char *line, const VfFixture *fixture);
 

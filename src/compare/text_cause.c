@@ -82,6 +82,8 @@ static void blame(const Outputs *outputs, VfSide side, const char *message,
         .name = is_failure(ending) ? ending_phrase(outputs->arena, ending) : "says",
         .crash_message = message,
     };
+    difference->position = vf_find_message_position(
+        outputs->arena, outputs->results[side]->errors->str, outputs->fixture);
 }
 
 static VfDifference difference_of_endings(const Outputs *outputs, Pair endings)

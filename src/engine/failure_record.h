@@ -5,7 +5,7 @@
 
 /* Part of a summary's key. Change it with the record's layout, with the enums in it, and with how
  * differences are found, so that no release reads a summary that another one wrote. */
-#define SUMMARY_FORMAT "failure summary 5"
+#define SUMMARY_FORMAT "failure summary 6"
 
 /* `reason` may be NULL. `examples` holds VfDifference. */
 GString *vf_failure_record_encode(const char *reason, const char *fingerprint,

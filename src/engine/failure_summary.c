@@ -91,7 +91,8 @@ static VfList main_differences(VfArena *arena, const VfVerdict *verdict, VfList 
     if (!difference)
         return all;
 
-    difference->position = ((const VfDifference *)all.at[0])->position;
+    if (!difference->position)
+        difference->position = ((const VfDifference *)all.at[0])->position;
     VfList only = {0};
     vf_list_push(arena, &only, difference);
     return only;

@@ -11,9 +11,7 @@ enum {
 /* NULL if neither the notes nor a failed side's stderr give one. */
 static const char *position_of(const Explanation *explanation, const VfDifference *difference)
 {
-    VfDifferenceKind kind = difference->signature.kind;
-    bool is_in_stderr = kind == VF_DIFFERENCE_FAILURE || kind == VF_DIFFERENCE_MESSAGE;
-    if (difference->position || !is_in_stderr)
+    if (difference->signature.kind != VF_DIFFERENCE_FAILURE)
         return difference->position;
 
     const VfVerdict *verdict = explanation->verdict;

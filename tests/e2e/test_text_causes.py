@@ -44,6 +44,21 @@ def test_a_failure_is_grouped_by_its_message(scripts, stderr, message):
     assert causes(scripts) == {f"the subject exits 1: {message}": 2}
 
 
+@pytest.mark.parametrize(
+    "stderr, position",
+    [
+        ("$0: 2: oops", "a.t:2"),
+        ("$0:1:1: warning: old\n  error: x\n  ^\n$0:3:4: error: oops", "a.t:3:4"),
+        ('Traceback (most recent call last):\n  File "$0", line 4\n    f()\noops', "a.t:4"),
+        ("$0:1: warning: old\nld: error: oops", None),
+    ],
+)
+def test_the_message_gives_the_position(scripts, stderr, position):
+    write(scripts, "a.t", "", fail(stderr))
+    example = f"smallest: a.t, at {position}" if position else "smallest: a.t"
+    assert re.search(f"oops\n +{example}\n", scripts.check().stdout)
+
+
 def test_each_failure_has_one_cause_by_how_its_output_differs(scripts):
     sides = {
         "the oracle exits 0 and the subject exits 3": ("echo 1", "exit 3"),
