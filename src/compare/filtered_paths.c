@@ -2,6 +2,8 @@
  * any of them. A part that was changed is not found: no position is better than a false one. */
 #include "filtered.h"
 
+#include "paths.h"
+
 #include <string.h>
 
 enum {
@@ -109,20 +111,8 @@ static const VfJson *find_only_original(const VfJson *array, const VfJson *eleme
 typedef struct {
     VfJsonWriter *writer;
     GHashTable *notes; /* a path before → VfJson */
-    GString *path_before, *path_after;
+    PathCursor before, after;
 } Walk;
-
-static void append_step(GString *path, const VfJson *value)
-{
-    if (!value->key) {
-        vf_json_path_index(path, value->index);
-        return;
-    }
-
-    g_autoptr(GString) key = g_string_new(NULL);
-    vf_json_unquote(key, value->key, value->key_length);
-    vf_json_path_key(path, key->str, key->len);
-}
 
 static void put_note(const Walk *walk, const char *path_before, const char *path_after)
 {
@@ -137,17 +127,10 @@ static void visit_children(Walk *walk, Filtering pair, bool is_part);
 
 static void visit(Walk *walk, Filtering pair, bool is_part)
 {
-    size_t length_before = walk->path_before->len;
-    size_t length_after = walk->path_after->len;
-    append_step(walk->path_before, pair.before);
-    append_step(walk->path_after, pair.after);
-
     if (is_part)
-        put_note(walk, walk->path_before->str, walk->path_after->str);
+        put_note(walk, vf_path_cursor_move(&walk->before, pair.before),
+                 vf_path_cursor_move(&walk->after, pair.after));
     visit_children(walk, pair, is_part);
-
-    g_string_truncate(walk->path_before, length_before);
-    g_string_truncate(walk->path_after, length_after);
 }
 
 static void visit_members(Walk *walk, Filtering pair, bool is_part)
@@ -198,13 +181,17 @@ void vf_put_moved_paths(VfJsonWriter *writer, VfArena *arena, const VfJson *by_p
         g_hash_table_insert(notes, vf_arena_strdup(arena, path->str), (void *)note);
     }
 
-    g_autoptr(GString) path_before = g_string_new(NULL);
-    g_autoptr(GString) path_after = g_string_new(NULL);
     Walk walk = {
-        .writer = writer, .notes = notes, .path_before = path_before, .path_after = path_after};
-
+        .writer = writer,
+        .notes = notes,
+        .before = vf_path_cursor_at(filtering->before),
+        .after = vf_path_cursor_at(filtering->after),
+    };
     vf_json_open(writer, '{');
     put_note(&walk, ".", ".");
     visit_children(&walk, *filtering, vf_is_part_of(filtering->after, filtering->before));
     vf_json_close(writer, '}');
+
+    vf_path_cursor_clear(&walk.before);
+    vf_path_cursor_clear(&walk.after);
 }

@@ -1,9 +1,10 @@
 """The `capture` key: what a text side's value holds."""
 
 import json
+import re
 
 import pytest
-from lab import cat
+from lab import cat, need
 
 
 def value(lab, side="oracle"):
@@ -51,6 +52,21 @@ def test_files_are_listed_in_order_whatever_order_they_were_made_in(lab):
         ("d/é", {"kind": "file", "lines": ["x"]}),
         ("p", {"kind": "special"}),
     ]
+
+
+def test_the_manuals_example_compares_the_files_that_a_program_writes(lab, repo):
+    need("cc")
+    page = (repo / "docs/comparing.md").read_text()
+    side = re.search(r"```ini\n(workdir.*?)```", page, re.S)[1]
+    suite = "[suite]\nfiles = *.c\ncapture = exit stdout files\n"
+    other = side.replace("cc ", "cc -O2 ")
+    lab.write("verdictfs.ini", f"{suite}[oracle]\n{side}[subject]\n{other}")
+
+    program = '#include <stdio.h>\nint main(void) { fputs(TEXT, fopen("log", "w")); }\n'
+    by_level = '#if __OPTIMIZE__\n#define TEXT "a"\n#else\n#define TEXT "b"\n#endif\n'
+    lab.write("same.c", '#define TEXT "a"\n' + program)
+    lab.write("other.c", by_level + program)
+    assert lab.statuses() == {"other.c": "differ", "same.c": "agree"}
 
 
 def test_a_side_is_shown_with_all_that_was_captured(lab):

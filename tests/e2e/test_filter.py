@@ -229,6 +229,13 @@ def test_a_snapshot_is_stored_whole_and_filtered_when_it_is_read(lab):
     assert '-    "by 0x\\n"' in cat(diff)
 
 
+def test_a_case_is_filtered_by_rules_of_its_own(lab):
+    lab.write("a.t", "bug\ns/bug/BUG/\nbug\ns/x/y/\n")
+    suite = "cases = '^(?<input>bug)\\n(?<rule>s/(?<name>\\w+).*)$'\nfilter = sed -f {case:rule}"
+    lab.configure(suite, "format = text", "format = text")
+    assert {row["case"]: row["status"] for row in lab.rows()} == {"bug": "agree", "x": "differ"}
+
+
 def test_a_failure_whose_address_varies_can_be_known(lab):
     lab.write("a.t", "")
     lab.text_drivers("echo a 0x$$", "echo b 0x$$", f"filter = {MASK}")
