@@ -6,6 +6,7 @@
 
 typedef struct {
     const char *corpus;
+    VfOverrides overrides;
     const char *cache;              /* NULL: the config's, or the user's */
     const char *const *read_caches; /* may be NULL */
     int jobs;  /* a hard limit; 0: one for each core, and up to twice that on a mount */
@@ -93,6 +94,10 @@ bool vf_engine_load(VfEngine *engine, VfVerdict *verdict, VfDetail detail, const
 
 /* Makes both sides of the fixture run again when next asked for, here and in any other process. */
 void vf_engine_discard_results(VfEngine *engine, const VfFixture *fixture);
+
+/* Stores the verdict's time-outs, which otherwise only this process remembers. For a failure that
+ * is known: any other time-out may say more about the machine than about the fixture. */
+void vf_engine_store_time_outs(VfEngine *engine, const VfVerdict *verdict);
 
 /* Runs a side and its filter on this thread, whatever is cached, and keeps nothing. */
 VfResult *vf_engine_run_uncached(VfEngine *engine, const VfFixture *fixture, VfSide side);

@@ -61,7 +61,7 @@ char *vf_failure_describe(VfFailure failure);
 
 typedef enum {
     VF_CACHEABLE,           /* follows from its inputs */
-    VF_CACHEABLE_IN_MEMORY, /* a time-out: a mount remembers it, but it is not stored */
+    VF_CACHEABLE_IN_MEMORY, /* a time-out: a process remembers it, but only a known one is stored */
     VF_TRANSIENT,           /* says something about this moment only */
 } VfCachePolicy;
 
@@ -171,6 +171,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VfJob, vf_job_clear)
 /* A line for a shell that runs the side's command, in its folder and with its variables. It has no
  * control characters. The side must have a command. */
 char *vf_side_shell_line(VfRunner *runner, const VfFixture *fixture, VfSide side);
+
+/* The seconds that it may run. */
+double vf_job_timeout(const VfJob *job);
 
 /* The job's VF_TOOL_PARTS. */
 GPtrArray *vf_job_tool_parts(const VfJob *job);

@@ -29,15 +29,37 @@ char *vf_capture_text(unsigned capture);
 /* A `filter` key. */
 typedef struct VfFilterKey VfFilterKey;
 
+/* Part of cache keys: only add at the end. */
+typedef enum {
+    VF_SKIP_BY_DEFAULT, /* on the status VF_EXIT_SKIP */
+    VF_SKIP_ON_STATUS,
+    VF_SKIP_ON_OUTPUT,
+    VF_SKIP_NEVER,
+} VfSkipKind;
+
+/* The `skip` key. */
+typedef struct {
+    VfSkipKind kind;
+    int status;
+    const char *pattern;
+} VfSkipRule;
+
+/* Why a command that exited with this status, stdout and stderr is a skip; or NULL. */
+char *vf_skip_reason(const VfSkipRule *rule, int status, const GString *output,
+                     const GString *errors);
+
 /* An [oracle] or [subject] section. Lists hold strings. */
 typedef struct {
-    const char *name;             /* its file is NAME.json */
-    const char *command;          /* as written */
-    VfList words;                 /* the command, split */
-    bool has_command;             /* false for a side that is only a snapshot */
-    bool is_shell;                /* the command is a script, and `words` is only the shell */
-    const char *stdin_path;       /* NULL, or a path with template variables */
-    const char *workdir;          /* likewise */
+    const char *name;       /* its file is NAME.json */
+    const char *command;    /* as written */
+    VfList words;           /* the command, split */
+    bool has_command;       /* false for a side that is only a snapshot */
+    bool is_shell;          /* the command is a script, and `words` is only the shell */
+    const char *stdin_path; /* NULL, or a path with template variables */
+    const char *workdir;    /* likewise */
+    double timeout;         /* in seconds; 0: the suite's */
+    gint64 memory;          /* in bytes, for each of its processes; 0: no limit */
+    VfSkipRule skip;
     VfList inputs;                /* files, folders or globs, from the config's folder */
     VfList env;                   /* NAME or NAME=VALUE */
     bool is_text;                 /* it prints text, not JSON */
@@ -61,8 +83,13 @@ typedef struct {
     int line;
 } VfExclusion;
 
-/* A verdictfs.ini. Immutable, and valid as long as its suite. */
-typedef struct {
+/* A verdictfs.ini, or what it comes to for a variant that has sections of its own. Immutable, and
+ * valid as long as its suite. */
+typedef struct VfConfig {
+    const struct VfConfig *common; /* without any variant's sections; may be this one */
+    const char *variant;           /* NULL in the common one */
+    VfList variant_configs;        /* see vf_config_for_variant */
+
     const char *folder;        /* absolute; the sides' working directory */
     const char *problem;       /* NULL, or why this config can't be used: "file:line: cause" */
     VfList files;              /* globs for the files that are fixtures */
@@ -90,10 +117,23 @@ const VfSideConfig *vf_side_filter(const VfConfig *config, VfSide side);
 extern const char VF_DEFAULT_SUITE[];
 extern const char VF_DEFAULT_SIDES[];
 
-/* Parses a config's text (NULL for the defaults). `name` is the file's name in messages. Always
- * returns a config: see its `problem`. */
-VfConfig *vf_config_parse(VfArena *arena, const char *folder, const char *name,
-                          const GString *text);
+typedef struct {
+    const char *folder;
+    const char *name;    /* of the file, in messages */
+    const GString *text; /* NULL for the defaults */
+    const char *problem; /* NULL, or why the file can't be read */
+    GStrv assignments;   /* as in VfOverrides */
+    bool is_nested;      /* it is not the corpus's top config */
+} VfConfigSource;
+
+/* Always returns a config: see its `problem`. */
+VfConfig *vf_config_parse(VfArena *arena, const VfConfigSource *source);
+
+/* The config for the fixtures of a variant, which is NULL or one of its own. */
+const VfConfig *vf_config_for_variant(const VfConfig *config, const char *variant);
+
+/* The seconds that a side, or another command of the config, may run. */
+double vf_timeout_of(const VfConfig *config, const VfSideConfig *side);
 
 /* Reads "500M", "2 GiB" or "4096". */
 bool vf_parse_size(const char *text, gint64 *bytes);
@@ -108,14 +148,14 @@ bool vf_glob_covers(const char *text, const char *path);
  * A case is like a file in a folder: its path, name and local path end in FILE/CASE. Its source and
  * entry are the file of cases, and it keeps the text that it had when it was found. */
 typedef struct {
-    const char *path;       /* identifies it in the corpus and the mount: "loops/nested/fast" */
-    const char *name;       /* the path of its source, shared by its variants: "loops/nested" */
-    const char *source;     /* its file or folder, absolute */
-    const char *local_path; /* the source, from the config's folder; "." for that folder itself */
-    const char *entry;      /* the file that the sides are given, from the config's folder */
-    const char *variant;    /* NULL if the config has no variants */
-    bool is_folder;         /* the source is a folder */
-    const VfConfig *config;
+    const char *path;        /* identifies it in the corpus and the mount: "loops/nested/fast" */
+    const char *name;        /* the path of its source, shared by its variants: "loops/nested" */
+    const char *source;      /* its file or folder, absolute */
+    const char *local_path;  /* the source, from the config's folder; "." for that folder itself */
+    const char *entry;       /* the file that the sides are given, from the config's folder */
+    const char *variant;     /* NULL if the config has no variants */
+    bool is_folder;          /* the source is a folder */
+    const VfConfig *config;  /* for its variant */
     const VfCase *test_case; /* NULL unless it is a case */
     const char *problem;     /* NULL, or why this file can't be split: "file:line: cause" */
 } VfFixture;
@@ -243,7 +283,17 @@ const char *vf_why_not_to_enter(const char *folder);
  * last refresh. */
 typedef struct VfSuite VfSuite;
 
-VfSuite *vf_suite_open(const char *corpus, VfDisk *disk, GError **error);
+/* What the command line changes in a corpus's configs. */
+typedef struct {
+    const char *file;  /* NULL, or what stands in for the top config */
+    GStrv assignments; /* NULL, or each "SECTION.KEY=VALUE"; they hold for every config */
+} VfOverrides;
+
+/* Their file, which must not be NULL, as an absolute path. */
+char *vf_overrides_file(const VfOverrides *overrides);
+
+VfSuite *vf_suite_open(const char *corpus, const VfOverrides *overrides, VfDisk *disk,
+                       GError **error);
 void vf_suite_free(VfSuite *suite);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfSuite, vf_suite_free)
 
@@ -288,7 +338,7 @@ GPtrArray *vf_suite_children(VfSuite *suite, const VfCorpusNode *node);
 typedef struct {
     GPtrArray *fixtures; /* VfFixture, sorted by name in each folder; cases in their file's order */
     GPtrArray *left_out; /* "path: why", for what could not be read */
-    GPtrArray *configs;  /* each VfConfig that governs a folder that was read, once */
+    GPtrArray *configs;  /* each common VfConfig that governs a folder that was read, once */
 } VfListing;
 
 VfListing *vf_listing_new(void);

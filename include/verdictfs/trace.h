@@ -98,7 +98,7 @@ VfOutput *vf_trace_run(VfTrace *trace, const VfCommand *command, bool observe, G
 /* Records a read that we know of by other means. */
 void vf_trace_read(VfTrace *trace, VfQuery query, const char *path);
 
-/* Records that we open a file for the command to read. */
+/* Records that we open a file for the command to read, or a folder for it to start in. */
 void vf_trace_open(VfTrace *trace, const char *path);
 
 /* Checks what was read against the disk and against other runs. The trace owns the report. */

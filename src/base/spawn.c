@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -49,6 +50,18 @@ IN_CHILD static bool die_with_parent(pid_t parent)
     return syscall(SYS_getppid) == parent;
 }
 
+/* Unlike RLIMIT_AS, this doesn't count the addresses that Go or a JVM only reserves. */
+IN_CHILD static bool limit_memory(rlim64_t bytes)
+{
+    struct rlimit64 limit;
+    if (syscall(SYS_prlimit64, 0, RLIMIT_DATA, NULL, &limit) != 0)
+        return false;
+
+    limit.rlim_cur = MIN(limit.rlim_cur, bytes);
+    limit.rlim_max = MIN(limit.rlim_max, bytes);
+    return syscall(SYS_prlimit64, 0, RLIMIT_DATA, &limit, NULL) == 0;
+}
+
 IN_CHILD static bool prepare(const Child *child)
 {
     const VfCommand *command = child->command;
@@ -59,6 +72,8 @@ IN_CHILD static bool prepare(const Child *child)
     if (!die_with_parent(child->parent))
         return false;
     if (command->cwd && syscall(SYS_chdir, command->cwd) != 0)
+        return false;
+    if (command->memory_limit > 0 && !limit_memory(command->memory_limit))
         return false;
 
     reset_signals();

@@ -136,7 +136,7 @@ static GHashTable *read_outlines(Search *search)
     const GPtrArray *fixtures = vf_snapshot_index_fixtures(index_of(search));
     for (guint i = 0; i < fixtures->len; i++) {
         const VfFixture *fixture = fixtures->pdata[i];
-        if (fixture->config != search->config)
+        if (fixture->config->common != search->config)
             continue;
 
         g_autoptr(VfArena) arena = vf_arena_new();

@@ -305,6 +305,9 @@ bool vf_bless_fixture(Blessing *blessing, VfVerdict *verdict, BlessResult *resul
     if (snapshots != STEP_REFUSED)
         failure = bless_failure(blessing, &row, had_snapshot, report);
 
+    if (row.failure && failure != STEP_REFUSED)
+        vf_engine_store_time_outs(engine, &row.verdict);
+
     *result = (BlessResult){
         .has_changed = snapshots == STEP_BLESSED || failure == STEP_BLESSED,
         .is_refused = failure == STEP_REFUSED,

@@ -91,7 +91,7 @@ int vf_run_cache(const Options *options)
     const char *corpus = options->operand_count ? options->operands[0] : ".";
     g_autoptr(GError) error = NULL;
     g_autoptr(VfDisk) disk = vf_disk_new(/*live=*/false);
-    g_autoptr(VfSuite) suite = vf_suite_open(corpus, disk, &error);
+    g_autoptr(VfSuite) suite = vf_suite_open(corpus, &options->overrides, disk, &error);
     if (!suite)
         return vf_trouble(error);
 

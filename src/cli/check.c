@@ -158,8 +158,10 @@ static bool print_row(VfRow *row, void *data)
         .is_flaky = check->is_flaky[check->rows_seen],
     };
     check->rows_seen++;
-    if (checked.baseline == VF_BASELINE_KNOWN)
+    if (checked.baseline == VF_BASELINE_KNOWN) {
         check->known_count++;
+        vf_engine_store_time_outs(check->session->engine, &row->verdict);
+    }
 
     if (!shows_status(check, row->verdict.status))
         return true;

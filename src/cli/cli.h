@@ -22,6 +22,7 @@ typedef struct {
     int operand_count;
 
     /* Of several commands. */
+    VfOverrides overrides;
     const char *cache;
     GStrv read_caches, variants;
     int jobs;

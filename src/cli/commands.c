@@ -12,7 +12,7 @@ const Command VF_COMMANDS[] = {
         .summary = "show each fixture as a directory of results",
         .min_operands = 2,
         .max_operands = 2,
-        .options = "foreground option read-cache",
+        .options = "foreground option read-cache config set",
         .details =
             "Shows each fixture of CORPUS as a directory that holds both sides' results and\n"
             "their diff. Nothing runs until a result is read. Returns once it is mounted.",
@@ -37,7 +37,7 @@ const Command VF_COMMANDS[] = {
         .min_operands = 1,
         .max_operands = UNLIMITED,
         .options = "json verbose status variant shard no-skips strict flaky rerun junit html "
-                   "fail-fast quickfix items read-cache",
+                   "fail-fast quickfix items read-cache config set",
         .details = "Judges CORPUS, or what a PATH or a glob picks. Exits 1 on an error, differ or\n"
                    "partial that is not known, or a known failure that has changed; 2 on trouble.",
         .example = "verdictfs check fixtures/rust basics",
@@ -49,7 +49,7 @@ const Command VF_COMMANDS[] = {
         .summary = "say where and how a fixture fails",
         .min_operands = 1,
         .max_operands = UNLIMITED,
-        .options = "variant read-cache",
+        .options = "variant read-cache config set",
         .details =
             "Shows, for each fixture that doesn't agree, the source line, what each side has\n"
             "there, the cause, and the commands that run the sides by hand.",
@@ -62,7 +62,7 @@ const Command VF_COMMANDS[] = {
         .summary = "record known failures, and write snapshots",
         .min_operands = 1,
         .max_operands = UNLIMITED,
-        .options = "accept-regressions review verbose variant read-cache",
+        .options = "accept-regressions review verbose variant read-cache config set",
         .details = "Writes each snapshot that has changed, and lists each fixture that fails, and\n"
                    "how, in verdictfs.known. Exits 1 if it left out a regression or a flaky side.",
         .example = "verdictfs bless fixtures/rust",
@@ -74,7 +74,7 @@ const Command VF_COMMANDS[] = {
         .summary = "rerun on each change, and print what changed",
         .min_operands = 1,
         .max_operands = UNLIMITED,
-        .options = "verbose variant read-cache",
+        .options = "verbose variant read-cache config set",
         .details = "Reruns what a save or a rebuild affects, failures first, and prints what\n"
                    "changed. Ctrl-C ends it.",
         .example = "verdictfs watch fixtures/rust",
@@ -86,7 +86,7 @@ const Command VF_COMMANDS[] = {
         .summary = "shrink a failing fixture",
         .min_operands = 1,
         .max_operands = 2,
-        .options = "output cause require any-values probe",
+        .options = "output cause require any-values probe config set",
         .details = "Shrinks a copy of a failing fixture while the oracle accepts it and the cause\n"
                    "stays the same. The output is the best so far, also after Ctrl-C.",
         .example = "verdictfs reduce fixtures/rust/differences/use_after_move.rs -o small.rs",
@@ -111,7 +111,7 @@ const Command VF_COMMANDS[] = {
         .summary = "say why a side ran, and what it depends on",
         .min_operands = 1,
         .max_operands = UNLIMITED,
-        .options = "variant read-cache",
+        .options = "variant read-cache config set",
         .details = "Says of each side whether it was cached or ran, which input made it run, and\n"
                    "what it depends on. A side with no result runs first.",
         .example = "verdictfs why fixtures/rust basics/hello.rs",
@@ -123,7 +123,7 @@ const Command VF_COMMANDS[] = {
         .summary = "show, verify or trim the cache",
         .min_operands = 0,
         .max_operands = 1,
-        .options = "json verify trim",
+        .options = "json verify trim config set",
         .details =
             "Shows the size and the hit counts of CORPUS's cache, or of your own. Exits 1 if\n"
             "--verify finds damage.",

@@ -29,7 +29,7 @@ static char *absolute_path(const char *operand)
 }
 
 /* Whether an existing path is a file, or a folder that is a single fixture. */
-static bool is_file_or_fixture(const char *path, const char *parent)
+static bool is_file_or_fixture(const char *path, const char *parent, const Options *options)
 {
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return true;
@@ -37,7 +37,7 @@ static bool is_file_or_fixture(const char *path, const char *parent)
         return false;
 
     g_autoptr(VfDisk) disk = vf_disk_new(/*live=*/false);
-    g_autoptr(VfSuite) suite = vf_suite_open(parent, disk, NULL);
+    g_autoptr(VfSuite) suite = vf_suite_open(parent, &options->overrides, disk, NULL);
     if (!suite)
         return false;
 
@@ -58,7 +58,7 @@ static char *nearest_corpus(const char *folder)
 }
 
 /* The corpus of an operand that is a fixture or a file of one. NULL for any other operand. */
-static char *corpus_around(const char *operand)
+static char *corpus_around(const char *operand, const Options *options)
 {
     g_autofree char *path = absolute_path(operand);
     g_autofree char *parent = g_path_get_dirname(path);
@@ -67,10 +67,10 @@ static char *corpus_around(const char *operand)
         /* It may be a variant, a case or a case's variant, none of which is on disk. */
         bool is_below_file = errno == ENOTDIR;
         if (is_below_file || g_file_test(parent, G_FILE_TEST_EXISTS))
-            return corpus_around(parent);
+            return corpus_around(parent, options);
         return NULL;
     }
-    if (!is_file_or_fixture(path, parent))
+    if (!is_file_or_fixture(path, parent, options))
         return NULL;
     return nearest_corpus(parent);
 }
@@ -80,7 +80,7 @@ char *vf_find_corpus(Session *session, const Options *options)
     session->paths = g_ptr_array_new_with_free_func(g_free);
 
     /* FIXTURE... */
-    char *corpus = corpus_around(options->operands[0]);
+    char *corpus = corpus_around(options->operands[0], options);
     if (corpus) {
         for (int i = 0; i < options->operand_count; i++)
             g_ptr_array_add(session->paths, absolute_path(options->operands[i]));

@@ -73,6 +73,11 @@ static VfOption *table_for(const Command *command, Options *options)
          .help = "read every record, and drop the damaged ones"},
         {.name = "trim", .type = VF_OPTION_TEXT, .text = &options->trim,
          .value_name = "SIZE", .help = "drop the least used, down to SIZE (500M, 2G, 0)"},
+        {.name = "config", .type = VF_OPTION_TEXT, .text = &options->overrides.file,
+         .value_name = "FILE", .help = "use FILE as the top config"},
+        {.name = "set", .type = VF_OPTION_LIST, .list = &options->overrides.assignments,
+         .value_name = "SECTION.KEY=VALUE", .shares_line = true,
+         .help = "use this config; change one key"},
         {.name = "cache", .type = VF_OPTION_TEXT, .text = &options->cache,
          .value_name = "DIR", .help = "keep results in DIR"},
         {.name = "read-cache", .type = VF_OPTION_LIST, .list = &options->read_caches,
@@ -118,6 +123,7 @@ void vf_options_clear(Options *options)
     g_strfreev(options->fuse_options);
     g_strfreev(options->statuses);
     g_strfreev(options->variants);
+    g_strfreev(options->overrides.assignments);
     g_strfreev(options->read_caches);
 }
 

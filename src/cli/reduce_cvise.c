@@ -65,6 +65,16 @@ static bool write_script(const Reduction *reduction, GError **error)
         append_word(script, "--require");
         append_word(script, options->require);
     }
+    if (options->overrides.file) {
+        g_autofree char *config = vf_overrides_file(&options->overrides);
+        append_word(script, "--config");
+        append_word(script, config);
+    }
+    for (char **assignment = options->overrides.assignments; assignment && *assignment;
+         assignment++) {
+        append_word(script, "--set");
+        append_word(script, *assignment);
+    }
     append_word(script, "--");
     append_word(script, corpus);
     append_word(script, reduction->fixture->path);
@@ -84,8 +94,12 @@ static GPtrArray *cvise_words(const Reduction *reduction)
     int jobs = reduction->session->options->jobs;
     if (jobs == 0)
         jobs = (int)g_get_num_processors();
-    int timeout =
-        (int)(RUNS_PER_PROBE * reduction->fixture->config->timeout) + PROBE_OVERHEAD_SECONDS;
+
+    const VfConfig *config = reduction->fixture->config;
+    double longest = config->timeout;
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++)
+        longest = MAX(longest, config->sides[side].timeout);
+    int timeout = (int)(RUNS_PER_PROBE * longest) + PROBE_OVERHEAD_SECONDS;
 
     GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(words, g_strdup("cvise"));

@@ -50,6 +50,7 @@ VfEngine *vf_open_engine(const char *corpus, const Options *options, bool is_liv
 {
     VfEngineOptions engine_options = {
         .corpus = corpus,
+        .overrides = options->overrides,
         .cache = options->cache,
         .read_caches = (const char *const *)options->read_caches,
         .jobs = options->jobs,

@@ -95,9 +95,22 @@ static void append_operand(GString *command, const char *path)
     vf_text_append_shell_word(command, path);
 }
 
+static void append_overrides(GString *line, const VfOverrides *overrides)
+{
+    if (overrides->file) {
+        g_string_append(line, " --config ");
+        vf_text_append_shell_word(line, overrides->file);
+    }
+    for (char **assignment = overrides->assignments; assignment && *assignment; assignment++) {
+        g_string_append(line, " --set ");
+        vf_text_append_shell_word(line, *assignment);
+    }
+}
+
 void vf_append_command(GString *out, const char *start, const Session *session, const char *path)
 {
     g_autoptr(GString) line = g_string_new(start);
+    append_overrides(line, &session->options->overrides);
     append_operand(line, session->corpus);
     append_operand(line, path);
 

@@ -63,7 +63,7 @@ static void set_job_limits(VfEngine *engine, int asked_for)
 VfEngine *vf_engine_open(const VfEngineOptions *options, GError **error)
 {
     g_autoptr(VfDisk) disk = vf_disk_new(options->live);
-    g_autoptr(VfSuite) suite = vf_suite_open(options->corpus, disk, error);
+    g_autoptr(VfSuite) suite = vf_suite_open(options->corpus, &options->overrides, disk, error);
     g_autoptr(VfCorpusNode) root = suite ? vf_suite_find(suite, "") : NULL;
     if (!root)
         return NULL;
@@ -86,6 +86,8 @@ VfEngine *vf_engine_open(const VfEngineOptions *options, GError **error)
     engine->runner = vf_runner_new(engine->disk, memo);
     engine->checked_inputs = vf_checked_inputs_new();
     engine->own_results = vf_own_results_new();
+    engine->unstored_time_outs =
+        g_hash_table_new_full(vf_hash_key, vf_hash_key_equal, g_free, NULL);
     engine->scheduler = vf_scheduler_new(engine);
     engine->readahead = vf_readahead_new();
     return engine;
@@ -106,6 +108,7 @@ void vf_engine_close(VfEngine *engine)
 
     g_hash_table_unref(engine->checked_inputs);
     g_hash_table_unref(engine->own_results);
+    g_hash_table_unref(engine->unstored_time_outs);
     vf_runner_free(engine->runner);
     vf_cache_close(engine->cache);
     vf_suite_free(engine->suite);

@@ -84,23 +84,24 @@ VfHash vf_storage_key(const VfJob *job, VfCachePolicy policy)
 {
     /* A time-out holds only for the timeout that caused it. */
     VfHash key = job->key;
-    double timeout = job->fixture->config->timeout;
+    double timeout = vf_job_timeout(job);
     if (policy == VF_CACHEABLE_IN_MEMORY)
         vf_hash_add(&key, &timeout, sizeof timeout);
     return key;
 }
 
-static bool entry_fits(VfEngine *engine, const VfConfig *config, const VfEntry *entry,
+static bool entry_fits(VfEngine *engine, const VfJob *job, const VfEntry *entry,
                        VfCachePolicy policy)
 {
     /* The timeout has been lowered since. */
-    if (policy == VF_CACHEABLE && entry->min_seconds > config->timeout)
+    if (policy == VF_CACHEABLE && entry->min_seconds > vf_job_timeout(job))
         return false;
 
     /* What was run unobserved is good enough only where we could do no better. */
     if (!entry->observed && vf_runner_observes(engine->runner))
         return false;
 
+    const VfConfig *config = job->fixture->config;
     return are_inputs_unchanged(engine, config, entry->system_inputs) &&
            are_inputs_unchanged(engine, config, entry->project_inputs);
 }
@@ -127,8 +128,7 @@ static bool find_with_policy(VfEngine *engine, const VfJob *job, VfCachePolicy p
 
     for (guint i = 0; i < entries->len; i++) {
         const VfEntry *entry = &g_array_index(entries, VfEntry, i);
-        if (entry_fits(engine, job->fixture->config, entry, policy) &&
-            !spells_scratch(engine, job, entry)) {
+        if (entry_fits(engine, job, entry, policy) && !spells_scratch(engine, job, entry)) {
             *found = *entry;
             return true;
         }

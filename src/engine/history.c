@@ -159,7 +159,7 @@ static const char *reason_without_change(const VfJob *job, const VfEntry *before
         return "its last result was discarded by 'check --rerun'";
     if (!before->observed)
         return "its last run was not observed";
-    if (before->min_seconds > job->fixture->config->timeout)
+    if (before->min_seconds > vf_job_timeout(job))
         return "its last run took longer than the timeout now allows";
     if (before->may_spell_scratch && job->config->is_text)
         return "its last result may hold the path of a temporary folder";

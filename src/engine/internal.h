@@ -12,7 +12,7 @@ enum {
 typedef struct Scheduler Scheduler;
 typedef struct Readahead Readahead;
 
-/* `lock` guards the two tables. */
+/* `lock` guards the tables. */
 struct VfEngine {
     VfDisk *disk;
     VfSuite *suite;
@@ -28,8 +28,9 @@ struct VfEngine {
     _Atomic gint64 run_count, cache_refreshed_at;
 
     GMutex lock;
-    GHashTable *checked_inputs; /* see find.c */
-    GHashTable *own_results;    /* see history.c */
+    GHashTable *checked_inputs;     /* see find.c */
+    GHashTable *unstored_time_outs; /* a set of vf_entry_id */
+    GHashTable *own_results;        /* see history.c */
 };
 
 /* find.c */
@@ -143,3 +144,8 @@ gint64 vf_scheduler_last_finish(Scheduler *scheduler);
 
 Readahead *vf_readahead_new(void);
 void vf_readahead_free(Readahead *readahead);
+
+/* uncached.c */
+
+/* Notes a time-out that only this process remembers, for vf_engine_store_time_outs. */
+void vf_note_time_out(VfEngine *engine, const VfEntry *entry);

@@ -44,7 +44,7 @@ struct Scheduler {
 /* Another process may be running the same job. One that is stopped must not hold us up for ever. */
 static void wait_for_claim(VfEngine *engine, const VfJob *job)
 {
-    double timeout = job->fixture->config->timeout;
+    double timeout = vf_job_timeout(job);
     gint64 deadline = g_get_monotonic_time() + (gint64)(timeout * G_USEC_PER_SEC);
     while (!vf_cache_claim(engine->cache, job->key)) {
         if (engine->is_cancelled || g_get_monotonic_time() >= deadline)
@@ -71,6 +71,8 @@ static TaskResult run_and_store(VfEngine *engine, const VfJob *job)
     if (result->cache_policy != VF_TRANSIENT && !result->changed_input) {
         if (is_side)
             vf_note_run(engine, job, &entry);
+        if (result->cache_policy == VF_CACHEABLE_IN_MEMORY)
+            vf_note_time_out(engine, &entry);
         vf_cache_put_result(engine->cache, &entry, result);
     }
     return (TaskResult){.result = result, .entry = entry};
@@ -166,9 +168,10 @@ static void start_workers(Scheduler *scheduler)
 /* Two configs may give a job the same key, and yet another folder or timeout. */
 static VfHash task_id_of(const VfJob *job)
 {
-    const void *config = job->fixture->config;
+    double timeout = vf_job_timeout(job);
     VfHash id = job->key;
-    vf_hash_add(&id, &config, sizeof config);
+    vf_hash_add_string(&id, job->fixture->config->folder);
+    vf_hash_add(&id, &timeout, sizeof timeout);
     return id;
 }
 

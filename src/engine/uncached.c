@@ -16,6 +16,35 @@ void vf_engine_discard_results(VfEngine *engine, const VfFixture *fixture)
     }
 }
 
+void vf_note_time_out(VfEngine *engine, const VfEntry *entry)
+{
+    VfHash id = vf_entry_id(entry);
+    VF_LOCK_TO_END_OF_BLOCK(&engine->lock);
+    g_hash_table_add(engine->unstored_time_outs, g_memdup2(&id, sizeof id));
+}
+
+static bool take_unstored_time_out(VfEngine *engine, const VfEntry *entry)
+{
+    VfHash id = vf_entry_id(entry);
+    VF_LOCK_TO_END_OF_BLOCK(&engine->lock);
+    return g_hash_table_remove(engine->unstored_time_outs, &id);
+}
+
+void vf_engine_store_time_outs(VfEngine *engine, const VfVerdict *verdict)
+{
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
+        const VfEntry *entry = &verdict->answers[side].entry;
+        if (!take_unstored_time_out(engine, entry))
+            continue;
+
+        g_autoptr(VfResult) result = vf_cache_load(engine->cache, entry, /*with_inputs=*/true);
+        if (!result)
+            continue;
+        result->cache_policy = VF_CACHEABLE;
+        vf_cache_put_result(engine->cache, entry, result);
+    }
+}
+
 VfResult *vf_engine_run_uncached(VfEngine *engine, const VfFixture *fixture, VfSide side)
 {
     g_auto(VfSource) source = vf_source_read(engine->runner, fixture);

@@ -14,7 +14,8 @@ static const struct {
         {
             .name = "unread",
             .text = "hollow: neither side read the fixture",
-            .hint = "a command may lack {entry}; the fixture is not on standard input",
+            .hint = "a command may lack {entry}; the fixture is not on standard input without "
+                    "'stdin = {entry}'",
         },
     [VF_HOLLOW_BOTH_FAILED] =
         {

@@ -98,10 +98,15 @@ static void write_configs(GString *out, const VfEngine *engine, const VfListing 
     }
 
     for (guint i = 0; i < configs->len; i++) {
+        const VfConfig *config = configs->pdata[i];
         g_string_append(out, "in ");
-        vf_append_visible(out, folder_in_corpus(engine, configs->pdata[i]));
+        vf_append_visible(out, folder_in_corpus(engine, config));
+        if (config->variant) {
+            g_string_append(out, ", for the variant ");
+            vf_append_visible(out, config->variant);
+        }
         g_string_append(out, ":\n");
-        write_config(out, configs->pdata[i], "  ");
+        write_config(out, config, "  ");
     }
 }
 
@@ -184,6 +189,8 @@ static void put_config(VfJsonWriter *writer, const VfEngine *engine, const VfCon
 {
     vf_json_open(writer, '{');
     vf_json_member(writer, "folder", folder_in_corpus(engine, config));
+    if (config->variant)
+        vf_json_member(writer, "variant", config->variant);
     if (config->problem)
         vf_json_member(writer, "problem", config->problem);
     if (config->capture != VF_DEFAULT_CAPTURE) {

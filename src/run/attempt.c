@@ -91,9 +91,9 @@ static bool check_workdir(const Run *run, const char *workdir, GError **error)
 {
     g_autofree char *name =
         vf_expand_path(run->job->config->workdir, run->job->fixture, run->scratch);
-    vf_trace_read(run->trace, VF_QUERY_EXISTENCE, name);
+    vf_trace_open(run->trace, name);
     if (!g_file_test(workdir, G_FILE_TEST_IS_DIR))
-        return vf_fail(error, "workdir: %s is not a folder", run->job->config->workdir);
+        return vf_fail(error, "workdir: %s is not a folder", name);
     return true;
 }
 
@@ -119,7 +119,8 @@ static VfOutput *run_command(const Run *run, bool observe, GError **error)
         .envp = (const char *const *)environment,
         .cwd = workdir ? workdir : config->folder,
         .stdin_path = stdin_path,
-        .timeout = config->timeout,
+        .timeout = vf_job_timeout(run->job),
+        .memory_limit = run->job->config->memory,
         .stdout_limit = VF_OUTPUT_LIMIT,
         .stderr_limit = stderr_limit(run->job),
         .checks_memory = true,

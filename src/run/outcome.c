@@ -69,12 +69,6 @@ static void check_circumstances(VfResult *result, const VfOutput *output, bool i
         vf_result_mark_transient(result, "It printed '%s', which may not last.", shortage);
 }
 
-static char *skip_reason(const GString *errors)
-{
-    g_autofree char *reason = g_strstrip(g_strdup(errors->str));
-    return g_strdup(*reason ? reason : "it gave no reason");
-}
-
 static VfFailure failure_of(const VfOutput *output)
 {
     static const VfFailureKind KINDS[] = {
@@ -140,9 +134,11 @@ static void read_text(VfResult *result, unsigned capture, const EndedRun *run)
 static void read_exit(VfResult *result, const VfJob *job, const EndedRun *run)
 {
     const VfOutput *output = run->output;
-    if (output->code == VF_EXIT_SKIP) {
+    char *skip_reason =
+        vf_skip_reason(&job->config->skip, output->code, output->out, result->errors);
+    if (skip_reason) {
         result->outcome = VF_SKIPPED;
-        result->reason = skip_reason(result->errors);
+        result->reason = skip_reason;
     } else if (job->config->is_text && !never_started(output)) {
         read_text(result, vf_capture_of(job->fixture, job->config), run);
     } else if (output->code == 0) {
@@ -154,7 +150,6 @@ static void read_exit(VfResult *result, const VfJob *job, const EndedRun *run)
 
 void vf_read_outcome(VfResult *result, const VfJob *job, const EndedRun *run)
 {
-    const VfConfig *config = job->fixture->config;
     const VfOutput *output = run->output;
     g_string_append_len(result->errors, output->err->str, (gssize)output->err->len);
     vf_hide_scratch_path(result->errors, (VfScratch){.path = run->scratch, .spelling = VF_VAR_TMP});
@@ -170,7 +165,7 @@ void vf_read_outcome(VfResult *result, const VfJob *job, const EndedRun *run)
     } else if (captures_signal && has_own_signal) {
         read_text(result, capture, run);
     } else if (output->ending == VF_TIMED_OUT) {
-        char *reason = g_strdup_printf("ran out of time (timeout = %g)", config->timeout);
+        char *reason = g_strdup_printf("ran out of time (timeout = %g)", vf_job_timeout(job));
         vf_result_fail(result, failure_of(output), reason);
         result->cache_policy = VF_CACHEABLE_IN_MEMORY;
     } else {

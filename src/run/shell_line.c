@@ -99,6 +99,8 @@ char *vf_side_shell_line(VfRunner *runner, const VfFixture *fixture, VfSide side
         append_argument(out, workdir, marker);
         g_string_append(out, " &&");
     }
+    if (job.config->memory > 0)
+        g_string_append_printf(out, " ulimit -d %" G_GINT64_FORMAT " &&", job.config->memory >> 10);
     append_environment(out, runner, &job);
 
     /* A program's path is from the config's folder. */

@@ -110,6 +110,28 @@ static void add_setting(VfTool *tool, const char *label, const char *value)
         add_part(tool, label, vf_hash(value, strlen(value)));
 }
 
+static void add_skip_rule(VfTool *tool, const VfSkipRule *rule)
+{
+    if (rule->kind == VF_SKIP_BY_DEFAULT)
+        return;
+
+    const int numbers[] = {rule->kind, rule->status};
+    VfHash state = vf_hash(numbers, sizeof numbers);
+    if (rule->pattern)
+        vf_hash_add_string(&state, rule->pattern);
+    add_part(tool, "the `skip` key", state);
+}
+
+static void add_start_settings(VfTool *tool, const VfSideConfig *config)
+{
+    if (config->is_shell)
+        add_setting(tool, "the `shell` key", config->command);
+    add_setting(tool, "the `stdin` key", config->stdin_path);
+    add_setting(tool, "the `workdir` key", config->workdir);
+    if (config->memory > 0)
+        add_part(tool, "the `memory` key", vf_hash(&config->memory, sizeof config->memory));
+}
+
 static void add_variables(const VfRunner *runner, VfTool *tool)
 {
     for (char **variable = tool->environment; *variable; variable++) {
@@ -130,10 +152,8 @@ static VfTool *make_tool(VfRunner *runner, const VfFixture *fixture, const VfSid
     g_autofree char *name = vf_expand_command_word(config->words.at[0], fixture, NULL);
     add_command(tool, config, side_of(fixture, config));
     add_capture(tool, vf_capture_of(fixture, config));
-    if (config->is_shell)
-        add_setting(tool, "the `shell` key", config->command);
-    add_setting(tool, "the `stdin` key", config->stdin_path);
-    add_setting(tool, "the `workdir` key", config->workdir);
+    add_start_settings(tool, config);
+    add_skip_rule(tool, &config->skip);
     find_program(runner, tool, work, name);
     add_variables(runner, tool);
     add_part(tool, "the set of resource limits and the umask", vf_inherited_limits(runner));

@@ -10,6 +10,11 @@ char *vf_job_workdir(const VfJob *job, const char *scratch)
     return g_canonicalize_filename(path, job->fixture->config->folder);
 }
 
+double vf_job_timeout(const VfJob *job)
+{
+    return vf_timeout_of(job->fixture->config, job->config);
+}
+
 char *vf_job_stdin_path(const VfJob *job, const char *scratch)
 {
     if (!job->config->stdin_path)

@@ -86,14 +86,12 @@ static bool fail_for_unknown_group(const VfCasePattern *pattern, const char *nam
                    vf_text_nearest(name, names));
 }
 
-bool vf_note_case_variables(VfCasePattern *pattern, const VfIniLine *line, GError **error)
+bool vf_note_case_variables(VfCasePattern *pattern, const char *key, const char *value,
+                            GError **error)
 {
-    if (line->kind != VF_INI_PAIR)
-        return true;
-
-    for (const char *at = strstr(line->value, VF_VAR_CASE); at; at = strstr(at + 1, VF_VAR_CASE)) {
+    for (const char *at = strstr(value, VF_VAR_CASE); at; at = strstr(at + 1, VF_VAR_CASE)) {
         VariableUse use = vf_variable_at(at);
-        bool is_for_shell = at > line->value && at[-1] == '$';
+        bool is_for_shell = at > value && at[-1] == '$';
         if (!use.variable || is_for_shell)
             continue;
 
@@ -102,7 +100,7 @@ bool vf_note_case_variables(VfCasePattern *pattern, const VfIniLine *line, GErro
         CaseGroup *group = pattern ? vf_case_pattern_group(pattern, name) : NULL;
         if (!group)
             return fail_for_unknown_group(pattern, name, error);
-        if (g_str_equal(line->name, "expected"))
+        if (g_str_equal(key, "expected"))
             group->is_expected = true;
     }
     return true;

@@ -25,7 +25,8 @@ CaseGroup *vf_case_pattern_group(const VfCasePattern *pattern, const char *name)
 
 /* Checks each {case:GROUP} in the value of a config's key, and notes the group that `expected`
  * names. `pattern` is NULL if the config has none. */
-bool vf_note_case_variables(VfCasePattern *pattern, const VfIniLine *line, GError **error);
+bool vf_note_case_variables(VfCasePattern *pattern, const char *key, const char *value,
+                            GError **error);
 
 /* A regex that reads UTF-8 must be given nothing else; the other kind reads any bytes. */
 GRegex *vf_case_pattern_compile(const char *text, bool reads_utf8, GError **error);

@@ -1,6 +1,7 @@
 /* Finds the config files of a corpus, and parses each version of one once. */
 #include "corpus.h"
 
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,17 +15,37 @@ struct ConfigStore {
     VfDisk *disk;
     char *root;
     char *root_as_given;
+    char *stand_in, *stand_in_as_given; /* NULL without --config */
+    GStrv assignments;
     GMutex lock;
     VfArena *arena;
     GHashTable *configs; /* hash of folder and text → VfConfig */
 };
 
-ConfigStore *vf_config_store_new(VfDisk *disk, const char *root, const char *root_as_given)
+char *vf_overrides_file(const VfOverrides *overrides)
+{
+    /* The file itself may be a link that is changed later, so only its folder is resolved. */
+    g_autofree char *folder = g_path_get_dirname(overrides->file);
+    g_autofree char *name = g_path_get_basename(overrides->file);
+    g_autofree char *real_folder = realpath(folder, NULL);
+    if (!real_folder)
+        return g_canonicalize_filename(overrides->file, NULL);
+    return g_canonicalize_filename(name, real_folder);
+}
+
+ConfigStore *vf_config_store_new(VfDisk *disk, const char *root, const char *root_as_given,
+                                 const VfOverrides *overrides)
 {
     ConfigStore *store = g_new0(ConfigStore, 1);
     store->disk = disk;
     store->root = g_strdup(root);
     store->root_as_given = g_strdup(root_as_given);
+    store->assignments = g_strdupv(overrides->assignments);
+    if (overrides->file) {
+        store->stand_in = vf_overrides_file(overrides);
+        store->stand_in_as_given = g_strdup(overrides->file);
+    }
+
     store->arena = vf_arena_new();
     store->configs = g_hash_table_new_full(vf_hash_key, vf_hash_key_equal, g_free, NULL);
     return store;
@@ -36,12 +57,20 @@ void vf_config_store_free(ConfigStore *store)
     vf_arena_free(store->arena);
     g_free(store->root);
     g_free(store->root_as_given);
+    g_free(store->stand_in);
+    g_free(store->stand_in_as_given);
+    g_strfreev(store->assignments);
     g_free(store);
 }
 
 static char *name_for_messages(const ConfigStore *store, const char *file)
 {
-    const char *inside = file ? vf_path_below(file, store->root) : NULL;
+    if (!file)
+        return g_strdup("the default config");
+    if (g_strcmp0(file, store->stand_in) == 0)
+        return g_strdup(store->stand_in_as_given);
+
+    const char *inside = vf_path_below(file, store->root);
     if (inside)
         return vf_path_join(store->root_as_given, inside);
     return g_strdup(file);
@@ -65,9 +94,15 @@ static const VfConfig *load_config(ConfigStore *store, const char *folder, const
         return config;
 
     g_autofree char *name = name_for_messages(store, file);
-    config = vf_config_parse(store->arena, folder, name, text);
-    if (error)
-        config->problem = vf_arena_strdup(store->arena, error->message);
+    const VfConfigSource source = {
+        .folder = folder,
+        .name = name,
+        .text = text,
+        .problem = error ? error->message : NULL,
+        .assignments = store->assignments,
+        .is_nested = !vf_path_below(store->root, folder),
+    };
+    config = vf_config_parse(store->arena, &source);
     g_hash_table_insert(store->configs, g_memdup2(&key, sizeof key), config);
     return config;
 }
@@ -93,7 +128,7 @@ static bool has_untrusted_config(const ConfigStore *store, const char *folder)
     return owner != 0 && owner != geteuid() && owner != corpus.st_uid;
 }
 
-const VfConfig *vf_config_of_root(ConfigStore *store, VfGeneration *seen)
+static const VfConfig *find_top_config(ConfigStore *store, VfGeneration *seen)
 {
     const VfConfig *config = vf_config_in_folder(store, store->root, seen);
 
@@ -107,4 +142,15 @@ const VfConfig *vf_config_of_root(ConfigStore *store, VfGeneration *seen)
     if (config)
         return config;
     return load_config(store, store->root, NULL);
+}
+
+const VfConfig *vf_config_of_root(ConfigStore *store, VfGeneration *seen)
+{
+    const VfConfig *config = find_top_config(store, seen);
+    if (!store->stand_in)
+        return config;
+
+    /* The query is for its watch. */
+    vf_disk_query(store->disk, VF_QUERY_CONTENTS, store->stand_in, seen);
+    return load_config(store, config->folder, store->stand_in);
 }

@@ -54,13 +54,14 @@ VfCorpusNode *vf_case_store_node(CaseStore *store, const FixtureSpec *spec);
 typedef struct ConfigStore ConfigStore;
 
 /* Messages name a config below `root` by way of `root_as_given`. */
-ConfigStore *vf_config_store_new(VfDisk *disk, const char *root, const char *root_as_given);
+ConfigStore *vf_config_store_new(VfDisk *disk, const char *root, const char *root_as_given,
+                                 const VfOverrides *overrides);
 void vf_config_store_free(ConfigStore *store);
 
 /* The config in this very folder, or NULL. */
 const VfConfig *vf_config_in_folder(ConfigStore *store, const char *folder, VfGeneration *seen);
 
-/* The nearest config in the root or above it, or else the default one. */
+/* The nearest config in the root or above it, or else the default one; or what stands in for it. */
 const VfConfig *vf_config_of_root(ConfigStore *store, VfGeneration *seen);
 
 /* suite.c */

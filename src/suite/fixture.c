@@ -29,7 +29,7 @@ VfFixture *vf_fixture_new(const FixtureSpec *spec)
         .entry = g_strdup(spec->entry),
         .variant = spec->variant, /* the config owns it */
         .is_folder = spec->is_folder,
-        .config = spec->config,
+        .config = vf_config_for_variant(spec->config, spec->variant),
         .test_case = spec->test_case,
         .problem = g_strdup(spec->problem),
     };

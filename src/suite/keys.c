@@ -11,6 +11,7 @@
 
 enum {
     MAX_TIMEOUT_SECONDS = 1000000,
+    MIN_MEMORY = 1 << 20,
     MAX_SCRIPT_LENGTH = 64 << 10,
     MAX_NAME_LENGTH = 200
 };
@@ -99,6 +100,16 @@ static bool read_size(Parser *parser, const char *value, void *field)
     gint64 *bytes = field;
     if (!vf_parse_size(value, bytes) || *bytes == 0)
         return vf_fail(parser->error, "'%s' is not a size above 0, such as 500M or 2G", value);
+    return true;
+}
+
+/* Into a gint64. */
+static bool read_memory(Parser *parser, const char *value, void *field)
+{
+    gint64 *bytes = field;
+    if (!vf_parse_size(value, bytes) || *bytes < MIN_MEMORY)
+        return vf_fail(parser->error, "'%s' is not a size of 1M or more, such as 500M or 2G",
+                       value);
     return true;
 }
 
@@ -278,6 +289,9 @@ static const Key SIDE_KEYS[] = {
     {.name = "stdin", .read = read_stdin, .offset = offsetof(VfSideConfig, stdin_path)},
     {.name = "workdir", .read = read_path, .offset = offsetof(VfSideConfig, workdir)},
     {.name = "name", .read = read_side_name, .offset = offsetof(VfSideConfig, name)},
+    {.name = "timeout", .read = read_seconds, .offset = offsetof(VfSideConfig, timeout)},
+    {.name = "memory", .read = read_memory, .offset = offsetof(VfSideConfig, memory)},
+    {.name = "skip", .read = vf_read_skip, .offset = offsetof(VfSideConfig, skip)},
     {.name = "inputs", .read = read_words, .offset = offsetof(VfSideConfig, inputs)},
     {.name = "env", .read = read_env, .offset = offsetof(VfSideConfig, env)},
     {.name = "format", .read = read_format, .offset = offsetof(VfSideConfig, is_text)},
@@ -295,3 +309,7 @@ const Section VF_SECTIONS[] = {
     {.name = "exclude"},
     {0},
 };
+
+/* They decide what is a fixture, or where results are kept. */
+const char VF_KEYS_FOR_ALL_VARIANTS[] =
+    "files entries cases ignore variants cache cache_limit read_cache snapshot";

@@ -3,18 +3,15 @@
 
 #include "verdictfs/suite.h"
 
-typedef struct Section Section;
-
 typedef struct {
     VfArena *arena;
     VfConfig *config;
-    const Section *section; /* NULL before the first header */
-    const char *key;        /* the one being read */
-    GHashTable *given;      /* "section.key" for each key that this text has set */
+    const char *key; /* the one being read */
     GError **error;
 } Parser;
 
-/* Checks a value and stores it in `field`. The value lives as long as the config. */
+/* Checks a value and stores it in `field`, in place of an earlier one. The value lives as long as
+ * the config. */
 typedef bool ReadValue(Parser *parser, const char *value, void *field);
 
 typedef struct {
@@ -23,11 +20,11 @@ typedef struct {
     size_t offset; /* of its field, in the struct that its section fills */
 } Key;
 
-struct Section {
+typedef struct {
     const char *name;
     const Key *keys; /* ends with a key that has no name; NULL if each line is an exclusion */
     size_t offset;   /* in VfConfig, of the struct that it fills */
-};
+} Section;
 
 /* keys.c */
 
@@ -36,6 +33,9 @@ extern const Section VF_SECTIONS[];
 
 /* Into a whole VfSideConfig, as it sets several fields. */
 bool vf_read_command(Parser *parser, const char *value, void *field);
+
+/* The names of the keys that can't stand in a section for one variant. */
+extern const char VF_KEYS_FOR_ALL_VARIANTS[];
 
 /* exclude.c */
 
@@ -51,3 +51,8 @@ bool vf_read_capture(Parser *parser, const char *value, void *field);
 
 /* Into a pointer to a VfFilterKey. */
 bool vf_read_filter(Parser *parser, const char *value, void *field);
+
+/* skip.c */
+
+/* Into a VfSkipRule. */
+bool vf_read_skip(Parser *parser, const char *value, void *field);

@@ -30,7 +30,7 @@ static void add_config(VfListing *listing, const VfConfig *config)
 
 void vf_listing_add(VfListing *listing, const VfFixture *fixture)
 {
-    add_config(listing, fixture->config);
+    add_config(listing, fixture->config->common);
     g_ptr_array_add(listing->fixtures, vf_fixture_ref(fixture));
 }
 

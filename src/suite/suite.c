@@ -205,7 +205,8 @@ VfFixture *vf_suite_find_fixture(VfSuite *suite, const char *path)
     return vf_fixture_ref(node->fixture);
 }
 
-VfSuite *vf_suite_open(const char *corpus, VfDisk *disk, GError **error)
+VfSuite *vf_suite_open(const char *corpus, const VfOverrides *overrides, VfDisk *disk,
+                       GError **error)
 {
     /* The folder is opened only to find out now whether it can be read. */
     g_autofree char *root = realpath(corpus, NULL);
@@ -217,7 +218,7 @@ VfSuite *vf_suite_open(const char *corpus, VfDisk *disk, GError **error)
 
     VfSuite *suite = g_new0(VfSuite, 1);
     suite->disk = disk;
-    suite->configs = vf_config_store_new(disk, root, corpus);
+    suite->configs = vf_config_store_new(disk, root, corpus, overrides);
     suite->case_files = vf_case_store_new(disk, corpus);
     suite->root = g_steal_pointer(&root);
     suite->cached_nodes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_cached_node);

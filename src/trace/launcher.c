@@ -189,7 +189,7 @@ static guint32 append_strings(GString *message, const char *const *strings)
 static int start_command(void *self, const VfCommand *command, const int stdio[3])
 {
     Launcher *launcher = self;
-    ReaperRequest request = {.verb = REAPER_START};
+    ReaperRequest request = {.verb = REAPER_START, .memory_limit = command->memory_limit};
     g_autofree char *folder = command->cwd ? g_strdup(command->cwd) : g_get_current_dir();
 
     g_autoptr(GString) message = g_string_set_size(g_string_new(NULL), sizeof request);

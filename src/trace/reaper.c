@@ -147,6 +147,7 @@ static pid_t start_command(const ReaperRequest *request, const char *strings, co
                          .envp = arguments + request->argument_count + 1,
                          .program = program,
                          .cwd = folder,
+                         .memory_limit = request->memory_limit,
                          .own_group = true};
     return vf_spawn(&command, stdio);
 }

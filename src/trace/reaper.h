@@ -25,6 +25,7 @@ typedef enum {
 typedef struct {
     ReaperVerb verb;
     guint32 argument_count, size;
+    gint64 memory_limit;
 } ReaperRequest;
 
 typedef struct {

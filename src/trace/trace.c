@@ -1,6 +1,7 @@
 /* The life of a trace, and which paths it cares about. */
 #include "internal.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 
 /* Each JVM keeps its counters in a file there, and opens those of all the others. */
@@ -116,6 +117,7 @@ VfOutput *vf_trace_run(VfTrace *trace, const VfCommand *command, bool observe, G
         return NULL;
     }
 
+    trace->has_changed_folder = g_strcmp0(command->cwd, trace->work) != 0;
     bool is_observed = vf_launcher_observes(launcher);
     if (!is_observed) {
         vf_trace_set_unobserved(trace, "it ran without the observer");
@@ -148,12 +150,7 @@ bool vf_trace_saw_all_exit(const VfTrace *trace)
 
 void vf_trace_open(VfTrace *trace, const char *path)
 {
-    vf_record_read(trace, VF_QUERY_CONTENTS, path);
-
-    g_autofree char *absolute = vf_path_from(trace->real_work, path);
-    char *real_path = realpath(absolute, NULL);
-    if (real_path)
-        g_hash_table_add(trace->opened, real_path);
+    vf_record_open(trace, path, O_RDONLY);
 }
 
 bool vf_trace_has_opened(VfTrace *trace, const char *path)

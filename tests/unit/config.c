@@ -3,10 +3,16 @@
 
 #include <string.h>
 
+static const VfConfig *parse_bytes(VfArena *arena, const GString *text)
+{
+    const VfConfigSource source = {.folder = "/corpus", .name = "verdictfs.ini", .text = text};
+    return vf_config_parse(arena, &source);
+}
+
 static const VfConfig *parse(VfArena *arena, const char *text)
 {
     g_autoptr(GString) string = g_string_new(text);
-    return vf_config_parse(arena, "/corpus", "verdictfs.ini", string);
+    return parse_bytes(arena, string);
 }
 
 static void what_is_left_out_keeps_its_default(void)
@@ -86,7 +92,7 @@ static void damaged_text_is_usable_or_refused(void)
     for (int round = 0; round < fuzz_rounds(10000); round++) {
         g_autoptr(VfArena) arena = vf_arena_new();
         g_autoptr(GString) text = mutate(random, valid, "[]=#'\"\\\r\n ;");
-        const VfConfig *config = vf_config_parse(arena, "/corpus", "verdictfs.ini", text);
+        const VfConfig *config = parse_bytes(arena, text);
 
         if (config->problem) {
             g_assert_true(g_str_has_prefix(config->problem, "verdictfs.ini:"));

@@ -25,6 +25,7 @@ struct VfCommand {
     const char *cwd;          /* NULL: our own */
     const char *stdin_path;   /* NULL: no input */
     double timeout;           /* in seconds, less any time that we are suspended; 0: none */
+    gint64 memory_limit;      /* in bytes, as RLIMIT_DATA; 0: our own */
     size_t stdout_limit;      /* past it the command is ended; 0: none */
     size_t stderr_limit;      /* past it only the start and the end are kept; 0: none */
     bool checks_memory;       /* end the command if there is no room for its stdout */
