@@ -58,6 +58,19 @@ bool vf_snapshot_is_up_to_date(const VfResult *snapshot, const VfResult *result)
 bool vf_write_snapshot(const VfFixture *fixture, VfSide side, const VfResult *result,
                        GError **error);
 
+/* Each other VfFixture that has the same expected file, as a fixture's variants often do. */
+GPtrArray *vf_snapshot_index_sharers(const VfSnapshotIndex *index, const VfFixture *fixture,
+                                     VfSide side);
+
+/* Whether an expected file can stand for this unfiltered result of the side `source`. If not, the
+ * error says what the side did: "exited with status 1". */
+bool vf_check_expected_output(const VfConfig *config, VfSide source, const VfResult *result,
+                              GError **error);
+
+/* Writes such a result. A file that is there keeps its BOM and its line endings. */
+bool vf_write_expected_file(const VfFixture *fixture, VfSide side, const VfResult *result,
+                            GError **error);
+
 typedef enum {
     VF_STALE_KNOWN_FAILURE,
     VF_STALE_SNAPSHOT, /* an orphan */

@@ -61,7 +61,7 @@ enum {
     VF_ONLY_ORACLE = 1 << VF_ORACLE,
     VF_ONLY_SUBJECT = 1 << VF_SUBJECT,
     VF_BOTH_SIDES = VF_ONLY_ORACLE | VF_ONLY_SUBJECT,
-    VF_IGNORE_SNAPSHOTS = 1 << VF_SIDE_COUNT, /* run a side's command though it has a snapshot */
+    VF_IGNORE_SNAPSHOTS = 1 << VF_SIDE_COUNT, /* run a side's command though it has a file */
     VF_UNFILTERED = VF_IGNORE_SNAPSHOTS << 1, /* leave out a side's `filter` */
 };
 
@@ -70,6 +70,7 @@ typedef struct {
     VfEntry entry;
     VfResult *result; /* may be NULL for VF_STATUS_ONLY */
     VfDetail detail;
+    VfOrigin origin;
     bool ran;         /* this process ran it to get to this state */
     bool partial;     /* it has a placeholder, by its notes or by the side's `placeholder_text` */
     bool is_filtered; /* the entry and the result are what the side's `filter` has made */

@@ -69,6 +69,9 @@ typedef struct {
     /* NULL, or a path with {fixture} in it. That file is read in place of a run, and only `bless`
      * and `reduce` run the command. */
     const char *snapshot;
+    /* NULL, or the path of a plain file that stands for the side's output, with template variables.
+     * The command runs only where that file is absent. */
+    const char *expected;
 } VfSideConfig;
 
 typedef struct VfGlob VfGlob;
@@ -256,6 +259,29 @@ bool vf_is_case_snapshot_folder(const VfConfig *config, const char *path);
 
 /* Whether a local path may be that of a file that is a fixture, or of a case. */
 bool vf_fits_file_or_case(const VfConfig *config, const char *path);
+
+/* The path of a side's expected file, from the config's folder. */
+char *vf_expected_path(const VfFixture *fixture, VfSide side);
+
+/* Whether a path from the config's folder has the form of an expected file's. */
+bool vf_is_expected_file(const VfConfig *config, const char *path);
+
+/* Where a side's value comes from. */
+typedef enum {
+    VF_FROM_COMMAND,
+    VF_FROM_SNAPSHOT,
+    VF_FROM_EXPECTED_FILE,
+} VfOrigin;
+
+/* Looks at the disk, if the side has both a command and expected files. */
+VfOrigin vf_side_origin(const VfFixture *fixture, VfSide side);
+
+/* Whether `bless` writes the side's file. An expected file that overrides a command is the user's.
+ */
+bool vf_blesses_file(const VfConfig *config, VfSide side);
+
+/* The side's snapshot or expected file, from the config's folder; NULL if it has neither key. */
+char *vf_side_file(const VfFixture *fixture, VfSide side);
 
 /* Whether the config's `files` match a path from its folder. */
 bool vf_fits_files(const VfConfig *config, const char *path);

@@ -158,9 +158,11 @@ void vf_known_failures_record(VfKnownFailures *known, const VfRow *row, const ch
     const VfConfig *config = row->verdict.fixture->config;
     List *list = list_of(known, config);
 
-    /* Even an empty file makes the next failure a regression. Snapshots do that by themselves. */
-    bool has_snapshots = config->sides[VF_ORACLE].snapshot || config->sides[VF_SUBJECT].snapshot;
-    if (!list->file.exists && !has_snapshots)
+    /* Even an empty file makes the next failure a regression. Blessed files do that by themselves.
+     */
+    bool has_blessed_files =
+        vf_blesses_file(config, VF_ORACLE) || vf_blesses_file(config, VF_SUBJECT);
+    if (!list->file.exists && !has_blessed_files)
         list->needs_saving = true;
 
     g_autofree char *name = entry_name(row->verdict.fixture);

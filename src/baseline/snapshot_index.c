@@ -1,11 +1,11 @@
-/* Which fixture keeps its snapshot or its notes in which file. */
+/* Which fixture keeps its snapshot, its notes or its expected output in which file. */
 #include "internal.h"
 
-/* A fixture's use of a file. Two uses of one file are a mistake in the config or a name. */
+/* A fixture's use of a file. Only an expected file may have several. */
 typedef struct FileUse {
     const VfFixture *fixture;
     VfSide side;
-    const char *what;           /* "snapshot" or "notes" */
+    const char *what;           /* "snapshot", "notes" or "expected output" */
     const struct FileUse *next; /* on the same file */
 } FileUse;
 
@@ -15,9 +15,9 @@ struct VfSnapshotIndex {
     GHashTable *by_file; /* absolute and clean → FileUse */
 };
 
-static char *snapshot_file(const VfFixture *fixture, VfSide side)
+static char *side_file(const VfFixture *fixture, VfSide side)
 {
-    g_autofree char *path = vf_snapshot_path(&fixture->config->sides[side], fixture);
+    g_autofree char *path = vf_side_file(fixture, side);
     return g_canonicalize_filename(path, fixture->config->folder);
 }
 
@@ -34,6 +34,20 @@ static void add_use(VfSnapshotIndex *index, const char *file, const VfFixture *f
     g_hash_table_insert(index->by_file, vf_arena_strdup(index->arena, file), use);
 }
 
+static void add_uses(VfSnapshotIndex *index, const VfFixture *fixture, VfSide side)
+{
+    const VfSideConfig *config = &fixture->config->sides[side];
+    if (config->expected) {
+        g_autofree char *file = side_file(fixture, side);
+        add_use(index, file, fixture, side, "expected output");
+    } else if (config->snapshot) {
+        g_autofree char *file = side_file(fixture, side);
+        g_autofree char *notes_file = vf_snapshot_notes_path(file);
+        add_use(index, file, fixture, side, "snapshot");
+        add_use(index, notes_file, fixture, side, "notes");
+    }
+}
+
 VfSnapshotIndex *vf_snapshot_index_new(VfSuite *suite)
 {
     VfSnapshotIndex *index = g_new(VfSnapshotIndex, 1);
@@ -48,15 +62,8 @@ VfSnapshotIndex *vf_snapshot_index_new(VfSuite *suite)
 
     for (guint i = 0; i < index->listing->fixtures->len; i++) {
         const VfFixture *fixture = index->listing->fixtures->pdata[i];
-        for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
-            if (!fixture->config->sides[side].snapshot)
-                continue;
-
-            g_autofree char *file = snapshot_file(fixture, side);
-            g_autofree char *notes_file = vf_snapshot_notes_path(file);
-            add_use(index, file, fixture, side, "snapshot");
-            add_use(index, notes_file, fixture, side, "notes");
-        }
+        for (VfSide side = 0; side < VF_SIDE_COUNT; side++)
+            add_uses(index, fixture, side);
     }
     return index;
 }
@@ -95,7 +102,7 @@ static bool check_file(const VfSnapshotIndex *index, const char *file, const VfF
 bool vf_snapshot_index_check(const VfSnapshotIndex *index, const VfFixture *fixture, VfSide side,
                              GError **error)
 {
-    g_autofree char *file = snapshot_file(fixture, side);
+    g_autofree char *file = side_file(fixture, side);
     g_autofree char *notes_file = vf_snapshot_notes_path(file);
     return check_file(index, file, fixture, side, "snapshot", error) &&
            check_file(index, notes_file, fixture, side, "notes", error);
@@ -104,4 +111,15 @@ bool vf_snapshot_index_check(const VfSnapshotIndex *index, const VfFixture *fixt
 const GPtrArray *vf_snapshot_index_fixtures(const VfSnapshotIndex *index)
 {
     return index->listing->fixtures;
+}
+
+GPtrArray *vf_snapshot_index_sharers(const VfSnapshotIndex *index, const VfFixture *fixture,
+                                     VfSide side)
+{
+    GPtrArray *sharers = g_ptr_array_new();
+    g_autofree char *file = side_file(fixture, side);
+    for (const FileUse *use = g_hash_table_lookup(index->by_file, file); use; use = use->next)
+        if (!g_str_equal(use->fixture->path, fixture->path))
+            g_ptr_array_add(sharers, (VfFixture *)use->fixture);
+    return sharers;
 }

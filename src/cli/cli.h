@@ -39,7 +39,7 @@ typedef struct {
     bool no_skips, strict, flaky, rerun, items;
 
     /* Of `bless`. */
-    bool accept_regressions, review;
+    bool accept_regressions, review, keep_files;
 
     /* Of `reduce`. */
     const char *output, *cause, *require, *probe;
@@ -198,3 +198,13 @@ enum {
 /* A value for the `files` key, with the root file of each member of the folder's Cargo workspace
  * that `entries` would not find. */
 char *vf_workspace_root_files(const char *folder, GError **error);
+
+/* What the files of a folder suggest for its config. */
+typedef struct {
+    const char *glob;        /* the fixtures */
+    const char *expected;    /* NULL, or the path of their expected output, such as "{stem}.out" */
+    bool is_mostly_expected; /* more than half of them have that file */
+    const char *input;       /* NULL, or the path of their standard input */
+} Survey;
+
+Survey vf_survey_folder(VfArena *arena, const char *path);

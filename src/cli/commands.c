@@ -62,9 +62,11 @@ const Command VF_COMMANDS[] = {
         .summary = "record known failures, and write snapshots",
         .min_operands = 1,
         .max_operands = UNLIMITED,
-        .options = "accept-regressions review verbose variant read-cache config set",
-        .details = "Writes each snapshot that has changed, and lists each fixture that fails, and\n"
-                   "how, in verdictfs.known. Exits 1 if it left out a regression or a flaky side.",
+        .options = "accept-regressions keep-files review verbose variant read-cache config set",
+        .details =
+            "Writes each snapshot or expected file that has changed, and lists each fixture\n"
+            "that fails, and how, in verdictfs.known. Exits 1 if it left out a regression\n"
+            "or a flaky side.",
         .example = "verdictfs bless fixtures/rust",
         .run = vf_run_bless,
     },

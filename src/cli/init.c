@@ -53,18 +53,36 @@ static const char TEXT[] =
     "[suite]\n"
     "files = {glob}    # each such file is a fixture\n"
     "timeout = 60    # seconds for one side\n\n"
-    "# The side that you trust. For files that 'verdictfs bless' writes from the subject's\n"
-    "# output, put 'snapshot = expected' in place of the command.\n"
-    "[oracle]\n"
-    "command = trusted-compiler {entry}\n"
+    "{text_oracle}"
     "format = text    # compare output and exit status; leave this out if it prints JSON\n\n"
-    "# The side under test.\n"
+    "# The side under test. For pipes or several steps, write 'shell' in place of 'command'.\n"
     "[subject]\n"
     "name = mine    # its file is mine.json\n"
     "command = my-compiler {entry}\n"
+    "{stdin}"
     "format = text\n"
     "# build = make    # run once before check, watch and bless\n"
     EXCLUDE;
+
+static const char COMMAND_ORACLE[] =
+    "# The side that you trust. For files that 'verdictfs bless' writes from the subject's\n"
+    "# output, put 'expected = {stem}.out' in place of the command.\n"
+    "[oracle]\n"
+    "command = trusted-compiler {entry}\n"
+    "{stdin}";
+
+static const char EXPECTED_ORACLE[] =
+    "# What each fixture should print. 'verdictfs bless' writes the subject's output there,\n"
+    "# unless you give it --keep-files.\n"
+    "[oracle]\n"
+    "expected = {expected}\n";
+
+static const char MIXED_ORACLE[] =
+    "# The side that you trust: a fixture's expected file, or where it has none, the command.\n"
+    "[oracle]\n"
+    "expected = {expected}\n"
+    "command = trusted-compiler {entry}\n"
+    "{stdin}";
 // clang-format on
 
 /* Any other name is that of a bundled driver, which prints its own. */
@@ -100,44 +118,6 @@ static char *find_sage_checkout(const char *folder)
     return g_steal_pointer(&ancestor);
 }
 
-/* The file's extension with its dot, or NULL if the file can hardly be a fixture. */
-static const char *fixture_extension(const char *path)
-{
-    const char *dot = strrchr(path, '.');
-    if (!dot)
-        return NULL;
-
-    size_t length = strspn(dot + 1, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_+");
-    if (length == 0 || length < strlen(dot + 1))
-        return NULL;
-    if (vf_is_one_of(dot, ".md .stderr .stdout .out .expected .toml .lock"))
-        return NULL;
-    return dot;
-}
-
-static char *commonest_glob(const char *folder)
-{
-    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
-    g_autoptr(GPtrArray) files = vf_folder_files(absolute);
-    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
-
-    const char *commonest = ".rs";
-    guint highest_count = 0;
-    for (guint i = 0; i < files->len; i++) {
-        const char *extension = fixture_extension(files->pdata[i]);
-        if (!extension)
-            continue;
-
-        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, extension)) + 1;
-        g_hash_table_insert(counts, (char *)extension, GUINT_TO_POINTER(count));
-        if (count > highest_count) {
-            commonest = extension;
-            highest_count = count;
-        }
-    }
-    return g_strconcat("*", commonest, NULL);
-}
-
 static const char *builtin_template(const char *name)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(TEMPLATES); i++)
@@ -168,9 +148,27 @@ static const char *default_template_name(const char *glob, const char *sage_chec
     return g_str_equal(glob, "*.rs") ? "rust" : "text";
 }
 
-static GString *fill_in(const char *text, const char *folder, const char *glob,
+static char *text_oracle(const Survey *survey, const char *stdin_line)
+{
+    const char *text = COMMAND_ORACLE;
+    if (survey->expected)
+        text = survey->is_mostly_expected ? EXPECTED_ORACLE : MIXED_ORACLE;
+
+    const VfTemplateVariable variables[] = {
+        {.name = "{expected}", .value = survey->expected},
+        {.name = "{stdin}", .value = stdin_line},
+        {0},
+    };
+    return vf_template_expand(text, variables);
+}
+
+static GString *fill_in(const char *text, const char *folder, const Survey *survey,
                         const char *sage_checkout)
 {
+    g_autofree char *stdin_line =
+        survey->input ? g_strdup_printf("stdin = %s\n", survey->input) : g_strdup("");
+    g_autofree char *oracle = text_oracle(survey, stdin_line);
+
     /* Without a checkout, we assume that the folder will be SAGE_FIXTURES in one. */
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     g_autofree char *root =
@@ -180,7 +178,9 @@ static GString *fill_in(const char *text, const char *folder, const char *glob,
         {.name = "{default_suite}", .value = VF_DEFAULT_SUITE},
         {.name = "{default_sides}", .value = VF_DEFAULT_SIDES},
         {.name = "{root}", .value = root},
-        {.name = "{glob}", .value = glob},
+        {.name = "{glob}", .value = survey->glob},
+        {.name = "{text_oracle}", .value = oracle},
+        {.name = "{stdin}", .value = stdin_line},
         {0},
     };
     g_autofree char *config = vf_template_expand(text, variables);
@@ -209,13 +209,16 @@ static GString *config_for(const char *folder, const char *name, const char *sag
     if (!name && !sage_checkout && exists(folder, "Cargo.toml"))
         return workspace_config(folder, error);
 
-    g_autofree char *glob = sage_checkout ? g_strdup("*.rs") : commonest_glob(folder);
+    g_autoptr(VfArena) arena = vf_arena_new();
+    Survey survey = {.glob = "*.rs"};
+    if (!sage_checkout)
+        survey = vf_survey_folder(arena, folder);
     if (!name)
-        name = default_template_name(glob, sage_checkout);
+        name = default_template_name(survey.glob, sage_checkout);
 
     const char *text = builtin_template(name);
     if (text)
-        return fill_in(text, folder, glob, sage_checkout);
+        return fill_in(text, folder, &survey, sage_checkout);
 
     GString *config = driver_template(name);
     if (!config)
@@ -226,7 +229,7 @@ static GString *config_for(const char *folder, const char *name, const char *sag
 static bool print_next_step(const char *file, const char *folder)
 {
     g_autoptr(GString) message = g_string_new(NULL);
-    g_string_printf(message, "Wrote %s. Look at its two commands, then:\n  verdictfs check ", file);
+    g_string_printf(message, "Wrote %s. Look at its commands, then:\n  verdictfs check ", file);
     vf_text_append_shell_word(message, folder);
     g_string_append_c(message, '\n');
 

@@ -1,5 +1,7 @@
 cli_sources = files(
   'bless.c',
+  'bless_expected.c',
+  'bless_files.c',
   'bless_fixture.c',
   'bless_review.c',
   'build.c',
@@ -12,6 +14,7 @@ cli_sources = files(
   'explain.c',
   'init.c',
   'init_cargo.c',
+  'init_survey.c',
   'main.c',
   'operands.c',
   'options.c',

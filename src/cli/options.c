@@ -55,6 +55,8 @@ static VfOption *table_for(const Command *command, Options *options)
          .value_name = "FILE", .shares_line = true, .help = "write such a report"},
         {.name = "accept-regressions", .type = VF_OPTION_FLAG, .flag = &options->accept_regressions,
          .help = "record new and worse failures too"},
+        {.name = "keep-files", .type = VF_OPTION_FLAG, .flag = &options->keep_files,
+         .help = "only record failures; write no snapshot or the like"},
         {.name = "review", .type = VF_OPTION_FLAG, .flag = &options->review,
          .help = "show each change, and ask before making it"},
         {.name = "output", .letter = 'o', .type = VF_OPTION_TEXT, .text = &options->output,

@@ -49,10 +49,10 @@ static bool should_restart_pass(void *data)
 static void watch_fixture(VfDisk *disk, const VfFixture *fixture)
 {
     g_autoptr(GPtrArray) files = vf_fixture_files(fixture);
-    for (int i = 0; i < VF_SIDE_COUNT; i++) {
-        const VfSideConfig *side = &fixture->config->sides[i];
-        if (side->snapshot)
-            g_ptr_array_add(files, vf_snapshot_path(side, fixture));
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
+        char *file = vf_side_file(fixture, side);
+        if (file)
+            g_ptr_array_add(files, file);
     }
 
     for (guint i = 0; i < files->len; i++) {

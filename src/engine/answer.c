@@ -42,7 +42,14 @@ void vf_answer_check_text_for_placeholder(VfAnswer *answer, const char *pattern)
 bool vf_answer_load_snapshot(VfAnswer *answer, const VfFixture *fixture, VfSide side)
 {
     VfHash id_before = vf_entry_id(&answer->entry);
-    VfResult *result = vf_read_snapshot(fixture, side, &answer->entry);
+    VfResult *result;
+    if (answer->origin == VF_FROM_SNAPSHOT)
+        result = vf_read_snapshot(fixture, side);
+    else
+        result = vf_read_expected_file(fixture, side);
+
+    /* No job made it, so the hash of its notes serves as the key. */
+    answer->entry = vf_entry_of(vf_hash(result->notes->str, result->notes->len), result);
     vf_answer_set_result(answer, result, VF_WITH_INPUTS);
     vf_answer_check_text_for_placeholder(answer, fixture->config->sides[side].placeholder_text);
     return vf_hash_equal(id_before, vf_entry_id(&answer->entry));

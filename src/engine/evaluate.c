@@ -116,6 +116,9 @@ static PassOutcome make_pass(Evaluation *evaluation)
     for (int side = 0; side < VF_SIDE_COUNT; side++) {
         if (!vf_verdict_has_side(verdict, side))
             continue;
+
+        if (!(verdict->sides & VF_IGNORE_SNAPSHOTS))
+            verdict->answers[side].origin = vf_side_origin(verdict->fixture, side);
         if (vf_verdict_reads_snapshot(verdict, side)) {
             vf_answer_load_snapshot(&verdict->answers[side], verdict->fixture, side);
             continue;

@@ -6,7 +6,7 @@ static bool is_unread(const VfVerdict *verdict)
 {
     bool has_running_side = false;
     for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
-        if (verdict->fixture->config->sides[side].snapshot)
+        if (verdict->answers[side].origin != VF_FROM_COMMAND)
             continue;
         if (!verdict->answers[side].entry.fixture_unread)
             return false;

@@ -62,10 +62,11 @@ bool vf_note_cache_hit(VfEngine *engine, const VfJob *job, const VfEntry *entry)
 /* What has changed since the side's last stored result, for people. */
 char *vf_find_run_reason(VfEngine *engine, const VfJob *job);
 
-/* snapshot.c */
+/* snapshot.c, expected.c */
 
-/* A side's snapshot, as a result. Its entry's key is the hash of its notes. */
-VfResult *vf_read_snapshot(const VfFixture *fixture, VfSide side, VfEntry *entry);
+/* A side's file, as a result. */
+VfResult *vf_read_snapshot(const VfFixture *fixture, VfSide side);
+VfResult *vf_read_expected_file(const VfFixture *fixture, VfSide side);
 
 /* answer.c */
 

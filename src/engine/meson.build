@@ -6,7 +6,7 @@ engine = declare_dependency(
     'find.c', 'for_each.c', 'history.c', 'hollow.c', 'patterns.c', 'readahead.c', 'reason.c', 'scheduler.c',
     'filter.c', 'filtered_answer.c', 'filtered_result.c',
     'item_counts.c', 'items.c', 'rendering.c', 'side_text.c',
-    'item_place.c',
+    'expected.c', 'item_place.c',
     'snapshot.c', 'uncached.c', 'verdict.c', 'verdict_table.c',
     dependencies: engine_needs),
   dependencies: engine_needs)

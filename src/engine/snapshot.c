@@ -55,8 +55,8 @@ static VfResult *read_result(const char *folder, const char *path)
                                  "has a snapshot that memory was too short for: %s", path);
     if (result->outcome == VF_FAILED && is_plain_text(text))
         return vf_result_failure(VF_FAILURE_DAMAGED_SNAPSHOT,
-                                 "has a damaged snapshot: %s is not JSON, and a snapshot is, even "
-                                 "of a text side; move it away, and 'verdictfs bless' writes one",
+                                 "has a damaged snapshot: %s is not JSON; if it is plain output, "
+                                 "name it with the key 'expected', not 'snapshot'",
                                  path);
     if (result->outcome == VF_FAILED)
         return vf_result_failure(VF_FAILURE_DAMAGED_SNAPSHOT, "has a damaged snapshot: %s: it %s",
@@ -66,10 +66,8 @@ static VfResult *read_result(const char *folder, const char *path)
     return g_steal_pointer(&result);
 }
 
-VfResult *vf_read_snapshot(const VfFixture *fixture, VfSide side, VfEntry *entry)
+VfResult *vf_read_snapshot(const VfFixture *fixture, VfSide side)
 {
     g_autofree char *path = vf_snapshot_path(&fixture->config->sides[side], fixture);
-    VfResult *result = read_result(fixture->config->folder, path);
-    *entry = vf_entry_of(vf_hash(result->notes->str, result->notes->len), result);
-    return result;
+    return read_result(fixture->config->folder, path);
 }

@@ -9,7 +9,7 @@ void vf_engine_discard_results(VfEngine *engine, const VfFixture *fixture)
     vf_discard_filtered(engine, fixture);
     g_auto(VfSource) source = vf_source_read(engine->runner, fixture);
     for (int side = 0; side < VF_SIDE_COUNT; side++) {
-        if (fixture->config->sides[side].snapshot)
+        if (vf_side_origin(fixture, side) != VF_FROM_COMMAND)
             continue;
         g_auto(VfJob) job = vf_job_plan(engine->runner, fixture, side, &source);
         vf_cache_renew_salt(engine->cache, job.key);

@@ -8,8 +8,7 @@ bool vf_verdict_has_side(const VfVerdict *verdict, VfSide side)
 
 bool vf_verdict_reads_snapshot(const VfVerdict *verdict, VfSide side)
 {
-    return verdict->fixture->config->sides[side].snapshot &&
-           !(verdict->sides & VF_IGNORE_SNAPSHOTS);
+    return verdict->answers[side].origin != VF_FROM_COMMAND;
 }
 
 /* A side that skips can't have left a snapshot, so the lack of one is no error. */
@@ -116,7 +115,7 @@ void vf_answer_add_to_version(VfHash *version, const VfAnswer *answer)
 {
     VfHash id = vf_entry_id(&answer->entry);
     vf_hash_add(version, &id, sizeof id);
-    const guint8 flags[] = {answer->ran, answer->partial, answer->entry.outcome};
+    const guint8 flags[] = {answer->ran, answer->partial, answer->entry.outcome, answer->origin};
     vf_hash_add(version, flags, sizeof flags);
 
     /* Two transient results can have one entry, and still say different things. */

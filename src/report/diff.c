@@ -43,7 +43,7 @@ static void write_reasons(GString *out, const VfVerdict *verdict)
 
         g_autofree char *reason = vf_side_reason(verdict, side);
         write_reason(out, verdict->status, reason);
-        if (verdict->status == VF_STATUS_ERROR && !verdict->fixture->config->sides[side].snapshot)
+        if (verdict->status == VF_STATUS_ERROR && verdict->answers[side].origin == VF_FROM_COMMAND)
             write_command_and_stderr(out, verdict, side);
     }
 }

@@ -43,7 +43,7 @@ static VfResult *stored_result(const VfEngine *engine, const VfAnswer *answer)
 
 char *vf_stderr_excerpt(const VfEngine *engine, const VfVerdict *verdict, VfSide side)
 {
-    if (!vf_status_fails(verdict->status) || verdict->fixture->config->sides[side].snapshot)
+    if (!vf_status_fails(verdict->status) || verdict->answers[side].origin != VF_FROM_COMMAND)
         return NULL;
 
     g_autoptr(VfResult) result = stored_result(engine, &verdict->answers[side]);

@@ -138,10 +138,12 @@ static void write_commands(GString *out, VfEngine *engine, const VfFixture *fixt
     for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
         const VfSideConfig *config = &fixture->config->sides[side];
         g_autofree char *name = vf_text_visible(config->name);
-        if (config->snapshot) {
-            g_autofree char *path = vf_snapshot_path(config, fixture);
-            g_string_append(out, name);
-            vf_append_line(out, " is read from the snapshot ", path);
+        VfOrigin origin = vf_side_origin(fixture, side);
+        if (origin != VF_FROM_COMMAND) {
+            const char *kind = origin == VF_FROM_SNAPSHOT ? "snapshot" : "expected file";
+            g_autofree char *path = vf_side_file(fixture, side);
+            g_string_append_printf(out, "%s is read from the %s", name, kind);
+            vf_append_line(out, " ", path);
         }
 
         const VfSideConfig *filter = vf_side_filter(fixture->config, side);

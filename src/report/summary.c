@@ -69,6 +69,20 @@ static void write_comparison(GString *out, const VfConfig *config, const char *i
     }
 }
 
+static void write_origin(GString *out, const VfSideConfig *side)
+{
+    if (side->snapshot) {
+        vf_append_line(out, ": the snapshot ", side->snapshot);
+    } else if (!side->expected) {
+        vf_append_line(out, ": ", side->command);
+    } else if (!side->has_command) {
+        vf_append_line(out, ": the file ", side->expected);
+    } else {
+        g_autofree char *both = g_strconcat(side->expected, ", or else ", side->command, NULL);
+        vf_append_line(out, ": the file ", both);
+    }
+}
+
 static void write_config(GString *out, const VfConfig *config, const char *indent)
 {
     if (config->problem) {
@@ -81,10 +95,7 @@ static void write_config(GString *out, const VfConfig *config, const char *inden
         const VfSideConfig *side_config = &config->sides[side];
         g_string_append(out, indent);
         vf_append_visible(out, side_config->name);
-        if (side_config->snapshot)
-            vf_append_line(out, ": the snapshot ", side_config->snapshot);
-        else
-            vf_append_line(out, ": ", side_config->command);
+        write_origin(out, side_config);
     }
     write_comparison(out, config, indent);
 }
@@ -165,6 +176,8 @@ static void put_side(VfJsonWriter *writer, const VfSideConfig *side, const VfSid
     vf_json_member(writer, "command", side->has_command ? side->command : NULL);
     if (side->snapshot)
         vf_json_member(writer, "snapshot", side->snapshot);
+    if (side->expected)
+        vf_json_member(writer, "expected", side->expected);
     if (filter)
         vf_json_member(writer, "filter", filter->command);
     vf_json_close(writer, '}');

@@ -11,7 +11,7 @@ enum {
 
 double vf_side_seconds(const VfVerdict *verdict, VfSide side)
 {
-    if (verdict->fixture->config->sides[side].snapshot)
+    if (verdict->answers[side].origin != VF_FROM_COMMAND)
         return 0;
     return vf_entry_seconds(&verdict->answers[side].entry);
 }

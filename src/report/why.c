@@ -75,6 +75,10 @@ static void write_side(GString *out, const VfEngine *engine, const VfSideConfig 
         vf_append_line(out, ": read from the snapshot ", config->snapshot);
         return;
     }
+    if (answer->origin == VF_FROM_EXPECTED_FILE) {
+        vf_append_line(out, ": read from the expected file ", config->expected);
+        return;
+    }
 
     write_run_reason(out, answer);
     vf_append_line(out, "  command: ", config->command);

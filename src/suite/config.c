@@ -32,6 +32,12 @@ typedef struct {
     VfList common; /* each Setting of the user's that is not for one variant */
 } Layers;
 
+static bool is_text_by_default(const VfConfig *config, VfSide side)
+{
+    bool has_expected = config->sides[VF_ORACLE].expected || config->sides[VF_SUBJECT].expected;
+    return config->sides[side].is_shell || has_expected;
+}
+
 /* Stops at the first mistake, which becomes the config's `problem`. */
 static void apply_settings(VfArena *arena, VfConfig *config, const VfList *settings)
 {
@@ -71,10 +77,10 @@ static void name_sides_after_sections(VfConfig *config)
         config->sides[side].name = SIDE_SECTIONS[side];
 }
 
-/* The default command applies only to a side that has neither a command nor a snapshot. */
+/* The default command applies only to a side that has neither a command nor a file. */
 static void finish_side(VfSideConfig *side)
 {
-    if (!side->snapshot)
+    if (!side->snapshot && !side->expected)
         side->has_command = true;
     else if (!side->has_command)
         side->command = "";
@@ -86,8 +92,13 @@ static void check_sides(VfArena *arena, VfConfig *config, const char *name)
     const VfSideConfig *subject = &config->sides[VF_SUBJECT];
 
     if (!oracle->has_command && !subject->has_command)
-        config->problem =
-            vf_arena_printf(arena, "%s: both sides are snapshots; one needs a command", name);
+        config->problem = vf_arena_printf(
+            arena, "%s: both sides are snapshots or expected files; one needs a command", name);
+
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++)
+        if (config->sides[side].snapshot && config->sides[side].expected)
+            config->problem = vf_arena_printf(arena, "%s: [%s] has both 'snapshot' and 'expected'",
+                                              name, SIDE_SECTIONS[side]);
 
     if (g_str_equal(oracle->name, subject->name)) {
         config->problem =
@@ -135,7 +146,7 @@ static VfConfig *make_config(const Layers *layers, const VfList *settings)
         config->entries = (VfList){0};
 
     for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
-        if (config->sides[side].is_shell && !has_key(settings, SIDE_SECTIONS[side], "format"))
+        if (is_text_by_default(config, side) && !has_key(settings, SIDE_SECTIONS[side], "format"))
             config->sides[side].is_text = true;
         finish_side(&config->sides[side]);
     }

@@ -187,10 +187,12 @@ static bool read_path(Parser *parser, const char *value, void *field)
     return read_text(parser, unquote(parser, value), field);
 }
 
-static bool read_stdin(Parser *parser, const char *value, void *field)
+/* For a file that must be there before the run. */
+static bool read_input_path(Parser *parser, const char *value, void *field)
 {
     if (strstr(value, VF_VAR_TMP))
-        return vf_fail(parser->error, "'stdin' can't be in {tmp}, which is empty at the start");
+        return vf_fail(parser->error, "'%s' can't be in {tmp}, which is empty at the start",
+                       parser->key);
     return read_path(parser, value, field);
 }
 
@@ -286,7 +288,7 @@ static const Key SUITE_KEYS[] = {
 static const Key SIDE_KEYS[] = {
     {.name = "command", .read = vf_read_command},
     {.name = "shell", .read = read_shell},
-    {.name = "stdin", .read = read_stdin, .offset = offsetof(VfSideConfig, stdin_path)},
+    {.name = "stdin", .read = read_input_path, .offset = offsetof(VfSideConfig, stdin_path)},
     {.name = "workdir", .read = read_path, .offset = offsetof(VfSideConfig, workdir)},
     {.name = "name", .read = read_side_name, .offset = offsetof(VfSideConfig, name)},
     {.name = "timeout", .read = read_seconds, .offset = offsetof(VfSideConfig, timeout)},
@@ -298,6 +300,7 @@ static const Key SIDE_KEYS[] = {
     {.name = "filter", .read = vf_read_filter, .offset = offsetof(VfSideConfig, filter)},
     {.name = "partial", .read = read_text, .offset = offsetof(VfSideConfig, placeholder_text)},
     {.name = "snapshot", .read = read_snapshot, .offset = offsetof(VfSideConfig, snapshot)},
+    {.name = "expected", .read = read_input_path, .offset = offsetof(VfSideConfig, expected)},
     {.name = "build", .read = read_build, .offset = offsetof(VfSideConfig, build)},
     {0},
 };

@@ -63,7 +63,9 @@ static bool has_fixture_name(const VfConfig *config, const char *name, const cha
 {
     if (g_str_equal(name, VF_CONFIG_NAME) || g_str_equal(name, VF_KNOWN_NAME))
         return false;
-    return vf_fits_files(config, local_path) && !vf_is_snapshot(config, local_path);
+    if (!vf_fits_files(config, local_path))
+        return false;
+    return !vf_is_snapshot(config, local_path) && !vf_is_expected_file(config, local_path);
 }
 
 VfCorpusNode *vf_suite_child(VfSuite *suite, const VfCorpusNode *folder, const char *name,

@@ -1,0 +1,86 @@
+/* Where a fixture's expected file is, and whether a side is read from a file at all. */
+#include "verdictfs/suite.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+char *vf_expected_path(const VfFixture *fixture, VfSide side)
+{
+    return vf_expand_path(fixture->config->sides[side].expected, fixture, /*scratch=*/NULL);
+}
+
+/* `variant` may be NULL. */
+static bool has_form(const char *path, const char *expected, const char *variant)
+{
+    const VfTemplateVariable variables[] = {
+        {.name = VF_VAR_ENTRY, .value = "?*"},
+        {.name = VF_VAR_FIXTURE, .value = "?*"},
+        {.name = VF_VAR_STEM, .value = "?*"},
+        {.name = VF_VAR_DIR, .value = "?*"},
+        {.name = VF_VAR_VARIANT, .value = variant ? variant : ""},
+        {0},
+    };
+    g_autofree char *glob = vf_template_expand(expected, variables);
+    if (g_pattern_match_simple(glob, path))
+        return true;
+
+    /* In the config's own folder, {dir} is ".". */
+    g_autofree char *dotted = g_strconcat("./", path, NULL);
+    return g_pattern_match_simple(glob, dotted);
+}
+
+bool vf_is_expected_file(const VfConfig *config, const char *path)
+{
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
+        const char *expected = config->sides[side].expected;
+        if (!expected)
+            continue;
+
+        if (has_form(path, expected, NULL))
+            return true;
+        for (guint i = 0; i < config->variants.len; i++)
+            if (has_form(path, expected, config->variants.at[i]))
+                return true;
+    }
+    return false;
+}
+
+/* A file that can't be read, or a link that leads nowhere, is not absent: that is an error. */
+static bool is_expected_file_absent(const VfFixture *fixture, VfSide side)
+{
+    g_autofree char *path = vf_expected_path(fixture, side);
+    g_autofree char *file = vf_path_from(fixture->config->folder, path);
+
+    struct stat info;
+    if (lstat(file, &info) == 0)
+        return false;
+    return errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG;
+}
+
+VfOrigin vf_side_origin(const VfFixture *fixture, VfSide side)
+{
+    const VfSideConfig *config = &fixture->config->sides[side];
+    if (config->snapshot)
+        return VF_FROM_SNAPSHOT;
+    if (!config->expected)
+        return VF_FROM_COMMAND;
+    if (config->has_command && is_expected_file_absent(fixture, side))
+        return VF_FROM_COMMAND;
+    return VF_FROM_EXPECTED_FILE;
+}
+
+char *vf_side_file(const VfFixture *fixture, VfSide side)
+{
+    const VfSideConfig *config = &fixture->config->sides[side];
+    if (config->snapshot)
+        return vf_snapshot_path(config, fixture);
+    if (config->expected)
+        return vf_expected_path(fixture, side);
+    return NULL;
+}
+
+bool vf_blesses_file(const VfConfig *config, VfSide side)
+{
+    const VfSideConfig *own = &config->sides[side];
+    return own->snapshot || (own->expected && !own->has_command);
+}
