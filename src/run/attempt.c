@@ -2,8 +2,6 @@
 #include "runner.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
@@ -45,56 +43,10 @@ static void record_noted_inputs(const Run *run, const GString *notes)
     }
 }
 
-static bool write_input(const char *path, GBytes *input, GError **error)
-{
-    gsize length = 0;
-    const void *bytes = g_bytes_get_data(input, &length);
-    VF_AUTO_FD int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    if (fd < 0 || !vf_write_all(fd, bytes, length))
-        return vf_fail_errno(error, "can't write its input to %s", path);
-    return true;
-}
-
 static size_t stderr_limit(const VfJob *job)
 {
     bool is_captured = vf_capture_of(job->fixture, job->config) & VF_CAPTURE_STDERR;
     return is_captured ? VF_CAPTURED_STDERR_LIMIT : VF_STDERR_LIMIT;
-}
-
-/* Leaves `path` NULL if the run has no input. */
-static bool prepare_stdin(const Run *run, char **path, GError **error)
-{
-    if (run->job->input) {
-        *path = vf_path_join(run->scratch, ".stdin");
-        return write_input(*path, run->job->input, error);
-    }
-
-    g_autofree char *name = vf_job_stdin_path(run->job, run->scratch);
-    if (!name)
-        return true;
-
-    /* We open it, so the observer won't see that. Its absence is an input too. */
-    vf_trace_open(run->trace, name);
-    g_autofree char *file = vf_path_from(run->job->fixture->config->folder, name);
-    struct stat status;
-    if (stat(file, &status) != 0)
-        return errno == ENOENT || errno == ENOTDIR || vf_fail_errno(error, "stdin: %s", name);
-
-    /* To open a FIFO is to wait for a writer. */
-    if (!S_ISREG(status.st_mode) && !S_ISCHR(status.st_mode))
-        return vf_fail(error, "stdin: %s is not a file", name);
-    *path = g_steal_pointer(&file);
-    return true;
-}
-
-static bool check_workdir(const Run *run, const char *workdir, GError **error)
-{
-    g_autofree char *name =
-        vf_expand_path(run->job->config->workdir, run->job->fixture, run->scratch);
-    vf_trace_open(run->trace, name);
-    if (!g_file_test(workdir, G_FILE_TEST_IS_DIR))
-        return vf_fail(error, "workdir: %s is not a folder", name);
-    return true;
 }
 
 static VfOutput *run_command(const Run *run, bool observe, GError **error)
@@ -103,11 +55,11 @@ static VfOutput *run_command(const Run *run, bool observe, GError **error)
         return NULL;
 
     g_autofree char *stdin_path = NULL;
-    if (!prepare_stdin(run, &stdin_path, error))
+    if (!vf_prepare_stdin(run->job, run->scratch, run->trace, &stdin_path, error))
         return NULL;
 
     g_autofree char *workdir = vf_job_workdir(run->job, run->scratch);
-    if (workdir && !check_workdir(run, workdir, error))
+    if (workdir && !vf_check_workdir(run->job, run->scratch, run->trace, error))
         return NULL;
 
     const VfConfig *config = run->job->fixture->config;
@@ -153,6 +105,10 @@ static VfResult *read_result(const Run *run, VfOutput *output)
 
 static bool has_opened_fixture(const Run *run)
 {
+    /* We have read it for the side. */
+    if (vf_side_has_variable(run->job->config, VF_VAR_DIRECTIVE))
+        return true;
+
     if (run->job->fixture->test_case)
         return vf_has_opened_case(run->job, run->trace, run->scratch);
 

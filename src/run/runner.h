@@ -82,6 +82,13 @@ void vf_mask_case_folder(const VfJob *job, const char *scratch, GString *text);
 /* Appends shell commands that write the case's files beside "$tmp", each followed by &&. */
 void vf_append_case_commands(GString *out, const VfJob *job);
 
+/* Sets `path` to the file for the run's standard input, unless it has none. */
+bool vf_prepare_stdin(const VfJob *job, const char *scratch, VfTrace *trace, char **path,
+                      GError **error);
+
+/* For a side that has a `workdir`. */
+bool vf_check_workdir(const VfJob *job, const char *scratch, VfTrace *trace, GError **error);
+
 /* A new, empty, private folder. */
 char *vf_scratch_new(VfRunner *runner, GError **error);
 void vf_scratch_give_back(VfRunner *runner, const char *folder);

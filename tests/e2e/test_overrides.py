@@ -36,6 +36,13 @@ def test_each_variant_has_its_own_keys_and_the_oracle_runs_once(lab):
     assert lab.check().stdout.count("gone    b.t/loud") == 1
 
 
+def test_variants_that_differ_in_their_filter_share_both_sides(lab):
+    lab.write("a.t", '"bug"')
+    lab.configure("variants = exact lax", more="[suite:lax]\nfilter = tr A-Z a-z")
+    assert lab.statuses("-j", "4") == {"a.t/exact": "differ", "a.t/lax": "agree"}
+    assert lab.runs() == ["oracle a.t", "subject a.t"]
+
+
 def test_the_mount_has_each_variants_own_files(lab):
     lab.write("a.t", '"a"')
     lab.configure("variants = loud same", more=SECTIONS)

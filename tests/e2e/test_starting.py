@@ -133,10 +133,29 @@ def test_stdin_is_an_input_and_so_is_its_absence(lab):
     assert printed(lab, "command = cat\nstdin = {entry}") == "1"
 
 
-def test_a_fixture_on_stdin_counts_as_read(lab):
-    lab.write("a.t", "1")
-    lab.configure(oracle="command = cat\nstdin = {entry}", subject="command = cat\nstdin = {entry}")
+@pytest.mark.parametrize("keys", ["shell = cat\nstdin = {entry}", "shell = echo {directive:N}"])
+def test_a_fixture_that_we_hand_over_counts_as_read(lab, keys):
+    lab.write("a.t", "N: 1")
+    lab.configure(oracle=keys, subject=keys)
     assert lab.check("--strict").returncode == 0
+
+
+def test_a_directive_of_a_case_follows_an_edit_outside_its_groups(lab):
+    suite = r"cases = ^== (?<name>\w+).*\n(?<input>.*)"
+    lab.configure(suite, oracle="shell = echo {directive:N}", subject="shell = echo 1")
+    for number, status in (1, "agree"), (2, "differ"):
+        lab.write("a.t", f"== a N: {number}\ntext\n")
+        assert lab.status() == status
+
+
+def test_reduce_keeps_the_file_for_stdin(lab):
+    lab.write("a.t", "one\nbug\ntwo\n")
+    lab.write("a.in", "bug\n")
+    keys = "stdin = {stem}.in\nshell = grep -Fxf - {entry}"
+    lab.configure(oracle=keys, subject=f"{keys} | tr b B")
+    done = lab.run("reduce", lab.corpus, "a.t", "-o", lab.root / "small.t")
+    assert done.returncode == 0, done.stderr
+    assert (lab.root / "small.t").read_text().split() == ["bug"]
 
 
 def test_stdin_that_is_no_file_is_an_error(lab):
