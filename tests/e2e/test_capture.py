@@ -92,7 +92,7 @@ def test_too_much_to_capture_is_an_error(lab, capture, script, limit):
 
 
 def test_the_middle_of_a_long_stderr_is_compared(lab):
-    script = "(seq 200000; echo {}; seq 200000) >&2"
+    script = "printf '%1000000s\\n' start {} end >&2"
     lab.text_drivers(script.format("a"), script.format("b"), "capture = stderr")
     assert lab.status() == "differ"
 

@@ -1,6 +1,7 @@
 """The `filter` key: each side's value goes through a command before the two are compared."""
 
 import json
+import re
 import shutil
 import xml.etree.ElementTree as ElementTree
 
@@ -234,6 +235,57 @@ def test_a_case_is_filtered_by_rules_of_its_own(lab):
     suite = "cases = '^(?<input>bug)\\n(?<rule>s/(?<name>\\w+).*)$'\nfilter = sed -f {case:rule}"
     lab.configure(suite, "format = text", "format = text")
     assert {row["case"]: row["status"] for row in lab.rows()} == {"bug": "agree", "x": "differ"}
+
+
+RUST_PROGRAMS = {
+    "same.rs": "struct S(u8);\nfn main() { let _s = S(1); }\n",
+    "moved.rs": "struct S;\nfn main() { let a = S; let _b = a; let _c = a; }\n",
+    "body.rs": "fn main() { let _x = 1; /* WRONG */ }\n",
+    "signature.rs": "fn f(_: u8 /* WIDER */) {}\nfn main() {}\n",
+    "place.rs": "fn main() {\n/* LATER */ nothing(); }\n",
+    "revisions.rs": "//@ revisions: a b\n#[cfg(b)] /* DROPPED */\nfn f(_: No) {}\nfn main() {}\n",
+}
+FAULTS = r"""
+s|/\* WRONG \*/|let _y = 2;|
+s|u8 /\* WIDER \*/|u16|
+s|/\* LATER \*/|  &|
+s|(b)] /\* DROPPED|(any())] /*|
+"""
+
+
+@pytest.mark.once
+def test_the_manuals_recipe_gives_three_verdicts_from_one_run_of_rust(lab, repo):
+    need("jq", "rustc")
+    page = (repo / "docs/comparing.md").read_text()
+    recipe = re.search(r"```ini\n(\[suite\]\nvariants.*?)```", page, re.S)[1]
+    for name, source in RUST_PROGRAMS.items():
+        lab.write(name, source)
+
+    # The subject is sprig, on a program that is a little off.
+    faults = lab.write("faults.sed", FAULTS)
+    oracle = lab.driver("oracle", 'exec verdictfs-rustc "$1"')
+    subject = lab.driver("subject", f'sed -f {faults} "$1" >$TMPDIR/$1; exec sprig $TMPDIR/$1')
+    sides = f"[oracle]\ncommand = {oracle} {{entry}}\n[subject]\ncommand = {subject} {{entry}}\n"
+    lab.write("verdictfs.ini", recipe + sides)
+
+    statuses = lab.statuses()
+    assert len(statuses) == 3 * len(RUST_PROGRAMS) and len(lab.runs()) == 2 * len(RUST_PROGRAMS)
+    assert {path: status for path, status in statuses.items() if status != "agree"} == {
+        "moved.rs/acceptance": "differ",
+        "moved.rs/errors": "differ",
+        "moved.rs/signatures": "differ",
+        "place.rs/errors": "differ",
+        "place.rs/signatures": "differ",
+        "revisions.rs/acceptance": "differ",
+        "revisions.rs/errors": "differ",
+        "revisions.rs/signatures": "differ",
+        "signature.rs/signatures": "differ",
+    }
+
+    summary = lab.check().stdout
+    assert all(f"{command}\n" in summary for command in re.findall("filter = (.*)", recipe))
+    explanation = lab.run("explain", lab.corpus, "signature.rs/signatures").stdout
+    assert "signature.rs:1:" in explanation and "fn f(_: u16)" in explanation
 
 
 def test_a_failure_whose_address_varies_can_be_known(lab):
