@@ -18,7 +18,7 @@ TEST_NEEDS=("${PYTEST_NEEDS[@]}" python:jsonschema=python3-jsonschema python:myp
     'c++=g++' cvise dpkg-shlibdeps=dpkg-dev emacs=emacs-nox erlc=erlang-base fish gdb git jq
     'lldb-19|lldb-20|lldb-21=lldb-19 python3-lldb-19|lldb python3-lldb' 'lli=llvm llvm-runtime'
     'luac|luac5.4=lua5.4' node=nodejs parallel patch php=php-cli ruby shellcheck strace vim
-    xmllint=libxml2-utils xz=xz-utils zsh)
+    bc cmark gojq xmllint=libxml2-utils xz=xz-utils zsh)
 BENCH_NEEDS=(diff=diffutils file:/usr/bin/time=time xz=xz-utils
     file:/usr/lib/llvm-14/build/utils/lit/lit.py=llvm-14-tools)
 PACKAGE_NEEDS=(dpkg-shlibdeps=dpkg-dev git xz=xz-utils)

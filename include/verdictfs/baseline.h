@@ -114,3 +114,21 @@ bool vf_check_report_fails(const VfCheckReport *report, guint index);
 
 /* How many rows and stale entries make the check fail. */
 guint vf_check_report_count_failures(const VfCheckReport *report);
+
+/* New expected outputs for cases, until they are saved. May be used from many threads. */
+typedef struct VfCaseEdits VfCaseEdits;
+
+VfCaseEdits *vf_case_edits_new(void);
+void vf_case_edits_free(VfCaseEdits *edits);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VfCaseEdits, vf_case_edits_free)
+
+/* As vf_write_expected_file, for a side with a vf_expected_part. Fails if the file would split into
+ * other cases with that output. */
+bool vf_case_edits_add(VfCaseEdits *edits, const VfFixture *fixture, VfSide side,
+                       const VfResult *result, GError **error);
+
+/* The fixture as it will be once the edits are saved. */
+VfFixture *vf_case_edits_preview(VfCaseEdits *edits, const VfFixture *fixture);
+
+/* Replaces each file in one step. One that has changed since it was split is left as it is. */
+bool vf_case_edits_save(VfCaseEdits *edits, GError **error);

@@ -201,6 +201,7 @@ typedef struct {
     const char *scratch; /* {tmp}; with NULL, that stays in the text */
     char **files;        /* {files}, from the config's folder; ends with NULL */
     const char *workdir; /* absolute, and paths are to work from there; NULL: the config's folder */
+    const char *case_entry; /* NULL, or a path in place of a case's temporary {entry} */
 } VfVariables;
 
 /* The program and the arguments that a side's `command` or `shell` comes to. */
@@ -254,7 +255,7 @@ GPtrArray *vf_snapshot_owners(const VfConfig *config, const VfSideConfig *side, 
 /* Whether a file, by its path from the config's folder, is a snapshot or the notes of one. */
 bool vf_is_snapshot(const VfConfig *config, const char *path);
 
-/* Whether it is the folder beside a file of cases that holds their snapshots. */
+/* Whether it is the folder beside a file of cases that holds their snapshots or expected files. */
 bool vf_is_case_snapshot_folder(const VfConfig *config, const char *path);
 
 /* Whether a local path may be that of a file that is a fixture, or of a case. */
@@ -262,6 +263,10 @@ bool vf_fits_file_or_case(const VfConfig *config, const char *path);
 
 /* The path of a side's expected file, from the config's folder. */
 char *vf_expected_path(const VfFixture *fixture, VfSide side);
+
+/* NULL, or the part of a case that stands for the side's expected file. That file's path is then
+ * the one of the file of cases. */
+const VfCasePart *vf_expected_part(const VfFixture *fixture, VfSide side);
 
 /* Whether a path from the config's folder has the form of an expected file's. */
 bool vf_is_expected_file(const VfConfig *config, const char *path);

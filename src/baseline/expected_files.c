@@ -52,6 +52,13 @@ bool vf_check_expected_output(const VfConfig *config, VfSide source, const VfRes
     return true;
 }
 
+GString *vf_expected_text(const VfConfig *config, VfSide side, const VfResult *result)
+{
+    GString *text = printed_text(&config->sides[vf_snapshot_source(config, side)], result);
+    vf_text_clean(text);
+    return text;
+}
+
 /* Gives the text the BOM and the line endings of the file that it replaces. */
 static void keep_form(GString *text, const GString *old)
 {
@@ -101,9 +108,7 @@ bool vf_write_expected_file(const VfFixture *fixture, VfSide side, const VfResul
     if (!old && errno != ENOENT)
         return vf_fail_errno(error, "%s", path);
 
-    VfSide source = vf_snapshot_source(fixture->config, side);
-    g_autoptr(GString) text = printed_text(&fixture->config->sides[source], result);
-    vf_text_clean(text);
+    g_autoptr(GString) text = vf_expected_text(fixture->config, side, result);
     if (old)
         keep_form(text, old);
     return vf_replace_file(file, text->str, text->len, error);

@@ -45,3 +45,8 @@ VfStaleEntry *vf_add_stale_entry_if_gone(VfSuite *suite, const VfConfig *config,
 /* The names of a config's known failures, sorted. */
 GPtrArray *vf_known_failures_names(const VfKnownFailures *known, const VfConfig *config);
 void vf_known_failures_remove(VfKnownFailures *known, const VfConfig *config, const char *name);
+
+/* expected_files.c */
+
+/* What a side's expected file is to hold for a result of the other side. */
+GString *vf_expected_text(const VfConfig *config, VfSide side, const VfResult *result);

@@ -17,6 +17,11 @@ struct VfSnapshotIndex {
 
 static char *side_file(const VfFixture *fixture, VfSide side)
 {
+    /* Only the variants of a case share one of its parts. */
+    const VfCasePart *part = vf_expected_part(fixture, side);
+    if (part)
+        return g_build_filename(fixture->source, fixture->test_case->name, part->group, NULL);
+
     g_autofree char *path = vf_side_file(fixture, side);
     return g_canonicalize_filename(path, fixture->config->folder);
 }

@@ -214,8 +214,9 @@ static int bless_all(Bless *bless)
     name_unevaluated_variants(bless, text);
 
     g_autoptr(GError) error = NULL;
+    bool are_cases_saved = vf_case_edits_save(blessing->case_edits, &error);
     bool is_saved = false;
-    if (is_complete)
+    if (is_complete && are_cases_saved)
         is_saved = save(bless, text, &error);
     vf_progress_print(&bless->progress, text);
 
@@ -241,10 +242,12 @@ int vf_run_bless(const Options *options)
     const GPtrArray *fixtures = session.listing->fixtures;
     g_autofree BlessResult *results = g_new0(BlessResult, fixtures->len + 1);
     g_autoptr(VfSnapshotIndex) index = vf_snapshot_index_new(vf_engine_suite(session.engine));
+    g_autoptr(VfCaseEdits) case_edits = vf_case_edits_new();
     Bless bless = {
         .blessing = {.options = options,
                      .session = &session,
                      .snapshot_index = index,
+                     .case_edits = case_edits,
                      .known = known},
         .fixtures = fixtures,
         .results = results,

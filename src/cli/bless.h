@@ -8,6 +8,7 @@ typedef struct {
     const Options *options;
     Session *session;
     const VfSnapshotIndex *snapshot_index;
+    VfCaseEdits *case_edits;
     VfWait wait;
     GMutex known_lock; /* guards `known` */
     VfKnownFailures *known;

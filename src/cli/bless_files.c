@@ -85,11 +85,14 @@ static VfResult *unfiltered_result(const Blessing *blessing, const VfVerdict *ve
     return vf_result_ref(unfiltered.answers[side].result);
 }
 
-static bool write_file(const FileChange *change, GError **error)
+static bool write_file(const Blessing *blessing, const FileChange *change, GError **error)
 {
     const VfFixture *fixture = change->fresh->fixture;
     if (fixture->config->sides[change->side].snapshot)
         return vf_write_snapshot(fixture, change->side, change->unfiltered, error);
+    if (vf_expected_part(fixture, change->side))
+        return vf_case_edits_add(blessing->case_edits, fixture, change->side, change->unfiltered,
+                                 error);
     return vf_write_expected_file(fixture, change->side, change->unfiltered, error);
 }
 
@@ -115,7 +118,7 @@ StepResult vf_bless_change(Blessing *blessing, const FileChange *change, GString
         return STEP_REFUSED;
 
     g_autoptr(GError) error = NULL;
-    if (!write_file(change, &error))
+    if (!write_file(blessing, change, &error))
         return vf_bless_refuse(report, fixture, "error", error->message);
 
     append_file_headline(report, "wrote", fixture, side);

@@ -127,8 +127,9 @@ bool vf_bless_fixture(Blessing *blessing, VfVerdict *verdict, BlessResult *resul
 
     /* A new file changes the verdict. */
     if (files == STEP_BLESSED) {
+        g_autoptr(VfFixture) blessed = vf_case_edits_preview(blessing->case_edits, fixture);
         vf_verdict_clear(verdict);
-        if (!vf_engine_evaluate(engine, fixture, VF_BOTH_SIDES, &blessing->wait, verdict))
+        if (!vf_engine_evaluate(engine, blessed, VF_BOTH_SIDES, &blessing->wait, verdict))
             return false;
     }
 

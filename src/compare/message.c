@@ -227,7 +227,8 @@ static const char *position_in_line(VfArena *arena, const char *line, const VfFi
         return position_in_file(arena, line, fixture->entry);
 
     for (guint i = 0; i < test_case->part_count; i++) {
-        const char *position = position_in_file(arena, line, test_case->parts[i].file_name);
+        g_autofree char *path = vf_case_part_path(&test_case->parts[i], /*scratch=*/NULL);
+        const char *position = position_in_file(arena, line, path);
         if (position)
             return vf_fixture_position(arena, fixture, position);
     }

@@ -23,8 +23,14 @@ VfResult *vf_read_expected_file(const VfFixture *fixture, VfSide side)
 {
     const VfSideConfig *config = &fixture->config->sides[side];
     g_autofree char *path = vf_expected_path(fixture, side);
+    const VfCasePart *part = vf_expected_part(fixture, side);
+    if (part && !part->is_matched)
+        return vf_result_failure(VF_FAILURE_NO_SNAPSHOT,
+                                 "has no expected output: the case has no '%s'", part->group);
+
     g_autofree char *file = vf_path_from(fixture->config->folder, path);
-    g_autoptr(GString) text = vf_read_file(file, VF_OUTPUT_LIMIT, NULL);
+    g_autoptr(GString) text = part ? g_string_new_len(part->text, (gssize)part->length)
+                                   : vf_read_file(file, VF_OUTPUT_LIMIT, NULL);
     if (!text)
         return failure_to_read(config, path);
     if (has_utf16_mark(text))

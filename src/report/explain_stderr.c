@@ -82,7 +82,8 @@ const char *vf_position_in_stderr(VfArena *arena, const GString *errors, const V
         return find_position(arena, errors, fixture->entry);
 
     for (guint i = 0; i < test_case->part_count; i++) {
-        const char *position = find_position(arena, errors, test_case->parts[i].file_name);
+        g_autofree char *path = vf_case_part_path(&test_case->parts[i], /*scratch=*/NULL);
+        const char *position = find_position(arena, errors, path);
         if (position)
             return vf_fixture_position(arena, fixture, position);
     }

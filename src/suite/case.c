@@ -90,6 +90,10 @@ const char *vf_fixture_position(VfArena *arena, const VfFixture *fixture, const 
     if (!fixture->test_case || !position)
         return position;
 
+    /* The file of cases may have the name of a part's file. */
+    if (g_str_has_prefix(position, fixture->entry) && position[strlen(fixture->entry)] == ':')
+        return position;
+
     const char *numbers;
     const VfCasePart *part = find_part_of_position(fixture->test_case, position, &numbers);
     if (!part)

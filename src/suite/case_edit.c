@@ -80,6 +80,10 @@ static VfCaseFile *split_around(const VfCaseEdit *edit, GError **error)
     GString *text = g_string_new_len(start, edit->part->text - start);
     g_string_append_len(text, edit->text->str, (gssize)edit->text->len);
     g_string_append_len(text, part_end, end - part_end);
+
+    bool ends_line = text->len == 0 || text->str[text->len - 1] == '\n';
+    if (end == file->text->str + file->text->len && !ends_line)
+        g_string_append_c(text, '\n');
     return vf_case_file_split_piece(file, text, search_start, line, error);
 }
 
@@ -151,7 +155,8 @@ VfFixture *vf_fixture_edited(const VfFixture *fixture, const VfCaseEdit *edit, G
 typedef struct {
     const GString *bytes;
     size_t byte_offset, text_offset;
-    bool has_crlf; /* the last line that was passed ends so; at first, the first line */
+    bool has_crlf;    /* the last line that was passed ends so; at first, the first line */
+    bool is_past_end; /* it has passed the last newline, which only the text has */
 } Reader;
 
 static Reader start_reading(const GString *bytes)
@@ -168,6 +173,11 @@ static Reader start_reading(const GString *bytes)
 static size_t read_up_to(Reader *reader, size_t text_offset)
 {
     for (; reader->text_offset < text_offset; reader->text_offset++) {
+        if (reader->byte_offset == reader->bytes->len) {
+            reader->is_past_end = true;
+            break;
+        }
+
         const char *at = reader->bytes->str + reader->byte_offset;
         bool is_crlf = at[0] == '\r' && at[1] == '\n';
         if (is_crlf || at[0] == '\n')
@@ -207,6 +217,8 @@ static GString *splice(const VfCaseFile *file, const GString *bytes, GArray *edi
         size_t offset = edit->part->text - file->text->str;
         size_t start = read_up_to(&reader, offset);
         g_string_append_len(out, bytes->str + copied, (gssize)(start - copied));
+        if (reader.is_past_end && out->str[out->len - 1] != '\n')
+            g_string_append(out, reader.has_crlf ? "\r\n" : "\n");
         append_lines(out, edit->text, reader.has_crlf);
         copied = read_up_to(&reader, offset + edit->part->length);
     }
@@ -238,8 +250,7 @@ static bool has_same_cases(const VfCaseFile *before, const VfCaseFile *after, co
 GString *vf_apply_case_edits(const GString *bytes, GArray *edits, GError **error)
 {
     const VfCaseFile *before = g_array_index(edits, VfCaseEdit, 0).test_case->file;
-    g_autoptr(GString) text = g_string_new_len(bytes->str, (gssize)bytes->len);
-    vf_text_clean(text);
+    g_autoptr(GString) text = vf_case_file_text(bytes);
     if (!g_string_equal(text, before->text)) {
         vf_fail(error, "%s has changed meanwhile", before->name);
         return NULL;

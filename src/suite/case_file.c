@@ -164,6 +164,10 @@ static bool check_for_cases(const VfCaseFile *file, GError **error)
         return vf_fail(error,
                        "%s:1: has no case, and holds NUL bytes; save it as UTF-8, not UTF-16",
                        file->name);
+    if (strchr(file->text->str, '\r'))
+        return vf_fail(error,
+                       "%s:1: has no case, and holds CR with no LF; end its lines with LF or CRLF",
+                       file->name);
     return vf_fail(error, "%s:1: the pattern of 'cases' matches nothing in this file: %s",
                    file->name, file->pattern->text);
 }
@@ -179,13 +183,21 @@ static VfCaseFile *new_file(const VfCasePattern *pattern, const char *name, GStr
     return file;
 }
 
+GString *vf_case_file_text(const GString *bytes)
+{
+    GString *text = g_string_new_len(bytes->str, (gssize)bytes->len);
+    vf_text_clean(text);
+
+    /* Or a pattern that is made of whole lines would miss the last case, with no word of it. */
+    if (text->len > 0 && text->str[text->len - 1] != '\n')
+        g_string_append_c(text, '\n');
+    return text;
+}
+
 VfCaseFile *vf_case_file_split(const VfCasePattern *pattern, const char *name, const GString *text,
                                GError **error)
 {
-    GString *clean = g_string_new_len(text->str, (gssize)text->len);
-    vf_text_clean(clean);
-
-    g_autoptr(VfCaseFile) file = new_file(pattern, name, clean);
+    g_autoptr(VfCaseFile) file = new_file(pattern, name, vf_case_file_text(text));
     if (!find_cases(file, /*start=*/0, /*line=*/1, error))
         return NULL;
     if (!check_for_cases(file, error) || !vf_name_cases(file, error))

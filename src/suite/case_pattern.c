@@ -86,6 +86,18 @@ static bool fail_for_unknown_group(const VfCasePattern *pattern, const char *nam
                    vf_text_nearest(name, names));
 }
 
+static bool note_expected(CaseGroup *group, const char *value, VariableUse use, GError **error)
+{
+    size_t quotes = strchr("\"'", *value) ? 2 : 0;
+    if (use.length + quotes != strlen(value))
+        return vf_fail(error, "in 'expected', {case:%s} must stand alone", group->name);
+
+    /* These two make the case what it is, even if a side is to print them. */
+    group->is_expected =
+        !g_str_equal(group->name, VF_CASE_INPUT) && !g_str_equal(group->name, VF_CASE_NAME);
+    return true;
+}
+
 bool vf_note_case_variables(VfCasePattern *pattern, const char *key, const char *value,
                             GError **error)
 {
@@ -101,7 +113,7 @@ bool vf_note_case_variables(VfCasePattern *pattern, const char *key, const char 
         if (!group)
             return fail_for_unknown_group(pattern, name, error);
         if (g_str_equal(key, "expected"))
-            group->is_expected = true;
+            return note_expected(group, value, use, error);
     }
     return true;
 }

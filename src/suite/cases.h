@@ -38,11 +38,14 @@ struct VfCaseFile {
     const VfCasePattern *pattern;
     const char *name;
     VfArena *arena;
-    GString *text;       /* without a BOM and CRs */
+    GString *text;       /* from vf_case_file_text */
     size_t search_start; /* these two are 0 and 1 but in a piece */
     guint first_line;
     VfList cases; /* VfCase, in the file's order */
 };
+
+/* What the pattern sees: no BOM, LF for CRLF, and a newline at the end. */
+GString *vf_case_file_text(const GString *bytes);
 
 /* `name` is the file's path for messages, and gives the parts their extension. */
 VfCaseFile *vf_case_file_split(const VfCasePattern *pattern, const char *name, const GString *text,

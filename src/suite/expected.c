@@ -1,12 +1,30 @@
 /* Where a fixture's expected file is, and whether a side is read from a file at all. */
-#include "verdictfs/suite.h"
+#include "variables.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/stat.h>
+
+const VfCasePart *vf_expected_part(const VfFixture *fixture, VfSide side)
+{
+    const char *expected = fixture->config->sides[side].expected;
+    if (!fixture->test_case || !expected)
+        return NULL;
+    if (g_str_equal(expected, VF_VAR_ENTRY) || g_str_equal(expected, VF_VAR_FIXTURE))
+        return vf_case_part(fixture->test_case, VF_CASE_INPUT);
+    if (!g_str_has_prefix(expected, VF_VAR_CASE))
+        return NULL;
+
+    const char *start = expected + strlen(VF_VAR_CASE);
+    g_autofree char *group = g_strndup(start, strcspn(start, "}"));
+    return vf_case_part(fixture->test_case, group);
+}
 
 char *vf_expected_path(const VfFixture *fixture, VfSide side)
 {
-    return vf_expand_path(fixture->config->sides[side].expected, fixture, /*scratch=*/NULL);
+    if (vf_expected_part(fixture, side))
+        return g_strdup(fixture->entry);
+    return vf_expand_lasting_path(fixture->config->sides[side].expected, fixture);
 }
 
 /* `variant` may be NULL. */
@@ -48,6 +66,10 @@ bool vf_is_expected_file(const VfConfig *config, const char *path)
 /* A file that can't be read, or a link that leads nowhere, is not absent: that is an error. */
 static bool is_expected_file_absent(const VfFixture *fixture, VfSide side)
 {
+    const VfCasePart *part = vf_expected_part(fixture, side);
+    if (part)
+        return !part->is_matched;
+
     g_autofree char *path = vf_expected_path(fixture, side);
     g_autofree char *file = vf_path_from(fixture->config->folder, path);
 

@@ -7,9 +7,6 @@
 #define JSON_SUFFIX ".json"
 #define NOTES_SUFFIX ".notes.json"
 
-/* Among the fixtures, a folder for a file's cases can't have that file's name. */
-#define CASES_SUFFIX ".cases"
-
 /* The side's pattern. For a fixture with a variant, it holds {variant} even if the user's doesn't.
  */
 static char *full_pattern(const VfSideConfig *side, bool has_variant)
@@ -50,17 +47,16 @@ char *vf_snapshot_path(const VfSideConfig *side, const VfFixture *fixture)
         return g_strjoinv(fixture->local_path, pattern);
 
     g_autofree char *path =
-        g_strconcat(fixture->entry, CASES_SUFFIX "/", fixture->test_case->name, NULL);
+        g_strconcat(fixture->entry, VF_CASES_SUFFIX "/", fixture->test_case->name, NULL);
     return g_strjoinv(path, pattern);
 }
 
 bool vf_is_case_snapshot_folder(const VfConfig *config, const char *path)
 {
-    bool has_snapshots = config->sides[VF_ORACLE].snapshot || config->sides[VF_SUBJECT].snapshot;
-    if (!config->cases || !has_snapshots || !g_str_has_suffix(path, CASES_SUFFIX))
+    if (!config->cases || !g_str_has_suffix(path, VF_CASES_SUFFIX))
         return false;
 
-    g_autofree char *file = g_strndup(path, strlen(path) - strlen(CASES_SUFFIX));
+    g_autofree char *file = g_strndup(path, strlen(path) - strlen(VF_CASES_SUFFIX));
     return vf_fits_files(config, file);
 }
 
@@ -80,7 +76,8 @@ static char *owner_path(const VfConfig *config, const VfSideConfig *side, const 
     GString *path = g_string_new_len(text, (gssize)length);
     g_autofree char *folder = g_path_get_dirname(path->str);
     if (vf_is_case_snapshot_folder(config, folder) && !vf_has_snapshot_folder(config, side))
-        g_string_erase(path, (gssize)(strlen(folder) - strlen(CASES_SUFFIX)), strlen(CASES_SUFFIX));
+        g_string_erase(path, (gssize)(strlen(folder) - strlen(VF_CASES_SUFFIX)),
+                       strlen(VF_CASES_SUFFIX));
     return g_string_free(path, FALSE);
 }
 

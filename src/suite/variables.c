@@ -17,15 +17,17 @@ static char *case_value(const VfVariables *variables, const char *group)
 
 static char *entry_value(const VfVariables *variables, G_GNUC_UNUSED const char *argument)
 {
+    if (variables->case_entry)
+        return g_strdup(variables->case_entry);
     if (variables->fixture->test_case)
         return case_value(variables, VF_CASE_INPUT);
     return g_strdup(variables->fixture->entry);
 }
 
-static char *fixture_value(const VfVariables *variables, G_GNUC_UNUSED const char *argument)
+static char *fixture_value(const VfVariables *variables, const char *argument)
 {
     if (variables->fixture->test_case)
-        return case_value(variables, VF_CASE_INPUT);
+        return entry_value(variables, argument);
     return g_strdup(variables->fixture->local_path);
 }
 
@@ -215,6 +217,20 @@ static char *expand(const char *text, const Expansion *expansion)
 char *vf_expand_path(const char *text, const VfFixture *fixture, const char *scratch)
 {
     const VfVariables variables = {.fixture = fixture, .scratch = scratch};
+    return expand(text, &(Expansion){.variables = &variables});
+}
+
+char *vf_expand_lasting_path(const char *text, const VfFixture *fixture)
+{
+    const VfCase *test_case = fixture->test_case;
+    if (!test_case)
+        return vf_expand_path(text, fixture, /*scratch=*/NULL);
+
+    /* {stem} takes off an extension, so there must be one that is no piece of the name. */
+    const char *extension = strchr(test_case->parts[0].file_name, '.');
+    g_autofree char *entry = g_strconcat(fixture->entry, VF_CASES_SUFFIX "/", test_case->name,
+                                         extension ? extension : ".case", NULL);
+    const VfVariables variables = {.fixture = fixture, .case_entry = entry};
     return expand(text, &(Expansion){.variables = &variables});
 }
 

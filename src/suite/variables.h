@@ -38,6 +38,10 @@ GStrv vf_variable_words(VariableUse use, const VfVariables *variables);
 char *vf_variable_value(VariableUse use, const VfVariables *variables, const char *word,
                         bool starts_argument);
 
+/* As vf_expand_path, for a file that outlasts any run. A case's entry is then FILE.cases/NAME.EXT.
+ */
+char *vf_expand_lasting_path(const char *text, const VfFixture *fixture);
+
 /* directive.c */
 
 /* What follows "NAME:" on the first line of the entry that has it; "" if none has. */

@@ -86,6 +86,14 @@ def test_crlf_and_a_bom_make_no_difference(cases):
     assert cases.runs() == []
 
 
+def test_the_last_line_needs_no_newline(cases):
+    cases.configure(LINES)
+    cases.write("a.t", "1\n2\n")
+    before = cases.rows()
+    cases.write("a.t", "1\n2")
+    assert cases.rows() == before
+
+
 @pytest.mark.parametrize("odd", [b"\xff", b"\0", b"\x0c", "\u2028".encode(), b"\r", b"\x85"])
 def test_a_side_gets_each_byte_and_only_a_newline_ends_a_line(lab, odd):
     expected = lab.write("bytes", b"a" + odd + b"b\n")
@@ -141,6 +149,7 @@ def test_a_pass_that_never_read_the_case_is_hollow(lab):
         ("cases = nowhere", "", TWO, r"a.t:1: the pattern of 'cases' .*matches nothing"),
         ("cases = x*", "", TWO, r"a.t:1: the pattern of 'cases' .*matches nothing"),
         (NAMED, "", TWO + "== good\n2\n", r"a.t:6: two cases are named 'good'; the first is in line 1"),
+        (r"cases = ^\[", "", TWO.replace("\n", "\r"), r"a.t:1: .*CR with no LF"),
         (NAMED, "", TWO.encode("utf-16"), r"a.t:1: .*not UTF-16"),
         (NAMED, "command = cat {case:inptu}", TWO, r"verdictfs.ini.*'inptu'; did you mean 'input'"),
         ("", "command = cat {case:input}", TWO, r"verdictfs.ini.*needs 'cases'"),

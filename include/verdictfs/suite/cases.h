@@ -14,6 +14,9 @@
 #define VF_CASE_FOLDER_SUFFIX ".case"
 #define VF_CASE_FOLDER "$CASE"
 
+/* A file's cases keep their own files in a folder beside it, which has its name and this suffix. */
+#define VF_CASES_SUFFIX ".cases"
+
 enum {
     VF_CASE_FILE_LIMIT = 256 << 20
 };
