@@ -113,7 +113,7 @@ static bool read_memory(Parser *parser, const char *value, void *field)
     return true;
 }
 
-static const char *unquote(Parser *parser, const char *value)
+const char *vf_unquote(Parser *parser, const char *value)
 {
     size_t length = strlen(value);
     bool is_quoted = length >= 2 && strchr("\"'", *value) && value[length - 1] == *value;
@@ -126,7 +126,7 @@ static const char *unquote(Parser *parser, const char *value)
 static bool read_folder(Parser *parser, const char *value, void *field)
 {
     const char **folder = field;
-    const char *path = unquote(parser, value);
+    const char *path = vf_unquote(parser, value);
     if (!*path)
         return vf_fail(parser->error, "this needs a folder");
 
@@ -184,7 +184,7 @@ static bool read_path(Parser *parser, const char *value, void *field)
 {
     if (strstr(value, VF_VAR_FILES))
         return vf_fail(parser->error, "'%s' is one path, so it can't hold {files}", parser->key);
-    return read_text(parser, unquote(parser, value), field);
+    return read_text(parser, vf_unquote(parser, value), field);
 }
 
 /* For a file that must be there before the run. */
@@ -209,7 +209,7 @@ static bool read_snapshot(Parser *parser, const char *value, void *field)
 {
     const char **pattern = field;
     const VfTemplateVariable synonyms[] = {{.name = VF_VAR_ENTRY, .value = VF_VAR_FIXTURE}, {0}};
-    g_autofree char *expanded = vf_template_expand(unquote(parser, value), synonyms);
+    g_autofree char *expanded = vf_template_expand(vf_unquote(parser, value), synonyms);
 
     const char *path = expanded;
     if (g_str_has_prefix(path, "./"))
@@ -264,7 +264,7 @@ static bool read_format(Parser *parser, const char *value, void *field)
 static bool read_cases(Parser *parser, const char *value, void *field)
 {
     VfCasePattern **pattern = field;
-    const char *text = *value == '\'' ? unquote(parser, value) : value;
+    const char *text = *value == '\'' ? vf_unquote(parser, value) : value;
     *pattern = vf_case_pattern_parse(parser->arena, text, parser->error);
     return *pattern != NULL;
 }

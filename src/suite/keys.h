@@ -34,6 +34,9 @@ extern const Section VF_SECTIONS[];
 /* Into a whole VfSideConfig, as it sets several fields. */
 bool vf_read_command(Parser *parser, const char *value, void *field);
 
+/* The value without the quotes around it, if it has any. */
+const char *vf_unquote(Parser *parser, const char *value);
+
 /* The names of the keys that can't stand in a section for one variant. */
 extern const char VF_KEYS_FOR_ALL_VARIANTS[];
 

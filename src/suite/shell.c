@@ -27,6 +27,7 @@ typedef struct {
     const char *word;
     GString *script; /* the new one */
     GPtrArray *arguments;
+    GHashTable *numbers; /* an argument → its place, from 1 */
     bool has_variable_in_arithmetic;
 } Conversion;
 
@@ -81,6 +82,19 @@ static void copy(Conversion *conversion, size_t length)
     conversion->at += length;
 }
 
+static guint add_argument(Conversion *conversion, const char *value)
+{
+    guint known = GPOINTER_TO_UINT(g_hash_table_lookup(conversion->numbers, value));
+    if (known)
+        return known;
+
+    char *argument = g_strdup(value);
+    g_ptr_array_add(conversion->arguments, argument);
+    guint number = conversion->arguments->len;
+    g_hash_table_insert(conversion->numbers, argument, GUINT_TO_POINTER(number));
+    return number;
+}
+
 static void convert_variable(Conversion *conversion, VariableUse use)
 {
     Context context = context_of(conversion);
@@ -88,7 +102,7 @@ static void convert_variable(Conversion *conversion, VariableUse use)
         conversion->has_variable_in_arithmetic = true;
 
     const char *word = vf_is_same_variable(conversion->repeated, use) ? conversion->word : NULL;
-    char *value = NULL;
+    g_autofree char *value = NULL;
     if (conversion->variables)
         value = vf_variable_value(use, conversion->variables, word, conversion->starts_word);
     conversion->starts_word = false;
@@ -97,11 +111,10 @@ static void convert_variable(Conversion *conversion, VariableUse use)
         return;
     }
 
-    g_ptr_array_add(conversion->arguments, value);
+    guint number = add_argument(conversion, value);
     conversion->at += use.length;
 
     /* The shell expands nothing in single quotes, so close them, and open them again. */
-    guint number = conversion->arguments->len;
     if (context == SINGLE_QUOTES)
         g_string_append_printf(conversion->script, "'\"${vf_%u}\"'", number);
     else if (context == DOUBLE_QUOTES)
@@ -234,6 +247,7 @@ static Conversion convert(const char *script, const VfVariables *variables)
         .starts_word = true,
         .script = g_string_new(NULL),
         .arguments = g_ptr_array_new_with_free_func(g_free),
+        .numbers = g_hash_table_new(g_str_hash, g_str_equal),
     };
     while (*conversion.at) {
         bool may_repeat =
@@ -248,6 +262,7 @@ static void clear_conversion(Conversion *conversion)
 {
     g_byte_array_unref(conversion->contexts);
     g_string_free(conversion->script, TRUE);
+    g_hash_table_unref(conversion->numbers);
     g_ptr_array_unref(conversion->arguments);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Conversion, clear_conversion)

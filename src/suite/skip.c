@@ -29,10 +29,6 @@ static bool read_status(Parser *parser, const char *text, VfSkipRule *rule)
 
 static bool read_pattern(Parser *parser, const char *text, VfSkipRule *rule)
 {
-    size_t length = strlen(text);
-    if (length >= 2 && strchr("\"'", *text) && text[length - 1] == *text)
-        text = vf_arena_strndup(parser->arena, text + 1, length - 2);
-
     g_autoptr(GRegex) regex = compile(text, parser->error);
     if (!regex)
         return false;
@@ -53,7 +49,7 @@ bool vf_read_skip(Parser *parser, const char *value, void *field)
     if (g_str_equal(word, "exit") && *rest)
         return read_status(parser, rest, rule);
     if (g_str_equal(word, "output") && *rest)
-        return read_pattern(parser, rest, rule);
+        return read_pattern(parser, vf_unquote(parser, rest), rule);
     if (!g_str_equal(value, "never"))
         return vf_fail(parser->error, "'skip' is 'exit STATUS', 'output REGEX' or 'never'");
 
