@@ -13,6 +13,7 @@ add_project_arguments(
   language: 'c')
 
 headers = include_directories('include')
+pcre2 = dependency('libpcre2-8', include_type: 'system') # GLib needs it too
 glib = dependency('glib-2.0', version: '>= 2.74', include_type: 'system')
 xxhash = dependency('libxxhash', version: '>= 0.8')
 zstd = dependency('libzstd', version: '>= 1.4')

@@ -139,7 +139,12 @@ static void write_commands(GString *out, VfEngine *engine, const VfFixture *fixt
         const VfSideConfig *config = &fixture->config->sides[side];
         g_autofree char *name = vf_text_visible(config->name);
         VfOrigin origin = vf_side_origin(fixture, side);
-        if (origin != VF_FROM_COMMAND) {
+        const VfCasePart *part = vf_expected_part(fixture, side);
+        if (part && origin == VF_FROM_EXPECTED_FILE) {
+            g_autofree char *place = g_strdup_printf("%s:%u", fixture->entry, part->line);
+            g_string_append_printf(out, "%s is read from the case's '%s'", name, part->group);
+            vf_append_line(out, ", at ", place);
+        } else if (origin != VF_FROM_COMMAND) {
             const char *kind = origin == VF_FROM_SNAPSHOT ? "snapshot" : "expected file";
             g_autofree char *path = vf_side_file(fixture, side);
             g_string_append_printf(out, "%s is read from the %s", name, kind);

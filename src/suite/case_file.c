@@ -50,28 +50,34 @@ static void move_cursor(Cursor *cursor, const char *text, size_t offset)
     }
 }
 
-static VfCasePart read_part(const Splitter *splitter, const GMatchInfo *match, guint index)
+/* An entry of PCRE2's vector of offsets. */
+typedef struct {
+    size_t start, end;
+} Span;
+
+static Span span_of(const size_t *offsets, size_t number)
+{
+    return (Span){.start = offsets[2 * number], .end = offsets[2 * number + 1]};
+}
+
+static VfCasePart read_part(const Splitter *splitter, const size_t *offsets, guint index)
 {
     const CaseGroup *group = splitter->pattern->groups.at[index];
-    bool is_whole_match = index == 0 && !splitter->pattern->has_input;
-    int start = -1;
-    int end = -1;
-    if (is_whole_match)
-        g_match_info_fetch_pos(match, 0, &start, &end);
-    else
-        g_match_info_fetch_named_pos(match, group->name, &start, &end);
+    Span span = {.start = PCRE2_UNSET};
+    for (guint i = 0; i < group->numbers.len && span.start == PCRE2_UNSET; i++)
+        span = span_of(offsets, GPOINTER_TO_UINT(group->numbers.at[i]));
 
     const char *text = splitter->file->text->str;
-    bool is_matched = start >= 0 && end >= start;
+    bool is_matched = span.start != PCRE2_UNSET;
     Cursor cursor = splitter->cursor;
     if (is_matched)
-        move_cursor(&cursor, text, start);
+        move_cursor(&cursor, text, span.start);
 
     return (VfCasePart){
         .group = group->name,
         .file_name = splitter->file_names[index],
         .text = text + cursor.offset,
-        .length = is_matched ? end - start : 0,
+        .length = is_matched ? span.end - span.start : 0,
         .line = cursor.line,
         .column = cursor.column,
         .is_matched = is_matched,
@@ -79,13 +85,10 @@ static VfCasePart read_part(const Splitter *splitter, const GMatchInfo *match, g
     };
 }
 
-static void add_case(Splitter *splitter, const GMatchInfo *match)
+static void add_case(Splitter *splitter, const size_t *offsets)
 {
-    int start;
-    int end;
-    g_match_info_fetch_pos(match, 0, &start, &end);
-    if (end <= start)
-        return;
+    size_t start = span_of(offsets, 0).start;
+    size_t end = span_of(offsets, 0).end;
 
     /* A pattern may start with the end of the line before the case. */
     VfCaseFile *file = splitter->file;
@@ -96,7 +99,7 @@ static void add_case(Splitter *splitter, const GMatchInfo *match)
     guint part_count = splitter->pattern->groups.len;
     VfCasePart *parts = VF_NEW_ARRAY(file->arena, VfCasePart, part_count);
     for (guint i = 0; i < part_count; i++)
-        parts[i] = read_part(splitter, match, i);
+        parts[i] = read_part(splitter, offsets, i);
 
     VfCase *test_case = VF_NEW(file->arena, VfCase);
     *test_case = (VfCase){
@@ -128,12 +131,37 @@ static const char **name_part_files(VfArena *arena, const VfCasePattern *pattern
     return names;
 }
 
+static bool add_matches(Splitter *splitter, size_t start, GError **error)
+{
+    const GString *text = splitter->file->text;
+    bool is_utf8 = g_utf8_validate_len(text->str, text->len, NULL);
+    g_autoptr(pcre2_code) regex = vf_case_pattern_compile(splitter->pattern->text, is_utf8, error);
+    if (!regex)
+        return false;
+
+    g_autoptr(pcre2_match_data) match = pcre2_match_data_create_from_pattern(regex, NULL);
+    const size_t *offsets = pcre2_get_ovector_pointer(match);
+    for (;;) {
+        int outcome = pcre2_match(regex, (PCRE2_SPTR)text->str, text->len, start,
+                                  PCRE2_NO_UTF_CHECK | PCRE2_NOTEMPTY, match, NULL);
+        if (outcome == PCRE2_ERROR_NOMATCH)
+            return true;
+        if (outcome < 0)
+            return vf_fail_pcre2(error, outcome);
+
+        Span whole = span_of(offsets, 0);
+        if (whole.start < start || whole.end <= whole.start)
+            return vf_fail(error, "\\K in a lookaround has moved the start of a match");
+        add_case(splitter, offsets);
+        start = whole.end;
+    }
+}
+
 static bool find_cases(VfCaseFile *file, size_t start, guint line, GError **error)
 {
     file->search_start = start;
     file->first_line = line;
 
-    const GString *text = file->text;
     Splitter splitter = {
         .pattern = file->pattern,
         .file = file,
@@ -141,19 +169,12 @@ static bool find_cases(VfCaseFile *file, size_t start, guint line, GError **erro
         .cursor = {.line = line, .column = 1},
     };
 
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(GMatchInfo) match = NULL;
-    bool is_utf8 = g_utf8_validate_len(text->str, text->len, NULL);
-    g_autoptr(GRegex) regex = vf_case_pattern_compile(file->pattern->text, is_utf8, &failure);
-    if (regex)
-        g_regex_match_full(regex, text->str, (gssize)text->len, (int)start, 0, &match, &failure);
-    for (; !failure && g_match_info_matches(match); g_match_info_next(match, &failure))
-        add_case(&splitter, match);
+    if (add_matches(&splitter, start, error))
+        return true;
 
-    if (failure)
-        return vf_fail(error, "%s:%u: can't look for the next case: %s", file->name,
-                       splitter.cursor.line, failure->message);
-    return true;
+    g_prefix_error(error, "%s:%u: can't look for the next case: ", file->name,
+                   splitter.cursor.line);
+    return false;
 }
 
 static bool check_for_cases(const VfCaseFile *file, GError **error)

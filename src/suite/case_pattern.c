@@ -4,20 +4,37 @@
 
 #include <string.h>
 
-/* (?<NAME>, (?P<NAME> or (?'NAME' */
-#define GROUP_OPENING "\\(\\?P?[<'](\\w+)[>']"
-
 enum {
-    NO_SUCH_GROUP = -1
+    MAX_MESSAGE_SIZE = 256,
+    NUMBER_SIZE = 2, /* in PCRE2's table of names */
 };
 
-GRegex *vf_case_pattern_compile(const char *text, bool reads_utf8, GError **error)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(pcre2_compile_context, pcre2_compile_context_free)
+
+bool vf_fail_pcre2(GError **error, int code)
 {
-    /* By default, a form feed or U+2028 would end a line too. */
-    GRegexCompileFlags flags = G_REGEX_MULTILINE | G_REGEX_NEWLINE_LF | G_REGEX_DUPNAMES;
-    if (!reads_utf8)
-        flags |= G_REGEX_RAW;
-    return g_regex_new(text, flags, G_REGEX_MATCH_NEWLINE_LF, error);
+    PCRE2_UCHAR message[MAX_MESSAGE_SIZE];
+    pcre2_get_error_message(code, message, sizeof message);
+    return vf_fail(error, "%s", (const char *)message);
+}
+
+pcre2_code *vf_case_pattern_compile(const char *text, bool reads_utf8, GError **error)
+{
+    uint32_t options = PCRE2_MULTILINE | PCRE2_DUPNAMES | PCRE2_NEVER_BACKSLASH_C;
+    options |= reads_utf8 ? PCRE2_UTF | PCRE2_UCP : PCRE2_NEVER_UTF;
+
+    g_autoptr(pcre2_compile_context) context = pcre2_compile_context_create(NULL);
+    pcre2_set_newline(context, PCRE2_NEWLINE_LF);
+
+    int failure;
+    size_t offset;
+    pcre2_code *regex =
+        pcre2_compile((PCRE2_SPTR)text, strlen(text), options, &failure, &offset, context);
+    if (!regex) {
+        vf_fail_pcre2(error, failure);
+        g_prefix_error(error, "after %zu of its bytes: ", offset);
+    }
+    return regex;
 }
 
 CaseGroup *vf_case_pattern_group(const VfCasePattern *pattern, const char *name)
@@ -30,26 +47,32 @@ CaseGroup *vf_case_pattern_group(const VfCasePattern *pattern, const char *name)
     return NULL;
 }
 
-static void add_group(VfArena *arena, VfCasePattern *pattern, const char *name)
+static CaseGroup *find_or_add_group(VfArena *arena, VfCasePattern *pattern, const char *name)
 {
-    if (vf_case_pattern_group(pattern, name))
-        return;
+    CaseGroup *group = vf_case_pattern_group(pattern, name);
+    if (group)
+        return group;
 
-    CaseGroup *group = VF_NEW(arena, CaseGroup);
+    group = VF_NEW(arena, CaseGroup);
     group->name = vf_arena_strdup(arena, name);
     vf_list_push(arena, &pattern->groups, group);
+    return group;
 }
 
-/* GRegex doesn't list the names, but it tells which of those in the text are groups. */
-static void add_named_groups(VfArena *arena, VfCasePattern *pattern, const GRegex *regex)
+/* PCRE2's table is sorted by name. Each entry is a big-endian number, and then the name. */
+static void add_named_groups(VfArena *arena, VfCasePattern *pattern, const pcre2_code *regex)
 {
-    g_autoptr(GRegex) opening = g_regex_new(GROUP_OPENING, 0, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match(opening, pattern->text, 0, &match);
-    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_autofree char *name = g_match_info_fetch(match, 1);
-        if (g_regex_get_string_number(regex, name) != NO_SUCH_GROUP)
-            add_group(arena, pattern, name);
+    uint32_t count;
+    uint32_t entry_size;
+    PCRE2_SPTR entry;
+    pcre2_pattern_info(regex, PCRE2_INFO_NAMECOUNT, &count);
+    pcre2_pattern_info(regex, PCRE2_INFO_NAMEENTRYSIZE, &entry_size);
+    pcre2_pattern_info(regex, PCRE2_INFO_NAMETABLE, &entry);
+
+    for (uint32_t i = 0; i < count; i++, entry += entry_size) {
+        guint number = entry[0] << CHAR_BIT | entry[1];
+        CaseGroup *group = find_or_add_group(arena, pattern, (const char *)entry + NUMBER_SIZE);
+        vf_list_push(arena, &group->numbers, GUINT_TO_POINTER(number));
     }
 }
 
@@ -60,17 +83,20 @@ VfCasePattern *vf_case_pattern_parse(VfArena *arena, const char *text, GError **
         return NULL;
     }
 
-    g_autoptr(GRegex) regex = vf_case_pattern_compile(text, /*reads_utf8=*/true, error);
+    g_autoptr(pcre2_code) regex = vf_case_pattern_compile(text, /*reads_utf8=*/true, error);
     if (!regex) {
-        g_prefix_error(error, "the pattern of 'cases' is invalid: ");
+        g_prefix_error(error, "the pattern of 'cases' is invalid ");
         return NULL;
     }
 
     VfCasePattern *pattern = VF_NEW(arena, VfCasePattern);
     pattern->text = text;
-    pattern->has_input = g_regex_get_string_number(regex, VF_CASE_INPUT) != NO_SUCH_GROUP;
-    add_group(arena, pattern, VF_CASE_INPUT);
+    CaseGroup *input = find_or_add_group(arena, pattern, VF_CASE_INPUT);
     add_named_groups(arena, pattern, regex);
+
+    pattern->has_input = input->numbers.len > 0;
+    if (!pattern->has_input)
+        vf_list_push(arena, &input->numbers, GUINT_TO_POINTER(0));
     return pattern;
 }
 

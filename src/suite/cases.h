@@ -3,10 +3,18 @@
 
 #include "verdictfs/suite.h"
 
+/* Not through GRegex, which has the rest of the text checked for UTF-8 again at each match. */
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(pcre2_code, pcre2_code_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(pcre2_match_data, pcre2_match_data_free)
+
 /* case_pattern.c */
 
 typedef struct {
     const char *name;
+    VfList numbers;   /* PCRE2's, as pointers; several alternatives may use one name */
     bool is_expected; /* some side's `expected` names it */
 } CaseGroup;
 
@@ -29,7 +37,10 @@ bool vf_note_case_variables(VfCasePattern *pattern, const char *key, const char 
                             GError **error);
 
 /* A regex that reads UTF-8 must be given nothing else; the other kind reads any bytes. */
-GRegex *vf_case_pattern_compile(const char *text, bool reads_utf8, GError **error);
+pcre2_code *vf_case_pattern_compile(const char *text, bool reads_utf8, GError **error);
+
+/* As vf_fail, with PCRE2's words for one of its error codes. */
+bool vf_fail_pcre2(GError **error, int code);
 
 /* case_file.c */
 

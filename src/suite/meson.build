@@ -1,4 +1,4 @@
-suite_needs = [disk]
+suite_needs = [disk, pcre2]
 suite = declare_dependency(
   link_with: static_library('suite',
     'case.c', 'case_edit.c', 'case_file.c', 'case_names.c', 'case_pattern.c', 'case_store.c',

@@ -113,6 +113,12 @@ def test_each_group_is_a_file_with_the_extension_of_the_file(lab):
     assert "twooneone two" in output and '"threethree' in output and '"$CASE/left.t' in output
 
 
+def test_alternatives_may_share_a_name_and_words_may_have_accents(lab):
+    lab.configure(r"cases = ^(?:(?<name>\w+):.*|.*<(?<name>\w+)>)$")
+    lab.write("a.t", "café: 1\n2 <thé>\n")
+    assert names(lab) == ["café", "thé"]
+
+
 def test_the_path_of_a_case_is_the_same_for_both_sides(lab):
     lab.configure(LINES, "shell = wc {entry}", "shell = wc {entry}")
     lab.write("a.t", "one\ntwo\nthree\n")
@@ -146,6 +152,7 @@ def test_a_pass_that_never_read_the_case_is_hollow(lab):
     "suite, subject, text, message",
     [
         ("cases = (a", "", TWO, r"verdictfs.ini:3: the pattern of 'cases' is invalid"),
+        (r"cases = ^(a|aa)+$", "", "a" * 99 + "b", r"a.t:1: can't look for the next case"),
         ("cases = nowhere", "", TWO, r"a.t:1: the pattern of 'cases' .*matches nothing"),
         ("cases = x*", "", TWO, r"a.t:1: the pattern of 'cases' .*matches nothing"),
         (NAMED, "", TWO + "== good\n2\n", r"a.t:6: two cases are named 'good'; the first is in line 1"),
