@@ -159,6 +159,9 @@ VfDifference *vf_main_text_difference(VfArena *arena, const VfFixture *fixture,
 /* The line of a side's stderr that says what went wrong, as a cause has it. NULL if none does. */
 const char *vf_failure_message(VfArena *arena, const VfFixture *fixture, const VfResult *result);
 
+/* The place in the fixture that a line of a tool's output names, or NULL. */
+const char *vf_position_in_line(VfArena *arena, const char *line, const VfFixture *fixture);
+
 /* Whether it only follows from another difference, and so is no cause of its own. */
 bool vf_difference_is_consequence(const VfDifference *difference);
 

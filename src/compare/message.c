@@ -209,6 +209,9 @@ const char *vf_failure_message(VfArena *arena, const VfFixture *fixture, const V
 static const char *position_in_file(VfArena *arena, const char *line, const char *path)
 {
     g_autofree char *name = g_path_get_basename(path);
+    if (!strstr(line, name))
+        return NULL;
+
     g_autofree char *escaped = g_regex_escape_string(name, -1);
     g_autofree char *pattern = g_strconcat("(?<![\\w.-])", escaped, LINE_AND_COLUMN, NULL);
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
@@ -220,7 +223,7 @@ static const char *position_in_file(VfArena *arena, const char *line, const char
     return vf_arena_printf(arena, "%s:%s", path, numbers);
 }
 
-static const char *position_in_line(VfArena *arena, const char *line, const VfFixture *fixture)
+const char *vf_position_in_line(VfArena *arena, const char *line, const VfFixture *fixture)
 {
     const VfCase *test_case = fixture->test_case;
     if (!test_case)
@@ -243,11 +246,11 @@ const char *vf_find_message_position(VfArena *arena, const char *text, const VfF
         return NULL;
 
     /* rustc and a stack trace have it on the next line, and a traceback on an earlier one. */
-    const char *position = position_in_line(arena, *line, fixture);
+    const char *position = vf_position_in_line(arena, *line, fixture);
     if (!position && line[1] && !is_aside(line + 1))
-        position = position_in_line(arena, line[1], fixture);
+        position = vf_position_in_line(arena, line[1], fixture);
     for (int back = 1; !position && back <= MIN(line - lines, MAX_LINES_BACK); back++)
         if (!matches(ASIDE, line[-back]))
-            position = position_in_line(arena, line[-back], fixture);
+            position = vf_position_in_line(arena, line[-back], fixture);
     return position;
 }

@@ -57,35 +57,13 @@ const char *vf_error_message(VfArena *arena, const GString *errors, Position pos
     return first ? vf_arena_strdup(arena, first) : NULL;
 }
 
-static const char *find_position(VfArena *arena, const GString *errors, const char *path)
-{
-    g_autofree char *file = file_name_pattern(path);
-    g_autofree char *pattern = g_strconcat(file, "((?::[0-9]+){1,2})", NULL);
-    g_autoptr(GRegex) place = g_regex_new(pattern, 0, 0, NULL);
-    g_auto(GStrv) lines = visible_lines(errors);
-
-    for (char **line = lines; place && *line; line++) {
-        g_autoptr(GMatchInfo) match = NULL;
-        if (!g_regex_match(place, *line, 0, &match))
-            continue;
-
-        g_autofree char *numbers = g_match_info_fetch(match, 1);
-        return vf_arena_printf(arena, "%s%s", path, numbers);
-    }
-    return NULL;
-}
-
 const char *vf_position_in_stderr(VfArena *arena, const GString *errors, const VfFixture *fixture)
 {
-    const VfCase *test_case = fixture->test_case;
-    if (!test_case)
-        return find_position(arena, errors, fixture->entry);
-
-    for (guint i = 0; i < test_case->part_count; i++) {
-        g_autofree char *path = vf_case_part_path(&test_case->parts[i], /*scratch=*/NULL);
-        const char *position = find_position(arena, errors, path);
+    g_auto(GStrv) lines = g_strsplit(errors->str, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        const char *position = vf_position_in_line(arena, *line, fixture);
         if (position)
-            return vf_fixture_position(arena, fixture, position);
+            return position;
     }
     return NULL;
 }
