@@ -9,13 +9,13 @@ static bool check_can_reduce(const Session *session, const char *output, GError 
     if (session->listing->fixtures->len > 1)
         return vf_fail(error, "name one fixture, such as %s", fixture->path);
 
-    for (VfSide side = 0; side < VF_SIDE_COUNT; side++)
-        if (vf_side_origin(fixture, side) == VF_FROM_EXPECTED_FILE)
-            return vf_fail(error, "%s: an expected file can't judge a changed program",
-                           fixture->path);
+    if (vf_side_origin(fixture, VF_SUBJECT) == VF_FROM_EXPECTED_FILE)
+        return vf_fail(error, "%s: the subject is an expected file, which no change affects",
+                       fixture->path);
 
     const VfSideConfig *sides = fixture->config->sides;
-    if (!sides[VF_ORACLE].has_command || !sides[VF_SUBJECT].has_command)
+    bool has_oracle = sides[VF_ORACLE].has_command || sides[VF_ORACLE].expected;
+    if (!has_oracle || !sides[VF_SUBJECT].has_command)
         return vf_fail(error,
                        "%s: a snapshot can't judge a changed program; both sides need a command",
                        fixture->path);

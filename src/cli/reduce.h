@@ -65,6 +65,9 @@ bool vf_reduce_write_parts(const VfCase *test_case, const char *scratch, GError 
 
 /* reduce_companions.c */
 
+/* Runs a side on the fixture or a candidate. Where the fixture has an expected file, that stands
+ * for the run. NULL if we were interrupted. */
+VfResult *vf_reduce_run(const Reduction *reduction, const VfFixture *candidate, VfSide side);
 /* Writes COMPANIONS_FILE, for the fixture itself. */
 bool vf_reduce_find_companions(const Reduction *reduction, GError **error);
 /* Links each companion into a folder that stands for "/". */

@@ -4,6 +4,20 @@
 
 #include <unistd.h>
 
+VfResult *vf_reduce_run(const Reduction *reduction, const VfFixture *candidate, VfSide side)
+{
+    VfEngine *engine = reduction->session->engine;
+    if (vf_side_origin(reduction->fixture, side) != VF_FROM_EXPECTED_FILE)
+        return vf_engine_run_uncached(engine, candidate, side);
+
+    const VfWait wait = {.priority = VF_URGENT};
+    g_auto(VfVerdict) verdict = {0};
+    if (!vf_engine_evaluate(engine, reduction->fixture, 1U << side, &wait, &verdict) ||
+        !vf_engine_load(engine, &verdict, VF_WITH_TEXT, &wait))
+        return NULL;
+    return vf_result_ref(verdict.answers[side].result);
+}
+
 static void add_companions(GHashTable *paths, const VfFixture *fixture, const VfResult *result)
 {
     const GPtrArray *inputs = result->inputs[VF_PROJECT_INPUTS];
@@ -23,6 +37,13 @@ bool vf_reduce_find_companions(const Reduction *reduction, GError **error)
     const VfFixture *fixture = reduction->fixture;
     g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
+        if (vf_side_origin(fixture, side) == VF_FROM_EXPECTED_FILE) {
+            g_autofree char *file = vf_expected_path(fixture, side);
+            if (!fixture->test_case)
+                g_hash_table_add(paths, g_canonicalize_filename(file, fixture->config->folder));
+            continue;
+        }
+
         g_autoptr(VfResult) result =
             vf_engine_run_uncached(reduction->session->engine, fixture, side);
         add_companions(paths, fixture, result);

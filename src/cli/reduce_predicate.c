@@ -93,6 +93,19 @@ static const VfDifference *find_target(VfList differences, const char *wanted)
     return NULL;
 }
 
+/* Whether the subject fails by itself, whatever the program should print. */
+static bool is_subjects_failure(const VfDifference *difference)
+{
+    switch (difference->signature.kind) {
+    case VF_DIFFERENCE_MESSAGE:
+    case VF_DIFFERENCE_FAILURE:
+    case VF_DIFFERENCE_TIMEOUT:
+        return difference->signature.side == VF_SUBJECT;
+    default:
+        return difference->signature.kind == VF_DIFFERENCE_ENDING;
+    }
+}
+
 bool vf_reduce_choose_target(const Reduction *reduction, GError **error)
 {
     const VfFixture *fixture = reduction->fixture;
@@ -112,6 +125,11 @@ bool vf_reduce_choose_target(const Reduction *reduction, GError **error)
     const VfDifference *target = find_target(differences, reduction->session->options->cause);
     if (!target)
         return vf_fail(error, "%s: none of its causes has that text", fixture->path);
+    if (verdict.answers[VF_ORACLE].origin == VF_FROM_EXPECTED_FILE && !is_subjects_failure(target))
+        return vf_fail(error,
+                       "%s: an expected file can't judge a changed program's output; only an "
+                       "error or a crash can be kept",
+                       fixture->path);
 
     g_autoptr(GString) lines = g_string_new(NULL);
     for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
@@ -134,8 +152,12 @@ static VfResult *run_side(const Reduction *reduction, const VfFixture *candidate
                           char *const *lines, GError **error)
 {
     const VfSideConfig *config = &candidate->config->sides[side];
-    g_autoptr(VfResult) result =
-        vf_engine_run_uncached(reduction->session->engine, candidate, side);
+    g_autoptr(VfResult) result = vf_reduce_run(reduction, candidate, side);
+    if (!result) {
+        vf_fail(error, "was interrupted");
+        return NULL;
+    }
+
     g_autofree char *kind = result_kind(result, candidate, side);
     if (g_str_equal(kind, lines[side]))
         return g_steal_pointer(&result);

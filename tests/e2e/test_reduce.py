@@ -68,3 +68,14 @@ def test_a_message_is_kept_and_not_just_the_exit_status(lab):
     lab.write("a.t", "echo 1 >/dev/null\nset -u; : $missing\necho 2\n")
     assert reduce(lab, "a.t").returncode == 0
     assert "$missing" in (lab.root / "a.reduced.t").read_text()
+
+
+def test_an_error_is_kept_against_an_expected_file(lab):
+    config = "[suite]\nfiles = *.t\n[oracle]\nexpected = {stem}.out\n[subject]\nshell = sh {entry}\n"
+    lab.write("verdictfs.ini", config)
+    lab.write("a.t", "echo 1\necho ${x?gone}\necho 2\n")
+    lab.write("a.out", "1\nx\n2\n")
+    done = reduce(lab, "a.t")
+    assert done.returncode == 0, done.stderr
+    assert (lab.root / "a.reduced.t").read_text() == "${x?gone}"
+    assert (lab.root / "a.reduced.out").read_text() == "1\nx\n2\n"
