@@ -17,7 +17,7 @@ TEST_NEEDS=("${PYTEST_NEEDS[@]}" python:jsonschema=python3-jsonschema python:myp
     chromium clang clang-format clang-tidy clang-runtime:ubsan_standalone=libclang-rt-dev
     'c++=g++' cvise dpkg-shlibdeps=dpkg-dev emacs=emacs-nox erlc=erlang-base fish gdb git jq
     'lldb-19|lldb-20|lldb-21=lldb-19 python3-lldb-19|lldb python3-lldb' 'lli=llvm llvm-runtime'
-    'luac|luac5.4=lua5.4' node=nodejs parallel patch php=php-cli ruby shellcheck strace vim
+    'luac|luac5.4=lua5.4' node=nodejs parallel patch php=php-cli rclone ruby shellcheck strace tcc vim
     bc cmark gojq xmllint=libxml2-utils xz=xz-utils zsh)
 BENCH_NEEDS=(diff=diffutils file:/usr/bin/time=time xz=xz-utils
     file:/usr/lib/llvm-14/build/utils/lit/lit.py=llvm-14-tools)

@@ -4,7 +4,7 @@ import re
 import shutil
 
 import pytest
-from lab import sh
+from lab import need, sh
 
 
 def populate(lab, count=24):
@@ -106,3 +106,23 @@ def test_the_manuals_sharded_runs_give_the_report_of_a_single_run(lab, repo, bui
         in (lab.mount("--cache", lab.root / "joined") / ".verdict/summary").read_text()
     )
     assert lab.runs() == []
+
+
+@pytest.mark.once
+def test_the_manuals_rclone_recipe_shares_results(lab, repo, build):
+    need("rclone")
+    populate(lab)
+    bucket = lab.root / "bucket"
+    bucket.mkdir()
+    lab.env.update(PATH=f"{build}:{lab.env['PATH']}", RCLONE_CONFIG=str(lab.root / "rclone.conf"))
+    (lab.root / "rclone.conf").write_text(f"[team]\ntype = alias\nremote = {bucket}\n")
+    sh("rclone mkdir team:ci/verdicts", env=lab.env, check=True)
+    (recipe,) = re.findall(r"```sh\n(rclone .*?)```", (repo / "docs/team.md").read_text(), re.S)
+
+    def run_in_new_checkout(name):
+        shutil.copytree(lab.corpus, lab.root / name / "corpus")
+        done = sh(recipe, cwd=lab.root / name, env=lab.env)
+        assert (done.returncode, done.stderr) == (1, "")
+        return len(lab.runs())
+
+    assert [run_in_new_checkout("first"), run_in_new_checkout("second")] == [48, 0]
