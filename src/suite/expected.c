@@ -47,19 +47,23 @@ static bool has_form(const char *path, const char *expected, const char *variant
     return g_pattern_match_simple(glob, dotted);
 }
 
+static bool is_expected_file_of(const VfConfig *config, const char *variant, const char *path)
+{
+    const VfSideConfig *sides = vf_config_for_variant(config, variant)->sides;
+    for (VfSide side = 0; side < VF_SIDE_COUNT; side++)
+        if (sides[side].expected && has_form(path, sides[side].expected, variant))
+            return true;
+    return false;
+}
+
 bool vf_is_expected_file(const VfConfig *config, const char *path)
 {
-    for (VfSide side = 0; side < VF_SIDE_COUNT; side++) {
-        const char *expected = config->sides[side].expected;
-        if (!expected)
-            continue;
+    if (config->variants.len == 0)
+        return is_expected_file_of(config, NULL, path);
 
-        if (has_form(path, expected, NULL))
+    for (guint i = 0; i < config->variants.len; i++)
+        if (is_expected_file_of(config, config->variants.at[i], path))
             return true;
-        for (guint i = 0; i < config->variants.len; i++)
-            if (has_form(path, expected, config->variants.at[i]))
-                return true;
-    }
     return false;
 }
 

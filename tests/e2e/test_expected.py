@@ -61,6 +61,14 @@ def test_an_expected_file_is_no_fixture(lab):
     assert lab.statuses() == {"a.txt": "agree"}
 
 
+def test_a_variant_may_have_files_of_its_own(lab):
+    oracle = "expected = {stem}.x.txt\n[oracle:y]\nexpected = {stem}.y.txt"
+    configure(lab, "files = *.txt\nvariants = x y", oracle, "command = cat {entry}")
+    for name, text in ("a", "1"), ("a.x", "1"), ("a.y", "2"):
+        lab.write(f"{name}.txt", text)
+    assert lab.statuses() == {"a.txt/x": "agree", "a.txt/y": "differ"}
+
+
 def test_against_a_json_side_the_file_holds_json(lab):
     configure(lab, "files = *.t", subject="command = cat {entry}\nformat = json")
     lab.write("a.t", '{"a": 1}')
