@@ -58,6 +58,10 @@ static bool is_expected_file_of(const VfConfig *config, const char *variant, con
 
 bool vf_is_expected_file(const VfConfig *config, const char *path)
 {
+    /* Those of cases are in folders of their own, which no walk enters. */
+    if (config->cases)
+        return false;
+
     if (config->variants.len == 0)
         return is_expected_file_of(config, NULL, path);
 

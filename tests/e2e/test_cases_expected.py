@@ -7,7 +7,7 @@ import pytest
 from lab import cat, need
 
 PAGE = (Path(__file__).parents[2] / "docs/cases.md").read_text()
-SUMS, COMMONMARK, JQ = re.findall(r"^```ini\n(.*?)^```$", PAGE, re.M | re.S)
+SUMS, COMMONMARK, JQ, JQ_OUTPUTS = re.findall(r"^```ini\n(.*?)^```$", PAGE, re.M | re.S)
 BLOCKS = r"cases = '^== *(?<name>.*)\n(?<input>(?s:.*?))^--\n(?<out>(?s:.*?))(?=^==|\z)'"
 UPPER = "shell = tr a-z A-Z <{entry}"
 
@@ -129,6 +129,17 @@ def test_a_command_runs_where_the_group_is_absent(lab):
     assert "a.t:3: the case has no place for 'out'" in bless(lab).stdout
 
 
+def test_a_case_may_be_its_own_expected_output_but_is_never_rewritten(lab):
+    lab.write(
+        "verdictfs.ini",
+        f"[suite]\nfiles = *.t\ncases = .+\\n\n[oracle]\nexpected = {{entry}}\n[subject]\n{UPPER}\n",
+    )
+    file = lab.write("a.t", "A\nb\n")
+    assert statuses(lab) == ["agree", "differ"]
+    assert "is the case itself" in bless(lab).stdout
+    assert file.read_text() == "A\nb\n"
+
+
 def test_each_case_can_have_an_expected_file(lab):
     lab.write(
         "verdictfs.ini",
@@ -152,7 +163,7 @@ def test_the_mount_follows_the_expected_output(lab):
     assert cat(status) == "differ\n"
 
 
-@pytest.mark.parametrize("config", [SUMS, COMMONMARK, JQ])
+@pytest.mark.parametrize("config", [SUMS, COMMONMARK, JQ, JQ_OUTPUTS])
 def test_each_config_of_the_page_is_short(config):
     assert len(config.splitlines()) <= 15
 
@@ -183,9 +194,10 @@ def test_examples_as_in_the_commonmark_specification(lab):
     assert statuses(lab) == ["agree", "agree", "agree", "differ"]
 
 
-def test_paragraphs_as_in_the_tests_of_jq(lab):
+@pytest.mark.parametrize("config", [JQ, JQ_OUTPUTS], ids=["jq", "outputs"])
+def test_paragraphs_as_in_the_tests_of_jq(lab, config):
     need("jq", "gojq")
-    lab.write("verdictfs.ini", JQ)
+    lab.write("verdictfs.ini", config)
     lab.write("modules/m.jq", "def two: 2;")
     lab.write(
         "jq.test",
@@ -193,3 +205,4 @@ def test_paragraphs_as_in_the_tests_of_jq(lab):
         '\nkeys_unsorted\n{"b":1,"a":2}\n["b","a"]\n',
     )
     assert statuses(lab) == ["agree", "agree", "differ"]
+    assert re.search(r"1 +1 .*function not defined: keys_unsorted/0", lab.check().stdout)
