@@ -39,6 +39,10 @@ static bool has_form(const char *path, const char *expected, const char *variant
         {0},
     };
     g_autofree char *glob = vf_template_expand(expected, variables);
+
+    /* Every path has the form of `{entry}` or `{stem}` alone. */
+    if (g_str_equal(glob, "?*"))
+        return false;
     if (g_pattern_match_simple(glob, path))
         return true;
 

@@ -61,6 +61,13 @@ def test_an_expected_file_is_no_fixture(lab):
     assert lab.statuses() == {"a.txt": "agree"}
 
 
+def test_a_fixture_may_be_its_own_expected_file(lab):
+    configure(lab, "files = *.txt", "expected = {entry}", "command = sort {entry}")
+    lab.write("sorted.txt", "a\nb\n")
+    lab.write("unsorted.txt", "b\na\n")
+    assert lab.statuses() == {"sorted.txt": "agree", "unsorted.txt": "differ"}
+
+
 def test_a_variant_may_have_files_of_its_own(lab):
     oracle = "expected = {stem}.x.txt\n[oracle:y]\nexpected = {stem}.y.txt"
     configure(lab, "files = *.txt\nvariants = x y", oracle, "command = cat {entry}")
