@@ -40,9 +40,10 @@ typedef struct {
 
 static bool put_file(Listing *listing, const char *path, mode_t mode, GError **error)
 {
-    /* The program may have made the file unreadable. */
+    /* The program may have made the file unreadable. Another link to it may be listed later. */
     chmod(path, 0600);
     g_autoptr(GString) bytes = vf_read_file(path, listing->bytes_left, error);
+    chmod(path, mode & ALLPERMS);
     if (!bytes)
         return false;
     listing->bytes_left -= bytes->len;
@@ -63,6 +64,18 @@ static void put_link(Listing *listing, const char *path)
     vf_json_member(listing->writer, "target", target->str);
 }
 
+static void put_mode_unless_default(Listing *listing, mode_t mode)
+{
+    mode_t permissions = mode & ALLPERMS;
+    bool is_searchable = S_ISDIR(mode) || (mode & S_IXUSR);
+    mode_t usual = is_searchable ? 0755 : 0644;
+    if (S_ISLNK(mode) || permissions == usual)
+        return;
+
+    g_autofree char *octal = g_strdup_printf("%04o", permissions);
+    vf_json_member(listing->writer, "mode", octal);
+}
+
 static bool put_entry(Listing *listing, const char *path, mode_t mode, GError **error)
 {
     vf_json_open(listing->writer, '{');
@@ -76,6 +89,9 @@ static bool put_entry(Listing *listing, const char *path, mode_t mode, GError **
     } else {
         vf_json_member(listing->writer, "kind", "special");
     }
+
+    if (listing->scratch.records_modes)
+        put_mode_unless_default(listing, mode);
     vf_json_close(listing->writer, '}');
     return true;
 }

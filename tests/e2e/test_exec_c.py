@@ -5,6 +5,7 @@ import shutil
 import subprocess
 
 import pytest
+from lab import need
 
 pytestmark = pytest.mark.skipif(
     not all(map(shutil.which, ["gcc", "clang", "lli"])), reason="gcc, clang or lli is absent"
@@ -65,7 +66,7 @@ def field(record, path):
 def drive(build, tmp_path):
     def run(engine, source, *options, name="p.c"):
         (tmp_path / name).write_bytes(source.encode())
-        words = [build / "verdictfs-exec", "--engine", engine, *options, tmp_path / name]
+        words = [build / "verdictfs-exec", "--engine", engine, tmp_path / name, *options]
         return subprocess.run(words, capture_output=True, text=True, timeout=60)
 
     return run
@@ -151,3 +152,115 @@ def test_a_program_that_does_not_build_is_an_error(drive, engine, body, complain
 def test_a_missing_tool_is_a_skip(drive):
     done = drive("jit", program(""), "--lli", "an-absent-lli")
     assert done.returncode == 77 and "an-absent-lli is not installed" in done.stderr
+
+
+def test_a_missing_compiler_of_the_project_is_an_error(drive):
+    done = drive("gcc", program(""), "--cc", "./unbuilt")
+    assert done.returncode == 2 and "./unbuilt: no such program" in done.stderr
+
+
+# Each leaves one object in `p`.
+ALLOCATIONS = [
+    "p = reallocarray(malloc(8), 1000, 1000)",
+    "posix_memalign((void **)&p, 16, 64)",
+    "p = memalign(16, 5)",
+    "p = valloc(5)",
+    "p = pvalloc(5)",
+    'asprintf(&p, "%d", 1)',
+    'p = (char *)wcsdup(L"a")',
+    'p = realpath(".", NULL)',
+    'p = canonicalize_file_name(".")',
+    "p = getcwd(NULL, 0)",
+    "p = get_current_dir_name()",
+    "p = NULL; getline(&p, &n, stdin)",
+    'f = open_memstream(&p, &n); fputs("a", f); fclose(f)',
+    'sscanf("1 ]% b c", "%d%n %*[]%] %ms %mc", &i, &i, &p, &q); free(q)',
+    'scandir(".", &list, NULL, NULL); free(list[0]); free(list[1]); p = (char *)list',
+    'argz_create_sep("a:b", 58, &p, &n); argz_add(&p, &n, "c")',
+]
+CENSUS = """#define _GNU_SOURCE
+#include <argz.h>
+#include <dirent.h>
+#include <malloc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <wchar.h>
+int main(int argc, char **argv) {
+    char *p, *q; size_t n = 0; int i; FILE *f; struct dirent **list;
+    puts("@fclose stays");
+"""
+WAYS = {
+    "jit": ["jit"],
+    "clang": ["clang", "--cflags", "-D_FORTIFY_SOURCE=2 -D_FILE_OFFSET_BITS=64"],
+    "tcc": ["gcc", "--cc", "tcc"],
+}
+
+
+@pytest.fixture(params=WAYS)
+def any_way(request, drive):
+    if request.param == "tcc":
+        need("tcc")
+    engine, *options = WAYS[request.param]
+
+    def run(source, *more):
+        done = drive(engine, source, *options, *more)
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    return run
+
+
+@pytest.mark.once
+def test_the_census_knows_the_allocators_of_libc(any_way):
+    source = CENSUS + "".join(f"{call}; if (argc > 1) free(p);\n" for call in ALLOCATIONS) + "}"
+    leaky = any_way(source)
+    assert sum(group["count"] for group in leaky["live"]) == len(ALLOCATIONS)
+    assert leaky["transcript"]["stdout"] == ["@fclose stays\n"]
+    assert any_way(source, "--arg", "free")["live"] == []
+
+
+def test_a_program_may_have_several_files(any_way, tmp_path):
+    (tmp_path / "half.h").write_text("int share(int);")
+    (tmp_path / "half.c").write_text("int share(int n) { return 6 / n; }")
+    source = '#include "half.h"\nint main(int argc, char **argv) { return share(argc - 1); }'
+    others = [tmp_path / "half.c", tmp_path / "half.h"]
+    assert any_way(source, *others, "--arg=a", "--arg=b")["end"]["status"] == 3
+    assert any_way(source, *others)["trap"]["code"] == "divide-by-zero"
+
+
+@pytest.mark.once
+def test_a_failure_is_placed_with_any_compiler(any_way):
+    got = any_way(program('VERDICTFS_FAIL("c", "m");'))
+    assert got["failure"] == {"code": "c", "message": "m", "origin": "p.c:11"}
+
+
+@pytest.mark.once
+def test_an_endless_c_program_keeps_its_output(drive):
+    source = program('puts("a"); malloc(1ul << 31); for (;;) time(NULL);')
+    got = json.loads(drive("gcc", source, "--timeout", "1").stdout)
+    assert (got["end"]["resource"], got["transcript"]["stdout"]) == ("time", ["a\n"])
+    assert (got["live"], got["world"]["clock_reads"]) == (None, None)
+
+
+def test_a_program_that_cannot_be_loaded_is_an_error(drive, tmp_path):
+    library = ["gcc", "-shared", "-xc", "/dev/null", "-o", tmp_path / "libgone.so"]
+    subprocess.run(library, check=True)
+    done = drive("gcc", program(""), "--cflags", f"-L{tmp_path} -lgone")
+    assert done.returncode == 2 and "libgone.so" in done.stderr
+
+
+@pytest.mark.once
+def test_a_built_in_engine_meets_a_command(lab):
+    need("tcc")
+    driver = "command = verdictfs-exec --record 2 --fields transcript,end,world.files {entry}"
+    lab.configure("files = *.c", f"{driver} --engine gcc", f"{driver} -- tcc -run")
+    lab.write("same.c", program("puts(__FILE__); return 3;"))
+    lab.write("other.c", program('\n#ifdef __TINYC__\nputs("tcc");\n#endif\n'))
+    assert lab.statuses() == {"same.c": "agree", "other.c": "differ"}
+
+
+@pytest.mark.once
+def test_snapshots_of_the_first_release_still_agree(lab, repo):
+    shutil.copytree(repo / "tests/formats/release-1-exec/c", lab.corpus, dirs_exist_ok=True)
+    assert lab.statuses() == {"divide.c/jit": "agree", "divide.c/gcc": "agree"}

@@ -12,6 +12,7 @@ enum {
 typedef struct {
     const char *path;
     const char *spelling; /* what stands for the path in a record, such as "$TMP" */
+    bool records_modes;   /* a listing has each mode but those that the umask 022 gives */
 } VfScratch;
 
 /* Replaces each occurrence of the folder's path by its spelling. */

@@ -8,10 +8,11 @@ typedef struct {
     const VfCJob *job;
     VfArena *arena;
     VfSites sites;
+    bool is_like_gcc; /* else the compiler gets only the options that POSIX names */
 
     /* The paths of what is built. */
     const char *runtime;
-    const char *ir;
+    VfList modules; /* the IR of each source file */
     const char *executable;
 } VfCBuild;
 
@@ -22,8 +23,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VfCBuild, vf_c_build_clear)
 /* Builds the runtime, and the program as the job's engine does. */
 bool vf_c_build(VfCBuild *build, GError **error);
 
-/* For an engine that doesn't use IR: replaces the executable by one that tracks its stack, and adds
- * its functions to the sites. */
+/* For an engine that doesn't use IR, with a compiler like gcc: replaces the executable by one that
+ * tracks its stack, and adds its functions to the sites. */
 bool vf_c_rebuild_with_stack(VfCBuild *build, GError **error);
 
 /* The command that runs the built program. */

@@ -54,9 +54,9 @@ static VfSharedState *create_shared_state(const char *scratch, GError **error)
 
 static VfRun *run_program(const VfCBuild *build, const char *scratch, GError **error)
 {
-    VfRunSpec spec = {
-        .scratch = scratch, .fixture = build->job->fixture, .argv = vf_c_build_command(build)};
-    return vf_run_in_work_dir(&spec, error);
+    VfExecJob program = *build->job->program;
+    program.scratch = scratch;
+    return vf_run_in_work_dir(&program, vf_c_build_command(build), error);
 }
 
 /* Tracking the stack would hold the optimiser back, so without IR the build under test doesn't. To
@@ -65,7 +65,7 @@ static VfRun *run_program(const VfCBuild *build, const char *scratch, GError **e
 static VfSharedState *rerun_for_frames(VfCBuild *build, const VfSharedState *first,
                                        int first_status)
 {
-    g_autofree char *scratch = vf_path_join(build->job->scratch, "again");
+    g_autofree char *scratch = vf_path_join(build->job->program->scratch, "again");
     g_mkdir_with_parents(scratch, 0700);
     g_autoptr(VfSharedState) state = create_shared_state(scratch, NULL);
     if (!state)
@@ -83,11 +83,14 @@ static VfSharedState *rerun_for_frames(VfCBuild *build, const VfSharedState *fir
 
 static GString *make_report(VfCBuild *build, const VfRun *run, const VfSharedState *state)
 {
+    /* How far a program gets in its time depends on the engine. */
+    if (run->timed_out)
+        return NULL;
     if (build->job->engine->uses_ir)
         return vf_c_report(state, run->status, state, &build->sites);
 
     g_autoptr(VfSharedState) with_frames = NULL;
-    if (!run->printed_too_much && vf_c_has_trapped(state, run->status))
+    if (build->is_like_gcc && !run->printed_too_much && vf_c_has_trapped(state, run->status))
         with_frames = rerun_for_frames(build, state, run->status);
     return vf_c_report(state, run->status, with_frames, &build->sites);
 }
@@ -100,10 +103,10 @@ GString *vf_c_engine_run(const VfCJob *job, GError **error)
     if (!vf_c_build(&build, error))
         return NULL;
 
-    g_autoptr(VfSharedState) state = create_shared_state(job->scratch, error);
+    g_autoptr(VfSharedState) state = create_shared_state(job->program->scratch, error);
     if (!state)
         return NULL;
-    g_autoptr(VfRun) run = run_program(&build, job->scratch, error);
+    g_autoptr(VfRun) run = run_program(&build, job->program->scratch, error);
     if (!run)
         return NULL;
 
@@ -114,6 +117,12 @@ GString *vf_c_engine_run(const VfCJob *job, GError **error)
         return NULL;
     }
 
+    if (!state->is_loaded) {
+        fwrite(run->err->str, 1, run->err->len, stderr);
+        vf_fail(error, "the program was built, but it didn't start");
+        return NULL;
+    }
+
     g_autoptr(GString) report = make_report(&build, run, state);
-    return vf_record_make(run, job->scratch, report, error);
+    return vf_record_make(job->program, run, report, error);
 }

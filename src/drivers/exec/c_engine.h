@@ -1,7 +1,7 @@
 /* The bundled engines for C. Each is one way to build a program over the runtime and run it. */
 #pragma once
 
-#include "verdictfs/base.h"
+#include "job.h"
 
 typedef struct {
     const char *name;
@@ -13,8 +13,8 @@ typedef struct {
 
 typedef struct {
     const VfCEngine *engine;
-    const char *fixture;
-    const char *scratch;
+    const VfExecJob *program;
+    bool has_own_compiler; /* the user chose it, so it may not know the options of gcc */
 
     /* Lists of words, each ending with NULL. */
     char **compiler;

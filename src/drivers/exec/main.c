@@ -1,25 +1,34 @@
 /* verdictfs-exec: runs one program on one engine, and prints the record. See docs/exec.md. */
 #include "c_engine.h"
+#include "command.h"
+#include "command_engine.h"
+#include "fields.h"
 #include "record.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 extern const char EXEC_INI[];
 
 static const char HELP[] =
-    "Usage: verdictfs-exec FILE -- COMMAND...\n"
-    "       verdictfs-exec --engine NAME [OPTION...] FILE.c\n"
+    "Usage: verdictfs-exec [OPTION...] FILE... -- COMMAND...\n"
+    "       verdictfs-exec [OPTION...] --engine NAME FILE.c...\n"
     "Runs a program in a fresh scratch folder, and prints what it did as JSON.\n"
     "FILE.stdin is its input, and FILE.world/ holds the files that it starts with.\n"
     "In COMMAND, the word @ stands for FILE; without one, FILE comes last.\n"
     "\n"
+    "  --record N       1 (the default), or 2, which adds modes and reads FILE.args\n"
+    "  --fields LIST    print only these, such as transcript,end,world.files\n"
+    "  --timeout SECS   stop the program then, and record that it ran out of time\n"
+    "  --arg WORD       an argument for the program; may be repeated\n"
+    "  --build COMMAND  run this on FILE first, and the engine on what it makes\n"
+    "  --product NAME   the file to run, if the build makes several\n"
     "  --engine NAME    native (or ir-oracle): clang's IR, compiled\n"
     "                   jit (ir-subject): the same IR in lli\n"
-    "                   gcc (cc-oracle): gcc -O0\n"
-    "                   clang (cc-subject): clang -O2\n"
+    "                   gcc (cc-oracle): gcc -O0; clang (cc-subject): clang -O2\n"
     "  --cc COMMAND     another compiler for that engine, with its options\n"
     "  --cflags WORDS   more options for it, such as -I\n"
     "  --lli COMMAND    another lli\n"
@@ -28,14 +37,25 @@ static const char HELP[] =
     "\n"
     "Example: verdictfs-exec --engine jit hello.c\n";
 
+enum {
+    NEWEST_RECORD_VERSION = 2
+};
+
+static const char CUT_OUTPUT_NOTES[] = "{\"partial\": [\"endless output\"]}\n";
+
 static const char VERSION[] = "verdictfs-exec " VF_VERSION "\n";
 
 /* What the command line asks for. It has either an engine or a command. */
 typedef struct {
-    const char *fixture;
-    const char *scratch;
     char **command;    /* the words after `--` */
     const char *reply; /* for --help and the like: the text to print, in place of a run */
+
+    int record_version;
+    const char *fields;
+    const char *timeout;
+    GStrv arguments;
+    const char *build;
+    const char *product;
 
     /* For C. */
     const char *engine;
@@ -44,28 +64,42 @@ typedef struct {
     const char *lli;
 } Invocation;
 
-/* Prints the record or, if that is NULL, the error. Returns the exit status. */
-static int print_record(const Invocation *invocation, const GString *record, const GError *error)
+static void clear_invocation(Invocation *invocation)
 {
-    if (!record)
-        return vf_driver_trouble("%s: %s", invocation->fixture, error->message);
-    return vf_driver_finish(record, NULL);
+    g_strfreev(invocation->arguments);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Invocation, clear_invocation)
+
+static int report_error(const VfExecJob *job, const GError *error)
+{
+    return vf_driver_trouble("%s: %s", job->fixture, error->message);
 }
 
-/* Replaces the first word by the program's absolute path, since the command will run in another
- * folder. Returns false if there is no such program. */
-static bool resolve_program(char **words)
+/* Returns the exit status. */
+static int print_record(const Invocation *invocation, const VfExecJob *job, GString *record)
 {
-    g_autofree char *found = g_find_program_in_path(words[0]);
-    if (!found)
-        return false;
+    if (!invocation->engine || job->record_version >= 2)
+        vf_hide_source_folder(record, job->fixture);
 
-    g_free(words[0]);
-    words[0] = g_canonicalize_filename(found, NULL);
-    return true;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(VfArena) arena = vf_arena_new();
+    const VfJson *parsed = vf_json_parse(arena, record->str, record->len, &error);
+    if (!parsed)
+        return report_error(job, error);
+
+    g_autoptr(GString) notes = NULL;
+    if (vf_json_is_true(vf_json_get(vf_json_get(parsed, "transcript"), "cut")))
+        notes = g_string_new(CUT_OUTPUT_NOTES);
+    if (!invocation->fields)
+        return vf_driver_finish(record, notes);
+
+    g_autoptr(GString) selected = vf_select_fields(parsed, invocation->fields, &error);
+    if (!selected)
+        return report_error(job, error);
+    return vf_driver_finish(selected, notes);
 }
 
-static GStrv split_words(const char *text, GError **error)
+static GStrv split_command(const char *text, GError **error)
 {
     char **words = NULL;
     if (!g_shell_parse_argv(text, NULL, &words, error))
@@ -73,30 +107,32 @@ static GStrv split_words(const char *text, GError **error)
     return words;
 }
 
-/* GLib takes an empty text for an error. */
-static GStrv split_flags(const char *text, GError **error)
+/* A compiler in the project is the one under test, whose absence must not pass as a skip. */
+static int report_missing_tool(const char *word)
 {
-    if (*text == '\0')
-        return g_new0(char *, 1);
-    return split_words(text, error);
+    if (vf_is_relative_path(word))
+        return vf_report_missing_program(word);
+    return vf_driver_skip("%s is not installed", word);
 }
 
 static int run_c_job(const Invocation *invocation, const VfCJob *job)
 {
-    if (!resolve_program(job->compiler))
-        return vf_driver_skip("%s is not installed", job->compiler[0]);
-    if (job->engine->uses_jit && !resolve_program(job->lli))
-        return vf_driver_skip("%s is not installed", job->lli[0]);
+    if (!vf_resolve_program(job->compiler))
+        return report_missing_tool(job->compiler[0]);
+    if (job->engine->uses_jit && !vf_resolve_program(job->lli))
+        return report_missing_tool(job->lli[0]);
     g_autofree char *runtime_compiler = g_find_program_in_path("cc");
     if (!runtime_compiler)
         return vf_driver_skip("cc is not installed");
 
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) record = vf_c_engine_run(job, &error);
-    return print_record(invocation, record, error);
+    if (!record)
+        return report_error(job->program, error);
+    return print_record(invocation, job->program, record);
 }
 
-static int run_c(const Invocation *invocation)
+static int run_c(const Invocation *invocation, const VfExecJob *program)
 {
     const VfCEngine *engine = vf_c_engine_find(invocation->engine);
     if (!engine)
@@ -105,20 +141,20 @@ static int run_c(const Invocation *invocation)
 
     g_autoptr(GError) error = NULL;
     const char *compiler_text = invocation->compiler ? invocation->compiler : engine->compiler;
-    g_auto(GStrv) compiler = split_words(compiler_text, &error);
+    g_auto(GStrv) compiler = split_command(compiler_text, &error);
     if (!compiler)
         return vf_driver_trouble("%s", error->message);
-    g_auto(GStrv) lli = split_words(invocation->lli, &error);
+    g_auto(GStrv) lli = split_command(invocation->lli, &error);
     if (!lli)
         return vf_driver_trouble("%s", error->message);
-    g_auto(GStrv) flags = split_flags(invocation->flags, &error);
+    g_auto(GStrv) flags = vf_split_words(invocation->flags, &error);
     if (!flags)
-        return vf_driver_trouble("%s", error->message);
+        return vf_driver_trouble("--cflags: %s", error->message);
 
     VfCJob job = {
         .engine = engine,
-        .fixture = invocation->fixture,
-        .scratch = invocation->scratch,
+        .program = program,
+        .has_own_compiler = invocation->compiler != NULL,
         .compiler = compiler,
         .flags = flags,
         .lli = lli,
@@ -126,85 +162,92 @@ static int run_c(const Invocation *invocation)
     return run_c_job(invocation, &job);
 }
 
-/* Puts the fixture's absolute path in place of each `@`, or last. Makes relative paths absolute,
- * since the command will run in another folder. */
-static GStrv expand_command(char **command, const char *fixture)
+static int run_command(const Invocation *invocation, const VfExecJob *job)
 {
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    for (char **word = command; *word; word++) {
-        if (g_str_equal(*word, "@")) {
-            g_strv_builder_add(words, fixture);
-        } else if (g_str_has_prefix(*word, "./") || g_str_has_prefix(*word, "../")) {
-            g_autofree char *path = g_canonicalize_filename(*word, NULL);
-            g_strv_builder_add(words, path);
-        } else {
-            g_strv_builder_add(words, *word);
-        }
-    }
-
-    if (!g_strv_contains((const char *const *)command, "@"))
-        g_strv_builder_add(words, fixture);
-    return g_strv_builder_end(words);
-}
-
-/* Replaces the fixture's folder by "$SOURCE/", so that no record tells where the corpus is. */
-static void hide_source_folder(GString *record, const char *fixture)
-{
-    size_t folder_length = basename(fixture) - fixture;
-    bool is_root = folder_length <= 1;
-    if (is_root)
-        return;
-
-    /* The record is JSON, so look for the folder as a string spells it, without the quotes. */
-    g_autoptr(GString) quoted = g_string_new("");
-    vf_json_quote(quoted, fixture, folder_length);
-    g_autofree char *escaped = g_strndup(quoted->str + 1, quoted->len - 2);
-    g_string_replace(record, escaped, "$SOURCE/", 0);
-}
-
-static int run_command(const Invocation *invocation)
-{
-    g_autofree char *fixture = g_canonicalize_filename(invocation->fixture, NULL);
-    g_auto(GStrv) words = expand_command(invocation->command, fixture);
-
-    bool runs_fixture_itself = g_str_equal(words[0], fixture);
-    if (!runs_fixture_itself && !resolve_program(words)) {
-        /* A path is the user's own build, whose absence must not pass as a skip. */
-        if (strchr(words[0], '/'))
-            return vf_driver_trouble("%s: no such program", invocation->command[0]);
-        return vf_driver_skip("%s is not installed", words[0]);
-    }
+    char **command = invocation->command;
+    g_auto(GStrv) words = vf_expand_command(command, job->files);
+    if (!g_str_equal(command[0], "@") && !vf_resolve_program(words))
+        return vf_report_missing_program(command[0]);
 
     g_autoptr(GError) error = NULL;
-    VfRunSpec spec = {
-        .scratch = invocation->scratch,
-        .fixture = invocation->fixture,
-        .argv = (const char *const *)words,
-    };
-    g_autoptr(VfRun) run = vf_run_in_work_dir(&spec, &error);
-    if (!run)
-        return print_record(invocation, NULL, error);
-
-    g_autoptr(GString) record = vf_record_make(run, invocation->scratch, NULL, &error);
-    if (record)
-        hide_source_folder(record, fixture);
-    return print_record(invocation, record, error);
+    g_autoptr(GString) record = vf_command_engine_run(job, command, words, &error);
+    if (!record)
+        return report_error(job, error);
+    return print_record(invocation, job, record);
 }
 
-static int run_in_scratch(Invocation invocation)
+/* Returns 0, or the status to exit with. */
+static int build(const Invocation *invocation, VfExecJob *job)
 {
-    if (access(invocation.fixture, R_OK) != 0)
-        return vf_driver_trouble("%s: %s", invocation.fixture, g_strerror(errno));
+    g_autoptr(GError) error = NULL;
+    g_auto(GStrv) command = split_command(invocation->build, &error);
+    if (!command)
+        return report_error(job, error);
 
+    g_auto(GStrv) words = vf_expand_command(command, job->files);
+    if (!vf_resolve_program(words))
+        return vf_report_missing_program(command[0]);
+    if (!vf_run_build_step(job, words, invocation->product, &error))
+        return report_error(job, error);
+    return 0;
+}
+
+static int run_in_scratch(const Invocation *invocation, VfExecJob *job)
+{
     g_autoptr(GError) error = NULL;
     VF_AUTO_TEMP_FOLDER char *scratch = vf_temp_folder_new("verdictfs-exec", &error);
     if (!scratch)
         return vf_driver_trouble("%s", error->message);
-    invocation.scratch = scratch;
+    job->scratch = scratch;
 
-    if (invocation.engine)
-        return run_c(&invocation);
-    return run_command(&invocation);
+    /* Neither the user's umask nor a set-group-ID bit of $TMPDIR may reach the record. */
+    umask(022);
+    chmod(scratch, 0700);
+
+    if (invocation->build) {
+        int status = build(invocation, job);
+        if (status != 0)
+            return status;
+    }
+
+    if (invocation->engine)
+        return run_c(invocation, job);
+    return run_command(invocation, job);
+}
+
+static bool parse_seconds(const char *text, double *seconds)
+{
+    char *end = NULL;
+    *seconds = g_ascii_strtod(text, &end);
+    return *end == '\0' && *seconds > 0;
+}
+
+static int run_files(const Invocation *invocation, char **operands)
+{
+    g_auto(VfExecJob) job = {
+        .fixture = operands[0],
+        .files = vf_choose_sources(operands),
+        .record_version = invocation->record_version,
+    };
+    if (invocation->timeout && !parse_seconds(invocation->timeout, &job.timeout))
+        return vf_driver_trouble("--timeout takes a number of seconds, not '%s'",
+                                 invocation->timeout);
+
+    for (char **file = operands; *file; file++) {
+        if (access(*file, R_OK) != 0)
+            return vf_driver_trouble("%s: %s", *file, g_strerror(errno));
+    }
+
+    g_autofree char *owner = vf_world_owner(job.fixture);
+    if (owner)
+        return vf_driver_skip("a file of %s, not a program; add `ignore = *.world/` to [suite]",
+                              owner);
+
+    g_autoptr(GError) error = NULL;
+    job.arguments = vf_read_arguments(&job, invocation->arguments, &error);
+    if (!job.arguments)
+        return vf_driver_trouble("%s", error->message);
+    return run_in_scratch(invocation, &job);
 }
 
 static int print(const char *text)
@@ -229,6 +272,15 @@ static char **cut_off_command(char **argv)
 static GStrv parse_options(char **argv, Invocation *invocation, GError **error)
 {
     const VfOption options[] = {
+        {.name = "record",
+         .type = VF_OPTION_COUNT,
+         .count = &invocation->record_version,
+         .max_count = NEWEST_RECORD_VERSION},
+        {.name = "fields", .type = VF_OPTION_TEXT, .text = &invocation->fields},
+        {.name = "timeout", .type = VF_OPTION_TEXT, .text = &invocation->timeout},
+        {.name = "arg", .type = VF_OPTION_LIST, .list = &invocation->arguments},
+        {.name = "build", .type = VF_OPTION_TEXT, .text = &invocation->build},
+        {.name = "product", .type = VF_OPTION_TEXT, .text = &invocation->product},
         {.name = "engine", .type = VF_OPTION_TEXT, .text = &invocation->engine},
         {.name = "cc", .type = VF_OPTION_TEXT, .text = &invocation->compiler},
         {.name = "cflags", .type = VF_OPTION_TEXT, .text = &invocation->flags},
@@ -255,7 +307,8 @@ static GStrv parse_options(char **argv, Invocation *invocation, GError **error)
 
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
-    Invocation invocation = {.flags = "", .lli = "lli", .command = cut_off_command(argv)};
+    g_auto(Invocation) invocation = {
+        .record_version = 1, .flags = "", .lli = "lli", .command = cut_off_command(argv)};
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) files = parse_options(argv, &invocation, &error);
     if (!files)
@@ -265,11 +318,12 @@ int main(int argc G_GNUC_UNUSED, char **argv)
 
     bool has_engine = invocation.engine != NULL;
     bool has_command = invocation.command[0] != NULL;
-    if (g_strv_length(files) != 1 || has_engine == has_command)
-        return vf_driver_trouble("give one file, and either --engine or a command; see --help");
+    if (!files[0] || has_engine == has_command)
+        return vf_driver_trouble("give a file, and either --engine or a command; see --help");
     if (!has_engine && (invocation.compiler || *invocation.flags))
         return vf_driver_trouble("--cc and --cflags need --engine");
+    if (invocation.product && !invocation.build)
+        return vf_driver_trouble("--product needs --build");
 
-    invocation.fixture = files[0];
-    return run_in_scratch(invocation);
+    return run_files(&invocation, files);
 }

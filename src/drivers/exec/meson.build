@@ -1,7 +1,9 @@
 runtime_sources = files(
   'runtime/clock.c',
   'runtime/heap.c',
+  'runtime/libc_results.c',
   'runtime/runtime.c',
+  'runtime/scan.c',
 )
 runtime_headers = files(
   'runtime/prelude.h',
@@ -13,6 +15,14 @@ exec_driver_sources = files(
   'c_build.c',
   'c_engine.c',
   'c_report.c',
+  'c_symbols.c',
+  'child.c',
+  'command.c',
+  'command_engine.c',
+  'crash.c',
+  'engine_path.c',
+  'fields.c',
+  'job.c',
   'main.c',
   'merge.c',
   'record.c',

@@ -1,16 +1,15 @@
 #include "run.h"
 
-#include <errno.h>
+#include "child.h"
+
 #include <fcntl.h>
-#include <poll.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
     STACK_SIZE = 8 << 20,
-    READ_SIZE = 1 << 16,
 };
 
 void vf_run_free(VfRun *run)
@@ -21,10 +20,10 @@ void vf_run_free(VfRun *run)
 }
 
 /* The input is always a regular file, so that its offset tells how much of it the program read. */
-static int open_input(const VfRunSpec *spec, GError **error)
+static int open_input(const VfExecJob *job, GError **error)
 {
-    g_autofree char *given = g_strconcat(spec->fixture, ".stdin", NULL);
-    g_autofree char *copy = vf_path_join(spec->scratch, "stdin");
+    g_autofree char *given = g_strconcat(job->fixture, ".stdin", NULL);
+    g_autofree char *copy = vf_path_join(job->scratch, "stdin");
     bool has_input = access(given, F_OK) == 0;
     if (has_input && !vf_copy_tree(given, copy, error))
         return -1;
@@ -48,7 +47,7 @@ static GStrv make_environment(const char *scratch, const char *work_dir)
     return g_environ_setenv(variables, "PWD", work_dir, TRUE);
 }
 
-/* Runs in the child, before exec. It keeps the user's own limits and umask out of the record. */
+/* Runs in the child, before exec. It keeps the user's own limits out of the record. */
 static void set_up_child(void *unused G_GNUC_UNUSED)
 {
     struct rlimit stack;
@@ -58,75 +57,46 @@ static void set_up_child(void *unused G_GNUC_UNUSED)
 
     /* A core file would land in the work directory. */
     setrlimit(RLIMIT_CORE, &(struct rlimit){.rlim_cur = 0, .rlim_max = 0});
-    umask(022);
 }
 
-/* At the end of the stream, this sets the descriptor to -1, which poll ignores. */
-static void read_if_ready(struct pollfd *source, GString *stream)
+VfRun *vf_run_in_work_dir(const VfExecJob *job, const char *const *command, GError **error)
 {
-    if (!source->revents)
-        return;
-
-    char buffer[READ_SIZE];
-    ssize_t length = read(source->fd, buffer, sizeof buffer);
-    if (length > 0)
-        g_string_append_len(stream, buffer, length);
-    else if (length == 0 || errno != EINTR)
-        source->fd = -1;
-}
-
-static void collect_output(VfRun *run, int out, int err)
-{
-    struct pollfd pipes[] = {{.fd = out, .events = POLLIN}, {.fd = err, .events = POLLIN}};
-    while (pipes[0].fd >= 0 || pipes[1].fd >= 0) {
-        if (poll(pipes, G_N_ELEMENTS(pipes), -1) < 0)
-            continue;
-        read_if_ready(&pipes[0], run->out);
-        read_if_ready(&pipes[1], run->err);
-
-        if (run->out->len > VF_MAX_WRITTEN || run->err->len > VF_MAX_WRITTEN) {
-            run->printed_too_much = true;
-            return;
-        }
-    }
-}
-
-static VfRun *finish_child(GPid pid, int out, int err)
-{
-    VfRun *run = g_new(VfRun, 1);
-    *run = (VfRun){.out = g_string_new(""), .err = g_string_new("")};
-
-    collect_output(run, out, err);
-    if (run->printed_too_much)
-        kill(pid, SIGKILL);
-    while (waitpid(pid, &run->status, 0) < 0 && errno == EINTR)
-        continue;
-    return run;
-}
-
-VfRun *vf_run_in_work_dir(const VfRunSpec *spec, GError **error)
-{
-    g_autofree char *work_dir = vf_work_dir_path(spec->scratch);
-    if (!vf_work_dir_create(work_dir, spec->fixture, error))
+    g_autofree char *work_dir = vf_work_dir_path(job->scratch);
+    if (!vf_work_dir_create(work_dir, job->fixture, error))
         return NULL;
-    VF_AUTO_FD int input = open_input(spec, error);
+    VF_AUTO_FD int input = open_input(job, error);
     if (input < 0)
         return NULL;
 
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_addv(words, (const char **)command);
+    g_strv_builder_addv(words, (const char **)job->arguments);
+    g_auto(GStrv) argv = g_strv_builder_end(words);
+
+    /* What the program leaves in the background becomes our child, so that we can end it. */
+    prctl(PR_SET_CHILD_SUBREAPER, 1L, 0L, 0L, 0L);
+
     /* We can't use vf_process_run: it opens the input itself, and we need the input's offset. */
-    g_auto(GStrv) environment = make_environment(spec->scratch, work_dir);
+    g_auto(GStrv) environment = make_environment(job->scratch, work_dir);
     VF_AUTO_FD int out = -1;
     VF_AUTO_FD int err = -1;
     GPid pid;
     bool has_started = g_spawn_async_with_pipes_and_fds(
-        work_dir, spec->argv, (const char *const *)environment, G_SPAWN_DO_NOT_REAP_CHILD,
-        set_up_child, NULL, input, -1, -1, NULL, NULL, 0, &pid, NULL, &out, &err, error);
+        work_dir, (const char *const *)argv, (const char *const *)environment,
+        G_SPAWN_DO_NOT_REAP_CHILD, set_up_child, NULL, input, -1, -1, NULL, NULL, 0, &pid, NULL,
+        &out, &err, error);
     if (!has_started)
         return NULL;
 
-    VfRun *run = finish_child(pid, out, err);
+    VfRun *run = vf_finish_child(pid, out, err, job->timeout);
     run->input_consumed = lseek(input, 0, SEEK_CUR);
-    vf_hide_scratch_path(run->out, vf_driver_scratch(spec->scratch));
-    vf_hide_scratch_path(run->err, vf_driver_scratch(spec->scratch));
+    vf_hide_scratch_path(run->out, vf_driver_scratch(job->scratch));
+    vf_hide_scratch_path(run->err, vf_driver_scratch(job->scratch));
     return run;
+}
+
+bool vf_has_report(const VfExecJob *job)
+{
+    g_autofree char *path = vf_path_join(job->scratch, VF_REPORT_NAME);
+    return access(path, F_OK) == 0;
 }

@@ -58,7 +58,7 @@ bool vf_work_dir_create(const char *path, const char *fixture, GError **error)
 {
     vf_remove_tree(path);
 
-    g_autofree char *initial_files = g_strconcat(fixture, ".world", NULL);
+    g_autofree char *initial_files = g_strconcat(fixture, VF_WORLD_SUFFIX, NULL);
     if (g_file_test(initial_files, G_FILE_TEST_IS_DIR))
         return vf_copy_tree(initial_files, path, error);
     return make_folder(path, error);

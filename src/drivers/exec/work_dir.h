@@ -4,6 +4,8 @@
 
 #include "verdictfs/base.h"
 
+#define VF_WORLD_SUFFIX ".world"
+
 enum {
     VF_MAX_WRITTEN = 64 << 20, /* bytes, of one stream, or of one file that is copied */
 };

@@ -2,6 +2,7 @@
 #include "runtime.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <search.h>
 #include <stdio.h>
@@ -43,8 +44,7 @@ static int compare_blocks(const void *a, const void *b)
     return left < right ? -1 : 1;
 }
 
-/* Marks the object as freed, and returns its size, or 0 for memory that libc allocated itself. */
-static size_t untrack(void *address)
+size_t vf_untrack(void *address)
 {
     size_t size = 0;
     pthread_mutex_lock(&heap.lock);
@@ -91,14 +91,13 @@ static uint32_t current_site(void)
     return vf_state->stack[vf_state->depth - 1];
 }
 
-/* Records a live object, and returns its address. */
-static void *track(void *address, size_t size)
+void *vf_track(void *address, size_t size)
 {
     if (!address)
         return NULL;
 
     /* libc may have freed an earlier object at this address without our knowing. */
-    untrack(address);
+    vf_untrack(address);
 
     pthread_mutex_lock(&heap.lock);
     Block *block = take_block();
@@ -133,32 +132,32 @@ void *vf_malloc(size_t size)
 {
     if (!has_room(1, size))
         return refuse_allocation();
-    return track(malloc(size), size);
+    return vf_track(malloc(size), size);
 }
 
 void *vf_calloc(size_t count, size_t size)
 {
     if (!has_room(count, size))
         return refuse_allocation();
-    return track(calloc(count, size), count * size);
+    return vf_track(calloc(count, size), count * size);
 }
 
 void *vf_aligned_alloc(size_t alignment, size_t size)
 {
     if (!has_room(1, size))
         return refuse_allocation();
-    return track(aligned_alloc(alignment, size), size);
+    return vf_track(aligned_alloc(alignment, size), size);
 }
 
 void *vf_realloc(void *address, size_t size)
 {
     /* The old object doesn't count against the limits, but it stays alive if there is no room. */
-    size_t old_size = untrack(address);
+    size_t old_size = vf_untrack(address);
     if (!has_room(1, size)) {
-        track(address, old_size);
+        vf_track(address, old_size);
         return refuse_allocation();
     }
-    return track(realloc(address, size), size);
+    return vf_track(realloc(address, size), size);
 }
 
 char *vf_strndup(const char *text, size_t limit)
@@ -166,7 +165,7 @@ char *vf_strndup(const char *text, size_t limit)
     size_t size = strnlen(text, limit) + 1;
     if (!has_room(1, size))
         return refuse_allocation();
-    return track(strndup(text, limit), size);
+    return vf_track(strndup(text, limit), size);
 }
 
 char *vf_strdup(const char *text)
@@ -177,9 +176,9 @@ char *vf_strdup(const char *text)
 /* libc may allocate or move the buffer. */
 ssize_t vf_getdelim(char **line, size_t *size, int delimiter, FILE *stream)
 {
-    untrack(*line);
+    vf_untrack(*line);
     ssize_t length = getdelim(line, size, delimiter, stream);
-    track(*line, *size);
+    vf_track(*line, *size);
     return length;
 }
 
@@ -190,6 +189,54 @@ ssize_t vf_getline(char **line, size_t *size, FILE *stream)
 
 void vf_free(void *address)
 {
-    untrack(address);
+    vf_untrack(address);
     free(address);
+}
+
+void *__wrap_reallocarray(void *address, size_t count, size_t size)
+{
+    size_t total;
+    if (__builtin_mul_overflow(count, size, &total))
+        return refuse_allocation();
+    return vf_realloc(address, total);
+}
+
+int __wrap_posix_memalign(void **address, size_t alignment, size_t size)
+{
+    if (!has_room(1, size)) {
+        vf_state->was_refused_memory = true;
+        return ENOMEM;
+    }
+
+    int result = posix_memalign(address, alignment, size);
+    if (result == 0)
+        vf_track(*address, size);
+    return result;
+}
+
+void *__wrap_memalign(size_t alignment, size_t size)
+{
+    if (!has_room(1, size))
+        return refuse_allocation();
+    return vf_track(memalign(alignment, size), size);
+}
+
+void *__wrap_valloc(size_t size)
+{
+    if (!has_room(1, size))
+        return refuse_allocation();
+    return vf_track(valloc(size), size);
+}
+
+void *__wrap_pvalloc(size_t size)
+{
+    if (!has_room(1, size))
+        return refuse_allocation();
+    return vf_track(pvalloc(size), size);
+}
+
+/* With optimisation, stdio.h makes getline a call of this. */
+ssize_t __wrap___getdelim(char **line, size_t *size, int delimiter, FILE *stream)
+{
+    return vf_getdelim(line, size, delimiter, stream);
 }

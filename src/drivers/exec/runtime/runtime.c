@@ -12,6 +12,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#ifndef DIVISIONS_ARE_UNCHECKED
+#define DIVISIONS_ARE_UNCHECKED 0
+#endif
+
 enum {
     MAX_EXIT_HANDLERS = 1024,
     SIGNAL_STACK_SIZE = 1 << 16,
@@ -70,6 +74,14 @@ typedef struct {
 void __ubsan_handle_divrem_overflow(const SourceLocation *location)
 {
     vf_trap("divide-by-zero", "integer division by zero", location->file, location->line);
+}
+
+/* For a compiler that can't add those checks. The position is then unknown. */
+static void on_arithmetic_fault(int number, siginfo_t *info, void *context __attribute__((unused)))
+{
+    if (info->si_code == FPE_INTDIV)
+        __ubsan_handle_divrem_overflow(&(SourceLocation){.file = "", .line = 0});
+    raise(number);
 }
 
 static void on_segfault(int number, siginfo_t *info, void *context __attribute__((unused)))
@@ -200,6 +212,7 @@ static void detect_stack_overflow(uintptr_t stack_top)
 __attribute__((constructor)) static void start(void)
 {
     map_shared_state();
+    vf_state->is_loaded = true;
     vf_is_main_thread = true;
     pthread_atfork(NULL, NULL, detach_child);
 
@@ -209,6 +222,11 @@ __attribute__((constructor)) static void start(void)
 
     reset_signal_handlers();
     detect_stack_overflow((uintptr_t)__builtin_frame_address(0));
+    if (DIVISIONS_ARE_UNCHECKED) {
+        struct sigaction action = {.sa_sigaction = on_arithmetic_fault,
+                                   .sa_flags = SA_SIGINFO | SA_RESETHAND};
+        sigaction(SIGFPE, &action, NULL);
+    }
 
     /* C promises that errno is 0 when the program starts. */
     errno = 0;

@@ -38,6 +38,7 @@ typedef struct {
     char code[VF_MAX_TEXT_SIZE];
     char message[VF_MAX_TEXT_SIZE];
 
+    uint32_t is_loaded;   /* the runtime has started */
     uint32_t has_started; /* a function that tracks the stack has been entered */
     uint32_t was_refused_memory;
     uint32_t depth;        /* how much of `stack` is in use */

@@ -1,0 +1,2 @@
+echo '{"end": {"kind": "error"}, "failure": {"code": "E1"}, "trap": null}' >"$VERDICTFS_EXEC_REPORT"
+kill -ABRT $$

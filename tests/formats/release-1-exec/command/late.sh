@@ -1,0 +1,1 @@
+echo early; (sleep 0.1; echo late) &

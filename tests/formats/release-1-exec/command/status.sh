@@ -1,0 +1,1 @@
+echo "cannot go on" >&2; exit 127
