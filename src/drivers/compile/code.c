@@ -1,98 +1,154 @@
-/* Gets the code from a generator, and copies it into the folder where the tool runs. */
+/* Reads the files to check, and copies them into the folder where the tool runs. */
 #include "compile.h"
 
 #include <string.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
-enum {
-    MAX_GENERATOR_STDERR = 1 << 20
-};
-
-static bool is_blank(const GString *text)
+void code_clear(Code *code)
 {
-    return strspn(text->str, " \t\r\n") == text->len;
+    for (guint i = 0; i < code->files.len; i++) {
+        CodeFile *file = code->files.at[i];
+        vf_string_free(file->text);
+    }
 }
 
-/* Passes the generator's stderr on. Returns 0 if it succeeded, and else our own exit status. */
-static int report_generator(const char *name, const VfOutput *run)
+CodeFile *code_add_text(Code *code, const char *name, GString *text)
 {
-    vf_write_all(STDERR_FILENO, run->err->str, run->err->len);
+    CodeFile *file = VF_NEW(code->arena, CodeFile);
+    file->name = vf_arena_strdup(code->arena, name);
+    file->text = text;
 
-    if (run->ending == VF_EXITED && run->code == VF_EXIT_SKIP) {
-        bool has_given_reason = run->err->len > 0;
-        if (has_given_reason)
-            return VF_EXIT_SKIP;
-        return vf_driver_skip("%s skips this", name);
-    }
-
-    if (!vf_output_succeeded(run)) {
-        g_autofree char *how = vf_output_describe(run);
-        return vf_driver_trouble("the generator %s %s", name, how);
-    }
-    return 0;
+    vf_list_push(code->arena, &code->files, file);
+    code->size += text->len;
+    return file;
 }
 
-int code_generate(Code *code, const char *const *generator, const char *output)
+static bool add_file(Code *code, const char *path, const char *name, GError **error)
 {
-    g_autoptr(GError) error = NULL;
-    const VfCommand command = {
-        .argv = generator,
-        .stdout_limit = MAX_CODE_SIZE,
-        .stderr_limit = MAX_GENERATOR_STDERR,
-    };
-    g_autoptr(VfOutput) run = vf_process_run(&command, &error);
-    if (!run)
-        return vf_driver_trouble("the generator can't start: %s", error->message);
-
-    int status = report_generator(generator[0], run);
-    if (status != 0)
-        return status;
-
-    if (output)
-        code->text = vf_read_file(output, MAX_CODE_SIZE, &error);
-    else
-        code->text = g_string_new_len(run->out->str, run->out->len);
-    if (!code->text)
-        return vf_driver_trouble("the generator left no code: %s", error->message);
-
-    /* Most toolchains accept an empty file, which would pass for a working back end. */
-    if (is_blank(code->text)) {
-        const char *hint = output ? "" : "; if it writes a file, name that with --output";
-        return vf_driver_trouble("the generator %s gave no code%s", generator[0], hint);
-    }
-    return 0;
-}
-
-/* A companion keeps its path from the code's folder. `code_name` is the name of the code's copy. */
-static bool copy_companion(const Code *code, const char *companion, const char *folder,
-                           const char *code_name, GError **error)
-{
-    g_autofree char *code_path = g_canonicalize_filename(code->path, NULL);
-    g_autofree char *companion_path = g_canonicalize_filename(companion, NULL);
-    if (g_str_equal(companion_path, code_path))
-        return true;
-
-    g_autofree char *code_folder = g_path_get_dirname(code_path);
-    const char *name = vf_path_below(companion_path, code_folder);
-    if (!name)
-        return vf_fail(error, "%s: is outside the folder of %s", companion, code->path);
-    if (g_str_equal(name, code_name))
-        return vf_fail(error, "%s: has the name that the copy of %s needs", companion, code->path);
-
-    g_autoptr(GString) text = vf_read_file(companion, MAX_CODE_SIZE, error);
+    GString *text = vf_read_file(path, MAX_CODE_SIZE, error);
     if (!text)
         return false;
 
-    g_autofree char *copy = vf_path_join(folder, name);
-    return vf_replace_file(copy, text->str, text->len, error);
+    CodeFile *file = code_add_text(code, name, text);
+    file->path = vf_arena_strdup(code->arena, path);
+    if (code->size > MAX_CODE_SIZE)
+        return vf_fail(error, "%s: with it, the code is over %d MiB", path, MAX_CODE_SIZE >> 20);
+    if (code->files.len > MAX_FILES)
+        return vf_fail(error, "%s: with it, there are over %d files", path, MAX_FILES);
+    return true;
 }
 
-bool code_copy(const Code *code, const char *folder, const char *name, GError **error)
+static char *common_folder(const char *const *paths)
 {
-    for (const char *const *companion = code->companions; companion && *companion; companion++)
-        if (!copy_companion(code, *companion, folder, name, error))
+    char *folder = g_canonicalize_filename(paths[0], NULL);
+    vf_path_go_up(folder);
+
+    for (guint i = 1; paths[i]; i++) {
+        g_autofree char *path = g_canonicalize_filename(paths[i], NULL);
+        while (!vf_path_below(path, folder))
+            vf_path_go_up(folder);
+    }
+    return folder;
+}
+
+bool code_add_files(Code *code, const char *const *paths, GError **error)
+{
+    g_autofree char *folder = common_folder(paths);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; paths[i]; i++) {
+        g_autofree char *path = g_canonicalize_filename(paths[i], NULL);
+        bool is_new = g_hash_table_add(seen, g_strdup(path));
+        if (is_new && !add_file(code, paths[i], vf_path_below(path, folder), error))
+            return false;
+    }
+
+    code->entry = code->files.at[0];
+    return true;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* `below` is the path from `root` of the folder to list. */
+static bool list_below(VfArena *arena, const char *root, const char *below, VfList *names,
+                       GError **error)
+{
+    g_autofree char *folder = g_build_filename(root, below, NULL);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, error);
+    if (!listing)
+        return false;
+
+    for (const char *last = g_dir_read_name(listing); last; last = g_dir_read_name(listing)) {
+        g_autofree char *name = vf_path_join(below, last);
+        g_autofree char *path = g_build_filename(root, name, NULL);
+        struct stat state;
+        if (lstat(path, &state) != 0)
+            return vf_fail_errno(error, "%s", path);
+
+        if (!S_ISDIR(state.st_mode))
+            vf_list_push(arena, names, vf_arena_strdup(arena, name));
+        else if (!list_below(arena, root, name, names, error))
             return false;
 
-    g_autofree char *copy = vf_path_join(folder, name);
-    return vf_replace_file(copy, code->text->str, code->text->len, error);
+        if (names->len > MAX_FILES)
+            return vf_fail(error, "%s: holds over %d files", root, MAX_FILES);
+    }
+    return true;
+}
+
+bool list_folder(VfArena *arena, const char *folder, VfList *names, GError **error)
+{
+    if (!list_below(arena, folder, "", names, error))
+        return false;
+
+    if (names->len > 0)
+        qsort(names->at, names->len, sizeof *names->at, compare_names);
+    return true;
+}
+
+bool code_add_folder(Code *code, const char *folder, GError **error)
+{
+    VfList names = {0};
+    if (!list_folder(code->arena, folder, &names, error))
+        return false;
+    if (names.len == 0)
+        return vf_fail(error, "%s: holds no file", folder);
+
+    for (guint i = 0; i < names.len; i++) {
+        g_autofree char *path = g_build_filename(folder, names.at[i], NULL);
+        if (!add_file(code, path, names.at[i], error))
+            return false;
+    }
+    return true;
+}
+
+bool code_copy(const Code *code, const char *folder, const char *const *omit, GError **error)
+{
+    vf_empty_folder(folder);
+    for (guint i = 0; i < code->files.len; i++) {
+        const CodeFile *file = code->files.at[i];
+        if (file_is_one_of(file, omit))
+            continue;
+
+        g_autofree char *copy = vf_path_join(folder, file->name);
+        if (!vf_replace_file(copy, file->text->str, file->text->len, error))
+            return false;
+    }
+    return true;
+}
+
+bool file_is_blank(const CodeFile *file)
+{
+    const char bom[] = "\xEF\xBB\xBF";
+    const GString *text = file->text;
+    size_t start = g_str_has_prefix(text->str, bom) ? strlen(bom) : 0;
+    return start + strspn(text->str + start, " \t\r\n\f\v") == text->len;
+}
+
+bool file_is_one_of(const CodeFile *file, const char *const *names)
+{
+    g_autofree char *last = g_path_get_basename(file->name);
+    return names && g_strv_contains(names, last);
 }

@@ -54,19 +54,53 @@ static bool read_env(VfArena *arena, const char *value, void *field, GError **er
     return true;
 }
 
-static bool read_check(VfArena *arena, const char *value, void *field, GError **error)
+static bool read_words(VfArena *arena, const char *value, void *field, GError **error)
 {
     const char **words = split_words(arena, value, error);
     if (!words)
         return false;
 
-    VfList *checks = field;
-    vf_list_push(arena, checks, words);
+    const char ***list = field;
+    *list = words[0] ? words : NULL;
+    return true;
+}
 
-    for (guint i = 0; words[i]; i++)
-        if (strstr(words[i], "{file}"))
-            return true;
-    return vf_fail(error, "the command has no {file}, so it would check nothing");
+static bool read_check(VfArena *arena, const char *value, void *field, GError **error)
+{
+    const char **words = split_words(arena, value, error);
+    if (!words)
+        return false;
+    if (!command_uses(words, "{file}"))
+        return vf_fail(error, "the command has no {file}, so it would check nothing");
+
+    vf_list_push(arena, field, words);
+    return true;
+}
+
+static bool read_package_check(VfArena *arena, const char *value, void *field, GError **error)
+{
+    const char **words = split_words(arena, value, error);
+    if (!words)
+        return false;
+
+    int kinds = command_uses(words, "{file}") + command_uses(words, "{files}") +
+                command_uses(words, "{dir}");
+    if (kinds != 1)
+        return vf_fail(error, "the command needs just one of {file}, {files} and {dir}");
+
+    vf_list_push(arena, field, words);
+    return true;
+}
+
+/* A line of code, in which "\n" ends a line. */
+static bool read_code(VfArena *arena, const char *value, void *field, G_GNUC_UNUSED GError **error)
+{
+    g_autoptr(GString) text = g_string_new(value);
+    g_string_replace(text, "\\n", "\n", 0);
+
+    const char **code = field;
+    *code = *value ? vf_arena_printf(arena, "%s\n", text->str) : NULL;
+    return true;
 }
 
 static bool read_pattern(VfArena *arena, const char *value, void *field, GError **error)
@@ -94,12 +128,34 @@ static const Key KEYS[] = {
     {.name = "rename", .read = read_pattern, .offset = offsetof(Language, rename)},
     {.name = "noise", .read = read_pattern, .offset = offsetof(Language, noise)},
     {.name = "broken", .read = read_pattern, .offset = offsetof(Language, broken)},
+    {.name = "sample", .read = read_code, .offset = offsetof(Language, sample)},
+    {.name = "package", .read = read_package_check, .offset = offsetof(Language, package_checks)},
+    {.name = "then", .read = read_words, .offset = offsetof(Language, then)},
+    {.name = "list", .read = read_words, .offset = offsetof(Language, list)},
+    {.name = "package_env", .read = read_env, .offset = offsetof(Language, package_env)},
+    {.name = "headers", .read = read_extensions, .offset = offsetof(Language, headers)},
+    {.name = "includer", .read = read_code, .offset = offsetof(Language, includer)},
+    {.name = "interpreters", .read = read_words, .offset = offsetof(Language, interpreters)},
+    {.name = "manifests", .read = read_words, .offset = offsetof(Language, manifests)},
+    {.name = "roots", .read = read_words, .offset = offsetof(Language, roots)},
+    {.name = "omit", .read = read_words, .offset = offsetof(Language, omit)},
+    {.name = "may_be_empty", .read = read_words, .offset = offsetof(Language, may_be_empty)},
+    {.name = "too_old", .read = read_pattern, .offset = offsetof(Language, too_old)},
 };
+
+/* "check.2" and the like are further checks. */
+static const char *key_name(const VfIniLine *pair)
+{
+    if (g_str_has_prefix(pair->name, "check."))
+        return "check";
+    if (g_str_has_prefix(pair->name, "package."))
+        return "package";
+    return pair->name;
+}
 
 static bool set_key(VfArena *arena, Language *language, const VfIniLine *pair, GError **error)
 {
-    /* "check.2" and the like are further checks. */
-    const char *name = g_str_has_prefix(pair->name, "check.") ? "check" : pair->name;
+    const char *name = key_name(pair);
 
     const char *known[G_N_ELEMENTS(KEYS) + 1] = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(KEYS); i++) {
@@ -184,14 +240,30 @@ static Language *find_or_add_language(VfArena *arena, VfList *table, const char 
     return language;
 }
 
+/* A section that sets one command replaces them all, with what holds only for them. */
+static void forget_replaced_commands(Language *language, const Section *section)
+{
+    for (guint i = 0; i < section->pairs.len; i++) {
+        const char *name = key_name(section->pairs.at[i]);
+        bool is_check = g_str_equal(name, "check");
+        if (is_check)
+            language->checks = (VfList){0};
+
+        if (is_check || g_str_equal(name, "package")) {
+            language->package_checks = (VfList){0};
+            language->then = NULL;
+            language->list = NULL;
+            language->sample = NULL;
+        }
+    }
+}
+
 static bool apply_section(VfArena *arena, VfList *table, const Section *section, GError **error)
 {
     const VfIniLine *header = section->header;
     Language *language = find_or_add_language(arena, table, header->name);
 
-    /* A section that sets one check replaces them all. */
-    VfList inherited_checks = language->checks;
-    language->checks = (VfList){0};
+    forget_replaced_commands(language, section);
     for (guint i = 0; i < section->pairs.len; i++) {
         const VfIniLine *pair = section->pairs.at[i];
         if (!set_key(arena, language, pair, error)) {
@@ -199,14 +271,15 @@ static bool apply_section(VfArena *arena, VfList *table, const Section *section,
             return false;
         }
     }
-    if (language->checks.len == 0)
-        language->checks = inherited_checks;
 
     if (!language->extensions || !language->extensions[0])
         return vf_fail(error, "line %d: [%s] needs the key 'extensions'", header->number,
                        header->name);
     if (language->checks.len == 0)
         return vf_fail(error, "line %d: [%s] needs the key 'check'", header->number, header->name);
+    if (language->headers && language->headers[0] && !language->includer)
+        return vf_fail(error, "line %d: [%s] needs the key 'includer'", header->number,
+                       header->name);
     return true;
 }
 
@@ -246,21 +319,5 @@ const Language *language_named(const VfList *table, const char *name, GError **e
         names[i] = ((const Language *)table->at[i])->name;
     vf_fail(error, "unknown language '%s'; did you mean '%s'? --list shows them all", name,
             vf_text_nearest(name, names));
-    return NULL;
-}
-
-const Language *language_of_file(const VfList *table, const char *path, GError **error)
-{
-    const char *dot = strrchr(path, '.');
-    if (dot) {
-        /* Backwards, so that a user's language can take an extension over. */
-        for (guint i = table->len; i > 0; i--) {
-            const Language *language = table->at[i - 1];
-            if (g_strv_contains(language->extensions, dot + 1))
-                return language;
-        }
-    }
-
-    vf_fail(error, "%s: no language has this extension; name one with --language", path);
     return NULL;
 }

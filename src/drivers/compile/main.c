@@ -4,7 +4,7 @@
 #include <string.h>
 
 static const char HELP[] =
-    "usage: verdictfs-compile [OPTION...] FILE [COMPANION...]\n"
+    "usage: verdictfs-compile [OPTION...] FILE... | FOLDER\n"
     "       verdictfs-compile [OPTION...] --language NAME --generate COMMAND...\n"
     "\n"
     "Asks a language's toolchain whether it accepts the code, and runs none of it.\n"
@@ -12,7 +12,11 @@ static const char HELP[] =
     "\n"
     "  --language NAME   the default goes by the file's extension\n"
     "  --generate        the rest of the line is a command that prints the code\n"
-    "  --output FILE     the generator writes this file instead\n"
+    "  --output PATH     it writes this file or folder instead; PATH/ is made first\n"
+    "  --flag WORD       a word for the tool, as -I{folder}/inc; may be repeated\n"
+    "  --env NAME=VALUE  set a variable for the tool; may be repeated\n"
+    "  --ignore PATTERN  files that need no check; may be repeated\n"
+    "  --record N        2 checks a single file under its own name; the default is 1\n"
     "  --fixture NAME    what a rejection calls the input\n"
     "  --table FILE      add languages, or change them; may be repeated\n"
     "  --list            show each language and the tool found for it\n"
@@ -33,7 +37,11 @@ typedef struct {
     const char *output;
     const char *fixture;
     const char *reply; /* a fixed text that is all there is to print */
+    int record;
     GStrv tables;
+    GStrv flags;
+    GStrv env;
+    GStrv ignored;
     bool generates;
     bool lists;
     GStrv words; /* the files, or the generator */
@@ -42,6 +50,9 @@ typedef struct {
 static void request_clear(Request *request)
 {
     g_strfreev(request->tables);
+    g_strfreev(request->flags);
+    g_strfreev(request->env);
+    g_strfreev(request->ignored);
     g_strfreev(request->words);
 }
 
@@ -59,6 +70,10 @@ static bool parse_options(char **argv, Request *request, GError **error)
         {.name = "output", .type = VF_OPTION_TEXT, .text = &request->output},
         {.name = "fixture", .type = VF_OPTION_TEXT, .text = &request->fixture},
         {.name = "table", .type = VF_OPTION_LIST, .list = &request->tables},
+        {.name = "flag", .type = VF_OPTION_LIST, .list = &request->flags},
+        {.name = "env", .type = VF_OPTION_LIST, .list = &request->env},
+        {.name = "ignore", .type = VF_OPTION_LIST, .list = &request->ignored},
+        {.name = "record", .type = VF_OPTION_COUNT, .count = &request->record, .max_count = 2},
         {.name = "list", .type = VF_OPTION_FLAG, .flag = &request->lists},
         {.name = "show-table",
          .type = VF_OPTION_CONSTANT,
@@ -85,6 +100,10 @@ static bool validate_request(const Request *request, GError **error)
             return vf_fail(error, "this option checks nothing, so it takes no file");
         return true;
     }
+
+    for (char **word = request->env; word && *word; word++)
+        if (**word == '=' || !strchr(*word, '='))
+            return vf_fail(error, "--env: '%s' is not NAME=VALUE", *word);
 
     if (request->generates) {
         if (!has_words)
@@ -131,10 +150,10 @@ static int list_languages(VfArena *arena, const VfList *table)
         g_string_append_printf(text, "%-11s ", language->name);
 
         Tool tool;
-        if (tool_find(arena, language, &tool)) {
+        if (tool_find(arena, &language->checks, &tool)) {
             vf_text_append_visible(text, tool.program, strlen(tool.program), /*multiline=*/false);
         } else {
-            g_autofree char *names = tool_names(language);
+            g_autofree char *names = tool_names(&language->checks);
             g_string_append(text, "missing: ");
             vf_text_append_visible(text, names, strlen(names), /*multiline=*/false);
         }
@@ -143,7 +162,13 @@ static int list_languages(VfArena *arena, const VfList *table)
     return print(text->str);
 }
 
-/* Runs the generator, or reads the file. The caller frees the code's text, also after a failure. */
+static bool names_folder(const Request *request)
+{
+    return !request->generates && !request->words[1] &&
+           g_file_test(request->words[0], G_FILE_TEST_IS_DIR);
+}
+
+/* Runs the generator, or reads the files. */
 static int load_code(const Request *request, Code *code)
 {
     const char *const *words = (const char *const *)request->words;
@@ -156,61 +181,109 @@ static int load_code(const Request *request, Code *code)
 
     g_autoptr(GError) error = NULL;
     code->fixture = request->fixture ? request->fixture : words[0];
-    code->path = words[0];
-    code->companions = words + 1;
-    code->text = vf_read_file(code->path, MAX_CODE_SIZE, &error);
-    if (!code->text)
+    if (names_folder(request))
+        code_add_folder(code, words[0], &error);
+    else
+        code_add_files(code, words, &error);
+    if (error)
         return vf_driver_trouble("%s", error->message);
     return 0;
 }
 
-static int check_code(VfArena *arena, const Language *language, const Tool *tool, const Code *code)
+/* The code passes only if a tool has read every file that needs a check. */
+static int accept_code(const Code *code)
 {
-    g_autoptr(GError) error = NULL;
-    CheckResult result;
-    if (!tool_check(arena, tool, language, code, &result, &error))
-        return vf_driver_trouble("%s", error->message);
+    for (guint i = 0; i < code->files.len; i++) {
+        const CodeFile *file = code->files.at[i];
+        if (!file->is_checked && file->role != ROLE_SUPPORT)
+            return vf_driver_trouble("%s: no tool has checked this file; "
+                                     "if it needs no check, name it with --ignore",
+                                     file->name);
+    }
+    return print(ACCEPTED);
+}
 
-    if (result.is_accepted) {
-        vf_string_free(result.message);
-        return print(ACCEPTED);
+static int check_code(const Request *request, Code *code, const VfList *languages)
+{
+    g_autofree char *skip_reason = NULL;
+    for (guint i = 0; i < languages->len; i++) {
+        /* One tool's flags would mean nothing to another. */
+        Additions additions = {0};
+        if (i == 0) {
+            additions.flags = (const char *const *)request->flags;
+            additions.env = (const char *const *)request->env;
+        }
+
+        g_autoptr(GError) error = NULL;
+        g_auto(CheckResult) result = {0};
+        if (!check_language(code, languages->at[i], &additions, &result, &error))
+            return vf_driver_trouble("%s", error->message);
+
+        if (result.outcome == CHECK_REJECTED) {
+            g_autoptr(GString) value = rejection_value(languages->at[i], code, &result);
+            g_autoptr(GString) notes = rejection_notes(&result);
+            return vf_driver_finish(value, notes);
+        }
+        if (result.outcome == CHECK_SKIPPED && !skip_reason)
+            skip_reason = g_strdup(result.message->str);
     }
 
-    g_autoptr(GString) value = rejection_value(language, tool, code, &result);
-    g_autoptr(GString) notes = rejection_notes(code, &result);
-    vf_string_free(result.message);
-    return vf_driver_finish(value, notes);
+    if (skip_reason)
+        return vf_driver_skip("%s", skip_reason);
+    return accept_code(code);
+}
+
+static bool has_tool(VfArena *arena, const Language *language)
+{
+    Tool tool;
+    return tool_find(arena, &language->checks, &tool) ||
+           tool_find(arena, &language->package_checks, &tool);
 }
 
 static int run_check(VfArena *arena, const VfList *table, const Request *request)
 {
     g_autoptr(GError) error = NULL;
-    const Language *language;
+    const Language *language = NULL;
     if (request->language)
         language = language_named(table, request->language, &error);
-    else
+    else if (!names_folder(request))
         language = language_of_file(table, request->words[0], &error);
-    if (!language)
+    if (error)
         return vf_driver_trouble("%s", error->message);
 
-    Tool tool;
-    if (!tool_find(arena, language, &tool)) {
-        g_autofree char *names = tool_names(language);
+    /* Without the tool, there is no use in running the generator. */
+    if (language && !has_tool(arena, language)) {
+        g_autofree char *names = tool_names(&language->checks);
         return vf_driver_skip("%s is not checked: no %s on PATH", language->name, names);
     }
 
-    Code code = {0};
+    g_auto(Code) code = {.arena = arena};
     int status = load_code(request, &code);
-    if (status == 0)
-        status = check_code(arena, language, &tool, &code);
-    vf_string_free(code.text);
-    return status;
+    if (status != 0)
+        return status;
+
+    code.is_package = request->record >= 2 || !code.entry || code.files.len > 1;
+    const RoleRules rules = {
+        .table = table,
+        .language = language,
+        .ignored = (const char *const *)request->ignored,
+        .allows_data = request->record == 1 && code.entry,
+    };
+    VfList languages = {0};
+    if (!roles_assign(&code, &rules, &languages, &error))
+        return vf_driver_trouble("%s", error->message);
+
+    if (!language && languages.len > 1 && (request->flags || request->env))
+        return vf_driver_trouble("%s: holds several languages; say with --language which of them "
+                                 "--flag and --env are for",
+                                 request->words[0]);
+    return check_code(request, &code, &languages);
 }
 
 int main(G_GNUC_UNUSED int argc, char **argv)
 {
     g_autoptr(GError) error = NULL;
-    g_auto(Request) request = {0};
+    g_auto(Request) request = {.record = 1};
     if (!parse_options(argv, &request, &error) || !validate_request(&request, &error))
         return vf_driver_trouble("%s; see 'verdictfs-compile --help'", error->message);
     if (request.reply)

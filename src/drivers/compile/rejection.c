@@ -89,8 +89,7 @@ static void put_excerpt(VfJsonWriter *writer, const Excerpt *excerpt)
     }
 }
 
-GString *rejection_value(const Language *language, const Tool *tool, const Code *code,
-                         const CheckResult *result)
+GString *rejection_value(const Language *language, const Code *code, const CheckResult *result)
 {
     g_autoptr(GRegex) noise = NULL;
     if (language->noise)
@@ -102,8 +101,8 @@ GString *rejection_value(const Language *language, const Tool *tool, const Code 
         .noise = noise,
         .shortens_paths = true,
     };
-    const Excerpt source = {.key = "code", .text = code->text};
-    g_autofree char *tool_name = g_path_get_basename(tool->words[0]);
+    const Excerpt source = {.key = "code", .text = result->file->text};
+    g_autofree char *tool_name = g_path_get_basename(result->tool);
 
     VfJsonWriter writer = {.out = g_string_new(NULL)};
     vf_json_open(&writer, '{');
@@ -112,6 +111,8 @@ GString *rejection_value(const Language *language, const Tool *tool, const Code 
     vf_json_member(&writer, "fixture", code->fixture);
     vf_json_member(&writer, "language", language->name);
     vf_json_member(&writer, "tool", tool_name);
+    if (code->is_package)
+        vf_json_member(&writer, "file", result->file->name);
     put_excerpt(&writer, &message);
     put_excerpt(&writer, &source);
     vf_json_close(&writer, '}');
@@ -119,26 +120,62 @@ GString *rejection_value(const Language *language, const Tool *tool, const Code 
     return writer.out;
 }
 
-/* "file:line:column" of the first error, or NULL. */
-static char *first_position(const Code *code, const CheckResult *result)
+/* The first position in the file that the message gives, or NULL. */
+static GMatchInfo *find_position(const CodeFile *file, const GString *message)
 {
-    g_autofree char *file = g_regex_escape_string(result->file, -1);
-    g_autofree char *pattern = g_strconcat("(?<!\\w)", file, POSITION_PATTERN, NULL);
+    g_autofree char *name = g_regex_escape_string(file->name, -1);
+    g_autofree char *pattern = g_strconcat("(?<![\\w-])(?<!\\w/)", name, POSITION_PATTERN, NULL);
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
 
     g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match_full(regex, result->message->str, result->message->len, 0, 0, &match, NULL))
+    if (!regex || !g_regex_match_full(regex, message->str, message->len, 0, 0, &match, NULL))
+        return NULL;
+    return g_steal_pointer(&match);
+}
+
+/* Whether the position only leads to an error elsewhere, as in "In file included from a.c:1:". */
+static bool is_inclusion(const GString *message, int start)
+{
+    const char lead[] = "from ";
+    int length = strlen(lead);
+    return start >= length && memcmp(message->str + start - length, lead, length) == 0;
+}
+
+CodeFile *rejection_find_file(const VfList *files, const GString *message)
+{
+    CodeFile *first = NULL;
+    int first_start = G_MAXINT;
+    for (guint i = 0; i < files->len; i++) {
+        g_autoptr(GMatchInfo) match = find_position(files->at[i], message);
+        if (!match)
+            continue;
+
+        int start;
+        g_match_info_fetch_pos(match, 0, &start, NULL);
+        if (start < first_start && !is_inclusion(message, start)) {
+            first = files->at[i];
+            first_start = start;
+        }
+    }
+    return first;
+}
+
+/* "file:line:column" of the first error, or NULL. */
+static char *first_position(const CheckResult *result)
+{
+    g_autoptr(GMatchInfo) match = find_position(result->file, result->message);
+    if (!match)
         return NULL;
 
     g_autofree char *line = g_match_info_fetch(match, 1);
     g_autofree char *column = g_match_info_fetch(match, 2);
     bool has_column = column && *column;
-    return g_strdup_printf("%s:%s:%s", code->path, line, has_column ? column : "1");
+    return g_strdup_printf("%s:%s:%s", result->file->path, line, has_column ? column : "1");
 }
 
-GString *rejection_notes(const Code *code, const CheckResult *result)
+GString *rejection_notes(const CheckResult *result)
 {
-    g_autofree char *position = code->path ? first_position(code, result) : NULL;
+    g_autofree char *position = result->file->path ? first_position(result) : NULL;
 
     VfJsonWriter writer = {.out = g_string_new(NULL)};
     vf_json_open(&writer, '{');

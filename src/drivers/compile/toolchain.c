@@ -1,7 +1,8 @@
-/* Finds a language's tool, and runs it on a copy of the code. */
+/* Finds a language's tool, and runs it in a scratch folder. */
 #include "compile.h"
 
 #include <string.h>
+#include <unistd.h>
 
 enum {
     /* How a shell, or a version manager's shim, says that the real tool isn't there. */
@@ -10,22 +11,6 @@ enum {
     MAX_MESSAGE_SIZE = 256 << 20,
     MAX_QUOTED_MESSAGE = 2000
 };
-
-/* One check of some code. */
-typedef struct {
-    VfArena *arena;
-    const Tool *tool;
-    const Language *language;
-    const Code *code;
-    const char *scratch; /* holds `work` and `tmp` */
-
-    /* The values of the template variables. */
-    const char *file;   /* the name of the code's copy */
-    const char *work;   /* where the copy is, and where the tool starts */
-    const char *tmp;    /* for the tool's output */
-    const char *memo;   /* for the tool's cache */
-    const char *folder; /* our own working directory */
-} Invocation;
 
 /* The tool starts in another folder, so a relative path would not do. */
 static const char *absolute_path(VfArena *arena, const char *path)
@@ -37,10 +22,10 @@ static const char *absolute_path(VfArena *arena, const char *path)
     return vf_arena_printf(arena, "%s/%s", folder, path);
 }
 
-bool tool_find(VfArena *arena, const Language *language, Tool *tool)
+bool tool_find(VfArena *arena, const VfList *checks, Tool *tool)
 {
-    for (guint i = 0; i < language->checks.len; i++) {
-        const char *const *words = language->checks.at[i];
+    for (guint i = 0; i < checks->len; i++) {
+        const char *const *words = checks->at[i];
         g_autofree char *program = g_find_program_in_path(words[0]);
         if (program) {
             *tool = (Tool){.words = words, .program = absolute_path(arena, program)};
@@ -50,11 +35,11 @@ bool tool_find(VfArena *arena, const Language *language, Tool *tool)
     return false;
 }
 
-char *tool_names(const Language *language)
+char *tool_names(const VfList *checks)
 {
     GString *names = g_string_new(NULL);
-    for (guint i = 0; i < language->checks.len; i++) {
-        const char *const *words = language->checks.at[i];
+    for (guint i = 0; i < checks->len; i++) {
+        const char *const *words = checks->at[i];
         if (i > 0)
             g_string_append(names, " or ");
         g_string_append(names, words[0]);
@@ -62,104 +47,144 @@ char *tool_names(const Language *language)
     return g_string_free(names, FALSE);
 }
 
-static char *expand(const Invocation *invocation, const char *word)
+const VfList *language_checks(const Language *language, bool is_package)
 {
+    if (is_package && language->package_checks.len > 0)
+        return &language->package_checks;
+    return &language->checks;
+}
+
+bool command_uses(const char *const *words, const char *variable)
+{
+    for (guint i = 0; words[i]; i++)
+        if (strstr(words[i], variable))
+            return true;
+    return false;
+}
+
+bool workspace_open(Workspace *workspace, GError **error)
+{
+    workspace->scratch = vf_temp_folder_new("compile", error);
+    if (!workspace->scratch)
+        return false;
+
+    /* Go looks for packages in "src" below a folder of its path. */
+    workspace->work = vf_arena_printf(workspace->arena, "%s/src", workspace->scratch);
+    workspace->tmp = vf_arena_printf(workspace->arena, "%s/tmp", workspace->scratch);
+    workspace->depends = vf_arena_printf(workspace->arena, "%s/depends", workspace->scratch);
+    if (g_mkdir_with_parents(workspace->tmp, 0700) != 0)
+        return vf_fail_errno(error, "%s", workspace->tmp);
+    return true;
+}
+
+void workspace_clear(Workspace *workspace)
+{
+    vf_temp_folder_clear(&workspace->scratch);
+}
+
+/* `path` and `inherited` may be NULL, where they have no meaning. */
+static char *expand(const Workspace *workspace, const char *word, const char *path,
+                    const char *inherited)
+{
+    /* Outside verdictfs, there is no folder that lasts. */
+    const char *memo_root = g_getenv("VERDICTFS_MEMO");
+    if (!memo_root || !*memo_root)
+        memo_root = workspace->scratch;
+
+    g_autofree char *memo = vf_path_join(memo_root, "compile");
+    g_autofree char *folder = g_get_current_dir();
     const VfTemplateVariable variables[] = {
-        {.name = "{file}", .value = invocation->file},
-        {.name = "{work}", .value = invocation->work},
-        {.name = "{tmp}", .value = invocation->tmp},
-        {.name = "{memo}", .value = invocation->memo},
-        {.name = "{folder}", .value = invocation->folder},
+        {.name = "{file}", .value = path},
+        {.name = "{files}", .value = path},
+        {.name = "{dir}", .value = path},
+        {.name = "{work}", .value = workspace->work},
+        {.name = "{tmp}", .value = workspace->tmp},
+        {.name = "{scratch}", .value = workspace->scratch},
+        {.name = "{depends}", .value = workspace->depends},
+        {.name = "{memo}", .value = memo},
+        {.name = "{folder}", .value = folder},
+        {.name = "{inherited}", .value = inherited},
         {0},
     };
     return vf_template_expand(word, variables);
 }
 
-static GStrv make_argv(const Invocation *invocation)
+static void add_flags(const Workspace *workspace, GPtrArray *argv)
 {
-    const Tool *tool = invocation->tool;
+    for (const char *const *flag = workspace->additions.flags; flag && *flag; flag++)
+        g_ptr_array_add(argv, expand(workspace, *flag, NULL, NULL));
+}
+
+static void add_paths(const Workspace *workspace, GPtrArray *argv, const char *word,
+                      const VfList *paths)
+{
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->at[i];
+        bool looks_like_option = strchr("-+@", *path) != NULL;
+        g_autofree char *plain = vf_path_join(looks_like_option ? "." : "", path);
+        g_ptr_array_add(argv, expand(workspace, word, plain, NULL));
+    }
+}
+
+static GStrv make_argv(const Workspace *workspace, const char *program, const char *const *words,
+                       const VfList *paths)
+{
     GPtrArray *argv = g_ptr_array_new();
-    g_ptr_array_add(argv, g_strdup(tool->program));
-    for (guint i = 1; tool->words[i]; i++)
-        g_ptr_array_add(argv, expand(invocation, tool->words[i]));
+    g_ptr_array_add(argv, g_strdup(program));
+
+    /* The user's flags go before the code, unless the command has a place for them. A second
+     * program would not know them. */
+    bool is_tool = g_str_equal(words[0], workspace->tool.words[0]);
+    bool flags_are_due = is_tool && !g_strv_contains(words, "{flags}");
+
+    for (guint i = 1; words[i]; i++) {
+        const char *word = words[i];
+        if (g_str_equal(word, "{flags}")) {
+            add_flags(workspace, argv);
+        } else if (strstr(word, "{file}") || strstr(word, "{files}") || strstr(word, "{dir}")) {
+            if (flags_are_due)
+                add_flags(workspace, argv);
+            flags_are_due = false;
+            add_paths(workspace, argv, word, paths);
+        } else {
+            g_ptr_array_add(argv, expand(workspace, word, NULL, NULL));
+        }
+    }
 
     g_ptr_array_add(argv, NULL);
     return (GStrv)g_ptr_array_free(argv, FALSE);
 }
 
-static GStrv make_environment(const Invocation *invocation)
+/* `outer` has the values of {inherited}. */
+static GStrv set_variables(const Workspace *workspace, GStrv env, const char *const *settings,
+                           GStrv outer, const char *path)
 {
-    GStrv env = g_get_environ();
-    env = g_environ_setenv(env, "TMPDIR", invocation->tmp, TRUE);
-    env = g_environ_setenv(env, "PWD", invocation->work, TRUE);
-    env = g_environ_setenv(env, "LC_ALL", "C.UTF-8", TRUE);
-    env = g_environ_unsetenv(env, "VERDICTFS_NOTES");
-
-    for (const char **word = invocation->language->env; word && *word; word++) {
+    for (const char *const *word = settings; word && *word; word++) {
         const char *equals = strchr(*word, '=');
         g_autofree char *name = g_strndup(*word, equals - *word);
-        g_autofree char *value = expand(invocation, equals + 1);
+        const char *inherited = g_environ_getenv(outer, name);
+        g_autofree char *value = expand(workspace, equals + 1, path, inherited ? inherited : "");
         env = g_environ_setenv(env, name, value, TRUE);
     }
     return env;
 }
 
-static VfOutput *run_once(const Invocation *invocation, GError **error)
+static GStrv make_environment(const Workspace *workspace, const char *path)
 {
-    vf_empty_folder(invocation->work);
-    if (!code_copy(invocation->code, invocation->work, invocation->file, error))
-        return NULL;
+    g_auto(GStrv) own = g_get_environ();
+    g_auto(GStrv) outer =
+        set_variables(workspace, g_strdupv(own), workspace->additions.env, own, path);
 
-    g_auto(GStrv) argv = make_argv(invocation);
-    g_auto(GStrv) env = make_environment(invocation);
-    const VfCommand command = {
-        .argv = (const char *const *)argv,
-        .program = invocation->tool->program,
-        .envp = (const char *const *)env,
-        .cwd = invocation->work,
-        .stdout_limit = MAX_MESSAGE_SIZE,
-        .merge_stderr = true,
-    };
-    return vf_process_run(&command, error);
-}
+    GStrv env = g_strdupv(outer);
+    env = g_environ_setenv(env, "TMPDIR", workspace->tmp, TRUE);
+    env = g_environ_setenv(env, "PWD", workspace->work, TRUE);
+    env = g_environ_setenv(env, "LC_ALL", "C.UTF-8", TRUE);
+    env = g_environ_unsetenv(env, "VERDICTFS_NOTES");
 
-/* The name comes from the code, so it must not lead out of the folder or pass for an option. */
-static bool is_safe_file_name(const char *name)
-{
-    return *name && !strchr("-@.", *name) && !strchr(name, '/');
-}
-
-/* The name that the tool wants the file to have, or NULL. */
-static const char *requested_name(const Invocation *invocation, const VfOutput *output)
-{
-    const char *pattern = invocation->language->rename;
-    if (!pattern || vf_output_succeeded(output))
-        return NULL;
-
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match_full(regex, output->out->str, output->out->len, 0, 0, &match, NULL))
-        return NULL;
-
-    g_autofree char *name = g_match_info_fetch(match, 1);
-    if (!name || !is_safe_file_name(name))
-        return NULL;
-    return vf_arena_strdup(invocation->arena, name);
-}
-
-/* Runs the tool, and once more if it asks for another file name. */
-static VfOutput *run_tool(Invocation *invocation, GError **error)
-{
-    g_autoptr(VfOutput) output = run_once(invocation, error);
-    if (!output)
-        return NULL;
-
-    const char *name = requested_name(invocation, output);
-    if (!name)
-        return g_steal_pointer(&output);
-
-    invocation->file = name;
-    return run_once(invocation, error);
+    env = set_variables(workspace, env, workspace->language->env, outer, path);
+    if (workspace->is_package)
+        env = set_variables(workspace, env, workspace->language->package_env, outer, path);
+    return env;
 }
 
 /* The scratch folder has another name in each run, and a result must not depend on it. */
@@ -167,7 +192,7 @@ static GString *without_scratch_paths(const char *scratch, const GString *messag
 {
     /* The first slash is optional, as a tool that has moved to the root folder leaves it out. */
     g_autofree char *escaped = g_regex_escape_string(scratch + 1, -1);
-    g_autofree char *pattern = g_strdup_printf("(file://)?/?%s(/work|/tmp)?/?", escaped);
+    g_autofree char *pattern = g_strdup_printf("(file://)?/?%s(/src|/tmp)?/?", escaped);
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
 
     /* g_regex_replace would lose what follows a NUL byte. */
@@ -186,7 +211,7 @@ static GString *without_scratch_paths(const char *scratch, const GString *messag
     return out;
 }
 
-static bool matches(const char *pattern, const GString *text)
+bool text_matches(const char *pattern, const GString *text)
 {
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     return g_regex_match_full(regex, text->str, text->len, 0, 0, NULL, NULL);
@@ -199,73 +224,45 @@ static bool is_broken(const Language *language, const VfOutput *output)
         return true;
     if (output->code == EXIT_NOT_EXECUTABLE || output->code == EXIT_NOT_FOUND)
         return true;
-    return output->code != 0 && language->broken && matches(language->broken, output->out);
+    return output->code != 0 && language->broken && text_matches(language->broken, output->out);
 }
 
-static bool fail_as_broken(const Tool *tool, const VfOutput *output, GString *message,
-                           GError **error)
+static void fail_as_broken(const char *name, const VfOutput *output, GError **error)
 {
     g_autofree char *how = vf_output_describe(output);
-    if (message->len == 0)
-        return vf_fail(error, "%s %s", tool->words[0], how);
-
-    g_strchomp(message->str);
-    return vf_fail(error, "%s %s: %.*s", tool->words[0], how, MAX_QUOTED_MESSAGE, message->str);
+    const char *message = g_strchomp(output->out->str);
+    if (*message)
+        vf_fail(error, "%s %s: %.*s", name, how, MAX_QUOTED_MESSAGE, message);
+    else
+        vf_fail(error, "%s %s", name, how);
 }
 
-static bool check(Invocation *invocation, CheckResult *result, GError **error)
+VfOutput *workspace_run(const Workspace *workspace, const char *const *words, const VfList *paths,
+                        GError **error)
 {
-    if (g_mkdir_with_parents(invocation->tmp, 0700) != 0)
-        return vf_fail_errno(error, "%s", invocation->tmp);
+    const char *program = words[0];
+    if (g_str_equal(program, workspace->tool.words[0]))
+        program = workspace->tool.program;
 
-    g_autoptr(VfOutput) output = run_tool(invocation, error);
+    unlink(workspace->depends);
+    g_auto(GStrv) argv = make_argv(workspace, program, words, paths);
+    g_auto(GStrv) env = make_environment(workspace, paths->at[0]);
+    const VfCommand command = {
+        .argv = (const char *const *)argv,
+        .envp = (const char *const *)env,
+        .cwd = workspace->work,
+        .stdout_limit = MAX_MESSAGE_SIZE,
+        .merge_stderr = true,
+    };
+    g_autoptr(VfOutput) output = vf_process_run(&command, error);
     if (!output)
-        return false;
+        return NULL;
 
-    const Language *language = invocation->language;
-    g_autoptr(GString) message = without_scratch_paths(invocation->scratch, output->out);
-    if (is_broken(language, output))
-        return fail_as_broken(invocation->tool, output, message, error);
-
-    bool is_accepted = output->code == 0;
-    if (is_accepted && language->require && !matches(language->require, invocation->code->text)) {
-        is_accepted = false;
-        g_string_printf(message, "there is no %s in it: nothing matches %s\n", language->name,
-                        language->require);
+    g_autoptr(GString) printed = output->out;
+    output->out = without_scratch_paths(workspace->scratch, printed);
+    if (is_broken(workspace->language, output)) {
+        fail_as_broken(words[0], output, error);
+        return NULL;
     }
-
-    *result = (CheckResult){
-        .is_accepted = is_accepted,
-        .file = invocation->file,
-        .message = g_steal_pointer(&message),
-    };
-    return true;
-}
-
-bool tool_check(VfArena *arena, const Tool *tool, const Language *language, const Code *code,
-                CheckResult *result, GError **error)
-{
-    VF_AUTO_TEMP_FOLDER char *scratch = vf_temp_folder_new("compile", error);
-    if (!scratch)
-        return false;
-
-    /* Outside verdictfs, there is no folder that lasts. */
-    const char *memo = g_getenv("VERDICTFS_MEMO");
-    if (!memo || !*memo)
-        memo = scratch;
-
-    g_autofree char *folder = g_get_current_dir();
-    Invocation invocation = {
-        .arena = arena,
-        .tool = tool,
-        .language = language,
-        .code = code,
-        .scratch = scratch,
-        .file = vf_arena_printf(arena, "main.%s", language->extensions[0]),
-        .work = vf_arena_printf(arena, "%s/work", scratch),
-        .tmp = vf_arena_printf(arena, "%s/tmp", scratch),
-        .memo = vf_arena_printf(arena, "%s/compile", memo),
-        .folder = folder,
-    };
-    return check(&invocation, result, error);
+    return g_steal_pointer(&output);
 }
