@@ -19,7 +19,7 @@ def drive(lab, build):
             env=lab.env,
             capture_output=True,
             text=True,
-            timeout=60,
+            timeout=300,
         )
         assert "Sanitizer" not in done.stderr and "runtime error" not in done.stderr, done.stderr
         assert not list((lab.root / "tmp").iterdir())

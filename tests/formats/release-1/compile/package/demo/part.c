@@ -1,0 +1,1 @@
+number answer(void) { return 42; }
