@@ -60,7 +60,8 @@ PACKAGES = {
             "a.ts": 'import { n } from "./sub/b";\nexport const m: number = n;\n',
             "sub/b.d.ts": "export const n: number;\n",
             "sub/b.js": "exports.n = 1;\n",
-            "event.ts": "class Event { kind = 1 }\n",
+            "script.ts": "const shared = 1;\n",
+            "other_script.ts": "const copy: number = shared;\n",
         },
     ),
     "rust": (
@@ -142,6 +143,15 @@ def test_record_2_keeps_a_files_name_and_names_printed_code(lab, drive, language
     assert rejection(drive("--record", "2", name))["file"] == name
     printed = drive("--record", "2", "--language", language, "--generate", "cat", name)
     assert printed.stdout == ACCEPTED
+
+
+@pytest.mark.once
+def test_a_lone_typescript_file_is_a_module_or_a_declaration(lab, drive):
+    need_language(lab, "typescript")
+    lab.write("a.ts", "class Event { kind = 1 }\n")
+    lab.write("b.d.ts", "export const version: number;\n")
+    assert drive("--record", "2", "a.ts").stdout == ACCEPTED
+    assert drive("--record", "2", "b.d.ts").stdout == ACCEPTED
 
 
 @pytest.mark.once

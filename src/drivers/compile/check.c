@@ -1,19 +1,7 @@
-/* Has one language's tool check its files: each, a folder at a time, or all at once. */
+/* Has one language's tool check its files, and keeps track of which it has read. */
 #include "compile.h"
 
 #include <string.h>
-
-enum {
-    MAX_QUOTED_REASON = 300
-};
-
-/* What one run of the tool is given. */
-typedef struct {
-    const char *folder;  /* if the tool takes that in place of the files */
-    VfList files;        /* CodeFile */
-    const char *message; /* the tool's, if it refused them */
-    size_t message_length;
-} Unit;
 
 typedef struct {
     Code *code;
@@ -21,94 +9,6 @@ typedef struct {
     VfList units;
     GHashTable *files_by_name;
 } Check;
-
-void check_result_clear(CheckResult *result)
-{
-    vf_string_free(result->message);
-}
-
-/* With `roots`, the files that lead to the others; else the rest. */
-static void add_units(Check *check, Role role, bool roots)
-{
-    VfArena *arena = check->code->arena;
-    const char *const *words = check->workspace->tool.words;
-    bool takes_folder = role == ROLE_SOURCE && command_uses(words, "{dir}");
-    bool takes_all = role == ROLE_SOURCE && command_uses(words, "{files}");
-    bool takes_one_source = role == ROLE_SOURCE && !takes_folder && !takes_all;
-
-    g_autoptr(GHashTable) units = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < check->code->files.len; i++) {
-        CodeFile *file = check->code->files.at[i];
-        if (file->language != check->workspace->language || file->role != role)
-            continue;
-        bool is_root = takes_one_source && file_is_one_of(file, file->language->roots);
-        if (is_root != roots)
-            continue;
-
-        const char *key = takes_all ? "" : file->name;
-        if (takes_folder) {
-            g_autofree char *folder = g_path_get_dirname(file->name);
-            key = vf_arena_printf(arena, "./%s", folder);
-        }
-
-        Unit *unit = g_hash_table_lookup(units, key);
-        if (!unit) {
-            unit = VF_NEW(arena, Unit);
-            unit->folder = takes_folder ? key : NULL;
-            g_hash_table_insert(units, (char *)key, unit);
-            vf_list_push(arena, &check->units, unit);
-        }
-        vf_list_push(arena, &unit->files, file);
-    }
-}
-
-/* Writes a source file that includes the header, and returns its path. */
-static const char *write_includer(const Workspace *workspace, const CodeFile *header,
-                                  GError **error)
-{
-    if (strpbrk(header->name, "\"\\\r\n")) {
-        vf_fail(error, "%s: a file with this name can't be included", header->name);
-        return NULL;
-    }
-
-    const Language *language = workspace->language;
-    g_autofree char *included = vf_path_join("../src", header->name);
-    const VfTemplateVariable variables[] = {{.name = "{file}", .value = included}, {0}};
-    g_autofree char *text = vf_template_expand(language->includer, variables);
-
-    const char *path = vf_arena_printf(workspace->arena, "%s/includer.%s", workspace->tmp,
-                                       language->extensions[0]);
-    return vf_replace_file(path, text, strlen(text), error) ? path : NULL;
-}
-
-static bool collect_paths(const Workspace *workspace, const Unit *unit, VfList *paths,
-                          GError **error)
-{
-    if (unit->folder) {
-        vf_list_push(workspace->arena, paths, unit->folder);
-        return true;
-    }
-
-    for (guint i = 0; i < unit->files.len; i++) {
-        const CodeFile *file = unit->files.at[i];
-        const char *path = file->name;
-        if (file->role == ROLE_HEADER)
-            path = write_includer(workspace, file, error);
-        if (!path)
-            return false;
-        vf_list_push(workspace->arena, paths, path);
-    }
-    return true;
-}
-
-static VfOutput *run_command(const Workspace *workspace, const char *const *words, const Unit *unit,
-                             GError **error)
-{
-    VfList paths = {0};
-    if (!collect_paths(workspace, unit, &paths, error))
-        return NULL;
-    return workspace_run(workspace, words, &paths, error);
-}
 
 /* The name comes from the code, so it must not lead out of the folder or pass for an option. */
 static bool is_safe_file_name(const char *name)
@@ -144,7 +44,7 @@ static const char *requested_name(const Check *check, const VfOutput *output)
 static VfOutput *run_tool(const Check *check, const Unit *unit, GError **error)
 {
     const Workspace *workspace = check->workspace;
-    g_autoptr(VfOutput) output = run_command(workspace, workspace->tool.words, unit, error);
+    g_autoptr(VfOutput) output = unit_run(workspace, workspace->tool.words, unit, error);
     CodeFile *first = unit->files.at[0];
     if (!output || !first->is_named_by_us)
         return g_steal_pointer(&output);
@@ -156,7 +56,7 @@ static VfOutput *run_tool(const Check *check, const Unit *unit, GError **error)
     first->name = name;
     if (!code_copy(check->code, workspace->work, workspace->language->omit, error))
         return NULL;
-    return run_command(workspace, workspace->tool.words, unit, error);
+    return unit_run(workspace, workspace->tool.words, unit, error);
 }
 
 /* Keeps the message of a run that failed. Returns whether it did. */
@@ -204,7 +104,7 @@ static void mark_checked(const Check *check, const char *name)
 static bool mark_listed(const Check *check, const Unit *unit, GError **error)
 {
     const char *const *command = check->workspace->language->list;
-    g_autoptr(VfOutput) output = run_command(check->workspace, command, unit, error);
+    g_autoptr(VfOutput) output = unit_run(check->workspace, command, unit, error);
     if (!output)
         return false;
     if (!vf_output_succeeded(output))
@@ -232,7 +132,7 @@ static bool check_unit(const Check *check, Unit *unit, GError **error)
     depends_read(workspace, &included);
 
     if (workspace->is_package && language->then) {
-        g_autoptr(VfOutput) second = run_command(workspace, language->then, unit, error);
+        g_autoptr(VfOutput) second = unit_run(workspace, language->then, unit, error);
         if (!second)
             return false;
         if (note_refusal(workspace->arena, unit, second))
@@ -285,8 +185,7 @@ static void find_refusal(const Check *check, CheckResult *result)
     }
 }
 
-/* Runs the workspace's tool on the code. */
-static bool check_in(Workspace *workspace, Code *code, CheckResult *result, GError **error)
+bool check_in_workspace(Workspace *workspace, Code *code, CheckResult *result, GError **error)
 {
     if (!workspace_open(workspace, error))
         return false;
@@ -299,10 +198,12 @@ static bool check_in(Workspace *workspace, Code *code, CheckResult *result, GErr
         g_hash_table_insert(files_by_name, (char *)file->name, file);
     }
 
-    Check check = {.code = code, .workspace = workspace, .files_by_name = files_by_name};
-    add_units(&check, ROLE_SOURCE, /*roots=*/true);
-    add_units(&check, ROLE_SOURCE, /*roots=*/false);
-    add_units(&check, ROLE_HEADER, /*roots=*/false);
+    Check check = {
+        .code = code,
+        .workspace = workspace,
+        .units = units_plan(workspace, code),
+        .files_by_name = files_by_name,
+    };
     for (guint i = 0; i < check.units.len; i++) {
         Unit *unit = check.units.at[i];
         if (!is_covered(unit) && !check_unit(&check, unit, error))
@@ -310,75 +211,5 @@ static bool check_in(Workspace *workspace, Code *code, CheckResult *result, GErr
     }
 
     find_refusal(&check, result);
-    return true;
-}
-
-static void skip_with_message(CheckResult *result, const Language *language, const char *why,
-                              const GString *message)
-{
-    g_autofree char *quote = g_strndup(message->str, MAX_QUOTED_REASON);
-    g_strdelimit(g_strstrip(quote), "\n", ' ');
-
-    result->outcome = CHECK_SKIPPED;
-    g_string_printf(result->message, "%s is not checked: %s %s: %s", language->name, result->tool,
-                    why, quote);
-}
-
-/* A tool that refuses the language's sample too has said nothing about the user's code. */
-static bool skip_if_tool_is_unfit(const Workspace *used, CheckResult *result, GError **error)
-{
-    const Language *language = used->language;
-    if (language->too_old && text_matches(language->too_old, result->message)) {
-        skip_with_message(result, language, "is too old", result->message);
-        return true;
-    }
-    if (!language->sample)
-        return true;
-
-    g_auto(Code) sample = {.arena = used->arena};
-    g_autofree char *name = g_strconcat("main.", language->extensions[0], NULL);
-    CodeFile *file = code_add_text(&sample, name, g_string_new(language->sample));
-    file->role = ROLE_SOURCE;
-    file->language = language;
-
-    g_auto(Workspace) workspace = {
-        .arena = used->arena,
-        .language = language,
-        .tool = used->tool,
-        .is_package = used->is_package,
-    };
-    g_auto(CheckResult) trial = {.message = g_string_new(NULL)};
-    if (!check_in(&workspace, &sample, &trial, error))
-        return false;
-
-    if (trial.outcome == CHECK_REJECTED)
-        skip_with_message(result, language, "is too old, or refuses our options", trial.message);
-    return true;
-}
-
-bool check_language(Code *code, const Language *language, const Additions *additions,
-                    CheckResult *result, GError **error)
-{
-    *result = (CheckResult){.outcome = CHECK_ACCEPTED, .message = g_string_new(NULL)};
-    g_auto(Workspace) workspace = {
-        .arena = code->arena,
-        .language = language,
-        .additions = *additions,
-        .is_package = code->is_package,
-    };
-
-    const VfList *checks = language_checks(language, code->is_package);
-    if (!tool_find(code->arena, checks, &workspace.tool)) {
-        g_autofree char *names = tool_names(checks);
-        result->outcome = CHECK_SKIPPED;
-        g_string_printf(result->message, "%s is not checked: no %s on PATH", language->name, names);
-        return true;
-    }
-
-    result->tool = workspace.tool.words[0];
-    if (!check_in(&workspace, code, result, error))
-        return false;
-    if (result->outcome == CHECK_REJECTED)
-        return skip_if_tool_is_unfit(&workspace, result, error);
     return true;
 }

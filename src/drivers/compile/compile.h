@@ -23,6 +23,7 @@ typedef struct {
     VfList package_checks;     /* if empty, `checks` run on each file */
     const char **then;         /* a command that must succeed as well */
     const char **list;         /* a command that prints the files that the checks read */
+    const char **lone_flags;   /* for the tool, if the package is one file */
     const char **package_env;  /* on top of `env` */
     const char **headers;      /* extensions of files that are checked by being included */
     const char *includer;      /* code that includes {file}; set if there are `headers` */
@@ -150,6 +151,7 @@ typedef struct {
     Tool tool;
     Additions additions;
     bool is_package;
+    bool is_lone_file; /* a package of one file */
 
     char *scratch;       /* holds the next three */
     const char *work;    /* the copy of the code, where the tool starts */
@@ -174,7 +176,24 @@ bool text_matches(const char *pattern, const GString *text);
 /* Adds the path in the copy of each file that the last run listed in `workspace->depends`. */
 void depends_read(const Workspace *workspace, VfList *names);
 
-/* check.c: one language's files, as its tool checks them. */
+/* units.c: the runs of a tool. */
+
+/* What one run of the tool is given. */
+typedef struct {
+    const char *folder;  /* if the tool takes that in place of the files */
+    VfList files;        /* CodeFile */
+    const char *message; /* the tool's, if it refused them */
+    size_t message_length;
+} Unit;
+
+/* The Units of the workspace's language, in the order in which to run them. */
+VfList units_plan(const Workspace *workspace, const Code *code);
+
+/* As workspace_run. */
+VfOutput *unit_run(const Workspace *workspace, const char *const *words, const Unit *unit,
+                   GError **error);
+
+/* check.c and outcome.c: one language's files, as its tool checks them. */
 
 typedef enum {
     CHECK_ACCEPTED,
@@ -196,6 +215,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CheckResult, check_result_clear)
  * that the tool gave no answer. */
 bool check_language(Code *code, const Language *language, const Additions *additions,
                     CheckResult *result, GError **error);
+
+/* The part of that which opens the workspace and runs its tool. It never skips. `result` must have
+ * an empty message. */
+bool check_in_workspace(Workspace *workspace, Code *code, CheckResult *result, GError **error);
 
 /* rejection.c: the result for code that was refused. */
 

@@ -138,6 +138,7 @@ static const Key KEYS[] = {
     {.name = "interpreters", .read = read_words, .offset = offsetof(Language, interpreters)},
     {.name = "manifests", .read = read_words, .offset = offsetof(Language, manifests)},
     {.name = "roots", .read = read_words, .offset = offsetof(Language, roots)},
+    {.name = "lone_flags", .read = read_words, .offset = offsetof(Language, lone_flags)},
     {.name = "omit", .read = read_words, .offset = offsetof(Language, omit)},
     {.name = "may_be_empty", .read = read_words, .offset = offsetof(Language, may_be_empty)},
     {.name = "too_old", .read = read_pattern, .offset = offsetof(Language, too_old)},
@@ -253,6 +254,7 @@ static void forget_replaced_commands(Language *language, const Section *section)
             language->package_checks = (VfList){0};
             language->then = NULL;
             language->list = NULL;
+            language->lone_flags = NULL;
             language->sample = NULL;
         }
     }

@@ -111,6 +111,10 @@ static char *expand(const Workspace *workspace, const char *word, const char *pa
 
 static void add_flags(const Workspace *workspace, GPtrArray *argv)
 {
+    if (workspace->is_lone_file)
+        for (const char **flag = workspace->language->lone_flags; flag && *flag; flag++)
+            g_ptr_array_add(argv, g_strdup(*flag));
+
     for (const char *const *flag = workspace->additions.flags; flag && *flag; flag++)
         g_ptr_array_add(argv, expand(workspace, *flag, NULL, NULL));
 }
