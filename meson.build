@@ -61,7 +61,8 @@ programs = [
     install: true),
   executable('verdictfs-exec', exec_driver_sources, dependencies: base, install: true),
   executable('verdictfs-compile', compile_driver_sources, dependencies: base, install: true),
-  executable('verdictfs-debugger', debugger_driver_sources, dependencies: base, install: true),
+  executable('verdictfs-debugger', debugger_driver_sources, dependencies: rustref,
+    install: true),
 ]
 
 subdir('packaging')

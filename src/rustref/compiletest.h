@@ -16,6 +16,7 @@ typedef struct {
     const char *text;  /* all after `//@` and the revisions: "compile-flags: -O" */
     const char *name;  /* its first word */
     const char *value; /* what follows a colon, or "" */
+    int line, column;
 } Directive;
 
 /* Each handler returns NULL, or the reason why the build must be skipped. */
@@ -23,6 +24,10 @@ const char *rr_apply_flags(const Directive *directive);
 const char *rr_apply_ignore(const Directive *directive);
 const char *rr_apply_only(const Directive *directive);
 const char *rr_apply_needs(const Directive *directive);
+
+/* For a mode that has a debugger: the directives that only tests/debuginfo has. */
+bool rr_is_debugger_directive(const char *name);
+const char *rr_apply_debugger_directive(const Directive *directive);
 
 /* compiletest builds the revision `Foo-bar` with `--cfg foo_bar`. */
 const char *rr_cfg_name_of_revision(VfArena *arena, const char *revision);

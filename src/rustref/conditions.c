@@ -49,6 +49,10 @@ bool rr_is_host_target(const char *triple)
 
 static bool is_true_here(const Directive *directive, const char *condition)
 {
+    const RrDebugger *debugger = directive->mode.debugger;
+    if (debugger && g_str_equal(condition, debugger->name))
+        return true;
+
     /* With unstable features on, any rustc acts as a nightly one. */
     if (g_str_equal(condition, "nightly"))
         return directive->mode.compiletest;

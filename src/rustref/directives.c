@@ -13,7 +13,7 @@ static const char IGNORED_DIRECTIVES[] =
     "dont-require-annotations error-pattern exact-llvm-major-version exec-env failure-status "
     "filecheck-flags forbid-output force-host ignore-llvm-version ignore-pass ignore-tidy-* "
     "incremental known-bug max-llvm-major-version min-llvm-version min-system-llvm-version "
-    "needs-llvm-components no-prefer-dynamic normalize-stderr* normalize-stdout* "
+    "needs-llvm-components normalize-stderr* normalize-stdout* "
     "pp-exact pretty-compare-only pretty-expanded pretty-mode reference regex-error-pattern "
     "revisions run-crash run-fail run-fail-or-crash run-flags run-rustfix "
     "rustfix-only-machine-applicable should-fail should-ice stderr-per-bitwidth unset-exec-env "
@@ -124,6 +124,12 @@ static const char *apply_run_pass(const Directive *directive)
     return NULL;
 }
 
+static const char *apply_no_prefer_dynamic(const Directive *directive)
+{
+    directive->build->links_statically = true;
+    return NULL;
+}
+
 static const char *apply_no_auto_check_cfg(const Directive *directive)
 {
     directive->build->has_own_check_cfg = true;
@@ -164,6 +170,7 @@ static const struct {
     {.names = "proc-macro ", .apply = apply_proc_macro},
     {.names = "build-fail ", .apply = apply_build_fail},
     {.names = "run-pass ", .apply = apply_run_pass},
+    {.names = "no-prefer-dynamic ", .apply = apply_no_prefer_dynamic},
     {.names = "no-auto-check-cfg ", .apply = apply_no_auto_check_cfg},
     {.names = "rustc-env unset-rustc-env ", .apply = apply_env},
     {.names = "ignore-* ", .apply = rr_apply_ignore},
@@ -178,6 +185,8 @@ static const char *apply_directive(const Directive *directive)
         return "it needs a colon after its name";
     if (vf_is_one_of(directive->name, IGNORED_DIRECTIVES))
         return NULL;
+    if (directive->mode.debugger && rr_is_debugger_directive(directive->name))
+        return rr_apply_debugger_directive(directive);
     if (strstr(directive->value, "{{"))
         return "compiletest's variables are not supported";
 
@@ -208,6 +217,8 @@ static bool next_directive(Directive *directive, VfDirectiveReader *reader)
         directive->name = found.name;
         directive->has_colon = found.value != NULL;
         directive->value = found.value ? found.value : "";
+        directive->line = found.line;
+        directive->column = found.column;
         return true;
     }
     return false;

@@ -262,6 +262,12 @@ const char *rr_apply_flags(const Directive *directive)
     VfArena *arena = directive->arena;
     VfList words = split_words(arena, directive->value);
 
+    if (directive->mode.debugger) {
+        for (guint i = 0; i < words.len; i++)
+            add_word(directive, words.at[i]);
+        return NULL;
+    }
+
     for (guint i = 0; i < words.len; i++) {
         guint first = i;
         bool is_supported = apply_flag(directive, words, &i);

@@ -6,6 +6,7 @@ rustref_sources = files(
   'cargo/wrapper.c',
   'conditions.c',
   'crates.c',
+  'debuggers.c',
   'directives.c',
   'flags.c',
   'harness.c',

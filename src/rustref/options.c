@@ -23,7 +23,11 @@ static bool choose_default_edition(RrOptions *options, const char *flag_value, G
 
 RrMode rr_options_mode(const RrOptions *options)
 {
-    return (RrMode){.compiletest = options->compiletest, .run_build_code = options->run_build_code};
+    return (RrMode){
+        .compiletest = options->compiletest,
+        .run_build_code = options->run_build_code,
+        .debugger = options->debugger,
+    };
 }
 
 static void read_builds(VfArena *arena, RrOptions *options)

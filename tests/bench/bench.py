@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import crates as debian_crates
+import debuginfo_tests
 import ui_tests
 from rig import (
     BUILD,
@@ -279,6 +280,23 @@ def ui(rig: Rig) -> Iterator[Figure]:
         yield Figure("with a placeholder / those that compile", partial, len(compiling), "", 0.04)
 
 
+def debuginfo(rig: Rig) -> Iterator[Figure]:
+    """Each figure is the share of the tests that fall short."""
+    checkout = os.environ.get(CHECKOUT_VARIABLE)
+    if not checkout or not Path(checkout, "tests/debuginfo").is_dir():
+        raise Unavailable(f"{CHECKOUT_VARIABLE} names no checkout of rust-lang/rust")
+
+    for debugger, target in ("gdb", 0.15), ("lldb", 0.25):
+        suite = Path(checkout, "tests/debuginfo")
+        outcome = debuginfo_tests.judge(suite, debugger, rig.scratch / f"debuginfo-{debugger}")
+        tests, rest = len(outcome.with_commands), len(outcome.applying)
+        yield Figure(f"tests/debuginfo: skips / with {debugger} commands", tests - rest, tests, "")
+
+        if rest:
+            short = rest - len(outcome.agreeing)
+            yield Figure("not agreeing in three checks / the rest", short, rest, "", target)
+
+
 def crates(rig: Rig) -> Iterator[Figure]:
     """Each figure is the share that falls short."""
     folder = rig.scratch / "crates"
@@ -317,7 +335,7 @@ ROWS: dict[str, Callable[[Rig], Iterator[Figure]]] = {
     row.__name__: row
     for row in (
         *(trivial, warm, cases, links, cat, memory, diff),
-        *(drivers, ui, crates, package, cold, size, scale),
+        *(drivers, ui, debuginfo, crates, package, cold, size, scale),
     )
 }
 

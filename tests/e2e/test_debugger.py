@@ -152,8 +152,9 @@ def test_turning_a_printer_off_is_a_difference(lab, drive, debugger, command):
 
 @pytest.mark.once
 @BOTH
-def test_the_committed_snapshots_hold(lab, drive, repo, debugger):
-    corpus, variant = repo / "fixtures/debuginfo", f"{debugger}-nonwindows"
+@pytest.mark.parametrize("folder", ["fixtures/debuginfo", "tests/formats/debugger-1"])
+def test_the_committed_snapshots_hold(lab, drive, repo, folder, debugger):
+    corpus, variant = repo / folder, f"{debugger}-nonwindows"
     notes = lab.root / "notes"
     variables(drive("t.c", ONE_VARIABLE, "--variant", variant, VERDICTFS_NOTES=str(notes)))
     ours = json.loads(notes.read_text())["meta"]

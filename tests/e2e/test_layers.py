@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-RUST_DRIVERS = {"drivers/rustc", "drivers/sprig"}
+RUST_DRIVERS = {"drivers/rustc", "drivers/sprig", "drivers/debugger"}
 
 
 def core_modules(repo):

@@ -7,10 +7,18 @@ enum {
     RR_MAX_REVISIONS = 1000,
 };
 
+/* The debugger under which a test of tests/debuginfo runs. */
+typedef struct {
+    const char *name;    /* "gdb" or "lldb" */
+    const char *version; /* starts with MAJOR.MINOR */
+} RrDebugger;
+
 /* What the command line lets a file's directives ask for. */
 typedef struct {
     bool compiletest;
     bool run_build_code;
+    /* If set, the program is linked and run, so its `compile-flags` all go to rustc as they are. */
+    const RrDebugger *debugger;
 } RrMode;
 
 /* A crate that `aux-build`, `aux-crate` or `proc-macro` names. */
@@ -21,6 +29,12 @@ typedef struct {
     bool is_proc_macro;
 } RrAuxiliary;
 
+/* A `gdb-command` or an `lldb-command`. */
+typedef struct {
+    const char *text;
+    int line, column;
+} RrDebuggerCommand;
+
 /* How a file is compiled in one revision. */
 typedef struct {
     const char *revision;   /* NULL in a file that has none */
@@ -28,12 +42,16 @@ typedef struct {
     int edition;            /* 0 if it names none */
     const char *crate_type; /* NULL if it names none */
     VfList cfg_names;       /* those without a value, the revision's among them */
-    VfList flags;           /* other words for rustc; none of them names a file */
+    VfList flags;           /* other words for rustc; none names a file, but under a debugger */
     VfList environment;     /* "NAME=VALUE" to set, "NAME" to unset */
     VfList auxiliaries;     /* RrAuxiliary */
     const char *crate_name; /* from --crate-name, or NULL */
     const char *cap_lints;  /* the highest level of any lint, or NULL */
     bool is_full_build;     /* it expects errors that only code generation finds */
+
+    VfList debugger_commands; /* RrDebuggerCommand, for the mode's debugger */
+    bool disables_printers;   /* that debugger is to load no pretty-printers */
+    bool links_statically;    /* `no-prefer-dynamic` */
 
     VfList harness_flags; /* compiletest's own, which go before `flags` and only quieten lints */
     bool is_run_pass;     /* these two decide what they are */

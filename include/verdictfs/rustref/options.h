@@ -26,6 +26,7 @@ typedef struct {
     VfList builds; /* RrBuild, at least one, with the edition and the crate type filled in */
     VfList inputs; /* other paths that were read or looked for; a driver adds its own */
 
+    const RrDebugger *debugger; /* as in RrMode */
     RrFeatures features;
     const RrCrate *target; /* NULL unless rr_options_ask_cargo has found the entry to be one */
 } RrOptions;

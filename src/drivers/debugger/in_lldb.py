@@ -9,12 +9,14 @@ from typing import Dict, Iterator, List, Optional, Set, Tuple
 import lldb
 
 import view
-from answer import answer
 
 SETTINGS = [
     "symbols.enable-external-lookup false",
     "target.load-script-from-symbol-file false",
     "target.preload-symbols false",
+]
+# A test that has its own commands gets LLDB's defaults.
+LIMITS = [
     f"target.max-children-count {view.MAX_NODES + 1}",
     "target.max-string-summary-length 16777216",
 ]
@@ -54,6 +56,11 @@ def format_names() -> Dict[int, str]:
     }
 
 
+def template_arguments(type_: view.Type) -> List[view.Type]:
+    indexes = range(type_.GetNumberOfTemplateArguments())
+    return [type_.GetTemplateArgumentType(index) for index in indexes]
+
+
 def breakpoints_hit(thread: "lldb.SBThread") -> Set[int]:
     """The ids of the breakpoints at which the thread has stopped."""
     if thread.GetStopReason() != lldb.eStopReasonBreakpoint:
@@ -65,15 +72,18 @@ def breakpoints_hit(thread: "lldb.SBThread") -> Set[int]:
 
 
 class Lldb:
-    def __init__(self, program: Path) -> None:
+    def __init__(self) -> None:
         self.debugger = lldb.debugger
         self.debugger.SetAsync(False)
-        for setting in SETTINGS:
-            self.execute(f"settings set {setting}")
-
-        self.target = self.debugger.CreateTarget(str(program))
+        self.target = lldb.SBTarget()
         self.frame = lldb.SBFrame()  # where the program has stopped
         self.formats = format_names()
+
+    def load(self, program: str, request: view.Json) -> None:
+        limits = [] if request["script"] else LIMITS
+        for setting in SETTINGS + limits:
+            self.execute(f"settings set {setting}")
+        self.target = self.debugger.CreateTarget(program)
 
     def version(self) -> str:
         return str(self.debugger.GetVersionString()).splitlines()[0].replace(" version", "")
@@ -102,18 +112,21 @@ class Lldb:
             raise view.DriverError(f"lldb can't start the program: {error.GetCString()}")
         return process
 
-    def stops(self, source: str, lines: List[int], cwd: str) -> Iterator[int]:
-        waiting = {line: self.target.BreakpointCreateByLocation(source, line) for line in lines}
+    def stops(self, source: str, waiting: Set[int], cwd: str) -> Iterator[view.Stop]:
+        create = self.target.BreakpointCreateByLocation
+        points = {line: create(source, line) for line in sorted(waiting)}
         process = self.launch(cwd)
 
         while process.GetState() == lldb.eStateStopped:
             for thread in process:
                 hit = breakpoints_hit(thread)
-                reached = [line for line, point in waiting.items() if point.GetID() in hit]
+                reached = [line for line, point in points.items() if point.GetID() in hit]
                 for line in reached:
-                    waiting.pop(line).SetEnabled(False)
                     self.frame = thread.GetFrameAtIndex(0)
-                    yield line
+                    # LLDB itself moves no breakpoint into a function that starts below it.
+                    yield view.Stop(line=line, actual_line=self.frame.GetLineEntry().GetLine())
+                    if line not in waiting:
+                        points.pop(line).SetEnabled(False)
 
             if not waiting:
                 break
@@ -124,7 +137,8 @@ class Lldb:
         process.Kill()
 
     def process_id(self) -> int:
-        return int(self.target.GetProcess().GetProcessID())
+        process = self.target.GetProcess()
+        return int(process.GetProcessID()) if process.GetState() == lldb.eStateStopped else 0
 
     def variable(self, name: str) -> Optional[view.Value]:
         value = self.frame.FindVariable(name)
@@ -132,16 +146,48 @@ class Lldb:
             value = self.frame.GetModule().FindFirstGlobalVariable(self.target, name)
         return value if value.IsValid() else None
 
+    def static(self, path: str) -> Optional[view.Value]:
+        if path.startswith("crate::"):
+            crate = (self.frame.GetFunctionName() or "").partition("::")[0]
+            path = crate + path[len("crate") :]
+        return self.variable(path)
+
+    def evaluate(self, expression: str) -> view.Value:
+        value = self.frame.EvaluateExpression(expression)
+        if value.GetError().Fail():
+            reason = str(value.GetError().GetCString()).strip()
+            raise view.EvaluationError(f"has no value here: {reason}")
+        return value
+
+    def dereference(self, pointer: view.Value) -> view.Value:
+        target = pointer.GetNonSyntheticValue().Dereference()
+        target.SetPreferSyntheticValue(True)
+        return target
+
     def type_of(self, value: view.Value) -> view.Type:
         return value.GetNonSyntheticValue().GetType()
 
     def type_name(self, type_: view.Type) -> str:
         return str(type_.GetName())
 
+    def canonical_name(self, type_: view.Type) -> str:
+        return self.type_name(type_.GetCanonicalType())
+
+    def referred_types(self, type_: view.Type) -> List[view.Type]:
+        type_ = type_.GetCanonicalType()
+        if type_.IsPointerType():
+            return [type_.GetPointeeType()]
+        if type_.IsReferenceType():
+            return [type_.GetDereferencedType()]
+        if type_.IsArrayType():
+            return [type_.GetArrayElementType()]
+        return [argument for argument in template_arguments(type_) if argument.IsValid()]
+
     def size_and_alignment(self, type_: view.Type) -> Tuple[int, int]:
         return type_.GetByteSize(), type_.GetByteAlign()
 
     def fields(self, type_: view.Type) -> List[view.Field]:
+        canonical = type_.GetCanonicalType()
         return [
             view.Field(
                 name=field.GetName() or view.UNNAMED,
@@ -149,12 +195,11 @@ class Lldb:
                 bit_offset=field.GetOffsetInBits(),
                 bit_width=field.GetBitfieldSizeInBits(),
             )
-            for field in type_.GetCanonicalType().fields
+            for field in canonical.bases + canonical.fields
         ]
 
     def generic_arguments(self, type_: view.Type) -> List[str]:
-        indexes = range(type_.GetNumberOfTemplateArguments())
-        return [str(type_.GetTemplateArgumentType(index).GetName()) for index in indexes]
+        return [str(argument.GetName()) for argument in template_arguments(type_)]
 
     def providers(self, value: view.Value) -> Tuple[Optional[str], Optional[str]]:
         summary = value.GetTypeSummary()
@@ -165,7 +210,8 @@ class Lldb:
 
     def pointer_address(self, value: view.Value) -> Optional[int]:
         raw = value.GetNonSyntheticValue()
-        return int(raw.GetValueAsUnsigned()) if raw.GetType().IsPointerType() else None
+        is_pointer = raw.GetType().IsPointerType() or raw.GetType().IsReferenceType()
+        return int(raw.GetValueAsUnsigned()) if is_pointer else None
 
     def render(self, value: view.Value) -> view.Rendering:
         rendering = view.Rendering(str(value.GetDisplayTypeName()))
@@ -180,16 +226,10 @@ class Lldb:
             message = str(value.GetError().GetCString()).removeprefix("error: ")
             # A message that holds an address would differ from run to run.
             rendering.value = "<unreadable>" if "0x" in message else f"<error: {message}>"
+            rendering.is_unread = True
         return rendering
 
     def children(self, value: view.Value) -> Iterator[Tuple[str, view.Value]]:
-        count = value.GetNumChildren(view.MAX_NODES + 1)
-        if count > view.MAX_NODES:
-            raise view.TooManyNodesError
-        for index in range(count):
+        for index in range(value.GetNumChildren(view.MAX_NODES + 1)):
             child = value.GetChildAtIndex(index)
             yield child.GetName() or view.UNNAMED, child
-
-
-def main(folder: str) -> None:
-    answer(Lldb(Path(folder, "program")), Path(folder))

@@ -1,18 +1,26 @@
-/* The command line, the order of the steps, and the result. */
+/* The command line, and the order of the steps. */
 #include "debugger.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
 
 extern const char TEMPLATE_INI[];
 
 static const char HELP[] =
     "Usage: verdictfs-debugger [OPTION...] FILE\n"
-    "Builds a Rust or C test, stops it at each '//@ inspect: NAME...' comment, and\n"
-    "prints the type, providers, value and children of those variables as JSON.\n"
+    "Builds a Rust, C or C++ test, stops it at each '//@ inspect: NAME...' comment,\n"
+    "and prints the type, providers, value and children of those variables as JSON.\n"
     "\n"
     "  --variant NAME      gdb (the default) or lldb, with an optional -TARGET\n"
-    "  --compiler PROGRAM  in place of rustc or cc\n"
+    "  --record N          the record's version: 1 (the default), or the fuller 2\n"
+    "  --compiletest       run a test of rustc's tests/debuginfo by its own commands\n"
+    "  --allow-unreadable  let a value that the debugger can't read be blessed\n"
+    "  --compiler PROGRAM  in place of rustc, cc or c++\n"
+    "  --flag WORD         one more option for the compiler; may be repeated\n"
     "  --debugger PROGRAM  in place of gdb or lldb\n"
+    "  --printers FOLDER   in place of the pretty-printers in rustc's sysroot\n"
     "  --command TEXT      a debugger command to run first; may be repeated\n"
     "  --template          print a verdictfs.ini\n"
     "  --version, --help\n"
@@ -22,53 +30,45 @@ static const char HELP[] =
 
 static const char VERSION[] = "verdictfs-debugger " VF_VERSION "\n";
 
-static void put_versions(VfJsonWriter *json, const Job *job, const VfJson *answer)
+/* Adds a Result to `results`. */
+static int build_and_debug(Job *job, const Debugger *debugger, VfList *results)
 {
-    vf_json_open(json, '{');
-    vf_json_member(json, "debugger", vf_json_string(job->arena, vf_json_get(answer, "debugger")));
-    vf_json_member(json, "python", vf_json_string(job->arena, vf_json_get(answer, "python")));
-    vf_json_member(json, "compiler", job->compiler_version);
-    vf_json_close(json, '}');
+    int status = build_program(job);
+    if (status)
+        return status;
+
+    Result *result = VF_NEW(job->arena, Result);
+    if (job->crate)
+        result->revision = job->crate->build->revision;
+    vf_list_push(job->arena, results, result);
+    return ask_debugger(job, debugger, &result->answer);
 }
 
-/* Each variable's position is that of the directive that names it. */
-static void put_spans(VfJsonWriter *json, const Job *job)
+static int debug_revisions(Job *job, const Debugger *debugger, VfList *results)
 {
-    vf_json_open(json, '{');
-    for (guint i = 0; i < job->variables.len; i++) {
-        const Variable *variable = job->variables.at[i];
-        g_autoptr(GString) path = g_string_new(".variables");
-        vf_json_path_key(path, variable->key, strlen(variable->key));
-        g_autofree char *span =
-            g_strdup_printf("%s:%d:%d", job->entry, variable->line, variable->column);
-        vf_json_member(json, path->str, span);
+    VfList crates = {0};
+    int status = read_revisions(job, debugger, &crates);
+
+    for (guint i = 0; i < crates.len && !status; i++) {
+        Job revision = *job;
+        revision.crate = crates.at[i];
+        revision.record = LATEST_RECORD;
+        revision.folder = vf_arena_printf(job->arena, "%s/%u", job->folder, i);
+        if (mkdir(revision.folder, 0700) < 0)
+            return vf_driver_trouble("%s: %s", revision.folder, g_strerror(errno));
+
+        status = build_and_debug(&revision, debugger, results);
+        job->compiler_version = revision.compiler_version;
     }
-    vf_json_close(json, '}');
+    return status;
 }
 
-static GString *notes_for(const Job *job, const VfJson *answer)
+static int skip_without_inspect(const Job *job)
 {
-    VfJsonWriter json = {.out = g_string_new(NULL)};
-    vf_json_open(&json, '{');
-    vf_json_key(&json, "meta");
-    put_versions(&json, job, answer);
-    vf_json_key(&json, "spans");
-    put_spans(&json, job);
-    vf_json_close(&json, '}');
-    return json.out;
-}
-
-static int print_result(const Job *job, const VfJson *answer)
-{
-    g_autoptr(GString) value = g_string_new(NULL);
-    VfJsonWriter json = {.out = value};
-    vf_json_open(&json, '{');
-    vf_json_key(&json, "variables");
-    vf_json_put_value(&json, vf_json_get(answer, "variables"));
-    vf_json_close(&json, '}');
-
-    g_autoptr(GString) notes = notes_for(job, answer);
-    return vf_driver_finish(value, notes);
+    const char *hint = "";
+    if (strstr(job->source, "db-command:"))
+        hint = "; --compiletest follows its debugger commands";
+    return vf_driver_skip("%s has no '//@ inspect: NAME' directive%s", job->entry, hint);
 }
 
 static int inspect(Job *job, const char *variant)
@@ -82,16 +82,17 @@ static int inspect(Job *job, const char *variant)
     if (status)
         return status;
 
-    status = build_program(job);
+    VfList results = {0};
+    if (job->compiletest)
+        status = debug_revisions(job, debugger, &results);
+    else if (job->variables.len > 0)
+        status = build_and_debug(job, debugger, &results);
+    else
+        status = skip_without_inspect(job);
     if (status)
         return status;
 
-    const VfJson *answer = NULL;
-    status = ask_debugger(job, debugger, &answer);
-    if (status)
-        return status;
-
-    return print_result(job, answer);
+    return print_results(job, results);
 }
 
 static int inspect_in_scratch(Job *job, const char *variant)
@@ -112,12 +113,21 @@ static int inspect_in_scratch(Job *job, const char *variant)
 
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
-    Job job = {0};
+    Job job = {.record = 1};
     const char *variant = "gdb";
     const char *reply = NULL; /* a fixed text that is all there is to print */
     g_auto(GStrv) commands = NULL;
+    g_auto(GStrv) flags = NULL;
     const VfOption options[] = {
         {.name = "variant", .type = VF_OPTION_TEXT, .text = &variant},
+        {.name = "record",
+         .type = VF_OPTION_COUNT,
+         .count = &job.record,
+         .max_count = LATEST_RECORD},
+        {.name = "compiletest", .type = VF_OPTION_FLAG, .flag = &job.compiletest},
+        {.name = "allow-unreadable", .type = VF_OPTION_FLAG, .flag = &job.allows_unreadable},
+        {.name = "flag", .type = VF_OPTION_LIST, .list = &flags},
+        {.name = "printers", .type = VF_OPTION_TEXT, .text = &job.printers},
         {.name = "compiler", .type = VF_OPTION_TEXT, .text = &job.compiler},
         {.name = "debugger", .type = VF_OPTION_TEXT, .text = &job.debugger},
         {.name = "command", .type = VF_OPTION_LIST, .list = &commands},
@@ -142,7 +152,14 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     }
     if (g_strv_length(files) != 1)
         return vf_driver_trouble("one test file is needed; see --help");
+    if (job.printers && !g_file_test(job.printers, G_FILE_TEST_IS_DIR))
+        return vf_driver_trouble("--printers: %s is no folder", job.printers);
 
+    /* compiletest has only Rust tests. */
+    if (!g_str_has_suffix(files[0], ".rs"))
+        job.compiletest = false;
+
+    job.extra_flags = flags;
     job.entry = files[0];
     job.commands = commands;
     return inspect_in_scratch(&job, variant);

@@ -1,88 +1,76 @@
 """Builds a variable's record, which has the same shape under every debugger."""
 
+import itertools
+import json
 import re
-from dataclasses import dataclass, field
-from typing import Dict, Iterable, List, Optional, Set, Tuple
+from typing import List, Optional, Set, Tuple
 
 import view
-from view import MAX_DEPTH, MAX_NODES, DriverError, Json, TooManyNodesError
+from layout import Layouts, ReachedTypes, by_name
+from mask import Mask, WideMask
+from view import CUT, MAX_CHILDREN, MAX_DEPTH, MAX_NODES, MAX_TEXT, DriverError, Json
 
 # Nothing is mapped below this, so such a pointer, as an empty Vec's, is the same in every run.
 MIN_MAPPED_ADDRESS = 4096
 
-GENERIC_NAME = re.compile(r"[\w:{}#]+<.*>")
-# The arrow is matched so that its ">" is not taken for a bracket.
-BRACKET_OR_COMMA = re.compile(r"->|[][<>(),]")
-LONG_DECIMAL = re.compile("[0-9]{10,20}")
-POSSIBLE_ADDRESS = re.compile(r"\b(0x[0-9a-f]+|[1-9][0-9]{9,19})\b")
-SYMBOL_HASH = re.compile(r"::h[0-9a-f]{16}\b")
+# How many children are kept of a value that has more than MAX_CHILDREN.
+CHILDREN_KEPT = 200
+
+# Their order depends on a random seed, or may depend on addresses. LLDB shows a pointer to a
+# collection as that collection.
+UNORDERED_TYPE = re.compile(
+    r"(const )?(std::collections::hash::\w+::Hash(Map|Set)<.*RandomState|std::(\w+::)?unordered_)"
+)
+RANDOM_SEED_TYPE = re.compile(r"std::[\w:]+::RandomState")
+
+Member = Tuple[str, Json]
 
 
-def by_name(members: Iterable[Tuple[str, Json]]) -> Optional[Json]:
-    """An object, so that a difference's path names the member. A repeated name gets #2, #3..."""
-    keyed: Json = {}
-    last_number: Dict[str, int] = {}
-    for name, member in members:
-        key = name
-        while key in keyed:
-            last_number[name] = last_number.get(name, 1) + 1
-            key = f"{name}#{last_number[name]}"
-        keyed[key] = member
-    return keyed or None
+def leaf(type_: Optional[str], text: str) -> Json:
+    return {"type": type_, "value": text, "children": None}
 
 
-def arguments_in_name(name: str) -> List[str]:
-    """The generic arguments that end a name such as `a::B<C, fn(D, E) -> F>`."""
-    if not GENERIC_NAME.fullmatch(name):
-        return []
-
-    arguments: List[str] = []
-    depth = 0
-    start = 0
-    for match in BRACKET_OR_COMMA.finditer(name):
-        token = match[0]
-        if token == "->":
-            continue
-
-        if token in "<([":
-            depth += 1
-            if depth == 1:
-                # Of several lists, as in `A<B>::C<D>`, only the last counts.
-                arguments = []
-                start = match.end()
-            continue
-
-        if depth == 1:
-            arguments.append(name[start : match.start()].strip())
-            start = match.end()
-        if token != ",":
-            depth -= 1
-    return arguments
+def cut_marker(reason: str) -> Member:
+    return CUT, leaf(None, reason)
 
 
-@dataclass
+def sorted_members(members: List[Member], group_size: int) -> List[Member]:
+    """Sorts the records in groups, such as a key and its value. The names stay where they are."""
+    records = [record for _, record in members]
+    groups = [records[start : start + group_size] for start in range(0, len(records), group_size)]
+
+    def natural_order(group: List[Json]) -> str:
+        return re.sub("[0-9]+", lambda digits: f"{len(digits[0]):03}{digits[0]}", json.dumps(group))
+
+    groups.sort(key=natural_order)
+    return list(zip((name for name, _ in members), itertools.chain.from_iterable(groups)))
+
+
 class Recorder:
-    """Records one variable: its type, then its providers, then its value."""
+    """Makes record 1 of one variable: its type, then its providers, then its value."""
 
-    debugger: view.Debugger
-    label: str  # names the variable in an error
-    randomized_mappings: List[range]
-    node_count: int = 0
-    # The addresses that the variable holds, which are masked in its texts.
-    addresses: Set[int] = field(default_factory=set)
-    # The address and type of each pointer that we are now below, to stop at a cycle.
-    open_pointers: Set[Tuple[int, str]] = field(default_factory=set)
+    def __init__(self, debugger: view.Debugger, label: str, mappings: List[range]) -> None:
+        self.debugger = debugger
+        self.label = label  # names the variable in an error
+        self.mask = Mask(mappings)
+        self.layouts = Layouts(debugger)
+        # The address and type of each pointer that we are now below, to stop at a cycle.
+        self.open_pointers: Set[Tuple[int, str]] = set()
+        # The first text that stands for a part which the debugger couldn't read.
+        self.unread: Optional[str] = None
 
     def record(self, value: view.Value) -> Json:
-        # The children come before the variable's own text, which may show their addresses.
         try:
-            type_ = self.type_record(self.debugger.type_of(value))
-            children = self.children(value, 0)
-        except TooManyNodesError:
+            return self.whole_record(value)
+        except view.TooManyNodesError:
             message = f"{self.label} has more than {MAX_NODES} fields and children"
-            raise DriverError(message) from None
+        except view.TooDeepError:
+            message = f"{self.label} is nested more than {MAX_DEPTH} deep"
+        raise DriverError(f"{message}; --record 2 cuts a value short, but not a type")
 
-        rendering = self.render(value)
+    def whole_record(self, value: view.Value) -> Json:
+        type_ = self.layouts.type_record(self.debugger.type_of(value))
+        rendering, children = self.contents(value, 0)
         summary, synthetic = self.debugger.providers(value)
         is_pointer = self.debugger.pointer_address(value) is not None
         return {
@@ -97,95 +85,124 @@ class Recorder:
             },
         }
 
-    def count_node(self, depth: int) -> None:
-        self.node_count += 1
-        if self.node_count > MAX_NODES:
-            raise TooManyNodesError
-        if depth > MAX_DEPTH:
-            raise DriverError(f"{self.label} is nested more than {MAX_DEPTH} deep")
-
-    def type_record(self, type_: view.Type) -> Json:
-        name = self.debugger.type_name(type_)
-        size, alignment = self.debugger.size_and_alignment(type_)
-
-        # The debug information leaves out constants, and all the arguments of an enum.
-        arguments = self.debugger.generic_arguments(type_)
-        from_name = arguments_in_name(name)
-        if len(from_name) > len(arguments):
-            arguments = from_name
-
-        return {
-            "name": name,
-            "size": size,
-            "alignment": alignment,
-            "fields": self.fields(type_, 0),
-            "generic_arguments": arguments or None,
-        }
-
-    def fields(self, type_: view.Type, depth: int) -> Optional[Json]:
-        members = self.debugger.fields(type_)
-        return by_name([(member.name, self.field_record(member, depth + 1)) for member in members])
-
-    def field_record(self, member: view.Field, depth: int) -> Json:
-        self.count_node(depth)
-        record: Json = {"type": self.debugger.type_name(member.type)}
-        if member.bit_offset is None:
-            return {**record, "offset": None, "fields": None}
-
-        record["offset"] = member.bit_offset // 8
-        if member.bit_width:
-            record["bits"] = {"first": member.bit_offset % 8, "width": member.bit_width}
-        record["fields"] = self.fields(member.type, depth)
-        return record
+    def contents(self, value: view.Value, depth: int) -> Tuple[view.Rendering, Optional[Json]]:
+        # The children come before the value's own text, which may show their addresses.
+        children = self.children(value, depth)
+        rendering = self.debugger.render(value)
+        self.mask.add_if_address(rendering.value)
+        return rendering, children
 
     def children(self, value: view.Value, depth: int) -> Optional[Json]:
         address = self.debugger.pointer_address(value)
         if address is None:
-            return self.child_records(value, depth)
+            return by_name(self.child_records(value, depth))
 
         pointer = (address, self.debugger.type_name(self.debugger.type_of(value)))
         if address < MIN_MAPPED_ADDRESS or pointer in self.open_pointers:
             return None
 
-        self.addresses.add(address)
+        self.mask.addresses.add(address)
         self.open_pointers.add(pointer)
         records = self.child_records(value, depth)
         self.open_pointers.remove(pointer)
-        return records
+        return by_name(records)
 
-    def child_records(self, value: view.Value, depth: int) -> Optional[Json]:
-        children = self.debugger.children(value)
-        return by_name([(name, self.child_record(child, depth + 1)) for name, child in children])
+    def child_records(self, value: view.Value, depth: int) -> List[Member]:
+        children = list(itertools.islice(self.debugger.children(value), MAX_NODES + 1))
+        if len(children) > MAX_NODES:
+            raise view.TooManyNodesError
+        return [(name, self.child_record(child, depth + 1)) for name, child in children]
 
     def child_record(self, value: view.Value, depth: int) -> Json:
-        self.count_node(depth)
-        children = self.children(value, depth)
+        self.layouts.count_node(depth)
+        rendering, children = self.contents(value, depth)
 
-        rendering = self.render(value)
         parts = [part for part in (rendering.value, rendering.summary) if part is not None]
         text = self.masked(" ".join(parts)) if parts else None
         return {"type": rendering.type, "value": text, "children": children}
 
-    def render(self, value: view.Value) -> view.Rendering:
-        rendering = self.debugger.render(value)
+    def masked(self, text: Optional[str], is_pointer: bool = False) -> Optional[str]:
+        return text and self.mask.apply(text, is_pointer)
 
-        # An integer may hold an address too, as those of a vtable do.
-        if rendering.value and LONG_DECIMAL.fullmatch(rendering.value):
-            number = int(rendering.value)
-            if any(number in mapping for mapping in self.randomized_mappings):
-                self.addresses.add(number)
-        return rendering
+
+class Recorder2(Recorder):
+    """Adds the types that the variable reaches, sorts what has no order, cuts what is huge, and
+    notices what the debugger couldn't read."""
+
+    def __init__(self, debugger: view.Debugger, label: str, mappings: List[range]) -> None:
+        super().__init__(debugger, label, mappings)
+        self.mask = WideMask(mappings)
+        self.reached = ReachedTypes(debugger)
+        self.unordered_count = 0  # of the parts so far that the debugger shows differently each run
+
+    def whole_record(self, value: view.Value) -> Json:
+        self.reached.add(self.debugger.type_of(value), is_listed=False)
+        record = super().whole_record(value)
+        type_ = record.pop("type")
+        return {"type": type_, "reached_types": self.reached.records(type_), **record}
+
+    def contents(self, value: view.Value, depth: int) -> Tuple[view.Rendering, Optional[Json]]:
+        type_name = self.debugger.type_name(self.debugger.type_of(value))
+        if RANDOM_SEED_TYPE.fullmatch(type_name):
+            self.unordered_count += 1
+            return view.Rendering(type_name, value="<random>"), None
+
+        count_before = self.unordered_count
+        rendering, children = super().contents(value, depth)
+        if rendering.is_unread and self.unread is None:
+            self.unread = self.masked(rendering.value)
+
+        # GDB's own text for an enum spells out all that is in it.
+        is_pointer = self.debugger.pointer_address(value) is not None
+        if self.unordered_count > count_before and rendering.value and not is_pointer:
+            rendering.value = "<unordered>"
+        return rendering, children
+
+    def is_full(self) -> bool:
+        return self.layouts.node_count >= MAX_NODES
+
+    def child_records(self, value: view.Value, depth: int) -> List[Member]:
+        children = list(itertools.islice(self.debugger.children(value), MAX_CHILDREN + 1))
+        if not children:
+            return []
+        if depth == MAX_DEPTH:
+            return [cut_marker(f"nested more than {MAX_DEPTH} deep")]
+
+        has_printer = self.debugger.providers(value)[1] is not None
+        type_name = self.debugger.canonical_name(self.debugger.type_of(value))
+        is_unordered = has_printer and UNORDERED_TYPE.match(type_name) is not None
+        if is_unordered:
+            self.unordered_count += 1
+
+        cut = None
+        if len(children) > MAX_CHILDREN:
+            cut = cut_marker(f"more than {MAX_CHILDREN} children")
+            children = children[:CHILDREN_KEPT]
+
+        members = []
+        for name, child in children:
+            if self.is_full():
+                cut = cut_marker(f"more than {MAX_NODES} fields and children")
+                break
+            if has_printer:
+                self.reached.add(self.debugger.type_of(child), is_listed=True)
+            if name == view.FAILED_CHILD and self.unread is None:
+                self.unread = self.masked(self.debugger.render(child).value)
+            members.append((name, self.child_record(child, depth + 1)))
+
+        if cut:
+            # Which entries of an unordered collection come first is chance.
+            return [cut] if is_unordered else [*members, cut]
+        if is_unordered:
+            is_map = self.debugger.render(value).format == "map"
+            return sorted_members(members, group_size=2 if is_map else 1)
+        return members
 
     def masked(self, text: Optional[str], is_pointer: bool = False) -> Optional[str]:
-        """Hides the addresses that the variable holds, and no other number."""
-        if not text:
-            return text
+        text = super().masked(text, is_pointer)
+        if text and len(text) > MAX_TEXT:
+            return text[:MAX_TEXT] + CUT
+        return text
 
-        def mask(number: "re.Match[str]") -> str:
-            return "<address>" if int(number[0], 0) in self.addresses else number[0]
 
-        result = POSSIBLE_ADDRESS.sub(mask, text)
-        if is_pointer or result != text:
-            # The name of the symbol at an address ends in a hash that differs with each rustc.
-            result = SYMBOL_HASH.sub("", result)
-        return result
+RECORDERS = {1: Recorder, 2: Recorder2}

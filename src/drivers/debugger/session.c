@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-extern const char VIEW_PY[], RECORD_PY[], ANSWER_PY[];
+extern const char ANSWER_PY[], GDB_CONSOLE_PY[], IN_GDB_PY[], IN_LLDB_PY[], INSPECTION_PY[],
+    LAYOUT_PY[], LLDB_CONSOLE_PY[], LOOKUP_PY[], MASK_PY[], RECORD_PY[], SCRIPT_PY[], VIEW_PY[];
 
 enum {
     MAX_ANSWER_SIZE = 256 << 20
@@ -16,7 +17,25 @@ static void put_variable(VfJsonWriter *json, const Variable *variable)
     vf_json_member(json, "name", variable->name);
     vf_json_member(json, "key", variable->key);
     vf_json_member_int(json, "line", variable->line);
+    vf_json_member_int(json, "column", variable->column);
+    vf_json_key(json, "at_each_stop");
+    vf_json_put_bool(json, variable->at_each_stop);
     vf_json_close(json, '}');
+}
+
+/* The test's own commands. */
+static void put_script(VfJsonWriter *json, const RrCrate *crate)
+{
+    vf_json_open(json, '[');
+    for (guint i = 0; crate && i < crate->build->debugger_commands.len; i++) {
+        const RrDebuggerCommand *command = crate->build->debugger_commands.at[i];
+        vf_json_open(json, '{');
+        vf_json_member(json, "text", command->text);
+        vf_json_member_int(json, "line", command->line);
+        vf_json_member_int(json, "column", command->column);
+        vf_json_close(json, '}');
+    }
+    vf_json_close(json, ']');
 }
 
 static GString *request_for(const Job *job)
@@ -29,6 +48,12 @@ static GString *request_for(const Job *job)
     vf_json_member(&json, "entry", job->entry);
     vf_json_member(&json, "source", source);
     vf_json_member(&json, "printers", job->printers);
+    vf_json_member(&json, "text", job->source);
+    vf_json_member_int(&json, "record", job->record);
+    vf_json_key(&json, "auto_loads");
+    vf_json_put_bool(&json, job->auto_loads);
+    vf_json_key(&json, "script");
+    put_script(&json, job->crate);
 
     vf_json_key(&json, "commands");
     vf_json_open(&json, '[');
@@ -46,15 +71,25 @@ static GString *request_for(const Job *job)
     return json.out;
 }
 
-static bool write_files(const Job *job, const Debugger *debugger, GError **error)
+static bool write_files(const Job *job, GError **error)
 {
     g_autoptr(GString) request = request_for(job);
     const struct {
         const char *name, *text;
     } files[] = {
-        {.name = "request.json", .text = request->str},    {.name = "view.py", .text = VIEW_PY},
-        {.name = "record.py", .text = RECORD_PY},          {.name = "answer.py", .text = ANSWER_PY},
-        {.name = "adapter.py", .text = debugger->adapter},
+        {.name = "request.json", .text = request->str},
+        {.name = "answer.py", .text = ANSWER_PY},
+        {.name = "gdb_console.py", .text = GDB_CONSOLE_PY},
+        {.name = "in_gdb.py", .text = IN_GDB_PY},
+        {.name = "in_lldb.py", .text = IN_LLDB_PY},
+        {.name = "inspection.py", .text = INSPECTION_PY},
+        {.name = "layout.py", .text = LAYOUT_PY},
+        {.name = "lldb_console.py", .text = LLDB_CONSOLE_PY},
+        {.name = "lookup.py", .text = LOOKUP_PY},
+        {.name = "mask.py", .text = MASK_PY},
+        {.name = "record.py", .text = RECORD_PY},
+        {.name = "script.py", .text = SCRIPT_PY},
+        {.name = "view.py", .text = VIEW_PY},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
@@ -92,7 +127,7 @@ static const VfJson *read_answer(const Job *job)
 int ask_debugger(const Job *job, const Debugger *debugger, const VfJson **answer)
 {
     g_autoptr(GError) error = NULL;
-    if (!write_files(job, debugger, &error))
+    if (!write_files(job, &error))
         return vf_driver_trouble("%s", error->message);
 
     *answer = NULL;

@@ -4,30 +4,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern const char IN_GDB_PY[], IN_LLDB_PY[];
-
-/* Python that calls the adapter. The folder's name comes from the environment, so that it needs no
- * quoting. */
-#define START_ADAPTER                                                                              \
+/* Python that calls a module's `main`. The folder's name comes from the environment, so that it
+ * needs no quoting. */
+#define START_PYTHON(module)                                                                       \
     "import os, sys; folder = os.environ['" FOLDER_VARIABLE "']; "                                 \
-    "sys.path.insert(0, folder); import adapter; adapter.main(folder)"
+    "sys.path.insert(0, folder); from " module " import main; main(folder)"
 
 enum {
     MAX_RELEASE = 40 /* the highest N for which we look for a program such as lldb-N */
 };
 
-static const char GDB_START[] = "python " START_ADAPTER;
-static const char LLDB_START[] = "script " START_ADAPTER;
+static const char GDB_START[] = "python " START_PYTHON("gdb_console");
+static const char LLDB_START[] = "script " START_PYTHON("lldb_console");
 
 static const Debugger DEBUGGERS[] = {
     {
         .name = "gdb",
-        .adapter = IN_GDB_PY,
         .arguments = {"--nx", "--batch-silent", "--eval-command", GDB_START},
     },
     {
         .name = "lldb",
-        .adapter = IN_LLDB_PY,
         .arguments = {"--no-lldbinit", "--batch", "-Q", "-o", LLDB_START},
         .min_release = 19, /* earlier ones show Rust's enums as empty */
     },
