@@ -1,23 +1,17 @@
 """verdictfs-debugger on what real suites hold: compiletest's form, expressions, C++, record 2."""
 
 import json
-import re
 import shutil
 import subprocess
 
 import pytest
-from test_debugger import BOTH, bless, configure, drive, ran, values, variables  # noqa: F401
+from test_debugger import BOTH, DEEP, bless, configure, drive, ran, values, variables
 
 pytestmark = pytest.mark.once
 
 
 def shown(seen):
     return {key: record["value"]["value"] for key, record in seen.items()}
-
-
-def differing_paths(lab):
-    assert set(lab.statuses().values()) == {"differ"}
-    return re.findall(r"\.variables\.[\w.]+", lab.run("explain", lab.corpus).stdout)
 
 
 SCRIPTED = """//@ revisions: one two elsewhere
@@ -121,12 +115,18 @@ def test_an_edited_printer_and_optimization_each_name_the_variable(lab, debugger
     providers = printers / f"{debugger}_providers.py"
     providers.write_text(providers.read_text().replace("size=", "length="))
     configure(lab, debugger, f"--compiletest --printers {printers}")
-    paths = differing_paths(lab)
+    differences = lab.mount() / f"t.rs/{debugger}-nonwindows/.verdict/diff.json"
+
+    def differing_paths():
+        assert set(lab.statuses().values()) == {"differ"}
+        return [row["path"] for row in json.loads(differences.read_text())["differences"]]
+
+    paths = differing_paths()
     assert ".variables.numbers.value.summary" in paths
     assert all(path.startswith(".variables.numbers") for path in paths)
 
     configure(lab, debugger, "--compiletest --flag=-O")
-    assert any(path.startswith(".variables.count") for path in differing_paths(lab))
+    assert any(path.startswith(".variables.count") for path in differing_paths())
 
 
 def test_a_test_can_turn_the_printers_off(drive):
@@ -174,7 +174,7 @@ def test_inspect_never_slides_into_another_function(drive, debugger, source):
 
 
 @BOTH
-def test_record_2_has_reached_types_sorted_maps_and_cut_values(drive, debugger):
+def test_record_2_has_reached_types_sorted_maps_and_cut_values(lab, drive, debugger):
     source = """use std::collections::{HashMap, HashSet};
         #[repr(C)] struct Inner { a: u8, b: u32 }
         fn stop() {}
@@ -184,17 +184,27 @@ def test_record_2_has_reached_types_sorted_maps_and_cut_values(drive, debugger):
             let map: HashMap<i32, i32> = (0..12).map(|n| (n, 100 - n)).collect();
             let set: HashSet<i32> = (0..12).collect();
             let inside = Some(set.clone());
+            let (borrowed, unit) = (&map, ());
+            let fat: &dyn std::fmt::Debug = &5;
             let huge = vec![7; 1_000_000];
-            stop(); //@ inspect: boxed empty map set inside huge
+            stop(); //@ inspect: boxed empty map set inside borrowed unit fat huge
         }
     """
     options = "--record", "2", "--variant", debugger
-    seen = variables(drive("t.rs", source, *options))
+    notes = lab.root / "notes"
+    seen = variables(drive("t.rs", source, *options, VERDICTFS_NOTES=str(notes)))
+    assert "partial" not in json.loads(notes.read_text())
     for name in "boxed", "empty":
         assert seen[name]["reached_types"]["fixture::Inner"]["fields"]["b"]["offset"] == 4
     assert values(seen["set"]) == [str(n) for n in range(12)]
     assert values(seen["huge"]) == ["7"] * 200 + ["more than 10000 children"]
     assert seen == variables(drive("t.rs", source, *options))
+
+
+def test_record_2_cuts_a_deep_value_short(drive):
+    source = DEEP.replace("inspect: list", "inspect: list[0]")
+    done = ran(drive("t.c", source, "--record", "2"))
+    assert done.returncode == 0 and done.stdout.count("nested more than 500 deep") == 1
 
 
 @BOTH

@@ -13,6 +13,8 @@ from in_gdb import Gdb
 
 PRINT = re.compile(r"(?:p|print|inspect|call)\b\s*(?:-.*?--\s)?\s*(?:/\w+)?\s*(.+)")
 FRAME_VARIABLES = re.compile(r"i(?:nfo?)?\s+(?:(?P<locals>lo\w*)|ar\w*)(?:\s+-q)?")
+# GDB 13 writes this into the middle of a vtable's address.
+SYMBOL_TABLE_WARNING = re.compile(r"warning: \(.* but not in symtab\.\)\n")
 HISTORY_NUMBER = re.compile(r"^(?:Value returned is )?\$([0-9]+) = ", re.MULTILINE)
 
 
@@ -70,7 +72,7 @@ class GdbConsole:
         reply = view.Reply(expression=printing[1] if printing else None)
         self.event = None
         try:
-            text = gdb.execute(command, to_string=True)
+            text = SYMBOL_TABLE_WARNING.sub("", gdb.execute(command, to_string=True))
             reply.values = self.printed_values(command, reply.expression, text)
         except RuntimeError as error:
             reply.error = str(error)

@@ -226,7 +226,8 @@ class Lldb:
             message = str(value.GetError().GetCString()).removeprefix("error: ")
             # A message that holds an address would differ from run to run.
             rendering.value = "<unreadable>" if "0x" in message else f"<error: {message}>"
-            rendering.is_unread = True
+            # To LLDB, Rust's `()` is a `void` that can't be read.
+            rendering.is_unread = value.GetType().GetBasicType() != lldb.eBasicTypeVoid
         return rendering
 
     def children(self, value: view.Value) -> Iterator[Tuple[str, view.Value]]:

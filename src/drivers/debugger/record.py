@@ -22,6 +22,8 @@ UNORDERED_TYPE = re.compile(
     r"(const )?(std::collections::hash::\w+::Hash(Map|Set)<.*RandomState|std::(\w+::)?unordered_)"
 )
 RANDOM_SEED_TYPE = re.compile(r"std::[\w:]+::RandomState")
+# Without a printer, a Rust hash table shows bytes of its keys' hashes.
+HASH_BYTES_FIELD = ("hashbrown::raw::RawTableInner", "ctrl")
 
 Member = Tuple[str, Json]
 
@@ -184,6 +186,11 @@ class Recorder2(Recorder):
             if self.is_full():
                 cut = cut_marker(f"more than {MAX_NODES} fields and children")
                 break
+            if (type_name, name) == HASH_BYTES_FIELD:
+                self.unordered_count += 1
+                members.append((name, leaf(self.debugger.render(child).type, "<random>")))
+                continue
+
             if has_printer:
                 self.reached.add(self.debugger.type_of(child), is_listed=True)
             if name == view.FAILED_CHILD and self.unread is None:

@@ -10,6 +10,8 @@ from record import Recorder2
 from view import Findings, Json
 
 BREAK_MARK = "#break"
+# As `break` and `info line` print it. It changes with any code that comes before.
+CODE_ADDRESS = re.compile(r"\b(Breakpoint [0-9]+ at |address (?:= )?|ends at )0x[0-9a-f]+")
 PROCESS_ID = re.compile(r"\b(LWP |[Pp]rocess |tid = )(0x[0-9a-f]+|[0-9]+)\b")
 
 
@@ -29,6 +31,7 @@ class Script:
     def stable_text(self, text: str) -> str:
         for folder, spelling in self.folders.items():
             text = text.replace(folder, spelling)
+        text = CODE_ADDRESS.sub(r"\1<address>", text)
         text = PROCESS_ID.sub(r"\1<id>", text)
         return SYMBOL_HASH.sub("", WideMask(self.mappings).apply(text))
 
