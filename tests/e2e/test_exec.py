@@ -123,6 +123,7 @@ def test_two_commands_are_compared_and_rerun_when_what_they_read_changes(lab):
         ["sh", "-c", 'an-unbuilt-engine "$1"', "-", "@"],
         ["sh", "-c", 'an-unbuilt-engine <"$1"', "-", "@"],
         ["sh", "-c", "echo usage: engine FILE; exit 1"],
+        ["sh", "-c", 'sh tools/absent.sh <"$1"', "-", "@"],
         ["true"],
     ],
 )

@@ -154,6 +154,15 @@ def test_a_missing_tool_is_a_skip(drive):
     assert done.returncode == 77 and "an-absent-lli is not installed" in done.stderr
 
 
+@pytest.mark.once
+def test_a_compiler_needs_only_the_options_of_posix(drive, tmp_path):
+    compiler = tmp_path / "c99"
+    refuse = 'for w; do case $w in -[coDl]*) ;; -*) exit 1 ;; esac; done'
+    compiler.write_text(f'#!/bin/sh\n{refuse}\nexec gcc "$@"')
+    compiler.chmod(0o755)
+    assert json.loads(drive("gcc", "int main(void) {}", "--cc", compiler).stdout)["live"] == []
+
+
 def test_a_missing_compiler_of_the_project_is_an_error(drive):
     done = drive("gcc", program(""), "--cc", "./unbuilt")
     assert done.returncode == 2 and "./unbuilt: no such program" in done.stderr

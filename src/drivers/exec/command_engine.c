@@ -21,6 +21,8 @@ enum {
 static const char START_FAILURE[] = "not found|No such file|Permission denied|cannot execute|"
                                     "Exec format error|loading shared libraries|symbol lookup";
 
+static const char MISSING_FILE[] = "No such file";
+
 /* `was_opened` is false only if we know that no process opened the file during the run. */
 static VfRun *run_and_watch(const VfExecJob *job, char **words, bool *was_opened, GError **error)
 {
@@ -57,7 +59,8 @@ static bool is_start_failure(const VfExecJob *job, const VfRun *run)
 }
 
 /* inotify doesn't say who opened the program, and the other side runs at the same time. So we give
- * the engine an empty file that nobody else knows, and see if it fails alike without opening it. */
+ * the engine an empty file that nobody else knows, and see if it fails alike without opening it.
+ * A wrapper may open it, as with `<`, for an engine that then misses a file of its own. */
 static bool fails_with_any_program(const VfExecJob *job, char **command, char **words,
                                    const VfRun *first)
 {
@@ -78,7 +81,9 @@ static bool fails_with_any_program(const VfExecJob *job, char **command, char **
 
     bool was_opened;
     g_autoptr(VfRun) run = run_and_watch(&probe, probe_words, &was_opened, NULL);
-    if (!run || was_opened)
+    if (!run)
+        return false;
+    if (was_opened && !strstr(run->err->str, MISSING_FILE))
         return false;
     return run->status == first->status && g_string_equal(run->err, first->err);
 }

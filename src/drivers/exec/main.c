@@ -3,6 +3,7 @@
 #include "command.h"
 #include "command_engine.h"
 #include "fields.h"
+#include "invocation.h"
 #include "record.h"
 
 #include <errno.h>
@@ -11,64 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-extern const char EXEC_INI[];
-
-static const char HELP[] =
-    "Usage: verdictfs-exec [OPTION...] FILE... -- COMMAND...\n"
-    "       verdictfs-exec [OPTION...] --engine NAME FILE.c...\n"
-    "Runs a program in a fresh scratch folder, and prints what it did as JSON.\n"
-    "FILE.stdin is its input, and FILE.world/ holds the files that it starts with.\n"
-    "In COMMAND, the word @ stands for FILE; without one, FILE comes last.\n"
-    "\n"
-    "  --record N       1 (the default), or 2, which adds modes and reads FILE.args\n"
-    "  --fields LIST    print only these, such as transcript,end,world.files\n"
-    "  --timeout SECS   stop the program then, and record that it ran out of time\n"
-    "  --arg WORD       an argument for the program; may be repeated\n"
-    "  --build COMMAND  run this on FILE first, and the engine on what it makes\n"
-    "  --product NAME   the file to run, if the build makes several\n"
-    "  --engine NAME    native (or ir-oracle): clang's IR, compiled\n"
-    "                   jit (ir-subject): the same IR in lli\n"
-    "                   gcc (cc-oracle): gcc -O0; clang (cc-subject): clang -O2\n"
-    "  --cc COMMAND     another compiler for that engine, with its options\n"
-    "  --cflags WORDS   more options for it, such as -I\n"
-    "  --lli COMMAND    another lli\n"
-    "  --template       print a verdictfs.ini\n"
-    "  --help, --version\n"
-    "\n"
-    "Example: verdictfs-exec --engine jit hello.c\n";
-
-enum {
-    NEWEST_RECORD_VERSION = 2
-};
-
 static const char CUT_OUTPUT_NOTES[] = "{\"partial\": [\"endless output\"]}\n";
-
-static const char VERSION[] = "verdictfs-exec " VF_VERSION "\n";
-
-/* What the command line asks for. It has either an engine or a command. */
-typedef struct {
-    char **command;    /* the words after `--` */
-    const char *reply; /* for --help and the like: the text to print, in place of a run */
-
-    int record_version;
-    const char *fields;
-    const char *timeout;
-    GStrv arguments;
-    const char *build;
-    const char *product;
-
-    /* For C. */
-    const char *engine;
-    const char *compiler;
-    const char *flags;
-    const char *lli;
-} Invocation;
-
-static void clear_invocation(Invocation *invocation)
-{
-    g_strfreev(invocation->arguments);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Invocation, clear_invocation)
 
 static int report_error(const VfExecJob *job, const GError *error)
 {
@@ -76,7 +20,7 @@ static int report_error(const VfExecJob *job, const GError *error)
 }
 
 /* Returns the exit status. */
-static int print_record(const Invocation *invocation, const VfExecJob *job, GString *record)
+static int print_record(const VfInvocation *invocation, const VfExecJob *job, GString *record)
 {
     if (!invocation->engine || job->record_version >= 2)
         vf_hide_source_folder(record, job->fixture);
@@ -115,7 +59,7 @@ static int report_missing_tool(const char *word)
     return vf_driver_skip("%s is not installed", word);
 }
 
-static int run_c_job(const Invocation *invocation, const VfCJob *job)
+static int run_c_job(const VfInvocation *invocation, const VfCJob *job)
 {
     if (!vf_resolve_program(job->compiler))
         return report_missing_tool(job->compiler[0]);
@@ -132,7 +76,7 @@ static int run_c_job(const Invocation *invocation, const VfCJob *job)
     return print_record(invocation, job->program, record);
 }
 
-static int run_c(const Invocation *invocation, const VfExecJob *program)
+static int run_c(const VfInvocation *invocation, const VfExecJob *program)
 {
     const VfCEngine *engine = vf_c_engine_find(invocation->engine);
     if (!engine)
@@ -162,7 +106,7 @@ static int run_c(const Invocation *invocation, const VfExecJob *program)
     return run_c_job(invocation, &job);
 }
 
-static int run_command(const Invocation *invocation, const VfExecJob *job)
+static int run_command(const VfInvocation *invocation, const VfExecJob *job)
 {
     char **command = invocation->command;
     g_auto(GStrv) words = vf_expand_command(command, job->files);
@@ -177,7 +121,7 @@ static int run_command(const Invocation *invocation, const VfExecJob *job)
 }
 
 /* Returns 0, or the status to exit with. */
-static int build(const Invocation *invocation, VfExecJob *job)
+static int build(const VfInvocation *invocation, VfExecJob *job)
 {
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) command = split_command(invocation->build, &error);
@@ -192,7 +136,7 @@ static int build(const Invocation *invocation, VfExecJob *job)
     return 0;
 }
 
-static int run_in_scratch(const Invocation *invocation, VfExecJob *job)
+static int run_in_scratch(const VfInvocation *invocation, VfExecJob *job)
 {
     g_autoptr(GError) error = NULL;
     VF_AUTO_TEMP_FOLDER char *scratch = vf_temp_folder_new("verdictfs-exec", &error);
@@ -215,25 +159,16 @@ static int run_in_scratch(const Invocation *invocation, VfExecJob *job)
     return run_command(invocation, job);
 }
 
-static bool parse_seconds(const char *text, double *seconds)
-{
-    char *end = NULL;
-    *seconds = g_ascii_strtod(text, &end);
-    return *end == '\0' && *seconds > 0;
-}
-
-static int run_files(const Invocation *invocation, char **operands)
+static int run_files(const VfInvocation *invocation)
 {
     g_auto(VfExecJob) job = {
-        .fixture = operands[0],
-        .files = vf_choose_sources(operands),
+        .fixture = invocation->files[0],
+        .files = vf_choose_sources(invocation->files),
+        .timeout = invocation->timeout,
         .record_version = invocation->record_version,
     };
-    if (invocation->timeout && !parse_seconds(invocation->timeout, &job.timeout))
-        return vf_driver_trouble("--timeout takes a number of seconds, not '%s'",
-                                 invocation->timeout);
 
-    for (char **file = operands; *file; file++) {
+    for (char **file = invocation->files; *file; file++) {
         if (access(*file, R_OK) != 0)
             return vf_driver_trouble("%s: %s", *file, g_strerror(errno));
     }
@@ -255,75 +190,14 @@ static int print(const char *text)
     return fputs(text, stdout) < 0 ? VF_EXIT_TROUBLE : 0;
 }
 
-/* Ends argv at its first `--`, and returns the words after that. */
-static char **cut_off_command(char **argv)
-{
-    char **word = argv + 1;
-    while (*word && !g_str_equal(*word, "--"))
-        word++;
-    if (!*word)
-        return word;
-
-    *word = NULL;
-    return word + 1;
-}
-
-/* Returns the operands. */
-static GStrv parse_options(char **argv, Invocation *invocation, GError **error)
-{
-    const VfOption options[] = {
-        {.name = "record",
-         .type = VF_OPTION_COUNT,
-         .count = &invocation->record_version,
-         .max_count = NEWEST_RECORD_VERSION},
-        {.name = "fields", .type = VF_OPTION_TEXT, .text = &invocation->fields},
-        {.name = "timeout", .type = VF_OPTION_TEXT, .text = &invocation->timeout},
-        {.name = "arg", .type = VF_OPTION_LIST, .list = &invocation->arguments},
-        {.name = "build", .type = VF_OPTION_TEXT, .text = &invocation->build},
-        {.name = "product", .type = VF_OPTION_TEXT, .text = &invocation->product},
-        {.name = "engine", .type = VF_OPTION_TEXT, .text = &invocation->engine},
-        {.name = "cc", .type = VF_OPTION_TEXT, .text = &invocation->compiler},
-        {.name = "cflags", .type = VF_OPTION_TEXT, .text = &invocation->flags},
-        {.name = "lli", .type = VF_OPTION_TEXT, .text = &invocation->lli},
-        {.name = "template",
-         .type = VF_OPTION_CONSTANT,
-         .text = &invocation->reply,
-         .constant = EXEC_INI,
-         .ends_options = true},
-        {.name = "help",
-         .type = VF_OPTION_CONSTANT,
-         .text = &invocation->reply,
-         .constant = HELP,
-         .ends_options = true},
-        {.name = "version",
-         .type = VF_OPTION_CONSTANT,
-         .text = &invocation->reply,
-         .constant = VERSION,
-         .ends_options = true},
-        {0},
-    };
-    return vf_options_parse(&(VfSyntax){.options = options}, argv, error);
-}
-
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
-    g_auto(Invocation) invocation = {
-        .record_version = 1, .flags = "", .lli = "lli", .command = cut_off_command(argv)};
+    g_auto(VfInvocation) invocation = {0};
     g_autoptr(GError) error = NULL;
-    g_auto(GStrv) files = parse_options(argv, &invocation, &error);
-    if (!files)
+    if (!vf_invocation_parse(&invocation, argv, &error))
         return vf_driver_trouble("%s; see --help", error->message);
+
     if (invocation.reply)
         return print(invocation.reply);
-
-    bool has_engine = invocation.engine != NULL;
-    bool has_command = invocation.command[0] != NULL;
-    if (!files[0] || has_engine == has_command)
-        return vf_driver_trouble("give a file, and either --engine or a command; see --help");
-    if (!has_engine && (invocation.compiler || *invocation.flags))
-        return vf_driver_trouble("--cc and --cflags need --engine");
-    if (invocation.product && !invocation.build)
-        return vf_driver_trouble("--product needs --build");
-
-    return run_files(&invocation, files);
+    return run_files(&invocation);
 }

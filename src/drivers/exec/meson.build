@@ -22,6 +22,7 @@ exec_driver_sources = files(
   'crash.c',
   'engine_path.c',
   'fields.c',
+  'invocation.c',
   'job.c',
   'main.c',
   'merge.c',
