@@ -129,6 +129,20 @@ def test_an_edited_printer_and_optimization_each_name_the_variable(lab, debugger
     assert any(path.startswith(".variables.count") for path in differing_paths())
 
 
+def test_gdb_records_displays_and_returned_values_across_crates(lab, drive):
+    lab.write("auxiliary/dep.rs", "//@ compile-flags: -g\npub fn twice(n: i32) -> i32 { n * 2 }\n")
+    commands = "break dep::twice", "run", "display n", "continue", "finish"
+    source = "//@ edition: 2021\n//@ aux-crate: other=dep.rs\n//@ compile-flags: -g\n"
+    source += "".join(f"//@ gdb-command: {command}\n" for command in commands)
+    source += "fn main() { other::twice(other::twice(3)); }\n"
+
+    done = drive("t.rs", source, "--compiletest")
+    assert shown(variables(done)) == {"finish": "12"}
+    output = json.loads(done.stdout)["output"]
+    assert output["continue"] == ["stopped in dep::twice at dep.rs:2", "1: n = 6"]
+    assert output["break dep::twice"][0].startswith("Breakpoint 1 at <address>: file")
+
+
 def test_a_test_can_turn_the_printers_off(drive):
     source = "//@ disable-gdb-pretty-printers\n" + PRINTS_A_VEC
     seen = variables(drive("t.rs", source, "--compiletest"))

@@ -12,10 +12,11 @@ from answer import answer
 from in_gdb import Gdb
 
 PRINT = re.compile(r"(?:p|print|inspect|call)\b\s*(?:-.*?--\s)?\s*(?:/\w+)?\s*(.+)")
+FINISH = re.compile(r"fin(?:i|is|ish)?")
 FRAME_VARIABLES = re.compile(r"i(?:nfo?)?\s+(?:(?P<locals>lo\w*)|ar\w*)(?:\s+-q)?")
 # GDB 13 writes this into the middle of a vtable's address.
 SYMBOL_TABLE_WARNING = re.compile(r"warning: \(.* but not in symtab\.\)\n")
-HISTORY_NUMBER = re.compile(r"^(?:Value returned is )?\$([0-9]+) = ", re.MULTILINE)
+HISTORY_NUMBER = re.compile(r"^\$([0-9]+) = ", re.MULTILINE)
 
 
 def frame_variables(wants_arguments: bool) -> Iterator[Tuple[str, view.Value]]:
@@ -27,6 +28,20 @@ def frame_variables(wants_arguments: bool) -> Iterator[Tuple[str, view.Value]]:
             if is_wanted:
                 yield symbol.name, symbol.value(frame)
         block = None if block.function else block.superblock
+
+
+def output_of(command: str) -> str:
+    """This leaves out GDB's report of a stop, which can't be captured."""
+    return SYMBOL_TABLE_WARNING.sub("", gdb.execute(command, to_string=True))
+
+
+def run_finish() -> List[Tuple[str, view.Value]]:
+    """The value that the function returns, if any."""
+    count_before = gdb.history_count()
+    output_of("finish")
+    if gdb.history_count() == count_before:
+        return []
+    return [("finish", gdb.history(0))]
 
 
 class GdbConsole:
@@ -72,14 +87,18 @@ class GdbConsole:
         reply = view.Reply(expression=printing[1] if printing else None)
         self.event = None
         try:
-            text = SYMBOL_TABLE_WARNING.sub("", gdb.execute(command, to_string=True))
-            reply.values = self.printed_values(command, reply.expression, text)
+            text = ""
+            if FINISH.fullmatch(command):
+                reply.values = run_finish()
+            else:
+                text = output_of(command)
+                reply.values = self.printed_values(command, reply.expression, text)
         except RuntimeError as error:
             reply.error = str(error)
             return reply
 
         if self.event is not None and not printing:
-            reply.text = self.describe_event()
+            reply.text = self.describe_event() + "\n" + output_of("display")
         else:
             # One command more or less would renumber all that follow.
             reply.text = HISTORY_NUMBER.sub("", text)

@@ -146,7 +146,10 @@ class Gdb:
             raise view.DriverError(f"gdb refused '{command}': {error}") from error
 
     def load_rust_printers(self, folder: str) -> None:
-        runpy.run_path(f"{folder}/gdb_load_rust_pretty_printers.py")
+        try:
+            runpy.run_path(f"{folder}/gdb_load_rust_pretty_printers.py")
+        except Exception as error:
+            raise view.DriverError(f"can't load the printers in {folder}: {error}") from error
 
     def stops(self, source: str, waiting: Set[int], cwd: str) -> Iterator[view.Stop]:
         points = {line: gdb.Breakpoint(source=source, line=line) for line in sorted(waiting)}
