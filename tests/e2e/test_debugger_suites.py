@@ -178,7 +178,8 @@ def test_inspect_takes_expressions_and_paths_and_every_stop(drive, debugger):
     [
         "fn unused(x: u8) {\n drop(x); //@ inspect: x\n}\n"
         "fn other(x: u8) {\n drop(x);\n}\nfn main() { other(1) }\n",
-        "fn main() { let x = 1; fn unused(x: [u8; 2]) {\n drop(x); //@ inspect: x\n}\n drop(x);\n}\n",
+        "fn main() { let x = 1; fn unused(x: [u8; 2]) {\n drop(x); //@ inspect: x\n}\n"
+        " drop(x);\n}\n",
     ],
     ids=["next", "enclosing"],
 )
@@ -223,7 +224,8 @@ def test_record_2_cuts_a_deep_value_short(drive):
 
 @BOTH
 def test_an_unreadable_value_is_partial_unless_it_is_allowed(lab, debugger):
-    lab.write("t.c", "int main(void) {\n int *wild = (int *)0x10000;\n return 0; //@ inspect: wild\n}\n")
+    source = "int main(void) {\n int *wild = (int *)0x10000;\n return 0; //@ inspect: wild\n}\n"
+    lab.write("t.c", source)
     configure(lab, debugger, "--record 2")
     bless(lab)
     assert set(lab.statuses().values()) == {"partial"}

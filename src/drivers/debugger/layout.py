@@ -109,7 +109,7 @@ class ReachedTypes:
     """Collects the types that a variable reaches through pointers, arrays and collections."""
 
     debugger: view.Debugger
-    # Names alone don't tell types apart: C's may have none, and GDB names each variant for its enum.
+    # Names don't tell types apart: C's may have none, and GDB names a variant for its enum.
     searched: Set[Tuple[object, ...]] = field(default_factory=set)
     found: Dict[Tuple[object, ...], view.Type] = field(default_factory=dict)
     is_cut: bool = False

@@ -11,6 +11,8 @@ import view
 from answer import answer
 from in_lldb import Lldb
 
+SETTINGS = ["auto-confirm true", "target.disable-aslr false", "target.disable-stdio true"]
+
 # These match a command whose aliases and abbreviations LLDB has spelled out.
 FRAME_VARIABLE = re.compile(r"frame variable\b(.*)")
 EXPRESSION = re.compile(r"(?:expression|dwim-print)\s+(?:(?:-.*?\s)?--\s)?\s*(.+)")
@@ -30,7 +32,7 @@ class LldbConsole:
         self.interpreter = lldb.debugger.GetCommandInterpreter()
 
     def prepare(self, source: str, break_lines: List[int], cwd: str) -> None:
-        for setting in "auto-confirm true", "target.disable-aslr false", "target.disable-stdio true":
+        for setting in SETTINGS:
             self.debugger.execute(f"settings set {setting}")
         for line in break_lines:
             self.debugger.target.BreakpointCreateByLocation(source, line)
@@ -107,7 +109,8 @@ class LldbConsole:
 
         text = result.GetOutput() or ""
         reply.text = RESULT_NUMBER.sub("", text)
-        self.debugger.frame = self.debugger.target.GetProcess().GetSelectedThread().GetSelectedFrame()
+        thread = self.debugger.target.GetProcess().GetSelectedThread()
+        self.debugger.frame = thread.GetSelectedFrame()
 
         if listing:
             reply.values = self.listed_variables(listing[1])

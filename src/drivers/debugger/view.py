@@ -72,7 +72,9 @@ class Reply:
     error: Optional[str] = None
 
 
-def stop_text(function: Optional[str], file: Optional[str], line: int, signal: Optional[str]) -> str:
+def stop_text(
+    function: Optional[str], file: Optional[str], line: int, signal: Optional[str]
+) -> str:
     """In place of a debugger's own report, which tells of threads and libraries as they come."""
     text = f"stopped in {function or UNNAMED}"
     if file:
