@@ -56,7 +56,7 @@ def test_check_says_why_plain_output_is_no_snapshot(lab):
     lab.configure(oracle="snapshot = {fixture}.out", subject=TEXT)
     lab.write("a.t", "hi\n")
     lab.write("a.t.out", "hi\n")
-    assert "a.t.out is not JSON, and a snapshot is" in lab.check().stdout
+    assert "a.t.out is not JSON; if it is plain output, name it with" in lab.check().stdout
 
 
 @pytest.mark.parametrize("subject", ["", TEXT])

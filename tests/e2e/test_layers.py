@@ -70,3 +70,33 @@ def test_each_source_is_listed_by_the_nearest_build_file(repo):
     for source in (repo / "src").rglob("*.c"):
         folder = next(folder for folder in source.parents if (folder / "meson.build").exists())
         assert f"'{source.relative_to(folder)}'" in (folder / "meson.build").read_text(), source
+
+
+def sprig_folders(repo):
+    table = (repo / "docs/sprig.md").read_text().split("## The source")[1].split("\n## ")[0]
+    return re.findall(r"^\| `(\w+)` \|", table, re.M)
+
+
+def wrong_sprig_includes(repo):
+    order = sprig_folders(repo)
+    root = repo / "src/drivers/sprig"
+    for path in sorted(root.glob("*/**/*.[ch]")):
+        folder = path.relative_to(root).parts[0]
+        allowed = ["verdictfs", *order[: order.index(folder) + 1]]
+        for name in re.findall(r'^#include "(.+)"', path.read_text(), re.M):
+            if name.split("/")[0] not in allowed:
+                yield f"{path.relative_to(root)}: {name}"
+
+
+def test_sprigs_passes_point_one_way(repo):
+    folders = {path.name for path in (repo / "src/drivers/sprig").iterdir() if path.is_dir()}
+    assert folders == set(sprig_folders(repo))
+    assert list(wrong_sprig_includes(repo)) == []
+
+
+def test_a_circle_in_sprig_is_found(repo, tmp_path):
+    for folder in "src/drivers/sprig", "docs":
+        shutil.copytree(repo / folder, tmp_path / folder)
+    with (tmp_path / "src/drivers/sprig/types/type.c").open("a") as source:
+        source.write('#include "traits/solve.h"\n')
+    assert list(wrong_sprig_includes(tmp_path)) == ["types/type.c: traits/solve.h"]

@@ -35,13 +35,3 @@ void configure_session(Session *session, const RrCrate *crate)
         session->crate_name = crate->name;
     session->cfgs = crate->cfgs;
 }
-
-bool has_given_cfg(const Session *session, const char *name, const char *value)
-{
-    g_autofree char *cfg = value ? g_strdup_printf("%s=\"%s\"", name, value) : g_strdup(name);
-    for (guint i = 0; i < session->cfgs.len; i++) {
-        if (g_str_equal(session->cfgs.at[i], cfg))
-            return true;
-    }
-    return false;
-}

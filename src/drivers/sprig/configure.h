@@ -1,7 +1,7 @@
 /* What sprig follows of the way that a crate is compiled. */
 #pragma once
 
-#include "session.h"
+#include "session/session.h"
 #include "verdictfs/rustref/crates.h"
 
 /* What sprig can't follow of the crate's own settings, or NULL. */
@@ -9,6 +9,3 @@ const char *configure_obstacle(VfArena *arena, const RrCrate *crate);
 
 /* Gives the session the crate's name and cfgs. */
 void configure_session(Session *session, const RrCrate *crate);
-
-/* `value` is NULL for a cfg that is only a name. */
-bool has_given_cfg(const Session *session, const char *name, const char *value);

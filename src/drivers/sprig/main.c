@@ -1,9 +1,10 @@
 /* sprig: prints a Rust program, resolved and typed, in the model of docs/model.md. */
 #include "configure.h"
 #include "expand/expand.h"
-#include "library/dependency.h"
-#include "library/snapshot.h"
+#include "metadata/dependency.h"
+#include "metadata/snapshot.h"
 #include "output/output.h"
+#include "wellformed/items.h"
 
 /* Every pass recurses, at most MAX_NESTING deep; some run inside others. */
 #define STACK_SIZE ((size_t)256 << 20)
@@ -60,6 +61,14 @@ static RrNode *describe_with_library(GPtrArray *sessions, const Snapshot *snapsh
     }
 }
 
+static void close_session(void *data)
+{
+    Session *session = data;
+    if (session->library)
+        library_close(session->library);
+    session_free(session);
+}
+
 static int run(char **argv)
 {
     g_autoptr(VfArena) arena = vf_arena_new();
@@ -76,7 +85,7 @@ static int run(char **argv)
     if (!rr_options_ask_cargo(arena, &options, snapshot->source.rustc,
                               /*builds_dependencies=*/false, &error))
         return vf_driver_trouble("%s", error->message);
-    g_autoptr(GPtrArray) sessions = g_ptr_array_new_with_free_func((GDestroyNotify)session_free);
+    g_autoptr(GPtrArray) sessions = g_ptr_array_new_with_free_func(close_session);
     VfList programs = {0};
     for (guint i = 0; i < options.builds.len; i++) {
         const RrBuild *build = options.builds.at[i];

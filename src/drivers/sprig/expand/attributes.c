@@ -1,6 +1,5 @@
 #include "expand/attributes.h"
 
-#include "configure.h"
 #include "syntax/parse.h"
 
 /* A key that is here with no values can't be answered for this machine. */

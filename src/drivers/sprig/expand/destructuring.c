@@ -8,7 +8,7 @@ typedef struct {
 
 static Node *node_at(const Destructuring *d, NodeKind kind, const Node *origin)
 {
-    return node_new(d->session->arena, kind, origin->span);
+    return node_new(d->session, kind, origin->span);
 }
 
 /* Each binding has a mark of its own, so that no other name can mean it. */
@@ -80,5 +80,6 @@ void expand_destructuring(Session *session, Node *assignment)
     vf_list_push(session->arena, &d.assignments, let);
     let->pat = as_pattern(&d, assignment->lhs);
     let->rhs = assignment->rhs;
-    *assignment = (Node){N_BLOCK, .span = assignment->span, .list = d.assignments};
+    node_reset(assignment, N_BLOCK);
+    assignment->list = d.assignments;
 }

@@ -66,7 +66,8 @@ static Node *call_macro(Expander *x, Node *call, Syntax syntax)
         return output;
     if (!macro)
         problem = vf_arena_printf(arena, "macro `%s!`", path_text(arena, call->path));
-    *call = (Node){N_UNSUPPORTED, .span = call->span, .name = {problem}};
+    node_reset(call, N_UNSUPPORTED);
+    call->name.text = problem;
     return NULL;
 }
 

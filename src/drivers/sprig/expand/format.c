@@ -108,10 +108,11 @@ static void capture(Format *f, Symbol name)
         span.lo += place - f->literal->text + strlen("\"{");
         span.hi = span.lo + strlen(name);
     }
-    Node *expr = node_new(arena, N_NAME, span), *segment = node_new(arena, N_SEGMENT, span);
+    Node *expr = node_new(f->call->session, N_NAME, span),
+         *segment = node_new(f->call->session, N_SEGMENT, span);
     segment->name = (Ident){name, span};
     expr->flags = F_BRACED;
-    expr->path = node_new(arena, N_PATH, span);
+    expr->path = node_new(f->call->session, N_PATH, span);
     vf_list_push(arena, &expr->path->list, segment);
     vf_list_push(arena, &f->out->list, expr);
     g_hash_table_insert(f->named, (void *)name, GUINT_TO_POINTER(f->out->list.len));

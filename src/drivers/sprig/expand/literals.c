@@ -1,6 +1,5 @@
 /* The standard macros that stand for a literal, or for what a file holds. */
 #include "expand/expander.h"
-#include "types/types.h"
 
 enum {
     /* rustc breaks a longer text into lines. */

@@ -4,7 +4,7 @@
 
 Node *call_node(const Call *call, NodeKind kind)
 {
-    return node_new(call->session->arena, kind, call->span);
+    return node_new(call->session, kind, call->span);
 }
 
 static Node *macro_node(const Call *call)

@@ -1,5 +1,5 @@
 /* Answers questions about the library from the snapshot's keys. */
-#include "library/snapshot.h"
+#include "library/format.h"
 
 enum {
     MAX_KEY = 256 /* a longer name is never found */
@@ -39,8 +39,8 @@ static void read_from(Library *library, Store *store, const char *key, VfList *d
 
 static void read_all(Library *library, const char *key, VfList *defs)
 {
-    EACH (Shelf, shelf, library->shelves)
-        read_from(library, shelf->store, key, defs);
+    EACH (Layer, layer, library->layers)
+        read_from(library, layer->store, key, defs);
 }
 
 /* The Defs of one key, and then those of another if it is given. */
@@ -92,8 +92,8 @@ VfList library_all_impls(Session *session, const Def *trait)
 guint library_impl_count(Session *session, const Def *trait)
 {
     guint count = 0;
-    EACH (Shelf, shelf, session->library->shelves)
-        count += store_value(shelf->store, key_of("i%u *", trait->id).text).size;
+    EACH (Layer, layer, session->library->layers)
+        count += store_value(layer->store, key_of("i%u *", trait->id).text).size;
     return count;
 }
 
@@ -111,9 +111,9 @@ static Def *name_in(Session *session, guint32 scope, const char *name, Namespace
                     bool *is_public)
 {
     msgpack_object_array value = {0};
-    EACH (Shelf, shelf, session->library->shelves)
+    EACH (Layer, layer, session->library->layers)
         if (!value.size)
-            value = store_value(shelf->store, key_of("n%u %s", scope, name).text);
+            value = store_value(layer->store, key_of("n%u %s", scope, name).text);
     guint32 number = ns < value.size ? value.ptr[ns].via.u64 : 0;
     if (is_public)
         *is_public = number & 1;
@@ -162,4 +162,17 @@ Def *library_macro(Session *session, const char *path)
         def = library_item(session, key_of("%s::%s", session->no_std ? "core" : "std", path).text,
                            NS_MACRO);
     return def;
+}
+
+void library_close(Library *library)
+{
+    EACH (Layer, layer, library->layers)
+        store_close(layer->store);
+    g_hash_table_unref(library->defs);
+    g_hash_table_unref(library->answers);
+}
+
+bool library_is_damaged(const Library *library)
+{
+    return store_is_damaged(((const Layer *)library->layers.at[0])->store);
 }

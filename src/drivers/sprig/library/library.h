@@ -12,12 +12,7 @@
  * member by its name. A library trait's `impls` are those of the program. */
 #pragma once
 
-#include "resolve/resolve.h"
-
-static inline bool def_is_external(const Def *def)
-{
-    return def->crate_name;
-}
+#include "def/resolutions.h"
 
 /* Each of these returns NULL if there is no such item. */
 
@@ -61,3 +56,7 @@ Def *library_member(Session *session, const Def *scope, const char *name, Namesp
                     bool *is_public);
 /* The module that the session's edition has as its prelude. */
 Def *library_prelude_module(Session *session);
+
+void library_close(Library *library);
+/* Whether any answer so far came from a damaged part of the file, and so may be wrong. */
+bool library_is_damaged(const Library *library);

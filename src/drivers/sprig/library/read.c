@@ -1,6 +1,6 @@
 /* Reads the records of a snapshot; write.c is its mirror. A Def and its node exist, blank, from
  * when they are first referred to, so records can be read one at a time and in any order. */
-#include "library/snapshot.h"
+#include "library/format.h"
 
 typedef struct {
     Library *library;
@@ -26,7 +26,7 @@ static Def *refer_to(Library *library, guint32 id)
 static Node *node_of(Reader *in, Def *def)
 {
     if (!def->node)
-        def->node = node_new(in->session->arena, N_UNSUPPORTED, (Span){0});
+        def->node = node_new(in->session, N_UNSUPPORTED, (Span){0});
     return def->node;
 }
 
@@ -70,7 +70,7 @@ static Node *get_part(Reader *in, const Def *item)
     NodeKind kind = get_number(in);
     if ((int)kind == NODE_OF_DEF)
         return node_of(in, get_def(in));
-    Node *node = node_new(in->session->arena, kind, (Span){0});
+    Node *node = node_new(in->session, kind, (Span){0});
     get_node(in, node, item);
     return node;
 }
@@ -94,25 +94,25 @@ static void get_node(Reader *in, Node *node, const Def *item)
     guint parts = get_number(in);
     node->flags = parts & HAS_FLAGS ? get_number(in) : 0;
     node->name.text = parts & HAS_NAME ? get_text(in) : NULL;
-    node->def = parts & HAS_DEF ? get_def(in) : NULL;
-    node->item = parts & HAS_ITEM ? get_def(in) : item;
+    set_node_def(in->session, node, parts & HAS_DEF ? get_def(in) : NULL);
+    set_node_owner(in->session, node, parts & HAS_ITEM ? get_def(in) : item);
     if (parts & (HAS_TOKEN | HAS_TOKENS))
         node->tokens = get_tokens(in);
     for (int i = 0; i < NODE_CHILDREN; i++)
         if (parts & 1U << i)
-            node->children[i] = get_part(in, node->item);
+            node->children[i] = get_part(in, node_owner(in->session, node));
     if (parts & HAS_LIST)
-        node->list = get_list(in, node->item);
+        node->list = get_list(in, node_owner(in->session, node));
     if (parts & HAS_ATTRIBUTES)
-        node->attributes = get_list(in, node->item);
+        node->attributes = get_list(in, node_owner(in->session, node));
 }
 
 static void read_record(Library *library, Def *def)
 {
-    const Shelf *shelf = library->shelves.at[0];
-    EACH (Shelf, later, library->shelves)
-        shelf = later->first_id <= def->id ? later : shelf;
-    msgpack_object_array record = store_record(shelf->store, def->id - shelf->first_id);
+    const Layer *layer = library->layers.at[0];
+    EACH (Layer, later, library->layers)
+        layer = later->first_id <= def->id ? later : layer;
+    msgpack_object_array record = store_record(layer->store, def->id - layer->first_id);
     if (!record.size) {
         def->unsupported = LEFT_OUT;
         return;

@@ -20,7 +20,7 @@ static RrNode *write_capture(Writer *w, const Place *place)
     RrNode *out = rr_set_local(rr_node(w->arena, RR_LOCAL), place->variable->name, place->variable);
     Type *type = place->variable->type;
     EACH (Projection, step, place->projections) {
-        out = write_projection(w, out, known(type), step);
+        out = write_projection(w, out, shallow_resolve(type), step);
         type = step->type;
     }
     return rr_set_text(rr_set(rr_node(w->arena, RR_CAPTURE), RR_F_PLACE, out), RR_F_MODE,
@@ -29,7 +29,7 @@ static RrNode *write_capture(Writer *w, const Place *place)
 
 static RrNode *with_captures(Writer *w, RrNode *out, const Node *expr)
 {
-    EACH (Place, place, expr->typed->captures)
+    EACH (Place, place, find_typed(w->session, expr)->captures)
         rr_push(w->arena, out, RR_F_CAPTURES, write_capture(w, place));
     return rr_set_number(out, RR_F_MOVE, expr->flags & F_MOVE);
 }
@@ -41,24 +41,27 @@ static RrNode *write_parameter(Writer *w, Node *pattern, Type *type)
         return pattern->kind == N_PAT_WILD ? out
                                            : rr_set(out, RR_F_PATTERN, write_pattern(w, pattern));
     rr_set_number(out, RR_F_MUTABLE, pattern->flags & F_MUTABLE);
-    return rr_set_local(out, pattern->name.text, pattern->def);
+    return rr_set_local(out, pattern->name.text, node_def(w->session, pattern));
 }
 
 RrNode *write_closure(Writer *w, const Node *expr)
 {
-    const Type *signature = type_arg(known(expr->typed->type), CLOSURE_SIGNATURE);
+    const Type *signature =
+        type_arg(shallow_resolve(find_typed(w->session, expr)->type), CLOSURE_SIGNATURE);
     RrNode *out = with_captures(w, rr_node(w->arena, RR_CLOSURE), expr);
     for (guint i = 0; i < expr->list.len; i++)
         rr_push(w->arena, out, RR_F_PARAMS,
                 write_parameter(w, ((Node *)expr->list.at[i])->pat, type_arg(signature, i)));
-    rr_set(out, RR_F_RETURN_TY, write_type(w, closure_result(known(expr->typed->type))));
+    rr_set(out, RR_F_RETURN_TY,
+           write_type(w, closure_result(shallow_resolve(find_typed(w->session, expr)->type))));
     rr_set_number(out, RR_F_ASYNC, expr->flags & F_ASYNC);
     return rr_set(out, RR_F_BODY, write_expr(w, expr->body));
 }
 
 RrNode *write_async(Writer *w, const Node *expr, RrNode *block)
 {
-    Type *own = known(expr->typed->args.at[0]), *output = known(expr->typed->args.at[1]);
+    Type *own = shallow_resolve(find_typed(w->session, expr)->args.at[0]),
+         *output = shallow_resolve(find_typed(w->session, expr)->args.at[1]);
     with_type(w, block, own);
     if (own->kind == TY_NEVER && output->kind != TY_NEVER)
         block = wrapped(w, RR_NEVER_TO_ANY, block, output);

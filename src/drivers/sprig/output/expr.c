@@ -10,13 +10,13 @@ RrNode *wrapped(Writer *w, RrKind kind, RrNode *operand, Type *type)
 {
     RrNode *out = with_type(w, rr_set(rr_node(w->arena, kind), RR_F_EXPR, operand), type);
     return rr_has(out, RR_F_MUTABLE)
-               ? rr_set_number(out, RR_F_MUTABLE, known(type)->flags & F_MUTABLE)
+               ? rr_set_number(out, RR_F_MUTABLE, shallow_resolve(type)->flags & F_MUTABLE)
                : out;
 }
 
 static RrNode *typed_node(Writer *w, RrKind kind, const Node *expr)
 {
-    return with_type(w, rr_node(w->arena, kind), expr->typed->type);
+    return with_type(w, rr_node(w->arena, kind), find_typed(w->session, expr)->type);
 }
 
 static RrNode *with_operands(Writer *w, RrNode *out, RrField field, VfList operands)
@@ -38,16 +38,18 @@ RrNode *write_literal(Writer *w, const Node *literal, bool negated)
     RrNode *out = rr_set_text(rr_node(w->arena, RR_LITERAL), RR_F_KIND, kind);
     rr_set_bytes(out, RR_F_VALUE, negated ? vf_arena_printf(w->arena, "-%s", value) : value,
                  length + negated);
-    return vf_is_one_of(kind, "int float") ? with_type(w, out, literal->typed->type) : out;
+    return vf_is_one_of(kind, "int float")
+               ? with_type(w, out, find_typed(w->session, literal)->type)
+               : out;
 }
 
 static RrNode *write_name(Writer *w, const Node *expr)
 {
-    const Def *def = expr->typed->target;
+    const Def *def = find_typed(w->session, expr)->target;
     if (def->kind == DEF_LOCAL)
         return rr_set_local(rr_node(w->arena, RR_LOCAL), def->name, def);
     if (def->kind == DEF_ITEM)
-        return set_target(w, typed_node(w, RR_PATH, expr), def, expr->typed->args);
+        return set_target(w, typed_node(w, RR_PATH, expr), def, find_typed(w->session, expr)->args);
     return rr_set_number(rr_set_text(typed_node(w, RR_CONST_ARG, expr), RR_F_NAME, def->name),
                          RR_F_INDEX, def->index);
 }
@@ -55,12 +57,13 @@ static RrNode *write_name(Writer *w, const Node *expr)
 static RrNode *write_call(Writer *w, Node *expr)
 {
     const Node *callee = expr->kind == N_CALL ? without_parentheses(expr->lhs) : expr;
-    const Def *target = callee->kind == N_NAME || callee == expr ? callee->typed->target : NULL;
+    const Def *target =
+        callee->kind == N_NAME || callee == expr ? find_typed(w->session, callee)->target : NULL;
     bool is_named =
         target && target->kind == DEF_ITEM && !def_is(target, N_CONST) && !def_is(target, N_STATIC);
     RrNode *out = typed_node(w, is_named ? RR_CALL : RR_CALL_VALUE, expr);
     if (is_named)
-        set_target(w, out, target, callee->typed->args);
+        set_target(w, out, target, find_typed(w->session, callee)->args);
     else
         rr_set(out, RR_F_CALLEE, write_expr(w, expr->lhs));
     if (is_named && callee == expr)
@@ -71,7 +74,7 @@ static RrNode *write_call(Writer *w, Node *expr)
 static RrNode *write_struct_literal(Writer *w, const Node *expr)
 {
     RrNode *out = rr_set(typed_node(w, RR_STRUCT_LIT, expr), RR_F_TARGET,
-                         rr_def(w->arena, expr->typed->target));
+                         rr_def(w->arena, find_typed(w->session, expr)->target));
     EACH (Node, value, expr->list) {
         RrNode *field = rr_set_text(rr_node(w->arena, RR_FIELD_INIT), RR_F_NAME, value->name.text);
         rr_push(w->arena, out, RR_F_FIELDS, rr_set(field, RR_F_VALUE, write_expr(w, value->lhs)));
@@ -81,9 +84,9 @@ static RrNode *write_struct_literal(Writer *w, const Node *expr)
 
 static RrNode *write_field(Writer *w, const Node *expr, bool mutably)
 {
-    const Def *field = expr->typed->target;
+    const Def *field = find_typed(w->session, expr)->target;
     RrNode *out = wrapped(w, field ? RR_FIELD : RR_TUPLE_FIELD, write_place(w, expr->lhs, mutably),
-                          expr->typed->type);
+                          find_typed(w->session, expr)->type);
     if (!field)
         return rr_set_number(out, RR_F_INDEX, g_ascii_strtoll(expr->name.text, NULL, 10));
     RrNode *which =
@@ -99,14 +102,15 @@ static RrNode *with_sides(Writer *w, RrNode *out, const Node *expr)
 
 static RrNode *write_unadjusted(Writer *w, Node *expr, bool mutably)
 {
-    Type *type = expr->typed->type;
+    Type *type = find_typed(w->session, expr)->type;
     switch (expr->kind) {
     case N_LITERAL:
         return write_literal(w, expr, false);
     case N_NAME:
         return write_name(w, expr);
     case N_CALL:
-        return expr->typed->target ? write_operator(w, expr, false) : write_call(w, expr);
+        return find_typed(w->session, expr)->target ? write_operator(w, expr, false)
+                                                    : write_call(w, expr);
     case N_METHOD_CALL:
         return write_call(w, expr);
     case N_STRUCT_LITERAL:
@@ -146,19 +150,20 @@ static RrNode *write_unadjusted(Writer *w, Node *expr, bool mutably)
 static RrNode *write_adjusted(Writer *w, Node *expr, VfList adjustments, bool mutably)
 {
     RrNode *out = write_unadjusted(w, expr, is_used_mutably(adjustments, mutably));
-    return with_adjustments(w, located(w, out, expr), expr->typed->type, adjustments);
+    return with_adjustments(w, located(w, out, expr), find_typed(w->session, expr)->type,
+                            adjustments);
 }
 
 RrNode *write_place(Writer *w, Node *expr, bool mutably)
 {
     expr = without_parentheses(expr);
-    return write_adjusted(w, expr, expr->typed->adjustments, mutably);
+    return write_adjusted(w, expr, find_typed(w->session, expr)->adjustments, mutably);
 }
 
 RrNode *write_borrowed(Writer *w, Node *expr, Type *type, bool mutably)
 {
     expr = without_parentheses(expr);
-    VfList adjustments = list_copy(expr->typed->adjustments);
+    VfList adjustments = list_copy(find_typed(w->session, expr)->adjustments);
     Adjustment borrow = {ADJUST_BORROW,
                          type_around(w->session, TY_REF, mutably ? F_MUTABLE : 0, type)};
     vf_list_push(w->arena, &adjustments, &borrow);
@@ -172,7 +177,7 @@ RrNode *write_expr(Writer *w, Node *expr)
 
 RrNode *write_constant_body(Writer *w, Node *expr)
 {
-    if (expr->typed->unsupported)
-        return placeholder(w, expr->typed->unsupported);
+    if (find_typed(w->session, expr)->unsupported)
+        return placeholder(w, find_typed(w->session, expr)->unsupported);
     return w->session->errors.len ? NULL : write_expr(w, expr);
 }

@@ -13,7 +13,7 @@ static const char *head_name(Program *p, const Type *self)
 {
     switch (self->kind) {
     case TY_ALIAS:
-        return head_name(p, written_type(p, self->def->node->type));
+        return head_name(p, lower_type(p, self->def->node->type));
     case TY_ADT:
     case TY_IMPLEMENTS:
         return self->def->name;
@@ -39,7 +39,7 @@ RrNode *write_external(Writer *w, const Def *def)
         return out;
     const char *kind = def->kind == DEF_ITEM ? segment_kinds[def->node->kind] : NULL;
     const char *name =
-        def_is(def, N_IMPL) ? head_name(w->program, written_self(w->program, def)) : def->name;
+        def_is(def, N_IMPL) ? head_name(w->program, lower_self(w->program, def)) : def->name;
     return kind && name ? rr_add_segment(w->arena, out, kind, name)
                         : placeholder(w, "item in an unnamed part of another crate");
 }

@@ -4,14 +4,14 @@
 static RrNode *write_let(Writer *w, Node *let)
 {
     bool is_plain = is_plain_binding(let->pat) && !let->body;
-    RrNode *out =
-        with_type(w, rr_node(w->arena, is_plain ? RR_LET : RR_LET_PATTERN), let->typed->type);
+    RrNode *out = with_type(w, rr_node(w->arena, is_plain ? RR_LET : RR_LET_PATTERN),
+                            find_typed(w->session, let)->type);
     rr_set(out, RR_F_INIT, let->rhs ? write_place(w, let->rhs, borrows_mutably(let->pat)) : NULL);
     if (!is_plain)
         return rr_set(rr_set(out, RR_F_PATTERN, write_pattern(w, let->pat)), RR_F_ELSE,
                       write_expr(w, let->body));
     rr_set_number(out, RR_F_MUTABLE, let->pat->flags & F_MUTABLE);
-    return rr_set_local(out, let->pat->name.text, let->pat->def);
+    return rr_set_local(out, let->pat->name.text, node_def(w->session, let->pat));
 }
 
 /* NULL for one that prints nothing. */
@@ -92,7 +92,9 @@ static RrNode *write_simple(Writer *w, const Node *expr)
         rr_set(out, forms[expr->kind].body, write_expr(w, expr->body));
     if (expr->rhs)
         rr_set(out, forms[expr->kind].rhs, write_expr(w, expr->rhs));
-    return rr_has(out, RR_F_DEPTH) ? rr_set_number(out, RR_F_DEPTH, expr->typed->depth) : out;
+    return rr_has(out, RR_F_DEPTH)
+               ? rr_set_number(out, RR_F_DEPTH, find_typed(w->session, expr)->depth)
+               : out;
 }
 
 static RrNode *(*const writers[NODE_KIND_COUNT])(Writer *w, const Node *expr) = {
@@ -107,6 +109,7 @@ static RrNode *(*const writers[NODE_KIND_COUNT])(Writer *w, const Node *expr) = 
 RrNode *write_flow(Writer *w, Node *expr)
 {
     RrNode *out = (writers[expr->kind] ? writers[expr->kind] : write_simple)(w, expr);
-    return rr_has(out, RR_F_TY) && !rr_get(out, RR_F_TY) ? with_type(w, out, expr->typed->type)
-                                                         : out;
+    return rr_has(out, RR_F_TY) && !rr_get(out, RR_F_TY)
+               ? with_type(w, out, find_typed(w->session, expr)->type)
+               : out;
 }

@@ -12,8 +12,8 @@ RrNode *write_binding(Writer *w, Type *projection, Type *value)
 static RrNode *write_constraint(Writer *w, Type *trait, Node *constraint)
 {
     Type *projection = constrained_projection(w->program, trait, constraint);
-    RrNode *out = write_binding(
-        w, projection, constraint->type ? written_type(w->program, constraint->type) : NULL);
+    RrNode *out = write_binding(w, projection,
+                                constraint->type ? lower_type(w->program, constraint->type) : NULL);
     if (out->kind == RR_ASSOC_BINDING)
         push_bounds(w, out, constraint->list, projection);
     return out;
@@ -22,7 +22,7 @@ static RrNode *write_constraint(Writer *w, Type *trait, Node *constraint)
 RrNode *write_bound(Writer *w, Node *path, Type *self)
 {
     Program *p = w->program;
-    Type *trait = written_trait(p, path, self);
+    Type *trait = lower_trait(p, path, self);
     if (trait->kind != TY_IMPLEMENTS)
         return write_type(w, trait);
     RrNode *out = targeting(w, RR_BOUND, trait, 1);
@@ -32,7 +32,7 @@ RrNode *write_bound(Writer *w, Node *path, Type *self)
     if (arguments->flags & F_PARENTHESIZED)
         rr_push(w->arena, out, RR_F_BINDINGS,
                 write_binding(w, project_written(p, trait, intern(w->session, "Output"), NULL),
-                              written_type(p, arguments->type)));
+                              lower_type(p, arguments->type)));
     EACH (Node, constraint, arguments->list)
         if (constraint->kind == N_CONSTRAINT)
             rr_push(w->arena, out, RR_F_BINDINGS, write_constraint(w, trait, constraint));
@@ -58,10 +58,11 @@ static RrNode *write_parameter(Writer *w, Node *node)
         rr_set_text(rr_node(w->arena, node->kind == N_TYPE_PARAM ? RR_TYPE_PARAM : RR_CONST_PARAM),
                     RR_F_NAME, node->name.text);
     if (node->kind == N_TYPE_PARAM)
-        push_bounds(w, out, node->list, type_new(w->session, TY_PARAM, node->def, (VfList){0}));
+        push_bounds(w, out, node->list,
+                    type_new(w->session, TY_PARAM, node_def(w->session, node), (VfList){0}));
     else
-        rr_set(out, RR_F_TY, write_type(w, written_type(w->program, node->type)));
-    Type *fallback = written_default(w->program, node->def);
+        rr_set(out, RR_F_TY, write_type(w, lower_type(w->program, node->type)));
+    Type *fallback = lower_default(w->program, node_def(w->session, node));
     return rr_set(out, RR_F_DEFAULT, fallback ? write_type(w, fallback) : NULL);
 }
 
@@ -74,7 +75,7 @@ void write_generics(Writer *w, RrNode *out, const Node *generics)
             rr_push(w->arena, out, RR_F_GENERICS, write_parameter(w, node));
         if (node->kind != N_PREDICATE || node->type->kind == N_LIFETIME)
             continue;
-        Type *self = written_type(w->program, node->type);
+        Type *self = lower_type(w->program, node->type);
         RrNode *clause = rr_set(rr_node(w->arena, RR_WHERE), RR_F_TY, write_type(w, self));
         push_bounds(w, clause, node->list, self);
         if (rr_get_list(clause, RR_F_BOUNDS).len)

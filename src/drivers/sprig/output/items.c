@@ -5,15 +5,15 @@
 /* A body that has errors is typed only in part, and is not printed anyway. */
 static bool has_typed_body(const Writer *w, const Node *item)
 {
-    return item->body && !item->typed->unsupported && !w->session->errors.len;
+    return item->body && !find_typed(w->session, item)->unsupported && !w->session->errors.len;
 }
 
 static void write_body(Writer *w, RrNode *out, const Node *item)
 {
     if (has_typed_body(w, item))
         rr_set(out, RR_F_BODY, write_expr(w, item->body));
-    else if (item->body && item->typed->unsupported)
-        rr_set(out, RR_F_BODY, placeholder(w, item->typed->unsupported));
+    else if (item->body && find_typed(w->session, item)->unsupported)
+        rr_set(out, RR_F_BODY, placeholder(w, find_typed(w->session, item)->unsupported));
 }
 
 static RrNode *write_parameter(Writer *w, const Node *function, Node *parameter)
@@ -23,7 +23,7 @@ static RrNode *write_parameter(Writer *w, const Node *function, Node *parameter)
         rr_set(rr_node(w->arena, RR_PARAM), RR_F_TY, write_written_type(w, parameter->type));
     if (pattern && is_plain_binding(pattern)) {
         rr_set_number(out, RR_F_MUTABLE, pattern->flags & F_MUTABLE);
-        return rr_set_local(out, pattern->name.text, pattern->def);
+        return rr_set_local(out, pattern->name.text, node_def(w->session, pattern));
     }
     if (pattern && pattern->kind != N_PAT_WILD && has_typed_body(w, function))
         rr_set(out, RR_F_PATTERN, write_pattern(w, pattern));
@@ -60,7 +60,8 @@ static void write_fields(Writer *w, RrNode *out, const Node *owner)
     if (owner->flags & (F_TUPLE | F_UNIT) && rr_has(out, RR_F_SHAPE))
         rr_set_text(out, RR_F_SHAPE, owner->flags & F_TUPLE ? "tuple" : "unit");
     EACH (Node, field, owner->list) {
-        RrNode *written = rr_set_text(rr_node(w->arena, RR_FIELD_DEF), RR_F_NAME, field->def->name);
+        RrNode *written = rr_set_text(rr_node(w->arena, RR_FIELD_DEF), RR_F_NAME,
+                                      node_def(w->session, field)->name);
         rr_push(w->arena, out, RR_F_FIELDS,
                 rr_set(written, RR_F_TY, write_written_type(w, field->type)));
     }
@@ -70,7 +71,7 @@ static RrNode *declared(Writer *w, RrKind kind, const Node *node)
 {
     RrNode *out = located(w, rr_node(w->arena, kind), node);
     if (rr_has(out, RR_F_DEF))
-        rr_set(out, RR_F_DEF, rr_def(w->arena, node->def));
+        rr_set(out, RR_F_DEF, rr_def(w->arena, node_def(w->session, node)));
     return rr_has(out, RR_F_NAME) ? rr_set_text(out, RR_F_NAME, node->name.text) : out;
 }
 
@@ -121,9 +122,9 @@ static void write_container(Writer *w, RrNode *out, Node *item)
     if (item->kind == N_EXTERN_BLOCK)
         rr_set_text(out, RR_F_ABI, abi_of(item) ? abi_of(item) : "Rust");
     if (item->kind == N_TRAIT && item->type)
-        push_bounds(w, out, item->type->list, written_self(w->program, item->def));
+        push_bounds(w, out, item->type->list, lower_self(w->program, node_def(w->session, item)));
     if (item->kind == N_IMPL) {
-        Type *self = written_self(w->program, item->def);
+        Type *self = lower_self(w->program, node_def(w->session, item));
         rr_set(out, RR_F_TRAIT, item->path ? write_bound(w, item->path, self) : NULL);
         rr_set(out, RR_F_SELF_TY, write_type(w, self));
     }
@@ -132,9 +133,9 @@ static void write_container(Writer *w, RrNode *out, Node *item)
 
 static void write_alias(Writer *w, RrNode *out, Node *item)
 {
-    push_bounds(
-        w, out, item->list,
-        type_new(w->session, TY_PROJECTION, item->def, identity_args(w->session, item->def)));
+    push_bounds(w, out, item->list,
+                type_new(w->session, TY_PROJECTION, node_def(w->session, item),
+                         identity_args(w->session, node_def(w->session, item))));
     rr_set(out, RR_F_TY, item->type ? write_written_type(w, item->type) : NULL);
 }
 
@@ -159,8 +160,8 @@ RrNode *write_item(Writer *w, Node *item)
 {
     if (item->kind == N_UNSUPPORTED)
         return placeholder(w, node_describe(item));
-    if (item->def->unsupported)
-        return placeholder(w, item->def->unsupported);
+    if (node_def(w->session, item)->unsupported)
+        return placeholder(w, node_def(w->session, item)->unsupported);
     if (!forms[item->kind].write)
         return NULL;
     RrNode *out = declared(w, forms[item->kind].kind, item);

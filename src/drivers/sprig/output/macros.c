@@ -41,7 +41,7 @@ static void push_operand(Writer *w, RrNode *out, Node *operand)
 
 RrNode *write_macro(Writer *w, const Node *expr)
 {
-    Type *type = known(expr->typed->type);
+    Type *type = shallow_resolve(find_typed(w->session, expr)->type);
     RrNode *out = rr_set_text(rr_node(w->arena, RR_MACRO), RR_F_NAME, expr->name.text);
     rr_set_number(out, RR_F_REPEAT, expr->flags & F_SEMICOLON);
     if (expr->type)

@@ -25,11 +25,12 @@ static Type *reference(Writer *w, bool mutably, Type *type)
 
 static RrNode *write_place_operator(Writer *w, Node *expr, bool mutably)
 {
-    const Typed *result = expr->typed;
+    const Typed *result = find_typed(w->session, expr);
     const Def *method = result->target;
     if (!method && expr->kind == N_DEREF) {
         const Node *pointer = without_parentheses(expr->lhs);
-        mutably = mutably && known(pointer->typed->type)->kind != TY_POINTER;
+        mutably =
+            mutably && shallow_resolve(find_typed(w->session, pointer)->type)->kind != TY_POINTER;
         return wrapped(w, RR_DEREF, write_place(w, expr->lhs, mutably), result->type);
     }
     if (!result->args.len)
@@ -48,7 +49,7 @@ static RrNode *write_place_operator(Writer *w, Node *expr, bool mutably)
 
 RrNode *write_operator(Writer *w, Node *expr, bool mutably)
 {
-    const Typed *result = expr->typed;
+    const Typed *result = find_typed(w->session, expr);
     if (expr->kind == N_INDEX || expr->kind == N_DEREF)
         return write_place_operator(w, expr, mutably);
     RrNode *call =
@@ -90,7 +91,7 @@ static Adjusted borrowed(Writer *w, Adjusted place, Type *type)
 static Adjusted dereferenced(Writer *w, Adjusted pointer, Type *type)
 {
     return (Adjusted){wrapped(w, RR_DEREF, pointer.out, type), type, pointer.out,
-                      known(pointer.type)};
+                      shallow_resolve(pointer.type)};
 }
 
 static Adjusted through_call(Writer *w, Adjusted value, Type *type, bool mutably)
@@ -107,7 +108,7 @@ static Adjusted adjusted(Writer *w, Adjusted value, const Adjustment *adjustment
         [ADJUST_UNSIZE] = "unsize",         [ADJUST_REIFY] = "reify_fn",
         [ADJUST_UNSAFE_FN] = "unsafe_fn",   [ADJUST_MUT_TO_CONST] = "mut_to_const",
         [ADJUST_CLOSURE_FN] = "closure_fn", [ADJUST_ARRAY_TO_POINTER] = "array_to_ptr"};
-    Type *type = known(adjustment->type);
+    Type *type = shallow_resolve(adjustment->type);
     switch (adjustment->kind) {
     case ADJUST_DEREF:
         return dereferenced(w, value, type);
@@ -131,7 +132,7 @@ bool is_used_mutably(VfList adjustments, bool mutably)
 {
     EACH (Adjustment, adjustment, adjustments) {
         if (adjustment->kind == ADJUST_BORROW)
-            return known(adjustment->type)->flags & F_MUTABLE;
+            return shallow_resolve(adjustment->type)->flags & F_MUTABLE;
         if (adjustment->kind != ADJUST_DEREF)
             return adjustment->kind == ADJUST_DEREF_MUT_CALL;
     }

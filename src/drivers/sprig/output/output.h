@@ -1,7 +1,7 @@
 /* From the checked syntax tree to the model of docs/model.md. */
 #pragma once
 
-#include "types/types.h"
+#include "signatures/signature.h"
 #include "verdictfs/rustref.h"
 
 /* The whole value. `program` has no crate if sprig gave up. */

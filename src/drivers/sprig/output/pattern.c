@@ -8,14 +8,15 @@ bool is_plain_binding(const Node *pattern)
 
 static RrNode *write_binding(Writer *w, const Node *pattern)
 {
-    guint32 mode = pattern->typed->mode;
-    RrNode *out = rr_set_local(rr_node(w->arena, RR_BINDING), pattern->name.text, pattern->def);
+    guint32 mode = find_typed(w->session, pattern)->mode;
+    RrNode *out = rr_set_local(rr_node(w->arena, RR_BINDING), pattern->name.text,
+                               node_def(w->session, pattern));
     if (mode & F_BY_REF)
         rr_set_text(out, RR_F_BY_REF, mode & F_MUTABLE ? "ref_mut" : "ref");
     else
         rr_set_number(out, RR_F_MUTABLE, mode & F_MUTABLE);
     rr_set(out, RR_F_PATTERN, pattern->pat ? write_pattern(w, pattern->pat) : NULL);
-    return with_type(w, out, pattern->def->type);
+    return with_type(w, out, node_def(w->session, pattern)->type);
 }
 
 static RrNode *write_const(Writer *w, const Typed *result)
@@ -29,7 +30,7 @@ static RrNode *write_value(Writer *w, const Node *value)
     if (!value)
         return NULL;
     if (value->kind == N_NAME)
-        return write_const(w, value->typed);
+        return write_const(w, find_typed(w->session, value));
     return write_literal(w, value->kind == N_UNARY ? value->lhs : value, value->kind == N_UNARY);
 }
 
@@ -37,7 +38,7 @@ static RrNode *write_fields(Writer *w, const Node *pattern)
 {
     RrNode *out = rr_node(w->arena, pattern->kind == N_PAT_TUPLE ? RR_TUPLE_PAT : RR_STRUCT_PAT);
     if (pattern->kind != N_PAT_TUPLE)
-        rr_set(out, RR_F_TARGET, rr_def(w->arena, pattern->typed->target));
+        rr_set(out, RR_F_TARGET, rr_def(w->arena, find_typed(w->session, pattern)->target));
     EACH (Node, element, pattern->list) {
         if (element->kind == N_PAT_REST)
             continue;
@@ -46,10 +47,10 @@ static RrNode *write_fields(Writer *w, const Node *pattern)
                                write_pattern(w, is_named ? element->pat : element));
         rr_set_text(field, RR_F_NAME,
                     is_named ? element->name.text
-                             : integer_text(w->session, element->typed->depth));
+                             : integer_text(w->session, find_typed(w->session, element)->depth));
         rr_push(w->arena, out, RR_F_FIELDS, field);
     }
-    return with_type(w, out, pattern->typed->type);
+    return with_type(w, out, find_typed(w->session, pattern)->type);
 }
 
 static RrNode *through_reference(Writer *w, RrNode *inner, Type *reference)
@@ -62,7 +63,7 @@ static RrNode *write_range(Writer *w, const Node *pattern)
     RrNode *out = rr_set(rr_node(w->arena, RR_RANGE_PAT), RR_F_START, write_value(w, pattern->lhs));
     rr_set(out, RR_F_END, write_value(w, pattern->rhs));
     return with_type(w, rr_set_number(out, RR_F_INCLUSIVE, pattern->flags & F_INCLUSIVE),
-                     pattern->typed->type);
+                     find_typed(w->session, pattern)->type);
 }
 
 static RrNode *write_alternatives(Writer *w, const Node *pattern)
@@ -83,12 +84,12 @@ static RrNode *write_slice(Writer *w, const Node *pattern)
             rr_push(w->arena, out, rr_get(out, RR_F_REST) ? RR_F_SUFFIX : RR_F_PREFIX,
                     write_pattern(w, element));
     }
-    return with_type(w, out, pattern->typed->type);
+    return with_type(w, out, find_typed(w->session, pattern)->type);
 }
 
 static RrNode *write_own(Writer *w, const Node *pattern)
 {
-    const Typed *result = pattern->typed;
+    const Typed *result = find_typed(w->session, pattern);
     if (def_is(result->target, N_CONST))
         return write_const(w, result);
     switch (pattern->kind) {
@@ -115,7 +116,7 @@ static RrNode *write_own(Writer *w, const Node *pattern)
 RrNode *write_pattern(Writer *w, Node *pattern)
 {
     RrNode *out = write_own(w, pattern);
-    VfList references = pattern->typed->adjustments;
+    VfList references = find_typed(w->session, pattern)->adjustments;
     for (guint i = references.len; i--;)
         out = through_reference(w, out, ((Adjustment *)references.at[i])->type);
     return out;

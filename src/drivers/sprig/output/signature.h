@@ -2,7 +2,7 @@
 #pragma once
 
 #include "output/writer.h"
-#include "types/signature.h"
+#include "signatures/signature.h"
 
 /* NULL is `()`. */
 RrNode *write_written_type(Writer *w, Node *node);

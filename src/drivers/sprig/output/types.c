@@ -4,7 +4,7 @@
 void push_types(Writer *w, RrNode *out, RrField field, VfList args, guint from, guint to)
 {
     for (guint i = from; i < to; i++) {
-        Type *arg = known(args.at[i]);
+        Type *arg = shallow_resolve(args.at[i]);
         if (arg->kind != TY_ADT || !same_text(arg->def->lang, "global_alloc_ty"))
             rr_push(w->arena, out, field, write_type(w, arg));
     }
@@ -102,7 +102,7 @@ static RrNode *write_alias(Writer *w, const char *kind, const Type *type)
 
 RrNode *write_type(Writer *w, Type *type)
 {
-    type = known(type);
+    type = shallow_resolve(type);
     if (--w->types_left < 0)
         return placeholder(w, "type size limit");
     switch (type->kind) {
@@ -166,5 +166,5 @@ RrNode *write_type(Writer *w, Type *type)
 
 RrNode *write_written_type(Writer *w, Node *node)
 {
-    return write_type(w, written_type(w->program, node));
+    return write_type(w, lower_type(w->program, node));
 }

@@ -3,11 +3,11 @@
 
 static void become_path(Resolver *r, Node *binding, Def *def)
 {
-    Node *segment = node_new(r->session->arena, N_SEGMENT, binding->span);
+    Node *segment = node_new(r->session, N_SEGMENT, binding->span);
     segment->name = binding->name;
     binding->kind = N_PAT_PATH;
-    binding->path = node_new(r->session->arena, N_PATH, binding->span);
-    binding->path->def = def;
+    binding->path = node_new(r->session, N_PATH, binding->span);
+    set_node_def(r->session, binding->path, def);
     vf_list_push(r->session->arena, &binding->path->list, segment);
 }
 
@@ -20,7 +20,7 @@ static void bind(Resolver *r, Node *node)
     if (is_repeated && !r->in_later_alternative)
         report_name(r, node->name.span, "name that is bound twice");
     if (is_repeated)
-        node->def = earlier;
+        set_node_def(r->session, node, earlier);
     else
         declare_local(r, DEF_LOCAL, node, node->name.text);
 }
@@ -51,7 +51,7 @@ void resolve_binding(Resolver *r, Node *node)
 static void gather_variables(Resolver *r, const Node *pattern, GHashTable *variables)
 {
     if (pattern->kind == N_PAT_BINDING)
-        g_hash_table_add(variables, pattern->def);
+        g_hash_table_add(variables, node_def(r->session, pattern));
     if (pattern->pat)
         gather_variables(r, pattern->pat, variables);
     EACH (Node, part, pattern->list)

@@ -8,7 +8,7 @@ Def *def_new(Resolver *r, DefKind kind, Node *node)
     Def *def = VF_NEW(r->session->arena, Def);
     *def = (Def){kind, node ? node->name.text : NULL, node, r->scope};
     if (node)
-        node->def = def;
+        set_node_def(r->session, node, def);
     return def;
 }
 
@@ -17,13 +17,6 @@ Def *unknown_def(Resolver *r, const char *construct)
     Def *def = def_new(r, DEF_UNKNOWN, NULL);
     def->unsupported = construct;
     return def;
-}
-
-bool def_is_within(const Def *scope, const Def *module)
-{
-    while (scope && scope != module)
-        scope = scope->parent;
-    return scope;
 }
 
 static Def *child_towards(const Def *ancestor, Def *module, Symbol name)
@@ -62,7 +55,7 @@ static const Def *visibility_of(Resolver *r, const Node *node)
 
 static void define_as(Resolver *r, Def *scope, const Node *node, Namespace ns, Binding binding)
 {
-    Symbol name = node->def->name;
+    Symbol name = node_def(r->session, node)->name;
     if (same_text(name, "_"))
         return;
     Entry *entry = find_entry(r, scope, name, true);
@@ -276,8 +269,8 @@ static void collect_item(Resolver *r, Node *node)
         EACH (Node, inner, node->list) {
             inner->flags |= F_FOREIGN;
             collect_item(r, inner);
-            if (inner->def)
-                inner->def->block = node;
+            if (node_def(r->session, inner))
+                node_def(r->session, inner)->block = node;
         }
     } else {
         collect(r, node);
@@ -306,6 +299,7 @@ void collect_crate(Resolver *r, Node *root)
 {
     Def *def = r->session->root ? r->session->root : VF_NEW(r->session->arena, Def);
     *def = (Def){DEF_ITEM, .node = root, .visible = def};
-    r->crate->root = root->def = def;
+    set_node_def(r->session, root, def);
+    r->crate->root = def;
     collect_scope(r, r->crate->root);
 }

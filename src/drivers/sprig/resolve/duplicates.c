@@ -19,7 +19,7 @@ void report_duplicate(Resolver *r, const Node *one, const Node *other)
     if (r->session->makes_snapshot)
         return;
     const Node *later = one->span.lo > other->span.lo ? one : other;
-    const Def *owner = later->def ? later->def->parent : NULL;
+    const Def *owner = node_def(r->session, later) ? node_def(r->session, later)->parent : NULL;
     bool is_inherent = def_is(owner, N_IMPL) && !owner->node->path;
     bool is_whole = later->kind == N_FIELD || (def_is(owner, N_IMPL) && !is_inherent);
     Span span = is_whole ? later->span : head_of(r->session, later->span);

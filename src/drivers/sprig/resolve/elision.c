@@ -26,9 +26,9 @@ static void add_elided(Lifetimes *found, Span span, guint count)
     found->count += count;
 }
 
-static void scan_path(Lifetimes *found, const Node *path)
+static void scan_path(const Session *session, Lifetimes *found, const Node *path)
 {
-    const Def *def = path->def;
+    const Def *def = node_def(session, path);
     if (def && (def->kind == DEF_UNKNOWN || def->kind == DEF_ERROR))
         found->in_doubt = true;
     if (!def || def->kind != DEF_ITEM || path->flags & F_RELATIVE)
@@ -45,7 +45,7 @@ static void scan_path(Lifetimes *found, const Node *path)
 }
 
 /* Function types and const expressions have rules of their own. */
-static void scan(Lifetimes *found, const Node *node)
+static void scan(const Session *session, Lifetimes *found, const Node *node)
 {
     if (!node || node->kind == N_TYPE_FN || node->kind >= N_LITERAL ||
         (node->kind == N_ARGUMENTS && node->flags & F_PARENTHESIZED))
@@ -55,7 +55,7 @@ static void scan(Lifetimes *found, const Node *node)
     if (node->kind == N_TYPE_REF && !node->lhs)
         add_elided(found, (Span){node->span.lo, node->span.lo + 1, node->span.mark}, 1);
     if (node->kind == N_PATH)
-        scan_path(found, node);
+        scan_path(session, found, node);
     if (node->kind == N_LIFETIME && same_text(node->name.text, "'_")) {
         add_elided(found, node->name.span, 1);
     } else if (node->kind == N_LIFETIME && node->name.text != found->named) {
@@ -63,9 +63,9 @@ static void scan(Lifetimes *found, const Node *node)
         found->count++;
     }
     for (int i = 0; i < NODE_CHILDREN; i++)
-        scan(found, node->children[i]);
+        scan(session, found, node->children[i]);
     EACH (Node, element, node->list)
-        scan(found, element);
+        scan(session, found, element);
 }
 
 /* A result takes the lifetime of `&self`, or else the only one among the parameters. */
@@ -74,7 +74,7 @@ static bool may_supply_result(Resolver *r, const Node *function)
     guint count = 0;
     EACH (Node, parameter, function->list) {
         Lifetimes found = {r->session->arena};
-        scan(&found, parameter->type);
+        scan(r->session, &found, parameter->type);
         if (found.in_doubt || (parameter->flags & F_SELF && found.count))
             return true;
         count += found.count;
@@ -87,11 +87,11 @@ static void check_hidden(Resolver *r, const Node *item)
 {
     Lifetimes found = {r->session->arena};
     if (item->kind == N_IMPL) {
-        scan(&found, item->path);
-        scan(&found, item->type);
+        scan(r->session, &found, item->path);
+        scan(r->session, &found, item->type);
     } else if (item->kind == N_FN && item->flags & F_ASYNC) {
         EACH (Node, parameter, item->list)
-            scan(&found, parameter->type);
+            scan(r->session, &found, parameter->type);
     }
     EACH (Node, path, found.paths)
         session_error(r->session, path->span, "hidden lifetime");
@@ -101,14 +101,14 @@ void check_elision(Resolver *r, const Node *item)
 {
     Lifetimes found = {r->session->arena};
     if (item->kind == N_FN ? !may_supply_result(r, item) : item->kind == N_ALIAS)
-        scan(&found, item->type);
-    scan(&found, item->generics);
+        scan(r->session, &found, item->type);
+    scan(r->session, &found, item->generics);
     if (item->kind == N_TRAIT)
-        scan(&found, item->type);
+        scan(r->session, &found, item->type);
     check_hidden(r, item);
-    if (def_is_adt(item->def)) {
+    if (def_is_adt(node_def(r->session, item))) {
         EACH (Node, member, item->list)
-            scan(&found, member);
+            scan(r->session, &found, member);
     }
 
     EACH (Span, span, found.elided)

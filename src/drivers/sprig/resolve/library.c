@@ -19,7 +19,7 @@ Def *crate_named(Resolver *r, Symbol name)
     if (r->session->makes_snapshot) {
         EACH (Node, crate, r->crate->root->node->list)
             if (crate->name.text == name)
-                return crate->def;
+                return node_def(r->session, crate);
     }
     EACH (ExternName, given, r->session->extern_names)
         if (given->name == name)

@@ -63,8 +63,8 @@ void declare_impl_parameters(Resolver *r, Node *type)
         declare_impl_parameters(r, element);
     if (type->kind == N_TYPE_IMPL) {
         add_generic(r, r->item, def_new(r, DEF_PARAM, type));
-        type->def->name = intern(r->session, "impl");
-        type->def->owner = r->item;
+        node_def(r->session, type)->name = intern(r->session, "impl");
+        node_def(r->session, type)->owner = r->item;
     }
 }
 
@@ -85,7 +85,7 @@ void declare_generics(Resolver *r, Def *item)
     declare_binder(r, item->node->generics);
     EACH (Node, node, item->node->generics->list)
         if (node->kind == N_TYPE_PARAM || node->kind == N_CONST_PARAM)
-            add_generic(r, item, node->def);
+            add_generic(r, item, node_def(r->session, node));
 }
 
 /* A name that a macro wrote sees the locals of the same expansion, and those that were in scope
@@ -97,7 +97,8 @@ Def *find_local(const Resolver *r, Ident name, Namespace ns)
          local = local->shadowed) {
         if (local->kind != DEF_LOCAL)
             return local;
-        while (mark && mark->macro->def && mark->macro->def->order > local->order)
+        while (mark && node_def(r->session, mark->macro) &&
+               node_def(r->session, mark->macro)->order > local->order)
             mark = mark->earlier;
         if (local->node->name.span.mark == mark)
             return local;

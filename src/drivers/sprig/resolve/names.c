@@ -108,12 +108,17 @@ static Def *def_of_path(Resolver *r, Node *path, NodeKind place)
 /* `T::A::b` means `<T::A>::b`. */
 static void split_last_segment(Resolver *r, Node *path)
 {
-    Node *prefix = node_new(r->session->arena, N_PATH, path->span), *last = path_segment(path, 0);
+    Node *last = path_segment(path, 0);
+    Node *prefix = node_new(r->session, N_PATH, path->span);
+    guint32 prefix_id = prefix->id;
     *prefix = *path;
+    prefix->id = prefix_id;
+    set_node_owner(r->session, prefix, node_owner(r->session, path));
+
     prefix->list.capacity = --prefix->list.len;
     prefix->span = span_join(path->span, path_segment(prefix, 0)->span);
-    *path = (Node){N_PATH, .span = path->span, .item = path->item};
-    path->type = node_new(r->session->arena, N_TYPE_PATH, prefix->span);
+    node_reset(path, N_PATH);
+    path->type = node_new(r->session, N_TYPE_PATH, prefix->span);
     path->type->path = prefix;
     vf_list_push(r->session->arena, &path->list, last);
 }
@@ -133,7 +138,7 @@ static bool goes_through_associated_type(Resolver *r, const Node *path)
 /* `<T as Trait>::name` */
 static bool lacks_item(const Resolver *r, const Node *path, Namespace ns)
 {
-    const Def *trait = path->path ? path->path->def : NULL;
+    const Def *trait = path->path ? node_def(r->session, path->path) : NULL;
     Symbol name = path_segment(path, 0)->name.text;
     return def_is(trait, N_TRAIT) && !trait->unsupported &&
            !crate_member(r->crate, trait, name, ns) &&
@@ -142,14 +147,15 @@ static bool lacks_item(const Resolver *r, const Node *path, Namespace ns)
 
 void resolve_path(Resolver *r, Node *path, NodeKind place)
 {
-    path->item = r->item;
+    set_node_owner(r->session, path, r->item);
     if (goes_through_associated_type(r, path))
         split_last_segment(r, path);
     resolve_children(r, path);
     if (!path->type)
-        path->def = def_of_path(r, path, place);
+        set_node_def(r->session, path, def_of_path(r, path, place));
     else if (lacks_item(r, path, namespace_of(place)))
-        path->def = report_name(r, path_segment(path, 0)->name.span, "item that the trait lacks");
+        set_node_def(r->session, path,
+                     report_name(r, path_segment(path, 0)->name.span, "item that the trait lacks"));
     else
         path->flags |= F_RELATIVE;
     if (path->flags & F_RELATIVE)

@@ -65,14 +65,14 @@ static void resolve_parameters(Resolver *r, const Node *function)
 static void resolve_scope(Resolver *r, Node *node)
 {
     Def *outer = r->scope;
-    r->scope = node->def ? node->def : outer;
+    r->scope = node_def(r->session, node) ? node_def(r->session, node) : outer;
     resolve_children(r, node);
     r->scope = outer;
 }
 
 static void register_impl(Resolver *r, Def *impl)
 {
-    Def *trait = impl->node->path->def;
+    Def *trait = node_def(r->session, impl->node->path);
     if (def_is(trait, N_TRAIT))
         vf_list_push(r->session->arena, &trait->impls, impl);
     else
@@ -83,11 +83,11 @@ static void resolve_definition(Resolver *r, Node *item)
 {
     Def *outer_item = r->item;
     const char *outer_doubt = r->doubt;
-    vf_list_push(r->session->arena, &r->crate->items, item->def);
+    vf_list_push(r->session->arena, &r->crate->items, node_def(r->session, item));
     guint outer_constant = r->constant_start;
     r->constant_start = 0;
-    r->item = item->def;
-    declare_generics(r, item->def);
+    r->item = node_def(r->session, item);
+    declare_generics(r, node_def(r->session, item));
     if (item->kind == N_FN) {
         EACH (Node, parameter, item->list)
             declare_impl_parameters(r, parameter->type);
@@ -97,7 +97,7 @@ static void resolve_definition(Resolver *r, Node *item)
         resolve_children(r, item);
     }
     if (item->kind == N_IMPL && item->path)
-        register_impl(r, item->def);
+        register_impl(r, node_def(r->session, item));
     check_elision(r, item);
     r->item = outer_item;
     r->doubt = outer_doubt;
@@ -109,7 +109,7 @@ static void resolve_item(Resolver *r, Node *item)
     if (item->kind == N_MOD)
         resolve_scope(r, item);
     else if (item->kind == N_MACRO_RULES)
-        item->def->order = ++r->clock;
+        node_def(r->session, item)->order = ++r->clock;
     else if (item->kind < N_EXTERN_CRATE)
         resolve_definition(r, item);
 }
@@ -213,7 +213,7 @@ void resolve_node(Resolver *r, Node *node)
     guint outer_locals = r->declared.len;
     if (!node)
         return;
-    node->item = r->item;
+    set_node_owner(r->session, node, r->item);
     if (resolve_enclosed(r, node))
         forget_locals(r, outer_locals);
     else

@@ -23,8 +23,8 @@ static bool has_renamed(Resolver *r, Def *scope, const Def *from, const Def *tra
 static bool is_in_scope(Resolver *r, const Def *trait)
 {
     for (const Def *item = r->item; item; item = item->parent)
-        if (item == trait ||
-            (def_is(item, N_IMPL) && item->node->path && item->node->path->def == trait))
+        if (item == trait || (def_is(item, N_IMPL) && item->node->path &&
+                              node_def(r->session, item->node->path) == trait))
             return true;
     r->searches++;
     for (Def *scope = r->scope;; scope = scope->parent) {
@@ -45,8 +45,8 @@ void find_traits(Resolver *r, Node *node, Symbol name)
            outside = library_traits_with(r->session, name);
     EACH (Def, item, items)
         if (def_is(item->parent, N_TRAIT) && is_in_scope(r, item->parent))
-            vf_list_push(r->session->arena, &node->traits, item->parent);
+            add_trait_in_scope(r->session, node, item->parent);
     EACH (Def, trait, outside)
         if (is_in_scope(r, trait))
-            vf_list_push(r->session->arena, &node->traits, trait);
+            add_trait_in_scope(r->session, node, trait);
 }

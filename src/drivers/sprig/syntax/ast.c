@@ -6,12 +6,18 @@ static const char *const kind_names[] = {
 #undef KIND
 };
 
-Node *node_new(VfArena *arena, NodeKind kind, Span span)
+Node *node_new(Session *session, NodeKind kind, Span span)
 {
-    Node *node = VF_NEW(arena, Node);
+    Node *node = VF_NEW(session->arena, Node);
     node->kind = kind;
     node->span = span;
+    node->id = ++session->node_count;
     return node;
+}
+
+void node_reset(Node *node, NodeKind kind)
+{
+    *node = (Node){.kind = kind, .id = node->id, .span = node->span};
 }
 
 const char *node_describe(const Node *node)
@@ -52,4 +58,11 @@ const Node *node_attribute(const Node *node, const char *name)
         if (attribute_is(attribute, name))
             return attribute;
     return NULL;
+}
+
+Node *block_tail(const Node *block)
+{
+    Node *last = block->list.len ? block->list.at[block->list.len - 1] : NULL;
+    return last && last->kind == N_STATEMENT && last->lhs && !(last->flags & F_SEMICOLON) ? last
+                                                                                          : NULL;
 }

@@ -50,6 +50,7 @@ enum {
 typedef struct Node {
     NodeKind kind;
     guint32 flags;
+    guint32 id; /* the key of what later passes know of it; 0 in a temporary node */
     Span span;
     Ident name;
     union {
@@ -65,11 +66,6 @@ typedef struct Node {
         const Token *token;
         TokenRange tokens;
     };
-    /* Set by name resolution: what an item or a binding defines, or what a path names. */
-    struct Def *def;
-    const struct Def *item; /* the one that it is part of */
-    VfList traits;       /* for a method call or a path: those in scope with an item of its name */
-    struct Typed *typed; /* set by type checking */
 } Node;
 
 #define EACH(Type, item, items)                                                                    \
@@ -77,7 +73,10 @@ typedef struct Node {
                       **item##_end = item##_at ? item##_at + (items).len : NULL;                   \
          item##_at != item##_end && ((item) = *item##_at); item##_at++)
 
-Node *node_new(VfArena *arena, NodeKind kind, Span span);
+Node *node_new(Session *session, NodeKind kind, Span span);
+
+/* Empties the node, but for its id and its span. */
+void node_reset(Node *node, NodeKind kind);
 
 /* The construct, as a placeholder names it. */
 const char *node_describe(const Node *node);
@@ -97,3 +96,30 @@ const char *path_text(VfArena *arena, const Node *path);
 
 bool attribute_is(const Node *attribute, const char *name);
 const Node *node_attribute(const Node *node, const char *name);
+
+/* The statement that gives a block its value, or NULL. */
+Node *block_tail(const Node *block);
+
+/* `..` or `name @ ..` */
+static inline bool is_slice_rest(const Node *pattern)
+{
+    return (pattern->kind == N_PAT_BINDING && pattern->pat ? pattern->pat : pattern)->kind ==
+           N_PAT_REST;
+}
+
+static inline bool takes_self(const Node *item)
+{
+    return item->kind == N_FN && item->list.len && ((const Node *)item->list.at[0])->flags & F_SELF;
+}
+
+static inline bool is_unsafe_item(const Node *item)
+{
+    return item->flags & F_FOREIGN ? !(item->flags & F_SAFE) : item->flags & F_UNSAFE;
+}
+
+static inline Node *without_parentheses(Node *expr)
+{
+    while (expr->kind == N_PAREN)
+        expr = expr->lhs;
+    return expr;
+}

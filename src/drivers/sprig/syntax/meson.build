@@ -5,6 +5,8 @@ sprig_sources += files(
   'item.c',
   'lexer.c',
   'literal.c',
+  'literal_value.c',
+  'node_map.c',
   'parse.c',
   'parser.c',
   'path.c',

@@ -105,7 +105,7 @@ Node *ascend(Parser *p, Node *result)
 
 Node *begin_at(Parser *p, NodeKind kind, Span start)
 {
-    return node_new(p->session->arena, kind, start);
+    return node_new(p->session, kind, start);
 }
 
 Node *begin(Parser *p, NodeKind kind)

@@ -2,7 +2,7 @@
  * of tokens is balanced and ends with TOKEN_END. */
 #pragma once
 
-#include "session.h"
+#include "session/session.h"
 
 typedef enum {
     TOKEN_END,
@@ -117,3 +117,12 @@ const Token *token_buffer_finish(TokenBuffer *buffer, VfArena *arena);
 __extension__ typedef unsigned __int128 Uint128;
 bool literal_integer(const Token *token, Uint128 *value);
 const char *literal_text(VfArena *arena, const Token *token, size_t *length);
+
+#define INTEGER_TYPES "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize"
+
+/* A literal's value as the model spells it, or NULL if it is malformed. */
+const char *literal_value(Session *session, const Token *token, size_t *length);
+bool literal_is_float(const Token *token);
+
+const char *integer_text(Session *session, Uint128 value);
+const char *without_underscores(Session *session, const char *text);

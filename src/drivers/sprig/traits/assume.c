@@ -1,6 +1,6 @@
 /* What may be taken for granted: an item's own bounds, and those that come with a type. */
-#include "traits/memo.h"
 #include "traits/objects.h"
+#include "types/proof_cache.h"
 
 static bool is_about_self(const Type *predicate)
 {
@@ -29,7 +29,7 @@ static void elaborate_within(Infer *in, Type *predicate, VfList *list, int depth
     if (!add_new(in, predicate, list) || predicate->kind != TY_IMPLEMENTS)
         return;
     step_in(in);
-    VfList implied = written_predicates(in->program, predicate->def);
+    VfList implied = lower_predicates(in->program, predicate->def);
     EACH (Type, super, implied) {
         if (!is_about_self(super))
             continue;
@@ -60,12 +60,12 @@ static void normalize_assumed(Infer *in, guint from)
     forget_proofs(in, 0);
     for (guint i = from; i < count; i++)
         vf_list_push(in->session->arena, &all, normalized(in, in->assumed.at[i]));
-    if (settle(in, pending) != HOLDS)
+    if (select_where_possible(in, pending) != HOLDS)
         abandon(in, "bound whose associated type is not known");
     in->assumed.len = from;
     forget_proofs(in, 0);
     EACH (Type, predicate, all)
-        add_new(in, frozen(in, predicate), &in->assumed);
+        add_new(in, resolve_vars(in, predicate), &in->assumed);
 }
 
 static void add_inherited(Infer *in, const Def *item, VfList args)
@@ -75,7 +75,7 @@ static void add_inherited(Infer *in, const Def *item, VfList args)
     if (def_is(item, N_TRAIT))
         elaborate(in, type_new(in->session, TY_IMPLEMENTS, item, identity_args(in->session, item)),
                   &in->assumed);
-    add_all(in, written_predicates(in->program, item), args, &in->assumed);
+    add_all(in, lower_predicates(in->program, item), args, &in->assumed);
 }
 
 void assume_predicates(Infer *in, const Def *item, VfList args)
@@ -88,7 +88,7 @@ void assume_predicates(Infer *in, const Def *item, VfList args)
 void assume_own_predicates(Infer *in, const Def *item, VfList args)
 {
     guint from = in->assumed.len;
-    add_all(in, written_predicates(in->program, item), args, &in->assumed);
+    add_all(in, lower_predicates(in->program, item), args, &in->assumed);
     normalize_assumed(in, from);
 }
 
@@ -100,13 +100,13 @@ VfList inherent_bounds(Infer *in, Type *self)
             elaborate(in, with_self(in, predicate, self), &bounds);
     }
     for (; self->kind == TY_PROJECTION; self = type_arg(self, 0)) {
-        add_all(in, written_alias_bounds(in->program, self->def), self->args, &bounds);
-        VfList clauses = written_predicates(in->program, self->def->parent);
+        add_all(in, lower_alias_bounds(in->program, self->def), self->args, &bounds);
+        VfList clauses = lower_predicates(in->program, self->def->parent);
         EACH (Type, clause, clauses)
             if (clause->args.len && subject_of(clause)->def == self->def)
                 elaborate(in, instantiate_rigid(in, clause, self->args), &bounds);
     }
     if (self->kind == TY_OPAQUE)
-        add_all(in, written_opaque_bounds(in->program, self), self->args, &bounds);
+        add_all(in, lower_opaque_bounds(in->program, self), self->args, &bounds);
     return bounds;
 }

@@ -97,10 +97,10 @@ Type *function_signature(Infer *in, const Def *function, VfList args)
         pointer->flags |= parameter->flags & F_VARIADIC;
         if (!(parameter->flags & F_VARIADIC))
             vf_list_push(in->session->arena, &pointer->args,
-                         instantiate(in, written_type(p, parameter->type), args));
+                         instantiate(in, lower_type(p, parameter->type), args));
     }
     Type *result = node->kind == N_FN
-                       ? instantiate(in, written_result(p, function), args)
+                       ? instantiate(in, lower_result(p, function), args)
                        : type_new(in->session, TY_ADT,
                                   node->kind == N_VARIANT ? function->parent : function, args);
     vf_list_push(in->session->arena, &pointer->args, result);
@@ -170,7 +170,7 @@ static bool owns_its_arguments(const Def *adt)
 static void require_of_fields(Infer *in, const Type *goal, const Node *owner, const Type *adt)
 {
     EACH (Node, member, owner->list) {
-        Type *written = written_type(in->program, member->type);
+        Type *written = lower_type(in->program, member->type);
         if (member->kind == N_VARIANT)
             require_of_fields(in, goal, member, adt);
         else if (written->kind == TY_UNKNOWN && owns_its_arguments(adt->def))

@@ -26,7 +26,7 @@ GHashTable *impl_index_new(void)
 /* What is behind any references, since a method's receiver may have more or fewer. */
 static const void *head_of(Type *type)
 {
-    type = known(type);
+    type = shallow_resolve(type);
     while (type->kind == TY_REF)
         type = type_arg(type, 0);
     if (type->kind <= TY_FLOAT_VAR || type->kind >= TY_PARAM)
@@ -52,7 +52,7 @@ VfList candidates_for(Program *p, const void *key, VfList all, Type *self)
         return all;
     if (!g_hash_table_contains(p->impl_index, &(Bucket){key})) {
         EACH (Def, def, all) {
-            Type *own = written_self(p, def_is(def, N_IMPL) ? def : def->parent);
+            Type *own = lower_self(p, def_is(def, N_IMPL) ? def : def->parent);
             vf_list_push(p->session->arena, &bucket_of(p, key, head_of(own))->defs, def);
         }
     }
@@ -109,7 +109,7 @@ static void add_matching(Infer *in, VfList impls, const Type *goal, VfList *foun
 {
     Program *p = in->program;
     EACH (Def, impl, impls) {
-        const Type *header = written_trait(p, impl->node->path, written_self(p, impl));
+        const Type *header = lower_trait(p, impl->node->path, lower_self(p, impl));
         bool is_new = may_match(header, goal) &&
                       !(def_is_external(impl) && names_omitted_type(header)) &&
                       !node_attribute(impl->node, "rustc_reservation_impl");

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "library/library.h"
-#include "types/infer.h"
+#include "traits/instantiate.h"
 
 GHashTable *impl_index_new(void);
 

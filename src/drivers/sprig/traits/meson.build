@@ -1,15 +1,11 @@
 sprig_sources += files(
   'assume.c',
-  'blame.c',
   'builtin.c',
-  'coherence.c',
-  'impls.c',
+  'evaluate.c',
   'index.c',
-  'memo.c',
+  'instantiate.c',
   'objects.c',
   'opaque.c',
-  'operators.c',
   'pending.c',
   'solve.c',
-  'uses.c',
 )

@@ -76,25 +76,25 @@ Type *with_self(Infer *in, const Type *predicate, Type *self)
     return copy;
 }
 
-static Type *written_last_field(Infer *in, const Type *type)
+static Type *lower_last_field(Infer *in, const Type *type)
 {
     if (type->kind != TY_ADT || !def_is(type->def, N_STRUCT) || !type->def->node->list.len)
         return NULL;
     VfList fields = type->def->node->list;
-    Type *last = written_type(in->program, ((Node *)fields.at[fields.len - 1])->type);
+    Type *last = lower_type(in->program, ((Node *)fields.at[fields.len - 1])->type);
     /* The library wraps a few types of crates that it keeps to itself, all of them sized. */
     return last->kind == TY_UNKNOWN && type->def->crate_name ? type_unit(in->session) : last;
 }
 
 Type *last_field(Infer *in, const Type *type)
 {
-    Type *written = written_last_field(in, type);
-    return written ? known(instantiate(in, written, type->args)) : NULL;
+    Type *written = lower_last_field(in, type);
+    return written ? shallow_resolve(instantiate(in, written, type->args)) : NULL;
 }
 
 Type *tail_of(Infer *in, Type *type)
 {
-    type = known(type);
+    type = shallow_resolve(type);
     Type *last = type->kind == TY_TUPLE && type->args.len ? type_arg(type, type->args.len - 1)
                                                           : last_field(in, type);
     if (!last)
@@ -135,13 +135,13 @@ static bool mentions(const Type *written, guint parameter)
 /* Only parameters that nothing but the last field uses may differ. */
 static Outcome unsize_struct(Infer *in, const Type *from, const Type *to)
 {
-    const Type *last = written_last_field(in, from);
+    const Type *last = lower_last_field(in, from);
     VfList fields = from->def->node->list;
     bool may_differ = false;
     for (guint i = 0; last && i < from->args.len; i++) {
         bool is_free = mentions(last, i);
         for (guint k = 0; is_free && k + 1 < fields.len; k++)
-            is_free = !mentions(written_type(in->program, ((Node *)fields.at[k])->type), i);
+            is_free = !mentions(lower_type(in->program, ((Node *)fields.at[k])->type), i);
         if (!is_free && !unify(in, from->args.at[i], to->args.at[i]))
             return FAILS;
         may_differ |= is_free;

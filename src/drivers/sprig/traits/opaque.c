@@ -24,9 +24,9 @@ Type *opaque_in_impl(Infer *in, Type *opaque, const Def *impl, VfList impl_args)
     VfList args = list_copy(impl_args);
     for (guint i = declared->inherited; i < opaque->args.len; i++)
         vf_list_push(in->session->arena, &args, opaque->args.at[i]);
-    Type *found =
-        counterpart(opaque, known(instantiate_rigid(in, written_result(p, declared), opaque->args)),
-                    known(instantiate(in, written_result(p, own), args)));
+    Type *found = counterpart(
+        opaque, shallow_resolve(instantiate_rigid(in, lower_result(p, declared), opaque->args)),
+        shallow_resolve(instantiate(in, lower_result(p, own), args)));
     if (!found)
         abandon(in, "`impl Trait` inside another in a trait");
     return found;

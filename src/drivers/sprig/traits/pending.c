@@ -45,7 +45,7 @@ void require_predicates(Infer *in, const Def *item, VfList args)
     } else if (def_is(item->parent, N_IMPL)) {
         require_predicates(in, item->parent, args);
     }
-    VfList predicates = written_predicates(in->program, item);
+    VfList predicates = lower_predicates(in->program, item);
     EACH (Type, predicate, predicates) {
         if (is_root)
             in->origin.written = predicate;
@@ -57,7 +57,7 @@ void require_predicates(Infer *in, const Def *item, VfList args)
 
 static void collect_variables(Infer *in, Type *type, VfList *variables)
 {
-    type = known(type);
+    type = shallow_resolve(type);
     if (is_variable(type))
         vf_list_push(in->session->arena, variables, type);
     EACH (Type, arg, type->args)
@@ -98,7 +98,7 @@ static guint take_woken(Infer *in)
     return first;
 }
 
-Outcome settle(Infer *in, guint from)
+Outcome select_where_possible(Infer *in, guint from)
 {
     const Obligation *failed = NULL;
     for (bool progress = true; progress && !failed;) {
@@ -126,14 +126,14 @@ Outcome outcome_of(Infer *in, Type *predicate)
 {
     Snapshot before = snapshot(in);
     require(in, predicate);
-    Outcome outcome = settle(in, before.pending);
-    roll_back(in, before);
+    Outcome outcome = select_where_possible(in, before.pending);
+    rollback_to(in, before);
     return outcome;
 }
 
 Type *normalize(Infer *in, Type *projection)
 {
-    Type *result = fresh(in, TY_VAR);
+    Type *result = next_var(in, TY_VAR);
     require(in, type_pair(in->session, TY_EQUALS, projection, result));
     Obligation *pending = in->pending.at[--in->pending.len];
     if (attempt(in, pending) != HOLDS)

@@ -1,9 +1,9 @@
 /* One step of a proof: which bound, rule or impl a predicate follows from. */
 #include "traits/builtin.h"
 #include "traits/index.h"
-#include "traits/memo.h"
 #include "traits/objects.h"
 #include "traits/opaque.h"
+#include "types/proof_cache.h"
 
 typedef struct {
     Outcome outcome;
@@ -56,12 +56,12 @@ Type *impl_trait(Infer *in, const Def *impl, VfList args)
     if (impl->unsupported)
         abandon(in, impl->unsupported);
     return instantiate(
-        in, written_trait(in->program, impl->node->path, written_self(in->program, impl)), args);
+        in, lower_trait(in->program, impl->node->path, lower_self(in->program, impl)), args);
 }
 
 static bool apply_impl(Infer *in, const Def *impl, Type *goal, VfList *args)
 {
-    *args = fresh_args(in, impl);
+    *args = fresh_args_for_item(in, impl);
     if (impl->node->flags & F_NEGATIVE || !unify(in, impl_trait(in, impl, *args), goal))
         return false;
     require_predicates(in, impl, *args);
@@ -74,9 +74,9 @@ static VfList winnowed(Infer *in, VfList impls, Type *goal)
     VfList left = {0}, args;
     for (guint i = 0; i < impls.len && left.len < 2; i++) {
         Snapshot before = snapshot(in);
-        bool may_apply =
-            apply_impl(in, impls.at[i], goal, &args) && settle(in, before.pending) != FAILS;
-        roll_back(in, before);
+        bool may_apply = apply_impl(in, impls.at[i], goal, &args) &&
+                         select_where_possible(in, before.pending) != FAILS;
+        rollback_to(in, before);
         if (may_apply)
             vf_list_push(in->session->arena, &left, impls.at[i]);
     }
@@ -126,13 +126,13 @@ static Type *value_in_impl(Infer *in, const Selection *proof, Type *projection)
     const Def *declared = projection->def,
               *item = crate_member(in->program->crate, proof->impl, declared->name, NS_TYPE);
     if (!item && declared->node->type)
-        return instantiate(in, written_type(in->program, declared->node->type), projection->args);
+        return instantiate(in, lower_type(in->program, declared->node->type), projection->args);
     if (!item || item->unsupported)
         abandon(in, "impl without its associated type");
     VfList args = list_copy(proof->args);
     for (guint i = declared->inherited; i < projection->args.len; i++)
         vf_list_push(in->session->arena, &args, projection->args.at[i]);
-    return instantiate(in, written_type(in->program, item->node->type), args);
+    return instantiate(in, lower_type(in->program, item->node->type), args);
 }
 
 static Outcome solve_equality(Infer *in, Type *projection, Type *wanted)
@@ -160,8 +160,8 @@ static Outcome solve_equality(Infer *in, Type *projection, Type *wanted)
 /* The same but for the names of their variables. */
 static bool is_alike(Type *a, Type *b)
 {
-    a = known(a);
-    b = known(b);
+    a = shallow_resolve(a);
+    b = shallow_resolve(b);
     bool alike = a->kind == b->kind && a->def == b->def && a->name == b->name &&
                  a->flags == b->flags && a->args.len == b->args.len &&
                  (is_variable(a) || a->serial == b->serial);
@@ -189,7 +189,7 @@ static bool is_cycle(Infer *in, const Obligation *goal, Outcome *outcome)
 }
 
 /* rustc is silent on what follows from an error. */
-static Outcome give_way(Infer *in, const Type *predicate)
+static Outcome succeed_on_error(Infer *in, const Type *predicate)
 {
     if (predicate->kind == TY_EQUALS)
         unify(in, type_arg(predicate, 1), type_named(in->session, TY_ERROR, NULL));
@@ -201,7 +201,7 @@ Outcome solve(Infer *in, const Obligation *goal)
     Type *predicate = goal->predicate;
     Outcome outcome = UNDECIDED;
     if (contains_kind(in, predicate, TY_ERROR))
-        return give_way(in, predicate);
+        return succeed_on_error(in, predicate);
     if (subject_of(predicate)->kind == TY_VAR || is_cycle(in, goal, &outcome))
         return outcome;
     /* A root is always tried itself, so that each place where it fails has its error. */

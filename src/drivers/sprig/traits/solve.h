@@ -1,7 +1,7 @@
 /* Proves predicates, from the item's own bounds and the impls of the crate and the library. */
 #pragma once
 
-#include "types/infer.h"
+#include "traits/instantiate.h"
 
 typedef enum {
     HOLDS,
@@ -42,7 +42,7 @@ void require_predicates(Infer *in, const Def *item, VfList args);
 
 /* Works on the pending predicates from that index on, until nothing more can be learnt. The
  * first that fails is taken out, and left in `in->failed`. */
-Outcome settle(Infer *in, guint from);
+Outcome select_where_possible(Infer *in, guint from);
 /* What would come of the predicate. It decides nothing. */
 Outcome outcome_of(Infer *in, Type *predicate);
 /* One step of a proof, whose conditions are left pending. */

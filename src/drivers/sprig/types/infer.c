@@ -1,6 +1,6 @@
 #include "types/infer.h"
 
-#include "traits/memo.h"
+#include "types/proof_cache.h"
 
 void abandon(Infer *in, const char *construct)
 {
@@ -19,7 +19,7 @@ void step_out(Infer *in)
     in->depth--;
 }
 
-Type *fresh(Infer *in, TypeKind kind)
+Type *next_var(Infer *in, TypeKind kind)
 {
     Type *variable = type_named(in->session, kind, NULL);
     variable->serial = in->variables.len;
@@ -27,11 +27,11 @@ Type *fresh(Infer *in, TypeKind kind)
     return variable;
 }
 
-VfList fresh_args(Infer *in, const Def *item)
+VfList fresh_args_for_item(Infer *in, const Def *item)
 {
     VfList args = {0};
     while (args.len < item->generics.len)
-        vf_list_push(in->session->arena, &args, fresh(in, TY_VAR));
+        vf_list_push(in->session->arena, &args, next_var(in, TY_VAR));
     return args;
 }
 
@@ -40,7 +40,7 @@ Snapshot snapshot(const Infer *in)
     return (Snapshot){in->trail.len, in->pending.len, in->variables.len, in->proofs.len, in->woken};
 }
 
-void roll_back(Infer *in, Snapshot to)
+void rollback_to(Infer *in, Snapshot to)
 {
     while (in->trail.len > to.trail)
         ((Type *)in->trail.at[--in->trail.len])->value = NULL;
@@ -54,7 +54,7 @@ void roll_back(Infer *in, Snapshot to)
 static bool contains(Infer *in, Type *type, const Type *wanted, TypeKind kind)
 {
     step_in(in);
-    type = known(type);
+    type = shallow_resolve(type);
     bool found = wanted ? type == wanted : type->kind == kind;
     for (guint i = 0; i < type->args.len && !found; i++)
         found = contains(in, type->args.at[i], wanted, kind);
@@ -88,8 +88,8 @@ static bool is_anonymous(const Type *type)
 
 static bool equate(Infer *in, Type *a, Type *b)
 {
-    a = known(a);
-    b = known(b);
+    a = shallow_resolve(a);
+    b = shallow_resolve(b);
     if (a == b)
         return true;
     /* The newer variable points to the older, which keeps chains short. */
@@ -118,7 +118,7 @@ bool unify(Infer *in, Type *a, Type *b)
     Snapshot before = snapshot(in);
     if (equate(in, a, b))
         return true;
-    roll_back(in, before);
+    rollback_to(in, before);
     return false;
 }
 
@@ -126,7 +126,7 @@ bool is_same_type(Infer *in, Type *a, Type *b)
 {
     Snapshot before = snapshot(in);
     bool same = equate(in, a, b) && in->trail.len == before.trail;
-    roll_back(in, before);
+    rollback_to(in, before);
     return same;
 }
 
@@ -134,7 +134,7 @@ bool can_unify(Infer *in, Type *a, Type *b)
 {
     Snapshot before = snapshot(in);
     bool fits = equate(in, a, b);
-    roll_back(in, before);
+    rollback_to(in, before);
     return fits;
 }
 
@@ -146,15 +146,15 @@ Type *without_args(Infer *in, const Type *type)
     return copy;
 }
 
-Type *frozen(Infer *in, Type *type)
+Type *resolve_vars(Infer *in, Type *type)
 {
-    type = known(type);
+    type = shallow_resolve(type);
     if (!type->args.len)
         return type;
     step_in(in);
     Type *copy = without_args(in, type);
     EACH (Type, arg, type->args)
-        vf_list_push(in->session->arena, &copy->args, frozen(in, arg));
+        vf_list_push(in->session->arena, &copy->args, resolve_vars(in, arg));
     step_out(in);
     return copy;
 }
@@ -164,7 +164,7 @@ void apply_fallback(Infer *in)
     Session *s = in->session;
     in->woken = 0;
     EACH (Type, variable, in->variables) {
-        Type *open = known(variable);
+        Type *open = shallow_resolve(variable);
         if (open->kind == TY_INT_VAR)
             open->value = type_primitive(s, "i32");
         else if (open->kind == TY_FLOAT_VAR)

@@ -1,7 +1,7 @@
 /* Inference for one item: variables, unification, and the predicates that wait on them. */
 #pragma once
 
-#include "types/signature.h"
+#include "types/program.h"
 
 #include <setjmp.h>
 
@@ -42,7 +42,7 @@ typedef struct {
     const Obligation *failed;
     guint obligations; /* how many there have been */
     guint woken;       /* those with a lower number have nothing new to go on */
-    VfList proofs;     /* see traits/memo.h */
+    VfList proofs;     /* see types/proof_cache.h */
     struct Proof *buckets[PROOF_BUCKETS];
     bool meets_own_opaque;  /* which rustc, unlike sprig, may see through */
     bool keeps_projections; /* instantiate() doesn't normalise */
@@ -59,8 +59,8 @@ G_NORETURN void abandon(Infer *in, const char *construct);
 void step_in(Infer *in);
 void step_out(Infer *in);
 
-Type *fresh(Infer *in, TypeKind kind);
-VfList fresh_args(Infer *in, const Def *item);
+Type *next_var(Infer *in, TypeKind kind);
+VfList fresh_args_for_item(Infer *in, const Def *item);
 
 /* Makes the two the same. On failure it changes nothing. */
 bool unify(Infer *in, Type *a, Type *b);
@@ -74,22 +74,13 @@ bool is_same_type(Infer *in, Type *a, Type *b);
 bool can_unify(Infer *in, Type *a, Type *b);
 
 Snapshot snapshot(const Infer *in);
-void roll_back(Infer *in, Snapshot to);
+void rollback_to(Infer *in, Snapshot to);
 
 /* A copy with all that is known so far put in, which a roll-back leaves as it is. */
-Type *frozen(Infer *in, Type *type);
-bool contains_kind(Infer *in, Type *type, TypeKind kind);
-
-/* What a written type means with `args` for its parameters: aliases are expanded, defaults filled
- * in and projections normalised, now or by a pending predicate. */
-Type *instantiate(Infer *in, Type *written, VfList args);
-/* The same with the projections left as they are, and what then normalises those. */
-Type *instantiate_rigid(Infer *in, Type *written, VfList args);
-Type *normalized(Infer *in, Type *type);
+Type *resolve_vars(Infer *in, Type *type);
 /* A copy of the outermost part, with no arguments. */
 Type *without_args(Infer *in, const Type *type);
-/* Fills in the defaults of the item's parameters that `args` leaves out. */
-void add_defaults(Infer *in, const Def *item, VfList *args);
+bool contains_kind(Infer *in, Type *type, TypeKind kind);
 
 /* Gives the variables that nothing decided their default: i32, f64, or that of `!`. */
 void apply_fallback(Infer *in);

@@ -42,15 +42,6 @@ Type *type_pair(Session *session, TypeKind kind, Type *first, Type *second)
     return type;
 }
 
-const char *integer_text(Session *session, Uint128 value)
-{
-    char digits[40] = {0}, *first = digits + sizeof digits - 1;
-    do
-        *--first = (char)('0' + value % 10);
-    while (value /= 10);
-    return intern(session, first);
-}
-
 Type *type_integer_const(Session *session, Uint128 value)
 {
     return type_named(session, TY_CONST, integer_text(session, value));

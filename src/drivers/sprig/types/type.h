@@ -4,8 +4,6 @@
 
 #include "resolve/resolve.h"
 
-#define INTEGER_TYPES "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize"
-
 typedef enum {
     TY_ERROR, /* of something that was reported; it fits everywhere */
     TY_VAR,   /* being inferred: `value`, once known */
@@ -83,7 +81,6 @@ Type *type_unit(Session *session);
 Type *type_around(Session *session, TypeKind kind, guint32 flags, Type *inner);
 Type *type_pair(Session *session, TypeKind kind, Type *first, Type *second);
 Type *type_integer_const(Session *session, Uint128 value);
-const char *integer_text(Session *session, Uint128 value);
 
 Type *closure_kind_type(Session *session, ClosureKind kind);
 ClosureKind closure_kind(const Type *closure);
@@ -94,7 +91,7 @@ guint integer_bits(const Type *type);
 VfList identity_args(Session *session, const Def *item);
 
 /* Follows the variables that have a value. */
-static inline Type *known(Type *type)
+static inline Type *shallow_resolve(Type *type)
 {
     while (type->value)
         type = type->value;
@@ -103,7 +100,7 @@ static inline Type *known(Type *type)
 
 static inline Type *type_arg(const Type *type, guint index)
 {
-    return known(type->args.at[index]);
+    return shallow_resolve(type->args.at[index]);
 }
 
 static inline bool is_variable(const Type *type)

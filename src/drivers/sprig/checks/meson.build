@@ -1,0 +1,5 @@
+sprig_sources += files(
+  'empty.c',
+  'exhaustive.c',
+  'rules.c',
+)

@@ -1,0 +1,4 @@
+sprig_sources += files(
+  'def.c',
+  'resolutions.c',
+)

@@ -1,0 +1,3 @@
+sprig_sources += files(
+  'session.c',
+)

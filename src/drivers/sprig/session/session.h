@@ -1,0 +1,143 @@
+/* What all passes share: memory, names, source files, and what was found wrong or left undone. */
+#pragma once
+
+#include "verdictfs/base/arena.h"
+#include "verdictfs/base/text.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+enum {
+    MAX_NESTING = 1000,
+    MAX_FILE_BYTES = 64 << 20,
+    MAX_SOURCE_BYTES = 256 << 20
+};
+
+/* Interned text: two symbols are equal if their pointers are. */
+typedef const char *Symbol;
+
+/* Hygiene: which expansions wrote a token, the latest first. NULL for what the user wrote. */
+typedef struct Mark Mark;
+
+/* Bytes [lo, hi) of all sources laid end to end. Empty if its ends come from different
+ * expansions, and so name no one piece of text. */
+typedef struct {
+    guint32 lo, hi;
+    const Mark *mark;
+} Span;
+
+struct Mark {
+    const Mark *earlier;
+    const struct Node *macro; /* its definition */
+    Span call;
+};
+
+typedef struct {
+    const char *path;
+    const char *text; /* UTF-8, without BOM or CRLF */
+    guint32 start, length;
+    guint32 *characters; /* how many come before each block of the text */
+    VfList lines;        /* where each starts in `text` */
+} SourceFile;
+
+typedef struct {
+    const char *path;
+    int line, column; /* from 1, in characters */
+} Position;
+
+typedef struct {
+    Span span;
+    const char *message;
+} Diagnostic;
+
+typedef enum {
+    CRATE_EITHER, /* a binary if it has a `main` */
+    CRATE_BINARY,
+    CRATE_LIBRARY
+} CrateType;
+
+typedef struct Library Library;
+
+/* See syntax/node_map.h. */
+typedef struct {
+    VfList values; /* by a node's id */
+} NodeMap;
+
+/* Name resolution's results: see def/resolutions.h. */
+typedef struct {
+    NodeMap defs, owners, traits;
+} Resolutions;
+
+/* A crate that is in scope without `extern crate`. */
+typedef struct {
+    Symbol name, crate;
+} ExternName;
+
+typedef struct {
+    VfArena *arena;
+    GHashTable *symbols;
+    int edition;
+    const char *crate_name;
+    VfList cfgs; /* those that cargo or the fixture sets, as --cfg takes them */
+    CrateType crate_type;
+    Library *library;
+    VfList extern_names;
+    struct Def *root; /* the crate's; blank until names are resolved */
+    guint32 node_count;
+    Resolutions resolutions;
+    NodeMap typed; /* type checking's results: see types/program.h */
+    bool no_std;
+    bool signatures_only;    /* bodies are not printed */
+    bool makes_snapshot;     /* the crates are the library's, so nothing in them is an error */
+    bool may_allow_overflow; /* an attribute names the lint `overflowing_literals` */
+    VfList files;            /* SourceFile */
+    VfList errors;           /* Diagnostic */
+    VfList late_errors;      /* those that rustc looks for only in a program with no other */
+    /* Set when sprig can say nothing of the crate as a whole: the construct that stopped it. */
+    const char *gave_up;
+    /* Something that prints nothing, but that rustc may reject and sprig could not check. */
+    const char *unchecked;
+    /* A whole pass of rustc's that sprig lacks. The notes name it, and the program is printed as it
+     * is, since the pass can only reject it. */
+    const char *missing_pass;
+    bool names_itself;     /* it has `#![crate_name]` */
+    bool lints_are_capped; /* no lint is an error */
+} Session;
+
+Session *session_new(int edition);
+void session_free(Session *session);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
+
+Symbol intern_bytes(Session *session, const char *text, size_t length);
+Symbol intern(Session *session, const char *text);
+
+/* NULL and `error` if the file can't be read. Its text may still be other than UTF-8. */
+const SourceFile *session_load(Session *session, const char *path, GError **error);
+/* The source from that offset to the end of its file. */
+const char *session_text(const Session *session, guint32 offset);
+Position session_position(const Session *session, guint32 offset);
+
+/* Records an error that rustc is sure to report at this span. */
+void session_error(Session *session, Span span, const char *message);
+void session_late_error(Session *session, Span span, const char *message);
+/* Each keeps the first construct that it is given. */
+void session_give_up(Session *session, const char *construct);
+void session_leave_unchecked(Session *session, const char *construct);
+
+/* `value` is NULL for a cfg that is only a name. */
+bool has_given_cfg(const Session *session, const char *name, const char *value);
+
+Span span_join(Span first, Span last);
+/* The macro call that `span` comes from, among the code of that mark; or else `span`. */
+Span span_within(Span span, const Mark *mark);
+
+/* The same elements; a push to it leaves the original as it is. */
+static inline VfList list_copy(VfList list)
+{
+    return (VfList){list.at, list.len, list.len};
+}
+
+static inline bool same_text(const char *a, const char *b)
+{
+    return a && a[0] == b[0] && strcmp(a, b) == 0;
+}

@@ -1,0 +1,7 @@
+sprig_sources += files(
+  'bounds.c',
+  'coherence.c',
+  'declaration.c',
+  'impls.c',
+  'items.c',
+)
