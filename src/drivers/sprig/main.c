@@ -1,6 +1,6 @@
 /* sprig: prints a Rust program, resolved and typed, in the model of docs/model.md. */
-#include "configure.h"
 #include "expand/expand.h"
+#include "metadata/configure.h"
 #include "metadata/dependency.h"
 #include "metadata/snapshot.h"
 #include "output/output.h"

@@ -1,6 +1,6 @@
 sprig_headers = include_directories('.')
 sprig_needs = [rustref, zstd, msgpack]
-sprig_sources = files('main.c', 'configure.c')
+sprig_sources = files('main.c')
 subdir('session')
 subdir('syntax')
 subdir('def')

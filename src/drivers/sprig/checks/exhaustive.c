@@ -118,7 +118,7 @@ static Cell field_of(const Session *session, const Cell *row, guint index, guint
         if (element->kind == N_PAT_FIELD && find_typed(session, element)->target->index == index)
             return (Cell){.pattern = element->pat};
         if (element->kind != N_PAT_FIELD && element->kind != N_PAT_REST &&
-            find_typed(session, element)->depth == index)
+            find_typed(session, element)->position == index)
             return (Cell){.pattern = element};
     }
     return (Cell){0};

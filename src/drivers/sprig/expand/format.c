@@ -111,7 +111,7 @@ static void capture(Format *f, Symbol name)
     Node *expr = node_new(f->call->session, N_NAME, span),
          *segment = node_new(f->call->session, N_SEGMENT, span);
     segment->name = (Ident){name, span};
-    expr->flags = F_BRACED;
+    expr->flags = F_CAPTURED;
     expr->path = node_new(f->call->session, N_PATH, span);
     vf_list_push(arena, &expr->path->list, segment);
     vf_list_push(arena, &f->out->list, expr);
@@ -140,7 +140,7 @@ static const char *spell_count(Format *f, const char *prefix, Count count)
     if (!count.argument.name && count.argument.index == NO_ARGUMENT)
         return vf_arena_printf(arena, "%s%d", prefix, (int)count.value);
     guint index = index_of(f, count.argument);
-    add_piece(f->call, f->out, N_FORMAT_COUNT, "", 0)->flags = index;
+    add_piece(f->call, f->out, N_FORMAT_COUNT, "", 0)->argument_index = index;
     return vf_arena_printf(arena, "%s%u$", prefix, index);
 }
 
@@ -209,7 +209,7 @@ static void read_hole(Format *f)
         vf_arena_printf(arena, "%s%s%s%s", options, spell_count(f, "", width), after_dot, type);
     Node *hole = add_piece(f->call, f->out, N_FORMAT_HOLE, spec, strlen(spec));
     hole->span = span_from(f, open);
-    hole->flags = index;
+    hole->argument_index = index;
     hole->name.text = trait_of(type);
 }
 

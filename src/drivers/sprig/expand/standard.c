@@ -77,7 +77,7 @@ static Node *expand_panic(Call *call)
     Node *node = macro_node(call);
     if (call_is_over(call) && same_text(call->name, "panic") && call->session->edition < 2021 &&
         !call->is_of_core)
-        node->flags = F_BRACED;
+        node->flags = F_PAYLOAD;
     return with_message(call, node);
 }
 
@@ -138,7 +138,7 @@ static Node *expand_vec(Call *call)
         return NULL;
     if (!skip(call, ";"))
         return skip(call, ",") ? with_operands(call, node) : node;
-    node->flags = F_SEMICOLON;
+    node->flags = F_REPEAT;
     return with_operand(call, node, take(call, FRAGMENT_EXPR, SYNTAX_EXPR));
 }
 

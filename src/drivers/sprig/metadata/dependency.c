@@ -1,6 +1,6 @@
 #include "metadata/dependency.h"
 
-#include "configure.h"
+#include "metadata/configure.h"
 #include "metadata/snapshot.h"
 
 typedef struct {

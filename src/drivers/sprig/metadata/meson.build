@@ -1,4 +1,5 @@
 sprig_sources += files(
+  'configure.c',
   'dependency.c',
   'keys.c',
   'make.c',

@@ -93,7 +93,7 @@ static RrNode *write_simple(Writer *w, const Node *expr)
     if (expr->rhs)
         rr_set(out, forms[expr->kind].rhs, write_expr(w, expr->rhs));
     return rr_has(out, RR_F_DEPTH)
-               ? rr_set_number(out, RR_F_DEPTH, find_typed(w->session, expr)->depth)
+               ? rr_set_number(out, RR_F_DEPTH, find_typed(w->session, expr)->jump_depth)
                : out;
 }
 

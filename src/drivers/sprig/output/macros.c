@@ -9,7 +9,7 @@ static RrNode *text_node(Writer *w, const char *text, size_t length)
 
 static RrNode *write_hole(Writer *w, const Node *hole)
 {
-    RrNode *out = rr_set_number(rr_node(w->arena, RR_HOLE), RR_F_INDEX, hole->flags);
+    RrNode *out = rr_set_number(rr_node(w->arena, RR_HOLE), RR_F_INDEX, hole->argument_index);
     return rr_set_bytes(out, RR_F_SPEC, hole->token->text, hole->token->length);
 }
 
@@ -43,12 +43,12 @@ RrNode *write_macro(Writer *w, const Node *expr)
 {
     Type *type = shallow_resolve(find_typed(w->session, expr)->type);
     RrNode *out = rr_set_text(rr_node(w->arena, RR_MACRO), RR_F_NAME, expr->name.text);
-    rr_set_number(out, RR_F_REPEAT, expr->flags & F_SEMICOLON);
+    rr_set_number(out, RR_F_REPEAT, expr->flags & F_REPEAT);
     if (expr->type)
         rr_push(w->arena, out, RR_F_ARGS, write_written_type(w, expr->type));
     EACH (Node, operand, expr->list)
         push_operand(w, out, operand);
-    if (type->kind == TY_NEVER || !(expr->flags & F_BRACED))
+    if (type->kind == TY_NEVER || !(expr->flags & F_PAYLOAD))
         return with_type(w, out, type);
     return wrapped(w, RR_NEVER_TO_ANY, with_type(w, out, type_primitive(w->session, "!")), type);
 }

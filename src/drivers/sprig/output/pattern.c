@@ -47,7 +47,7 @@ static RrNode *write_fields(Writer *w, const Node *pattern)
                                write_pattern(w, is_named ? element->pat : element));
         rr_set_text(field, RR_F_NAME,
                     is_named ? element->name.text
-                             : integer_text(w->session, find_typed(w->session, element)->depth));
+                             : integer_text(w->session, find_typed(w->session, element)->position));
         rr_push(w->arena, out, RR_F_FIELDS, field);
     }
     return with_type(w, out, find_typed(w->session, pattern)->type);

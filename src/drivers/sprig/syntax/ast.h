@@ -36,6 +36,10 @@ enum {
     F_SAFE = 1 << 21,
     F_FOREIGN = 1 << 22,  /* in an extern block */
     F_RELATIVE = 1 << 23, /* a path whose `def` is that of all but its last segment */
+    F_ALIAS = 1 << 24,    /* `trait A = B;` */
+    F_REPEAT = 1 << 25,   /* `vec![x; n]` */
+    F_CAPTURED = 1 << 26, /* a format argument that the string itself names */
+    F_PAYLOAD = 1 << 27,  /* `panic!(x)` before edition 2021, where x needn't be a format string */
 };
 
 typedef struct {
@@ -55,7 +59,17 @@ typedef struct Node {
     Ident name;
     union {
         struct {
-            struct Node *generics, *path, *pat, *type, *lhs, *rhs, *body;
+            struct Node *generics, *path, *pat, *type;
+            /* No kind has two of the names in one union. */
+            union {
+                struct Node *lhs, *operand, *callee, *receiver, *condition, *scrutinee, *guard;
+                struct Node *lifetime;
+            };
+            union {
+                struct Node *rhs, *init, *else_branch, *length, *discriminant, *default_value,
+                    *base;
+            };
+            struct Node *body;
         };
         struct Node *children[NODE_CHILDREN];
     };
@@ -66,6 +80,7 @@ typedef struct Node {
         const Token *token;
         TokenRange tokens;
     };
+    guint argument_index; /* in a format string's hole or count */
 } Node;
 
 #define EACH(Type, item, items)                                                                    \

@@ -91,7 +91,7 @@ static void trait(Parser *p, Node *item)
 {
     name_and_generics(p, item);
     bool is_alias = eat(p, "=");
-    item->flags |= is_alias ? F_UNIT : 0;
+    item->flags |= is_alias ? F_ALIAS : 0;
     if (is_alias || eat(p, ":")) {
         item->type = begin(p, N_TYPE_DYN);
         parse_bounds(p, item->type, true);

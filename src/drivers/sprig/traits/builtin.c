@@ -225,7 +225,7 @@ static const struct {
 bool solve_builtin(Infer *in, Type *goal, Outcome *outcome)
 {
     Rule *rule = goal->def->node->flags & F_AUTO ? automatic : NULL;
-    if (goal->def->node->flags & F_UNIT)
+    if (goal->def->node->flags & F_ALIAS)
         rule = alias;
     for (guint i = 0; goal->def->lang && !rule && i < G_N_ELEMENTS(rules); i++)
         if (vf_is_one_of(goal->def->lang, rules[i].traits))

@@ -6,7 +6,7 @@ void number_closures(Checker *c, Node *node, guint *next)
     if (!node || node->kind < N_LET)
         return;
     if (node->kind == N_CLOSURE || (node->kind == N_BLOCK && node->flags & F_ASYNC))
-        typed(c->session, node)->depth = (*next)++;
+        typed(c->session, node)->closure_index = (*next)++;
     number_closures(c, node->lhs, next);
     number_closures(c, node->kind == N_IF ? node->body : node->rhs, next);
     number_closures(c, node->kind == N_IF ? node->rhs : node->body, next);
@@ -20,7 +20,7 @@ static Type *anonymous_type(Checker *c, TypeKind kind, Node *expr, Type *first)
         abandon(c->in, "closure in an anonymous constant");
     Type *type = type_new(c->session, kind, c->item, (VfList){0});
     type->expr = expr;
-    type->serial = find_typed(c->session, expr)->depth;
+    type->serial = find_typed(c->session, expr)->closure_index;
     vf_list_push(c->session->arena, &type->args, first);
     return type;
 }

@@ -144,7 +144,7 @@ void note_pattern(Walk *w, const Node *pattern, Place place)
                 : place_within(w, place,
                                pattern->kind == N_PAT_SLICE ? PROJECT_INDEX : PROJECT_FIELD,
                                is_named ? find_typed(w->c->session, element)->target->index
-                                        : find_typed(w->c->session, inner)->depth,
+                                        : find_typed(w->c->session, inner)->position,
                                matched_type(w->c->session, inner)));
     }
 }

@@ -237,7 +237,7 @@ static Breakable *find_breakable(Checker *c, Node *jump)
 {
     Ident label = jump->name;
     Breakable *scope = c->breakable;
-    for (; scope && label.text; scope = scope->outer, typed(c->session, jump)->depth++)
+    for (; scope && label.text; scope = scope->outer, typed(c->session, jump)->jump_depth++)
         if (has_label(scope->node, label))
             break;
     bool needs_loop = !label.text || jump->kind == N_CONTINUE;

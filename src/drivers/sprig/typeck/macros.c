@@ -21,10 +21,10 @@ Type *check_format_args(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
     EACH (Node, piece, expr->generics->list) {
         if (piece->kind == N_FORMAT_TEXT)
             continue;
-        Type *type = adjusted_type(c->session, operand(expr, piece->flags));
-        Node *argument = operand(expr, piece->flags);
+        Type *type = adjusted_type(c->session, operand(expr, piece->argument_index));
+        Node *argument = operand(expr, piece->argument_index);
         /* A variable that the string captures is blamed with its braces. */
-        bool is_captured = argument->kind == N_NAME && argument->flags & F_BRACED;
+        bool is_captured = argument->kind == N_NAME && argument->flags & F_CAPTURED;
         Cause *outer = blame_on(c, !is_captured ? argument : piece->span.hi ? piece : NULL, NULL);
         if (piece->kind == N_FORMAT_HOLE)
             require_trait(c, vf_arena_printf(c->session->arena, "core::fmt::%s", piece->name.text),
@@ -62,7 +62,7 @@ static Type *check_panic(Checker *c, Node *macro, Expected expected)
 {
     Type *never = type_primitive(c->session, "!");
     check_message(c, macro, 0);
-    if (!(macro->flags & F_BRACED))
+    if (!(macro->flags & F_PAYLOAD))
         return never;
     CoerceMany merge = coerce_many_new(c, expected);
     coerce_branch(c, &merge, synthetic_expr(c, macro, never), macro->span);
@@ -112,7 +112,7 @@ static Type *check_vec(Checker *c, Node *macro, Expected expected)
 {
     Type *element = next_var(c->in, TY_VAR), *vector = standard_type(c, "alloc::vec::Vec", element);
     Type *wanted = guided_by(c, element, vector, expected);
-    if (macro->flags & F_SEMICOLON) {
+    if (macro->flags & F_REPEAT) {
         unify(c->in, element, check_coerced(c, operand(macro, 0), wanted));
         check_coerced(c, operand(macro, 1), type_primitive(c->session, "usize"));
         require_trait(c, "core::clone::Clone", element);

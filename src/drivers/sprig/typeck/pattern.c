@@ -106,7 +106,7 @@ static void check_positions(Checker *c, const Node *pattern, VfList types, guint
             continue;
         }
         check_in_mode(c, element, types.at[position], mode);
-        find_typed(c->session, element)->depth = position++;
+        find_typed(c->session, element)->position = position++;
     }
 }
 

@@ -57,7 +57,9 @@ typedef struct Typed {
      * predicates. */
     VfList args;
     guint32 mode;            /* a binding's F_BY_REF and F_MUTABLE */
-    guint depth;             /* of a jump; a pattern's position in a tuple; a closure's index */
+    guint jump_depth;        /* how many loops and labelled blocks a jump leaves */
+    guint position;          /* of a pattern, among the fields of its tuple */
+    guint closure_index;     /* among those of its item */
     guint closure_depth;     /* how many closures hold a binding, or a closure's body */
     bool is_reborrowed;      /* coerced from a shared reference to the same, as `&*e` */
     VfList captures;         /* of Place */

@@ -1,4 +1,4 @@
-#include "configure.h"
+#include "metadata/configure.h"
 
 /* These change neither a cfg nor whether a program compiles. Only clippy knows its own lints. */
 static const char HARMLESS_FLAGS[] =
