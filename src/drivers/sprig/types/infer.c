@@ -10,7 +10,9 @@ void abandon(Infer *in, const char *construct)
 
 void step_in(Infer *in)
 {
-    if (--in->program->steps_left < 0 || ++in->depth > MAX_NESTING)
+    in->program->steps_left--;
+    in->depth++;
+    if (in->program->steps_left < 0 || in->depth > MAX_NESTING)
         abandon(in, "inference limit");
 }
 
@@ -37,53 +39,84 @@ VfList fresh_args_for_item(Infer *in, const Def *item)
 
 Snapshot snapshot(const Infer *in)
 {
-    return (Snapshot){in->trail.len, in->pending.len, in->variables.len, in->proofs.len, in->woken};
+    return (Snapshot){
+        .trail = in->trail.len,
+        .pending = in->pending.len,
+        .variables = in->variables.len,
+        .proofs = in->proofs.len,
+        .woken = in->woken,
+    };
 }
 
 void rollback_to(Infer *in, Snapshot to)
 {
-    while (in->trail.len > to.trail)
-        ((Type *)in->trail.at[--in->trail.len])->value = NULL;
+    for (guint i = to.trail; i < in->trail.len; i++) {
+        Type *variable = in->trail.at[i];
+        variable->value = NULL;
+    }
+
+    in->trail.len = to.trail;
     in->pending.len = to.pending;
     in->variables.len = to.variables;
     in->woken = to.woken;
     forget_proofs(in, to.proofs);
 }
 
-/* Whether the type has a part that is `wanted`, or with no `wanted` one of that kind. */
-static bool contains(Infer *in, Type *type, const Type *wanted, TypeKind kind)
+bool contains_kind(Infer *in, Type *type, TypeKind kind)
 {
     step_in(in);
     type = shallow_resolve(type);
-    bool found = wanted ? type == wanted : type->kind == kind;
+    bool found = type->kind == kind;
     for (guint i = 0; i < type->args.len && !found; i++)
-        found = contains(in, type->args.at[i], wanted, kind);
+        found = contains_kind(in, type->args.at[i], kind);
     step_out(in);
     return found;
 }
 
-bool contains_kind(Infer *in, Type *type, TypeKind kind)
+static bool occurs_in(Infer *in, const Type *variable, Type *type)
 {
-    return contains(in, type, NULL, kind);
+    step_in(in);
+    type = shallow_resolve(type);
+    bool found = type == variable;
+    for (guint i = 0; i < type->args.len && !found; i++)
+        found = occurs_in(in, variable, type->args.at[i]);
+    step_out(in);
+    return found;
+}
+
+static bool may_assign(Infer *in, const Type *variable, Type *value)
+{
+    if (variable->kind == TY_INT_VAR)
+        return is_integer(value);
+    if (variable->kind == TY_FLOAT_VAR)
+        return is_float(value);
+    return !occurs_in(in, variable, value);
 }
 
 static bool assign(Infer *in, Type *variable, Type *value)
 {
-    bool fits = variable->kind == TY_INT_VAR     ? is_integer(value)
-                : variable->kind == TY_FLOAT_VAR ? is_float(value)
-                                                 : !contains(in, value, variable, TY_VAR);
-    if (!fits)
+    if (!may_assign(in, variable, value))
         return value->kind == TY_ERROR;
+
     variable->value = value;
+    vf_list_push(in->session->arena, &in->trail, variable);
     if (variable->waiter)
         in->woken = MIN(in->woken, variable->waiter);
-    vf_list_push(in->session->arena, &in->trail, variable);
     return true;
 }
 
-static bool is_anonymous(const Type *type)
+/* At least one of the two is a variable. */
+static bool equate_variable(Infer *in, Type *a, Type *b)
 {
-    return type->kind >= TY_CLOSURE && type->kind <= TY_OPAQUE;
+    /* The newer variable points to the older, which keeps chains short. */
+    if (a->kind == b->kind && a->serial > b->serial)
+        return assign(in, a, b);
+    if (a->kind == b->kind)
+        return assign(in, b, a);
+
+    if (a->kind == TY_VAR || !is_variable(b))
+        return assign(in, a, b);
+    return assign(in, b, a);
 }
 
 static bool equate(Infer *in, Type *a, Type *b)
@@ -92,20 +125,15 @@ static bool equate(Infer *in, Type *a, Type *b)
     b = shallow_resolve(b);
     if (a == b)
         return true;
-    /* The newer variable points to the older, which keeps chains short. */
-    if (is_variable(a) && a->kind == b->kind)
-        return a->serial > b->serial ? assign(in, a, b) : assign(in, b, a);
-    if (a->kind == TY_VAR)
-        return assign(in, a, b);
-    if (is_variable(b))
-        return assign(in, b, a);
-    if (is_variable(a))
-        return assign(in, a, b);
+    if (is_variable(a) || is_variable(b))
+        return equate_variable(in, a, b);
     if (a->kind == TY_ERROR || b->kind == TY_ERROR)
         return true;
-    bool same = a->kind == b->kind && a->flags == b->flags && a->name == b->name &&
-                a->def == b->def && a->args.len == b->args.len &&
-                (!is_anonymous(a) || a->serial == b->serial);
+
+    bool same = have_same_head(a, b);
+    if (type_is_anonymous(a) && a->serial != b->serial)
+        same = false;
+
     step_in(in);
     for (guint i = 0; same && i < a->args.len; i++)
         same = equate(in, a->args.at[i], b->args.at[i]);
@@ -118,6 +146,7 @@ bool unify(Infer *in, Type *a, Type *b)
     Snapshot before = snapshot(in);
     if (equate(in, a, b))
         return true;
+
     rollback_to(in, before);
     return false;
 }
@@ -140,10 +169,7 @@ bool can_unify(Infer *in, Type *a, Type *b)
 
 Type *without_args(Infer *in, const Type *type)
 {
-    Type *copy = VF_NEW(in->session->arena, Type);
-    *copy = *type;
-    copy->args = (VfList){0};
-    return copy;
+    return type_head(in->session, type);
 }
 
 Type *resolve_vars(Infer *in, Type *type)
@@ -151,18 +177,27 @@ Type *resolve_vars(Infer *in, Type *type)
     type = shallow_resolve(type);
     if (!type->args.len)
         return type;
+
     step_in(in);
-    Type *copy = without_args(in, type);
+    Type *copy = type_head(in->session, type);
     EACH (Type, arg, type->args)
-        vf_list_push(in->session->arena, &copy->args, resolve_vars(in, arg));
+        type_push_arg(in->session, copy, resolve_vars(in, arg));
     step_out(in);
     return copy;
+}
+
+static Type *diverging_fallback(Session *session)
+{
+    if (session->edition >= 2024)
+        return type_primitive(session, "!");
+    return type_unit(session);
 }
 
 void apply_fallback(Infer *in)
 {
     Session *s = in->session;
     in->woken = 0;
+
     EACH (Type, variable, in->variables) {
         Type *open = shallow_resolve(variable);
         if (open->kind == TY_INT_VAR)
@@ -170,6 +205,6 @@ void apply_fallback(Infer *in)
         else if (open->kind == TY_FLOAT_VAR)
             open->value = type_primitive(s, "f64");
         else if (open->kind == TY_VAR && variable->diverges)
-            open->value = s->edition >= 2024 ? type_primitive(s, "!") : type_unit(s);
+            open->value = diverging_fallback(s);
     }
 }

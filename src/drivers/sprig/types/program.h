@@ -102,9 +102,10 @@ Typed *typed(Session *session, const Node *node);
 /* What a closure's body gives: for an async one, the output of its future. */
 static inline Type *closure_result(const Type *closure)
 {
-    const Type *signature = type_arg(closure, CLOSURE_SIGNATURE);
-    Type *result = type_arg(signature, signature->args.len - 1);
-    return closure->flags & F_ASYNC ? type_arg(result, 0) : result;
+    Type *result = type_last_arg(type_arg(closure, CLOSURE_SIGNATURE));
+    if (closure->flags & F_ASYNC)
+        return type_arg(result, 0);
+    return result;
 }
 
 /* Whether the pattern has a `ref mut`. */

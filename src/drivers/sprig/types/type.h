@@ -9,7 +9,7 @@ typedef enum {
     TY_VAR,   /* being inferred: `value`, once known */
     TY_INT_VAR,
     TY_FLOAT_VAR,
-    TY_NEVER, /* from here to TY_FLOAT: name */
+    TY_NEVER, /* the primitives have a name */
     TY_STR,
     TY_BOOL,
     TY_CHAR,
@@ -77,6 +77,8 @@ Type *type_new(Session *session, TypeKind kind, const Def *def, VfList args);
 Type *type_named(Session *session, TypeKind kind, const char *name);
 Type *type_primitive(Session *session, const char *name);
 Type *type_unit(Session *session);
+Type *type_error(Session *session);
+Type *type_param(Session *session, const Def *parameter);
 /* A reference, pointer or slice. */
 Type *type_around(Session *session, TypeKind kind, guint32 flags, Type *inner);
 Type *type_pair(Session *session, TypeKind kind, Type *first, Type *second);
@@ -84,6 +86,12 @@ Type *type_integer_const(Session *session, Uint128 value);
 
 Type *closure_kind_type(Session *session, ClosureKind kind);
 ClosureKind closure_kind(const Type *closure);
+
+/* A copy of the outermost part, with no arguments. */
+Type *type_head(Session *session, const Type *type);
+void type_push_arg(Session *session, Type *type, Type *arg);
+/* Whether the outermost parts are the same, and have as many arguments. `serial` doesn't count. */
+bool have_same_head(const Type *a, const Type *b);
 
 guint integer_bits(const Type *type);
 
@@ -105,7 +113,61 @@ static inline Type *type_arg(const Type *type, guint index)
 
 static inline bool is_variable(const Type *type)
 {
-    return type->kind >= TY_VAR && type->kind <= TY_FLOAT_VAR;
+    return type->kind == TY_VAR || type->kind == TY_INT_VAR || type->kind == TY_FLOAT_VAR;
+}
+
+/* `bool`, `char`, or a number type that is known. */
+static inline bool type_is_scalar(const Type *type)
+{
+    return type->kind == TY_BOOL || type->kind == TY_CHAR || type->kind == TY_INT ||
+           type->kind == TY_FLOAT;
+}
+
+/* A scalar, `str` or `!`. Each has a `name`. */
+static inline bool type_is_primitive(const Type *type)
+{
+    return type_is_scalar(type) || type->kind == TY_STR || type->kind == TY_NEVER;
+}
+
+/* A tuple, reference, pointer, slice or array. */
+static inline bool type_is_structural(const Type *type)
+{
+    return type->kind == TY_TUPLE || type->kind == TY_REF || type->kind == TY_POINTER ||
+           type->kind == TY_SLICE || type->kind == TY_ARRAY;
+}
+
+/* One that has no name, and is told from its like by `serial`. */
+static inline bool type_is_anonymous(const Type *type)
+{
+    return type->kind == TY_CLOSURE || type->kind == TY_COROUTINE || type->kind == TY_OPAQUE;
+}
+
+/* One of which only its bounds are known. */
+static inline bool type_is_abstract(const Type *type)
+{
+    return type->kind == TY_PARAM || type->kind == TY_PROJECTION || type->kind == TY_OPAQUE;
+}
+
+/* A function item or a function pointer. */
+static inline bool type_is_fn(const Type *type)
+{
+    return type->kind == TY_FN_DEF || type->kind == TY_FN_POINTER;
+}
+
+static inline bool type_is_signed(const Type *type)
+{
+    return type->kind == TY_INT && type->name[0] == 'i';
+}
+
+static inline bool type_is_predicate(const Type *type)
+{
+    return type->kind == TY_IMPLEMENTS || type->kind == TY_EQUALS;
+}
+
+/* The last field of a tuple, or the result of a TY_FN_POINTER. */
+static inline Type *type_last_arg(const Type *type)
+{
+    return type_arg(type, type->args.len - 1);
 }
 
 static inline bool is_integer(const Type *type)
