@@ -10,25 +10,25 @@ Type *standard_type(Checker *c, const char *path, Type *argument);
 
 /* An expression of that type, for a value that a macro or an operator makes out of sight. */
 Node *synthetic_expr(Checker *c, const Node *origin, Type *type);
-/* flow.c: the type of a hidden `match` whose one arm with a value has that type. */
+/* branches.c: the type of a hidden `match` whose one arm with a value has that type. */
 Type *as_branch(Checker *c, const Node *origin, Type *type, Expected expected);
 
-Check check_for;                           /* flow.c */
-Check check_macro, check_format_args;      /* macros.c */
-Check check_range, check_try, check_await; /* sugar.c */
-Check check_closure, check_async_block;    /* closure.c */
+Check check_for;
+Check check_macro, check_format_args;
+Check check_range, check_try, check_await;
+Check check_closure, check_async_block;
 
-/* flow.c: a block, whatever its flags. */
+/* blocks.c: a block, whatever its flags. */
 Check check_plain_block;
-/* flow.c: the operand of a `match`, and the patterns of its arms. */
+/* branches.c: the operand of a `match`, and the patterns of its arms. */
 void check_scrutinee(Checker *c, Node *scrutinee, VfList arms);
 /* expr.c: the one type that the elements are coerced to. */
 Type *check_elements(Checker *c, VfList elements, Type *wanted);
 
-/* closure.c: gives the closures and `async` blocks under the node their indices. */
-void number_closures(Checker *c, Node *node, guint *next);
+/* closure.c: gives the closures and `async` blocks in the body their indices. */
+void number_closures(Checker *c, const Node *body);
 
-/* uses.c: the places outside a closure that its body uses, as Places, in order. */
+/* closure_uses.c: the places outside a closure that its body uses, as Places, in order. */
 VfList outer_uses(Checker *c, Node *closure);
 /* captures.c: decides what a closure or `async` block captures, and a closure's kind. */
 void infer_captures(Checker *c, Node *closure, VfList uses);

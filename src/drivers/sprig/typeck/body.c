@@ -1,11 +1,11 @@
 /* Checks one body from start to finish. */
 #include "library/library.h"
-#include "typeck/bodies.h"
+#include "typeck/common.h"
 
 Type *record_type(Checker *c, Node *node, Type *type)
 {
     typed(c->session, node)->type = type;
-    vf_list_push(c->session->arena, &c->checked, node);
+    push(c, &c->checked, node);
     return type;
 }
 
@@ -43,7 +43,8 @@ Type *standard_type(Checker *c, const char *path, Type *argument)
 {
     Type *type = type_new(c->session, TY_ADT, standard_item(c, path), (VfList){0});
     if (argument)
-        vf_list_push(c->session->arena, &type->args, argument);
+        push(c, &type->args, argument);
+
     add_defaults(c->in, type->def, &type->args);
     return type;
 }
@@ -71,30 +72,55 @@ Type *structurally_resolve(Checker *c, Type *type)
     return type;
 }
 
+/* The type of a parameter, a const or a static. */
 static Type *declared_type(Checker *c, Node *written)
 {
     if (contains_kind(c->in, lower_type(c->program, written), TY_OMITTED))
         abandon(c->in, "`_` in a signature");
+
     Type *type = body_type(c, written);
     if (is_unsized(shallow_resolve(type)))
         abandon(c->in, "value of an unsized type");
     return type;
 }
 
+static void check_parameter(Checker *c, Node *parameter)
+{
+    if (!parameter->type)
+        abandon(c->in, "variadic function with a body");
+
+    /* In edition 2015, a parameter of a trait's method may have no name. */
+    if (!parameter->pat)
+        parameter->pat = node_new(c->session, N_PAT_WILD, parameter->span);
+    check_pattern(c, parameter->pat, declared_type(c, parameter->type));
+}
+
 static void check_function(Checker *c, const Node *function)
 {
-    EACH (Node, parameter, function->list) {
-        if (!parameter->type)
-            abandon(c->in, "variadic function with a body");
-        if (!parameter->pat)
-            parameter->pat = node_new(c->session, N_PAT_WILD, parameter->span);
-        check_pattern(c, parameter->pat, declared_type(c, parameter->type));
-    }
+    EACH (Node, parameter, function->list)
+        check_parameter(c, parameter);
+
     c->is_async = function->flags & F_ASYNC;
     c->declared_result = revealed_result(c);
-    c->result = coerce_many_new(c, (Expected){c->declared_result});
+    c->result = coerce_many_new(c, expect_type(c->declared_result));
+
     check_returned(c, function->body);
     unify(c->in, c->declared_result, c->result.type);
+}
+
+static void check_value_of_body(Checker *c, Node *body)
+{
+    if (c->constant) {
+        check_coerced(c, body, instantiate(c->in, c->constant, c->own_args));
+        return;
+    }
+
+    const Node *item = c->item->node;
+    assume_predicates(c->in, c->item, c->own_args);
+    if (item->kind == N_FN)
+        check_function(c, item);
+    else
+        check_coerced(c, body, declared_type(c, item->type));
 }
 
 static void require_decided(Checker *c, Type *type)
@@ -108,73 +134,78 @@ static void require_all_decided(Checker *c)
 {
     if (select_body_obligations(c) != HOLDS)
         abandon(c->in, "bound that needs an annotation");
+
     EACH (Node, node, c->checked) {
-        require_decided(c, find_typed(c->session, node)->type);
-        EACH (Type, arg, find_typed(c->session, node)->args)
+        const Typed *result = typed_of(c, node);
+        require_decided(c, result->type);
+        EACH (Type, arg, result->args)
             require_decided(c, arg);
-        EACH (Adjustment, adjustment, find_typed(c->session, node)->adjustments)
+        EACH (Adjustment, adjustment, result->adjustments)
             require_decided(c, adjustment->type);
     }
 }
 
-static bool is_negation(const Node *node)
-{
-    return node->kind == N_UNARY && same_text(node->name.text, "-");
-}
-
 /* From the last node to the first, so that a negation comes just before its operand. */
-static void finish_numbers(Checker *c)
+static void finish_literals(Checker *c)
 {
     const Node *negation = NULL;
-    for (guint i = c->checked.len; i--;) {
-        const Node *node = c->checked.at[i];
+    for (guint i = c->checked.len; i > 0; i--) {
+        const Node *node = c->checked.at[i - 1];
         if (node->kind == N_LITERAL)
             finish_literal(c, node, negation);
-        negation = is_negation(node) && !negation ? node : NULL;
+
+        /* Two negations cancel. */
+        if (is_negation_expr(node) && !negation)
+            negation = node;
+        else
+            negation = NULL;
     }
+}
+
+static void finish_casts(Checker *c)
+{
+    EACH (Node, node, c->checked)
+        if (node->kind == N_CAST)
+            finish_cast(c, node);
 }
 
 static bool is_tainted(Checker *c)
 {
     EACH (Node, node, c->checked)
-        if (has_error(c, find_typed(c->session, node)->type))
+        if (has_error(c, typed_of(c, node)->type))
             return true;
     return c->has_errors;
 }
 
 static void finish_closures(Checker *c)
 {
-    bool has_errors = c->closures.len && is_tainted(c);
+    bool has_errors = c->closures.len > 0 && is_tainted(c);
     EACH (Node, closure, c->closures) {
         select_body_obligations(c);
-        infer_captures(c, closure, has_errors ? (VfList){0} : outer_uses(c, closure));
+
+        VfList uses = {0};
+        if (!has_errors)
+            uses = outer_uses(c, closure);
+        infer_captures(c, closure, uses);
     }
+
     EACH (Node, node, c->checked)
         if (node->kind == N_CALL)
             finish_call(c, node);
 }
 
+/* The steps are in rustc's order. */
 static void check_all(Checker *c, Node *body)
 {
-    const Node *item = c->item->node;
+    number_closures(c, body);
+    check_value_of_body(c, body);
 
-    guint closures = 0;
-    number_closures(c, body, &closures);
-    if (!c->constant)
-        assume_predicates(c->in, c->item, c->own_args);
-    if (c->constant)
-        check_coerced(c, body, instantiate(c->in, c->constant, c->own_args));
-    else if (item->kind == N_FN)
-        check_function(c, item);
-    else
-        check_coerced(c, body, declared_type(c, item->type));
     select_body_obligations(c);
     apply_fallback(c->in);
-    EACH (Node, node, c->checked)
-        if (node->kind == N_CAST)
-            finish_cast(c, node);
+    finish_casts(c);
     finish_closures(c);
     select_body_obligations(c);
+
     /* rustc asks for no annotation in a body that has an error. */
     if (is_tainted(c)) {
         give_up_on_variables(c);
@@ -182,31 +213,43 @@ static void check_all(Checker *c, Node *body)
         require_all_decided(c);
         require_sized_values(c);
     }
-    finish_numbers(c);
+
+    finish_literals(c);
     if (!is_tainted(c))
         c->program->providers->check_typed_body(c, body);
 }
 
-static void run(Checker *c, Node *body)
+/* abandon() comes back here. */
+static void check_until_abandoned(Checker *c, Node *body)
 {
-    if (!setjmp(c->in->abandoned))
+    if (setjmp(c->in->abandoned) == 0)
         check_all(c, body);
 }
 
 const char *check_body(Program *program, const Def *item, Node *body)
 {
-    Session *session = program->session;
-    Infer in = {program, session};
-    Checker c = {&in, session, program, item, identity_args(session, item)};
-    run(&c, body);
+    Infer in = {.program = program, .session = program->session};
+    Checker c = {
+        .in = &in,
+        .session = program->session,
+        .program = program,
+        .item = item,
+        .own_args = identity_args(program->session, item),
+    };
+    check_until_abandoned(&c, body);
     return in.unsupported;
 }
 
 const char *check_anonymous(Program *program, Node *body, Type *type)
 {
-    Infer in = {program, program->session};
-    Checker c = {&in, program->session, program, node_owner(program->session, body),
-                 .constant = type};
-    run(&c, body);
+    Infer in = {.program = program, .session = program->session};
+    Checker c = {
+        .in = &in,
+        .session = program->session,
+        .program = program,
+        .item = node_owner(program->session, body),
+        .constant = type,
+    };
+    check_until_abandoned(&c, body);
     return in.unsupported;
 }

@@ -24,7 +24,7 @@ typedef struct {
 typedef struct Breakable {
     struct Breakable *outer;
     const Node *node;
-    CoerceMany merge;
+    CoerceMany values; /* of its `break`s, and a block's own */
     bool may_break, in_condition;
 } Breakable;
 
@@ -74,10 +74,12 @@ bool try_coerce(Checker *c, Node *expr, Type *target);
 Type *coerce(Checker *c, Node *expr, Type *target);
 Type *check_coerced(Checker *c, Node *expr, Type *target);
 Type *check_exactly(Checker *c, Node *expr, Type *target);
-Type *mismatch(Checker *c, Span span, Type *found);
+Type *mismatch(Checker *c, Span span);
+
+/* coerce_many.c */
 CoerceMany coerce_many_new(Checker *c, Expected expected);
-void coerce_branch(Checker *c, CoerceMany *merge, Node *expr, Span blamed);
-Type *coerce_many_complete(Checker *c, const CoerceMany *merge);
+void coerce_branch(Checker *c, CoerceMany *many, Node *expr, Span blamed);
+Type *coerce_many_complete(Checker *c, const CoerceMany *many);
 
 /* expr.c */
 Type *check_expr(Checker *c, Node *expr, Expected expected);
@@ -85,15 +87,16 @@ bool is_place(const Session *session, const Node *expr);
 
 /* Each of these checks the kind of expression that it is named for. */
 typedef Type *Check(Checker *c, Node *expr, Expected expected);
-Check check_literal;                                              /* literal.c */
-Check check_block, check_if, check_let_condition, check_match;    /* flow.c */
-Check check_loop, check_jump, check_return;                       /* flow.c */
-Check check_name, check_call, check_method_call;                  /* call.c */
-Check check_struct_literal, check_field;                          /* fields.c */
-Check check_unary, check_binary, check_logical, check_assignment; /* operator.c */
-Check check_cast;                                                 /* cast.c */
+Check check_literal;
+Check check_block;
+Check check_if, check_let_condition, check_match;
+Check check_loop, check_while, check_jump, check_return;
+Check check_name, check_call, check_method_call;
+Check check_struct_literal, check_field;
+Check check_unary, check_binary, check_logical, check_assignment, check_compound_assignment;
+Check check_cast;
 
-/* flow.c: a function's body, or the operand of `return`. */
+/* loops.c: a function's body, or the operand of `return`. */
 void check_returned(Checker *c, Node *value);
 
 /* What waits until the types are final. */
@@ -109,7 +112,7 @@ void use_item(Checker *c, Node *node, const Def *item, VfList inherited, const N
 /* The TY_FN_POINTER of a function or constructor. */
 Type *signature_of(Checker *c, const Def *function, VfList args);
 
-/* call.c: `inputs` as they would be if `result` were the expected type. It decides nothing. */
+/* arguments.c: `inputs` as they would be if `result` were the expected type. It decides nothing. */
 Type *guided_by(Checker *c, Type *inputs, Type *result, Expected expected);
 
 /* fields.c */
@@ -117,7 +120,8 @@ Type *field_type(Checker *c, const Def *field, const Type *adt);
 /* The field that a literal or a pattern names, or NULL if there is none or it was `seen`. */
 const Def *named_field(Checker *c, const Def *owner, Node *node, bool *seen);
 
-/* members.c: a method or another associated item, with the arguments of its impl or trait. */
+/* probe.c, method.c: a method or another associated item, with the arguments of its impl or trait.
+ */
 typedef struct {
     const Def *item;
     VfList args;

@@ -1,111 +1,178 @@
 /* Closures and `async` blocks: their signatures and bodies. */
-#include "typeck/bodies.h"
+#include "typeck/common.h"
 
-void number_closures(Checker *c, Node *node, guint *next)
+void for_each_expr(const Node *node, ExprVisitor *visit, void *data)
 {
-    if (!node || node->kind < N_LET)
+    if (!node || node_is_item(node))
         return;
-    if (node->kind == N_CLOSURE || (node->kind == N_BLOCK && node->flags & F_ASYNC))
-        typed(c->session, node)->closure_index = (*next)++;
-    number_closures(c, node->lhs, next);
-    number_closures(c, node->kind == N_IF ? node->body : node->rhs, next);
-    number_closures(c, node->kind == N_IF ? node->rhs : node->body, next);
+    visit(node, data);
+
+    if (node->kind == N_IF) {
+        for_each_expr(node->condition, visit, data);
+        for_each_expr(node->body, visit, data);
+        for_each_expr(node->else_branch, visit, data);
+        return;
+    }
+
+    for_each_expr(node->lhs, visit, data);
+    for_each_expr(node->rhs, visit, data);
+    for_each_expr(node->body, visit, data);
     EACH (Node, element, node->list)
-        number_closures(c, element, next);
+        for_each_expr(element, visit, data);
 }
 
-static Type *anonymous_type(Checker *c, TypeKind kind, Node *expr, Type *first)
+typedef struct {
+    Session *session;
+    guint next;
+} Numbering;
+
+static void number_closure(const Node *node, void *data)
+{
+    Numbering *numbering = data;
+    bool is_async_block = node->kind == N_BLOCK && (node->flags & F_ASYNC);
+    if (node->kind == N_CLOSURE || is_async_block)
+        typed(numbering->session, node)->closure_index = numbering->next++;
+}
+
+void number_closures(Checker *c, const Node *body)
+{
+    Numbering numbering = {.session = c->session};
+    for_each_expr(body, number_closure, &numbering);
+}
+
+static Type *anonymous_type(Checker *c, TypeKind kind, Node *expr, Type *first_arg)
 {
     if (c->constant)
         abandon(c->in, "closure in an anonymous constant");
+
     Type *type = type_new(c->session, kind, c->item, (VfList){0});
     type->expr = expr;
-    type->serial = find_typed(c->session, expr)->closure_index;
-    vf_list_push(c->session->arena, &type->args, first);
+    type->serial = typed_of(c, expr)->closure_index;
+    push(c, &type->args, first_arg);
     return type;
 }
 
-/* No jump leaves the body, and `return` means the body's own result. */
-static void check_inside(Checker *c, Node *expr, const Type *signature, Type *result)
+/* No jump leaves the body, and `return` means the body's own result. Returns the outer state. */
+static Checker enter_closure(Checker *c, Node *expr, Type *result)
 {
     Checker outer = *c;
     c->breakable = NULL;
     c->declared_result = result;
-    c->result = coerce_many_new(c, (Expected){result});
+    c->result = coerce_many_new(c, expect_type(result));
     c->is_async = expr->flags & F_ASYNC;
-    find_typed(c->session, expr)->closure_depth = ++c->closure_depth;
-    if (signature) {
-        for (guint i = 0; i < expr->list.len; i++)
-            check_pattern(c, ((Node *)expr->list.at[i])->pat, type_arg(signature, i));
-        check_returned(c, expr->body);
-    } else {
-        Type *type = check_plain_block(c, expr, (Expected){result});
-        find_typed(c->session, expr)->args = type_pair(c->session, TY_TUPLE, type, result)->args;
-        coerce_branch(c, &c->result, synthetic_expr(c, expr, type), expr->span);
-    }
-    if (!unify(c->in, result, c->result.type))
-        abandon(c->in, "closure whose results differ");
-    c->closure_depth--;
-    c->breakable = outer.breakable;
-    c->declared_result = outer.declared_result;
-    c->result = outer.result;
-    c->is_async = outer.is_async;
-    c->diverges = outer.diverges;
-    vf_list_push(c->session->arena, &c->closures, expr);
+    c->closure_depth++;
+
+    typed_of(c, expr)->closure_depth = c->closure_depth;
+    return outer;
 }
 
+static void leave_closure(Checker *c, Node *expr, const Checker *outer)
+{
+    if (!unify(c->in, c->declared_result, c->result.type))
+        abandon(c->in, "closure whose results differ");
+
+    c->closure_depth--;
+    c->breakable = outer->breakable;
+    c->declared_result = outer->declared_result;
+    c->result = outer->result;
+    c->is_async = outer->is_async;
+    c->diverges = outer->diverges;
+    push(c, &c->closures, expr);
+}
+
+/* Either may be NULL. */
 static Type *part_of_signature(Checker *c, Node *written, Type *wanted)
 {
-    Type *type = written ? body_type(c, written) : next_var(c->in, TY_VAR);
+    Type *type = written ? body_type(c, written) : next_ty_var(c);
     if (wanted)
         unify(c->in, type, wanted);
     return type;
 }
 
-/* An async closure's result is its future, which has the same index. */
+static Type *wanted_part(const Type *wanted, guint index)
+{
+    return wanted ? type_arg(wanted, index) : NULL;
+}
+
+/* `wanted` may be NULL. */
 static Type *closure_signature(Checker *c, Node *closure, const Type *wanted)
 {
-    VfArena *arena = c->session->arena;
-    if (wanted && wanted->args.len != closure->list.len + 1)
+    guint count = closure->list.len;
+    if (wanted && wanted->args.len != count + 1)
         abandon(c->in, "closure with the wrong number of parameters");
+
     Type *signature = type_named(c->session, TY_FN_POINTER, NULL);
-    EACH (Node, parameter, closure->list)
-        vf_list_push(arena, &signature->args,
-                     part_of_signature(c, parameter->type,
-                                       wanted ? type_arg(wanted, signature->args.len) : NULL));
-    bool is_async = closure->flags & F_ASYNC;
-    Type *result = part_of_signature(
-        c, closure->type, wanted && !is_async ? type_arg(wanted, signature->args.len) : NULL);
-    vf_list_push(arena, &signature->args,
-                 is_async ? anonymous_type(c, TY_COROUTINE, closure, result) : result);
+    for (guint i = 0; i < count; i++) {
+        const Node *parameter = closure->list.at[i];
+        push(c, &signature->args, part_of_signature(c, parameter->type, wanted_part(wanted, i)));
+    }
+
+    /* An async closure's result is its future, which has the same index. */
+    Type *result;
+    if (closure->flags & F_ASYNC) {
+        Type *output = part_of_signature(c, closure->type, NULL);
+        result = anonymous_type(c, TY_COROUTINE, closure, output);
+    } else {
+        result = part_of_signature(c, closure->type, wanted_part(wanted, count));
+    }
+    push(c, &signature->args, result);
     return signature;
+}
+
+static Type *closure_type(Checker *c, Node *expr, Expected expected)
+{
+    ExpectedClosure wanted = expected_closure(c, expected);
+    Type *type = anonymous_type(c, TY_CLOSURE, expr, closure_signature(c, expr, wanted.signature));
+    type->flags = expr->flags & F_ASYNC;
+
+    if (wanted.kind == KIND_UNKNOWN)
+        push(c, &type->args, next_ty_var(c));
+    else
+        push(c, &type->args, closure_kind_type(c->session, wanted.kind));
+
+    Type *captures = next_ty_var(c);
+    push(c, &type->args, captures);
+    return type;
+}
+
+static bool is_numbered(const Checker *c, const Node *expr)
+{
+    return find_typed(c->session, expr) != NULL;
 }
 
 Type *check_closure(Checker *c, Node *expr, Expected expected)
 {
     if (expr->flags & (F_CONST | F_UNSAFE))
         abandon(c->in, "closure with a qualifier");
-    if (!find_typed(c->session, expr))
+    if (!is_numbered(c, expr))
         abandon(c->in, "closure in a type");
-    ExpectedClosure wanted = expected_closure(c, expected);
-    Type *signature = closure_signature(c, expr, wanted.signature);
-    Type *type = anonymous_type(c, TY_CLOSURE, expr, signature);
-    vf_list_push(c->session->arena, &type->args,
-                 wanted.kind == KIND_UNKNOWN ? next_var(c->in, TY_VAR)
-                                             : closure_kind_type(c->session, wanted.kind));
-    vf_list_push(c->session->arena, &type->args, next_var(c->in, TY_VAR));
-    type->flags = expr->flags & F_ASYNC;
-    check_inside(c, expr, signature, closure_result(type));
+
+    Type *type = closure_type(c, expr, expected);
+    const Type *signature = type_arg(type, CLOSURE_SIGNATURE);
+
+    Checker outer = enter_closure(c, expr, closure_result(type));
+    for (guint i = 0; i < expr->list.len; i++) {
+        const Node *parameter = expr->list.at[i];
+        check_pattern(c, parameter->pat, type_arg(signature, i));
+    }
+    check_returned(c, expr->body);
+    leave_closure(c, expr, &outer);
     return type;
 }
 
 /* Its `args` are the type of the block itself, and the output that this is coerced to. */
 Type *check_async_block(Checker *c, Node *expr, Expected expected)
 {
-    if (!find_typed(c->session, expr) || c->session->edition < 2018)
+    if (!is_numbered(c, expr) || c->session->edition < 2018)
         abandon(c->in, "async block");
+
     Type *output = part_of_signature(c, NULL, expected_output(c, expected));
     Type *type = anonymous_type(c, TY_COROUTINE, expr, output);
-    check_inside(c, expr, NULL, output);
+
+    Checker outer = enter_closure(c, expr, output);
+    Type *value = check_plain_block(c, expr, expect_type(output));
+    typed_of(c, expr)->args = type_pair(c->session, TY_TUPLE, value, output)->args;
+    coerce_branch(c, &c->result, synthetic_expr(c, expr, value), expr->span);
+    leave_closure(c, expr, &outer);
     return type;
 }

@@ -1,7 +1,7 @@
 /* What the walk over a closure's body notes of places. */
 #pragma once
 
-#include "typeck/bodies.h"
+#include "typeck/common.h"
 
 typedef struct {
     Checker *c;
@@ -11,7 +11,7 @@ typedef struct {
 
 /* Each has no `variable` if it is a temporary or part of one. */
 Place place_of(Walk *w, Node *expr);
-Place unadjusted_place(Walk *w, Node *expr);
+Place unadjusted_place(Walk *w, const Node *expr);
 Place place_within(Walk *w, Place place, ProjectionKind kind, guint index, Type *type);
 
 UseMode borrow_mode(guint32 flags);

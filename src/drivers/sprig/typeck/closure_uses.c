@@ -4,33 +4,37 @@
 
 static void walk(Walk *w, Node *expr);
 
+/* `expr` may be NULL. */
 static void use(Walk *w, Node *expr, UseMode mode)
 {
     if (!expr)
         return;
+
     note_use(w, place_of(w, expr), mode);
     walk(w, expr);
 }
 
 static void walk_arms(Walk *w, Node *scrutinee, VfList arms)
 {
-    if (!arms.len)
+    if (arms.len == 0)
         note_use(w, place_of(w, scrutinee), USE_REF);
     walk(w, scrutinee);
+
     EACH (Node, arm, arms) {
         note_pattern(w, arm->pat, place_of(w, scrutinee));
-        use(w, arm->lhs, USE_VALUE);
+        use(w, arm->guard, USE_VALUE);
         use(w, arm->body, USE_VALUE);
     }
 }
 
 static void walk_let(Walk *w, Node *let)
 {
-    if (!let->rhs)
+    if (!let->init)
         return;
-    walk(w, let->rhs);
+
+    walk(w, let->init);
     use(w, let->body, USE_VALUE);
-    note_pattern(w, let->pat, place_of(w, let->rhs));
+    note_pattern(w, let->pat, place_of(w, let->init));
 }
 
 static void walk_statements(Walk *w, const Node *block)
@@ -39,50 +43,69 @@ static void walk_statements(Walk *w, const Node *block)
         if (statement->kind == N_LET)
             walk_let(w, statement);
         else if (statement->kind == N_STATEMENT)
-            use(w, statement->lhs, USE_VALUE);
+            use(w, statement->operand, USE_VALUE);
     }
+}
+
+static void use_field_of_base(Walk *w, const Node *literal, const Def *field)
+{
+    Type *type = field_type(w->c, field, shallow_resolve(typed_of(w->c, literal)->type));
+    Place base = place_of(w, literal->base);
+    note_use(w, place_within(w, base, PROJECT_FIELD, field->index, type), USE_VALUE);
 }
 
 /* The base gives only the fields that are not written. */
 static void walk_struct_literal(Walk *w, const Node *literal)
 {
-    VfList fields = find_typed(w->c->session, literal)->target->node->list;
-    bool *written = VF_NEW_ARRAY(w->c->session->arena, bool, fields.len + 1);
+    VfList fields = typed_of(w->c, literal)->target->node->list;
+    bool *is_written = VF_NEW_ARRAY(w->c->session->arena, bool, fields.len + 1);
     EACH (Node, value, literal->list) {
-        written[find_typed(w->c->session, value)->target->index] = true;
-        use(w, value->lhs, USE_VALUE);
+        is_written[typed_of(w->c, value)->target->index] = true;
+        use(w, value->operand, USE_VALUE);
     }
-    if (!literal->rhs)
+    if (!literal->base)
         return;
-    EACH (Node, field, fields)
-        if (!written[node_def(w->c->session, field)->index])
-            note_use(
-                w,
-                place_within(w, place_of(w, literal->rhs), PROJECT_FIELD,
-                             node_def(w->c->session, field)->index,
-                             field_type(w->c, node_def(w->c->session, field),
-                                        shallow_resolve(find_typed(w->c->session, literal)->type))),
-                USE_VALUE);
-    walk(w, literal->rhs);
+
+    EACH (Node, node, fields) {
+        const Def *field = node_def(w->c->session, node);
+        if (!is_written[field->index])
+            use_field_of_base(w, literal, field);
+    }
+    walk(w, literal->base);
+}
+
+static bool borrows_operands(const Node *macro)
+{
+    if (macro->kind == N_FORMAT_ARGS)
+        return true;
+    return vf_is_one_of(macro->name.text,
+                        "assert_eq assert_ne debug_assert_eq debug_assert_ne unreachable");
 }
 
 static void walk_macro(Walk *w, const Node *macro)
 {
-    const char *name = macro->name.text;
-    bool borrows = !name || strstr(name, "assert_") || same_text(name, "unreachable");
-    if (same_text(name, "matches")) {
-        walk_arms(w, macro->list.at[0], (VfList){macro->list.at + 1, 1, 1});
-    } else if (!macro->type) {
-        EACH (Node, operand, macro->list)
-            use(w, operand, borrows ? USE_REF : USE_VALUE);
+    if (same_text(macro->name.text, "matches")) {
+        walk_arms(w, macro->list.at[0], arms_of_matches(macro));
+        return;
     }
+
+    /* After the type of `offset_of!` come names of fields, not expressions. */
+    if (macro->type)
+        return;
+
+    UseMode mode = borrows_operands(macro) ? USE_REF : USE_VALUE;
+    EACH (Node, operand, macro->list)
+        use(w, operand, mode);
 }
 
 static void walk_operands(Walk *w, Node *expr)
 {
     use(w, expr->lhs, USE_VALUE);
     use(w, expr->body, USE_VALUE);
-    use(w, expr->kind == N_REPEAT ? NULL : expr->rhs, USE_VALUE);
+
+    /* An array's length is a body of its own. */
+    if (expr->kind != N_REPEAT)
+        use(w, expr->rhs, USE_VALUE);
     EACH (Node, operand, expr->list)
         use(w, operand, USE_VALUE);
 }
@@ -93,21 +116,27 @@ static void walk(Walk *w, Node *expr)
     if (expr->kind == N_CALL)
         finish_call(w->c, expr);
     note_adjustments(w, expr);
-    if (find_typed(w->c->session, expr)->closure_depth) {
-        EACH (Place, capture, find_typed(w->c->session, expr)->captures)
+
+    /* An inner closure has its captures already. */
+    const Typed *result = typed_of(w->c, expr);
+    if (result->closure_depth > 0) {
+        EACH (Place, capture, result->captures)
             note_use(w, *capture, capture->mode);
         return;
     }
+
     switch (expr->kind) {
     case N_FIELD_ACCESS:
     case N_DEREF:
+        walk(w, expr->operand);
+        break;
     case N_INDEX:
         walk(w, expr->lhs);
         use(w, expr->rhs, USE_VALUE);
         break;
     case N_BORROW:
     case N_RAW_BORROW:
-        use(w, expr->lhs, borrow_mode(expr->flags));
+        use(w, expr->operand, borrow_mode(expr->flags));
         break;
     case N_ASSIGN:
     case N_COMPOUND_ASSIGN:
@@ -121,7 +150,7 @@ static void walk(Walk *w, Node *expr)
         walk_let(w, expr);
         break;
     case N_MATCH:
-        walk_arms(w, expr->lhs, expr->list);
+        walk_arms(w, expr->scrutinee, expr->list);
         break;
     case N_STRUCT_LITERAL:
         walk_struct_literal(w, expr);
@@ -135,25 +164,21 @@ static void walk(Walk *w, Node *expr)
     }
 }
 
-/* Before edition 2021, to name a variable is to capture all of it. */
-static void note_mentions(Walk *w, const Node *node)
+static void note_mention(const Node *node, void *data)
 {
-    if (!node || node->kind < N_LET)
-        return;
+    Walk *w = data;
     if (node->kind == N_NAME && find_typed(w->c->session, node))
-        note_use(w, unadjusted_place(w, (Node *)node), USE_REF);
-    note_mentions(w, node->lhs);
-    note_mentions(w, node->kind == N_IF ? node->body : node->rhs);
-    note_mentions(w, node->kind == N_IF ? node->rhs : node->body);
-    EACH (Node, element, node->list)
-        note_mentions(w, element);
+        note_use(w, unadjusted_place(w, node), USE_REF);
 }
 
 VfList outer_uses(Checker *c, Node *closure)
 {
-    Walk w = {c, find_typed(c->session, closure)->closure_depth};
+    Walk w = {.c = c, .depth = typed_of(c, closure)->closure_depth};
+
+    /* Before edition 2021, to name a variable is to capture all of it. */
     if (c->session->edition < 2021)
-        note_mentions(&w, closure);
+        for_each_expr(closure, note_mention, &w);
+
     if (closure->kind == N_BLOCK)
         walk_statements(&w, closure);
     else

@@ -1,41 +1,10 @@
-/* The standard macros. Each is checked as its expansion would be, as far as its operands can tell.
- */
-#include "typeck/bodies.h"
+/* The standard macros, which the model shows as calls. Each is checked as its expansion would be,
+ * as far as its operands can tell. */
+#include "typeck/common.h"
 
-static Node *operand(const Node *macro, guint index)
+static Node *operand_at(const Node *macro, guint index)
 {
     return macro->list.at[index];
-}
-
-static void require_trait(Checker *c, const char *path, Type *self)
-{
-    Type *predicate = type_new(c->session, TY_IMPLEMENTS, standard_item(c, path), (VfList){0});
-    vf_list_push(c->session->arena, &predicate->args, self);
-    require(c->in, predicate);
-}
-
-Type *check_format_args(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
-{
-    EACH (Node, argument, expr->list)
-        check_expr(c, argument, ANY_TYPE);
-    EACH (Node, piece, expr->generics->list) {
-        if (piece->kind == N_FORMAT_TEXT)
-            continue;
-        Type *type = adjusted_type(c->session, operand(expr, piece->argument_index));
-        Node *argument = operand(expr, piece->argument_index);
-        /* A variable that the string captures is blamed with its braces. */
-        bool is_captured = argument->kind == N_NAME && argument->flags & F_CAPTURED;
-        Cause *outer = blame_on(c, !is_captured ? argument : piece->span.hi ? piece : NULL, NULL);
-        if (piece->kind == N_FORMAT_HOLE)
-            require_trait(c, vf_arena_printf(c->session->arena, "core::fmt::%s", piece->name.text),
-                          type);
-        else if (!try_coerce(
-                     c, synthetic_expr(c, expr, type_around(c->session, TY_REF, 0, type)),
-                     type_around(c->session, TY_REF, 0, type_primitive(c->session, "usize"))))
-            abandon(c->in, "width or precision that is no usize");
-        c->in->origin.cause = outer;
-    }
-    return standard_type(c, "core::fmt::Arguments", NULL);
 }
 
 /* The operand at `index`, if there is one. */
@@ -43,105 +12,124 @@ static void check_message(Checker *c, Node *macro, guint index)
 {
     if (index >= macro->list.len)
         return;
-    Node *message = operand(macro, index);
+
+    Node *message = operand_at(macro, index);
     if (message->kind == N_FORMAT_ARGS || same_text(macro->name.text, "unreachable"))
         check_expr(c, message, ANY_TYPE);
     else
-        check_coerced(c, message, next_var(c->in, TY_VAR));
+        check_coerced(c, message, next_ty_var(c));
 }
 
 static Type *check_print(Checker *c, Node *macro, G_GNUC_UNUSED Expected expected)
 {
     check_message(c, macro, 0);
-    return same_text(macro->name.text, "format") ? standard_type(c, "alloc::string::String", NULL)
-                                                 : type_unit(c->session);
+    return type_unit(c->session);
 }
 
-/* One that is a block takes the type that is expected. */
+static Type *check_format(Checker *c, Node *macro, G_GNUC_UNUSED Expected expected)
+{
+    check_message(c, macro, 0);
+    return standard_type(c, "alloc::string::String", NULL);
+}
+
 static Type *check_panic(Checker *c, Node *macro, Expected expected)
 {
-    Type *never = type_primitive(c->session, "!");
     check_message(c, macro, 0);
     if (!(macro->flags & F_PAYLOAD))
-        return never;
-    CoerceMany merge = coerce_many_new(c, expected);
-    coerce_branch(c, &merge, synthetic_expr(c, macro, never), macro->span);
+        return never_type(c);
+
+    /* This form expands to a block, which takes the type that is expected. */
+    CoerceMany block = coerce_many_new(c, expected);
+    coerce_branch(c, &block, synthetic_expr(c, macro, never_type(c)), macro->span);
     c->diverges = true;
-    return coerce_many_complete(c, &merge);
+    return coerce_many_complete(c, &block);
 }
 
-static Node *operation(Checker *c, NodeKind kind, const char *sign, const Node *macro)
+/* An operator or a field access that only the expansion has. */
+static Node *hidden_operation(Checker *c, NodeKind kind, const char *name, const Node *origin)
 {
-    Node *node = node_new(c->session, kind, macro->span);
-    node->name = (Ident){intern(c->session, sign), macro->span};
-    set_node_owner(c->session, node, node_owner(c->session, macro));
+    Node *node = node_new(c->session, kind, origin->span);
+    node->name = (Ident){.text = intern(c->session, name), .span = origin->span};
+    set_node_owner(c->session, node, node_owner(c->session, origin));
     return node;
 }
 
 /* The message is on a branch of its own, and so is all of a `debug_` form. */
-static Type *finish_assertion(Checker *c, Node *macro, guint message)
+static Type *finish_assertion(Checker *c, Node *macro, guint message_index)
 {
     bool diverges = c->diverges && !g_str_has_prefix(macro->name.text, "debug_");
-    check_message(c, macro, message);
+    check_message(c, macro, message_index);
     c->diverges = diverges;
     return type_unit(c->session);
 }
 
 static Type *check_assert(Checker *c, Node *macro, G_GNUC_UNUSED Expected expected)
 {
-    Node *negation = operation(c, N_UNARY, "!", macro);
-    negation->lhs = operand(macro, 0);
-    check_exactly(c, negation, type_primitive(c->session, "bool"));
-    return finish_assertion(c, macro, 1);
+    Node *negation = hidden_operation(c, N_UNARY, "!", macro);
+    negation->operand = operand_at(macro, 0);
+    check_exactly(c, negation, bool_type(c));
+    return finish_assertion(c, macro, /*message_index=*/1);
 }
 
 static Type *check_comparison(Checker *c, Node *macro, G_GNUC_UNUSED Expected expected)
 {
-    Type *left = check_expr(c, operand(macro, 0), ANY_TYPE);
-    Type *right = check_expr(c, operand(macro, 1), ANY_TYPE);
-    Node *comparison = operation(c, N_BINARY, "==", macro);
+    Type *left = check_expr(c, operand_at(macro, 0), ANY_TYPE);
+    Type *right = check_expr(c, operand_at(macro, 1), ANY_TYPE);
+
+    Node *comparison = hidden_operation(c, N_BINARY, "==", macro);
     comparison->lhs = synthetic_expr(c, macro, left);
-    comparison->rhs = synthetic_expr(c, operand(macro, 1), right);
+    comparison->rhs = synthetic_expr(c, operand_at(macro, 1), right);
     check_expr(c, comparison, ANY_TYPE);
-    require_trait(c, "core::fmt::Debug", left);
-    require_trait(c, "core::fmt::Debug", right);
-    return finish_assertion(c, macro, 2);
+
+    require_standard_trait(c, "core::fmt::Debug", left);
+    require_standard_trait(c, "core::fmt::Debug", right);
+    return finish_assertion(c, macro, /*message_index=*/2);
 }
 
 static Type *check_vec(Checker *c, Node *macro, Expected expected)
 {
-    Type *element = next_var(c->in, TY_VAR), *vector = standard_type(c, "alloc::vec::Vec", element);
+    Type *element = next_ty_var(c);
+    Type *vector = standard_type(c, "alloc::vec::Vec", element);
     Type *wanted = guided_by(c, element, vector, expected);
+
     if (macro->flags & F_REPEAT) {
-        unify(c->in, element, check_coerced(c, operand(macro, 0), wanted));
-        check_coerced(c, operand(macro, 1), type_primitive(c->session, "usize"));
-        require_trait(c, "core::clone::Clone", element);
-    } else if (macro->list.len) {
+        unify(c->in, element, check_coerced(c, operand_at(macro, 0), wanted));
+        check_coerced(c, operand_at(macro, 1), usize_type(c));
+        require_standard_trait(c, "core::clone::Clone", element);
+    } else if (macro->list.len > 0) {
         unify(c->in, element, check_elements(c, macro->list, wanted));
     }
     return vector;
 }
 
+VfList arms_of_matches(const Node *macro)
+{
+    return (VfList){.at = macro->list.at + 1, .len = 1, .capacity = 1};
+}
+
 static Type *check_matches(Checker *c, Node *macro, G_GNUC_UNUSED Expected expected)
 {
-    Type *boolean = type_primitive(c->session, "bool");
-    check_scrutinee(c, operand(macro, 0), (VfList){macro->list.at + 1, 1, 1});
-    bool diverges = c->diverges;
-    if (operand(macro, 1)->lhs)
-        check_exactly(c, operand(macro, 1)->lhs, boolean);
-    c->diverges = diverges;
-    return boolean;
+    check_scrutinee(c, operand_at(macro, 0), arms_of_matches(macro));
+
+    const Node *arm = operand_at(macro, 1);
+    bool scrutinee_diverges = c->diverges;
+    if (arm->guard)
+        check_exactly(c, arm->guard, bool_type(c));
+    c->diverges = scrutinee_diverges;
+    return bool_type(c);
 }
 
 static Type *check_dbg(Checker *c, Node *macro, Expected expected)
 {
     Type *tuple = type_unit(c->session);
     EACH (Node, value, macro->list) {
-        Type *type = check_exactly(c, value, next_var(c->in, TY_VAR));
-        require_trait(c, "core::fmt::Debug", type);
-        vf_list_push(c->session->arena, &tuple->args, type);
+        Type *type = check_exactly(c, value, next_ty_var(c));
+        require_standard_trait(c, "core::fmt::Debug", type);
+        push(c, &tuple->args, type);
     }
-    return as_branch(c, macro, tuple->args.len == 1 ? type_arg(tuple, 0) : tuple, expected);
+
+    Type *result = tuple->args.len == 1 ? type_arg(tuple, 0) : tuple;
+    return as_branch(c, macro, result, expected);
 }
 
 static Type *result_of(Checker *c, Type *value, Type *error)
@@ -158,79 +146,86 @@ static void return_early(Checker *c, const Node *macro, Type *type)
     coerce_branch(c, &c->result, synthetic_expr(c, macro, type), macro->span);
 }
 
+/* The expansion matches the only operand against patterns of this type. */
 static void check_matched(Checker *c, const Node *macro, Type *type)
 {
-    if (!unify(c->in, check_exactly(c, operand(macro, 0), next_var(c->in, TY_VAR)), type))
+    Type *operand = check_exactly(c, operand_at(macro, 0), next_ty_var(c));
+    if (!unify(c->in, operand, type))
         abandon(c->in, "macro operand of the wrong type");
 }
 
 static Type *check_try_macro(Checker *c, Node *macro, Expected expected)
 {
-    Type *value = next_var(c->in, TY_VAR), *error = next_var(c->in, TY_VAR);
-    Type *from = type_pair(c->session, TY_IMPLEMENTS, next_var(c->in, TY_VAR), error);
-    from->def = standard_item(c, "core::convert::From");
+    Type *value = next_ty_var(c);
+    Type *error = next_ty_var(c);
+    Type *conversion = type_pair(c->session, TY_IMPLEMENTS, next_ty_var(c), error);
+    conversion->def = standard_item(c, "core::convert::From");
+
     check_matched(c, macro, result_of(c, value, error));
-    return_early(c, macro, result_of(c, next_var(c->in, TY_VAR), type_arg(from, 0)));
-    require(c->in, from);
+    return_early(c, macro, result_of(c, next_ty_var(c), type_arg(conversion, 0)));
+    require(c->in, conversion);
     return as_branch(c, macro, value, expected);
 }
 
 static Type *check_ready(Checker *c, Node *macro, Expected expected)
 {
-    Type *value = next_var(c->in, TY_VAR);
+    Type *value = next_ty_var(c);
     check_matched(c, macro, standard_type(c, "core::task::Poll", value));
-    return_early(c, macro, standard_type(c, "core::task::Poll", next_var(c->in, TY_VAR)));
+    return_early(c, macro, standard_type(c, "core::task::Poll", next_ty_var(c)));
     return as_branch(c, macro, value, expected);
 }
 
 static Type *check_pin(Checker *c, Node *macro, G_GNUC_UNUSED Expected expected)
 {
-    Type *value = check_coerced(c, operand(macro, 0), next_var(c->in, TY_VAR));
-    return standard_type(c, "core::pin::Pin", type_around(c->session, TY_REF, F_MUTABLE, value));
+    Type *value = check_coerced(c, operand_at(macro, 0), next_ty_var(c));
+    return standard_type(c, "core::pin::Pin", reference_to(c, F_MUTABLE, value));
 }
 
 static Type *check_offset_of(Checker *c, Node *macro, G_GNUC_UNUSED Expected expected)
 {
     Type *type = body_type(c, macro->type);
     EACH (Node, field, macro->list) {
-        Node *access = operation(c, N_FIELD_ACCESS, field->name.text, field);
-        access->lhs = synthetic_expr(c, field, type);
+        Node *access = hidden_operation(c, N_FIELD_ACCESS, field->name.text, field);
+        access->operand = synthetic_expr(c, field, type);
         type = check_expr(c, access, ANY_TYPE);
-        if (find_typed(c->session, access->lhs)->adjustments.len)
+
+        if (typed_of(c, access->operand)->adjustments.len > 0)
             abandon(c->in, "offset of a field behind a pointer");
     }
-    return type_primitive(c->session, "usize");
+    return usize_type(c);
 }
 
 /* The body of a const whose type is the key's. */
 static Type *check_thread_local(Checker *c, Node *macro, Expected expected)
 {
-    check_coerced(c, operand(macro, 0), type_arg(shallow_resolve(expected.type), 0));
+    const Type *key = shallow_resolve(expected.type);
+    check_coerced(c, operand_at(macro, 0), type_arg(key, 0));
     return expected.type;
 }
 
 static const struct {
     const char *names;
     Check *check;
-} macros[] = {
-    {"assert_eq assert_ne debug_assert_eq debug_assert_ne", check_comparison},
-    {"print println eprint eprintln format", check_print},
-    {"assert debug_assert", check_assert},
-    {"panic unreachable todo unimplemented", check_panic},
-    {"vec", check_vec},
-    {"matches", check_matches},
-    {"dbg", check_dbg},
-    {"try", check_try_macro},
-    {"ready", check_ready},
-    {"pin", check_pin},
-    {"offset_of", check_offset_of},
-    {"thread_local", check_thread_local},
+} MACROS[] = {
+    {.names = "assert_eq assert_ne debug_assert_eq debug_assert_ne", .check = check_comparison},
+    {.names = "print println eprint eprintln", .check = check_print},
+    {.names = "format", .check = check_format},
+    {.names = "assert debug_assert", .check = check_assert},
+    {.names = "panic unreachable todo unimplemented", .check = check_panic},
+    {.names = "vec", .check = check_vec},
+    {.names = "matches", .check = check_matches},
+    {.names = "dbg", .check = check_dbg},
+    {.names = "try", .check = check_try_macro},
+    {.names = "ready", .check = check_ready},
+    {.names = "pin", .check = check_pin},
+    {.names = "offset_of", .check = check_offset_of},
+    {.names = "thread_local", .check = check_thread_local},
 };
 
 Type *check_macro(Checker *c, Node *expr, Expected expected)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(macros); i++)
-        if (vf_is_one_of(expr->name.text, macros[i].names))
-            return macros[i].check(c, expr, expected);
+    for (size_t i = 0; i < G_N_ELEMENTS(MACROS); i++)
+        if (vf_is_one_of(expr->name.text, MACROS[i].names))
+            return MACROS[i].check(c, expr, expected);
     abandon(c->in, node_describe(expr));
 }

@@ -1,32 +1,81 @@
 #include "typeck/operator_traits.h"
 
-static const Operator operators[] = {
-    {"+", OP_ARITHMETIC, "add", "add", "add_assign"},
-    {"-", OP_ARITHMETIC, "sub", "sub", "sub_assign"},
-    {"*", OP_ARITHMETIC, "mul", "mul", "mul_assign"},
-    {"/", OP_ARITHMETIC, "div", "div", "div_assign"},
-    {"%", OP_ARITHMETIC, "rem", "rem", "rem_assign"},
-    {"&", OP_BITWISE, "bitand", "bitand", "bitand_assign"},
-    {"|", OP_BITWISE, "bitor", "bitor", "bitor_assign"},
-    {"^", OP_BITWISE, "bitxor", "bitxor", "bitxor_assign"},
-    {"<<", OP_SHIFT, "shl", "shl", "shl_assign"},
-    {">>", OP_SHIFT, "shr", "shr", "shr_assign"},
-    {"==", OP_COMPARISON, "eq", "eq"},
-    {"!=", OP_COMPARISON, "eq", "ne"},
-    {"<", OP_COMPARISON, "partial_ord", "lt"},
-    {"<=", OP_COMPARISON, "partial_ord", "le"},
-    {">", OP_COMPARISON, "partial_ord", "gt"},
-    {">=", OP_COMPARISON, "partial_ord", "ge"},
-    {"-", OP_PREFIX, "neg", "neg"},
-    {"!", OP_PREFIX, "not", "not"},
+static const Operator BINARY_OPERATORS[] = {
+    {.spelling = "+",
+     .class = OP_ARITHMETIC,
+     .trait = "add",
+     .method = "add",
+     .assignment = "add_assign"},
+    {.spelling = "-",
+     .class = OP_ARITHMETIC,
+     .trait = "sub",
+     .method = "sub",
+     .assignment = "sub_assign"},
+    {.spelling = "*",
+     .class = OP_ARITHMETIC,
+     .trait = "mul",
+     .method = "mul",
+     .assignment = "mul_assign"},
+    {.spelling = "/",
+     .class = OP_ARITHMETIC,
+     .trait = "div",
+     .method = "div",
+     .assignment = "div_assign"},
+    {.spelling = "%",
+     .class = OP_ARITHMETIC,
+     .trait = "rem",
+     .method = "rem",
+     .assignment = "rem_assign"},
+    {.spelling = "&",
+     .class = OP_BITWISE,
+     .trait = "bitand",
+     .method = "bitand",
+     .assignment = "bitand_assign"},
+    {.spelling = "|",
+     .class = OP_BITWISE,
+     .trait = "bitor",
+     .method = "bitor",
+     .assignment = "bitor_assign"},
+    {.spelling = "^",
+     .class = OP_BITWISE,
+     .trait = "bitxor",
+     .method = "bitxor",
+     .assignment = "bitxor_assign"},
+    {.spelling = "<<",
+     .class = OP_SHIFT,
+     .trait = "shl",
+     .method = "shl",
+     .assignment = "shl_assign"},
+    {.spelling = ">>",
+     .class = OP_SHIFT,
+     .trait = "shr",
+     .method = "shr",
+     .assignment = "shr_assign"},
+    {.spelling = "==", .class = OP_COMPARISON, .trait = "eq", .method = "eq"},
+    {.spelling = "!=", .class = OP_COMPARISON, .trait = "eq", .method = "ne"},
+    {.spelling = "<", .class = OP_COMPARISON, .trait = "partial_ord", .method = "lt"},
+    {.spelling = "<=", .class = OP_COMPARISON, .trait = "partial_ord", .method = "le"},
+    {.spelling = ">", .class = OP_COMPARISON, .trait = "partial_ord", .method = "gt"},
+    {.spelling = ">=", .class = OP_COMPARISON, .trait = "partial_ord", .method = "ge"},
 };
+
+static const Operator NEG = {.spelling = "-", .class = OP_PREFIX, .trait = "neg", .method = "neg"};
+static const Operator NOT = {.spelling = "!", .class = OP_PREFIX, .trait = "not", .method = "not"};
 
 const Operator *operator_of(const Node *expr)
 {
-    size_t length = strlen(expr->name.text) - (expr->kind == N_COMPOUND_ASSIGN);
-    for (const Operator *op = operators; op < operators + G_N_ELEMENTS(operators); op++)
-        if ((op->class == OP_PREFIX) == (expr->kind == N_UNARY) && strlen(op->spelling) == length &&
-            strncmp(op->spelling, expr->name.text, length) == 0)
+    const char *spelling = expr->name.text;
+    if (expr->kind == N_UNARY)
+        return same_text(spelling, NEG.spelling) ? &NEG : &NOT;
+
+    size_t length = strlen(spelling);
+    if (expr->kind == N_COMPOUND_ASSIGN)
+        length -= strlen("=");
+
+    for (size_t i = 0; i < G_N_ELEMENTS(BINARY_OPERATORS); i++) {
+        const Operator *op = &BINARY_OPERATORS[i];
+        if (strlen(op->spelling) == length && strncmp(op->spelling, spelling, length) == 0)
             return op;
+    }
     g_assert_not_reached();
 }

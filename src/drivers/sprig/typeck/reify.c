@@ -3,62 +3,74 @@
 
 bool is_function(const Type *type)
 {
-    return type->kind == TY_FN_DEF || type->kind == TY_FN_POINTER ||
-           (type->kind == TY_CLOSURE && !(type->flags & F_ASYNC));
+    if (type->kind == TY_CLOSURE)
+        return !(type->flags & F_ASYNC);
+    return type->kind == TY_FN_DEF || type->kind == TY_FN_POINTER;
 }
 
 Type *as_pointer(Checker *c, Type *function)
 {
     if (function->kind == TY_CLOSURE)
         return type_arg(function, CLOSURE_SIGNATURE);
-    return function->kind == TY_FN_DEF ? signature_of(c, function->def, function->args) : function;
+    if (function->kind == TY_FN_DEF)
+        return signature_of(c, function->def, function->args);
+    return function;
 }
 
-/* Whether the code names a variable that is declared outside it. */
-static bool uses_outer_variable(const Session *session, const Node *node, VfList *declared,
-                                VfArena *arena)
+typedef struct {
+    Checker *c;
+    GHashTable *declared; /* the variables that the closure binds */
+    VfList named;
+} Variables;
+
+static void collect_variables(Variables *variables, const Node *node)
 {
     if (!node || node_is_item(node))
-        return false;
+        return;
+
+    Def *def = node_def(variables->c->session, node);
     if (node->kind == N_PAT_BINDING)
-        vf_list_push(arena, declared, node_def(session, node));
-    if (node->kind == N_PATH && node_def(session, node) &&
-        node_def(session, node)->kind == DEF_LOCAL) {
-        EACH (Def, local, *declared)
-            if (local == node_def(session, node))
-                return false;
-        return true;
-    }
-    bool found = false;
-    for (guint i = 0; node->kind == N_CLOSURE && i < node->list.len; i++)
-        found |= uses_outer_variable(session, node->list.at[i], declared, arena);
+        g_hash_table_add(variables->declared, def);
+    if (node->kind == N_PATH && def && def->kind == DEF_LOCAL)
+        push(variables->c, &variables->named, def);
+
     for (int i = 0; i < NODE_CHILDREN; i++)
-        found |= uses_outer_variable(session, node->children[i], declared, arena);
-    for (guint i = 0; node->kind != N_CLOSURE && i < node->list.len; i++)
-        found |= uses_outer_variable(session, node->list.at[i], declared, arena);
-    return found;
+        collect_variables(variables, node->children[i]);
+    EACH (Node, element, node->list)
+        collect_variables(variables, element);
 }
 
-static void require_no_captures(Checker *c, const Type *closure)
+/* By names alone, since the captures are inferred only at the end. */
+static bool uses_outer_variable(Checker *c, const Node *closure)
 {
-    VfList declared = {0};
-    if (uses_outer_variable(c->session, closure->expr, &declared, c->session->arena))
-        abandon(c->in, "closure with captures as a fn pointer");
+    g_autoptr(GHashTable) declared = g_hash_table_new(NULL, NULL);
+    Variables variables = {.c = c, .declared = declared};
+    collect_variables(&variables, closure);
+
+    EACH (Def, variable, variables.named)
+        if (!g_hash_table_contains(declared, variable))
+            return true;
+    return false;
 }
 
 bool coerce_function(Checker *c, Node *expr, Type *source, Type *target)
 {
-    Type *pointer = as_pointer(c, source),
-         *as_wanted = type_new(c->session, TY_FN_POINTER, NULL, pointer->args);
+    /* A safe function may become an unsafe pointer. */
+    Type *pointer = as_pointer(c, source);
+    Type *as_wanted = type_new(c->session, TY_FN_POINTER, NULL, pointer->args);
     as_wanted->name = pointer->name;
     as_wanted->flags = pointer->flags | (target->flags & F_UNSAFE);
     if (!unify(c->in, as_wanted, target))
         return false;
-    if (source->kind == TY_CLOSURE)
-        require_no_captures(c, source);
-    if (source != pointer)
-        adjust(c, expr, source->kind == TY_CLOSURE ? ADJUST_CLOSURE_FN : ADJUST_REIFY, target);
-    else if (pointer->flags != target->flags)
+
+    if (source->kind == TY_CLOSURE) {
+        if (uses_outer_variable(c, source->expr))
+            abandon(c->in, "closure with captures as a fn pointer");
+        adjust(c, expr, ADJUST_CLOSURE_FN, target);
+    } else if (source->kind == TY_FN_DEF) {
+        adjust(c, expr, ADJUST_REIFY, target);
+    } else if (source->flags != target->flags) {
         adjust(c, expr, ADJUST_UNSAFE_FN, target);
+    }
     return true;
 }

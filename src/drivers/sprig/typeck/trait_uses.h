@@ -29,9 +29,6 @@ void require_sized_values(Checker *c);
 /* Makes every variable that is still open an error. */
 void give_up_on_variables(Checker *c);
 
-/* Checks an N_METHOD_CALL, perhaps a made-up one, whose receiver has been checked already. */
-Type *finish_method_call(Checker *c, Node *call, Expected expected);
-
 /* What the context asks of a closure: a TY_FN_POINTER or NULL, and a kind. */
 typedef struct {
     Type *signature;

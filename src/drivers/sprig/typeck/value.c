@@ -1,13 +1,6 @@
 /* What a path in an expression or a pattern names, and with which generic arguments. */
 #include "traits/builtin.h"
-#include "typeck/trait_uses.h"
-
-static void require_usable(Checker *c, const Def *def)
-{
-    const Type *problem = unusable(c->program, def);
-    if (problem)
-        abandon(c->in, problem->name);
-}
+#include "typeck/common.h"
 
 /* A variant has the parameters of its enum. */
 static const Def *generic_owner(const Def *def)
@@ -15,30 +8,57 @@ static const Def *generic_owner(const Def *def)
     return def_is(def, N_VARIANT) ? def->parent : def;
 }
 
-void use_item(Checker *c, Node *node, const Def *item, VfList inherited, const Node *arguments)
+/* Appends those that `arguments`, which may be NULL, writes for the item. */
+static void add_written_args(Checker *c, const Node *arguments, const Def *item, VfList *args)
 {
-    require_usable(c, item);
-    const Def *owner = generic_owner(item);
+    const char *problem = lower_args(c->program, arguments, item, args);
+    if (problem)
+        abandon(c->in, problem);
+}
+
+/* If some are written, the rest have their defaults. If none is, all are inferred. */
+static VfList complete_args(Checker *c, const Def *owner, VfList inherited, const Node *arguments)
+{
     VfList args = list_copy(inherited);
-    const char *why = lower_args(c->program, arguments, owner, &args);
-    if (why)
-        abandon(c->in, why);
+    add_written_args(c, arguments, owner, &args);
     for (guint i = inherited.len; i < args.len; i++)
         args.at[i] = instantiate(c->in, args.at[i], c->own_args);
-    if (args.len > inherited.len && args.len < explicit_generics(owner))
+
+    bool has_written = args.len > inherited.len;
+    if (has_written && args.len < explicit_generics(owner))
         add_defaults(c->in, owner, &args);
     while (args.len < owner->generics.len)
-        vf_list_push(c->session->arena, &args, next_var(c->in, TY_VAR));
-    if (item == c->item && def_is(item, N_FN) &&
-        contains_kind(c->in, lower_type(c->program, item->node->type), TY_IMPL_RESULT))
+        push(c, &args, next_ty_var(c));
+    return args;
+}
+
+static bool returns_opaque(Checker *c, const Def *item)
+{
+    if (!def_is(item, N_FN))
+        return false;
+    return contains_kind(c->in, lower_type(c->program, item->node->type), TY_IMPL_RESULT);
+}
+
+void use_item(Checker *c, Node *node, const Def *item, VfList inherited, const Node *arguments)
+{
+    const Type *problem = unusable(c->program, item);
+    if (problem)
+        abandon(c->in, problem->name);
+
+    const Def *owner = generic_owner(item);
+    VfList args = complete_args(c, owner, inherited, arguments);
+    if (item == c->item && returns_opaque(c, item))
         c->in->meets_own_opaque = true;
     if (is_lang(item->parent, "drop"))
         abandon(c->in, "call of a destructor");
+
     Cause *outer = blame_on(c, node, item);
     require_predicates(c->in, owner, args);
-    c->in->origin.cause = outer;
-    typed(c->session, node)->target = item;
-    find_typed(c->session, node)->args = args;
+    restore_blame(c, outer);
+
+    Typed *result = typed(c->session, node);
+    result->target = item;
+    result->args = args;
 }
 
 Type *signature_of(Checker *c, const Def *function, VfList args)
@@ -51,31 +71,35 @@ static Type *own_type(Checker *c, Type *written)
     return structurally_resolve(c, instantiate(c->in, written, c->own_args));
 }
 
+/* The TY_IMPLEMENTS of `Trait::name`, whose Self is inferred. */
+static Type *unqualified_trait(Checker *c, const Node *path)
+{
+    const Def *def = node_def(c->session, path);
+    Type *self = type_named(c->session, TY_OMITTED, NULL);
+    Type *trait = type_around(c->session, TY_IMPLEMENTS, 0, self);
+    trait->def = def;
+    add_written_args(c, path_segment(path, 1)->generics, def, &trait->args);
+
+    bool has_written = trait->args.len > 1;
+    if (has_written)
+        return own_type(c, trait);
+    return type_new(c->session, TY_IMPLEMENTS, def, fresh_args_for_item(c->in, def));
+}
+
 /* `Trait::name` and `<T as Trait>::name`. */
 static Member trait_member(Checker *c, Node *path)
 {
-    Type *trait = NULL;
-    if (path->path) {
+    const Type *trait;
+    if (path->path)
         trait =
             own_type(c, lower_trait(c->program, path->path, lower_type(c->program, path->type)));
-    } else {
-        trait = type_around(c->session, TY_IMPLEMENTS, 0, type_named(c->session, TY_OMITTED, NULL));
-        trait->def = node_def(c->session, path);
-        const char *why = lower_args(c->program, path_segment(path, 1)->generics,
-                                     node_def(c->session, path), &trait->args);
-        if (why)
-            abandon(c->in, why);
-        trait = trait->args.len > 1
-                    ? own_type(c, trait)
-                    : type_new(c->session, TY_IMPLEMENTS, node_def(c->session, path),
-                               fresh_args_for_item(c->in, node_def(c->session, path)));
-    }
-    const Def *item = trait->def ? crate_member(c->program->crate, trait->def,
-                                                path_segment(path, 0)->name.text, NS_VALUE)
-                                 : NULL;
-    if (!item)
+    else
+        trait = unqualified_trait(c, path);
+
+    if (!trait->def)
         abandon(c->in, "item that the trait lacks");
-    return (Member){item, trait->args};
+    const Def *item = trait_item(c, trait->def, path_segment(path, 0)->name.text, NS_VALUE);
+    return (Member){.item = item, .args = trait->args};
 }
 
 static Member struct_behind(Checker *c, Type *written)
@@ -83,7 +107,15 @@ static Member struct_behind(Checker *c, Type *written)
     const Type *type = own_type(c, written);
     if (type->kind != TY_ADT)
         abandon(c->in, "path that names no struct");
-    return (Member){type->def, type->args};
+    return (Member){.item = type->def, .args = type->args};
+}
+
+/* NULL if the type is no enum, or has no such variant. */
+static const Def *variant_of(const Checker *c, const Type *type, const Node *path, Namespace ns)
+{
+    if (type->kind != TY_ADT || !def_is(type->def, N_ENUM))
+        return NULL;
+    return crate_member(c->program->crate, type->def, path_segment(path, 0)->name.text, ns);
 }
 
 /* The item of a path whose last segment depends on a type. No item if that type has an error. */
@@ -91,44 +123,50 @@ static Member relative_member(Checker *c, Node *path, Namespace ns)
 {
     if (path->path || def_is(node_def(c->session, path), N_TRAIT))
         return trait_member(c, path);
-    Type *self = resolve_with_obligations(
-        c, instantiate(c->in, lower_qualifier(c->program, path, true), c->own_args));
+
+    Type *qualifier = lower_qualifier(c->program, path, /*optional=*/true);
+    Type *self = resolve_with_obligations(c, instantiate(c->in, qualifier, c->own_args));
     if (has_error(c, self))
         return (Member){0};
-    bool is_enum = self->kind == TY_ADT && def_is(self->def, N_ENUM);
-    const Def *variant =
-        is_enum ? crate_member(c->program->crate, self->def, path_segment(path, 0)->name.text, ns)
-                : NULL;
-    if (!variant && ns == NS_TYPE)
+
+    const Def *variant = variant_of(c, self, path, ns);
+    if (variant)
+        return (Member){.item = variant, .args = self->args};
+    if (ns == NS_TYPE)
         return struct_behind(c, lower_projection(c->program, path));
-    if (!variant && is_enum &&
-        crate_member(c->program->crate, self->def, path_segment(path, 0)->name.text, NS_TYPE))
+
+    /* A variant with braces is no value. */
+    if (variant_of(c, self, path, NS_TYPE))
         abandon(c->in, "path that names no value");
-    return variant ? (Member){variant, self->args} : find_associated(c, path, self);
+    return find_associated(c, path, self);
 }
 
 /* False if the path has an error. */
 static bool use_path(Checker *c, Node *node, Namespace ns)
 {
     Node *path = node->path;
-    const Node *arguments = path_segment(path, 0)->generics;
-    Member member = {node_def(c->session, path)};
+    const Def *def = node_def(c->session, path);
+    const Node *last = path_segment(path, 0);
+    const Node *arguments = last->generics;
+
+    Member member = {.item = def};
     if (path->flags & F_RELATIVE) {
         member = relative_member(c, path, ns);
-    } else if (node_def(c->session, path)->kind == DEF_SELF ||
-               def_is(node_def(c->session, path), N_ALIAS)) {
-        member = struct_behind(
-            c, lower_def(c->program, node_def(c->session, path), path_segment(path, 0), true));
+    } else if (def->kind == DEF_SELF || def_is(def, N_ALIAS)) {
+        member = struct_behind(c, lower_def(c->program, def, last, /*optional=*/true));
         arguments = NULL;
-    } else if (def_is(node_def(c->session, path), N_VARIANT) && !arguments && path->list.len > 1) {
+    } else if (def_is(def, N_VARIANT) && !arguments && path->list.len > 1) {
+        /* `Option::<u8>::None` */
         arguments = path_segment(path, 1)->generics;
     }
-    if (!member.item || member.item->kind == DEF_ERROR)
+
+    const Def *item = member.item;
+    if (!item || item->kind == DEF_ERROR)
         return false;
-    if (member.item->kind != DEF_ITEM)
-        abandon(c->in,
-                member.item->unsupported ? member.item->unsupported : "path that names no item");
-    use_item(c, node, member.item, member.args, arguments);
+    if (item->kind != DEF_ITEM)
+        abandon(c->in, item->unsupported ? item->unsupported : "path that names no item");
+
+    use_item(c, node, item, member.args, arguments);
     return true;
 }
 
@@ -136,12 +174,14 @@ Type *check_value_path(Checker *c, Node *node)
 {
     if (!use_path(c, node, NS_VALUE))
         return error_type(c);
-    const Def *item = find_typed(c->session, node)->target;
-    VfList args = find_typed(c->session, node)->args;
+
+    const Def *item = typed_of(c, node)->target;
+    VfList args = typed_of(c, node)->args;
     if (def_is(item, N_CONST) || def_is(item, N_STATIC))
         return instantiate(c->in, lower_type(c->program, item->node->type), args);
     if (item->node->flags & F_UNIT)
         return type_new(c->session, TY_ADT, generic_owner(item), args);
+
     if (!def_is(item, N_FN) && !(item->node->flags & F_TUPLE))
         abandon(c->in, "path that names no value");
     return type_new(c->session, TY_FN_DEF, item, args);
@@ -151,8 +191,35 @@ Type *check_struct_path(Checker *c, Node *node)
 {
     if (!use_path(c, node, NS_TYPE))
         return error_type(c);
-    const Def *item = find_typed(c->session, node)->target;
+
+    const Typed *result = typed_of(c, node);
+    const Def *item = result->target;
     if (!def_is(item, N_STRUCT) && !def_is(item, N_VARIANT) && !def_is(item, N_UNION))
         abandon(c->in, "path that names no struct");
-    return type_new(c->session, TY_ADT, generic_owner(item), find_typed(c->session, node)->args);
+    return type_new(c->session, TY_ADT, generic_owner(item), result->args);
+}
+
+/* A local variable or a const parameter. */
+static Type *check_variable(Checker *c, Node *expr, const Def *def)
+{
+    if (path_segment(expr->path, 0)->generics)
+        abandon(c->in, "arguments on a variable");
+    typed(c->session, expr)->target = def;
+    if (c->constant)
+        abandon(c->in, "variable in a constant");
+
+    if (def->kind == DEF_LOCAL && def->type)
+        return def->type;
+    if (!def->node || def->node->kind != N_CONST_PARAM)
+        abandon(c->in, "path that names no value");
+    return body_type(c, def->node->type);
+}
+
+Type *check_name(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
+{
+    const Def *def = node_def(c->session, expr->path);
+    bool is_variable_name = def && (def->kind == DEF_LOCAL || def->kind == DEF_PARAM);
+    if (is_variable_name && !(expr->path->flags & F_RELATIVE))
+        return check_variable(c, expr, def);
+    return check_value_path(c, expr);
 }
