@@ -2,19 +2,21 @@
 #include "signatures/signature.h"
 
 #define PARENTHESIZED_TYPE "parenthesized arguments on a type"
+#define WRONG_LIFETIME_COUNT "wrong number of lifetime arguments"
 
 Type *wrong_type(Program *p, Span span, const char *message)
 {
     /* The library's syntax has no spans. */
     if (span.lo == span.hi)
         return unknown_type(p, message);
+
     session_error(p->session, span, message);
-    return type_named(p->session, TY_ERROR, NULL);
+    return type_error(p->session);
 }
 
 const Node *first_constraint(const Node *segment)
 {
-    VfList arguments = segment->generics ? segment->generics->list : (VfList){0};
+    VfList arguments = list_of(segment->generics);
     EACH (Node, argument, arguments)
         if (argument->kind == N_CONSTRAINT)
             return argument;
@@ -27,18 +29,19 @@ Type *wrong_arguments(Program *p, const Node *segment, const char *why)
         return wrong_type(p, first_constraint(segment)->span, why);
     if (same_text(why, PARENTHESIZED_TYPE))
         return wrong_type(p, span_join(segment->name.span, segment->generics->span), why);
-    return g_str_has_prefix(why, "wrong number") ? wrong_type(p, segment->name.span, why)
-                                                 : unknown_type(p, why);
+    if (same_text(why, WRONG_ARGUMENT_COUNT) || same_text(why, WRONG_LIFETIME_COUNT))
+        return wrong_type(p, segment->name.span, why);
+    return unknown_type(p, why);
 }
 
-static guint count_lifetimes(const Node *owner)
+bool has_parameters(const Node *item)
 {
-    guint count = 0;
-    for (guint i = 0; owner && i < owner->list.len; i++) {
-        const Node *node = owner->list.at[i];
-        count += node->kind == N_LIFETIME || node->kind == N_LIFETIME_PARAM;
-    }
-    return count;
+    VfList clauses = list_of(item->generics);
+    if (!clauses.len)
+        return false;
+
+    const Node *first = clauses.at[0];
+    return first->kind != N_PREDICATE;
 }
 
 guint explicit_generics(const Def *item)
@@ -49,34 +52,61 @@ guint explicit_generics(const Def *item)
     return count;
 }
 
+bool lacks_arguments(Program *p, const Def *item, guint count)
+{
+    return count < item->generics.len && !lower_default(p, item->generics.at[count]);
+}
+
+static guint count_of_kind(VfList nodes, NodeKind kind)
+{
+    guint count = 0;
+    EACH (Node, node, nodes)
+        if (node->kind == kind)
+            count++;
+    return count;
+}
+
+/* The `(A, B)` of `Fn(A, B)` is one argument, a tuple. */
+static const char *lower_parenthesized(Program *p, const Node *arguments, const Def *item,
+                                       VfList *args)
+{
+    if (!def_is(item, N_TRAIT))
+        return PARENTHESIZED_TYPE;
+    if (!node_attribute(item->node, "rustc_paren_sugar"))
+        return "parenthesized arguments";
+
+    vf_list_push(p->session->arena, args, lower_tuple(p, arguments));
+    return NULL;
+}
+
+static Type *lower_argument(Program *p, Node *argument, const Def *parameter)
+{
+    if (parameter->node->kind == N_CONST_PARAM)
+        return lower_const(p, argument, lower_type(p, parameter->node->type));
+    return lower_type(p, argument);
+}
+
 const char *lower_args(Program *p, const Node *arguments, const Def *item, VfList *args)
 {
     if (!arguments)
         return NULL;
-    if (arguments->flags & F_PARENTHESIZED) {
-        if (!def_is(item, N_TRAIT))
-            return PARENTHESIZED_TYPE;
-        if (!node_attribute(item->node, "rustc_paren_sugar"))
-            return "parenthesized arguments";
-        vf_list_push(p->session->arena, args, lower_list(p, TY_TUPLE, arguments));
-        return NULL;
-    }
-    guint lifetimes = count_lifetimes(arguments);
-    if (lifetimes && lifetimes != count_lifetimes(item->node->generics))
-        return "wrong number of lifetime arguments";
+    if (arguments->flags & F_PARENTHESIZED)
+        return lower_parenthesized(p, arguments, item, args);
+
+    guint lifetimes = count_of_kind(arguments->list, N_LIFETIME);
+    if (lifetimes && lifetimes != count_of_kind(list_of(item->node->generics), N_LIFETIME_PARAM))
+        return WRONG_LIFETIME_COUNT;
+
     EACH (Node, argument, arguments->list) {
-        if (argument->kind == N_LIFETIME ||
-            (argument->kind == N_CONSTRAINT && def_is(item, N_TRAIT)))
-            continue;
-        if (argument->kind == N_CONSTRAINT)
+        if (argument->kind == N_CONSTRAINT && !def_is(item, N_TRAIT))
             return MISPLACED_CONSTRAINT;
+        if (argument->kind == N_CONSTRAINT || argument->kind == N_LIFETIME)
+            continue;
         if (args->len >= explicit_generics(item))
             return WRONG_ARGUMENT_COUNT;
-        const Def *parameter = item->generics.at[args->len];
-        bool is_const = parameter->node->kind == N_CONST_PARAM;
-        vf_list_push(p->session->arena, args,
-                     is_const ? lower_const(p, argument, lower_type(p, parameter->node->type))
-                              : lower_type(p, argument));
+
+        Type *lowered = lower_argument(p, argument, item->generics.at[args->len]);
+        vf_list_push(p->session->arena, args, lowered);
     }
     return NULL;
 }

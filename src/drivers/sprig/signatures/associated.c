@@ -5,13 +5,6 @@ enum {
     MAX_SUPERTRAIT_DEPTH = 64
 };
 
-const Def *named_by(const Session *session, const Node *type)
-{
-    return type->kind == N_TYPE_PATH && !(type->path->flags & F_RELATIVE)
-               ? node_def(session, type->path)
-               : NULL;
-}
-
 static void push_trait_bounds(Program *p, VfList bounds, VfList *found)
 {
     EACH (Node, bound, bounds)
@@ -19,21 +12,26 @@ static void push_trait_bounds(Program *p, VfList bounds, VfList *found)
             vf_list_push(p->session->arena, found, bound);
 }
 
+/* What a parameter's declaration or a where-clause puts its bounds on, or NULL. */
+static const Def *bounded_by(const Session *session, const Node *clause)
+{
+    if (clause->kind == N_PREDICATE)
+        return named_by(session, clause->type);
+    return node_def(session, clause);
+}
+
 static void push_bounds_on(Program *p, const Def *item, const Def *parameter, VfList *found)
 {
-    if (!item->node->generics)
-        return;
-    EACH (Node, clause, item->node->generics->list)
-        if ((clause->kind == N_PREDICATE ? named_by(p->session, clause->type)
-                                         : node_def(p->session, clause)) == parameter)
+    VfList clauses = list_of(item->node->generics);
+    EACH (Node, clause, clauses)
+        if (bounded_by(p->session, clause) == parameter)
             push_trait_bounds(p, clause->list, found);
 }
 
 VfList supertrait_bounds(Program *p, const Def *trait)
 {
     VfList found = {0};
-    if (trait->node->type)
-        push_trait_bounds(p, trait->node->type->list, &found);
+    push_trait_bounds(p, list_of(trait->node->type), &found);
     if (trait->generics.len)
         push_bounds_on(p, trait, trait->generics.at[0], &found);
     return found;
@@ -44,13 +42,18 @@ const Def *associated_type(Program *p, const Def *trait, Symbol name)
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) queue = g_ptr_array_new();
     g_ptr_array_add(queue, (void *)trait);
-    for (guint i = 0; i < queue->len && --p->steps_left >= 0; i++) {
+
+    for (guint i = 0; i < queue->len && p->steps_left > 0; i++) {
+        p->steps_left--;
         const Def *next = queue->pdata[i];
-        if (!def_is(next, N_TRAIT) || !g_hash_table_add(seen, (void *)next))
+        if (!def_is(next, N_TRAIT) || g_hash_table_contains(seen, next))
             continue;
+        g_hash_table_add(seen, (void *)next);
+
         const Def *item = crate_member(p->crate, next, name, NS_TYPE);
         if (item)
             return item;
+
         VfList bounds = supertrait_bounds(p, next);
         EACH (Node, bound, bounds)
             g_ptr_array_add(queue, node_def(p->session, bound->path));
@@ -60,11 +63,15 @@ const Def *associated_type(Program *p, const Def *trait, Symbol name)
 
 static bool are_alike(const Type *a, const Type *b)
 {
-    bool alike = a->kind == b->kind && a->def == b->def && a->name == b->name &&
-                 a->flags == b->flags && a->args.len == b->args.len;
-    for (guint i = 0; alike && a != b && i < a->args.len; i++)
-        alike = are_alike(a->args.at[i], b->args.at[i]);
-    return alike;
+    if (a == b)
+        return true;
+    if (!have_same_head(a, b))
+        return false;
+
+    for (guint i = 0; i < a->args.len; i++)
+        if (!are_alike(a->args.at[i], b->args.at[i]))
+            return false;
+    return true;
 }
 
 static Type *find_projection(Program *p, Type *trait, Symbol name, int depth);
@@ -76,33 +83,48 @@ static Type *find_in_bounds(Program *p, VfList bounds, Type *self, VfList args, 
 {
     Type *found = NULL;
     EACH (Node, bound, bounds) {
-        if (def_is(node_def(p->session, bound->path), N_TRAIT) &&
-            !associated_type(p, node_def(p->session, bound->path), name))
+        const Def *def = node_def(p->session, bound->path);
+        if (def_is(def, N_TRAIT) && !associated_type(p, def, name))
             continue;
+
         Type *trait = lower_trait(p, bound->path, self);
-        Type *next = find_projection(p, args.len ? substitute(p, trait, args) : trait, name, depth);
-        if (next && next->kind != TY_PROJECTION)
+        if (args.len)
+            trait = substitute(p, trait, args);
+
+        Type *next = find_projection(p, trait, name, depth);
+        if (!next)
+            continue;
+        if (next->kind != TY_PROJECTION)
             return next;
-        if (found && next && !are_alike(found, next))
+
+        if (!found)
+            found = next;
+        else if (!are_alike(found, next))
             return unknown_type(p, "ambiguous associated type");
-        found = found ? found : next;
     }
     return found;
 }
 
+/* In the trait or its supertraits. NULL if none has the name. */
 static Type *find_projection(Program *p, Type *trait, Symbol name, int depth)
 {
     if (trait->kind != TY_IMPLEMENTS)
         return trait;
-    if (depth > MAX_SUPERTRAIT_DEPTH || --p->steps_left < 0)
+
+    p->steps_left--;
+    if (depth > MAX_SUPERTRAIT_DEPTH || p->steps_left < 0)
         return unknown_type(p, "supertrait limit");
+
     const Def *item = crate_member(p->crate, trait->def, name, NS_TYPE);
-    if (item)
-        return unusable(p, item)
-                   ? unusable(p, item)
-                   : type_new(p->session, TY_PROJECTION, item, list_copy(trait->args));
-    return find_in_bounds(p, supertrait_bounds(p, trait->def), lower_self(p, trait->def),
-                          trait->args, name, depth + 1);
+    if (!item) {
+        VfList bounds = supertrait_bounds(p, trait->def);
+        return find_in_bounds(p, bounds, lower_self(p, trait->def), trait->args, name, depth + 1);
+    }
+
+    Type *problem = unusable(p, item);
+    if (problem)
+        return problem;
+    return type_new(p->session, TY_PROJECTION, item, trait->args);
 }
 
 static Type *with_own_args(Program *p, Type *projection, const Node *arguments)
@@ -111,16 +133,20 @@ static Type *with_own_args(Program *p, Type *projection, const Node *arguments)
         return unknown_type(p, "associated type of an unknown trait");
     if (projection->kind != TY_PROJECTION)
         return projection;
+
     const Def *item = projection->def;
     bool is_generic = item->generics.len > item->inherited;
     if (is_generic && projection->args.len < item->inherited)
         return unknown_type(p, "generic associated type of a trait with a default argument");
     if (!arguments && has_parameters(item->node))
-        return unknown_type(p, "wrong number of generic arguments");
+        return unknown_type(p, WRONG_ARGUMENT_COUNT);
+
     const char *why = lower_args(p, arguments, item, &projection->args);
-    if (!why && is_generic && projection->args.len < item->generics.len)
-        why = "wrong number of generic arguments";
-    return why ? unknown_type(p, why) : projection;
+    if (why)
+        return unknown_type(p, why);
+    if (is_generic && projection->args.len < item->generics.len)
+        return unknown_type(p, WRONG_ARGUMENT_COUNT);
+    return projection;
 }
 
 Type *project_written(Program *p, Type *trait, Symbol name, const Node *arguments)
@@ -130,20 +156,23 @@ Type *project_written(Program *p, Type *trait, Symbol name, const Node *argument
 
 Type *constrained_projection(Program *p, Type *trait, Node *constraint)
 {
+    if (constraint->path->list.len != 1)
+        return unknown_type(p, node_describe(constraint));
+
     const Node *segment = path_segment(constraint->path, 0);
-    return constraint->path->list.len == 1
-               ? project_written(p, trait, segment->name.text, segment->generics)
-               : unknown_type(p, node_describe(constraint));
+    return project_written(p, trait, segment->name.text, segment->generics);
 }
 
 /* `T::name`, by the bounds of the item that says so and of its parent. */
 static Type *projection_of_parameter(Program *p, const Def *item, Type *self, Symbol name)
 {
     const Def *owner = self->def->owner;
-    if (!self->def->node && associated_type(p, owner, name))
-        return find_projection(
-            p, type_new(p->session, TY_IMPLEMENTS, owner, identity_args(p->session, owner)), name,
-            0);
+    bool is_trait_self = !self->def->node;
+    if (is_trait_self && associated_type(p, owner, name)) {
+        Type *trait = type_new(p->session, TY_IMPLEMENTS, owner, identity_args(p->session, owner));
+        return find_projection(p, trait, name, 0);
+    }
+
     VfList bounds = {0};
     if (item && item != owner)
         push_bounds_on(p, item, self->def, &bounds);
@@ -151,26 +180,47 @@ static Type *projection_of_parameter(Program *p, const Def *item, Type *self, Sy
     return find_in_bounds(p, bounds, self, (VfList){0}, name, 0);
 }
 
-Type *lower_projection(Program *p, Node *path)
+/* `<T as Trait>::Name`, which must be that trait's own. */
+static Type *lower_qualified(Program *p, Node *path, Type *self)
 {
     const Node *segment = path_segment(path, 0);
-    Type *self = lower_qualifier(p, path, false), *found = NULL;
-    const Def *base = path->type ? named_by(p->session, path->type) : node_def(p->session, path);
-    Node *trait = path->path;
-    if (!trait && base && base->kind == DEF_SELF)
-        trait = base->owner->node->path;
-    if (trait)
-        found = find_projection(p, lower_trait(p, trait, self), segment->name.text, 0);
-    else if (self->kind == TY_PARAM && base && base->kind == DEF_PARAM)
-        found = projection_of_parameter(p, node_owner(p->session, path), self, segment->name.text);
+    Type *found = find_projection(p, lower_trait(p, path->path, self), segment->name.text, 0);
+    if (found && found->kind == TY_PROJECTION &&
+        found->def->parent != node_def(p->session, path->path))
+        found = NULL;
+    return with_own_args(p, found, segment->generics);
+}
+
+/* What the part of the path before its last segment is the name of, or NULL. */
+static const Def *qualifier_def(const Session *session, const Node *path)
+{
+    if (path->type)
+        return named_by(session, path->type);
+    return node_def(session, path);
+}
+
+Type *lower_projection(Program *p, Node *path)
+{
+    Type *self = lower_qualifier(p, path, /*optional=*/false);
+    if (path->path)
+        return lower_qualified(p, path, self);
+
+    const Node *segment = path_segment(path, 0);
+    Symbol name = segment->name.text;
+    const Def *base = qualifier_def(p->session, path);
+    Type *found = NULL;
+    if (base && base->kind == DEF_SELF && base->owner->node->path)
+        found = find_projection(p, lower_trait(p, base->owner->node->path, self), name, 0);
+    else if (base && base->kind == DEF_PARAM && self->kind == TY_PARAM)
+        found = projection_of_parameter(p, node_owner(p->session, path), self, name);
     else if (self->kind == TY_ERROR || self->kind == TY_UNKNOWN)
         return self;
-    else if (self->kind != TY_ADT || def_is(self->def, N_STRUCT))
+    else if (self->kind == TY_ADT && !def_is(self->def, N_STRUCT))
+        return unknown_type(p, "associated type of an unknown trait");
+    else
         return wrong_type(p, path->span, "ambiguous associated type");
-    if (!found && !path->path && (trait || self->kind == TY_PARAM) && p->steps_left > 0)
+
+    if (!found && p->steps_left > 0)
         return wrong_type(p, segment->name.span, "associated type that no bound has");
-    if (found && path->path && found->kind == TY_PROJECTION &&
-        found->def->parent != node_def(p->session, trait))
-        found = NULL;
     return with_own_args(p, found, segment->generics);
 }

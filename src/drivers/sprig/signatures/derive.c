@@ -11,6 +11,21 @@ static const struct {
     {"cmp", "Eq"},          {"cmp", "PartialOrd"}, {"cmp", "Ord"},
 };
 
+/* `module` is NULL if the path doesn't say. */
+static const Def *find_derive(Program *p, const char *module, const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(derives); i++) {
+        if (!same_text(name, derives[i].name))
+            continue;
+        if (module && !same_text(module, derives[i].module))
+            return NULL;
+
+        g_autofree char *path = g_strdup_printf("core::%s::%s", derives[i].module, name);
+        return library_item(p->session, path, NS_TYPE);
+    }
+    return NULL;
+}
+
 const Def *derived_trait(Program *p, TokenRange name)
 {
     const char *words[3];
@@ -22,70 +37,81 @@ const Def *derived_trait(Program *p, TokenRange name)
             return NULL;
         words[count++] = token->text;
     }
-    if (count != 1 && (count != 3 || !vf_is_one_of(words[0], "std core")))
-        return NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(derives); i++) {
-        if (!same_text(words[count - 1], derives[i].name) ||
-            (count == 3 && !same_text(words[1], derives[i].module)))
-            continue;
-        g_autofree char *path = g_strdup_printf("core::%s::%s", derives[i].module, derives[i].name);
-        return library_item(p->session, path, NS_TYPE);
-    }
+
+    if (count == 1)
+        return find_derive(p, NULL, words[0]);
+    if (count == 3 && vf_is_one_of(words[0], "std core"))
+        return find_derive(p, words[1], words[2]);
     return NULL;
 }
 
-static Node *path_to(Session *session, const Def *def, Span span)
+static Node *path_to(Session *session, Def *def, Span span)
 {
-    Node *path = node_new(session, N_PATH, span), *segment = node_new(session, N_SEGMENT, span);
-    segment->name = (Ident){def->name, span};
+    Node *segment = node_new(session, N_SEGMENT, span);
+    segment->name = (Ident){.text = def->name, .span = span};
+
+    Node *path = node_new(session, N_PATH, span);
     vf_list_push(session->arena, &path->list, segment);
-    set_node_def(session, path, (Def *)def);
+    set_node_def(session, path, def);
     return path;
 }
 
-static void declare_impl(Program *p, const Def *adt, const Def *trait, Span span)
+static void declare_impl(Program *p, Def *adt, Def *trait, Span span)
 {
-    VfArena *arena = p->session->arena;
-    Node *node = node_new(p->session, N_IMPL, span);
-    Def *impl = VF_NEW(arena, Def);
+    Session *s = p->session;
+    Node *node = node_new(s, N_IMPL, span);
+    node->generics = adt->node->generics;
+    node->lhs = adt->node; /* see derived_from() */
+    node->path = path_to(s, trait, span);
+    node->type = node_new(s, N_TYPE_PATH, span);
+    node->type->path = path_to(s, adt, span);
+    typed(s, node->type)->type = lower_self(p, adt);
+
+    Def *impl = VF_NEW(s->arena, Def);
     *impl = (Def){.kind = DEF_ITEM,
                   .node = node,
                   .parent = adt->parent,
                   .visible = adt->visible,
                   .generics = adt->generics};
-    set_node_def(p->session, node, impl);
-    node->generics = adt->node->generics;
-    node->lhs = adt->node;
-    node->path = path_to(p->session, trait, span);
-    node->type = node_new(p->session, N_TYPE_PATH, span);
-    node->type->path = path_to(p->session, adt, span);
-    typed(p->session, node->type)->type = lower_self(p, adt);
-    vf_list_push(arena, &node_def(p->session, node->path)->impls, node_def(p->session, node));
-    vf_list_push(arena, &((Def *)adt)->impls, node_def(p->session, node));
+    set_node_def(s, node, impl);
+
+    vf_list_push(s->arena, &trait->impls, impl);
+    vf_list_push(s->arena, &adt->impls, impl);
 }
 
 void declare_derived_impls(Program *p, const Def *adt)
 {
     EACH (Node, attribute, adt->node->attributes) {
+        if (!attribute_is(attribute, "derive"))
+            continue;
+
         TokenRange rest = attribute_arguments(attribute);
-        while (attribute_is(attribute, "derive") && rest.begin < rest.end) {
+        while (rest.begin < rest.end) {
             TokenRange name = take_argument(&rest);
             const Def *trait = derived_trait(p, name);
-            if (trait)
-                declare_impl(p, adt, trait, span_join(name.begin->span, name.end[-1].span));
+            if (!trait)
+                continue;
+
+            Span span = span_join(name.begin->span, name.end[-1].span);
+            declare_impl(p, (Def *)adt, (Def *)trait, span);
         }
     }
 }
 
-/* Finds the types such as `T::Item` in the fields. */
+/* `T::Item`, but not `<T as Trait>::Item`. */
+static bool is_projection_of_parameter(const Session *session, const Node *node)
+{
+    return node->kind == N_TYPE_PATH && node->path->flags & F_RELATIVE && !node->path->type &&
+           path_starts_with(session, node->path, DEF_PARAM);
+}
+
 static void add_projections(Program *p, Node *node, VfList *types)
 {
-    if (!node || node->kind >= N_PAT_BINDING)
+    if (!node || is_body_syntax(node))
         return;
-    const Node *path = node->kind == N_TYPE_PATH ? node->path : NULL;
-    if (path && path->flags & F_RELATIVE && !path->type &&
-        node_def(p->session, path)->kind == DEF_PARAM)
+    if (is_projection_of_parameter(p->session, node))
         vf_list_push(p->session->arena, types, lower_type(p, node));
+
     for (int i = 0; i < NODE_CHILDREN; i++)
         add_projections(p, node->children[i], types);
     EACH (Node, element, node->list)
@@ -95,35 +121,47 @@ static void add_projections(Program *p, Node *node, VfList *types)
 bool has_repr(const Node *adt, const char *hints)
 {
     EACH (Node, attribute, adt->attributes) {
-        TokenRange rest = attribute_arguments(attribute);
-        for (; attribute_is(attribute, "repr") && rest.begin < rest.end; rest.begin++)
-            if (token_is_any(rest.begin, hints))
+        if (!attribute_is(attribute, "repr"))
+            continue;
+
+        TokenRange given = attribute_arguments(attribute);
+        for (const Token *hint = given.begin; hint < given.end; hint++)
+            if (token_is_any(hint, hints))
                 return true;
     }
     return false;
 }
 
+/* Whether the derived code has to copy the fields, since it can't borrow them. */
+static bool copies_fields(const Node *adt, const Def *trait)
+{
+    if (adt->kind == N_UNION && same_text(trait->name, "Clone"))
+        return true;
+    return has_repr(adt, "packed") && !same_text(trait->name, "Default");
+}
+
 void add_derived_bounds(Program *p, const Def *impl, VfList *predicates)
 {
-    const Node *adt = impl->node->lhs;
-    const Def *trait = node_def(p->session, impl->node->path),
-              *copy = library_lang_item(p->session, "copy");
-    bool is_default = same_text(trait->name, "Default");
+    Session *s = p->session;
+    const Node *adt = derived_from(impl->node);
+    const Def *trait = node_def(s, impl->node->path);
+
     /* An enum's default is a variant without fields. */
-    if (is_default && adt->kind == N_ENUM)
+    if (adt->kind == N_ENUM && same_text(trait->name, "Default"))
         return;
+
     VfList types = {0};
     EACH (Def, parameter, impl->generics)
         if (parameter->node->kind == N_TYPE_PARAM)
-            vf_list_push(p->session->arena, &types,
-                         type_new(p->session, TY_PARAM, parameter, (VfList){0}));
+            vf_list_push(s->arena, &types, type_param(s, parameter));
     EACH (Node, member, adt->list)
         add_projections(p, member, &types);
-    bool copies_fields = (has_repr(adt, "packed") && !is_default) ||
-                         (adt->kind == N_UNION && same_text(trait->name, "Clone"));
+
+    const Def *copy = library_lang_item(s, "copy");
+    bool needs_copy = copy && copies_fields(adt, trait);
     EACH (Type, type, types) {
-        vf_list_push(p->session->arena, predicates, simple_bound(p, trait, type));
-        if (copies_fields && copy)
-            vf_list_push(p->session->arena, predicates, simple_bound(p, copy, type));
+        vf_list_push(s->arena, predicates, simple_bound(p, trait, type));
+        if (needs_copy)
+            vf_list_push(s->arena, predicates, simple_bound(p, copy, type));
     }
 }

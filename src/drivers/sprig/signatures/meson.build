@@ -4,6 +4,8 @@ sprig_sources += files(
   'bounds.c',
   'constant.c',
   'derive.c',
+  'dyn_compatibility.c',
   'lower.c',
   'object.c',
+  'search.c',
 )

@@ -2,51 +2,64 @@
 #include "traits/objects.h"
 #include "types/proof_cache.h"
 
+enum {
+    /* This ends the chain of bounds that `trait A where Self::B: A` would start. */
+    MAX_NESTED_PROJECTIONS = 2
+};
+
+/* Whether a trait's predicate is about `Self`, or about one of its associated types. */
 static bool is_about_self(const Type *predicate)
 {
-    if (predicate->kind != TY_EQUALS && predicate->kind != TY_IMPLEMENTS)
+    if (!type_is_predicate(predicate))
         return true;
+
     const Type *subject = subject_of(predicate);
     while (subject->kind == TY_PROJECTION)
         subject = type_arg(subject, 0);
-    return subject->kind == TY_PARAM && !subject->def->index;
+    return subject->kind == TY_PARAM && subject->def->index == 0;
 }
 
-static bool add_new(Infer *in, Type *predicate, VfList *list)
+bool has_same_type(Infer *in, VfList types, Type *type)
 {
-    EACH (Type, earlier, *list)
-        if (earlier->def == predicate->def && is_same_type(in, earlier, predicate))
-            return false;
-    vf_list_push(in->session->arena, list, predicate);
-    return true;
+    EACH (Type, other, types)
+        if (other->def == type->def && is_same_type(in, other, type))
+            return true;
+    return false;
 }
 
-/* `depth` ends the chain that `trait A where Self::B: A` would start. */
-static void elaborate_within(Infer *in, Type *predicate, VfList *list, int depth)
+static void elaborate_within(Infer *in, Type *predicate, VfList *list, int nested_left)
 {
     if (predicate->kind == TY_ERROR)
         abandon(in, "bound that has an error");
-    if (!add_new(in, predicate, list) || predicate->kind != TY_IMPLEMENTS)
+    if (has_same_type(in, *list, predicate))
         return;
+
+    vf_list_push(in->session->arena, list, predicate);
+    if (predicate->kind != TY_IMPLEMENTS)
+        return;
+
     step_in(in);
-    VfList implied = lower_predicates(in->program, predicate->def);
-    EACH (Type, super, implied) {
+    VfList written = lower_predicates(in->program, predicate->def);
+    EACH (Type, super, written) {
         if (!is_about_self(super))
             continue;
-        Type *next = instantiate_rigid(in, super, predicate->args);
-        bool is_nested = next->kind != TY_ERROR && subject_of(super)->kind == TY_PROJECTION;
-        if (depth || !is_nested)
-            elaborate_within(in, next, list, depth - is_nested);
+
+        Type *implied = instantiate_rigid(in, super, predicate->args);
+        bool is_nested = implied->kind != TY_ERROR && subject_of(super)->kind == TY_PROJECTION;
+        if (!is_nested)
+            elaborate_within(in, implied, list, nested_left);
+        else if (nested_left > 0)
+            elaborate_within(in, implied, list, nested_left - 1);
     }
     step_out(in);
 }
 
 void elaborate(Infer *in, Type *predicate, VfList *list)
 {
-    elaborate_within(in, predicate, list, 2);
+    elaborate_within(in, predicate, list, MAX_NESTED_PROJECTIONS);
 }
 
-static void add_all(Infer *in, VfList written, VfList args, VfList *list)
+static void elaborate_all(Infer *in, VfList written, VfList args, VfList *list)
 {
     EACH (Type, predicate, written)
         elaborate(in, instantiate_rigid(in, predicate, args), list);
@@ -55,27 +68,35 @@ static void add_all(Infer *in, VfList written, VfList args, VfList *list)
 /* The bounds from that index on are normalised in the light of them all. */
 static void normalize_assumed(Infer *in, guint from)
 {
-    guint pending = in->pending.len, count = in->assumed.len;
-    VfList all = {0};
     forget_proofs(in, 0);
-    for (guint i = from; i < count; i++)
-        vf_list_push(in->session->arena, &all, normalized(in, in->assumed.at[i]));
-    if (select_where_possible(in, pending) != HOLDS)
+    guint pending = in->pending.len;
+    VfList bounds = {0};
+    for (guint i = from; i < in->assumed.len; i++)
+        vf_list_push(in->session->arena, &bounds, normalized(in, in->assumed.at[i]));
+
+    Outcome outcome = select_where_possible(in, pending);
+    if (outcome != HOLDS)
         abandon(in, "bound whose associated type is not known");
+
     in->assumed.len = from;
     forget_proofs(in, 0);
-    EACH (Type, predicate, all)
-        add_new(in, resolve_vars(in, predicate), &in->assumed);
+    EACH (Type, bound, bounds) {
+        Type *resolved = resolve_vars(in, bound);
+        if (!has_same_type(in, in->assumed, resolved))
+            vf_list_push(in->session->arena, &in->assumed, resolved);
+    }
 }
 
 static void add_inherited(Infer *in, const Def *item, VfList args)
 {
     if (def_is_associated(item))
         add_inherited(in, item->parent, args);
-    if (def_is(item, N_TRAIT))
-        elaborate(in, type_new(in->session, TY_IMPLEMENTS, item, identity_args(in->session, item)),
-                  &in->assumed);
-    add_all(in, lower_predicates(in->program, item), args, &in->assumed);
+
+    if (def_is(item, N_TRAIT)) {
+        Type *itself = type_new(in->session, TY_IMPLEMENTS, item, identity_args(in->session, item));
+        elaborate(in, itself, &in->assumed);
+    }
+    elaborate_all(in, lower_predicates(in->program, item), args, &in->assumed);
 }
 
 void assume_predicates(Infer *in, const Def *item, VfList args)
@@ -88,8 +109,20 @@ void assume_predicates(Infer *in, const Def *item, VfList args)
 void assume_own_predicates(Infer *in, const Def *item, VfList args)
 {
     guint from = in->assumed.len;
-    add_all(in, lower_predicates(in->program, item), args, &in->assumed);
+    elaborate_all(in, lower_predicates(in->program, item), args, &in->assumed);
     normalize_assumed(in, from);
+}
+
+/* Those of the associated type itself, and those that its trait's where-clauses put on it. */
+static void add_item_bounds(Infer *in, const Type *projection, VfList *bounds)
+{
+    const Def *item = projection->def;
+    elaborate_all(in, lower_alias_bounds(in->program, item), projection->args, bounds);
+
+    VfList clauses = lower_predicates(in->program, item->parent);
+    EACH (Type, clause, clauses)
+        if (type_is_predicate(clause) && subject_of(clause)->def == item)
+            elaborate(in, instantiate_rigid(in, clause, projection->args), bounds);
 }
 
 VfList inherent_bounds(Infer *in, Type *self)
@@ -99,14 +132,14 @@ VfList inherent_bounds(Infer *in, Type *self)
         EACH (Type, predicate, self->args)
             elaborate(in, with_self(in, predicate, self), &bounds);
     }
-    for (; self->kind == TY_PROJECTION; self = type_arg(self, 0)) {
-        add_all(in, lower_alias_bounds(in->program, self->def), self->args, &bounds);
-        VfList clauses = lower_predicates(in->program, self->def->parent);
-        EACH (Type, clause, clauses)
-            if (clause->args.len && subject_of(clause)->def == self->def)
-                elaborate(in, instantiate_rigid(in, clause, self->args), &bounds);
+
+    /* The bounds of `T::A` may speak of `T::A::B`. */
+    while (self->kind == TY_PROJECTION) {
+        add_item_bounds(in, self, &bounds);
+        self = type_arg(self, 0);
     }
+
     if (self->kind == TY_OPAQUE)
-        add_all(in, lower_opaque_bounds(in->program, self), self->args, &bounds);
+        elaborate_all(in, lower_opaque_bounds(in->program, self), self->args, &bounds);
     return bounds;
 }

@@ -1,239 +1,144 @@
-#include "traits/builtin.h"
-
-#include "traits/index.h"
 #include "traits/objects.h"
+#include "traits/rules.h"
 
-/* One more answer beside those of Outcome. */
-enum {
-    ASK_IMPLS = FAILS + 1
-};
-
-typedef int Rule(Infer *in, Type *goal, Type *self);
-
-static int require_of(Infer *in, const Type *goal, Type *part)
+RuleAnswer require_of(Infer *in, const Type *goal, Type *part)
 {
     require(in, trait_predicate(in, goal->def, part, NULL));
-    return HOLDS;
+    return RULE_HOLDS;
 }
 
-static int require_of_all(Infer *in, const Type *goal, VfList parts)
+RuleAnswer require_of_all(Infer *in, const Type *goal, VfList parts)
 {
     EACH (Type, part, parts)
         require_of(in, goal, part);
-    return HOLDS;
+    return RULE_HOLDS;
 }
 
-static bool is_abstract(const Type *type)
+RuleAnswer require_of_captures(Infer *in, const Type *goal, const Type *closure)
 {
-    return type->kind == TY_PARAM || type->kind == TY_PROJECTION || type->kind == TY_OPAQUE;
+    Type *captures = type_arg(closure, CLOSURE_CAPTURES);
+    if (captures->kind == TY_VAR)
+        return RULE_UNDECIDED;
+    return require_of(in, goal, captures);
 }
 
 bool is_plainly_sized(const Type *type)
 {
-    if (type->kind == TY_ADT)
+    switch (type->kind) {
+    case TY_ADT:
         return !def_is(type->def, N_STRUCT) || !type->def->node->list.len;
-    return type->kind == TY_TUPLE ? !type->args.len
-                                  : type->kind > TY_VAR && !is_unsized(type) && !is_abstract(type);
+    case TY_TUPLE:
+        return is_unit(type);
+    case TY_ERROR:
+    case TY_VAR:
+        return false;
+    default:
+        return !is_unsized(type) && !type_is_abstract(type);
+    }
 }
 
-static int sized(Infer *in, Type *goal, Type *self)
+static RuleAnswer solve_sized(Infer *in, Type *goal, Type *self)
 {
     if (is_plainly_sized(self))
-        return HOLDS;
+        return RULE_HOLDS;
     if (self->kind == TY_TUPLE)
-        return require_of(in, goal, type_arg(self, self->args.len - 1));
-    return self->kind == TY_ADT ? require_of(in, goal, last_field(in, self)) : FAILS;
+        return require_of(in, goal, type_last_arg(self));
+    if (self->kind == TY_ADT)
+        return require_of(in, goal, last_field(in, self));
+    return RULE_FAILS;
 }
 
-static int always(G_GNUC_UNUSED Infer *in, G_GNUC_UNUSED Type *goal, G_GNUC_UNUSED Type *self)
-{
-    return HOLDS;
-}
-
-static int by_captures(Infer *in, const Type *goal, const Type *closure)
-{
-    Type *captures = type_arg(closure, CLOSURE_CAPTURES);
-    return captures->kind == TY_VAR ? UNDECIDED : require_of(in, goal, captures);
-}
-
-static int copyable(Infer *in, Type *goal, Type *self)
+static RuleAnswer solve_copy_or_clone(Infer *in, Type *goal, Type *self)
 {
     if (self->kind == TY_TUPLE)
         return require_of_all(in, goal, self->args);
     if (self->kind == TY_CLOSURE)
-        return by_captures(in, goal, self);
-    return is_variable(self) || self->kind == TY_FN_DEF || self->kind == TY_FN_POINTER ? HOLDS
-                                                                                       : ASK_IMPLS;
+        return require_of_captures(in, goal, self);
+    if (is_variable(self) || type_is_fn(self))
+        return RULE_HOLDS;
+    return RULE_ASKS_IMPLS;
 }
 
-static int tuple(G_GNUC_UNUSED Infer *in, G_GNUC_UNUSED Type *goal, Type *self)
+static RuleAnswer always_holds(G_GNUC_UNUSED Infer *in, G_GNUC_UNUSED Type *goal,
+                               G_GNUC_UNUSED Type *self)
 {
-    return self->kind == TY_TUPLE ? HOLDS : FAILS;
+    return RULE_HOLDS;
 }
 
-static int fn_pointer(G_GNUC_UNUSED Infer *in, G_GNUC_UNUSED Type *goal, Type *self)
+static RuleAnswer solve_tuple(G_GNUC_UNUSED Infer *in, G_GNUC_UNUSED Type *goal, Type *self)
 {
-    return self->kind == TY_FN_POINTER ? HOLDS : FAILS;
+    return self->kind == TY_TUPLE ? RULE_HOLDS : RULE_FAILS;
 }
 
-static int future(G_GNUC_UNUSED Infer *in, G_GNUC_UNUSED Type *goal, Type *self)
+static RuleAnswer solve_fn_ptr(G_GNUC_UNUSED Infer *in, G_GNUC_UNUSED Type *goal, Type *self)
 {
-    return self->kind == TY_COROUTINE ? HOLDS : ASK_IMPLS;
+    return self->kind == TY_FN_POINTER ? RULE_HOLDS : RULE_FAILS;
 }
 
-static int unsize(Infer *in, Type *goal, Type *self)
+static RuleAnswer solve_future(G_GNUC_UNUSED Infer *in, G_GNUC_UNUSED Type *goal, Type *self)
 {
-    return solve_unsize(in, self, type_arg(goal, 1));
+    return self->kind == TY_COROUTINE ? RULE_HOLDS : RULE_ASKS_IMPLS;
 }
 
-Type *function_signature(Infer *in, const Def *function, VfList args)
+static RuleAnswer solve_unsize_trait(Infer *in, Type *goal, Type *self)
 {
-    Program *p = in->program;
-    const Node *node = function->node;
-    Type *pointer = type_named(in->session, TY_FN_POINTER,
-                               abi_of(node->flags & F_FOREIGN ? function->block : node));
-    pointer->flags = is_unsafe_item(node) ? F_UNSAFE : 0;
-    EACH (Node, parameter, node->list) {
-        pointer->flags |= parameter->flags & F_VARIADIC;
-        if (!(parameter->flags & F_VARIADIC))
-            vf_list_push(in->session->arena, &pointer->args,
-                         instantiate(in, lower_type(p, parameter->type), args));
-    }
-    Type *result = node->kind == N_FN
-                       ? instantiate(in, lower_result(p, function), args)
-                       : type_new(in->session, TY_ADT,
-                                  node->kind == N_VARIANT ? function->parent : function, args);
-    vf_list_push(in->session->arena, &pointer->args, result);
-    return pointer;
-}
-
-static Type *signature_behind(Infer *in, Type *self)
-{
-    if (self->kind == TY_CLOSURE)
-        return type_arg(self, CLOSURE_SIGNATURE);
-    if (self->kind == TY_FN_DEF)
-        return function_signature(in, self->def, self->args);
-    return self->kind == TY_FN_POINTER ? self : NULL;
-}
-
-static Type *result_of(const Type *signature)
-{
-    return type_arg(signature, signature->args.len - 1);
-}
-
-ClosureKind kind_of_trait(const Def *trait)
-{
-    static const char *const names[] = {"fn async_fn", "fn_mut async_fn_mut",
-                                        "fn_once async_fn_once"};
-    ClosureKind kind = KIND_FN;
-    while (kind < KIND_UNKNOWN && !(trait->lang && vf_is_one_of(trait->lang, names[kind])))
-        kind++;
-    return kind;
-}
-
-static int callable(Infer *in, Type *goal, Type *self)
-{
-    const Type *signature = signature_behind(in, self);
-    if (!signature)
-        return ASK_IMPLS;
-    guint count = signature->args.len - 1;
-    Type *inputs =
-        type_new(in->session, TY_TUPLE, NULL, (VfList){signature->args.at, count, count});
-    if (signature->flags || signature->name || !unify(in, inputs, type_arg(goal, 1)))
-        return FAILS;
-    ClosureKind wanted = kind_of_trait(goal->def);
-    if (self->kind != TY_CLOSURE || wanted == KIND_FN_ONCE)
-        return HOLDS;
-    if (closure_kind(self) == KIND_UNKNOWN)
-        return UNDECIDED;
-    return closure_kind(self) <= wanted ? HOLDS : FAILS;
-}
-
-static int async_callable(Infer *in, Type *goal, Type *self)
-{
-    const Type *signature = signature_behind(in, self);
-    int outcome = callable(in, goal, self);
-    if (outcome == HOLDS)
-        require(in, trait_predicate(in, lang_item(in, "future_trait"), result_of(signature), NULL));
-    return outcome;
-}
-
-/* The hash tables wrap those of a crate that the snapshot leaves out. One that borrows nothing
- * holds values of its arguments' types. */
-static bool owns_its_arguments(const Def *adt)
-{
-    const Node *generics = adt->node->generics;
-    return def_is_external(adt) && generics && generics->list.len &&
-           ((const Node *)generics->list.at[0])->kind != N_LIFETIME_PARAM;
-}
-
-static void require_of_fields(Infer *in, const Type *goal, const Node *owner, const Type *adt)
-{
-    EACH (Node, member, owner->list) {
-        Type *written = lower_type(in->program, member->type);
-        if (member->kind == N_VARIANT)
-            require_of_fields(in, goal, member, adt);
-        else if (written->kind == TY_UNKNOWN && owns_its_arguments(adt->def))
-            require_of_all(in, goal, adt->args);
-        else
-            require_of(in, goal, instantiate(in, written, adt->args));
-    }
-}
-
-/* Any impl for a type's head, even one that doesn't apply, turns the rule off. */
-static int automatic(Infer *in, Type *goal, Type *self)
-{
-    if (is_variable(self))
-        return HOLDS;
-    if (self->kind == TY_OPAQUE || self->kind == TY_COROUTINE)
-        abandon(in, "auto trait of a hidden type");
-    if (is_abstract(self) || self->kind == TY_DYN || possible_impls(in, goal, 0).len)
-        return ASK_IMPLS;
-    if (self->kind == TY_CLOSURE)
-        return by_captures(in, goal, self);
-    if (self->kind == TY_ARRAY)
-        return require_of(in, goal, type_arg(self, 0));
-    if (self->kind == TY_ADT && !is_lang(self->def, "phantom_data"))
-        require_of_fields(in, goal, self->def->node, self);
-    else if (self->kind != TY_FN_DEF && self->kind != TY_FN_POINTER)
-        require_of_all(in, goal, self->args);
-    return HOLDS;
+    static const RuleAnswer answers[] = {
+        [HOLDS] = RULE_HOLDS, [UNDECIDED] = RULE_UNDECIDED, [FAILS] = RULE_FAILS};
+    return answers[solve_unsize(in, self, type_arg(goal, 1))];
 }
 
 /* `trait A = B;` holds where its bounds do. */
-static int alias(Infer *in, Type *goal, G_GNUC_UNUSED Type *self)
+static RuleAnswer solve_trait_alias(Infer *in, Type *goal, G_GNUC_UNUSED Type *self)
 {
     require_predicates(in, goal->def, goal->args);
-    return HOLDS;
+    return RULE_HOLDS;
 }
 
 static const struct {
-    const char *traits;
+    const char *lang_items;
     Rule *rule;
 } rules[] = {
-    {"sized", sized},
-    {"copy clone", copyable},
-    {"fn fn_mut fn_once", callable},
-    {"meta_sized pointee_sized destruct discriminant_kind pointee_trait", always},
-    {"async_fn async_fn_mut async_fn_once", async_callable},
-    {"tuple_trait", tuple},
-    {"fn_ptr_trait", fn_pointer},
-    {"future_trait", future},
-    {"unsize", unsize},
+    {"sized", solve_sized},
+    {"copy clone", solve_copy_or_clone},
+    {"fn fn_mut fn_once", solve_fn_trait},
+    {"meta_sized pointee_sized destruct discriminant_kind pointee_trait", always_holds},
+    {"async_fn async_fn_mut async_fn_once", solve_async_fn},
+    {"tuple_trait", solve_tuple},
+    {"fn_ptr_trait", solve_fn_ptr},
+    {"future_trait", solve_future},
+    {"unsize", solve_unsize_trait},
 };
+
+static Rule *rule_for(const Def *trait)
+{
+    if (trait->node->flags & F_ALIAS)
+        return solve_trait_alias;
+    if (trait->node->flags & F_AUTO)
+        return solve_auto_trait;
+    if (!trait->lang)
+        return NULL;
+
+    for (guint i = 0; i < G_N_ELEMENTS(rules); i++)
+        if (vf_is_one_of(trait->lang, rules[i].lang_items))
+            return rules[i].rule;
+    return NULL;
+}
 
 bool solve_builtin(Infer *in, Type *goal, Outcome *outcome)
 {
-    Rule *rule = goal->def->node->flags & F_AUTO ? automatic : NULL;
-    if (goal->def->node->flags & F_ALIAS)
-        rule = alias;
-    for (guint i = 0; goal->def->lang && !rule && i < G_N_ELEMENTS(rules); i++)
-        if (vf_is_one_of(goal->def->lang, rules[i].traits))
-            rule = rules[i].rule;
-    int answer = rule ? rule(in, goal, type_arg(goal, 0)) : ASK_IMPLS;
-    if (answer != ASK_IMPLS)
-        *outcome = (Outcome)answer;
-    return answer != ASK_IMPLS;
+    static const Outcome outcomes[] = {
+        [RULE_HOLDS] = HOLDS, [RULE_UNDECIDED] = UNDECIDED, [RULE_FAILS] = FAILS};
+
+    Rule *rule = rule_for(goal->def);
+    if (!rule)
+        return false;
+
+    RuleAnswer answer = rule(in, goal, type_arg(goal, 0));
+    if (answer == RULE_ASKS_IMPLS)
+        return false;
+
+    *outcome = outcomes[answer];
+    return true;
 }
 
 static Type *pointer_metadata(Infer *in, Type *self)
@@ -241,7 +146,8 @@ static Type *pointer_metadata(Infer *in, Type *self)
     const Type *tail = tail_of(in, self);
     if (tail->kind == TY_STR || tail->kind == TY_SLICE)
         return type_primitive(in->session, "usize");
-    if (outcome_of(in, trait_predicate(in, lang_item(in, "sized"), self, NULL)) != HOLDS)
+
+    if (outcome_of(in, lang_predicate(in, "sized", self)) != HOLDS)
         abandon(in, "metadata of such a pointer");
     return type_unit(in->session);
 }
@@ -254,13 +160,7 @@ Type *builtin_projection(Infer *in, const Type *projection)
         return type_arg(self, 0);
     if (is_lang(trait, "pointee_trait"))
         return pointer_metadata(in, self);
-    const Type *signature =
-        kind_of_trait(trait) != KIND_UNKNOWN ? signature_behind(in, self) : NULL;
-    if (!signature)
-        return NULL;
-    if (!is_lang(projection->def, "async_fn_once_output"))
-        return result_of(signature);
-    Type *output = type_around(in->session, TY_PROJECTION, 0, result_of(signature));
-    output->def = lang_item(in, "future_output");
-    return normalize(in, output);
+    if (kind_of_trait(trait) != KIND_UNKNOWN)
+        return callable_projection(in, projection);
+    return NULL;
 }

@@ -1,6 +1,8 @@
 sprig_sources += files(
   'assume.c',
+  'auto_traits.c',
   'builtin.c',
+  'callable.c',
   'evaluate.c',
   'index.c',
   'instantiate.c',
@@ -8,4 +10,5 @@ sprig_sources += files(
   'opaque.c',
   'pending.c',
   'solve.c',
+  'unsize.c',
 )

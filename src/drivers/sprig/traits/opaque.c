@@ -6,10 +6,12 @@ static Type *counterpart(const Type *opaque, Type *declared, Type *own)
 {
     if (declared->kind == TY_OPAQUE && declared->def == opaque->def)
         return declared->serial == opaque->serial ? own : NULL;
+    if (declared->kind != own->kind || declared->def != own->def ||
+        declared->args.len != own->args.len)
+        return NULL;
+
     Type *found = NULL;
-    bool is_parallel = declared->kind == own->kind && declared->def == own->def &&
-                       declared->args.len == own->args.len;
-    for (guint i = 0; is_parallel && !found && i < own->args.len; i++)
+    for (guint i = 0; i < own->args.len && !found; i++)
         found = counterpart(opaque, type_arg(declared, i), type_arg(own, i));
     return found;
 }
@@ -17,16 +19,17 @@ static Type *counterpart(const Type *opaque, Type *declared, Type *own)
 Type *opaque_in_impl(Infer *in, Type *opaque, const Def *impl, VfList impl_args)
 {
     Program *p = in->program;
-    const Def *declared = opaque->def,
-              *own = crate_member(p->crate, impl, declared->name, NS_VALUE);
+    const Def *declared = opaque->def;
+    const Def *own = crate_member(p->crate, impl, declared->name, NS_VALUE);
     if (!own)
         return opaque;
-    VfList args = list_copy(impl_args);
-    for (guint i = declared->inherited; i < opaque->args.len; i++)
-        vf_list_push(in->session->arena, &args, opaque->args.at[i]);
-    Type *found = counterpart(
-        opaque, shallow_resolve(instantiate_rigid(in, lower_result(p, declared), opaque->args)),
-        shallow_resolve(instantiate(in, lower_result(p, own), args)));
+
+    VfList args = rebase_args(in, impl_args, declared, opaque->args);
+    Type *own_result = instantiate(in, lower_result(p, own), args);
+    Type *declared_result = instantiate_rigid(in, lower_result(p, declared), opaque->args);
+
+    Type *found =
+        counterpart(opaque, shallow_resolve(declared_result), shallow_resolve(own_result));
     if (!found)
         abandon(in, "`impl Trait` inside another in a trait");
     return found;

@@ -16,35 +16,47 @@ const Def *lang_item(Infer *in, const char *name)
 
 Type *trait_predicate(Infer *in, const Def *trait, Type *self, Type *argument)
 {
-    Type *predicate = argument ? type_pair(in->session, TY_IMPLEMENTS, self, argument)
-                               : type_around(in->session, TY_IMPLEMENTS, 0, self);
-    predicate->def = trait;
+    Type *predicate = simple_bound(in->program, trait, self);
+    if (argument)
+        type_push_arg(in->session, predicate, argument);
     return predicate;
+}
+
+Type *lang_predicate(Infer *in, const char *lang, Type *self)
+{
+    return simple_bound(in->program, lang_item(in, lang), self);
+}
+
+Type *parent_predicate(Infer *in, const Def *item, VfList args)
+{
+    return type_new(in->session, TY_IMPLEMENTS, item->parent, list_prefix(args, item->inherited));
 }
 
 void require(Infer *in, Type *predicate)
 {
-    if (predicate->kind == TY_ERROR ||
-        (is_lang(predicate->def, "sized") && is_plainly_sized(type_arg(predicate, 0))))
+    if (predicate->kind == TY_ERROR)
         return;
+    if (is_lang(predicate->def, "sized") && is_plainly_sized(type_arg(predicate, 0)))
+        return;
+
+    in->obligations++;
     Obligation *obligation = VF_NEW(in->session->arena, Obligation);
     *obligation = in->origin;
     obligation->predicate = predicate;
-    obligation->number = ++in->obligations;
+    obligation->number = in->obligations;
+
     in->woken = MIN(in->woken, obligation->number);
     vf_list_push(in->session->arena, &in->pending, obligation);
 }
 
 void require_predicates(Infer *in, const Def *item, VfList args)
 {
-    bool is_root = !in->origin.parent;
-    if (def_is(item->parent, N_TRAIT)) {
-        guint count = item->inherited;
-        require(in, type_new(in->session, TY_IMPLEMENTS, item->parent,
-                             (VfList){args.at, count, count}));
-    } else if (def_is(item->parent, N_IMPL)) {
+    if (def_is(item->parent, N_TRAIT))
+        require(in, parent_predicate(in, item, args));
+    else if (def_is(item->parent, N_IMPL))
         require_predicates(in, item->parent, args);
-    }
+
+    bool is_root = !in->origin.parent;
     VfList predicates = lower_predicates(in->program, item);
     EACH (Type, predicate, predicates) {
         if (is_root)

@@ -11,150 +11,195 @@ typedef struct {
     VfList args;
 } Selection;
 
-static Type *left_side(Type *bound)
+/* The different bounds that fit a TY_IMPLEMENTS or a projection. */
+typedef struct {
+    guint count;
+    Type *first;
+} Assumptions;
+
+static void add_if_it_fits(Infer *in, Assumptions *found, Type *bound, Type *goal)
 {
-    return bound->kind == TY_EQUALS ? type_arg(bound, 0) : bound;
+    if (!can_unify(in, left_side(bound), goal))
+        return;
+    if (found->first && is_same_type(in, found->first, bound))
+        return;
+
+    if (!found->first)
+        found->first = bound;
+    found->count++;
 }
 
-static bool is_generic(Infer *in, Type *type)
+/* A bound's Self is the goal's or is rigid; normalising that again would never end. */
+static Type *normalized_but_for_self(Infer *in, const Type *bound)
 {
-    return contains_kind(in, type, TY_PARAM);
-}
-
-/* How many different bounds fit a TY_IMPLEMENTS or a projection. `found` is the first. */
-static guint find_bound(Infer *in, VfList bounds, bool are_normal, Type *goal, Type **found)
-{
-    guint count = 0;
-    EACH (Type, bound, bounds) {
-        if (left_side(bound)->def != goal->def)
-            continue;
-        if (!are_normal) {
-            /* Its Self is the goal's or is rigid; normalising that again would never end. */
-            if (!can_unify(in, subject_of(bound), type_arg(goal, 0)))
-                continue;
-            Type *rest = normalized(in, with_self(in, bound, type_unit(in->session)));
-            bound = with_self(in, rest, subject_of(bound));
-        }
-        if (!can_unify(in, left_side(bound), goal) || (count && is_same_type(in, *found, bound)))
-            continue;
-        if (!count++)
-            *found = bound;
-    }
-    return count;
+    Type *rest = normalized(in, with_self(in, bound, type_unit(in->session)));
+    return with_self(in, rest, subject_of(bound));
 }
 
 /* The item's own bounds go before those that come with the type. */
-static guint find_assumption(Infer *in, Type *goal, Type **found)
+static Assumptions find_assumptions(Infer *in, Type *goal)
 {
-    guint count = find_bound(in, in->assumed, true, goal, found);
-    return count ? count
-                 : find_bound(in, inherent_bounds(in, type_arg(goal, 0)), false, goal, found);
+    Assumptions found = {0};
+    EACH (Type, bound, in->assumed)
+        if (left_side(bound)->def == goal->def)
+            add_if_it_fits(in, &found, bound, goal);
+    if (found.count)
+        return found;
+
+    Type *self = type_arg(goal, 0);
+    VfList bounds = inherent_bounds(in, self);
+    EACH (Type, bound, bounds)
+        if (left_side(bound)->def == goal->def && can_unify(in, subject_of(bound), self))
+            add_if_it_fits(in, &found, normalized_but_for_self(in, bound), goal);
+    return found;
 }
 
 Type *impl_trait(Infer *in, const Def *impl, VfList args)
 {
     if (impl->unsupported)
         abandon(in, impl->unsupported);
-    return instantiate(
-        in, lower_trait(in->program, impl->node->path, lower_self(in->program, impl)), args);
+
+    Type *written = lower_trait(in->program, impl->node->path, lower_self(in->program, impl));
+    return instantiate(in, written, args);
 }
 
-static bool apply_impl(Infer *in, const Def *impl, Type *goal, VfList *args)
+/* Unifies the impl's header with the goal, and leaves its predicates pending. */
+static Selection confirm_impl(Infer *in, const Def *impl, Type *goal)
 {
-    *args = fresh_args_for_item(in, impl);
-    if (impl->node->flags & F_NEGATIVE || !unify(in, impl_trait(in, impl, *args), goal))
-        return false;
-    require_predicates(in, impl, *args);
-    return true;
+    VfList args = fresh_args_for_item(in, impl);
+    if (impl->node->flags & F_NEGATIVE)
+        return (Selection){.outcome = FAILS};
+
+    bool fits = unify(in, impl_trait(in, impl, args), goal);
+    if (!fits)
+        return (Selection){.outcome = FAILS};
+
+    require_predicates(in, impl, args);
+    return (Selection){.outcome = HOLDS, .impl = impl, .args = args};
+}
+
+static bool impl_may_apply(Infer *in, const Def *impl, Type *goal)
+{
+    Snapshot before = snapshot(in);
+    Outcome outcome = confirm_impl(in, impl, goal).outcome;
+    if (outcome == HOLDS)
+        outcome = select_where_possible(in, before.pending);
+
+    rollback_to(in, before);
+    return outcome != FAILS;
 }
 
 /* Drops the impls that can't apply, until two are found that may. */
-static VfList winnowed(Infer *in, VfList impls, Type *goal)
+static VfList winnow(Infer *in, VfList impls, Type *goal)
 {
-    VfList left = {0}, args;
-    for (guint i = 0; i < impls.len && left.len < 2; i++) {
-        Snapshot before = snapshot(in);
-        bool may_apply = apply_impl(in, impls.at[i], goal, &args) &&
-                         select_where_possible(in, before.pending) != FAILS;
-        rollback_to(in, before);
-        if (may_apply)
+    VfList left = {0};
+    for (guint i = 0; i < impls.len && left.len < 2; i++)
+        if (impl_may_apply(in, impls.at[i], goal))
             vf_list_push(in->session->arena, &left, impls.at[i]);
-    }
     return left;
 }
 
-/* Commits to the only impl that can apply, and leaves its own predicates pending. */
+/* Commits to the only impl that can apply. */
 static Selection select_impl(Infer *in, Type *goal)
 {
     /* Two of the number types are nearly always enough to show that a literal's is open. */
-    if (is_variable(type_arg(goal, 0)) && winnowed(in, possible_impls(in, goal, 2), goal).len > 1)
-        return (Selection){UNDECIDED};
+    if (is_variable(type_arg(goal, 0)) && winnow(in, possible_impls(in, goal, 2), goal).len > 1)
+        return (Selection){.outcome = UNDECIDED};
+
     VfList impls = possible_impls(in, goal, G_MAXUINT);
     if (impls.len > 1)
-        impls = winnowed(in, impls, goal);
+        impls = winnow(in, impls, goal);
     if (impls.len > 1)
-        return (Selection){UNDECIDED};
-    Selection chosen = {HOLDS, impls.len ? impls.at[0] : NULL};
-    if (chosen.impl && apply_impl(in, chosen.impl, goal, &chosen.args))
-        return chosen;
-    if (in->program->crate->has_unknown_impls)
+        return (Selection){.outcome = UNDECIDED};
+
+    Selection chosen = {.outcome = FAILS};
+    if (impls.len)
+        chosen = confirm_impl(in, impls.at[0], goal);
+    if (chosen.outcome == FAILS && in->program->crate->has_unknown_impls)
         abandon(in, "trait that an unknown impl may provide");
-    return (Selection){FAILS};
+    return chosen;
 }
 
-/* A bound goes before any impl, unless it has no parameter in it. */
+static Selection select_rule_or_impl(Infer *in, Type *goal)
+{
+    Selection proof = {0};
+    bool has_rule = solve_builtin(in, goal, &proof.outcome);
+    if (has_rule)
+        return proof;
+    return select_impl(in, goal);
+}
+
+/* A bound such as `i32: Add<u8>`, which has no parameter in it. */
+static bool is_global(Infer *in, Type *bound, const Type *self)
+{
+    if (self->kind == TY_DYN || type_is_abstract(self))
+        return false;
+    return !contains_kind(in, bound, TY_PARAM);
+}
+
+/* A bound goes before any impl, unless it is global. */
 static Selection select_proof(Infer *in, Type *goal)
 {
-    Type *self = type_arg(goal, 0), *assumed = NULL;
+    Type *self = type_arg(goal, 0);
     if (self->kind == TY_VAR)
-        return (Selection){UNDECIDED};
-    guint count = find_assumption(in, goal, &assumed);
-    Selection proof = {FAILS};
-    bool is_global = count && !is_generic(in, assumed) && self->kind != TY_DYN &&
-                     self->kind != TY_OPAQUE && self->kind != TY_PROJECTION;
-    if ((!count || is_global) && !solve_builtin(in, goal, &proof.outcome))
-        proof = select_impl(in, goal);
-    if (count && proof.outcome == FAILS)
-        proof.outcome = count == 1 && unify(in, assumed, goal) ? HOLDS : UNDECIDED;
-    return proof;
+        return (Selection){.outcome = UNDECIDED};
+
+    Assumptions assumed = find_assumptions(in, goal);
+    if (!assumed.count)
+        return select_rule_or_impl(in, goal);
+
+    if (is_global(in, assumed.first, self)) {
+        Selection proof = select_rule_or_impl(in, goal);
+        if (proof.outcome != FAILS)
+            return proof;
+    }
+    if (assumed.count > 1)
+        return (Selection){.outcome = UNDECIDED};
+
+    bool fits = unify(in, assumed.first, goal);
+    return (Selection){.outcome = fits ? HOLDS : UNDECIDED};
 }
 
 static Type *value_in_impl(Infer *in, const Selection *proof, Type *projection)
 {
     if (projection->kind == TY_OPAQUE)
         return opaque_in_impl(in, projection, proof->impl, proof->args);
-    const Def *declared = projection->def,
-              *item = crate_member(in->program->crate, proof->impl, declared->name, NS_TYPE);
+
+    const Def *declared = projection->def;
+    const Def *item = crate_member(in->program->crate, proof->impl, declared->name, NS_TYPE);
     if (!item && declared->node->type)
-        return instantiate(in, lower_type(in->program, declared->node->type), projection->args);
+        return instantiate_node(in, declared->node->type, projection->args);
     if (!item || item->unsupported)
         abandon(in, "impl without its associated type");
-    VfList args = list_copy(proof->args);
-    for (guint i = declared->inherited; i < projection->args.len; i++)
-        vf_list_push(in->session->arena, &args, projection->args.at[i]);
-    return instantiate(in, lower_type(in->program, item->node->type), args);
+
+    VfList args = rebase_args(in, proof->args, declared, projection->args);
+    return instantiate_node(in, item->node->type, args);
 }
 
-static Outcome solve_equality(Infer *in, Type *projection, Type *wanted)
+/* A projection that only a bound proves is rigid: it stands for itself. */
+static Type *projection_value(Infer *in, const Selection *proof, Type *projection)
 {
-    if (type_arg(projection, 0)->kind == TY_VAR)
+    if (proof->impl)
+        return value_in_impl(in, proof, projection);
+
+    Type *value = builtin_projection(in, projection);
+    return value ? value : projection;
+}
+
+static Outcome solve_equality(Infer *in, Type *equality)
+{
+    Type *projection = type_arg(equality, 0);
+    Assumptions assumed = find_assumptions(in, projection);
+    if (assumed.count > 1)
         return UNDECIDED;
-    Type *assumed = NULL;
-    guint count = find_assumption(in, projection, &assumed);
-    if (count > 1)
-        return UNDECIDED;
-    if (count)
-        return unify(in, assumed, type_pair(in->session, TY_EQUALS, projection, wanted)) ? HOLDS
-                                                                                         : FAILS;
-    const Def *trait = projection->def->parent;
-    guint arity = trait->generics.len;
-    Selection proof = select_proof(in, type_new(in->session, TY_IMPLEMENTS, trait,
-                                                (VfList){projection->args.at, arity, arity}));
+    if (assumed.count == 1)
+        return equate_outcome(in, assumed.first, equality);
+
+    Selection proof = select_proof(in, parent_predicate(in, projection->def, projection->args));
     if (proof.outcome != HOLDS)
         return proof.outcome;
-    Type *value =
-        proof.impl ? value_in_impl(in, &proof, projection) : builtin_projection(in, projection);
-    return unify(in, value ? value : projection, wanted) ? HOLDS : FAILS;
+
+    return equate_outcome(in, projection_value(in, &proof, projection), type_arg(equality, 1));
 }
 
 /* The same but for the names of their variables. */
@@ -162,64 +207,95 @@ static bool is_alike(Type *a, Type *b)
 {
     a = shallow_resolve(a);
     b = shallow_resolve(b);
-    bool alike = a->kind == b->kind && a->def == b->def && a->name == b->name &&
-                 a->flags == b->flags && a->args.len == b->args.len &&
-                 (is_variable(a) || a->serial == b->serial);
-    for (guint i = 0; alike && a != b && i < a->args.len; i++)
-        alike = is_alike(a->args.at[i], b->args.at[i]);
-    return alike;
+    if (a == b)
+        return true;
+    if (!have_same_head(a, b) || (!is_variable(a) && a->serial != b->serial))
+        return false;
+
+    for (guint i = 0; i < a->args.len; i++)
+        if (!is_alike(a->args.at[i], b->args.at[i]))
+            return false;
+    return true;
 }
 
-/* Whether the proof has come back to where it was. Only an auto trait may rest on itself. */
-static bool is_cycle(Infer *in, const Obligation *goal, Outcome *outcome)
+/* The obligation that the proof has come back to, or NULL. */
+static const Obligation *cycle_head(const Obligation *goal)
 {
-    Type *predicate = goal->predicate;
-    bool is_coinductive = true;
-    for (const Obligation *outer = goal->parent; outer; outer = outer->parent) {
+    const Obligation *outer = goal->parent;
+    while (outer && !is_alike(outer->predicate, goal->predicate))
+        outer = outer->parent;
+    return outer;
+}
+
+/* Only the proof of an auto trait or of Sized may rest on itself. */
+static bool is_coinductive(const Obligation *goal, const Obligation *head)
+{
+    for (const Obligation *outer = goal->parent; outer != head->parent; outer = outer->parent) {
         const Def *trait = outer->predicate->def;
-        is_coinductive &= trait && (trait->node->flags & F_AUTO || is_lang(trait, "sized"));
-        if (!is_alike(outer->predicate, predicate))
-            continue;
-        *outcome = is_coinductive ? HOLDS : UNDECIDED;
-        if (!is_coinductive && !contains_kind(in, predicate, TY_VAR))
-            abandon(in, "proof that rests on itself");
-        return true;
+        if (!trait || !(trait->node->flags & F_AUTO || is_lang(trait, "sized")))
+            return false;
     }
-    return false;
+    return true;
+}
+
+static Outcome solve_cycle(Infer *in, const Obligation *goal, const Obligation *head)
+{
+    if (is_coinductive(goal, head))
+        return HOLDS;
+    if (!contains_kind(in, goal->predicate, TY_VAR))
+        abandon(in, "proof that rests on itself");
+    return UNDECIDED;
 }
 
 /* rustc is silent on what follows from an error. */
 static Outcome succeed_on_error(Infer *in, const Type *predicate)
 {
     if (predicate->kind == TY_EQUALS)
-        unify(in, type_arg(predicate, 1), type_named(in->session, TY_ERROR, NULL));
+        unify(in, type_arg(predicate, 1), type_error(in->session));
     return HOLDS;
+}
+
+/* What is required meanwhile is a condition of the goal. */
+static Outcome solve_uncached(Infer *in, const Obligation *goal)
+{
+    Obligation outer = in->origin;
+    in->origin = (Obligation){
+        .parent = goal, .cause = goal->cause, .written = goal->written, .depth = goal->depth + 1};
+
+    step_in(in);
+    Outcome outcome;
+    if (goal->predicate->kind == TY_EQUALS)
+        outcome = solve_equality(in, goal->predicate);
+    else
+        outcome = select_proof(in, goal->predicate).outcome;
+    step_out(in);
+
+    in->origin = outer;
+    return outcome;
 }
 
 Outcome solve(Infer *in, const Obligation *goal)
 {
     Type *predicate = goal->predicate;
-    Outcome outcome = UNDECIDED;
     if (contains_kind(in, predicate, TY_ERROR))
         return succeed_on_error(in, predicate);
-    if (subject_of(predicate)->kind == TY_VAR || is_cycle(in, goal, &outcome))
-        return outcome;
-    /* A root is always tried itself, so that each place where it fails has its error. */
+    if (subject_of(predicate)->kind == TY_VAR)
+        return UNDECIDED;
+
+    const Obligation *head = cycle_head(goal);
+    if (head)
+        return solve_cycle(in, goal, head);
+
     guint hash = proof_hash(predicate);
     const Type *earlier = recall_proof(in, predicate, hash);
     if (earlier && predicate->kind == TY_EQUALS)
-        return unify(in, type_arg(earlier, 1), type_arg(predicate, 1)) ? HOLDS : FAILS;
+        return equate_outcome(in, type_arg(earlier, 1), type_arg(predicate, 1));
+
+    /* A root is always tried itself, so that each place where it fails has its error. */
     if (earlier && goal->parent)
         return HOLDS;
-    Obligation outer = in->origin;
-    in->origin = (Obligation){
-        .parent = goal, .cause = goal->cause, .written = goal->written, .depth = goal->depth + 1};
-    step_in(in);
-    outcome = predicate->kind == TY_EQUALS
-                  ? solve_equality(in, type_arg(predicate, 0), type_arg(predicate, 1))
-                  : select_proof(in, predicate).outcome;
-    step_out(in);
-    in->origin = outer;
+
+    Outcome outcome = solve_uncached(in, goal);
     if (outcome == HOLDS && !earlier)
         remember_proof(in, predicate, hash);
     return outcome;

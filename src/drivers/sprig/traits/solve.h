@@ -22,6 +22,10 @@ VfList inherent_bounds(Infer *in, Type *self);
 
 /* `self: trait<argument>`. `argument` may be NULL. */
 Type *trait_predicate(Infer *in, const Def *trait, Type *self, Type *argument);
+/* `self: Trait`, for the lang item of that name. */
+Type *lang_predicate(Infer *in, const char *lang, Type *self);
+/* The TY_IMPLEMENTS behind an item of a trait with these arguments. */
+Type *parent_predicate(Infer *in, const Def *item, VfList args);
 /* Abandons the check if the library has none such. */
 const Def *lang_item(Infer *in, const char *name);
 
@@ -30,11 +34,29 @@ static inline bool is_lang(const Def *def, const char *name)
     return def && same_text(def->lang, name);
 }
 
+/* A TY_IMPLEMENTS itself, or the projection of a TY_EQUALS. */
+static inline Type *left_side(Type *predicate)
+{
+    return predicate->kind == TY_EQUALS ? type_arg(predicate, 0) : predicate;
+}
+
 /* The Self of a TY_IMPLEMENTS or a TY_EQUALS. */
 static inline Type *subject_of(const Type *predicate)
 {
-    return type_arg(predicate->kind == TY_EQUALS ? type_arg(predicate, 0) : predicate, 0);
+    if (predicate->kind == TY_EQUALS)
+        predicate = type_arg(predicate, 0);
+    return type_arg(predicate, 0);
 }
+
+/* unify(), as a step of a proof. */
+static inline Outcome equate_outcome(Infer *in, Type *a, Type *b)
+{
+    bool same = unify(in, a, b);
+    return same ? HOLDS : FAILS;
+}
+
+/* Whether one of the types is the same as that one already. */
+bool has_same_type(Infer *in, VfList types, Type *type);
 
 void require(Infer *in, Type *predicate);
 /* Requires what the item and its parent ask of these arguments. */

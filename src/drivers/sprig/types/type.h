@@ -95,6 +95,13 @@ bool have_same_head(const Type *a, const Type *b);
 
 guint integer_bits(const Type *type);
 
+/* The first `count` elements; a push to it leaves the original as it is. */
+static inline VfList list_prefix(VfList list, guint count)
+{
+    list.len = count;
+    return list_copy(list);
+}
+
 /* An item's own parameters, as arguments. */
 VfList identity_args(Session *session, const Def *item);
 

@@ -8,69 +8,107 @@ static bool refuse(Infer *in, Span span, const char *message)
     return false;
 }
 
-/* What is behind references, boxes and pins. */
+static bool refuse_header(Infer *in, const Def *impl, const char *message)
+{
+    return refuse(in, header_span(in->session, impl->node), message);
+}
+
+/* A reference, a box or a pin. */
+static bool is_fundamental(const Type *type)
+{
+    if (type->kind == TY_ADT)
+        return node_attribute(type->def->node, "fundamental");
+    return type->kind == TY_REF;
+}
+
 static Type *uncovered(Type *type)
 {
-    while (type->kind == TY_REF ||
-           (type->kind == TY_ADT && node_attribute(type->def->node, "fundamental")))
+    while (is_fundamental(type))
         type = type_arg(type, 0);
     return type;
 }
 
 static bool is_local(const Type *type)
 {
-    return (type->kind == TY_ADT || type->kind == TY_DYN) && type->def &&
-           !def_is_external(type->def);
+    if (type->kind != TY_ADT && type->kind != TY_DYN)
+        return false;
+    return type->def && !def_is_external(type->def);
 }
 
+static bool is_local_adt(const Type *type)
+{
+    return type->kind == TY_ADT && is_local(type);
+}
+
+/* An impl of another crate's trait needs a local type, with no bare parameter before it. */
 static bool check_orphan(Infer *in, const Def *impl, const Type *trait)
 {
+    if (!def_is_external(trait->def))
+        return true;
+
     const Def *parameter = NULL;
-    bool has_local = !def_is_external(trait->def);
+    bool has_local = false;
     for (guint i = 0; i < trait->args.len && !has_local; i++) {
         const Type *type = uncovered(type_arg(trait, i));
         if (is_variable(type))
             abandon(in, "impl for a projection");
-        if (type->kind == TY_PARAM && type->def->node->kind == N_TYPE_PARAM && !parameter)
+        if (!parameter && type->kind == TY_PARAM && type->def->node->kind == N_TYPE_PARAM)
             parameter = type->def;
         has_local = is_local(type);
     }
+
     if (parameter)
         return refuse(in, parameter->node->name.span, "parameter that no local type covers");
-    return has_local ||
-           refuse(in, header_span(in->session, impl->node), "impl that belongs to another crate");
+    if (!has_local)
+        return refuse_header(in, impl, "impl that belongs to another crate");
+    return true;
 }
 
-static Type *header(Infer *in, const Def *impl)
+/* The TY_IMPLEMENTS that an impl provides, or the type of an inherent one. */
+static Type *impl_header(Infer *in, const Def *impl, VfList args)
+{
+    if (impl->node->path)
+        return impl_trait(in, impl, args);
+    return shallow_resolve(instantiate(in, lower_self(in->program, impl), args));
+}
+
+/* With variables for its parameters, of which its predicates are required. */
+static Type *fresh_impl_header(Infer *in, const Def *impl)
 {
     VfList args = fresh_args_for_item(in, impl);
     require_predicates(in, impl, args);
-    return impl->node->path ? impl_trait(in, impl, args)
-                            : instantiate(in, lower_self(in->program, impl), args);
+    return impl_header(in, impl, args);
 }
 
 static bool has_binder(const Node *node)
 {
-    if (!node)
-        return false;
-    EACH (Node, element, node->list)
+    VfList elements = list_of(node);
+    EACH (Node, element, elements)
         if (element->generics || has_binder(element))
             return true;
     return false;
 }
 
+/* sprig doesn't keep lifetimes, and so can't tell `for<'a> fn(&'a u8)` from `fn(&'b u8)`. */
+static bool may_differ_in_binders(Infer *in, Type *header, const Def *impl, const Def *other)
+{
+    return contains_kind(in, header, TY_FN_POINTER) || contains_kind(in, header, TY_DYN) ||
+           has_binder(impl->node->generics) || has_binder(other->node->generics);
+}
+
 static bool overlap(Infer *in, const Def *impl, const Def *other)
 {
     Snapshot before = snapshot(in);
-    Type *own = header(in, impl);
-    bool meet =
-        unify(in, own, header(in, other)) && select_where_possible(in, before.pending) != FAILS;
-    /* These may differ in their lifetimes alone, which sprig doesn't keep. */
-    if (meet && (contains_kind(in, own, TY_FN_POINTER) || contains_kind(in, own, TY_DYN) ||
-                 has_binder(impl->node->generics) || has_binder(other->node->generics)))
+    Type *header = fresh_impl_header(in, impl);
+    Outcome outcome = equate_outcome(in, header, fresh_impl_header(in, other));
+    if (outcome == HOLDS)
+        outcome = select_where_possible(in, before.pending);
+
+    if (outcome != FAILS && may_differ_in_binders(in, header, impl, other))
         abandon(in, "impls that may overlap");
+
     rollback_to(in, before);
-    return meet;
+    return outcome != FAILS;
 }
 
 /* The order in which rustc meets them: derived impls are the last to be expanded. */
@@ -78,9 +116,43 @@ static bool comes_before(const Def *a, const Def *b)
 {
     if (def_is_external(a))
         return true;
-    if (!a->node->lhs != !b->node->lhs)
-        return !a->node->lhs;
-    return a->node->span.lo != b->node->span.lo ? a->node->span.lo < b->node->span.lo : a < b;
+
+    bool a_is_derived = derived_from(a->node);
+    bool b_is_derived = derived_from(b->node);
+    if (a_is_derived != b_is_derived)
+        return b_is_derived;
+    if (a->node->span.lo != b->node->span.lo)
+        return a->node->span.lo < b->node->span.lo;
+    return a < b;
+}
+
+static bool overlaps_earlier_impl(Infer *in, const Def *impl)
+{
+    Snapshot before = snapshot(in);
+    Type *header = impl_trait(in, impl, fresh_args_for_item(in, impl));
+    VfList others = possible_impls(in, header, G_MAXUINT);
+    rollback_to(in, before);
+
+    EACH (Def, other, others)
+        if (other != impl && comes_before(other, impl) && overlap(in, impl, other))
+            return true;
+    return false;
+}
+
+/* Two inherent impls may overlap, but not if both have an item of one name. */
+static void check_namesakes(Infer *in, const Def *impl, const Node *item)
+{
+    Program *p = in->program;
+    Symbol name = item->name.text;
+    VfList namesakes =
+        candidates_for(p, name, crate_associated(p->crate, name), lower_self(p, impl));
+
+    EACH (Def, namesake, namesakes) {
+        const Def *other = namesake->parent;
+        bool is_inherent = def_is(other, N_IMPL) && !other->node->path;
+        if (is_inherent && other != impl && overlap(in, impl, other))
+            abandon(in, "impls that may overlap");
+    }
 }
 
 static bool check_inherent(Infer *in, const Def *impl, const Type *self)
@@ -90,37 +162,39 @@ static bool check_inherent(Infer *in, const Def *impl, const Type *self)
     if (is_variable(self))
         abandon(in, "impl for a projection");
     if (!is_local(self))
-        return refuse(in, header_span(in->session, impl->node), "inherent impl of such a type");
-    EACH (Node, node, impl->node->list) {
-        VfList namesakes = candidates_for(in->program, node->name.text,
-                                          crate_associated(in->program->crate, node->name.text),
-                                          lower_self(in->program, impl));
-        EACH (Def, namesake, namesakes) {
-            const Def *other = namesake->parent;
-            if (def_is(other, N_IMPL) && !other->node->path && other != impl &&
-                overlap(in, impl, other))
-                abandon(in, "impls that may overlap");
-        }
-    }
+        return refuse_header(in, impl, "inherent impl of such a type");
+
+    EACH (Node, item, impl->node->list)
+        check_namesakes(in, impl, item);
     return true;
 }
 
-static bool check_drop(Infer *in, const Def *impl, const Type *self)
+/* The impl may ask no more of its parameters than the type does. */
+static void check_drop_bounds(Infer *in, const Def *impl, const Type *self)
 {
-    if (self->kind != TY_ADT || !is_local(self))
-        return refuse(in, impl->node->type->span, "`Drop` for such a type");
-    EACH (Type, arg, self->args)
-        if (shallow_resolve(arg)->kind != TY_PARAM)
-            return refuse(in, header_span(in->session, impl->node), "`Drop` for some arguments");
     Snapshot before = snapshot(in);
     VfList assumed = in->assumed;
     in->assumed = (VfList){0};
     assume_predicates(in, self->def, self->args);
+
     require_predicates(in, impl, identity_args(in->session, impl));
-    if (select_where_possible(in, before.pending) != HOLDS)
+    Outcome outcome = select_where_possible(in, before.pending);
+    if (outcome != HOLDS)
         abandon(in, "`Drop` with bounds that its type lacks");
+
     rollback_to(in, before);
     in->assumed = assumed;
+}
+
+static bool check_drop(Infer *in, const Def *impl, const Type *self)
+{
+    if (!is_local_adt(self))
+        return refuse(in, impl->node->type->span, "`Drop` for such a type");
+    EACH (Type, arg, self->args)
+        if (shallow_resolve(arg)->kind != TY_PARAM)
+            return refuse_header(in, impl, "`Drop` for some arguments");
+
+    check_drop_bounds(in, impl, self);
     return true;
 }
 
@@ -128,54 +202,55 @@ static bool check_copy(Infer *in, const Def *impl, Type *self)
 {
     if (self->kind != TY_ADT)
         abandon(in, "`Copy` for such a type");
-    Span span = impl->node->lhs ? self->def->node->name.span : impl->node->type->span;
-    if (outcome_of(in, simple_bound(in->program, lang_item(in, "drop"), self)) == HOLDS)
-        return refuse(in, span, "`Copy` for a type with a destructor");
+
+    Span blamed = impl->node->type->span;
+    if (derived_from(impl->node))
+        blamed = self->def->node->name.span;
+    if (outcome_of(in, lang_predicate(in, "drop", self)) == HOLDS)
+        return refuse(in, blamed, "`Copy` for a type with a destructor");
+
     Snapshot before = snapshot(in);
     VfList fields = all_fields(in->session, self->def->node);
     EACH (Node, field, fields)
-        require(in,
-                simple_bound(in->program, node_def(in->session, impl->node->path),
-                             instantiate(in, lower_type(in->program, field->type), self->args)));
-    return prove_or_report(in, before, span);
+        require(in, lang_predicate(in, "copy", instantiate_node(in, field->type, self->args)));
+    return prove_or_report(in, before, blamed);
 }
 
-static bool check_special(Infer *in, const Def *impl, const Type *trait)
+/* The traits for which the language has rules of its own. */
+static bool check_builtin_trait(Infer *in, const Def *impl, const Type *trait)
 {
     const Node *declared = trait->def->node;
     Type *self = type_arg(trait, 0);
     if (node_attribute(declared, "rustc_deny_explicit_impl") ||
-        node_attribute(declared, "rustc_paren_sugar") ||
-        (declared->flags & F_AUTO && !(self->kind == TY_ADT && is_local(self))))
+        node_attribute(declared, "rustc_paren_sugar"))
+        abandon(in, "impl that the language may forbid");
+    if (declared->flags & F_AUTO && !is_local_adt(self))
         abandon(in, "impl that the language may forbid");
     if (self->kind == TY_DYN && self->def == trait->def)
         abandon(in, "impl of a trait for its own dyn type");
+
     if (is_lang(trait->def, "drop"))
         return check_drop(in, impl, self);
-    return !is_lang(trait->def, "copy") || check_copy(in, impl, self);
+    if (is_lang(trait->def, "copy"))
+        return check_copy(in, impl, self);
+    return true;
 }
 
 bool check_coherence(Infer *in, const Def *impl)
 {
-    VfList args = identity_args(in->session, impl);
-    Type *type = impl->node->path
-                     ? impl_trait(in, impl, args)
-                     : shallow_resolve(instantiate(in, lower_self(in->program, impl), args));
-    if (contains_kind(in, type, TY_ERROR))
+    Type *header = impl_header(in, impl, identity_args(in->session, impl));
+    if (contains_kind(in, header, TY_ERROR))
         return false;
     if (!impl->node->path)
-        return check_inherent(in, impl, type);
-    if ((impl->node->flags ^ type->def->node->flags) & F_UNSAFE)
-        return refuse(in, header_span(in->session, impl->node), "impl not as safe as its trait");
-    if (!check_orphan(in, impl, type))
+        return check_inherent(in, impl, header);
+
+    if ((impl->node->flags & F_UNSAFE) != (header->def->node->flags & F_UNSAFE))
+        return refuse_header(in, impl, "impl not as safe as its trait");
+
+    bool belongs_here = check_orphan(in, impl, header);
+    if (!belongs_here)
         return false;
-    Snapshot before = snapshot(in);
-    VfList others =
-        possible_impls(in, impl_trait(in, impl, fresh_args_for_item(in, impl)), G_MAXUINT);
-    rollback_to(in, before);
-    EACH (Def, other, others)
-        if (other != impl && !node_attribute(other->node, "rustc_reservation_impl") &&
-            comes_before(other, impl) && overlap(in, impl, other))
-            return refuse(in, header_span(in->session, impl->node), "impls that overlap");
-    return check_special(in, impl, type);
+    if (overlaps_earlier_impl(in, impl))
+        return refuse_header(in, impl, "impls that overlap");
+    return check_builtin_trait(in, impl, header);
 }

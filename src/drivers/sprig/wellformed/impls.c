@@ -1,41 +1,47 @@
 /* The items of an impl, against those of its trait. */
 #include "wellformed/declaration.h"
 
+#define UNLIKE_TRAIT "item that doesn't match its trait"
+
+/* An item of the impl and that of the trait, each with the arguments for its parameters. */
+typedef struct {
+    const Def *own, *declared;
+    VfList own_args, declared_args;
+} ItemPair;
+
 static Namespace namespace_of(const Node *item)
 {
     return item->kind == N_ALIAS ? NS_TYPE : NS_VALUE;
 }
 
-/* With a variable for each `impl Trait` result of the trait's method. */
+/* With `_` for each `impl Trait` result of the trait's method. */
 static Type *with_holes(Infer *in, Type *written)
 {
     if (written->kind == TY_IMPL_RESULT)
         return type_named(in->session, TY_OMITTED, NULL);
-    Type *copy = VF_NEW(in->session->arena, Type);
-    *copy = *written;
-    copy->args = (VfList){0};
+
     step_in(in);
+    Type *copy = type_head(in->session, written);
     EACH (Type, arg, written->args)
-        vf_list_push(in->session->arena, &copy->args, with_holes(in, arg));
+        type_push_arg(in->session, copy, with_holes(in, arg));
     step_out(in);
     return copy;
 }
 
-/* An item of the impl and that of the trait, each with the arguments for its parameters. */
-typedef struct {
-    const Node *node, *declared;
-    VfList own, args;
-} Pair;
-
-static bool same_type(Infer *in, const Pair *pair, Node *own, Node *declared)
+static bool types_match(Infer *in, const ItemPair *pair, Node *own, Node *declared)
 {
     Snapshot before = snapshot(in);
-    Type *found = instantiate(in, lower_type(in->program, own), pair->own);
-    Type *wanted = instantiate(in, with_holes(in, lower_type(in->program, declared)), pair->args);
-    Outcome outcome = unify(in, found, wanted) ? select_where_possible(in, before.pending) : FAILS;
+    Type *found = instantiate_node(in, own, pair->own_args);
+    Type *written = with_holes(in, lower_type(in->program, declared));
+    Type *wanted = instantiate(in, written, pair->declared_args);
+
+    Outcome outcome = equate_outcome(in, found, wanted);
+    if (outcome == HOLDS)
+        outcome = select_where_possible(in, before.pending);
     rollback_to(in, before);
+
     if (outcome == UNDECIDED || (outcome == FAILS && !own))
-        abandon(in, "item that doesn't match its trait");
+        abandon(in, UNLIKE_TRAIT);
     return outcome == HOLDS;
 }
 
@@ -47,103 +53,132 @@ static Span type_span(const Node *parameter)
     return is_short ? parameter->span : parameter->type->span;
 }
 
-static void compare_types(Infer *in, const Pair *pair)
+static void compare_types(Infer *in, const ItemPair *pair)
 {
-    const Node *node = pair->node, *declared = pair->declared;
-    for (guint i = 0; i < node->list.len; i++) {
-        const Node *own = node->list.at[i], *other = declared->list.at[i];
-        if (!same_type(in, pair, own->type, other->type)) {
-            session_error(in->session, type_span(own), "parameter that doesn't match its trait");
+    const Node *own = pair->own->node;
+    const Node *declared = pair->declared->node;
+    for (guint i = 0; i < own->list.len; i++) {
+        const Node *parameter = own->list.at[i];
+        const Node *wanted = declared->list.at[i];
+        if (!types_match(in, pair, parameter->type, wanted->type)) {
+            session_error(in->session, type_span(parameter),
+                          "parameter that doesn't match its trait");
             return;
         }
     }
+
     /* One may be `async`, and the other return a future. */
-    if (!((node->flags ^ declared->flags) & F_ASYNC) &&
-        !same_type(in, pair, node->type, declared->type))
-        session_error(in->session, node->type->span, "type that doesn't match its trait");
+    if ((own->flags & F_ASYNC) != (declared->flags & F_ASYNC))
+        return;
+    if (!types_match(in, pair, own->type, declared->type))
+        session_error(in->session, own->type->span, "type that doesn't match its trait");
 }
 
 /* The impl's item may ask no more than the trait's. */
-static void compare_bounds(Infer *in, const Pair *pair)
+static void compare_bounds(Infer *in, const ItemPair *pair)
 {
-    VfList clauses = pair->node->generics ? pair->node->generics->list : (VfList){0};
+    lower_predicates(in->program, pair->own);
+
+    VfList clauses = list_of(pair->own->node->generics);
     EACH (Node, clause, clauses) {
         EACH (Node, bound, clause->list) {
-            if (bound->kind != N_BOUND || bound->flags & F_MAYBE ||
-                !find_typed(in->session, bound->path))
+            Type *trait = lowered_bound(in->session, bound);
+            if (!trait)
                 continue;
+
             Snapshot before = snapshot(in);
-            require(in, instantiate(in, find_typed(in->session, bound->path)->type, pair->own));
-            if (!prove_or_report(in, before, bound->span))
+            require(in, instantiate(in, trait, pair->own_args));
+            bool holds = prove_or_report(in, before, bound->span);
+            if (!holds)
                 return;
         }
     }
+
     Snapshot before = snapshot(in);
-    require_predicates(in, node_def(in->session, pair->node), pair->own);
-    if (select_where_possible(in, before.pending) != HOLDS)
-        abandon(in, "item that doesn't match its trait");
+    require_predicates(in, pair->own, pair->own_args);
+    Outcome outcome = select_where_possible(in, before.pending);
+    if (outcome != HOLDS)
+        abandon(in, UNLIKE_TRAIT);
     rollback_to(in, before);
 }
 
-static void check_alias_bounds(Infer *in, const Pair *pair)
+static void check_alias_bounds(Infer *in, const ItemPair *pair)
 {
     Snapshot before = snapshot(in);
-    VfList bounds = lower_alias_bounds(in->program, node_def(in->session, pair->declared));
+    VfList bounds = lower_alias_bounds(in->program, pair->declared);
     EACH (Type, bound, bounds)
-        require(in, instantiate(in, bound, pair->args));
-    prove_or_report(in, before, pair->node->type->span);
+        require(in, instantiate(in, bound, pair->declared_args));
+    prove_or_report(in, before, pair->own->node->type->span);
 }
 
-static Span parameters_span(const Node *function)
+static guint own_parameter_count(const Def *item)
 {
-    const Node *first = function->list.at[0], *last = function->list.at[function->list.len - 1];
-    return span_join(type_span(first), type_span(last));
+    return item->generics.len - item->inherited;
 }
 
 static void report_generics(Infer *in, const Def *item)
 {
-    if (explicit_generics(item) != item->generics.len || item->generics.len == item->inherited)
-        abandon(in, "item that doesn't match its trait");
+    if (explicit_generics(item) != item->generics.len || !own_parameter_count(item))
+        abandon(in, UNLIKE_TRAIT);
+
     for (guint i = item->inherited; i < item->generics.len; i++) {
-        const Node *parameter = ((const Def *)item->generics.at[i])->node;
-        session_error(in->session,
-                      parameter->kind == N_CONST_PARAM ? parameter->span : parameter->name.span,
+        const Def *parameter = item->generics.at[i];
+        session_error(in->session, parameter_span(parameter->node),
                       "wrong number of generic parameters for its trait");
     }
+}
+
+static void report_parameter_count(Infer *in, const Node *function)
+{
+    VfList parameters = function->list;
+    if (!parameters.len)
+        abandon(in, UNLIKE_TRAIT);
+
+    Span first = type_span(parameters.at[0]);
+    Span last = type_span(parameters.at[parameters.len - 1]);
+    session_error(in->session, span_join(first, last), "wrong number of parameters for its trait");
 }
 
 /* False if a difference was reported. */
 static bool compare_forms(Infer *in, const Def *item, const Def *declared)
 {
-    const Node *node = item->node, *other = declared->node;
-    if (item->unsupported || declared->unsupported || node->kind != other->kind ||
-        node->flags & (F_UNSAFE | F_CONST) & ~(other->flags & F_UNSAFE) ||
-        takes_self(node) != takes_self(other))
-        abandon(in, "item that doesn't match its trait");
-    if (item->generics.len - item->inherited != declared->generics.len - declared->inherited) {
+    const Node *own = item->node;
+    const Node *other = declared->node;
+    if (item->unsupported || declared->unsupported || own->kind != other->kind)
+        abandon(in, UNLIKE_TRAIT);
+    if (own->flags & F_CONST || (own->flags & F_UNSAFE && !(other->flags & F_UNSAFE)))
+        abandon(in, UNLIKE_TRAIT);
+    if (takes_self(own) != takes_self(other))
+        abandon(in, UNLIKE_TRAIT);
+
+    if (own_parameter_count(item) != own_parameter_count(declared)) {
         report_generics(in, item);
         return false;
     }
-    if (node->kind != N_FN || node->list.len == other->list.len)
-        return true;
-    if (!node->list.len)
-        abandon(in, "item that doesn't match its trait");
-    session_error(in->session, parameters_span(node), "wrong number of parameters for its trait");
-    return false;
+    if (own->kind == N_FN && own->list.len != other->list.len) {
+        report_parameter_count(in, own);
+        return false;
+    }
+    return true;
 }
 
-static void compare(Infer *in, const Def *item, const Def *declared, const Type *trait)
+static void compare_impl_item(Infer *in, const Def *item, const Def *declared, const Type *trait)
 {
-    if (!compare_forms(in, item, declared))
+    bool has_same_form = compare_forms(in, item, declared);
+    if (!has_same_form)
         return;
-    Pair pair = {item->node, declared->node, identity_args(in->session, item),
-                 list_copy(trait->args)};
-    for (guint i = item->inherited; i < pair.own.len; i++)
-        vf_list_push(in->session->arena, &pair.args, pair.own.at[i]);
+
+    VfList args = identity_args(in->session, item);
+    ItemPair pair = {
+        .own = item,
+        .declared = declared,
+        .own_args = args,
+        .declared_args = rebase_args(in, trait->args, item, args),
+    };
     in->program->steps_left += (gint64)STEPS_PER_NODE * (item->node->list.len + 1);
+
     guint assumed = in->assumed.len;
-    assume_own_predicates(in, declared, pair.args);
-    lower_predicates(in->program, item);
+    assume_own_predicates(in, declared, pair.declared_args);
     compare_bounds(in, &pair);
     if (def_is(item, N_ALIAS))
         check_alias_bounds(in, &pair);
@@ -152,14 +187,22 @@ static void compare(Infer *in, const Def *item, const Def *declared, const Type 
     in->assumed.len = assumed;
 }
 
-/* An item that asks `Self: Sized` need not be given for a type that is not. */
+static bool is_required(Infer *in, const Node *item, const Type *self)
+{
+    bool has_default = item->body || (item->kind == N_ALIAS && item->type);
+    if (has_default)
+        return false;
+
+    /* An item that asks `Self: Sized` need not be given for a type that is not. */
+    return !is_unsized(self) || !asks_sized_self(in->program, item);
+}
+
 static bool lacks_item(Infer *in, const Def *impl, const Type *trait)
 {
-    EACH (Node, node, trait->def->node->list) {
-        if (node->body || (node->kind == N_ALIAS && node->type) ||
-            crate_member(in->program->crate, impl, node->name.text, namespace_of(node)))
+    EACH (Node, item, trait->def->node->list) {
+        if (!is_required(in, item, type_arg(trait, 0)))
             continue;
-        if (!is_unsized(type_arg(trait, 0)) || !asks_sized_self(in->program, node))
+        if (!crate_member(in->program->crate, impl, item->name.text, namespace_of(item)))
             return true;
     }
     return false;
@@ -167,24 +210,29 @@ static bool lacks_item(Infer *in, const Def *impl, const Type *trait)
 
 void check_impl(Infer *in, const Def *impl, VfList args)
 {
-    if (!impl->node->path)
+    const Node *node = impl->node;
+    if (!node->path)
         return;
+
     const Type *trait = impl_trait(in, impl, args);
-    const Node *constraint = first_constraint(path_segment(impl->node->path, 0));
+    const Node *constraint = first_constraint(path_segment(node->path, 0));
     if (constraint)
         session_error(in->session, constraint->span, MISPLACED_CONSTRAINT);
+
     Snapshot before = snapshot(in);
     require_predicates(in, trait->def, trait->args);
-    prove_or_report(in, before, impl->node->type->span);
+    prove_or_report(in, before, node->type->span);
+
     if (lacks_item(in, impl, trait))
-        session_error(in->session, header_span(in->session, impl->node),
+        session_error(in->session, header_span(in->session, node),
                       "impl that lacks an item of its trait");
-    EACH (Node, node, impl->node->list) {
+
+    EACH (Node, item, node->list) {
         const Def *declared =
-            crate_member(in->program->crate, trait->def, node->name.text, namespace_of(node));
+            crate_member(in->program->crate, trait->def, item->name.text, namespace_of(item));
         if (declared)
-            compare(in, node_def(in->session, node), declared, trait);
+            compare_impl_item(in, node_def(in->session, item), declared, trait);
         else
-            session_error(in->session, node->span, "item that its trait doesn't have");
+            session_error(in->session, item->span, "item that its trait doesn't have");
     }
 }
