@@ -16,7 +16,7 @@ static void check_result(Program *p, Node *result)
 
 static bool is_plain_function(const Node *node)
 {
-    if (node->kind != N_FN || list_of(node->generics).len || node->list.len)
+    if (list_of(node->generics).len || node->list.len)
         return false;
     return !(node->flags & ~(F_CONST | F_SEMICOLON));
 }
@@ -26,7 +26,7 @@ void check_main(Program *p, const Def *entry)
     const Node *node = entry->node;
     if (def_is(entry, N_FN) && entry->generics.len && has_parameters(node))
         session_error(p->session, node->generics->span, "`main` with generic parameters");
-    else if (!is_plain_function(node))
+    else if (!def_is(entry, N_FN) || !is_plain_function(node))
         session_leave_unchecked(p->session, "signature of `main`");
     else if (node->type)
         check_result(p, node->type);
