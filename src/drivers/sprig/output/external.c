@@ -1,5 +1,5 @@
 /* The Defs of other crates. */
-#include "output/signature.h"
+#include "output/writer.h"
 
 static const char *const segment_kinds[NODE_KIND_COUNT] = {
     [N_MOD] = "mod",          [N_FN] = "fn",         [N_STRUCT] = "struct",
@@ -9,16 +9,23 @@ static const char *const segment_kinds[NODE_KIND_COUNT] = {
 };
 
 /* What an inherent impl for this type is called, or NULL. */
-static const char *head_name(Program *p, const Type *self)
+static const char *impl_name(Program *program, const Type *self)
 {
     switch (self->kind) {
+    case TY_NEVER:
+    case TY_STR:
+    case TY_BOOL:
+    case TY_CHAR:
+    case TY_INT:
+    case TY_FLOAT:
+        return self->name;
     case TY_ALIAS:
-        return head_name(p, lower_type(p, self->def->node->type));
+        return impl_name(program, lower_type(program, self->def->node->type));
     case TY_ADT:
     case TY_IMPLEMENTS:
         return self->def->name;
     case TY_DYN:
-        return head_name(p, type_arg(self, 0));
+        return impl_name(program, type_arg(self, 0));
     case TY_SLICE:
         return "slice";
     case TY_ARRAY:
@@ -26,20 +33,29 @@ static const char *head_name(Program *p, const Type *self)
     case TY_POINTER:
         return self->flags & F_MUTABLE ? "mut_ptr" : "const_ptr";
     default:
-        return self->kind >= TY_NEVER && self->kind <= TY_FLOAT ? self->name : NULL;
+        return NULL;
     }
+}
+
+static const char *segment_name(Program *program, const Def *def)
+{
+    if (def_is(def, N_IMPL))
+        return impl_name(program, lower_self(program, def));
+    return def->name;
 }
 
 RrNode *write_external(Writer *w, const Def *def)
 {
     if (!def->parent)
         return rr_external(w->arena, def->crate_name);
-    RrNode *out = write_external(w, def->parent);
-    if (out->kind != RR_EXTERNAL || def_is(def, N_EXTERN_BLOCK))
-        return out;
-    const char *kind = def->kind == DEF_ITEM ? segment_kinds[def->node->kind] : NULL;
-    const char *name =
-        def_is(def, N_IMPL) ? head_name(w->program, lower_self(w->program, def)) : def->name;
-    return kind && name ? rr_add_segment(w->arena, out, kind, name)
-                        : placeholder(w, "item in an unnamed part of another crate");
+
+    RrNode *parent = write_external(w, def->parent);
+    bool is_placeholder = parent->kind != RR_EXTERNAL;
+    if (is_placeholder || def_is(def, N_EXTERN_BLOCK))
+        return parent;
+
+    const char *name = segment_name(w->program, def);
+    if (!name || def->kind != DEF_ITEM || !segment_kinds[def->node->kind])
+        return placeholder(w, "item in an unnamed part of another crate");
+    return rr_add_segment(w->arena, parent, segment_kinds[def->node->kind], name);
 }

@@ -1,174 +1,225 @@
 /* Items. */
 #include "expand/attributes.h"
-#include "output/signature.h"
+#include "output/writer.h"
 
 /* A body that has errors is typed only in part, and is not printed anyway. */
 static bool has_typed_body(const Writer *w, const Node *item)
 {
-    return item->body && !find_typed(w->session, item)->unsupported && !w->session->errors.len;
+    if (!item->body || w->session->errors.len)
+        return false;
+    return !find_typed(w->session, item)->unsupported;
 }
 
-static void write_body(Writer *w, RrNode *out, const Node *item)
+static void set_body(Writer *w, RrNode *out, const Node *item)
 {
-    if (has_typed_body(w, item))
+    if (!item->body)
+        return;
+
+    const char *unsupported = find_typed(w->session, item)->unsupported;
+    if (unsupported)
+        rr_set(out, RR_F_BODY, placeholder(w, unsupported));
+    else if (has_typed_body(w, item))
         rr_set(out, RR_F_BODY, write_expr(w, item->body));
-    else if (item->body && find_typed(w->session, item)->unsupported)
-        rr_set(out, RR_F_BODY, placeholder(w, find_typed(w->session, item)->unsupported));
 }
 
 static RrNode *write_parameter(Writer *w, const Node *function, Node *parameter)
 {
+    RrNode *out = write_typed(w, RR_PARAM, lower_type(w->program, parameter->type));
     Node *pattern = parameter->pat;
-    RrNode *out =
-        rr_set(rr_node(w->arena, RR_PARAM), RR_F_TY, write_written_type(w, parameter->type));
     if (pattern && is_plain_binding(pattern)) {
-        rr_set_number(out, RR_F_MUTABLE, pattern->flags & F_MUTABLE);
-        return rr_set_local(out, pattern->name.text, node_def(w->session, pattern));
+        set_plain_binding(w, out, pattern);
+        return out;
     }
+
+    rr_set_text(out, RR_F_NAME, "_");
     if (pattern && pattern->kind != N_PAT_WILD && has_typed_body(w, function))
         rr_set(out, RR_F_PATTERN, write_pattern(w, pattern));
-    return rr_set_text(out, RR_F_NAME, "_");
+    return out;
 }
 
-static void write_function(Writer *w, RrNode *out, Node *item)
+static void fill_function(Writer *w, RrNode *out, Node *item)
 {
     rr_set_number(out, RR_F_CONST, item->flags & F_CONST);
-    if (item->flags & F_FOREIGN)
-        rr_set_number(out, RR_F_UNSAFE, !(item->flags & F_SAFE));
-    rr_set_text(out, RR_F_ABI, abi_of(item));
     rr_set_number(out, RR_F_ASYNC, item->flags & F_ASYNC);
+    rr_set_number(out, RR_F_UNSAFE, is_unsafe_item(item));
+    rr_set_text(out, RR_F_ABI, abi_of(item));
+
     EACH (Node, parameter, item->list) {
         if (parameter->flags & F_VARIADIC)
             rr_set_number(out, RR_F_VARIADIC, true);
         else
             rr_push(w->arena, out, RR_F_PARAMS, write_parameter(w, item, parameter));
     }
+
     rr_set(out, RR_F_RETURN_TY, write_written_type(w, item->type));
-    write_body(w, out, item);
+    set_body(w, out, item);
 }
 
-static void write_constant(Writer *w, RrNode *out, Node *item)
+static void fill_constant(Writer *w, RrNode *out, Node *item)
 {
     if (item->kind == N_STATIC)
         rr_set_number(out, RR_F_MUTABLE, item->flags & F_MUTABLE);
     rr_set(out, RR_F_TY, write_written_type(w, item->type));
-    write_body(w, out, item);
+    set_body(w, out, item);
 }
 
-static void write_fields(Writer *w, RrNode *out, const Node *owner)
+static void push_fields(Writer *w, RrNode *out, const Node *owner)
 {
-    if (owner->flags & (F_TUPLE | F_UNIT) && rr_has(out, RR_F_SHAPE))
-        rr_set_text(out, RR_F_SHAPE, owner->flags & F_TUPLE ? "tuple" : "unit");
+    if (rr_has(out, RR_F_SHAPE)) {
+        if (owner->flags & F_TUPLE)
+            rr_set_text(out, RR_F_SHAPE, "tuple");
+        else if (owner->flags & F_UNIT)
+            rr_set_text(out, RR_F_SHAPE, "unit");
+    }
+
     EACH (Node, field, owner->list) {
-        RrNode *written = rr_set_text(rr_node(w->arena, RR_FIELD_DEF), RR_F_NAME,
-                                      node_def(w->session, field)->name);
-        rr_push(w->arena, out, RR_F_FIELDS,
-                rr_set(written, RR_F_TY, write_written_type(w, field->type)));
+        RrNode *written = write_typed(w, RR_FIELD_DEF, lower_type(w->program, field->type));
+        rr_set_text(written, RR_F_NAME, node_def(w->session, field)->name);
+        rr_push(w->arena, out, RR_F_FIELDS, written);
     }
 }
 
-static RrNode *declared(Writer *w, RrKind kind, const Node *node)
+/* With its Def and its name, if its kind has those. */
+static RrNode *write_declaration(Writer *w, RrKind kind, const Node *node)
 {
-    RrNode *out = located(w, rr_node(w->arena, kind), node);
+    RrNode *out = rr_node(w->arena, kind);
+    set_span(w, out, node);
     if (rr_has(out, RR_F_DEF))
-        rr_set(out, RR_F_DEF, rr_def(w->arena, node_def(w->session, node)));
-    return rr_has(out, RR_F_NAME) ? rr_set_text(out, RR_F_NAME, node->name.text) : out;
+        set_def(w, out, RR_F_DEF, node_def(w->session, node));
+    if (rr_has(out, RR_F_NAME))
+        rr_set_text(out, RR_F_NAME, node->name.text);
+    return out;
 }
 
-static void push_hints(Writer *w, RrNode *out, const Node *attribute)
+static RrNode *write_repr_hint(Writer *w, TokenRange tokens)
 {
-    for (TokenRange rest = attribute_arguments(attribute); rest.begin < rest.end;) {
-        g_autoptr(GString) hint = g_string_new(NULL);
-        TokenRange tokens = take_argument(&rest);
-        for (const Token *token = tokens.begin; token < tokens.end; token++)
-            g_string_append(hint, token->text);
-        rr_push(w->arena, out, RR_F_REPR,
-                rr_set_text(rr_node(w->arena, RR_TEXT), RR_F_VALUE, intern(w->session, hint->str)));
-    }
+    g_autoptr(GString) hint = g_string_new(NULL);
+    for (const Token *token = tokens.begin; token < tokens.end; token++)
+        g_string_append(hint, token->text);
+    return write_text(w, intern(w->session, hint->str), hint->len);
 }
 
-static void push_derives(Writer *w, RrNode *out, const Node *attribute)
+static RrNode *write_derive(Writer *w, TokenRange name)
 {
-    for (TokenRange rest = attribute_arguments(attribute); rest.begin < rest.end;) {
-        const Def *trait = derived_trait(w->program, take_argument(&rest));
-        rr_push(w->arena, out, RR_F_DERIVES,
-                trait ? rr_def(w->arena, trait) : placeholder(w, "derive that is not built in"));
-    }
+    const Def *trait = derived_trait(w->program, name);
+    if (!trait)
+        return placeholder(w, "derive that is not built in");
+    return rr_def(w->arena, trait);
 }
 
-static void write_adt(Writer *w, RrNode *out, Node *item)
+static void push_attribute_arguments(Writer *w, RrNode *out, RrField field, const Node *attribute,
+                                     RrNode *(*write)(Writer *w, TokenRange argument))
+{
+    TokenRange rest = attribute_arguments(attribute);
+    while (rest.begin < rest.end)
+        rr_push(w->arena, out, field, write(w, take_argument(&rest)));
+}
+
+static void push_adt_attributes(Writer *w, RrNode *out, const Node *item)
 {
     EACH (Node, attribute, item->attributes) {
         if (attribute_is(attribute, "derive"))
-            push_derives(w, out, attribute);
-        if (attribute_is(attribute, "repr"))
-            push_hints(w, out, attribute);
+            push_attribute_arguments(w, out, RR_F_DERIVES, attribute, write_derive);
+        else if (attribute_is(attribute, "repr"))
+            push_attribute_arguments(w, out, RR_F_REPR, attribute, write_repr_hint);
     }
-    if (item->kind != N_ENUM) {
-        write_fields(w, out, item);
-        return;
-    }
+}
+
+static void fill_struct(Writer *w, RrNode *out, Node *item)
+{
+    push_adt_attributes(w, out, item);
+    push_fields(w, out, item);
+}
+
+static void fill_enum(Writer *w, RrNode *out, Node *item)
+{
+    push_adt_attributes(w, out, item);
+
     EACH (Node, variant, item->list) {
-        RrNode *written = declared(w, RR_VARIANT, variant);
-        write_fields(w, written, variant);
-        if (variant->rhs)
-            rr_set(written, RR_F_DISCRIMINANT, write_constant_body(w, variant->rhs));
+        RrNode *written = write_declaration(w, RR_VARIANT, variant);
+        push_fields(w, written, variant);
+        if (variant->discriminant)
+            rr_set(written, RR_F_DISCRIMINANT, write_constant_body(w, variant->discriminant));
         rr_push(w->arena, out, RR_F_VARIANTS, written);
     }
 }
 
-static void write_container(Writer *w, RrNode *out, Node *item)
+static void fill_module(Writer *w, RrNode *out, Node *item)
 {
-    if (item->kind == N_EXTERN_BLOCK)
-        rr_set_text(out, RR_F_ABI, abi_of(item) ? abi_of(item) : "Rust");
-    if (item->kind == N_TRAIT && item->type)
-        push_bounds(w, out, item->type->list, lower_self(w->program, node_def(w->session, item)));
-    if (item->kind == N_IMPL) {
-        Type *self = lower_self(w->program, node_def(w->session, item));
-        rr_set(out, RR_F_TRAIT, item->path ? write_bound(w, item->path, self) : NULL);
-        rr_set(out, RR_F_SELF_TY, write_type(w, self));
-    }
     push_items(w, out, item->list);
 }
 
-static void write_alias(Writer *w, RrNode *out, Node *item)
+static void fill_extern_block(Writer *w, RrNode *out, Node *item)
 {
-    push_bounds(w, out, item->list,
-                type_new(w->session, TY_PROJECTION, node_def(w->session, item),
-                         identity_args(w->session, node_def(w->session, item))));
-    rr_set(out, RR_F_TY, item->type ? write_written_type(w, item->type) : NULL);
+    const char *abi = abi_of(item);
+    rr_set_text(out, RR_F_ABI, abi ? abi : "Rust");
+    push_items(w, out, item->list);
 }
 
-static const struct {
+static void fill_trait(Writer *w, RrNode *out, Node *item)
+{
+    const Node *supertraits = item->type;
+    if (supertraits)
+        push_bounds(w, out, supertraits->list, lower_self(w->program, node_def(w->session, item)));
+    push_items(w, out, item->list);
+}
+
+static void fill_impl(Writer *w, RrNode *out, Node *item)
+{
+    Type *self = lower_self(w->program, node_def(w->session, item));
+    if (item->path)
+        rr_set(out, RR_F_TRAIT, write_bound(w, item->path, self));
+    rr_set(out, RR_F_SELF_TY, write_type(w, self));
+    push_items(w, out, item->list);
+}
+
+static void fill_alias(Writer *w, RrNode *out, Node *item)
+{
+    const Def *def = node_def(w->session, item);
+    Type *projection = type_new(w->session, TY_PROJECTION, def, identity_args(w->session, def));
+    push_bounds(w, out, item->list, projection);
+
+    if (item->type)
+        rr_set(out, RR_F_TY, write_written_type(w, item->type));
+}
+
+typedef struct {
     RrKind kind;
-    void (*write)(Writer *w, RrNode *out, Node *item);
-} forms[NODE_KIND_COUNT] = {
-    [N_MOD] = {RR_MOD, write_container},
-    [N_FN] = {RR_FN, write_function},
-    [N_STRUCT] = {RR_STRUCT, write_adt},
-    [N_UNION] = {RR_UNION, write_adt},
-    [N_ENUM] = {RR_ENUM, write_adt},
-    [N_TRAIT] = {RR_TRAIT, write_container},
-    [N_IMPL] = {RR_IMPL, write_container},
-    [N_ALIAS] = {RR_TYPE_ALIAS, write_alias},
-    [N_CONST] = {RR_CONST, write_constant},
-    [N_STATIC] = {RR_STATIC, write_constant},
-    [N_EXTERN_BLOCK] = {RR_EXTERN, write_container},
+    void (*fill)(Writer *w, RrNode *out, Node *item);
+} Form;
+
+static const Form forms[NODE_KIND_COUNT] = {
+    [N_MOD] = {.kind = RR_MOD, .fill = fill_module},
+    [N_FN] = {.kind = RR_FN, .fill = fill_function},
+    [N_STRUCT] = {.kind = RR_STRUCT, .fill = fill_struct},
+    [N_UNION] = {.kind = RR_UNION, .fill = fill_struct},
+    [N_ENUM] = {.kind = RR_ENUM, .fill = fill_enum},
+    [N_TRAIT] = {.kind = RR_TRAIT, .fill = fill_trait},
+    [N_IMPL] = {.kind = RR_IMPL, .fill = fill_impl},
+    [N_ALIAS] = {.kind = RR_TYPE_ALIAS, .fill = fill_alias},
+    [N_CONST] = {.kind = RR_CONST, .fill = fill_constant},
+    [N_STATIC] = {.kind = RR_STATIC, .fill = fill_constant},
+    [N_EXTERN_BLOCK] = {.kind = RR_EXTERN, .fill = fill_extern_block},
 };
 
 RrNode *write_item(Writer *w, Node *item)
 {
     if (item->kind == N_UNSUPPORTED)
         return placeholder(w, node_describe(item));
-    if (node_def(w->session, item)->unsupported)
-        return placeholder(w, node_def(w->session, item)->unsupported);
-    if (!forms[item->kind].write)
+
+    const Def *def = node_def(w->session, item);
+    if (def->unsupported)
+        return placeholder(w, def->unsupported);
+
+    const Form *form = &forms[item->kind];
+    if (!form->fill)
         return NULL;
-    RrNode *out = declared(w, forms[item->kind].kind, item);
+
+    RrNode *out = write_declaration(w, form->kind, item);
     if (rr_has(out, RR_F_UNSAFE))
         rr_set_number(out, RR_F_UNSAFE, item->flags & F_UNSAFE);
-    write_generics(w, out, item->generics);
-    forms[item->kind].write(w, out, item);
+    push_generics(w, out, item->generics);
+    form->fill(w, out, item);
     return out;
 }
 

@@ -1,4 +1,5 @@
 sprig_sources += files(
+  'adjustments.c',
   'closure.c',
   'expr.c',
   'external.c',

@@ -1,5 +1,6 @@
+/* The value as a whole: a program, or its errors. */
 #include "library/library.h"
-#include "output/signature.h"
+#include "output/writer.h"
 
 RrNode *placeholder(Writer *w, const char *construct)
 {
@@ -8,82 +9,121 @@ RrNode *placeholder(Writer *w, const char *construct)
     return rr_unsupported(w->arena, construct);
 }
 
+void set_def(Writer *w, RrNode *out, RrField field, const Def *def)
+{
+    rr_set(out, field, rr_def(w->arena, def));
+}
+
+RrNode *write_text(Writer *w, const char *text, size_t length)
+{
+    return rr_set_bytes(rr_node(w->arena, RR_TEXT), RR_F_VALUE, text, length);
+}
+
 static RrSpan model_span(Writer *w, Span span)
 {
-    Position start = session_position(w->session, span.lo),
-             end = session_position(w->session, span.hi);
-    const char *below = vf_path_below(start.path, w->folder);
-    return (RrSpan){below ? below : start.path, start.line, start.column, end.line, end.column};
+    Position start = session_position(w->session, span.lo);
+    Position end = session_position(w->session, span.hi);
+
+    const char *file = vf_path_below(start.path, w->folder);
+    if (!file)
+        file = start.path;
+
+    return (RrSpan){
+        .file = file,
+        .line = start.line,
+        .column = start.column,
+        .end_line = end.line,
+        .end_column = end.column,
+    };
 }
 
 /* Only the notes use these spans. */
-RrNode *located(Writer *w, RrNode *out, const Node *node)
+void set_span(Writer *w, RrNode *out, const Node *node)
 {
     if (w->wants_spans)
         out->span = model_span(w, node->span);
-    return out;
 }
 
+/* Prints each on stderr too. One that is reported twice counts once. */
 static RrNode *write_errors(Writer *w)
 {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     VfList spans = {0};
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+
     EACH (Diagnostic, error, w->session->errors) {
-        RrSpan *span = VF_NEW(w->arena, RrSpan);
-        *span = model_span(w, error->span);
-        span->label = error->message;
-        g_autofree char *file = vf_text_visible(span->file);
-        char *line = vf_arena_printf(w->arena, "%s:%u:%u: error: %s", file, span->line,
-                                     span->column, error->message);
-        if (!g_hash_table_add(seen,
-                              vf_arena_printf(w->arena, "%p %u %s", (const void *)error->span.mark,
-                                              error->span.hi, line)))
+        Span at = error->span;
+        char *key = g_strdup_printf("%u %u %p %s", at.lo, at.hi, (void *)at.mark, error->message);
+        bool is_new = g_hash_table_add(seen, key);
+        if (!is_new)
             continue;
-        g_printerr("%s\n", line);
+
+        RrSpan *span = VF_NEW(w->arena, RrSpan);
+        *span = model_span(w, at);
+        span->label = error->message;
         vf_list_push(w->arena, &spans, span);
+
+        g_autofree char *file = vf_text_visible(span->file);
+        g_printerr("%s:%u:%u: error: %s\n", file, span->line, span->column, error->message);
     }
     return rr_errors(w->arena, spans);
 }
 
+/* What sprig could not check may hold more errors, so the list then ends with a placeholder. */
+static RrNode *write_rejection(Writer *w)
+{
+    /* No body has been written, so the items in one have yet to show their placeholders. */
+    EACH (Def, item, w->program->crate->items)
+        if (item->parent->kind == DEF_BLOCK)
+            write_item(w, item->node);
+
+    RrNode *errors = write_errors(w);
+    const char *unchecked = w->placeholder;
+    if (!unchecked)
+        unchecked = w->session->missing_pass;
+    if (unchecked)
+        rr_push(w->arena, errors, RR_F_ERRORS, placeholder(w, unchecked));
+    return errors;
+}
+
 static RrNode *write_root(Writer *w, const Def *root)
 {
-    RrNode *out = rr_set(rr_node(w->arena, RR_ROOT), RR_F_DEF, rr_def(w->arena, root));
-    push_items(w, rr_set_text(out, RR_F_NAME, ""), root->node->list);
+    RrNode *out = rr_node(w->arena, RR_ROOT);
+    set_def(w, out, RR_F_DEF, root);
+    rr_set_text(out, RR_F_NAME, "");
+
+    push_items(w, out, root->node->list);
     if (w->session->unchecked)
         rr_push(w->arena, out, RR_F_ITEMS, placeholder(w, w->session->unchecked));
     return out;
 }
 
-static RrNode *undeclared_def(void *writer, const void *def)
+static RrNode *write_undeclared_def(void *writer, const void *def)
 {
-    return def_is_external(def) ? write_external(writer, def)
-                                : placeholder(writer, "item inside a placeholder");
+    if (def_is_external(def))
+        return write_external(writer, def);
+    return placeholder(writer, "item inside a placeholder");
 }
 
 RrNode *output_program(Program *program, const char *entry)
 {
     Session *session = program->session;
     g_autofree char *folder = g_path_get_dirname(entry);
-    Writer w = {program,
-                session,
-                session->arena,
-                folder,
-                .types_left = MAX_TYPE_NODES,
-                .wants_spans = vf_driver_wants_notes()};
+    Writer w = {
+        .program = program,
+        .session = session,
+        .arena = session->arena,
+        .folder = folder,
+        .types_left = MAX_TYPE_NODES,
+        .wants_spans = vf_driver_wants_notes(),
+    };
+
     if (session->gave_up)
         return rr_program(w.arena, placeholder(&w, session->gave_up));
+
     RrNode *root = write_root(&w, program->crate->root);
-    if (!session->errors.len) {
-        rr_map(w.arena, root, undeclared_def, &w);
-        return rr_program(w.arena, root);
-    }
-    /* What sprig could not check may hold more errors. */
-    EACH (Def, item, program->crate->items)
-        if (item->parent->kind == DEF_BLOCK)
-            write_item(&w, item->node);
-    RrNode *errors = write_errors(&w);
-    if (!w.placeholder)
-        w.placeholder = session->missing_pass;
-    return w.placeholder ? rr_push(w.arena, errors, RR_F_ERRORS, placeholder(&w, w.placeholder))
-                         : errors;
+    if (session->errors.len)
+        return write_rejection(&w);
+
+    rr_map(w.arena, root, write_undeclared_def, &w);
+    return rr_program(w.arena, root);
 }
