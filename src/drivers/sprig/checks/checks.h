@@ -1,13 +1,27 @@
-/* The checks on a body that has its types. */
+/* The checks on a body that has its types and no error. */
 #pragma once
 
 #include "typeck/checker.h"
 
-/* empty.c: where it can't tell, it sets `coverage_in_doubt`. */
-bool has_no_value(Checker *c, const Type *type);
+/* Runs them all. */
+void check_typed_body(Checker *c, Node *body);
 
-/* exhaustive.c */
-void require_exhaustive(Checker *c, Type *type, VfList patterns, Span blamed);
+/* matches.c: patterns must cover every value. */
+void check_matches(Checker *c, Node *body);
 
-/* rules.c */
-void check_rules(Checker *c, Node *body);
+/* unsafety.c: unsafe operations need `unsafe`. */
+void check_unsafety(Checker *c, Node *body);
+
+/* constness.c: a const may call only what is const. */
+void check_constness(Checker *c, Node *body);
+
+/* Whether the body is a function's, and not that of a const, a static or a length. */
+bool is_function_body(const Checker *c);
+
+/* The statements, expressions and patterns directly under a node that belong to its body: those
+ * in a type, a length or an inner item have a body of their own. */
+typedef void Visitor(Checker *c, Node *node);
+void visit_children(Checker *c, Node *node, Visitor *visit);
+
+/* The TY_FN_DEF or TY_FN_POINTER that the node calls, or NULL if it is no call. */
+Type *callee_type(Checker *c, const Node *node);

@@ -1,5 +1,9 @@
 sprig_sources += files(
-  'empty.c',
-  'exhaustive.c',
-  'rules.c',
+  'checks.c',
+  'constness.c',
+  'inhabited.c',
+  'matches.c',
+  'ranges.c',
+  'unsafety.c',
+  'usefulness.c',
 )

@@ -42,9 +42,8 @@ typedef struct Checker {
     bool has_errors, is_async;
     bool in_plain_let; /* in the pattern of a `let` with no `else` */
     guint closure_depth;
-    VfList closures;        /* and `async` blocks, inner ones first */
-    bool coverage_in_doubt; /* the patterns may cover more than exhaustive.c can tell */
-    VfList checked;         /* the nodes that have a type */
+    VfList closures; /* and `async` blocks, inner ones first */
+    VfList checked;  /* the nodes that have a type */
 } Checker;
 
 /* body.c */

@@ -80,7 +80,7 @@ static void check_item(Program *p, const Def *item)
 static const Providers PROVIDERS = {
     .check_anonymous = check_anonymous,
     .constant_text = constant_text,
-    .check_typed_body = check_rules,
+    .check_typed_body = check_typed_body,
 };
 
 void check_crate(Program *program)

@@ -1,0 +1,89 @@
+/* The operations that need `unsafe`. */
+#include "checks/checks.h"
+
+static bool calls_unsafe_function(Checker *c, const Node *node)
+{
+    const Type *callee = callee_type(c, node);
+    if (!callee)
+        return false;
+    if (callee->kind == TY_FN_DEF)
+        return is_unsafe_item(callee->def->node);
+    return callee->flags & F_UNSAFE;
+}
+
+static bool is_unsafe_static(const Def *def)
+{
+    if (!def_is(def, N_STATIC))
+        return false;
+    return def->node->flags & F_MUTABLE || is_unsafe_item(def->node);
+}
+
+static bool is_unsafe_operation(Checker *c, const Node *node)
+{
+    const Typed *result = find_typed(c->session, node);
+    switch (node->kind) {
+    case N_DEREF:
+        return shallow_resolve(adjusted_type(c->session, node->operand))->kind == TY_POINTER;
+    case N_NAME:
+        return is_unsafe_static(result->target);
+    case N_FIELD_ACCESS:
+        return result->target && def_is(result->target->parent, N_UNION);
+    default:
+        return calls_unsafe_function(c, node);
+    }
+}
+
+static bool is_union_pattern(Checker *c, const Node *node)
+{
+    if (node->kind != N_PAT_STRUCT)
+        return false;
+    return def_is(shallow_resolve(find_typed(c->session, node)->type)->def, N_UNION);
+}
+
+/* It is safe to write a union's field, or to take its raw address. */
+static Node *without_fields(Node *place)
+{
+    place = without_parentheses(place);
+    while (place->kind == N_FIELD_ACCESS)
+        place = without_parentheses(place->operand);
+    return place;
+}
+
+static void visit(Checker *c, Node *node);
+
+/* It is also safe to take the raw address of a static, or of a pointer's target. */
+static void visit_raw_borrow(Checker *c, Node *borrow)
+{
+    Node *place = without_parentheses(borrow->operand);
+    if (place->kind == N_NAME || place->kind == N_DEREF)
+        visit_children(c, place, visit);
+    else
+        visit(c, without_fields(place));
+}
+
+static void visit(Checker *c, Node *node)
+{
+    if (node->kind == N_BLOCK && node->flags & F_UNSAFE)
+        return;
+
+    if (is_unsafe_operation(c, node))
+        report(c, node->span, "unsafe operation");
+    if (is_union_pattern(c, node))
+        abandon(c->in, "operation that may need `unsafe`");
+
+    if (node->kind == N_RAW_BORROW) {
+        visit_raw_borrow(c, node);
+    } else if (node->kind == N_ASSIGN) {
+        visit(c, without_fields(node->lhs));
+        visit(c, node->rhs);
+    } else {
+        visit_children(c, node, visit);
+    }
+}
+
+void check_unsafety(Checker *c, Node *body)
+{
+    bool is_in_unsafe_item = !c->constant && c->item->node->flags & F_UNSAFE;
+    if (!is_in_unsafe_item)
+        visit(c, body);
+}

@@ -1,0 +1,324 @@
+/* Whether patterns cover every value. Each row of a matrix is a list of patterns; the first column
+ * is split by constructor, until no column is left. */
+#include "checks/usefulness.h"
+
+enum {
+    FIRST_SURROGATE = 0xd800,
+    LAST_SURROGATE = 0xdfff
+};
+
+/* One pattern of a row, with the rest of the row. Rows share their tails. */
+typedef struct Row {
+    const struct Row *next;
+    const Node *pattern; /* NULL matches anything */
+    guint peeled;        /* how many of the references that it looks through are behind us */
+} Row;
+
+typedef struct Column {
+    const struct Column *next;
+    Type *type;
+} Column;
+
+typedef struct {
+    Checker *c;
+    Session *session;
+    bool is_in_doubt; /* a row was left out, or a type may have no value */
+} Matrix;
+
+/* What is left of a row when no column is. */
+static const Row END_OF_ROW = {0};
+
+static bool covers(Matrix *m, const Column *columns, VfList rows);
+
+static const Row *prepend(Matrix *m, Row first, const Row *rest)
+{
+    /* Each cell counts against the limit of steps. */
+    step_in(m->c->in);
+    step_out(m->c->in);
+
+    Row *row = VF_NEW(m->session->arena, Row);
+    *row = first;
+    row->next = rest;
+    return row;
+}
+
+static bool is_behind_reference(const Matrix *m, const Row *row)
+{
+    return row->peeled < find_typed(m->session, row->pattern)->adjustments.len;
+}
+
+/* Adds the row with no binding or alternatives in its first column. */
+static void push_expanded(Matrix *m, VfList *rows, const Row *row, const Node *first)
+{
+    while (first && first->kind == N_PAT_BINDING)
+        first = first->pat;
+    if (first && first->kind == N_PAT_WILD)
+        first = NULL;
+
+    if (first && first->kind == N_PAT_OR) {
+        EACH (Node, alternative, first->list)
+            push_expanded(m, rows, row, alternative);
+    } else if (first && is_opaque_pattern(m->c, first)) {
+        m->is_in_doubt = true;
+    } else {
+        Row head = {.pattern = first, .peeled = row->peeled};
+        vf_list_push(m->session->arena, rows, prepend(m, head, row->next));
+    }
+}
+
+static guint count_fixed_elements(const Node *slice)
+{
+    guint count = 0;
+    EACH (Node, element, slice->list)
+        if (!is_slice_rest(element))
+            count++;
+    return count;
+}
+
+/* NULL if the element falls to the `..`. */
+static const Node *slice_element(const Node *slice, guint index, guint length)
+{
+    guint position = 0;
+    EACH (Node, element, slice->list) {
+        if (is_slice_rest(element)) {
+            position += length - count_fixed_elements(slice);
+            continue;
+        }
+
+        if (position == index)
+            return element;
+        position++;
+    }
+    return NULL;
+}
+
+/* NULL if the pattern leaves the field out. */
+static const Node *field_pattern(const Matrix *m, const Node *pattern, guint index)
+{
+    EACH (Node, element, pattern->list) {
+        if (element->kind == N_PAT_REST)
+            continue;
+
+        const Typed *field = find_typed(m->session, element);
+        if (element->kind == N_PAT_FIELD && field->target->index == index)
+            return element->pat;
+        if (element->kind != N_PAT_FIELD && field->position == index)
+            return element;
+    }
+    return NULL;
+}
+
+/* Whether the first pattern of a row can match a constructor with that many fields. */
+static bool admits(const Matrix *m, const Row *row, guint arity)
+{
+    const Node *pattern = row->pattern;
+    if (!pattern || is_behind_reference(m, row))
+        return true;
+    if (pattern->kind != N_PAT_SLICE)
+        return pattern->kind != N_PAT_LITERAL;
+
+    guint fixed = count_fixed_elements(pattern);
+    bool has_rest = fixed < pattern->list.len;
+    return fixed == arity || (has_rest && fixed < arity);
+}
+
+static Row subpattern(const Matrix *m, const Row *row, guint index, guint arity)
+{
+    const Node *pattern = row->pattern;
+    if (!pattern)
+        return (Row){0};
+    if (is_behind_reference(m, row))
+        return (Row){.pattern = pattern, .peeled = row->peeled + 1};
+
+    switch (pattern->kind) {
+    case N_PAT_SLICE:
+        return (Row){.pattern = slice_element(pattern, index, arity)};
+    case N_PAT_REF:
+        return (Row){.pattern = pattern->pat};
+    default:
+        return (Row){.pattern = field_pattern(m, pattern, index)};
+    }
+}
+
+/* Replaces the first column by the fields of one constructor. */
+static bool covers_constructor(Matrix *m, const Column *columns, VfList rows, VfList fields)
+{
+    VfList specialized = {0};
+    EACH (const Row, row, rows) {
+        if (!admits(m, row, fields.len))
+            continue;
+
+        const Row *rest = row->next;
+        for (guint i = fields.len; i > 0; i--)
+            rest = prepend(m, subpattern(m, row, i - 1, fields.len), rest);
+        vf_list_push(m->session->arena, &specialized, rest);
+    }
+
+    columns = columns->next;
+    for (guint i = fields.len; i > 0; i--) {
+        Column *column = VF_NEW(m->session->arena, Column);
+        *column = (Column){.next = columns, .type = fields.at[i - 1]};
+        columns = column;
+    }
+    m->c->program->steps_left -= fields.len;
+    return covers(m, columns, specialized);
+}
+
+static VfList field_types(Matrix *m, const Node *owner, const Type *adt)
+{
+    VfList types = {0};
+    EACH (Node, field, owner->list)
+        vf_list_push(m->session->arena, &types, field_type(m->c, node_def(m->session, field), adt));
+    return types;
+}
+
+static bool covers_enum(Matrix *m, const Column *columns, VfList rows, const Type *adt)
+{
+    VfArena *arena = m->session->arena;
+    VfList variants = adt->def->node->list;
+    m->c->program->steps_left -= variants.len;
+
+    VfList *by_variant = VF_NEW_ARRAY(arena, VfList, variants.len + 1);
+    EACH (const Row, row, rows) {
+        if (row->pattern) {
+            const Def *variant = find_typed(m->session, row->pattern)->target;
+            vf_list_push(arena, &by_variant[variant->index], row);
+            continue;
+        }
+        for (guint i = 0; i < variants.len; i++)
+            vf_list_push(arena, &by_variant[i], row);
+    }
+
+    EACH (Node, variant, variants) {
+        VfList matching = by_variant[node_def(m->session, variant)->index];
+        if (!covers_constructor(m, columns, matching, field_types(m, variant, adt)))
+            return false;
+    }
+    return true;
+}
+
+/* Past twice the longest pattern, one length is like another. */
+static bool covers_sequence(Matrix *m, const Column *columns, VfList rows, const Type *type)
+{
+    guint64 longest = 0;
+    EACH (const Row, row, rows)
+        if (row->pattern)
+            longest = MAX(longest, 2 * row->pattern->list.len + 1);
+    if (type->kind == TY_ARRAY)
+        longest = MIN(longest, g_ascii_strtoull(type_arg(type, 1)->name, NULL, 10));
+
+    VfList elements = {0};
+    while (elements.len <= longest) {
+        bool is_possible = type->kind == TY_SLICE || elements.len == longest;
+        if (is_possible && !covers_constructor(m, columns, rows, elements))
+            return false;
+        vf_list_push(m->session->arena, &elements, type_arg(type, 0));
+    }
+    return true;
+}
+
+/* The rows that match `values->low`. It lowers `values->high` until they match all of `values`,
+ * and no other row matches any. */
+static VfList split_range(Matrix *m, VfList rows, const Type *type, IntRange *values)
+{
+    VfList matching = {0};
+    m->c->program->steps_left -= rows.len;
+
+    EACH (const Row, row, rows) {
+        IntRange range = range_of_pattern(m->c, row->pattern, type);
+        if (range.low > values->low) {
+            values->high = MIN(values->high, range.low - 1);
+        } else if (range.high >= values->low) {
+            values->high = MIN(values->high, range.high);
+            vf_list_push(m->session->arena, &matching, row->next);
+        }
+    }
+    return matching;
+}
+
+static bool covers_values(Matrix *m, const Column *columns, VfList rows, const Type *type)
+{
+    IntRange remaining = range_of_type(type);
+    while (true) {
+        IntRange values = remaining;
+        VfList matching = split_range(m, rows, type, &values);
+        if (!covers(m, columns->next, matching))
+            return false;
+        if (values.high == remaining.high)
+            return true;
+
+        remaining.low = values.high + 1;
+        if (type->kind == TY_CHAR && remaining.low == FIRST_SURROGATE)
+            remaining.low = LAST_SURROGATE + 1;
+    }
+}
+
+static bool covers_each_constructor(Matrix *m, const Column *columns, VfList rows)
+{
+    const Type *type = shallow_resolve(columns->type);
+    switch (type->kind) {
+    case TY_ADT:
+        if (def_is(type->def, N_ENUM))
+            return covers_enum(m, columns, rows, type);
+        return covers_constructor(m, columns, rows, field_types(m, type->def->node, type));
+    case TY_TUPLE:
+    case TY_REF:
+        return covers_constructor(m, columns, rows, type->args);
+    case TY_ARRAY:
+    case TY_SLICE:
+        return covers_sequence(m, columns, rows, type);
+    default:
+        return covers_values(m, columns, rows, type);
+    }
+}
+
+static bool covers_column(Matrix *m, const Column *columns, VfList rows)
+{
+    if (!rows.len) {
+        Inhabitedness values = inhabitedness(m->c, columns->type);
+        if (values == UNINHABITED)
+            return true;
+        if (values == INHABITEDNESS_UNKNOWN)
+            m->is_in_doubt = true;
+    }
+
+    VfList expanded = {0};
+    EACH (const Row, row, rows)
+        push_expanded(m, &expanded, row, row->pattern);
+
+    VfList wildcards = {0};
+    EACH (const Row, row, expanded)
+        if (!row->pattern)
+            vf_list_push(m->session->arena, &wildcards, row->next);
+
+    bool has_catch_all = wildcards.len && !columns->next;
+    bool is_float_column = shallow_resolve(columns->type)->kind == TY_FLOAT;
+    if (wildcards.len == expanded.len || has_catch_all || is_float_column)
+        return covers(m, columns->next, wildcards);
+    return covers_each_constructor(m, columns, expanded);
+}
+
+static bool covers(Matrix *m, const Column *columns, VfList rows)
+{
+    if (!columns)
+        return rows.len > 0;
+
+    step_in(m->c->in);
+    bool covered = covers_column(m, columns, rows);
+    step_out(m->c->in);
+    return covered;
+}
+
+Coverage coverage_of(Checker *c, Type *type, VfList patterns)
+{
+    Matrix m = {.c = c, .session = c->session};
+    VfList rows = {0};
+    EACH (Node, pattern, patterns)
+        vf_list_push(c->session->arena, &rows, prepend(&m, (Row){.pattern = pattern}, &END_OF_ROW));
+
+    if (covers(&m, &(Column){.type = type}, rows))
+        return COVERS_ALL;
+    if (m.is_in_doubt)
+        return COVERAGE_UNKNOWN;
+    return COVERS_SOME;
+}

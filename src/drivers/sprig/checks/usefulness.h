@@ -1,0 +1,33 @@
+/* Which values patterns match. */
+#pragma once
+
+#include "typeck/checker.h"
+
+typedef enum {
+    COVERS_ALL,
+    COVERS_SOME,
+    COVERAGE_UNKNOWN /* they may cover more than sprig can tell */
+} Coverage;
+
+Coverage coverage_of(Checker *c, Type *type, VfList patterns);
+
+/* inhabited.c: whether a type has a value, as far as the item being checked can see. */
+typedef enum {
+    INHABITED,
+    UNINHABITED,
+    INHABITEDNESS_UNKNOWN
+} Inhabitedness;
+
+Inhabitedness inhabitedness(Checker *c, Type *type);
+
+/* ranges.c: the values of a bool, a char or an integer. Signed numbers are shifted, so that all
+ * compare as unsigned ones. */
+typedef struct {
+    Uint128 low, high;
+} IntRange;
+
+IntRange range_of_type(const Type *type);
+/* `pattern` is NULL for a wildcard. */
+IntRange range_of_pattern(Checker *c, const Node *pattern, const Type *type);
+/* Whether the pattern is, or ends in, a constant that sprig can't take apart. */
+bool is_opaque_pattern(Checker *c, const Node *pattern);
