@@ -2,7 +2,6 @@
 #include "signatures/signature.h"
 
 #define PARENTHESIZED_TYPE "parenthesized arguments on a type"
-#define WRONG_LIFETIME_COUNT "wrong number of lifetime arguments"
 
 Type *wrong_type(Program *p, Span span, const char *message)
 {

@@ -65,8 +65,11 @@ static Type *lower_literal(Program *p, const Token *token)
 static Type *lower_const_expr(Program *p, Node *expr, Type *type)
 {
     Session *s = p->session;
-    if (expr->kind == N_TYPE_INFER || expr->kind == N_UNDERSCORE)
-        return type_named(s, TY_OMITTED, NULL);
+    if (expr->kind == N_TYPE_INFER || expr->kind == N_UNDERSCORE) {
+        Type *hole = type_named(s, TY_OMITTED, NULL);
+        hole->is_const = true;
+        return hole;
+    }
 
     const Def *parameter = lone_parameter(s, expr);
     if (parameter)

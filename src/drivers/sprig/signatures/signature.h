@@ -37,6 +37,7 @@ static inline Type *unknown_type(Program *program, const char *construct)
 /* arguments.c */
 
 #define WRONG_ARGUMENT_COUNT "wrong number of generic arguments"
+#define WRONG_LIFETIME_COUNT "wrong number of lifetime arguments"
 #define MISPLACED_CONSTRAINT "constraint that is not allowed here"
 
 /* Appends the type and const arguments of a segment, and returns why it can't, or NULL. */

@@ -52,13 +52,20 @@ static Type *instantiate_compound(Infer *in, Type *written, VfList args)
     return type;
 }
 
+static Type *variable_for_hole(Infer *in, const Type *hole)
+{
+    Type *variable = next_var(in, TY_VAR);
+    variable->is_const = hole->is_const;
+    return variable;
+}
+
 Type *instantiate(Infer *in, Type *written, VfList args)
 {
     switch (written->kind) {
     case TY_UNKNOWN:
         abandon(in, written->name);
     case TY_OMITTED:
-        return next_var(in, TY_VAR);
+        return variable_for_hole(in, written);
     case TY_CONST_EXPR:
         if (!written->name)
             abandon(in, "const that sprig can't evaluate");

@@ -56,15 +56,18 @@ void require_predicates(Infer *in, const Def *item, VfList args)
     else if (def_is(item->parent, N_IMPL))
         require_predicates(in, item->parent, args);
 
-    bool is_root = !in->origin.parent;
+    Obligation outer = in->origin;
     VfList predicates = lower_predicates(in->program, item);
     EACH (Type, predicate, predicates) {
-        if (is_root)
+        if (!outer.parent) {
             in->origin.written = predicate;
+        } else if (def_is(item, N_IMPL)) {
+            in->origin.impl = item;
+            in->origin.condition = predicate;
+        }
         require(in, instantiate(in, predicate, args));
     }
-    if (is_root)
-        in->origin.written = NULL;
+    in->origin = outer;
 }
 
 static void collect_variables(Infer *in, Type *type, VfList *variables)

@@ -169,6 +169,10 @@ static Type *value_in_impl(Infer *in, const Selection *proof, Type *projection)
     const Def *item = crate_member(in->program->crate, proof->impl, declared->name, NS_TYPE);
     if (!item && declared->node->type)
         return instantiate_node(in, declared->node->type, projection->args);
+
+    /* The impl has an error for it. */
+    if (!item && !def_is_external(proof->impl) && !asks_sized_self(in->program, declared->node))
+        return type_error(in->session);
     if (!item || item->unsupported)
         abandon(in, "impl without its associated type");
 

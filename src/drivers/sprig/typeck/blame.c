@@ -1,7 +1,14 @@
-/* Where rustc reports a bound that doesn't hold. A function that returns a span gives NULL where
- * sprig isn't sure of it. */
-#include "typeck/common.h"
+/* Reports the bounds that don't hold in a body. */
+#include "typeck/blame.h"
+#include "traits/builtin.h"
 #include "types/proof_cache.h"
+
+/* An error that has been reported. */
+typedef struct {
+    const Obligation *obligation;
+    Type *predicate;
+    Span span;
+} FailedBound;
 
 Cause *blame_on(Checker *c, Node *node, const Def *item)
 {
@@ -13,231 +20,139 @@ Cause *blame_on(Checker *c, Node *node, const Def *item)
     }
 
     c->in->origin.cause = cause;
+    if (cause && item)
+        typed(c->session, node)->cause = cause;
     return earlier;
 }
 
-static bool mentions(const Type *written, const Def *parameter)
-{
-    EACH (Type, arg, written->args)
-        if (mentions(arg, parameter))
-            return true;
-    return written->def == parameter;
-}
-
-/* The first generic parameter in the type whose index is in [from, to), or NULL. */
-static const Def *first_parameter(const Type *written, guint from, guint to)
-{
-    if (written->kind == TY_PARAM || written->kind == TY_IMPL) {
-        guint index = written->def->index;
-        return index >= from && index < to ? written->def : NULL;
-    }
-
-    EACH (Type, arg, written->args) {
-        const Def *found = first_parameter(arg, from, to);
-        if (found)
-            return found;
-    }
-    return NULL;
-}
-
-static Type *input_type(Checker *c, const Def *function, guint index)
-{
-    const Node *input = function->node->list.at[index];
-    return lower_type(c->program, input->type);
-}
-
-/* The generic argument that the path or the method call writes for the parameter, or NULL. */
-static const Node *explicit_argument(const Cause *cause, const Def *parameter)
-{
-    const Node *node = cause->node;
-    const Node *arguments = node->generics;
-    if (node->kind != N_METHOD_CALL)
-        arguments = path_segment(node->path, 0)->generics;
-    if (!arguments)
-        return NULL;
-
-    guint index = cause->item->inherited;
-    EACH (Node, argument, arguments->list) {
-        if (argument->kind == N_LIFETIME)
-            continue;
-        if (index == parameter->index)
-            return argument;
-        index++;
-    }
-    return NULL;
-}
-
-/* The call's arguments, its receiver too, that have the parameter in their type. */
-static VfList arguments_with(Checker *c, const Cause *cause, const Def *parameter)
-{
-    VfList found = {0};
-    const Node *call = cause->call;
-    if (!call)
-        return found;
-
-    VfList all = {0};
-    if (call->kind == N_METHOD_CALL)
-        push(c, &all, call->receiver);
-    EACH (Node, argument, call->list)
-        push(c, &all, argument);
-
-    guint count = MIN(all.len, cause->item->node->list.len);
-    for (guint i = 0; i < count; i++)
-        if (mentions(input_type(c, cause->item, i), parameter))
-            push(c, &found, all.at[i]);
-    return found;
-}
-
-/* rustc looks inside these for the part that an impl's condition is about. */
-static bool has_parts(const Checker *c, const Node *expr)
-{
-    if (expr->kind != N_CALL)
-        return expr->kind == N_TUPLE || expr->kind == N_BORROW || expr->kind == N_STRUCT_LITERAL;
-
-    const Typed *callee = find_typed(c->session, expr->callee);
-    return callee && (def_is(callee->target, N_STRUCT) || def_is(callee->target, N_VARIANT));
-}
-
-static const Span *span_of_argument(const Checker *c, const Obligation *failed, Node *argument)
-{
-    const Node *bare = without_parentheses(argument);
-    if (bare->kind == N_CLOSURE || bare->kind == N_BLOCK || argument->span.mark)
-        return NULL;
-    if (failed->parent && has_parts(c, bare))
-        return NULL;
-    return &argument->span;
-}
-
-/* For a bound on a parameter that was inferred. */
-static const Span *span_by_arguments(Checker *c, const Obligation *failed, const Def *parameter)
-{
-    const Cause *cause = failed->cause;
-    VfList arguments = arguments_with(c, cause, parameter);
-    if (arguments.len == 1)
-        return span_of_argument(c, failed, arguments.at[0]);
-
-    if (cause->node->kind == N_METHOD_CALL)
-        return &cause->node->name.span;
-    if (arguments.len > 1)
-        return &cause->node->span;
-    return cause->call ? &cause->call->span : NULL;
-}
-
-/* For a bound on the parameters of a method's impl or trait, if no argument has one in its type. */
-static const Span *span_by_receiver(Checker *c, const Cause *cause)
-{
-    if (cause->node->kind != N_METHOD_CALL)
-        return NULL;
-
-    const Def *method = cause->item;
-    for (guint i = 1; i < method->node->list.len; i++)
-        if (first_parameter(input_type(c, method, i), 0, method->inherited))
-            return NULL;
-    return &cause->node->name.span;
-}
-
-/* For a bound that the function's signature writes. */
-static const Span *span_of_written_bound(Checker *c, const Obligation *failed)
-{
-    const Cause *cause = failed->cause;
-    if (failed->written->kind != TY_IMPLEMENTS)
-        return NULL;
-
-    const Def *parameter = first_parameter(failed->written, cause->item->inherited, G_MAXUINT);
-    if (!parameter)
-        return span_by_receiver(c, cause);
-
-    const Node *given = explicit_argument(cause, parameter);
-    if (!given)
-        return span_by_arguments(c, failed, parameter);
-    return given->kind == N_TYPE_INFER ? NULL : &given->span;
-}
-
-/* For the `Self: Trait` that a use of a trait's function implies. */
-static const Span *span_of_own_trait(Checker *c, const Obligation *failed)
-{
-    const Cause *cause = failed->cause;
-    bool has_only_self = cause->item->inherited == 1;
-    if (cause->node->kind == N_METHOD_CALL || !has_only_self)
-        return span_by_receiver(c, cause);
-
-    const Node *path = cause->node->path;
-    bool is_fully_qualified = path->type && path->path;
-    if (is_fully_qualified)
-        return &path->type->span;
-    if (def_is(node_def(c->session, path), N_TRAIT))
-        return span_by_arguments(c, failed, cause->item->generics.at[0]);
-    return NULL;
-}
-
-/* For a bound of the item that a path or a method call names. */
-static const Span *span_in_use(Checker *c, const Obligation *failed)
-{
-    const Cause *cause = failed->cause;
-    if (!def_is(cause->item, N_FN))
-        return NULL;
-    if (cause->node->kind != N_METHOD_CALL && cause->node->kind != N_NAME)
-        return NULL;
-
-    if (failed->written)
-        return span_of_written_bound(c, failed);
-    return span_of_own_trait(c, failed);
-}
-
-static const Span *blamed_span(Checker *c, const Obligation *failed)
-{
-    const Type *predicate = failed->predicate;
-    const Cause *cause = failed->cause;
-
-    /* rustc merges the errors of one cause. */
-    if (!cause || cause->reported)
-        return NULL;
-
-    /* Each of these draws further errors. */
-    if (is_lang(predicate->def, "sized") || subject_of(predicate)->kind == TY_CLOSURE)
-        return NULL;
-    if (c->in->meets_own_opaque)
-        return NULL;
-
-    if (!cause->item)
-        return &cause->span;
-    if (predicate->kind != TY_IMPLEMENTS)
-        return NULL;
-    return span_in_use(c, failed);
-}
-
-static const Type *root_of(const Obligation *obligation)
+static const Obligation *root_of(const Obligation *obligation)
 {
     while (obligation->parent)
         obligation = obligation->parent;
-    return obligation->predicate;
+    return obligation;
 }
 
-static bool is_already_reported(Checker *c, const Obligation *failed)
+/* What fails. A projection whose trait is not implemented fails as that trait. */
+static Type *failed_predicate(Checker *c, const Obligation *failed)
+{
+    Type *predicate = failed->predicate;
+    if (predicate->kind != TY_EQUALS)
+        return predicate;
+
+    const Type *projection = type_arg(predicate, 0);
+    Type *trait = parent_predicate(c->in, projection->def, projection->args);
+    return outcome_of(c->in, trait) == FAILS ? trait : predicate;
+}
+
+/* The error for a closure's kind or result is put inside the closure. */
+static bool is_blamed_inside_closure(Checker *c, const Obligation *failed)
+{
+    Type *predicate = failed->predicate;
+    const Type *closure = subject_of(predicate);
+    if (closure->kind != TY_CLOSURE)
+        return false;
+    if (predicate->kind == TY_EQUALS)
+        return true;
+    if (kind_of_trait(predicate->def) == KIND_UNKNOWN)
+        return false;
+
+    const Type *signature = type_arg(closure, CLOSURE_SIGNATURE);
+    VfList inputs = list_prefix(signature->args, signature->args.len - 1);
+    return can_unify(c->in, type_new(c->session, TY_TUPLE, NULL, inputs), type_arg(predicate, 1));
+}
+
+/* Empty where sprig isn't sure of it. */
+static Span blamed_span(Checker *c, const Obligation *failed)
 {
     const Cause *cause = failed->cause;
-    if (!cause || !cause->reported)
-        return false;
-    if (!cause->item || root_of(failed)->kind == TY_EQUALS)
-        return true;
-    return is_same_type(c->in, cause->reported, failed->predicate);
+    if (!cause || c->in->meets_own_opaque || is_blamed_inside_closure(c, failed))
+        return (Span){0};
+    if (!cause->item)
+        return cause->span;
+    return span_in_use(c, failed);
+}
+
+static bool implies(Checker *c, Type *stronger, Type *weaker)
+{
+    VfList implied = {0};
+    elaborate(c->in, stronger, &implied);
+    EACH (Type, predicate, implied)
+        if (predicate->def == weaker->def && can_unify(c->in, predicate, weaker))
+            return true;
+    return false;
+}
+
+static bool is_same_span(Span a, Span b)
+{
+    return a.lo == b.lo && a.hi == b.hi;
+}
+
+/* rustc leaves out an error that follows from another at the same place. A predicate with no cause
+ * comes from a type in the signature of an item whose bounds have been required already. */
+static bool follows_from_earlier(Checker *c, const Obligation *failed, Type *predicate, Span span)
+{
+    EACH (FailedBound, earlier, c->failed_bounds) {
+        bool has_same_cause = earlier->obligation->cause == failed->cause;
+        if (has_same_cause && !failed->cause->item)
+            return true;
+        if (has_same_cause && root_of(failed)->predicate->kind == TY_EQUALS)
+            return true;
+
+        bool is_related = has_same_cause || !failed->cause || is_same_span(earlier->span, span);
+        if (is_related && implies(c, earlier->predicate, predicate))
+            return true;
+    }
+    return false;
+}
+
+/* Whether rustc reports both depends on the order in which it finds them. */
+static bool may_replace_earlier(Checker *c, const Obligation *failed, Type *predicate)
+{
+    EACH (FailedBound, earlier, c->failed_bounds) {
+        if (earlier->obligation->cause != failed->cause)
+            continue;
+        if (root_of(earlier->obligation) == root_of(failed))
+            return true;
+        if (implies(c, predicate, earlier->predicate))
+            return true;
+    }
+    return false;
+}
+
+static const char *describe_failure(Checker *c, const Obligation *failed)
+{
+    const Type *root = root_of(failed)->predicate;
+    const Def *trait = root->def;
+    if (!trait)
+        trait = type_arg(root, 0)->def->parent;
+    return vf_arena_printf(c->session->arena, "bound `%s` that doesn't hold", trait->name);
 }
 
 static void report_failure(Checker *c, const Obligation *failed)
 {
-    const Span *span = blamed_span(c, failed);
-    const Type *root = root_of(failed);
-    const Def *trait = root->def;
-    if (!trait)
-        trait = type_arg(root, 0)->def->parent;
+    Type *predicate = failed_predicate(c, failed);
+    Span span = blamed_span(c, failed);
+    if (follows_from_earlier(c, failed, predicate, span))
+        return;
 
-    const char *message =
-        vf_arena_printf(c->session->arena, "bound `%s` that doesn't hold", trait->name);
-    if (!span || span->mark || span->lo == span->hi)
+    const char *message = describe_failure(c, failed);
+    if (span.mark || span.lo == span.hi || may_replace_earlier(c, failed, predicate))
         abandon(c->in, message);
+    if (c->failed_bounds.len >= MAX_FAILED_BOUNDS)
+        abandon(c->in, "limit of bounds that don't hold");
 
-    failed->cause->reported = failed->predicate;
-    report(c, *span, message);
+    FailedBound *reported = VF_NEW(c->session->arena, FailedBound);
+    *reported = (FailedBound){.obligation = failed, .predicate = predicate, .span = span};
+    push(c, &c->failed_bounds, reported);
+    report(c, span, message);
+}
+
+bool has_failed_bound_at(const Checker *c, Span span)
+{
+    EACH (FailedBound, earlier, c->failed_bounds)
+        if (is_same_span(earlier->span, span))
+            return true;
+    return false;
 }
 
 /* What has an error is left out of all further errors. */
@@ -256,8 +171,7 @@ Outcome select_body_obligations(Checker *c)
             return outcome;
 
         const Obligation *failed = c->in->failed;
-        if (!is_already_reported(c, failed))
-            report_failure(c, failed);
+        report_failure(c, failed);
         taint_results(c, failed);
         forget_proofs(c->in, 0);
     }

@@ -26,9 +26,31 @@ bool has_error(Checker *c, Type *type)
     return contains_kind(c->in, type, TY_ERROR);
 }
 
+/* Whether a type has `_` among the arguments of an item whose bounds say what a type is. */
+static bool has_bounded_hole(Checker *c, Type *written)
+{
+    if (written->kind == TY_ALIAS || written->kind == TY_DYN)
+        return contains_kind(c->in, written, TY_OMITTED);
+
+    if (written->kind == TY_ADT && contains_kind(c->in, written, TY_OMITTED)) {
+        VfList predicates = lower_predicates(c->program, written->def);
+        EACH (Type, predicate, predicates)
+            if (predicate->kind != TY_IMPLEMENTS || predicate->args.len > 1)
+                return true;
+    }
+
+    EACH (Type, arg, written->args)
+        if (has_bounded_hole(c, arg))
+            return true;
+    return false;
+}
+
 Type *body_type(Checker *c, Node *written)
 {
-    return instantiate(c->in, lower_type(c->program, written), c->own_args);
+    Type *type = lower_type(c->program, written);
+    if (has_bounded_hole(c, type))
+        c->has_bounded_hole = true;
+    return instantiate(c->in, type, c->own_args);
 }
 
 const Def *standard_item(Checker *c, const char *path)
@@ -64,24 +86,17 @@ Type *resolve_with_obligations(Checker *c, Type *type)
     return shallow_resolve(type);
 }
 
-Type *structurally_resolve(Checker *c, Type *type)
+Type *structurally_resolve_at(Checker *c, Type *type, const Node *expr)
 {
     type = resolve_with_obligations(c, type);
-    if (type->kind == TY_VAR)
-        abandon(c->in, "type that needs an annotation");
-    return type;
+    if (type->kind != TY_VAR)
+        return type;
+    return report_unknown_type(c, type, expr ? expr->span : (Span){0});
 }
 
-/* The type of a parameter, a const or a static. */
-static Type *declared_type(Checker *c, Node *written)
+Type *structurally_resolve(Checker *c, Type *type)
 {
-    if (contains_kind(c->in, lower_type(c->program, written), TY_OMITTED))
-        abandon(c->in, "`_` in a signature");
-
-    Type *type = body_type(c, written);
-    if (is_unsized(shallow_resolve(type)))
-        abandon(c->in, "value of an unsized type");
-    return type;
+    return structurally_resolve_at(c, type, NULL);
 }
 
 static void check_parameter(Checker *c, Node *parameter)
@@ -92,7 +107,7 @@ static void check_parameter(Checker *c, Node *parameter)
     /* In edition 2015, a parameter of a trait's method may have no name. */
     if (!parameter->pat)
         parameter->pat = node_new(c->session, N_PAT_WILD, parameter->span);
-    check_pattern(c, parameter->pat, declared_type(c, parameter->type));
+    check_pattern(c, parameter->pat, body_type(c, parameter->type));
 }
 
 static void check_function(Checker *c, const Node *function)
@@ -102,10 +117,22 @@ static void check_function(Checker *c, const Node *function)
 
     c->is_async = function->flags & F_ASYNC;
     c->declared_result = revealed_result(c);
+    bool is_sized = check_result_is_sized(c, c->declared_result);
+    if (!is_sized)
+        c->declared_result = error_type(c);
     c->result = coerce_many_new(c, expect_type(c->declared_result));
 
     check_returned(c, function->body);
     unify(c->in, c->declared_result, c->result.type);
+}
+
+/* Of a const or a static. */
+static void check_initializer_of_item(Checker *c, const Node *item)
+{
+    Type *type = body_type(c, item->type);
+    if (is_unsized(shallow_resolve(type)))
+        type = error_type(c);
+    check_coerced(c, item->body, type);
 }
 
 static void check_value_of_body(Checker *c, Node *body)
@@ -120,29 +147,7 @@ static void check_value_of_body(Checker *c, Node *body)
     if (item->kind == N_FN)
         check_function(c, item);
     else
-        check_coerced(c, body, declared_type(c, item->type));
-}
-
-static void require_decided(Checker *c, Type *type)
-{
-    if (contains_kind(c->in, type, TY_VAR))
-        abandon(c->in, "type that needs an annotation");
-}
-
-/* Walking every type here also bounds what the output has to print. */
-static void require_all_decided(Checker *c)
-{
-    if (select_body_obligations(c) != HOLDS)
-        abandon(c->in, "bound that needs an annotation");
-
-    EACH (Node, node, c->checked) {
-        const Typed *result = typed_of(c, node);
-        require_decided(c, result->type);
-        EACH (Type, arg, result->args)
-            require_decided(c, arg);
-        EACH (Adjustment, adjustment, result->adjustments)
-            require_decided(c, adjustment->type);
-    }
+        check_initializer_of_item(c, item);
 }
 
 /* From the last node to the first, so that a negation comes just before its operand. */
@@ -169,11 +174,10 @@ static void finish_casts(Checker *c)
             finish_cast(c, node);
 }
 
-static bool is_tainted(Checker *c)
+bool is_tainted(Checker *c)
 {
-    EACH (Node, node, c->checked)
-        if (has_error(c, typed_of(c, node)->type))
-            return true;
+    for (guint i = 0; i < c->checked.len && !c->has_errors; i++)
+        c->has_errors = has_error(c, typed_of(c, c->checked.at[i])->type);
     return c->has_errors;
 }
 
@@ -197,6 +201,7 @@ static void finish_closures(Checker *c)
 /* The steps are in rustc's order. */
 static void check_all(Checker *c, Node *body)
 {
+    c->body = body;
     number_closures(c, body);
     check_value_of_body(c, body);
 
@@ -206,13 +211,13 @@ static void check_all(Checker *c, Node *body)
     finish_closures(c);
     select_body_obligations(c);
 
+    require_sized_values(c);
+
     /* rustc asks for no annotation in a body that has an error. */
-    if (is_tainted(c)) {
-        give_up_on_variables(c);
-    } else {
+    if (!is_tainted(c))
         require_all_decided(c);
-        require_sized_values(c);
-    }
+    if (c->has_errors)
+        give_up_on_variables(c);
 
     finish_literals(c);
     if (!is_tainted(c))

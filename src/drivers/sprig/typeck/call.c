@@ -22,15 +22,9 @@ static const CallTrait CALL_TRAITS[] = {
 /* Lets a bound of the callee be blamed on one of the call's arguments. */
 static void tie_to_call(Checker *c, const Node *callee, Node *call)
 {
-    VfList pending = c->in->pending;
-    for (guint i = pending.len; i > 0; i--) {
-        const Obligation *obligation = pending.at[i - 1];
-        Cause *cause = obligation->cause;
-        if (cause && cause->node == callee && cause->item) {
-            cause->call = call;
-            return;
-        }
-    }
+    Cause *cause = typed_of(c, callee)->cause;
+    if (cause)
+        cause->call = call;
 }
 
 static void use_call_trait(Checker *c, Node *call, const CallTrait *row, Type *inputs)
@@ -147,14 +141,19 @@ Type *check_call(Checker *c, Node *expr, Expected expected)
     /* finish_call() may be asked about it before it has a type. */
     typed(c->session, expr);
 
-    Type *callee = structurally_resolve(c, check_expr(c, expr->callee, ANY_TYPE));
+    Type *callee = check_expr(c, expr->callee, ANY_TYPE);
+    tie_to_call(c, without_parentheses(expr->callee), expr);
+    callee = structurally_resolve_at(c, callee, expr->callee);
     if (callee->kind == TY_ERROR)
         return skip_arguments(c, expr);
-    tie_to_call(c, without_parentheses(expr->callee), expr);
 
     bool met_abstract = false;
     for (guint steps = 0; callee; callee = next_deref(c, callee, &steps)) {
-        Type *signature = callable_at_step(c, expr, structurally_resolve(c, callee), steps);
+        callee = structurally_resolve(c, callee);
+        if (callee->kind == TY_ERROR)
+            return skip_arguments(c, expr);
+
+        Type *signature = callable_at_step(c, expr, callee, steps);
         if (signature)
             return check_arguments(c, expr, expr->callee->span, signature, expected);
         if (is_abstract_callee(shallow_resolve(callee)))
@@ -171,14 +170,15 @@ Type *check_method_call(Checker *c, Node *expr, Expected expected)
 {
     check_expr(c, expr->receiver, ANY_TYPE);
     select_body_obligations(c);
-    if (has_error(c, adjusted_type(c->session, expr->receiver)))
+    Type *receiver = adjusted_type(c->session, expr->receiver);
+    if (has_error(c, structurally_resolve_at(c, receiver, expr->receiver)))
         return skip_arguments(c, expr);
 
     Member method = find_method(c, expr);
     if (!method.item)
         return skip_arguments(c, expr);
 
-    use_item(c, expr, method.item, method.args, expr->generics);
+    use_item(c, expr, method.item, method.args, expr);
     tie_to_call(c, expr, expr);
     Type *signature = signature_of(c, method.item, typed_of(c, expr)->args);
     return check_arguments(c, expr, expr->name.span, signature, expected);

@@ -34,6 +34,7 @@ typedef struct Checker {
     Program *program;
     const Def *item;
     VfList own_args;
+    const Node *body;
     Type *constant;        /* the type of a body that is no item's: a length, say */
     Type *declared_result; /* NULL outside a function */
     CoerceMany result;
@@ -42,8 +43,10 @@ typedef struct Checker {
     bool has_errors, is_async;
     bool in_plain_let; /* in the pattern of a `let` with no `else` */
     guint closure_depth;
-    VfList closures; /* and `async` blocks, inner ones first */
-    VfList checked;  /* the nodes that have a type */
+    VfList closures;       /* and `async` blocks, inner ones first */
+    VfList failed_bounds;  /* see blame.c */
+    bool has_bounded_hole; /* it has a type such as `S<_>`, whose bounds may help rustc to infer */
+    VfList checked;        /* the nodes that have a type */
 } Checker;
 
 /* body.c */
@@ -52,11 +55,15 @@ Type *record_type(Checker *c, Node *node, Type *type);
 Type *report(Checker *c, Span span, const char *message);
 Type *error_type(Checker *c);
 bool has_error(Checker *c, Type *type);
+/* Whether the body so far has an error, or uses something that has one. */
+bool is_tainted(Checker *c);
 Type *body_type(Checker *c, Node *written);
 /* What is known of a type after the pending predicates have had their say. */
 Type *resolve_with_obligations(Checker *c, Type *type);
 /* The same where a variable won't do. */
 Type *structurally_resolve(Checker *c, Type *type);
+/* The same for the type of that expression, which is blamed if no better place is found. */
+Type *structurally_resolve_at(Checker *c, Type *type, const Node *expr);
 /* NULL, or why the body could not be checked. */
 const char *check_body(Program *program, const Def *item, Node *body);
 
@@ -106,8 +113,9 @@ void finish_cast(Checker *c, Node *cast);
 Type *check_value_path(Checker *c, Node *node);
 /* The same for a struct, union or variant before braces. */
 Type *check_struct_path(Checker *c, Node *node);
-/* Completes the arguments of `item` from `arguments`, and requires its predicates. */
-void use_item(Checker *c, Node *node, const Def *item, VfList inherited, const Node *arguments);
+/* Completes the arguments of `item` from those of a path segment or a method call, which may be
+ * NULL, and requires its predicates. */
+void use_item(Checker *c, Node *node, const Def *item, VfList inherited, const Node *segment);
 /* The TY_FN_POINTER of a function or constructor. */
 Type *signature_of(Checker *c, const Def *function, VfList args);
 

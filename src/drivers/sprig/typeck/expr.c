@@ -143,9 +143,15 @@ static Type *check_repeat(Checker *c, Node *expr, Expected expected)
         return error_type(c);
 
     const Type *count = shallow_resolve(length);
+    if (count->kind == TY_VAR && !implements_lang(c, "copy", element))
+        abandon(c->in, "repeat count that is inferred");
+
     bool is_short = count->kind == TY_CONST && vf_is_one_of(count->name, "0 1");
-    if (!is_short && !is_constant_expr(c, without_parentheses(expr->operand)))
+    if (!is_short && !is_constant_expr(c, without_parentheses(expr->operand))) {
+        Cause *outer = blame_on(c, expr->operand, NULL);
         require_lang(c, "copy", element, NULL);
+        restore_blame(c, outer);
+    }
     return type_pair(c->session, TY_ARRAY, element, length);
 }
 

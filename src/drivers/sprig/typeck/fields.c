@@ -126,7 +126,11 @@ Type *check_field(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
         return error_type(c);
 
     for (guint steps = 0; type; type = next_deref(c, type, &steps)) {
-        Type *found = own_field(c, expr, structurally_resolve(c, type));
+        type = structurally_resolve(c, type);
+        if (type->kind == TY_ERROR)
+            return type;
+
+        Type *found = own_field(c, expr, type);
         if (found) {
             adjust_derefs(c, expr->operand, steps);
             return found;

@@ -10,17 +10,14 @@ static Type *reveal(Checker *c, Type *type, VfList *hidden);
 
 static void require_opaque_bounds(Checker *c, const Type *opaque, VfList *hidden)
 {
-    /* rustc has an error for each bound, so only a single one beside Sized is blamed. */
     VfList bounds = lower_opaque_bounds(c->program, opaque);
-    bool is_whole_result = opaque->expr == c->item->node->type;
-    Node *blamed = bounds.len == 2 && is_whole_result ? opaque->expr : NULL;
-
-    Cause *outer = blame_on(c, blamed, NULL);
     EACH (Type, bound, bounds) {
+        /* Each bound has an error of its own. */
+        Cause *outer = blame_on(c, opaque->expr, NULL);
         Type *predicate = reveal(c, instantiate_rigid(c->in, bound, opaque->args), hidden);
         require(c->in, normalized(c->in, predicate));
+        restore_blame(c, outer);
     }
-    restore_blame(c, outer);
 }
 
 static Type *variable_for(Checker *c, const Type *opaque, VfList *hidden)

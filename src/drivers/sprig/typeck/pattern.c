@@ -78,8 +78,6 @@ static void check_binding(Checker *c, Node *pattern, Type *type, guint32 mode)
     Type *variable_type = type;
     if (result->mode & F_BY_REF)
         variable_type = reference_to(c, result->mode & F_MUTABLE, type);
-    if (is_unsized(shallow_resolve(variable_type)))
-        abandon(c->in, "value of an unsized type");
 
     /* An earlier alternative may have bound it. */
     if (variable->type)

@@ -135,7 +135,7 @@ void use_mutably(Checker *c, Node *place)
 
 Type *check_dereference(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
 {
-    Type *type = structurally_resolve(c, check_expr(c, expr->operand, ANY_TYPE));
+    Type *type = structurally_resolve_at(c, check_expr(c, expr->operand, ANY_TYPE), expr);
     if (has_error(c, type))
         return error_type(c);
     if (derefs_natively(type))
@@ -214,6 +214,9 @@ Type *check_indexing(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
 
     for (guint steps = 0; base; base = next_deref(c, base, &steps)) {
         base = structurally_resolve(c, base);
+        if (base->kind == TY_ERROR)
+            return base;
+
         Type *element = index_natively(c, expr, base, steps);
         if (!element)
             element = index_by_trait(c, expr, base, steps);

@@ -54,10 +54,14 @@ Type *check_try(Checker *c, Node *expr, Expected expected)
     Type *operand = check_coerced(c, expr->operand, next_ty_var(c));
     if (has_error(c, operand))
         return operand;
+
+    Cause *outer = blame_on(c, expr, NULL);
+    Type *output = project_lang(c, "Try", "Output", operand, NULL);
     require_from_residual(c, expr, operand);
+    restore_blame(c, outer);
 
     /* The arm that returns comes first, and makes an open type one that `!` was coerced to. */
-    Type *output = resolve_with_obligations(c, project_lang(c, "Try", "Output", operand, NULL));
+    output = resolve_with_obligations(c, output);
     if (output->kind == TY_VAR)
         output->diverges = true;
     return as_branch(c, expr, output, expected);
@@ -73,5 +77,11 @@ Type *check_await(Checker *c, Node *expr, Expected expected)
         return operand;
 
     const Def *trait = standard_item(c, "core::future::IntoFuture");
-    return as_branch(c, expr, project(c, trait, "Output", operand, NULL), expected);
+    Node *keyword = synthetic_expr(c, expr, operand);
+    keyword->span.lo = keyword->span.hi - strlen("await");
+
+    Cause *outer = blame_on(c, keyword, NULL);
+    Type *output = project(c, trait, "Output", operand, NULL);
+    restore_blame(c, outer);
+    return as_branch(c, expr, output, expected);
 }

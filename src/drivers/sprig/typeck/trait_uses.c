@@ -57,32 +57,6 @@ VfList expected_bounds(Checker *c, Type *type)
     return bounds;
 }
 
-static bool must_be_sized(const Checker *c, const Node *node)
-{
-    switch (node->kind) {
-    case N_PAT_BINDING:
-        return !(typed_of(c, node)->mode & F_BY_REF);
-    case N_CALL:
-    case N_METHOD_CALL:
-    case N_STRUCT_LITERAL:
-    case N_TUPLE:
-        return true;
-    default:
-        return false;
-    }
-}
-
-void require_sized_values(Checker *c)
-{
-    const Def *sized = library_lang_item(c->session, "sized");
-    if (!sized)
-        return;
-
-    EACH (Node, node, c->checked)
-        if (must_be_sized(c, node) && !may_implement(c, sized, typed_of(c, node)->type, NULL))
-            abandon(c->in, "value of an unsized type");
-}
-
 void give_up_on_variables(Checker *c)
 {
     EACH (Type, variable, c->in->variables)

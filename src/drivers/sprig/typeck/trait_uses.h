@@ -24,8 +24,24 @@ Cause *blame_on(Checker *c, Node *node, const Def *item);
 /* Works on the pending predicates. One that fails is reported, or else abandons the body. */
 Outcome select_body_obligations(Checker *c);
 
-/* Once the types are final: the variables and the results of calls must be Sized. */
+enum {
+    MAX_FAILED_BOUNDS = 1000 /* in a body */
+};
+
+bool has_failed_bound_at(const Checker *c, Span span);
+
+/* sized.c: reports a function's declared result if it is not Sized, and then returns false. */
+bool check_result_is_sized(Checker *c, Type *result);
+/* Once the types are final: variables, arguments and the results of calls must be Sized. */
 void require_sized_values(Checker *c);
+
+/* ambiguity.c: once nothing more can be learnt, reports the first variable that is still open. */
+void require_all_decided(Checker *c);
+/* Reports that variable, at `fallback` if there is no better place. Returns TY_ERROR. */
+Type *report_unknown_type(Checker *c, Type *variable, Span fallback);
+/* infer_source.c: that better place, or an empty span. */
+Span find_infer_source(Checker *c, const Type *variable);
+
 /* Makes every variable that is still open an error. */
 void give_up_on_variables(Checker *c);
 

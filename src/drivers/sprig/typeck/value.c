@@ -8,27 +8,47 @@ static const Def *generic_owner(const Def *def)
     return def_is(def, N_VARIANT) ? def->parent : def;
 }
 
-/* Appends those that `arguments`, which may be NULL, writes for the item. */
-static void add_written_args(Checker *c, const Node *arguments, const Def *item, VfList *args)
+/* Appends those that the segment, which may be NULL, writes for the item. False if it has an error.
+ */
+static bool add_written_args(Checker *c, const Node *segment, const Def *item, VfList *args)
 {
-    const char *problem = lower_args(c->program, arguments, item, args);
-    if (problem)
+    if (!segment)
+        return true;
+
+    const char *problem = lower_args(c->program, segment->generics, item, args);
+    if (!problem)
+        return true;
+
+    /* A function's lifetimes may be late-bound, and those have rules of their own. */
+    if (def_is(item, N_FN) && same_text(problem, WRONG_LIFETIME_COUNT))
         abandon(c->in, problem);
+    if (wrong_arguments(c->program, segment, problem)->kind != TY_ERROR)
+        abandon(c->in, problem);
+
+    error_type(c);
+    return false;
 }
 
 /* If some are written, the rest have their defaults. If none is, all are inferred. */
-static VfList complete_args(Checker *c, const Def *owner, VfList inherited, const Node *arguments)
+static VfList complete_args(Checker *c, const Def *owner, VfList inherited, const Node *segment)
 {
     VfList args = list_copy(inherited);
-    add_written_args(c, arguments, owner, &args);
+    bool is_sound = add_written_args(c, segment, owner, &args);
     for (guint i = inherited.len; i < args.len; i++)
         args.at[i] = instantiate(c->in, args.at[i], c->own_args);
 
-    bool has_written = args.len > inherited.len;
-    if (has_written && args.len < explicit_generics(owner))
+    bool are_some_left_out = args.len > inherited.len && args.len < explicit_generics(owner);
+    if (is_sound && are_some_left_out && lacks_arguments(c->program, owner, args.len)) {
+        report(c, segment->name.span, WRONG_ARGUMENT_COUNT);
+        is_sound = false;
+    }
+    if (is_sound && are_some_left_out)
         add_defaults(c->in, owner, &args);
-    while (args.len < owner->generics.len)
-        push(c, &args, next_ty_var(c));
+
+    while (args.len < owner->generics.len) {
+        const Def *parameter = owner->generics.at[args.len];
+        push(c, &args, is_sound ? var_for_parameter(c->in, parameter) : error_type(c));
+    }
     return args;
 }
 
@@ -39,18 +59,19 @@ static bool returns_opaque(Checker *c, const Def *item)
     return contains_kind(c->in, lower_type(c->program, item->node->type), TY_IMPL_RESULT);
 }
 
-void use_item(Checker *c, Node *node, const Def *item, VfList inherited, const Node *arguments)
+void use_item(Checker *c, Node *node, const Def *item, VfList inherited, const Node *segment)
 {
     const Type *problem = unusable(c->program, item);
     if (problem)
         abandon(c->in, problem->name);
 
     const Def *owner = generic_owner(item);
-    VfList args = complete_args(c, owner, inherited, arguments);
+    VfList args = complete_args(c, owner, inherited, segment);
     if (item == c->item && returns_opaque(c, item))
         c->in->meets_own_opaque = true;
     if (is_lang(item->parent, "drop"))
-        abandon(c->in, "call of a destructor");
+        report(c, node->kind == N_METHOD_CALL ? node->name.span : node->span,
+               "call of a destructor");
 
     Cause *outer = blame_on(c, node, item);
     require_predicates(c->in, owner, args);
@@ -78,7 +99,9 @@ static Type *unqualified_trait(Checker *c, const Node *path)
     Type *self = type_named(c->session, TY_OMITTED, NULL);
     Type *trait = type_around(c->session, TY_IMPLEMENTS, 0, self);
     trait->def = def;
-    add_written_args(c, path_segment(path, 1)->generics, def, &trait->args);
+    bool is_sound = add_written_args(c, path_segment(path, 1), def, &trait->args);
+    if (!is_sound)
+        return error_type(c);
 
     bool has_written = trait->args.len > 1;
     if (has_written)
@@ -96,8 +119,9 @@ static Member trait_member(Checker *c, Node *path)
     else
         trait = unqualified_trait(c, path);
 
-    if (!trait->def)
-        abandon(c->in, "item that the trait lacks");
+    if (trait->kind == TY_ERROR)
+        return (Member){0};
+
     const Def *item = trait_item(c, trait->def, path_segment(path, 0)->name.text, NS_VALUE);
     return (Member){.item = item, .args = trait->args};
 }
@@ -105,6 +129,8 @@ static Member trait_member(Checker *c, Node *path)
 static Member struct_behind(Checker *c, Type *written)
 {
     const Type *type = own_type(c, written);
+    if (type->kind == TY_ERROR)
+        return (Member){0};
     if (type->kind != TY_ADT)
         abandon(c->in, "path that names no struct");
     return (Member){.item = type->def, .args = type->args};
@@ -147,17 +173,17 @@ static bool use_path(Checker *c, Node *node, Namespace ns)
     Node *path = node->path;
     const Def *def = node_def(c->session, path);
     const Node *last = path_segment(path, 0);
-    const Node *arguments = last->generics;
+    const Node *segment = last;
 
     Member member = {.item = def};
     if (path->flags & F_RELATIVE) {
         member = relative_member(c, path, ns);
     } else if (def->kind == DEF_SELF || def_is(def, N_ALIAS)) {
         member = struct_behind(c, lower_def(c->program, def, last, /*optional=*/true));
-        arguments = NULL;
-    } else if (def_is(def, N_VARIANT) && !arguments && path->list.len > 1) {
+        segment = NULL;
+    } else if (def_is(def, N_VARIANT) && !last->generics && path->list.len > 1) {
         /* `Option::<u8>::None` */
-        arguments = path_segment(path, 1)->generics;
+        segment = path_segment(path, 1);
     }
 
     const Def *item = member.item;
@@ -166,7 +192,7 @@ static bool use_path(Checker *c, Node *node, Namespace ns)
     if (item->kind != DEF_ITEM)
         abandon(c->in, item->unsupported ? item->unsupported : "path that names no item");
 
-    use_item(c, node, item, member.args, arguments);
+    use_item(c, node, item, member.args, segment);
     return true;
 }
 

@@ -29,11 +29,18 @@ Type *next_var(Infer *in, TypeKind kind)
     return variable;
 }
 
+Type *var_for_parameter(Infer *in, const Def *parameter)
+{
+    Type *variable = next_var(in, TY_VAR);
+    variable->is_const = parameter->node && parameter->node->kind == N_CONST_PARAM;
+    return variable;
+}
+
 VfList fresh_args_for_item(Infer *in, const Def *item)
 {
     VfList args = {0};
-    while (args.len < item->generics.len)
-        vf_list_push(in->session->arena, &args, next_var(in, TY_VAR));
+    EACH (Def, parameter, item->generics)
+        vf_list_push(in->session->arena, &args, var_for_parameter(in, parameter));
     return args;
 }
 
@@ -99,6 +106,8 @@ static bool assign(Infer *in, Type *variable, Type *value)
         return value->kind == TY_ERROR;
 
     variable->value = value;
+    if (variable->is_const && value->kind == TY_VAR)
+        value->is_const = true;
     vf_list_push(in->session->arena, &in->trail, variable);
     if (variable->waiter)
         in->woken = MIN(in->woken, variable->waiter);

@@ -13,12 +13,11 @@ enum {
 };
 
 /* Why a predicate is required, which decides where it is blamed if it fails. */
-typedef struct {
+typedef struct Cause {
     Node *node;      /* an operator or a coerced expression; or the path or method call of `item` */
     const Def *item; /* whose predicates these are */
     Node *call;      /* that calls `item` */
     Span span;       /* what is blamed if there is no `item` */
-    Type *reported;  /* the predicate that has failed already */
 } Cause;
 
 /* A predicate that waits for its proof. */
@@ -27,6 +26,8 @@ typedef struct Obligation {
     const struct Obligation *parent; /* that it is a condition of */
     Cause *cause;                    /* NULL if sprig doesn't know rustc's span */
     const Type *written;             /* the predicate of the cause's item that it comes from */
+    const Def *impl;                 /* that proves the parent, or NULL */
+    const Type *condition;           /* the predicate of `impl` that it is */
     VfList awaited;                  /* its variables, when it was last found undecided */
     guint depth;
     guint number; /* from 1; the pending ones are in this order */
@@ -60,6 +61,7 @@ void step_in(Infer *in);
 void step_out(Infer *in);
 
 Type *next_var(Infer *in, TypeKind kind);
+Type *var_for_parameter(Infer *in, const Def *parameter);
 VfList fresh_args_for_item(Infer *in, const Def *item);
 
 /* Makes the two the same. On failure it changes nothing. */

@@ -56,6 +56,7 @@ typedef struct Typed {
     /* The arguments of `target` or of an operator's trait; a bound's TY_EQUALS; an item's
      * predicates. */
     VfList args;
+    struct Cause *cause;     /* of the predicates of `target` */
     guint32 mode;            /* a binding's F_BY_REF and F_MUTABLE */
     guint jump_depth;        /* how many loops and labelled blocks a jump leaves */
     guint position;          /* of a pattern, among the fields of its tuple */

@@ -70,6 +70,7 @@ typedef struct Type {
     Node *expr;
     guint serial;  /* of a variable */
     guint waiter;  /* the number of the first obligation that waits for a variable, or 0 */
+    bool is_const; /* a variable that stands for a const */
     bool diverges; /* a variable that `!` was coerced to */
 } Type;
 

@@ -146,7 +146,11 @@ static void check_value_type(Infer *in, const Node *item, VfList args)
     if (!item->body)
         return;
 
-    check_has_trait(in, "sized", item->type, args);
+    Snapshot before = snapshot(in);
+    require(in, lang_predicate(in, "sized", instantiate_node(in, item->type, args)));
+    Span blamed = item->kind == N_STATIC ? header_span(in->session, item) : item->type->span;
+    prove_or_report(in, before, blamed);
+
     if (item->kind == N_STATIC && !(item->flags & F_MUTABLE))
         check_has_trait(in, "sync", item->type, args);
 }

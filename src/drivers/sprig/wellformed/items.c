@@ -11,7 +11,7 @@ static void forbid_omitted(Program *p, const Node *node)
     if (!node || is_body_syntax(node))
         return;
     if (node->kind == N_TYPE_INFER)
-        session_error(p->session, node->span, "`_` in a signature");
+        typed(p->session, node)->type = wrong_type(p, node->span, "`_` in a signature");
 
     for (int i = 0; i < NODE_CHILDREN; i++)
         forbid_omitted(p, node->children[i]);
@@ -41,9 +41,7 @@ static bool is_shown(const Program *p, const Def *item)
 
 static void check_item_signature(Program *p, const Def *item)
 {
-    guint errors = p->session->errors.len;
-    forbid_omitted(p, item->node);
-    if (unusable(p, item) || p->session->errors.len > errors)
+    if (unusable(p, item))
         return;
 
     const char *unsupported = check_signature(p, item);
@@ -90,9 +88,12 @@ void check_crate(Program *program)
     program->providers = &PROVIDERS;
     program->steps_left = STEPS_IN_RESERVE;
 
-    EACH (Def, item, program->crate->items)
+    EACH (Def, item, program->crate->items) {
+        if (!def_is(item, N_FIELD) && !def_is(item, N_VARIANT))
+            forbid_omitted(program, item->node);
         if (def_is_adt(item))
             declare_derived_impls(program, item);
+    }
 
     EACH (Def, item, program->crate->items)
         check_item(program, item);
