@@ -44,9 +44,17 @@ static Type *failed_predicate(Checker *c, const Obligation *failed)
     return outcome_of(c->in, trait) == FAILS ? trait : predicate;
 }
 
+static bool is_async_fn_trait(const Def *def)
+{
+    return def->lang && g_str_has_prefix(def->lang, "async_fn");
+}
+
 /* The error for a closure's kind or result is put inside the closure. */
 static bool is_blamed_inside_closure(Checker *c, const Obligation *failed)
 {
+    if (is_async_fn_trait(left_side(root_of(failed)->predicate)->def))
+        return true;
+
     Type *predicate = failed->predicate;
     const Type *closure = subject_of(predicate);
     if (closure->kind != TY_CLOSURE)

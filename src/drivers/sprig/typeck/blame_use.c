@@ -165,6 +165,9 @@ static bool point_at_argument(Blame *blame, const Def *parameter)
 static bool point_at_field(Blame *blame, const Def *parameter)
 {
     const Cause *cause = blame->cause;
+    if (def_is(cause->item, N_UNION))
+        return false;
+
     const Type *declared = NULL;
     const Node *value = only_value_with(blame->c, cause->node, cause->item, parameter, &declared);
     return value && point_at(blame, value->span);

@@ -26,11 +26,11 @@ typedef struct {
     Span best;
 } SourceSearch;
 
-/* The target can't be written inside a closure's or an opaque type. */
+/* The target can't be written inside the type of a function, a closure or an `impl Trait`. */
 static bool has_target(const SourceSearch *search, Type *type)
 {
     type = shallow_resolve(type);
-    if (type_is_anonymous(type))
+    if (type_is_anonymous(type) || type->kind == TY_FN_DEF)
         return false;
 
     EACH (Type, arg, type->args)
@@ -250,7 +250,7 @@ static void visit(SourceSearch *search, const Node *node)
     if (!result)
         return;
 
-    if (node->kind == N_LET)
+    if (node->kind == N_LET && !node->body)
         offer_pattern(search, node, node);
     else if (node->kind == N_CLOSURE && result->type)
         offer_closure_result(search, node, shallow_resolve(result->type));

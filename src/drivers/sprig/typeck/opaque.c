@@ -30,6 +30,11 @@ static Type *variable_for(Checker *c, const Type *opaque, VfList *hidden)
     *added = (HiddenType){.opaque = opaque, .variable = next_ty_var(c)};
     push(c, hidden, added);
 
+    VfList bounds = lower_opaque_bounds(c->program, opaque);
+    EACH (Type, bound, bounds)
+        if (has_error(c, bound))
+            added->variable = error_type(c);
+
     require_opaque_bounds(c, opaque, hidden);
     return added->variable;
 }

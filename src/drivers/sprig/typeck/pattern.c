@@ -89,6 +89,12 @@ static void check_binding(Checker *c, Node *pattern, Type *type, guint32 mode)
         check_in_mode(c, pattern->pat, type, mode);
 }
 
+static bool binds_object_by_value(const Node *pattern, Type *type)
+{
+    return pattern->kind == N_PAT_BINDING && !(pattern->flags & F_BY_REF) &&
+           shallow_resolve(type)->kind == TY_DYN;
+}
+
 static void check_reference(Checker *c, Node *pattern, Type *type, guint32 mode)
 {
     if (mode && c->session->edition >= 2024)
@@ -98,6 +104,8 @@ static void check_reference(Checker *c, Node *pattern, Type *type, guint32 mode)
     Type *reference = reference_to(c, pattern->flags, referent);
     if (has_error(c, type) || !unify(c->in, type, reference))
         reject_pattern(c, pattern, type, "mismatched types");
+    else if (binds_object_by_value(pattern->pat, referent))
+        reject_pattern(c, pattern, type, "pattern that dereferences a dyn type");
     else
         check_pattern(c, pattern->pat, referent);
 }

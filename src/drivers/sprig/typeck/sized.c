@@ -47,9 +47,16 @@ static void require_sized_parameters(Checker *c, const Node *function, GHashTabl
 
 static void require_sized_arguments(Checker *c, const Node *call)
 {
-    EACH (Node, argument, call->list)
-        if (typed_of(c, without_parentheses(argument)))
+    EACH (Node, argument, call->list) {
+        const Typed *result = typed_of(c, without_parentheses(argument));
+        if (!result)
+            continue;
+
+        /* A variable has had its error. */
+        bool is_variable_name = result->target && result->target->kind == DEF_LOCAL;
+        if (!is_variable_name)
             require_sized(c, adjusted_type(c->session, argument), argument->span);
+    }
 }
 
 static void require_sized_node(Checker *c, const Node *node)
