@@ -1,4 +1,5 @@
 rustref_sources = files(
+  'cargo/command.c',
   'cargo/describe.c',
   'cargo/freshness.c',
   'cargo/run.c',

@@ -212,15 +212,13 @@ static bool use_edition_alone(VfArena *arena, RrOptions *options, const char *re
     return true;
 }
 
-bool rr_options_ask_cargo(VfArena *arena, RrOptions *options, const char *rustc,
-                          bool builds_dependencies, GError **error)
+bool rr_options_ask_cargo(VfArena *arena, RrOptions *options, const char *rustc, GError **error)
 {
     RrCargoRequest request = {
         .entry = options->entry,
         .rustc = rustc,
         .features = options->features,
         .run_build_code = options->run_build_code,
-        .builds_dependencies = builds_dependencies,
     };
     g_autoptr(GError) refusal = NULL;
     if (!rr_cargo_describe(arena, &request, &options->inputs, &options->target, &refusal))

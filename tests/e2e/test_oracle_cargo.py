@@ -105,7 +105,7 @@ def test_a_definition_is_named_by_the_crate_that_has_it(build, oracle):
     assert '"deep"' in json.dumps(oracle.run("p/src/lib.rs").items)
 
     sprig = Oracle(build, oracle.folder, "sprig").run("p/src/lib.rs")
-    assert sprig.notes["partial"] == ["package with a dependency or a build script"]
+    assert sprig.items == oracle.run("p/src/lib.rs").items
 
 
 def test_build_code_runs_only_with_the_flag(driver):

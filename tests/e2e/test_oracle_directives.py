@@ -111,9 +111,9 @@ def test_variables_reach_rustc(oracle):
     assert oracle.on(unset, GREETING="x").value["errors"]
 
 
-@pytest.mark.parametrize("line", ["compile-flags: -Dwarnings", "rustc-env:A=b"])
-def test_sprig_names_a_directive_that_needs_a_whole_compiler(sprig, line):
-    assert sprig.on(f"//@ {line}\nfn f() {{}}").value == {"root": {"unsupported": f"//@ {line}"}}
+def test_sprig_names_a_flag_that_needs_a_whole_compiler(sprig):
+    run = sprig.on("//@ compile-flags: --check-cfg=cfg(a)\nfn f() {}")
+    assert run.value == {"root": {"unsupported": "rustc's flag --check-cfg=cfg(a)"}}
 
 
 def test_auxiliary_crates_are_built_with_their_own_directives(oracle):

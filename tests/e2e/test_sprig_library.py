@@ -134,7 +134,7 @@ class SmallLibrary:
         return done.stdout
 
     def snapshot(self):
-        (path,) = [path for path in self.memo.iterdir() if path.suffix != ".lock"]
+        (path,) = [path for path in self.memo.glob("sprig-*") if path.suffix != ".lock"]
         return path
 
 

@@ -15,7 +15,6 @@ typedef struct {
     const char *rustc; /* absolute */
     RrFeatures features;
     bool run_build_code;
-    bool builds_dependencies; /* else a target that has any is described no further */
 } RrCargoRequest;
 
 /* Sets `*crate` to what `cargo check` would give rustc, or to NULL if the entry is no target of a
@@ -23,6 +22,11 @@ typedef struct {
  * $TMPDIR. Files that count are added to `inputs`. */
 bool rr_cargo_describe(VfArena *arena, const RrCargoRequest *request, VfList *inputs,
                        const RrCrate **crate, GError **error);
+
+/* The crates that the `--extern` flags of a crate name, as RrDependency, if cargo has built them.
+ * Each is described anew, by the command that built it. Of a procedural macro, only the name, the
+ * type and the file in `metadata` are known. */
+VfList rr_cargo_direct_dependencies(VfArena *arena, const RrCrate *crate);
 
 /* rr_cargo_describe has cargo start the running program in place of rustc. So `main` must call this
  * first. It returns only if the program was started in another way. */

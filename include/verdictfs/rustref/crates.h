@@ -11,14 +11,16 @@ typedef struct {
     const char *directive;   /* the one that names it; NULL if cargo does */
 } RrDependency;
 
-/* A crate that cargo has built has only `name` and `metadata`. Its user lists all such crates,
- * direct or not, and has the flags that find them. Any other crate is for the driver to compile.
+/* A crate that cargo has built has only `name` and `metadata`, unless it comes from
+ * rr_cargo_direct_dependencies. Its user lists all such crates, direct or not, and has the flags
+ * that find them. Any other crate is for the driver to compile.
  * Several crates may share a dependency, and directives may form a cycle. */
 struct RrCrate {
     const char *skip; /* why it can't be compiled; if set, nothing else need be */
 
     const char *name;      /* NULL for a fixture that nothing names */
-    const char *root_file; /* from the entry's folder */
+    const char *root_file; /* from `folder` */
+    const char *folder;    /* where cargo ran rustc; NULL stands for the entry's folder */
     const char *metadata;  /* its .rmeta file, if cargo has built it */
     const RrBuild *build;  /* the directives of `root_file` */
     int edition;

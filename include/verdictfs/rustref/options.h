@@ -41,8 +41,7 @@ RrMode rr_options_mode(const RrOptions *options);
 
 /* If the entry is a target of a Cargo package, sets `target`, and gives the builds its edition and
  * crate type, or its skip. */
-bool rr_options_ask_cargo(VfArena *arena, RrOptions *options, const char *rustc,
-                          bool builds_dependencies, GError **error);
+bool rr_options_ask_cargo(VfArena *arena, RrOptions *options, const char *rustc, GError **error);
 
 /* The entry's crate in one of its builds, and from there all that it depends on. Reads the
  * auxiliary files, and adds them to `inputs`. */

@@ -89,8 +89,7 @@ static int run(char **argv)
     if (!rustc)
         return vf_driver_trouble("%s", error->message);
 
-    if (!options.is_sage &&
-        !rr_options_ask_cargo(arena, shared, rustc, /*builds_dependencies=*/true, &error))
+    if (!options.is_sage && !rr_options_ask_cargo(arena, shared, rustc, &error))
         return vf_driver_trouble("%s", error->message);
 
     g_auto(Compiler) compiler = {0};

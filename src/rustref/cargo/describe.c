@@ -126,7 +126,7 @@ static const char *build_dependencies(Cargo *cargo, const char *command_file, Rr
         if (was_stale)
             continue;
 
-        bool has_command = cargo_read_command(cargo, command_file, crate);
+        bool has_command = cargo_read_command(arena, command_file, crate);
         if (!has_command)
             return vf_arena_printf(arena,
                                    "a dependency doesn't build; mend it until `cargo check` "
@@ -139,32 +139,12 @@ static const char *build_dependencies(Cargo *cargo, const char *command_file, Rr
     return "the sources of a dependency keep changing; try again when they are at rest";
 }
 
-static const char *ask_for_command(Cargo *cargo, RrCrate *crate)
-{
-    VfArena *arena = cargo->arena;
-    g_autoptr(GError) error = NULL;
-    VF_AUTO_TEMP_FOLDER char *scratch = vf_temp_folder_new("cargo", &error);
-    if (!scratch)
-        return vf_arena_strdup(arena, error->message);
-
-    g_autofree char *this_program = g_file_read_link("/proc/self/exe", &error);
-    if (!this_program)
-        return vf_arena_strdup(arena, error->message);
-
-    const char *command_file = vf_arena_printf(arena, "%s/command.json", scratch);
-    cargo_set_variable(cargo, "RUSTC_WRAPPER", this_program);
-    cargo_set_variable(cargo, COMMAND_FILE_VARIABLE, command_file);
-    return build_dependencies(cargo, command_file, crate);
-}
-
-/* The targets of a workspace share a build folder. Each driver has its own, so that one that builds
- * nothing doesn't wait for the other. */
+/* The targets of a workspace share a build folder, and so do the drivers. */
 static const char *name_build_folder(const Cargo *cargo)
 {
     VfHash hash = {0};
     vf_hash_add_string(&hash, cargo->workspace_folder);
     vf_hash_add_string(&hash, cargo->request->rustc);
-    vf_hash_add_string(&hash, g_get_prgname());
 
     VfHashText digits = vf_hash_text(hash);
     return vf_arena_printf(cargo->arena, "cargo-%s", digits.text);
@@ -184,12 +164,19 @@ static const char *describe_target(Cargo *cargo, RrCrate *crate)
         return vf_arena_printf(arena, "%s; cargo needs a VERDICTFS_MEMO that it can write to",
                                error->message);
 
+    VF_AUTO_TEMP_FOLDER char *scratch = vf_temp_folder_new("cargo", &error);
+    if (!scratch)
+        return vf_arena_strdup(arena, error->message);
+
+    /* Both runs have the wrapper: cargo asks rustc about itself again whenever that changes. */
+    const char *command_file = vf_arena_printf(arena, "%s/command.json", scratch);
+    if (!cargo_use_wrapper(cargo, command_file, &error))
+        return vf_arena_strdup(arena, error->message);
+
     const char *skip = plan_build(cargo, crate);
     if (skip)
         return skip;
-    if (crate->needs_cargo_build && !cargo->request->builds_dependencies)
-        return NULL;
-    return ask_for_command(cargo, crate);
+    return build_dependencies(cargo, command_file, crate);
 }
 
 /* Leaves `target_flag` NULL if the entry is no target, or if `crate` is a skip. */

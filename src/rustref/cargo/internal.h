@@ -69,5 +69,14 @@ bool cargo_remove_stale_products(const Cargo *cargo, VfList messages);
 
 /* wrapper.c */
 
-/* Fills `crate` from the file that the wrapper wrote. False if there is none. */
-bool cargo_read_command(const Cargo *cargo, const char *path, RrCrate *crate);
+/* Has cargo start this program in place of rustc. The target's command will be in `command_file`,
+ * and a dependency's in the file that cargo_command_file names. */
+bool cargo_use_wrapper(Cargo *cargo, const char *command_file, GError **error);
+
+/* Where the command that built this .rmeta file is kept. */
+const char *cargo_command_file(VfArena *arena, const char *metadata);
+
+/* command.c */
+
+/* Fills `crate` from a file that the wrapper wrote. False if there is none. */
+bool cargo_read_command(VfArena *arena, const char *path, RrCrate *crate);

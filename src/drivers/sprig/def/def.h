@@ -49,7 +49,7 @@ typedef struct Def {
     /* An item of another crate: that crate, its `#[lang]` name if any, and its snapshot's number.
      */
     Symbol crate_name, lang;
-    guint32 id;
+    guint64 id;
 
     struct Type *type; /* a local's, set by type checking */
 } Def;

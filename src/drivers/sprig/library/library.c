@@ -1,4 +1,4 @@
-/* Answers questions about the library from the snapshot's keys. */
+/* Answers questions about the library from the snapshots' keys. */
 #include "library/format.h"
 
 enum {
@@ -9,7 +9,7 @@ typedef struct {
     char text[MAX_KEY];
 } Key;
 
-G_GNUC_PRINTF(1, 2) static Key key_of(const char *format, ...)
+G_GNUC_PRINTF(1, 2) static Key make_key(const char *format, ...)
 {
     Key key;
     va_list arguments;
@@ -21,15 +21,24 @@ G_GNUC_PRINTF(1, 2) static Key key_of(const char *format, ...)
 
 static Key head_key(Head head)
 {
-    return head.def ? key_of("%u", head.def->id) : key_of("%s", head.builtin ? head.builtin : "");
+    if (head.def)
+        return make_key(DEF_ID_FORMAT, head.def->id);
+    return make_key("%s", head.builtin ? head.builtin : "");
 }
 
-static void read_from(Library *library, Store *store, const char *key, VfList *defs)
+static Key impls_key(const Def *trait, const char *head)
 {
-    msgpack_object_array value = store_value(store, key);
-    g_autofree guint32 *ids = g_new(guint32, value.size);
+    return make_key("i" DEF_ID_FORMAT " %s", trait->id, head);
+}
+
+static void add_defs_of_store(Library *library, Store *store, const Key *key, VfList *defs)
+{
+    /* To read a Def ends the life of the store's answer. */
+    msgpack_object_array value = store_value(store, key->text);
+    g_autofree DefId *ids = g_new(DefId, value.size);
     for (guint i = 0; i < value.size; i++)
         ids[i] = value.ptr[i].via.u64;
+
     for (guint i = 0; i < value.size; i++) {
         Def *def = read_def(library, ids[i]);
         if (def)
@@ -37,117 +46,179 @@ static void read_from(Library *library, Store *store, const char *key, VfList *d
     }
 }
 
-static void read_all(Library *library, const char *key, VfList *defs)
+static void add_defs(Library *library, const Key *key, VfList *defs)
 {
-    EACH (Layer, layer, library->layers)
-        read_from(library, layer->store, key, defs);
+    EACH (LoadedSnapshot, snapshot, library->snapshots)
+        add_defs_of_store(library, snapshot->store, key, defs);
 }
 
-/* The Defs of one key, and then those of another if it is given. */
-static VfList defs_at(Session *session, Key key, const char *more)
+/* The Defs of one key, and then those of `second_key` if it is given. */
+static VfList find_defs(Session *session, const Key *key, const Key *second_key)
 {
     Library *library = session->library;
-    VfList *defs = g_hash_table_lookup(library->answers, key.text);
-    if (!defs) {
-        defs = VF_NEW(session->arena, VfList);
-        read_all(library, key.text, defs);
-        if (more)
-            read_all(library, more, defs);
-        g_hash_table_insert(library->answers, vf_arena_strdup(session->arena, key.text), defs);
-    }
+    VfList *defs = g_hash_table_lookup(library->answers, key->text);
+    if (defs)
+        return list_copy(*defs);
+
+    defs = VF_NEW(session->arena, VfList);
+    add_defs(library, key, defs);
+    if (second_key)
+        add_defs(library, second_key, defs);
+
+    g_hash_table_insert(library->answers, vf_arena_strdup(session->arena, key->text), defs);
     return list_copy(*defs);
 }
 
-static Def *def_at(Session *session, char letter, const char *name)
+/* This is asked very often, so it formats nothing. */
+static Def *find_named_item(Session *session, char key_letter, const char *name)
 {
-    Key key = {{letter}};
+    Key key;
+    key.text[0] = key_letter;
     g_strlcpy(key.text + 1, name, sizeof key.text - 1);
-    VfList defs = defs_at(session, key, NULL);
-    return defs.len ? defs.at[0] : NULL;
+
+    VfList defs = find_defs(session, &key, NULL);
+    return defs.len > 0 ? defs.at[0] : NULL;
 }
 
 Def *library_lang_item(Session *session, const char *name)
 {
-    return def_at(session, 'l', name);
+    return find_named_item(session, 'l', name);
 }
 
 Def *library_diagnostic_item(Session *session, const char *name)
 {
-    return def_at(session, 'd', name);
+    return find_named_item(session, 'd', name);
 }
 
 VfList library_impls(Session *session, const Def *trait, Head self)
 {
     if (!def_is_external(trait))
         return (VfList){0};
-    return defs_at(session, key_of("i%u %s", trait->id, head_key(self).text),
-                   key_of("i%u _", trait->id).text);
+
+    Key head = head_key(self);
+    Key for_head = impls_key(trait, head.text);
+    Key blanket = impls_key(trait, "_");
+    return find_defs(session, &for_head, &blanket);
 }
 
 VfList library_all_impls(Session *session, const Def *trait)
 {
-    return defs_at(session, key_of("i%u *", trait->id), NULL);
+    Key key = impls_key(trait, "*");
+    return find_defs(session, &key, NULL);
 }
 
 guint library_impl_count(Session *session, const Def *trait)
 {
+    Key key = impls_key(trait, "*");
     guint count = 0;
-    EACH (Layer, layer, session->library->layers)
-        count += store_value(layer->store, key_of("i%u *", trait->id).text).size;
+    EACH (LoadedSnapshot, snapshot, session->library->snapshots)
+        count += store_value(snapshot->store, key.text).size;
     return count;
 }
 
 VfList library_inherent(Session *session, Head self, Symbol name)
 {
-    return defs_at(session, key_of("m%s %s", head_key(self).text, name), NULL);
+    Key head = head_key(self);
+    Key key = make_key("m%s %s", head.text, name);
+    return find_defs(session, &key, NULL);
 }
 
 VfList library_traits_with(Session *session, Symbol name)
 {
-    return defs_at(session, key_of("t%s", name), NULL);
+    Key key = make_key("t%s", name);
+    return find_defs(session, &key, NULL);
 }
 
-static Def *name_in(Session *session, guint32 scope, const char *name, Namespace ns,
-                    bool *is_public)
+typedef struct {
+    Def *def;
+    bool is_public;
+} Member;
+
+static Member find_listed(Session *session, Store *store, DefId scope, const char *name,
+                          Namespace ns)
 {
-    msgpack_object_array value = {0};
-    EACH (Layer, layer, session->library->layers)
-        if (!value.size)
-            value = store_value(layer->store, key_of("n%u %s", scope, name).text);
-    guint32 number = ns < value.size ? value.ptr[ns].via.u64 : 0;
-    if (is_public)
-        *is_public = number & 1;
-    return read_def(session->library, number >> 1);
+    Key key = make_key("n" DEF_ID_FORMAT " %s", scope, name);
+    msgpack_object_array value = store_value(store, key.text);
+    if (ns >= value.size)
+        return (Member){0};
+
+    guint64 number = value.ptr[ns].via.u64;
+    return (Member){.def = read_def(session->library, number / 2), .is_public = number % 2 == 1};
+}
+
+/* A glob leads only to a crate that the scope's own depends on, so the search ends. */
+static Member find_member(Session *session, const Def *scope, const char *name, Namespace ns)
+{
+    const LoadedSnapshot *snapshot = snapshot_of(session->library, scope->id);
+    if (!snapshot)
+        return (Member){0};
+
+    Member member = find_listed(session, snapshot->store, scope->id, name, ns);
+    if (member.def || snapshot->header.crate == 0)
+        return member;
+
+    Key key = make_key("g" DEF_ID_FORMAT, scope->id);
+    VfList sources = find_defs(session, &key, NULL);
+    EACH (Def, source, sources) {
+        member = find_member(session, source, name, ns);
+        if (member.def && member.is_public)
+            return member;
+    }
+    return (Member){0};
 }
 
 Def *library_member(Session *session, const Def *scope, const char *name, Namespace ns,
                     bool *is_public)
 {
-    return name_in(session, scope->id, name, ns, is_public);
+    Member member = find_member(session, scope, name, ns);
+    if (is_public)
+        *is_public = member.is_public;
+    return member.def;
 }
 
 Def *library_root(Session *session, const char *name)
 {
-    return name_in(session, ID_EVERYWHERE, name + (name[0] == '$'), NS_TYPE, NULL);
+    if (name[0] == '$')
+        name++;
+
+    EACH (LoadedSnapshot, snapshot, session->library->snapshots) {
+        Member root = find_listed(session, snapshot->store, ID_EVERYWHERE, name, NS_TYPE);
+        if (root.def)
+            return root.def;
+    }
+    return NULL;
 }
 
 Def *library_item(Session *session, const char *path, Namespace ns)
 {
     g_auto(GStrv) names = g_strsplit(path, "::", -1);
-    Def *def = names[0] ? library_root(session, names[0]) : NULL;
-    for (guint i = 1; def && names[i]; i++)
-        def = library_member(session, def, names[i], names[i + 1] ? NS_TYPE : ns, NULL);
-    return def && def->kind != DEF_UNKNOWN ? def : NULL;
+    if (!names[0])
+        return NULL;
+
+    Def *def = library_root(session, names[0]);
+    for (guint i = 1; def && names[i]; i++) {
+        bool is_last = !names[i + 1];
+        def = library_member(session, def, names[i], is_last ? ns : NS_TYPE, NULL);
+    }
+
+    if (!def || def->kind == DEF_UNKNOWN)
+        return NULL;
+    return def;
+}
+
+static const char *prelude_crate(const Session *session)
+{
+    return session->no_std ? "core" : "std";
 }
 
 Def *library_prelude_module(Session *session)
 {
-    Def **prelude = &session->library->preludes[session->no_std];
-    if (!*prelude)
-        *prelude = library_item(
-            session,
-            key_of("%s::prelude::rust_%d", session->no_std ? "core" : "std", session->edition).text,
-            NS_TYPE);
+    Library *library = session->library;
+    Def **prelude = session->no_std ? &library->core_prelude : &library->std_prelude;
+    if (!*prelude) {
+        Key path = make_key("%s::prelude::rust_%d", prelude_crate(session), session->edition);
+        *prelude = library_item(session, path.text, NS_TYPE);
+    }
     return *prelude;
 }
 
@@ -155,24 +226,15 @@ Def *library_macro(Session *session, const char *path)
 {
     if (strstr(path, "::"))
         return library_item(session, path, NS_MACRO);
+
     const Def *prelude = library_prelude_module(session);
-    Def *def = prelude ? library_member(session, prelude, path, NS_MACRO, NULL) : NULL;
+    if (prelude) {
+        Def *def = library_member(session, prelude, path, NS_MACRO, NULL);
+        if (def && def->kind != DEF_UNKNOWN)
+            return def;
+    }
+
     /* Older libraries supply their macros through `#[macro_use]` alone. */
-    if (!def || def->kind == DEF_UNKNOWN)
-        def = library_item(session, key_of("%s::%s", session->no_std ? "core" : "std", path).text,
-                           NS_MACRO);
-    return def;
-}
-
-void library_close(Library *library)
-{
-    EACH (Layer, layer, library->layers)
-        store_close(layer->store);
-    g_hash_table_unref(library->defs);
-    g_hash_table_unref(library->answers);
-}
-
-bool library_is_damaged(const Library *library)
-{
-    return store_is_damaged(((const Layer *)library->layers.at[0])->store);
+    Key at_root = make_key("%s::%s", prelude_crate(session), path);
+    return library_item(session, at_root.text, NS_MACRO);
 }

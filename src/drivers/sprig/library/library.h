@@ -1,4 +1,5 @@
-/* The crates outside the program: `core`, `alloc` and `std`, read on demand from a snapshot.
+/* The crates outside the program, the standard library and the dependencies, read on demand from
+ * their snapshots.
  *
  * A library item is an ordinary Def of kind DEF_ITEM, with `parent`, `visible`, `generics` and
  * `inherited` as a local one has them, and with `crate_name` set. There is one Def for each item.
@@ -18,6 +19,7 @@
 
 /* The item with `#[lang = "name"]`; it has that name in `lang`. Variants and methods too. */
 Def *library_lang_item(Session *session, const char *name);
+
 /* The item with `#[rustc_diagnostic_item = "name"]`. */
 Def *library_diagnostic_item(Session *session, const char *name);
 /* By a path such as "core::fmt::Debug", through modules, enums and traits. */
@@ -49,7 +51,7 @@ VfList library_traits_with(Session *session, Symbol name);
  * identifier such as `$core`, which the resolver and these paths take for that crate's root. */
 Def *library_macro(Session *session, const char *path);
 
-/* For the resolver. The root of `core`, `alloc` or `std`. */
+/* For the resolver. The root of a standard crate, or of the one that an ExternName links to. */
 Def *library_root(Session *session, const char *name);
 /* A name in a library module or item, whether public or not. */
 Def *library_member(Session *session, const Def *scope, const char *name, Namespace ns,
@@ -57,6 +59,9 @@ Def *library_member(Session *session, const Def *scope, const char *name, Namesp
 /* The module that the session's edition has as its prelude. */
 Def *library_prelude_module(Session *session);
 
+/* The edition of the crate that defines `def`. */
+int library_edition(const Session *session, const Def *def);
+
 void library_close(Library *library);
-/* Whether any answer so far came from a damaged part of the file, and so may be wrong. */
+/* Whether any answer so far came from a damaged part of a snapshot, and so may be wrong. */
 bool library_is_damaged(const Library *library);

@@ -1,11 +1,9 @@
 /* What sprig follows of the way that a crate is compiled. */
 #pragma once
 
-#include "session/session.h"
+#include "metadata/toolchain.h"
 #include "verdictfs/rustref/crates.h"
 
-/* What sprig can't follow of the crate's own settings, or NULL. */
-const char *configure_obstacle(VfArena *arena, const RrCrate *crate);
-
-/* Gives the session the crate's name and cfgs. */
-void configure_session(Session *session, const RrCrate *crate);
+/* Gives the session the crate's name, cfgs, variables and lint levels. Returns NULL, or the setting
+ * that sprig can't follow. */
+const char *configure_session(Session *session, const Toolchain *toolchain, const RrCrate *crate);

@@ -1,10 +1,12 @@
-/* The library crates that a fixture names with `aux-build` and `aux-crate`. Each goes through the
- * same step as the standard library, but its snapshot lasts only for the run. */
+/* The crates that a fixture depends on. Each goes through the same step as the standard library.
+ * The snapshot of one that cargo has built is kept in the memo; that of an auxiliary crate lasts
+ * only for the run. */
 #pragma once
 
-#include "metadata/open.h"
-#include "verdictfs/rustref.h"
+#include "metadata/toolchain.h"
+#include "verdictfs/rustref/crates.h"
 
-/* Adds them to the session's library. Returns NULL, or what keeps sprig from following one. */
-const char *library_add_dependencies(Session *session, const Snapshot *standard, const char *entry,
-                                     const RrCrate *root);
+/* Adds them to the session's library and its extern names. With `renew`, no kept snapshot is
+ * trusted. Returns NULL, or what keeps sprig from following one. */
+const char *load_dependencies(Session *session, const Toolchain *toolchain, const char *entry,
+                              const RrCrate *root, bool renew);

@@ -1,5 +1,7 @@
 /* The documentation shows each source file of a crate as a page, CRATE/PATH.rs.html. */
-#include "metadata/snapshot.h"
+#include "metadata/pages.h"
+
+#include "session/session.h"
 
 static const struct {
     const char *entity;
@@ -9,6 +11,7 @@ static const struct {
 /* Files from outside a crate's own folder: their pages are among the crate's all the same. */
 static const char neighbours[] = "backtrace core portable-simd stdarch";
 
+/* A link that holds a line's number is skipped with its text. */
 static const char *skip_markup(const char *at)
 {
     const char *end = at + strcspn(at, ">");
@@ -16,16 +19,20 @@ static const char *skip_markup(const char *at)
         g_str_has_prefix(at, "<a ") && g_strstr_len(at, end - at, "data-nosnippet");
     if (is_line_number && *end)
         end += 1 + strcspn(end + 1, ">");
+
     return *end ? end + 1 : end;
 }
 
 static const char *decode_entity(GString *text, const char *at)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(entities); i++)
-        if (strncmp(at, entities[i].entity, strlen(entities[i].entity)) == 0) {
+    for (size_t i = 0; i < G_N_ELEMENTS(entities); i++) {
+        size_t length = strlen(entities[i].entity);
+        if (strncmp(at, entities[i].entity, length) == 0) {
             g_string_append_c(text, entities[i].character);
-            return at + strlen(entities[i].entity);
+            return at + length;
         }
+    }
+
     g_string_append_c(text, *at);
     return at + 1;
 }
@@ -34,12 +41,19 @@ static GString *text_of_page(const char *page)
 {
     GString *text = g_string_new(NULL);
     const char *at = strstr(page, "<pre class=\"rust\">");
-    const char *end = at ? strstr(at, "</code></pre>") : NULL;
+    if (!at)
+        return text;
+
+    const char *end = strstr(at, "</code></pre>");
     while (end && at < end) {
-        size_t plain = strcspn(at, "<&");
-        g_string_append_len(text, at, (gssize)plain);
-        at += plain;
-        at = *at == '<' ? skip_markup(at) : decode_entity(text, at);
+        size_t plain_length = strcspn(at, "<&");
+        g_string_append_len(text, at, (gssize)plain_length);
+        at += plain_length;
+
+        if (*at == '<')
+            at = skip_markup(at);
+        else
+            at = decode_entity(text, at);
     }
     return text;
 }
@@ -52,47 +66,56 @@ static bool write_file(const char *path, const GString *text, GError **error)
                                     0600, error);
 }
 
-static bool convert(const char *from, const char *to, GError **error);
-
-static bool convert_folder(const char *from, const char *to, const char *beside, GError **error)
+static bool convert_page(const char *from, const char *to, GError **error)
 {
-    g_autoptr(GDir) folder = g_dir_open(from, 0, error);
-    if (!folder)
-        return false;
-    for (const char *name; (name = g_dir_read_name(folder));) {
-        g_autofree char *page = g_build_filename(from, name, NULL);
-        g_autofree char *file =
-            g_build_filename(beside && vf_is_one_of(name, neighbours) ? beside : to, name, NULL);
-        /* The snapshot leaves out the processors' intrinsics, which are a third of the pages. */
-        if (!same_text(name, "stdarch") && !convert(page, file, error))
-            return false;
-    }
-    return true;
-}
-
-static bool convert(const char *from, const char *to, GError **error)
-{
-    if (!g_str_has_suffix(from, ".html"))
-        return convert_folder(from, to, NULL, error);
     g_autoptr(GString) page = vf_read_file(from, MAX_FILE_BYTES, error);
     if (!page)
         return false;
+
     g_autoptr(GString) text = text_of_page(page->str);
     g_autofree char *path = g_strndup(to, strlen(to) - strlen(".html"));
     return write_file(path, text, error);
 }
 
-bool pages_to_source(const char *pages, const char *folder, GError **error)
+/* `library` is where the neighbours go. It is NULL below a crate's top folder. */
+static bool convert_folder(const char *from, const char *to, const char *library, GError **error)
 {
-    static const char *const crates[] = {"core", "alloc", "std"};
-    for (size_t i = 0; i < G_N_ELEMENTS(crates); i++) {
-        g_autofree char *from = g_build_filename(pages, crates[i], NULL);
-        g_autofree char *to = g_build_filename(folder, crates[i], "src", NULL);
-        if (!convert_folder(from, to, folder, error))
+    g_autoptr(GDir) folder = g_dir_open(from, 0, error);
+    if (!folder)
+        return false;
+
+    for (const char *name = g_dir_read_name(folder); name; name = g_dir_read_name(folder)) {
+        /* The snapshot leaves out the processors' intrinsics, which are a third of the pages. */
+        if (same_text(name, "stdarch"))
+            continue;
+
+        bool is_neighbour = library && vf_is_one_of(name, neighbours);
+        g_autofree char *source = g_build_filename(from, name, NULL);
+        g_autofree char *target = g_build_filename(is_neighbour ? library : to, name, NULL);
+
+        bool is_done = false;
+        if (g_str_has_suffix(name, ".html"))
+            is_done = convert_page(source, target, error);
+        else
+            is_done = convert_folder(source, target, NULL, error);
+        if (!is_done)
             return false;
     }
+    return true;
+}
+
+bool pages_to_source(const char *pages, const char *library, GError **error)
+{
+    static const char *const crates[] = {"core", "alloc", "std", "proc_macro"};
+    for (size_t i = 0; i < G_N_ELEMENTS(crates); i++) {
+        g_autofree char *from = g_build_filename(pages, crates[i], NULL);
+        g_autofree char *to = g_build_filename(library, crates[i], "src", NULL);
+        if (g_file_test(from, G_FILE_TEST_IS_DIR) && !convert_folder(from, to, library, error))
+            return false;
+    }
+
     g_autofree char *intrinsics =
-        g_build_filename(folder, "stdarch/crates/core_arch/src/mod.rs", NULL);
+        g_build_filename(library, "stdarch/crates/core_arch/src/mod.rs", NULL);
     g_autoptr(GString) nothing = g_string_new(NULL);
     return write_file(intrinsics, nothing, error);
 }

@@ -1,56 +1,27 @@
-/* What the files that make a snapshot share. library/format.h tells what it holds. */
+/* Making a snapshot: rustc expands each crate, and sprig parses and resolves them as the modules of
+ * one root. */
 #pragma once
 
 #include "library/format.h"
-#include "metadata/open.h"
-#include "resolve/resolver.h"
+#include "metadata/rustc.h"
 
-/* source.c: where the toolchain keeps the library's source. */
 typedef struct {
-    const char *rustc;
-    const char *folder;
-    bool is_html;
-    VfHash identity; /* changes when the compiler or the source does */
-} Source;
-/* False, with what to install in `error`, if there is none. */
-bool source_find(VfArena *arena, Source *source, VfList *inputs, GError **error);
+    const Toolchain *toolchain;
+    VfList crates; /* RrCrate, as metadata/rustc.h takes them */
+    SnapshotHeader header;
+    const char *link_name; /* what library_root() finds a dependency by; else NULL */
+} SnapshotRequest;
 
-/* open.c */
-struct Snapshot {
-    Source source;
-    const char *file_name; /* in the memo folder */
-};
-/* Adds the snapshots (GBytes) of dependencies, before any question is asked. */
-void library_add(Library *library, GPtrArray *snapshots);
+/* The session must be unused. It has the crates' edition, and the library that they use if they are
+ * not the standard ones. A procedural macro's crate comes out as a module of unknown names. */
+GBytes *snapshot_make(Session *session, const SnapshotRequest *request, GError **error);
 
-/* pages.c: turns the documentation's source pages back into a tree of source files. */
-bool pages_to_source(const char *pages, const char *folder, GError **error);
+/* The name of the memo file for the snapshot that `identity` tells from all others. */
+const char *snapshot_file_name(VfArena *arena, VfHash identity);
 
-/* trim.c: a crate's tokens without documentation and bodies. */
-const Token *trim_tokens(Session *session, const Token *tokens, const char *crate);
+typedef GBytes *SnapshotMaker(void *data, GError **error);
 
-/* make.c */
-typedef struct {
-    const char *name, *path;
-    VfList arguments; /* more for rustc */
-} CrateSource;
-/* The words that every run of rustc on the crate starts with. */
-VfList rustc_command(const Session *session, const Source *source, const CrateSource *crate);
-/* The session gives the crates' edition, and the library that they use if they are not it. */
-GBytes *snapshot_of_crates(Session *session, const Source *source, const char *scratch,
-                           const CrateSource *crates, guint count, GError **error);
-/* That of the standard library. */
-GBytes *snapshot_make(const Source *source, GError **error);
-
-/* write.c and keys.c */
-typedef struct {
-    Resolver *resolver;
-    StoreWriter *store;
-    guint32 first_id;
-    GPtrArray *defs;        /* by number, less `first_id` */
-    GHashTable *primitives; /* name to the one Def that is written for it */
-    Def *sized;
-} Writer;
-guint32 number_of(Writer *w, const Def *def);
-GBytes *snapshot_write(Resolver *resolver);
-void write_keys(Writer *w);
+/* Opens the memo file of that name if it has that stamp. Otherwise, and with `renew`, makes the
+ * snapshot and keeps it there. */
+Store *snapshot_open(const char *file_name, guint64 stamp, bool renew, SnapshotMaker *make,
+                     void *data, GError **error);

@@ -1,16 +1,16 @@
-/* Cuts an expanded crate down to what other crates can depend on. Doing so before parsing saves
- * time, and spares the parser the unstable syntax in the library's bodies. */
-#include "metadata/snapshot.h"
+/* Each trim_ function takes the first token of a construct, writes what is kept of it, and returns
+ * the first token that it has not dealt with. */
+#include "metadata/trim.h"
 
 enum {
     MAX_CONST_TOKENS = 64
 };
 
 /* Processor intrinsics and portable SIMD: large, and seldom named. What they hold is unknown. */
-static const char left_out_modules[] = "core_arch core_simd std_float backtrace_rs";
+static const char LEFT_OUT_MODULES[] = "core_arch core_simd std_float backtrace_rs";
 
-static const char kept_attributes[] =
-    "lang unstable fundamental non_exhaustive repr macro_export prelude_import deprecated "
+static const char KEPT_ATTRIBUTES[] =
+    "lang unstable fundamental non_exhaustive repr macro_export prelude_import deprecated must_use "
     "rustc_builtin_macro rustc_diagnostic_item rustc_paren_sugar rustc_reservation_impl "
     "rustc_skip_during_method_dispatch rustc_deny_explicit_impl rustc_dyn_incompatible_trait "
     "rustc_do_not_implement_via_object rustc_coinductive rustc_intrinsic";
@@ -18,168 +18,259 @@ static const char kept_attributes[] =
 typedef struct {
     Session *session;
     TokenBuffer *out;
-    Symbol crate; /* what stands for `$crate` */
-    bool is_standard;
+    const char *dollar_crate; /* what stands for `$crate` */
+    bool is_standard;         /* the crate may have unstable syntax */
 } Trimmer;
 
-static void put(Trimmer *t, TokenKind kind, const char *text)
+static void put(Trimmer *trimmer, TokenKind kind, const char *text)
 {
-    token_buffer_push(t->out, (Token){.kind = kind, .text = intern(t->session, text)});
+    token_buffer_push(trimmer->out, (Token){.kind = kind, .text = intern(trimmer->session, text)});
 }
 
-static void put_empty_block(Trimmer *t)
+static void put_empty_block(Trimmer *trimmer)
 {
-    put(t, TOKEN_OPEN, "{");
-    put(t, TOKEN_CLOSE, "}");
+    put(trimmer, TOKEN_OPEN, "{");
+    put(trimmer, TOKEN_CLOSE, "}");
 }
 
-static const Token *copy(Trimmer *t, const Token *token, const Token *end)
+/* Returns `end`. */
+static const Token *copy(Trimmer *trimmer, const Token *token, const Token *end)
 {
-    for (; token < end; token++) {
+    while (token < end) {
         if (token_is(token, "$") && token_is(token + 1, "crate")) {
-            put(t, TOKEN_IDENT, t->crate);
-            token++;
+            put(trimmer, TOKEN_IDENT, trimmer->dollar_crate);
+            token += 2;
         } else {
-            token_buffer_push(t->out, *token);
+            token_buffer_push(trimmer->out, *token);
+            token++;
         }
     }
     return end;
 }
 
-static bool is_end(const Token *token)
+static const Token *copy_tree(Trimmer *trimmer, const Token *token)
+{
+    return copy(trimmer, token, token_skip(token));
+}
+
+static bool ends_item(const Token *token)
 {
     return token->kind == TOKEN_CLOSE || token->kind == TOKEN_END || token_is(token, ";");
 }
 
-/* The braces that end an item, or else its `;`. Braces around a const argument don't count. */
-static const Token *body_of(const Token *token)
+/* Braces around a const argument are no body. */
+static bool opens_body(const Token *token)
 {
-    while (!is_end(token) && !(token_is(token, "{") && !token_is_any(token_skip(token), "> >> ,")))
+    return token_is(token, "{") && !token_is_any(token_skip(token), "> >> ,");
+}
+
+/* The braces that end an item, or else its `;`. */
+static const Token *find_body(const Token *token)
+{
+    while (!ends_item(token) && !opens_body(token))
         token = token_skip(token);
     return token;
 }
 
-static const Token *trim_attribute(Trimmer *t, const Token *token)
+/* The first of these tokens that is outside all delimiters, or else the item's end. */
+static const Token *find_in_item(const Token *token, const char *texts)
 {
-    const Token *open = token + (token_is(token + 1, "!") ? 2 : 1), *end = token_skip(open);
-    return token_is_any(open + 1, kept_attributes) ? copy(t, token, end) : end;
+    while (!ends_item(token) && !token_is_any(token, texts))
+        token = token_skip(token);
+    return token;
 }
 
-static const Token *trim_function(Trimmer *t, const Token *token)
+static bool has_token(const Token *begin, const Token *end, const char *texts)
 {
-    const Token *body = copy(t, token, body_of(token));
-    if (is_end(body))
-        return body;
-    put_empty_block(t);
-    return token_skip(body);
+    for (const Token *token = begin; token < end; token++) {
+        if (token_is_any(token, texts))
+            return true;
+    }
+    return false;
 }
 
-/* A short value stays, since a pattern or an array's length may need it. */
-static const Token *trim_constant(Trimmer *t, const Token *token)
+/* # !? [ name … ] */
+static const Token *trim_attribute(Trimmer *trimmer, const Token *token)
 {
-    const Token *value = NULL, *end = token;
-    for (; !is_end(end); end = token_skip(end))
-        if (!value && token_is(end, "="))
-            value = end + 1;
-    bool is_simple = !value || (token_is(token, "const") && end - value <= MAX_CONST_TOKENS);
-    for (const Token *part = value; value && is_simple && part < end; part++)
-        is_simple = !token_is_any(part, "{ | || #");
-    copy(t, token, is_simple ? end : value);
-    if (!is_simple)
-        put_empty_block(t);
+    const Token *open = token + 1;
+    if (token_is(open, "!"))
+        open++;
+
+    const Token *end = token_skip(open);
+    if (token_is_any(open + 1, KEPT_ATTRIBUTES))
+        copy(trimmer, token, end);
     return end;
 }
 
-/* `macro name(…) {…}` and `macro name {…}` become rules, marked as exported where they stand. */
-static const Token *trim_macro_item(Trimmer *t, const Token *token)
+static const Token *trim_function(Trimmer *trimmer, const Token *token)
 {
-    const Token *body = body_of(token);
-    copy(t, token, token + 2);
-    put(t, TOKEN_OPEN, "{");
-    if (body > token + 2) {
-        copy(t, token + 2, body);
-        put(t, TOKEN_PUNCT, "=>");
-        copy(t, body, token_skip(body));
-    }
-    for (const Token *part = body + 1; body == token + 2 && part->kind != TOKEN_CLOSE;
-         part = token_skip(part)) {
-        if (token_is(part, ","))
-            put(t, TOKEN_PUNCT, ";");
-        else
-            copy(t, part, token_skip(part));
-    }
-    put(t, TOKEN_CLOSE, "}");
+    const Token *body = find_body(token);
+    copy(trimmer, token, body);
+    if (ends_item(body))
+        return body;
+
+    put_empty_block(trimmer);
     return token_skip(body);
+}
+
+/* As a derive writes it: `const _: () = { impl … };` */
+static bool is_block_with_impl(const Token *value)
+{
+    if (!token_is(value, "{"))
+        return false;
+
+    for (const Token *token = value + 1; token->kind != TOKEN_CLOSE; token = token_skip(token)) {
+        if (token_is(token, "impl"))
+            return true;
+    }
+    return false;
+}
+
+/* A const's short value stays, since a pattern or an array's length may need it. */
+static const Token *trim_constant(Trimmer *trimmer, const Token *token)
+{
+    const Token *equals = find_in_item(token, "=");
+    if (ends_item(equals))
+        return copy(trimmer, token, equals);
+
+    const Token *value = copy(trimmer, token, equals + 1);
+    if (!trimmer->is_standard && is_block_with_impl(value))
+        return value;
+
+    const Token *end = find_in_item(value, ";");
+    bool is_short = end - value <= MAX_CONST_TOKENS;
+    if (token_is(token, "const") && is_short && !has_token(value, end, "{ | || #"))
+        return copy(trimmer, value, end);
+
+    put_empty_block(trimmer);
+    return end;
+}
+
+/* `macro name(…) {…}` and `macro name {…, …}` get the rules that `macro_rules!` would have. */
+static const Token *trim_macro_item(Trimmer *trimmer, const Token *token)
+{
+    const Token *after_name = copy(trimmer, token, token + 2);
+    const Token *body = find_body(token);
+    put(trimmer, TOKEN_OPEN, "{");
+
+    bool has_one_rule = body != after_name;
+    if (has_one_rule) {
+        copy(trimmer, after_name, body);
+        put(trimmer, TOKEN_PUNCT, "=>");
+        copy_tree(trimmer, body);
+    } else {
+        for (const Token *part = body + 1; part->kind != TOKEN_CLOSE; part = token_skip(part)) {
+            if (token_is(part, ","))
+                put(trimmer, TOKEN_PUNCT, ";");
+            else
+                copy_tree(trimmer, part);
+        }
+    }
+
+    put(trimmer, TOKEN_CLOSE, "}");
+    return token_skip(body);
+}
+
+static bool starts_left_out_module(const Token *token)
+{
+    return token_is(token, "mod") && token_is_any(token + 1, LEFT_OUT_MODULES) &&
+           token_is(token + 2, "{");
 }
 
 /* A macro call that is never expanded leaves the module open. */
-static const Token *leave_out_module(Trimmer *t, const Token *token)
+static const Token *trim_left_out_module(Trimmer *trimmer, const Token *token)
 {
-    copy(t, token, token + 3);
-    put(t, TOKEN_IDENT, "left_out");
-    put(t, TOKEN_PUNCT, "!");
-    put_empty_block(t);
-    put(t, TOKEN_CLOSE, "}");
-    return token_skip(token + 2);
+    const Token *open = token + 2;
+    copy(trimmer, token, open + 1);
+    put(trimmer, TOKEN_IDENT, "left_out");
+    put(trimmer, TOKEN_PUNCT, "!");
+    put_empty_block(trimmer);
+    put(trimmer, TOKEN_CLOSE, "}");
+    return token_skip(open);
 }
 
 /* `u32 is 0..=9` is a `u32` to other crates. */
-static const Token *skip_type_pattern(const Token *token)
+static bool starts_type_pattern(const Token *token, const Token *previous)
 {
-    while (!is_end(token) && !token_is(token, ","))
-        token = token_skip(token);
-    return token;
+    bool follows_type = token_is_name(previous) || token_is(previous, ")");
+    return token_is(token, "is") && follows_type && !token_is(token + 1, "::");
 }
 
-/* An impl for such a type is not one for its base, so it becomes one for a type of no name. */
-static const Token *trim_impl(Trimmer *t, const Token *token)
+/* An impl for a pattern type is not one for its base, so it becomes one for a type of no name. */
+static const Token *trim_impl(Trimmer *trimmer, const Token *token)
 {
-    const Token *body = body_of(token), *part = token;
-    while (part < body && !token_is(part, "is"))
-        part++;
-    copy(t, token, token + 1);
-    if (part == body)
+    const Token *body = find_body(token);
+    copy(trimmer, token, token + 1);
+    if (!has_token(token, body, "is"))
         return token + 1;
-    put(t, TOKEN_IDENT, "left_out");
-    put_empty_block(t);
+
+    put(trimmer, TOKEN_IDENT, "left_out");
+    put_empty_block(trimmer);
     return token_skip(body);
 }
 
-static const Token *trim_next(Trimmer *t, const Token *token, const Token *before)
+static bool starts_macro_rules(const Token *token)
+{
+    return token_is(token, "macro_rules") && token_is(token + 1, "!") &&
+           token[2].kind == TOKEN_IDENT;
+}
+
+/* The token is followed by a name. */
+static bool starts_constant(const Token *token, const Token *previous)
+{
+    if (token_is(token, "static"))
+        return true;
+
+    bool is_generic_parameter = token_is_any(previous, "< ,");
+    return token_is(token, "const") && token_is(token + 2, ":") && !is_generic_parameter;
+}
+
+static const Token *trim_next(Trimmer *trimmer, const Token *token, const Token *previous)
 {
     const Token *next = token + 1;
     if (token_is(token, "#") && token_is_any(next, "! ["))
-        return trim_attribute(t, token);
-    if (token_is(token, "macro_rules") && token_is(next, "!") && next[1].kind == TOKEN_IDENT)
-        return copy(t, token, token_skip(token + 3));
-    if (t->is_standard && token_is(token, "is") &&
-        (token_is_name(before) || token_is(before, ")")) && !token_is(next, "::"))
-        return skip_type_pattern(token);
-    if (t->is_standard && token_is(token, "impl"))
-        return trim_impl(t, token);
-    if (token->kind != TOKEN_IDENT || next->kind != TOKEN_IDENT)
-        return copy(t, token, next);
-    if (token_is(token, "fn"))
-        return trim_function(t, token);
-    if (token_is(token, "macro"))
-        return trim_macro_item(t, token);
-    if (t->is_standard && token_is(token, "mod") && token_is_any(next, left_out_modules) &&
-        token_is(next + 1, "{"))
-        return leave_out_module(t, token);
-    if (token_is(token, "static") ||
-        (token_is(token, "const") && token_is(next + 1, ":") && !token_is_any(before, "< ,")))
-        return trim_constant(t, token);
-    return copy(t, token, next);
+        return trim_attribute(trimmer, token);
+    if (token->kind != TOKEN_IDENT)
+        return copy(trimmer, token, next);
+    if (starts_macro_rules(token))
+        return copy(trimmer, token, token_skip(token + 3));
+
+    if (trimmer->is_standard) {
+        if (starts_type_pattern(token, previous))
+            return find_in_item(token, ",");
+        if (token_is(token, "impl"))
+            return trim_impl(trimmer, token);
+        if (starts_left_out_module(token))
+            return trim_left_out_module(trimmer, token);
+    }
+
+    if (next->kind == TOKEN_IDENT) {
+        if (token_is(token, "fn"))
+            return trim_function(trimmer, token);
+        if (token_is(token, "macro"))
+            return trim_macro_item(trimmer, token);
+        if (starts_constant(token, previous))
+            return trim_constant(trimmer, token);
+    }
+    return copy(trimmer, token, next);
 }
 
-const Token *trim_tokens(Session *session, const Token *tokens, const char *crate)
+const Token *trim_tokens(Session *session, const Token *tokens, const char *link_name)
 {
     g_auto(TokenBuffer) out = token_buffer_new();
-    Trimmer t = {session, &out, vf_arena_printf(session->arena, "$%s", crate), !session->library};
-    for (const Token *token = tokens; token->kind != TOKEN_END;) {
-        guint count = out.tokens->len;
-        Token before = count ? g_array_index(out.tokens, Token, count - 1) : *token;
-        token = trim_next(&t, token, &before);
+    Trimmer trimmer = {
+        .session = session,
+        .out = &out,
+        .dollar_crate = vf_arena_printf(session->arena, "$%s", link_name),
+        .is_standard = !session->library,
+    };
+
+    const Token *token = tokens;
+    while (token->kind != TOKEN_END) {
+        Token previous = *token;
+        if (out.tokens->len > 0)
+            previous = g_array_index(out.tokens, Token, out.tokens->len - 1);
+        token = trim_next(&trimmer, token, &previous);
     }
     return token_buffer_finish(&out, session->arena);
 }

@@ -73,12 +73,20 @@ typedef struct {
     Symbol name, crate;
 } ExternName;
 
+/* A lint's level from the command line, such as `--deny=unused`. */
+typedef struct {
+    const char *level; /* allow, warn, force-warn, deny or forbid */
+    const char *name;  /* of a lint or a group, with underscores */
+} LintFlag;
+
 typedef struct {
     VfArena *arena;
     GHashTable *symbols;
     int edition;
     const char *crate_name;
-    VfList cfgs; /* those that cargo or the fixture sets, as --cfg takes them */
+    VfList cfgs;        /* all that hold, the target's too: `unix`, `feature="std"` */
+    VfList environment; /* changes to our own, for `env!`: "NAME=VALUE", or "NAME" to unset */
+    VfList lint_flags;  /* LintFlag, in the order given */
     CrateType crate_type;
     Library *library;
     VfList extern_names;
