@@ -153,7 +153,7 @@ def test_cfg_sets_names_and_values(oracle, sprig):
     source = '#[cfg(a)] fn a() {}\n#[cfg(k = "v")] fn v() {}\n'
     assert names(oracle.on(source, "--cfg", "a", "--cfg", 'k="v"').items) == ["a", "v"]
     assert names(sprig.on("#[cfg(a)] fn a() {}", "--cfg", "a").items) == ["a"]
-    assert sprig.on(source, "--cfg", 'k="v"').notes["partial"]
+    assert names(sprig.on(source, "--cfg", 'k="v"').items) == ["v"]
 
 
 def test_lints_can_be_capped(oracle, sprig):
