@@ -132,11 +132,8 @@ def test_a_program_agrees(build, tmp_path, edition, source):
     assert "root" in json.loads(sprig) and '"unsupported"' not in sprig
 
 
-@pytest.mark.parametrize(
-    "operands", ['"{"', '"}"', '"{}"', '"", 1', '"{1}", 1', '"{:y}", 1', "1", '"{a}", a = 1, a = 2']
-)
-def test_a_bad_format_string_is_a_placeholder(build, tmp_path, operands):
-    sprig = run(build, "sprig", tmp_path, "2021", f"fn main() {{ print!({operands}); }}")
+def test_a_fault_in_a_format_call_whose_span_is_not_known_is_a_placeholder(build, tmp_path):
+    sprig = run(build, "sprig", tmp_path, "2021", 'fn main() { print!("{a}", a = 1, a = 2); }')
     assert '"unsupported": "macro `print!`"' in sprig
 
 

@@ -25,7 +25,6 @@ def placeholders(result):
 DOUBLING = "".join(f"let a{i + 1} = (a{i}, a{i});" for i in range(60))
 CASES = {
     "macro `core::arch::asm!`": 'fn f() { unsafe { core::arch::asm!("nop") } }',
-    "derive that is not built in": "#[derive(Serialize)] struct S;",
     "syntax error at 1:4, expected a name": "fn (a) {}",
     "source that is not UTF-8": b"fn f() {} \xff",
     "module with no file": "mod gone;",

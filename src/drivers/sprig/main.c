@@ -1,5 +1,4 @@
 /* sprig: prints a Rust program, resolved and typed, in the model of docs/model.md. */
-#include "expand/expand.h"
 #include "library/library.h"
 #include "metadata/configure.h"
 #include "metadata/dependency.h"
@@ -51,13 +50,9 @@ static const char *prepare_session(const Driver *driver, Session *session, const
 /* NULL and `error` if the entry can't be read. */
 static RrNode *run_passes(Session *session, const char *entry, GError **error)
 {
-    Node *root = expand_crate(session, entry, error);
+    g_autoptr(Crate) crate = resolve_crate(session, entry, error);
     if (*error)
         return NULL;
-
-    g_autoptr(Crate) crate = NULL;
-    if (root)
-        crate = resolve_crate(session, root);
 
     Program program = {.session = session, .crate = crate};
     if (crate)

@@ -28,31 +28,46 @@ typedef struct Def {
     struct Def *parent;        /* the module, block or item that holds it */
     const struct Def *visible; /* the module within which it may be named */
     const char *unsupported;   /* the construct that keeps later passes from using it */
+    guint index;               /* of a field, a variant or a generic parameter */
 
-    /* A module or block. It is `open` if a macro that was not expanded may have added names. */
-    VfList globs, renames; /* imports */
-    guint search;          /* the latest that came through it */
-    const char *open;
+    /* A module or a block */
+    VfList globs;     /* its glob imports */
+    VfList renames;   /* its imports with `as` */
+    guint search;     /* the latest search for a trait that came through it */
+    const char *open; /* a macro that was not expanded, and so may have added names */
 
-    /* An item's type and const parameters, the first `inherited` of which are its parent's. */
-    VfList generics;
-    guint inherited;
-    VfList impls;      /* of a trait */
-    const Node *block; /* the extern block that declares it */
+    /* An item */
+    VfList generics;               /* its type and const parameters */
+    guint inherited;               /* how many of those, at the front, are its parent's */
+    VfList impls;                  /* a trait's impls, or a type's derived ones */
+    VfList derives;                /* a type's, of Derive */
+    const struct Def *derived_for; /* the type whose `#[derive]` made this impl */
+    const Node *block;             /* the extern block that declares it */
 
-    guint index; /* of a field, a variant or a generic parameter */
-    guint order; /* when a local or a macro came into scope */
-    /* A local, a generic parameter or `Self`: what it hides, and the item that declares it. */
-    struct Def *shadowed, *owner;
-    bool may_be_unbound; /* a local that some alternative of its pattern lacks */
+    /* A local, a generic parameter or `Self` */
+    guint order;          /* when it came into scope; a `macro_rules!` has one too */
+    struct Def *shadowed; /* what it hides */
+    struct Def *owner;    /* the item that declares it */
+    bool may_be_unbound;  /* some alternative of its pattern lacks it */
+    struct Type *type;    /* a local's, set by type checking */
 
-    /* An item of another crate: that crate, its `#[lang]` name if any, and its snapshot's number.
-     */
-    Symbol crate_name, lang;
-    guint64 id;
-
-    struct Type *type; /* a local's, set by type checking */
+    /* An item of another crate */
+    Symbol crate_name;
+    Symbol lang; /* its `#[lang]` name, if any */
+    guint64 id;  /* its number in the snapshots */
 } Def;
+
+/* One of the names in a `#[derive]`. */
+typedef struct {
+    const Def *trait; /* NULL if the macro is procedural */
+    Span span;
+} Derive;
+
+/* False if the name that led to it is unknown or in error. */
+static inline bool def_is_resolved(const Def *def)
+{
+    return def->kind != DEF_UNKNOWN && def->kind != DEF_ERROR;
+}
 
 static inline bool def_is(const Def *def, NodeKind kind)
 {
@@ -71,8 +86,14 @@ static inline bool def_is_associated(const Def *def)
 
 static inline bool def_is_external(const Def *def)
 {
-    return def->crate_name;
+    return def->crate_name != NULL;
 }
 
 /* Whether `scope` is `module` or inside it. */
 bool def_is_within(const Def *scope, const Def *module);
+
+/* Whether it is an item of `core`, `alloc` or `std`. */
+bool def_is_standard(const Def *def);
+
+/* The scope itself if it is a module. */
+Def *enclosing_module(Def *scope);

@@ -3,7 +3,9 @@
 VfList traits_in_scope(const Session *session, const Node *node)
 {
     const VfList *traits = node_map_get(&session->resolutions.traits, node);
-    return traits ? *traits : (VfList){0};
+    if (!traits)
+        return (VfList){0};
+    return *traits;
 }
 
 void set_node_def(Session *session, const Node *node, Def *def)

@@ -1,5 +1,4 @@
-/* What name resolution has found out about each node. The library's reader fills in its own nodes.
- */
+/* What name resolution has found out about each node, the library's nodes included. */
 #pragma once
 
 #include "def/def.h"

@@ -3,21 +3,32 @@
 
 #include "syntax/ast.h"
 
-/* Applies `cfg_attr`, and returns whether `cfg` keeps the node. The target is the machine that
- * sprig was built for, with no optimisation. Gives up on an attribute that it doesn't know. */
-bool configure(Session *session, Node *node);
-
-/* Whether the operand of `cfg` holds. */
-bool cfg_holds(Session *session, TokenRange operand);
+/* attributes.c: reading an attribute */
 
 /* The text of `#[name = "text"]`, or NULL. */
 const char *attribute_value(Session *session, const Node *node, const char *name);
-
+/* The text of `= "text"`, or NULL. */
+const char *assigned_text(Session *session, TokenRange tokens);
 /* What stands between the parentheses of `#[name(…)]`. */
 TokenRange attribute_arguments(const Node *attribute);
-
-/* Splits at the next comma outside brackets. */
+/* Removes and returns what comes before the next comma outside brackets. */
 TokenRange take_argument(TokenRange *rest);
+/* What is inside the invisible delimiters around all of the tokens, if there are any. */
+TokenRange without_fragments(TokenRange tokens);
 
-/* builtin.c: gives up on an attribute that sprig doesn't know, and doubts one that is misused. */
+/* cfg.c. The target is the machine that sprig was built for, with no optimisation. */
+
+/* Applies `cfg_attr`, and returns whether `cfg` keeps the node. */
+bool configure(Session *session, Node *node);
+/* Whether the operand of `cfg` holds. */
+bool cfg_holds(Session *session, TokenRange operand);
+
+/* builtin.c */
+
+/* Whether the attribute is the language's or a tool's. Any other names a macro. */
+bool is_inert_attribute(const Node *attribute);
+/* Whether the name is that of one of the language's attributes. */
+bool is_builtin_attribute_name(Symbol name);
+bool is_tool_name(Symbol name);
+/* Leaves a placeholder if a built-in attribute is misused, or one that sprig doesn't handle. */
 void check_attribute(Session *session, const Node *attribute, const Node *owner);

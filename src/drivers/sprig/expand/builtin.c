@@ -2,69 +2,127 @@
  * later pass. */
 #include "expand/attributes.h"
 
-#define ON(kind) (G_GUINT64_CONSTANT(1) << N_##kind)
-#define ON_ADT (ON(STRUCT) | ON(ENUM) | ON(UNION))
-
-static const struct {
+typedef struct {
     const char *names;
-    const char *forms; /* how it may go on after its name: "=", "(", or "." for not at all */
-    guint64 owners;    /* 0: anything */
-} builtins[] = {
-    {"allow expect warn deny forbid", "("},
-    {"doc", "=("},
-    {"deprecated", ".=("},
-    {"must_use ignore should_panic", ".="},
-    {"automatically_derived", ".", ON(IMPL)},
-    {"cold track_caller", ".", ON(FN)},
-    {"inline", ".(", ON(FN)},
-    {"no_mangle", ".", ON(FN) | ON(STATIC)},
-    {"export_name link_name link_section", "=", ON(FN) | ON(STATIC)},
-    {"used", ".", ON(STATIC)},
-    {"derive repr", "(", ON_ADT},
-    {"default", ".", ON(VARIANT)},
-    {"non_exhaustive", ".", ON(STRUCT) | ON(ENUM) | ON(VARIANT)},
-    {"link", "(", ON(EXTERN_BLOCK)},
-    {"macro_export collapse_debuginfo", ".(", ON(MACRO_RULES)},
-    {"macro_use", ".(", ON(MOD) | ON(EXTERN_CRATE)},
-    {"no_builtins no_implicit_prelude no_main no_std", ".", ON(MOD)},
-    {"crate_name crate_type path recursion_limit type_length_limit windows_subsystem", "=",
-     ON(MOD)},
+    const char *forms;  /* how it may go on after its name: "=", "(", or "." for not at all */
+    NodeKind owners[4]; /* where it may stand, up to the first N_ATTRIBUTE; if none, anywhere */
+} BuiltinAttribute;
+
+static const BuiltinAttribute BUILTINS[] = {
+    {.names = "doc", .forms = "=("},
+    {.names = "allow expect warn deny forbid", .forms = "("},
+    {.names = "deprecated", .forms = ".=("},
+    {.names = "must_use ignore should_panic", .forms = ".="},
+    {.names = "automatically_derived", .forms = ".", .owners = {N_IMPL}},
+    {.names = "cold track_caller", .forms = ".", .owners = {N_FN}},
+    {.names = "inline", .forms = ".(", .owners = {N_FN, N_CLOSURE}},
+    {.names = "no_mangle", .forms = ".", .owners = {N_FN, N_STATIC}},
+    {.names = "export_name link_name link_section", .forms = "=", .owners = {N_FN, N_STATIC}},
+    {.names = "used", .forms = ".", .owners = {N_STATIC}},
+    {.names = "derive repr", .forms = "(", .owners = {N_STRUCT, N_ENUM, N_UNION}},
+    {.names = "default", .forms = ".", .owners = {N_VARIANT}},
+    {.names = "non_exhaustive", .forms = ".", .owners = {N_STRUCT, N_ENUM, N_VARIANT}},
+    {.names = "link", .forms = "(", .owners = {N_EXTERN_BLOCK}},
+    {.names = "macro_export collapse_debuginfo", .forms = ".(", .owners = {N_MACRO_RULES}},
+    {.names = "macro_use", .forms = ".(", .owners = {N_MOD, N_EXTERN_CRATE}},
+    {.names = "macro_escape", .forms = ".", .owners = {N_MOD}},
+    {.names = "no_builtins no_implicit_prelude no_main no_std", .forms = ".", .owners = {N_MOD}},
+    {.names = "crate_name crate_type path recursion_limit type_length_limit windows_subsystem",
+     .forms = "=",
+     .owners = {N_MOD}},
 };
 
-static bool is_for_tool(const Node *attribute)
+/* Those that sprig doesn't handle. Most are unstable. */
+static const char OTHER_BUILTINS[] =
+    "rustc_* allow_internal_* cfg cfg_attr cfi_encoding compiler_builtins const_continue coroutine "
+    "coverage custom_mir debugger_visualizer default_lib_allocator deprecated_safe export_stable "
+    "feature ffi_const ffi_pure force_target_feature fundamental instruction_set lang "
+    "link_ordinal linkage loop_match marker may_dangle move_size_limit must_not_suspend naked "
+    "needs_allocator needs_panic_runtime no_core no_link no_sanitize optimize panic_handler "
+    "panic_runtime patchable_function_entry pattern_complexity_limit pin_v2 prelude_import "
+    "proc_macro proc_macro_attribute proc_macro_derive profiler_runtime reexport_test_harness_main "
+    "register_tool sanitize stable target_feature test_runner thread_local type_const unsafe "
+    "unstable unstable_feature_bound";
+
+static const char TOOLS[] = "clippy diagnostic miri rust_analyzer rustfmt";
+
+static const BuiltinAttribute *find_builtin(Symbol name)
 {
-    const Node *first = attribute->path->list.at[0];
-    return attribute->path->list.len > 1 &&
-           vf_is_one_of(first->name.text, "rustfmt clippy diagnostic");
+    for (size_t i = 0; i < G_N_ELEMENTS(BUILTINS); i++) {
+        if (vf_is_one_of(name, BUILTINS[i].names))
+            return &BUILTINS[i];
+    }
+    return NULL;
 }
 
-static void note_lint_level(Session *session, const Node *attribute, const char *name)
+bool is_builtin_attribute_name(Symbol name)
+{
+    return find_builtin(name) || vf_is_one_of(name, OTHER_BUILTINS);
+}
+
+bool is_tool_name(Symbol name)
+{
+    return vf_is_one_of(name, TOOLS);
+}
+
+bool is_inert_attribute(const Node *attribute)
+{
+    const Node *first = attribute->path->list.at[0];
+    if (attribute->path->list.len > 1)
+        return is_tool_name(first->name.text);
+    return is_builtin_attribute_name(first->name.text);
+}
+
+static bool may_stand_on(const BuiltinAttribute *builtin, const Node *owner)
+{
+    if (builtin->owners[0] == N_ATTRIBUTE)
+        return true;
+
+    for (const NodeKind *kind = builtin->owners; *kind != N_ATTRIBUTE; kind++) {
+        if (*kind == owner->kind)
+            return true;
+    }
+    return false;
+}
+
+static bool has_form(const BuiltinAttribute *builtin, const Node *attribute)
+{
+    char form = '.';
+    if (attribute->tokens.begin < attribute->tokens.end)
+        form = attribute->tokens.begin->text[0];
+    return strchr(builtin->forms, form) != NULL;
+}
+
+static void note_lint_level(Session *session, const Node *attribute, Symbol name)
 {
     if (vf_is_one_of(name, "deny forbid") && !session->lints_are_capped)
         session->missing_pass = "denied lints";
-    for (const Token *token = attribute->tokens.begin; token < attribute->tokens.end; token++)
-        session->may_allow_overflow |= token_is(token, "overflowing_literals");
+
+    for (const Token *token = attribute->tokens.begin; token < attribute->tokens.end; token++) {
+        if (token_is(token, "overflowing_literals"))
+            session->may_allow_overflow = true;
+    }
 }
 
 void check_attribute(Session *session, const Node *attribute, const Node *owner)
 {
-    const char *name = path_text(session->arena, attribute->path);
-    const char *form =
-        attribute->tokens.begin < attribute->tokens.end ? attribute->tokens.begin->text : ".";
+    const Ident *single = path_single_name(attribute->path);
+    if (!single)
+        return;
+
+    Symbol name = single->text;
     note_lint_level(session, attribute, name);
     if (same_text(name, "crate_name"))
         session->names_itself = true;
-    for (size_t i = 0; i < G_N_ELEMENTS(builtins); i++) {
-        if (!vf_is_one_of(name, builtins[i].names))
-            continue;
-        bool is_placed =
-            !builtins[i].owners || (owner->kind < 64 && builtins[i].owners >> owner->kind & 1);
-        if (!is_placed || !strchr(builtins[i].forms, form[0]))
-            session_leave_unchecked(
-                session,
-                vf_arena_printf(session->arena, "attribute `%s` in this form or place", name));
+
+    const BuiltinAttribute *builtin = find_builtin(name);
+    if (!builtin) {
+        if (vf_is_one_of(name, OTHER_BUILTINS))
+            session_give_up(session, vf_arena_printf(session->arena, "attribute `%s`", name));
         return;
     }
-    if (!is_for_tool(attribute))
-        session_give_up(session, vf_arena_printf(session->arena, "attribute `%s`", name));
+
+    if (!may_stand_on(builtin, owner) || !has_form(builtin, attribute))
+        session_leave_unchecked(
+            session, vf_arena_printf(session->arena, "attribute `%s` in this form or place", name));
 }

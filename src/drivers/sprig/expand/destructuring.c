@@ -1,9 +1,9 @@
 /* `(a, _) = e` means `{ let (lhs, _) = e; a = lhs; }`. */
-#include "expand/expander.h"
+#include "expand/expand.h"
 
 typedef struct {
     Session *session;
-    VfList assignments;
+    VfList statements;
 } Destructuring;
 
 static Node *node_at(const Destructuring *d, NodeKind kind, const Node *origin)
@@ -11,75 +11,103 @@ static Node *node_at(const Destructuring *d, NodeKind kind, const Node *origin)
     return node_new(d->session, kind, origin->span);
 }
 
-/* Each binding has a mark of its own, so that no other name can mean it. */
+/* Returns a binding, and adds the statement that assigns it to the place. */
 static Node *bind_place(Destructuring *d, Node *place)
 {
-    VfArena *arena = d->session->arena;
-    Mark *mark = VF_NEW(arena, Mark);
-    *mark = (Mark){NULL, node_at(d, N_MACRO_RULES, place), place->span};
-    Node *binding = node_at(d, N_PAT_BINDING, place), *segment = node_at(d, N_SEGMENT, place);
-    binding->name = (Ident){intern(d->session, "lhs"), {place->span.lo, place->span.hi, mark}};
-    segment->name = binding->name;
-    Node *statement = node_at(d, N_STATEMENT, place), *assignment = node_at(d, N_ASSIGN, place);
-    assignment->name = (Ident){intern(d->session, "="), place->span};
+    /* Each binding has a mark of its own, so that no other name can mean it. */
+    Mark *mark = VF_NEW(d->session->arena, Mark);
+    *mark = (Mark){.macro = node_at(d, N_MACRO_RULES, place), .call = place->span};
+    Node *binding = node_at(d, N_PAT_BINDING, place);
+    binding->name = (Ident){.text = intern(d->session, "lhs"), .span = place->span};
+    binding->name.span.mark = mark;
+
+    Node *value = node_at(d, N_NAME, place);
+    value->path = single_segment_path(d->session, binding->name, place->span);
+
+    Node *assignment = node_at(d, N_ASSIGN, place);
+    assignment->name = (Ident){.text = intern(d->session, "="), .span = place->span};
     assignment->lhs = place;
-    assignment->rhs = node_at(d, N_NAME, place);
-    assignment->rhs->path = node_at(d, N_PATH, place);
-    vf_list_push(arena, &assignment->rhs->path->list, segment);
-    statement->lhs = assignment;
+    assignment->rhs = value;
+
+    Node *statement = node_at(d, N_STATEMENT, place);
+    statement->operand = assignment;
     statement->flags = F_SEMICOLON;
-    vf_list_push(arena, &d->assignments, statement);
+    vf_list_push(d->session->arena, &d->statements, statement);
     return binding;
 }
 
+/* N_PAT_BINDING for a place. */
 static NodeKind pattern_kind(const Node *expr)
 {
-    static const NodeKind kinds[NODE_KIND_COUNT] = {[N_TUPLE] = N_PAT_TUPLE,
-                                                    [N_ARRAY] = N_PAT_SLICE,
-                                                    [N_UNDERSCORE] = N_PAT_WILD,
-                                                    [N_STRUCT_LITERAL] = N_PAT_STRUCT,
-                                                    [N_FIELD_VALUE] = N_PAT_FIELD};
+    switch (expr->kind) {
+    case N_TUPLE:
+        return N_PAT_TUPLE;
+    case N_ARRAY:
+        return N_PAT_SLICE;
+    case N_UNDERSCORE:
+        return N_PAT_WILD;
+    case N_STRUCT_LITERAL:
+        return N_PAT_STRUCT;
+    case N_FIELD_VALUE:
+        return N_PAT_FIELD;
+    default:
+        break;
+    }
+
     if (expr->kind == N_RANGE && !expr->lhs && !expr->rhs)
         return N_PAT_REST;
-    if (expr->kind == N_CALL && expr->lhs->kind == N_NAME)
+    if (expr->kind == N_CALL && expr->callee->kind == N_NAME)
         return N_PAT_TUPLE_STRUCT;
-    if (expr->kind == N_PAREN && pattern_kind(expr->lhs) == N_PAT_REST)
+    if (expr->kind == N_PAREN && pattern_kind(expr->operand) == N_PAT_REST)
         return N_PAT_TUPLE;
-    return kinds[expr->kind] ? kinds[expr->kind] : N_PAT_BINDING;
+    return N_PAT_BINDING;
 }
 
-static Node *as_pattern(Destructuring *d, Node *expr)
+/* Those of `(..)` make a tuple, and stay. */
+static Node *without_grouping(Node *expr)
+{
+    while (expr->kind == N_PAREN && pattern_kind(expr) == N_PAT_BINDING)
+        expr = expr->operand;
+    return expr;
+}
+
+static Node *as_pattern(Destructuring *d, Node *written)
 {
     VfArena *arena = d->session->arena;
-    while (expr->kind == N_PAREN && pattern_kind(expr) == N_PAT_BINDING)
-        expr = expr->lhs;
-    if (pattern_kind(expr) == N_PAT_BINDING)
+    Node *expr = without_grouping(written);
+    NodeKind kind = pattern_kind(expr);
+    if (kind == N_PAT_BINDING)
         return bind_place(d, expr);
-    Node *pattern = node_at(d, pattern_kind(expr), expr);
-    pattern->path = expr->kind == N_CALL ? expr->lhs->path : expr->path;
+
+    Node *pattern = node_at(d, kind, expr);
+    pattern->path = expr->path;
+    if (expr->kind == N_CALL)
+        pattern->path = expr->callee->path;
     if (expr->kind == N_FIELD_VALUE) {
         pattern->name = expr->name;
-        pattern->pat = as_pattern(d, expr->lhs);
+        pattern->pat = as_pattern(d, expr->operand);
     }
     EACH (Node, element, expr->list)
         vf_list_push(arena, &pattern->list, as_pattern(d, element));
-    if (expr->kind == N_PAREN || (expr->kind == N_STRUCT_LITERAL && expr->rhs))
+
+    bool has_rest = expr->kind == N_PAREN || (expr->kind == N_STRUCT_LITERAL && expr->base);
+    if (has_rest)
         vf_list_push(arena, &pattern->list, node_at(d, N_PAT_REST, expr));
     return pattern;
 }
 
 void expand_destructuring(Session *session, Node *assignment)
 {
-    const Node *target = assignment->lhs;
-    while (target->kind == N_PAREN && pattern_kind(target) == N_PAT_BINDING)
-        target = target->lhs;
-    if (pattern_kind(target) == N_PAT_BINDING || pattern_kind(target) == N_PAT_REST)
+    NodeKind kind = pattern_kind(without_grouping(assignment->lhs));
+    if (kind == N_PAT_BINDING || kind == N_PAT_REST)
         return;
-    Destructuring d = {session};
+
+    Destructuring d = {.session = session};
     Node *let = node_at(&d, N_LET, assignment);
-    vf_list_push(session->arena, &d.assignments, let);
+    vf_list_push(session->arena, &d.statements, let);
     let->pat = as_pattern(&d, assignment->lhs);
-    let->rhs = assignment->rhs;
+    let->init = assignment->rhs;
+
     node_reset(assignment, N_BLOCK);
-    assignment->list = d.assignments;
+    assignment->list = d.statements;
 }

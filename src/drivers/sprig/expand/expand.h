@@ -1,15 +1,54 @@
-/* Expansion: reads a crate's files, applies `cfg` and replaces macro calls by their output. */
+/* Expands one macro call. The resolver says which macro it is, and what becomes of the output. */
 #pragma once
 
-#include "syntax/ast.h"
+#include "def/resolutions.h"
+#include "syntax/parse.h"
 
 enum {
-    MAX_MACRO_DEPTH = 128,
     MAX_MACRO_TOKENS = 4000000,
     MAX_MATCH_STEPS = 20000000
 };
 
-/* Returns the root module, which is at most MAX_NESTING deep. A call that can't be expanded becomes
- * N_UNSUPPORTED. Macro definitions stay, for hygiene. NULL and `error` if the entry can't be read;
- * NULL alone if sprig gave up. */
-Node *expand_crate(Session *session, const char *entry, GError **error);
+/* What the macro calls of one crate share. */
+typedef struct {
+    Session *session;
+    const char *root_folder; /* that of the crate's first file */
+    NodeMap macros;          /* a definition's Macro */
+
+    /* A budget, so that expansion ends however the macros recurse. */
+    gint64 tokens_left, steps_left;
+
+    /* A call has failed in a way after which rustc runs no later pass. */
+    bool has_fatal_error;
+
+    /* `concat!` and a few more need an operand's expansion at once. Returns that, or NULL. */
+    Node *(*expand_eagerly)(void *resolver, Node *operand);
+    void *resolver;
+} Expander;
+
+typedef struct {
+    const Node *node;
+    const Def *macro;
+    Syntax syntax;    /* what the output must be */
+    const Def *scope; /* the module or block around it */
+} MacroCall;
+
+/* With neither field, the call is in error, and that has been reported. */
+typedef struct {
+    Node *output;            /* the macro calls inside it are not expanded */
+    const char *unsupported; /* the construct that sprig can't expand */
+} Expansion;
+
+Expansion expand_call(Expander *x, const MacroCall *call);
+
+/* Reports what is wrong with a `macro_rules!`, whether or not it is ever called. */
+void check_macro_rules(Expander *x, const Node *definition);
+
+/* What stands for a call that is in error: syntax that causes no more errors. */
+Node *error_output(Session *session, Syntax syntax, Span span);
+bool is_error_output(const Session *session, const Node *node);
+
+Node *single_segment_path(Session *session, Ident name, Span span);
+
+/* Turns an assignment to a tuple, an array or a struct into a block. Leaves any other as it is. */
+void expand_destructuring(Session *session, Node *assignment);

@@ -1,41 +1,33 @@
-/* Format strings: their text, their holes, and which argument each hole takes. */
-#include "expand/expander.h"
-
-enum {
-    NO_ARGUMENT = -1,
-    MAX_COUNT = 65535
-};
+/* `format_args!`: which argument each hole of the format string takes. */
+#include "expand/call.h"
+#include "expand/format_string.h"
 
 typedef struct {
-    const Call *call;
+    Call *call;
+    Session *session;
     Node *out;
+
     const Token *literal;
-    bool may_capture; /* not in a string that a macro made */
-    const char *at, *end;
-    bool has_escapes;
-    GHashTable *named; /* Symbol to its index + 1 */
-    guint written, next_implicit;
-    bool *used, malformed;
+    bool is_written; /* the call has the literal itself, and not a macro that makes it */
+    size_t length;   /* of its value */
+    size_t plain_head, plain_tail; /* how many bytes at each end come before any escape */
+
+    GHashTable *named; /* an argument's name to its index + 1 */
+    guint written;     /* how many arguments the call has; the captured ones follow */
+    bool *used;        /* for each of those */
+    VfList missing;    /* of Reference, to an index that no argument has */
+    bool is_unsupported;
 } Format;
 
-/* An argument as a hole refers to it: by name, or else by index. */
-typedef struct {
-    Symbol name;
-    gint64 index;
-} Reference;
-
-typedef struct {
-    bool is_present;
-    Reference argument;
-    gint64 value;
-} Count;
-
 static const struct {
-    const char *spec, *trait;
-} traits[] = {
-    {"", "Display"},   {"?", "Debug"},    {"x?", "Debug"},   {"X?", "Debug"},
-    {"x", "LowerHex"}, {"X", "UpperHex"}, {"e", "LowerExp"}, {"E", "UpperExp"},
-    {"o", "Octal"},    {"b", "Binary"},   {"p", "Pointer"},
+    const char *type, *trait;
+} TRAITS[] = {
+    {.type = "", .trait = "Display"},   {.type = "?", .trait = "Debug"},
+    {.type = "x?", .trait = "Debug"},   {.type = "X?", .trait = "Debug"},
+    {.type = "x", .trait = "LowerHex"}, {.type = "X", .trait = "UpperHex"},
+    {.type = "e", .trait = "LowerExp"}, {.type = "E", .trait = "UpperExp"},
+    {.type = "o", .trait = "Octal"},    {.type = "b", .trait = "Binary"},
+    {.type = "p", .trait = "Pointer"},
 };
 
 static Node *add_piece(const Call *call, Node *format, NodeKind kind, const char *text,
@@ -44,6 +36,7 @@ static Node *add_piece(const Call *call, Node *format, NodeKind kind, const char
     VfArena *arena = call->session->arena;
     Token *token = VF_NEW(arena, Token);
     *token = (Token){.text = vf_arena_strndup(arena, text, length), .length = length};
+
     Node *piece = call_node(call, kind);
     piece->token = token;
     vf_list_push(arena, &format->generics->list, piece);
@@ -59,221 +52,277 @@ Node *format_of_text(const Call *call, const char *text)
     return format;
 }
 
-static bool skip(Format *f, char wanted)
-{
-    bool is_next = f->at < f->end && *f->at == wanted;
-    f->at += is_next;
-    return is_next;
-}
-
-static void skip_spaces(Format *f)
-{
-    while (g_ascii_isspace(*f->at))
-        f->at++;
-}
-
-/* reference = integer | identifier */
-static Reference read_reference(Format *f)
-{
-    const char *start = f->at;
-    if (g_ascii_isdigit(*start)) {
-        guint64 number = g_ascii_strtoull(start, (char **)&f->at, 10);
-        f->malformed |= number > MAX_COUNT;
-        return (Reference){NULL, (gint64)MIN(number, MAX_COUNT)};
-    }
-    while (*f->at == '_' || g_unichar_isalnum(g_utf8_get_char(f->at)))
-        f->at = g_utf8_next_char(f->at);
-    return (Reference){f->at > start ? intern_bytes(f->call->session, start, f->at - start) : NULL,
-                       NO_ARGUMENT};
-}
-
-/* count = integer | reference $ */
-static Count read_count(Format *f)
-{
-    const char *start = f->at;
-    Reference reference = read_reference(f);
-    if (f->at > start && skip(f, '$'))
-        return (Count){true, reference};
-    if (reference.name)
-        f->at = start;
-    return (Count){f->at > start, {NULL, NO_ARGUMENT}, reference.index};
-}
-
-static void capture(Format *f, Symbol name)
-{
-    VfArena *arena = f->call->session->arena;
-    Span span = f->literal->span;
-    const char *place = strstr(f->literal->text, vf_arena_printf(arena, "{%s", name));
-    if (place && !f->literal->raw) {
-        span.lo += place - f->literal->text + strlen("\"{");
-        span.hi = span.lo + strlen(name);
-    }
-    Node *expr = node_new(f->call->session, N_NAME, span),
-         *segment = node_new(f->call->session, N_SEGMENT, span);
-    segment->name = (Ident){name, span};
-    expr->flags = F_CAPTURED;
-    expr->path = node_new(f->call->session, N_PATH, span);
-    vf_list_push(arena, &expr->path->list, segment);
-    vf_list_push(arena, &f->out->list, expr);
-    g_hash_table_insert(f->named, (void *)name, GUINT_TO_POINTER(f->out->list.len));
-    f->malformed |= !f->may_capture;
-}
-
-static guint index_of(Format *f, Reference reference)
-{
-    if (reference.name && !g_hash_table_contains(f->named, reference.name))
-        capture(f, reference.name);
-    guint index = reference.name
-                      ? GPOINTER_TO_UINT(g_hash_table_lookup(f->named, reference.name)) - 1
-                      : (guint)reference.index;
-    if (index < f->written)
-        f->used[index] = true;
-    f->malformed |= !reference.name && index >= f->written;
-    return index;
-}
-
-static const char *spell_count(Format *f, const char *prefix, Count count)
-{
-    VfArena *arena = f->call->session->arena;
-    if (!count.is_present)
-        return "";
-    if (!count.argument.name && count.argument.index == NO_ARGUMENT)
-        return vf_arena_printf(arena, "%s%d", prefix, (int)count.value);
-    guint index = index_of(f, count.argument);
-    add_piece(f->call, f->out, N_FORMAT_COUNT, "", 0)->argument_index = index;
-    return vf_arena_printf(arena, "%s%u$", prefix, index);
-}
-
-static bool is_alignment(char c)
-{
-    return c == '<' || c == '^' || c == '>';
-}
-
-/* options = (fill? alignment)? sign? #? 0? */
-static void skip_options(Format *f)
-{
-    if (f->at < f->end && is_alignment(*g_utf8_next_char(f->at)))
-        f->at = g_utf8_next_char(f->at);
-    f->at += is_alignment(*f->at);
-    if (!skip(f, '+'))
-        skip(f, '-');
-    skip(f, '#');
-    if (f->at[0] == '0' && f->at[1] != '$')
-        f->at++;
-}
-
-static const char *trait_of(const char *type)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(traits); i++)
-        if (same_text(type, traits[i].spec))
-            return traits[i].trait;
-    return NULL;
-}
-
-/* Up to where we are. Empty if escapes keep us from knowing. */
-static Span span_from(const Format *f, const char *start)
+static void measure_plain_ends(Format *f)
 {
     const Token *literal = f->literal;
-    if (literal->raw || f->has_escapes)
-        return (Span){0};
-    guint32 end = literal->span.hi - 1;
-    return (Span){end - (f->end - start), end - (f->end - f->at), literal->span.mark};
-}
-
-/* hole = { reference? (: options count? (. (count | *))? type)? } */
-static void read_hole(Format *f)
-{
-    VfArena *arena = f->call->session->arena;
-    const char *open = f->at - 1;
-    Reference value = read_reference(f);
-    Count width = {0}, precision = {0};
-    const char *options = "", *type = "";
-    skip_spaces(f);
-    if (skip(f, ':')) {
-        const char *start = f->at;
-        skip_options(f);
-        options = vf_arena_strndup(arena, start, f->at - start);
-        width = read_count(f);
-        if (skip(f, '.'))
-            precision = skip(f, '*') ? (Count){true, {NULL, f->next_implicit++}} : read_count(f);
-        type = vf_arena_strndup(arena, f->at, strspn(f->at, "?xXeEobp"));
-        f->at += strlen(type);
+    const char *first = memchr(literal->text, '\\', literal->length);
+    if (!first) {
+        f->plain_head = f->length;
+        return;
     }
-    skip_spaces(f);
-    f->malformed |= !skip(f, '}') || !trait_of(type);
-    if (!value.name && value.index == NO_ARGUMENT)
-        value.index = f->next_implicit++;
-    guint index = index_of(f, value);
-    const char *after_dot = spell_count(f, ".", precision);
-    const char *spec =
-        vf_arena_printf(arena, "%s%s%s%s", options, spell_count(f, "", width), after_dot, type);
-    Node *hole = add_piece(f->call, f->out, N_FORMAT_HOLE, spec, strlen(spec));
-    hole->span = span_from(f, open);
-    hole->argument_index = index;
-    hole->name.text = trait_of(type);
+    f->plain_head = first - literal->text;
+
+    /* What follows the last backslash is plain from the first `{` that is not a `\u`'s. */
+    const char *last = strrchr(literal->text, '\\');
+    const char *brace = strchr(last + strspn(last, "\\u{"), '{');
+    if (brace)
+        f->plain_tail = literal->text + literal->length - brace;
 }
 
-static void flush_text(Format *f, GString *text)
+/* Where that part of the string stands. All zeroes if escapes or a macro keep us from knowing. */
+static Span span_of(const Format *f, TextRange range)
 {
-    if (text->len)
-        add_piece(f->call, f->out, N_FORMAT_TEXT, text->str, text->len);
-    g_string_truncate(text, 0);
+    Span whole = f->literal->span;
+    if (!f->is_written || f->literal->raw || whole.lo == whole.hi)
+        return (Span){0};
+
+    guint32 origin;
+    if (range.end <= f->plain_head)
+        origin = whole.lo + strlen("\"");
+    else if (f->length - range.begin <= f->plain_tail)
+        origin = whole.hi - strlen("\"") - f->length;
+    else
+        return (Span){0};
+    return (Span){.lo = origin + range.begin, .hi = origin + range.end, .mark = whole.mark};
 }
 
-static void read_template(Format *f, const char *ending)
+static void report_in_string(Format *f, TextRange range, const char *message)
+{
+    Span span = span_of(f, range);
+    if (span.hi == 0)
+        session_give_up(f->session, message);
+    else
+        report_at_point(f->session, span, message);
+}
+
+/* Makes an argument of a variable that the string names. */
+static void capture(Format *f, const Reference *reference)
+{
+    Span span = span_of(f, reference->range);
+    if (span.hi == 0)
+        span = f->literal->span;
+
+    Ident name = {.text = reference->name, .span = span};
+    Node *expr = node_new(f->session, N_NAME, span);
+    expr->flags = F_CAPTURED;
+    expr->path = single_segment_path(f->session, name, span);
+    vf_list_push(f->session->arena, &f->out->list, expr);
+    g_hash_table_insert(f->named, (void *)name.text, GUINT_TO_POINTER(f->out->list.len));
+
+    if (!f->is_written)
+        f->is_unsupported = true;
+}
+
+/* The index of the argument, or -1 if there is none. */
+static int argument_of(Format *f, const Reference *reference)
+{
+    guint index = reference->number;
+    if (reference->kind == REFERENCE_NAME) {
+        if (!g_hash_table_contains(f->named, reference->name))
+            capture(f, reference);
+        index = GPOINTER_TO_UINT(g_hash_table_lookup(f->named, reference->name)) - 1;
+    } else if (index >= f->written) {
+        vf_list_push(f->session->arena, &f->missing, reference);
+        return -1;
+    }
+
+    if (index < f->written)
+        f->used[index] = true;
+    return (int)index;
+}
+
+/* A width or a precision, as the model spells it. */
+static const char *spell_count(Format *f, const char *prefix, const Reference *count)
+{
+    VfArena *arena = f->session->arena;
+    if (count->kind == REFERENCE_NONE)
+        return "";
+    if (count->kind == REFERENCE_VALUE)
+        return vf_arena_printf(arena, "%s%u", prefix, count->number);
+
+    int index = argument_of(f, count);
+    if (index < 0) {
+        f->is_unsupported = true;
+        return "";
+    }
+
+    add_piece(f->call, f->out, N_FORMAT_COUNT, "", 0)->argument_index = index;
+    return vf_arena_printf(arena, "%s%d$", prefix, index);
+}
+
+static const char *trait_of(Format *f, const FormatPiece *hole)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(TRAITS); i++) {
+        if (same_text(hole->type, TRAITS[i].type))
+            return TRAITS[i].trait;
+    }
+
+    report_in_string(f, hole->type_range, "unknown format trait");
+    return "Display";
+}
+
+static void add_hole(Format *f, const FormatPiece *hole)
+{
+    int index = argument_of(f, &hole->value);
+    const char *trait = trait_of(f, hole);
+    const char *precision = spell_count(f, ".", &hole->precision);
+    const char *width = spell_count(f, "", &hole->width);
+    if (index < 0)
+        return;
+
+    g_autofree char *spec = g_strconcat(hole->options, width, precision, hole->type, NULL);
+    Node *node = add_piece(f->call, f->out, N_FORMAT_HOLE, spec, strlen(spec));
+    node->span = span_of(f, hole->range);
+    node->argument_index = index;
+    node->name.text = trait;
+}
+
+static void add_pieces(Format *f, VfList pieces, const char *ending)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    while (f->at < f->end && !f->malformed) {
-        char next = *f->at++;
-        if (next == '{' && !skip(f, '{')) {
-            flush_text(f, text);
-            read_hole(f);
+    EACH (FormatPiece, piece, pieces) {
+        if (!piece->is_hole) {
+            g_string_append_len(text, piece->text, (gssize)piece->length);
             continue;
         }
-        f->malformed |= next == '}' && !skip(f, '}');
-        g_string_append_c(text, next);
+
+        if (text->len > 0)
+            add_piece(f->call, f->out, N_FORMAT_TEXT, text->str, text->len);
+        g_string_truncate(text, 0);
+        add_hole(f, piece);
     }
-    flush_text(f, g_string_append(text, ending));
+
+    g_string_append(text, ending);
+    if (text->len > 0)
+        add_piece(f->call, f->out, N_FORMAT_TEXT, text->str, text->len);
+}
+
+static bool numbers_an_argument(const FormatPiece *hole)
+{
+    return hole->value.kind == REFERENCE_INDEX || hole->width.kind == REFERENCE_INDEX ||
+           hole->precision.kind == REFERENCE_INDEX;
+}
+
+/* If the string numbers no argument, rustc blames every hole that takes the next one. */
+static void report_missing_arguments(Format *f, VfList pieces)
+{
+    static const char message[] = "format string that needs more arguments";
+    bool has_numbers = false;
+    EACH (FormatPiece, piece, pieces) {
+        if (numbers_an_argument(piece))
+            has_numbers = true;
+        if (piece->precision.kind == REFERENCE_NEXT)
+            f->is_unsupported = true;
+    }
+
+    if (!has_numbers) {
+        EACH (FormatPiece, piece, pieces) {
+            if (piece->value.kind == REFERENCE_NEXT)
+                report_in_string(f, piece->range, message);
+        }
+        return;
+    }
+
+    EACH (Reference, reference, f->missing) {
+        if (reference->kind == REFERENCE_INDEX)
+            report_in_string(f, reference->range, message);
+        else
+            f->is_unsupported = true;
+    }
+}
+
+static void report_unused_arguments(Format *f)
+{
+    for (guint i = 0; i < f->written; i++) {
+        const Node *argument = f->out->list.at[i];
+        if (!f->used[i])
+            session_error(f->session, argument->span, "argument that the format string never uses");
+    }
 }
 
 /* arguments = (expr ,)* (name = expr ,)* */
-static bool take_arguments(Format *f, Call *call)
+static bool take_arguments(Format *f)
 {
+    Call *call = f->call;
     while (!call_is_over(call)) {
         const Token *name = call->rest.begin;
         bool is_named = name->kind == TOKEN_IDENT && token_is(name + 1, "=");
-        call->rest.begin += is_named ? 2 : 0;
+        if (is_named && g_hash_table_contains(f->named, name->text))
+            return false;
+        if (!is_named && g_hash_table_size(f->named) > 0)
+            return false;
+
+        if (is_named)
+            call->rest.begin += 2;
         Node *argument = take_operand(call);
         if (!argument)
             return false;
-        vf_list_push(call->session->arena, &f->out->list, argument);
-        if (is_named ? !g_hash_table_insert(f->named, (void *)name->text,
-                                            GUINT_TO_POINTER(f->out->list.len))
-                     : g_hash_table_size(f->named) > 0)
-            return false;
+
+        vf_list_push(f->session->arena, &f->out->list, argument);
+        if (is_named)
+            g_hash_table_insert(f->named, (void *)name->text, GUINT_TO_POINTER(f->out->list.len));
     }
+
     f->written = f->out->list.len;
-    f->used = VF_NEW_ARRAY(call->session->arena, bool, f->written + 1);
+    f->used = VF_NEW_ARRAY(f->session->arena, bool, f->written + 1);
     return true;
+}
+
+static Node *apply_string(Format *f, const char *text, const char *ending)
+{
+    FormatString string = parse_format_string(f->session, text, f->length);
+    if (string.is_malformed && !string.error)
+        return NULL;
+    if (string.is_malformed) {
+        report_in_string(f, string.error_range, string.error);
+        return error_output(f->session, SYNTAX_EXPR, f->call->span);
+    }
+
+    add_pieces(f, string.pieces, ending);
+    if (f->missing.len > 0)
+        report_missing_arguments(f, string.pieces);
+    if (f->is_unsupported)
+        return NULL;
+
+    report_unused_arguments(f);
+    return f->out;
 }
 
 Node *take_format(Call *call, const char *ending)
 {
-    Call ahead = *call;
-    const Node *written = take_operand(&ahead), *literal = take_expanded(call);
-    if (!literal || literal->kind != N_LITERAL || literal->token->kind != TOKEN_STR ||
-        literal->token->suffix)
+    if (call_is_over(call))
+        return fail_call(call, call->span, "missing format string");
+
+    Node *written = take_operand(call);
+    if (!written)
         return NULL;
-    size_t length;
-    const char *text = literal_text(call->session->arena, literal->token, &length);
+    Node *string = call->x->expand_eagerly(call->x->resolver, written);
+    if (!string)
+        return NULL;
+
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
-    Format f = {call,           format_of_text(call, ""),
-                literal->token, written->kind == N_LITERAL,
-                text,           .named = named};
-    if (!text || !take_arguments(&f, call))
+    Format f = {
+        .call = call,
+        .session = call->session,
+        .out = format_of_text(call, ""),
+        .is_written = string == written,
+        .named = named,
+    };
+    bool has_arguments = take_arguments(&f);
+    if (!has_arguments)
         return NULL;
-    f.end = text + length;
-    f.has_escapes = length != literal->token->length;
-    read_template(&f, ending);
-    return f.malformed || memchr(f.used, false, f.written) ? NULL : f.out;
+    if (is_error_output(f.session, string))
+        return string;
+
+    bool is_string = string->kind == N_LITERAL && string->token->kind == TOKEN_STR;
+    if (!is_string)
+        return fail_call(call, string->span, "format string that is no string literal");
+
+    const char *text = string_value(f.session, string, &f.length);
+    if (!text)
+        return NULL;
+
+    f.literal = string->token;
+    measure_plain_ends(&f);
+    return apply_string(&f, text, ending);
 }

@@ -1,36 +1,79 @@
 /* The standard macros that stand for a literal, or for what a file holds. */
-#include "expand/expander.h"
+#include "expand/attributes.h"
+#include "expand/call.h"
+#include "expand/modules.h"
 
 enum {
-    /* rustc breaks a longer text into lines. */
-    MAX_STRINGIFIED = 70
+    BYTES_PER_TOKEN = 16 /* what a long text counts for, against the budget of tokens */
 };
 
-static Node *literal(const Call *call, TokenKind kind, const char *text, size_t length,
-                     const char *suffix)
+static Node *literal(const Call *call, Token value)
 {
-    Token *token = VF_NEW(call->session->arena, Token);
-    *token = (Token){call->span,
-                     vf_arena_strndup(call->session->arena, text, length),
-                     suffix ? intern(call->session, suffix) : NULL,
-                     length,
-                     kind,
-                     .raw = kind == TOKEN_STR};
+    VfArena *arena = call->session->arena;
+    Token *token = VF_NEW(arena, Token);
+    *token = value;
+    token->span = call->span;
+    token->text = vf_arena_strndup(arena, value.text, value.length);
+
     Node *node = call_node(call, N_LITERAL);
     node->token = token;
     return node;
 }
 
-static Node *string(const Call *call, const char *text)
+Node *string_literal(const Call *call, const char *text, size_t length)
 {
-    return literal(call, TOKEN_STR, text, strlen(text), NULL);
+    return literal(call, (Token){.kind = TOKEN_STR, .text = text, .length = length, .raw = true});
+}
+
+const char *string_value(Session *session, const Node *expr, size_t *length)
+{
+    if (!expr || expr->kind != N_LITERAL || expr->token->kind != TOKEN_STR || expr->token->suffix)
+        return NULL;
+    return literal_text(session->arena, expr->token, length);
+}
+
+static Node *u32_literal(const Call *call, int value)
+{
+    g_autofree char *text = g_strdup_printf("%d", value);
+    Symbol suffix = intern(call->session, "u32");
+    return literal(
+        call, (Token){.kind = TOKEN_INT, .text = text, .length = strlen(text), .suffix = suffix});
 }
 
 Node *expand_cfg(Call *call)
 {
-    const char *value = cfg_holds(call->session, call->rest) ? "true" : "false";
+    const char *text = cfg_holds(call->session, call->rest) ? "true" : "false";
     call->rest.begin = call->rest.end;
-    return literal(call, TOKEN_IDENT, value, strlen(value), NULL);
+    return literal(call, (Token){.kind = TOKEN_IDENT, .text = text, .length = strlen(text)});
+}
+
+static bool may_be_concatenated(const Node *part)
+{
+    if (part->kind != N_LITERAL)
+        return false;
+
+    TokenKind kind = part->token->kind;
+    return kind != TOKEN_BYTE && kind != TOKEN_BYTE_STR && kind != TOKEN_C_STR;
+}
+
+/* False if the part is not a literal that has a text. */
+static bool append_part(const Call *call, GString *text, const Node *part)
+{
+    if (part->kind == N_UNARY && same_text(part->name.text, "-")) {
+        g_string_append_c(text, '-');
+        part = part->operand;
+    }
+    if (!may_be_concatenated(part))
+        return false;
+
+    size_t length;
+    const char *value = literal_value(call->session, part->token, &length);
+    if (!value)
+        return false;
+
+    g_string_append_len(text, value, (gssize)length);
+    call->x->tokens_left -= (gint64)length / BYTES_PER_TOKEN;
+    return call->x->tokens_left >= 0;
 }
 
 Node *expand_concat(Call *call)
@@ -38,18 +81,23 @@ Node *expand_concat(Call *call)
     g_autoptr(GString) text = g_string_new(NULL);
     while (!call_is_over(call)) {
         const Node *part = take_expanded(call);
-        bool is_negative = part && part->kind == N_UNARY && same_text(part->name.text, "-");
-        part = is_negative ? part->lhs : part;
-        if (!part || part->kind != N_LITERAL || part->token->kind == TOKEN_BYTE ||
-            part->token->kind > TOKEN_STR)
+        if (!part)
             return NULL;
-        size_t length;
-        const char *value = literal_value(call->session, part->token, &length);
-        if (!value || (call->x->macros.tokens_left -= (gint64)length / 16) < 0)
+
+        bool is_appended = append_part(call, text, part);
+        if (!is_appended)
             return NULL;
-        g_string_append_len(g_string_append(text, is_negative ? "-" : ""), value, (gssize)length);
     }
-    return literal(call, TOKEN_STR, text->str, text->len, NULL);
+    return string_literal(call, text->str, text->len);
+}
+
+Node *expand_compile_error(Call *call)
+{
+    size_t length;
+    const char *message = string_value(call->session, take_expanded(call), &length);
+    if (!message || !call_is_over(call))
+        return NULL;
+    return fail_call(call, call->span, "`compile_error!`");
 }
 
 /* Of the outermost macro call. */
@@ -61,130 +109,115 @@ static Position position_of(const Call *call)
     return session_position(call->session, span.lo);
 }
 
-Node *expand_position(Call *call)
+Node *expand_file(Call *call)
 {
-    Position position = position_of(call);
-    if (same_text(call->name, "file")) {
-        const ModulePlace *root = call->x->place;
-        while (root->outer)
-            root = root->outer;
-        return g_str_has_prefix(position.path, root->base) &&
-                       position.path[strlen(root->base)] == '/'
-                   ? string(call, position.path + strlen(root->base) + 1)
-                   : string(call, position.path);
-    }
-    const char *text =
-        vf_arena_printf(call->session->arena, "%d",
-                        same_text(call->name, "line") ? position.line : position.column);
-    return literal(call, TOKEN_INT, text, strlen(text), "u32");
+    const char *path = position_of(call).path;
+    const char *root = call->x->root_folder;
+    if (g_str_has_prefix(path, root) && path[strlen(root)] == '/')
+        path += strlen(root) + 1;
+    return string_literal(call, path, strlen(path));
+}
+
+Node *expand_line(Call *call)
+{
+    return u32_literal(call, position_of(call).line);
+}
+
+Node *expand_column(Call *call)
+{
+    return u32_literal(call, position_of(call).column);
 }
 
 Node *expand_module_path(Call *call)
 {
     if (call->session->names_itself)
         session_give_up(call->session, "`module_path!` under `#![crate_name]`");
+
     g_autoptr(GString) text = g_string_new(NULL);
-    for (const MacroScope *scope = call->x->scope; scope->outer; scope = scope->outer)
-        if (scope->node->kind == N_MOD)
-            g_string_prepend(g_string_prepend(text, scope->node->name.text), "::");
-    return string(call, g_string_prepend(text, call->session->crate_name)->str);
+    for (const Def *scope = call->scope; scope->parent; scope = scope->parent) {
+        if (!def_is(scope, N_MOD))
+            continue;
+        g_string_prepend(text, scope->name);
+        g_string_prepend(text, "::");
+    }
+    g_string_prepend(text, call->session->crate_name);
+    return string_literal(call, text->str, text->len);
 }
 
 /* The file that the operand names, from the folder of the one that holds the call. */
 static const SourceFile *take_file(Call *call)
 {
-    const Node *name = take_expanded(call);
     size_t length;
-    const char *path = name && name->kind == N_LITERAL && name->token->kind == TOKEN_STR
-                           ? literal_text(call->session->arena, name->token, &length)
-                           : NULL;
-    if (!path || !call_is_over(call))
+    const char *path = string_value(call->session, take_expanded(call), &length);
+    if (!path || !call_is_over(call) || call->session->files.len >= MAX_FILES)
         return NULL;
-    g_autofree char *folder = g_path_get_dirname(position_of(call).path);
-    if (!g_path_is_absolute(path))
+
+    if (!g_path_is_absolute(path)) {
+        g_autofree char *folder = g_path_get_dirname(position_of(call).path);
         path = vf_arena_printf(call->session->arena, "%s/%s", folder, path);
-    return call->session->files.len < MAX_FILES ? session_load(call->session, path, NULL) : NULL;
+    }
+    return session_load(call->session, path, NULL);
 }
 
 Node *expand_include(Call *call, Syntax syntax)
 {
+    /* Among statements, the file holds one expression. */
+    if (syntax == SYNTAX_STATEMENTS) {
+        Node *expr = expand_include(call, SYNTAX_EXPR);
+        if (!expr)
+            return NULL;
+        return as_statements(call->session, expr);
+    }
+
     const SourceFile *file = take_file(call);
+    if (!file)
+        return NULL;
+
     const char *problem;
-    const Token *tokens = file ? lex(call->session, file, &problem) : NULL;
+    const Token *tokens = lex(call->session, file, &problem);
     if (!tokens)
         return NULL;
+
     TokenRange all = token_all(tokens);
-    call->x->macros.tokens_left -= all.end - all.begin;
-    return call->x->macros.tokens_left < 0 ? NULL : parse(call->session, syntax, all, &problem);
+    call->x->tokens_left -= all.end - all.begin;
+    if (call->x->tokens_left < 0)
+        return NULL;
+    return parse(call->session, syntax, all, &problem);
 }
 
-Node *expand_included_text(Call *call)
+static Node *include_as(Call *call, TokenKind kind)
 {
-    /* As a source it is within the limits on size, but has lost a BOM and each CR of a CRLF. */
     const SourceFile *file = take_file(call);
+    if (!file)
+        return NULL;
+
+    /* As a source it is within the limits on size, but has lost a BOM and each CR of a CRLF. */
     g_autofree char *bytes = NULL;
     size_t length;
-    if (!file || !g_file_get_contents(file->path, &bytes, &length, NULL))
+    if (!g_file_get_contents(file->path, &bytes, &length, NULL))
         return NULL;
-    bool is_text = same_text(call->name, "include_str");
+
+    bool is_text = kind == TOKEN_STR;
     if (is_text && !g_utf8_validate_len(bytes, length, NULL))
         return NULL;
+
     g_autoptr(GString) escaped = g_string_new(NULL);
     for (size_t i = 0; i < length; i++) {
-        if ((guchar)bytes[i] < 0x80 || !is_text)
-            g_string_append_printf(escaped, "\\x%02x", (guchar)bytes[i]);
-        else
+        guchar byte = bytes[i];
+        if (is_text && byte >= 0x80)
             g_string_append_c(escaped, bytes[i]);
+        else
+            g_string_append_printf(escaped, "\\x%02x", byte);
     }
-    Node *node =
-        literal(call, is_text ? TOKEN_STR : TOKEN_BYTE_STR, escaped->str, escaped->len, NULL);
-    ((Token *)node->token)->raw = false;
-    return node;
+    return literal(call, (Token){.kind = kind, .text = escaped->str, .length = escaped->len});
 }
 
-/* Whether rustc keeps a space that the source has between the two. */
-static bool keeps_space(const Token *left, const Token *right)
+Node *expand_include_str(Call *call)
 {
-    if (left->kind == TOKEN_OPEN || right->kind == TOKEN_CLOSE)
-        return false;
-    if (token_is(left, ".") && right->kind != TOKEN_PUNCT)
-        return false;
-    if (left->kind != TOKEN_PUNCT && token_is_any(right, ", ; ."))
-        return false;
-    if (token_is(right, "("))
-        return !token_is_name(left) && !token_is_any(left, "fn Self pub");
-    return !(token_is(left, "#") && token_is(right, "["));
+    return include_as(call, TOKEN_STR);
 }
 
-static bool append_token(GString *text, const Token *token)
+Node *expand_include_bytes(Call *call)
 {
-    static const char *const quotes[] = {[TOKEN_CHAR] = "'", [TOKEN_STR] = "\"", [TOKEN_C_STR] = 0};
-    const char *quote = quotes[token->kind] ? quotes[token->kind] : "";
-    if (token->raw || token_fragment(token) || token_is_any(token, "{ $ $crate") ||
-        token->kind == TOKEN_BYTE || token->kind > TOKEN_STR)
-        return false;
-    g_string_append_printf(text, "%s%s%s%s", quote, token->text, quote,
-                           token->suffix ? token->suffix : "");
-    return true;
-}
-
-/* Only for tokens that stand together in the source, whose spacing is then known. */
-Node *expand_stringify(Call *call)
-{
-    TokenRange tokens = call->rest;
-    while (tokens.begin < tokens.end && token_fragment(tokens.begin) &&
-           token_skip(tokens.begin) == tokens.end)
-        tokens = token_inside(tokens.begin);
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (const Token *token = tokens.begin; token < tokens.end; token++) {
-        const Token *left = token > tokens.begin ? token - 1 : NULL;
-        if (left && (left->span.mark != token->span.mark || left->span.hi > token->span.lo))
-            return NULL;
-        if (left && left->span.hi < token->span.lo && keeps_space(left, token))
-            g_string_append_c(text, ' ');
-        if (!append_token(text, token) || text->len > MAX_STRINGIFIED)
-            return NULL;
-    }
-    call->rest.begin = call->rest.end;
-    return string(call, text->str);
+    return include_as(call, TOKEN_BYTE_STR);
 }

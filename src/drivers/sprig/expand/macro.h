@@ -1,7 +1,7 @@
 /* macro_rules!: compiling a definition, matching a call against it, and writing the output. */
 #pragma once
 
-#include "syntax/ast.h"
+#include "expand/expand.h"
 
 /* A rule's left side, flattened into the steps of an automaton. */
 typedef enum {
@@ -14,7 +14,7 @@ typedef enum {
 
 typedef struct {
     StepKind kind;
-    const Token *token; /* the token, the variable's name, or the separator */
+    const Token *token; /* the token, the variable's name, the separator, or the repetition's `(` */
     Fragment fragment;
     char repeat; /* `*`, `+` or `?` */
     guint other; /* the step at the repetition's other end */
@@ -27,8 +27,8 @@ typedef struct {
 } MacroRule;
 
 typedef struct {
-    const Node *definition;
     VfList rules;
+    bool has_error; /* it has been reported, or sprig gave up */
 } Macro;
 
 /* What a variable matched: tokens, or inside a repetition one Capture for each round. */
@@ -38,26 +38,33 @@ typedef struct {
     TokenRange tokens;
 } Capture;
 
-/* One crate's macro calls share a budget, so that they end however they recurse. */
-typedef struct {
-    Session *session;
-    gint64 tokens_left, steps_left;
-    const char *problem; /* why the last call returned NULL */
-    Span call;           /* the one being expanded */
-} MacroContext;
-
 /* What follows `$( … )`. `after` is NULL if that is malformed. */
 typedef struct {
     const Token *separator, *after;
     char repeat;
 } Repetition;
+
+/* macro.c */
+const Macro *macro_compile(Session *session, const Node *definition);
 Repetition repetition_after(const Token *open);
+/* The index of the step that binds the variable, or -1. */
+int find_variable(const MacroRule *rule, const Token *name);
 
-/* NULL if the definition is malformed. */
-Macro *macro_compile(Session *session, const Node *definition);
+/* follow.c: reports what may not follow a fragment, and returns whether the rule is sound. */
+bool check_follow_sets(Session *session, const MacroRule *rule);
 
-/* The captures, by step. NULL with no `problem` means that the next rule should be tried. */
-Capture *macro_match(MacroContext *context, const MacroRule *rule, TokenRange input);
+/* match.c. With neither `captures` nor `unsupported`, the next rule should be tried. */
+typedef struct {
+    const Capture *captures; /* by step */
+    const char *unsupported;
+    const Token *stopped_at; /* the token that the rule did not expect */
+} Match;
+Match macro_match(Expander *x, const MacroRule *rule, TokenRange input);
 
-const Token *macro_transcribe(MacroContext *context, const Macro *macro, const MacroRule *rule,
-                              const Capture *captures);
+/* transcribe.c. With neither field, an error has been reported. */
+typedef struct {
+    const Token *tokens;
+    const char *unsupported;
+} Transcript;
+Transcript macro_transcribe(Expander *x, const MacroCall *call, const MacroRule *rule,
+                            const Capture *captures);

@@ -1,48 +1,58 @@
 /* Matches a call against one rule. All ways through the rule advance together, a token at a time,
  * with no backtracking: the language allows a fragment only where no other way is open. */
 #include "expand/macro.h"
-#include "syntax/parse.h"
 
 /* The repetitions entered and fragments taken along one way, the latest first. */
 typedef struct Event {
-    struct Event *earlier;
+    const struct Event *earlier;
     guint step;
     TokenRange tokens;
 } Event;
 
 typedef struct {
     guint step;
-    Event *history;
+    const Event *history;
 } Way;
 
 typedef struct {
-    MacroContext *context;
+    Expander *x;
     const MacroRule *rule;
     VfArena *scratch;
-    const Token *token;
-    bool at_end;
-    VfList open, advanced, at_fragment, accepted; /* of Way */
+    TokenRange rest;
+    const char *unsupported;
+
+    /* Of Way */
+    VfList open;        /* still to be tried on the next token */
+    VfList advanced;    /* past that token */
+    VfList at_fragment; /* at a fragment that may start with it */
+    VfList accepted;
 } Matcher;
 
-static void add_way(Matcher *m, VfList *list, Way way)
+static void add_way(Matcher *m, VfList *list, guint step, const Event *history)
 {
-    Way *added = VF_NEW(m->scratch, Way);
-    *added = way;
-    vf_list_push(m->scratch, list, added);
+    Way *way = VF_NEW(m->scratch, Way);
+    *way = (Way){.step = step, .history = history};
+    vf_list_push(m->scratch, list, way);
 }
 
-static Event *record(Matcher *m, const Way *way, TokenRange tokens)
+static const Event *record(Matcher *m, const Way *way, TokenRange tokens)
 {
     Event *event = VF_NEW(m->scratch, Event);
-    *event = (Event){way->history, way->step, tokens};
+    *event = (Event){.earlier = way->history, .step = way->step, .tokens = tokens};
     return event;
+}
+
+static bool is_at_end(const Matcher *m)
+{
+    return m->rest.begin == m->rest.end;
 }
 
 static bool next_is(const Matcher *m, const Token *wanted)
 {
-    const Token *token = m->token;
-    if (m->at_end || token->kind != wanted->kind || token->raw != wanted->raw ||
-        token_fragment(token))
+    const Token *token = m->rest.begin;
+    if (is_at_end(m) || token_fragment(token))
+        return false;
+    if (token->kind != wanted->kind || token->raw != wanted->raw)
         return false;
     if (!token_is_literal(token))
         return token->text == wanted->text;
@@ -50,116 +60,159 @@ static bool next_is(const Matcher *m, const Token *wanted)
            memcmp(token->text, wanted->text, token->length) == 0;
 }
 
+static void enter_repetition(Matcher *m, const Way *way, const Step *step)
+{
+    const Event *entered = record(m, way, (TokenRange){0});
+    add_way(m, &m->open, way->step + 1, entered);
+    if (step->repeat != '+')
+        add_way(m, &m->open, step->other + 1, entered);
+}
+
+static void end_round(Matcher *m, const Way *way, const Step *step)
+{
+    add_way(m, &m->open, way->step + 1, way->history);
+
+    const Token *separator = step->token;
+    if (separator && next_is(m, separator))
+        add_way(m, &m->advanced, step->other + 1, way->history);
+    if (!separator && step->repeat != '?')
+        add_way(m, &m->open, step->other + 1, way->history);
+}
+
 static void follow(Matcher *m, const Way *way)
 {
     const Step *step = m->rule->steps.at[way->step];
+    int edition = m->x->session->edition;
     switch (step->kind) {
     case STEP_TOKEN:
         if (next_is(m, step->token))
-            add_way(m, &m->advanced, (Way){way->step + 1, .history = way->history});
+            add_way(m, &m->advanced, way->step + 1, way->history);
         break;
     case STEP_FRAGMENT:
-        if (!m->at_end &&
-            fragment_may_start(step->fragment, m->token, m->context->session->edition))
-            add_way(m, &m->at_fragment, *way);
+        if (!is_at_end(m) && fragment_may_start(step->fragment, m->rest.begin, edition))
+            add_way(m, &m->at_fragment, way->step, way->history);
         break;
-    case STEP_ENTER: {
-        Event *entered = record(m, way, (TokenRange){0});
-        add_way(m, &m->open, (Way){way->step + 1, .history = entered});
-        if (step->repeat != '+')
-            add_way(m, &m->open, (Way){step->other + 1, .history = entered});
+    case STEP_ENTER:
+        enter_repetition(m, way, step);
         break;
-    }
     case STEP_REPEAT:
-        add_way(m, &m->open, (Way){way->step + 1, .history = way->history});
-        if (step->token ? next_is(m, step->token) : step->repeat != '?')
-            add_way(m, step->token ? &m->advanced : &m->open,
-                    (Way){step->other + 1, .history = way->history});
+        end_round(m, way, step);
         break;
     case STEP_ACCEPT:
-        if (m->at_end)
-            add_way(m, &m->accepted, *way);
+        if (is_at_end(m))
+            add_way(m, &m->accepted, way->step, way->history);
         break;
     }
 }
 
-static bool fail(Matcher *m, const char *problem)
-{
-    m->context->problem = problem;
-    return false;
-}
-
-static bool take_fragment(Matcher *m, const Way *way)
+static void take_fragment(Matcher *m, const Way *way)
 {
     const Step *step = m->rule->steps.at[way->step];
-    const Token *end = fragment_end(m->context->session, step->fragment, m->token);
-    if (!end)
-        return fail(m, "malformed macro argument");
-    m->context->tokens_left -= step->fragment == FRAGMENT_TT ? 0 : end - m->token;
-    add_way(m, &m->open,
-            (Way){way->step + 1, .history = record(m, way, (TokenRange){m->token, end})});
-    m->token = end;
-    return true;
+    TokenRange tokens = {.begin = m->rest.begin};
+    tokens.end = fragment_end(m->x->session, step->fragment, tokens.begin);
+    if (!tokens.end) {
+        m->unsupported = "malformed macro argument";
+        return;
+    }
+
+    /* Only a token tree is taken without being parsed. */
+    if (step->fragment != FRAGMENT_TT)
+        m->x->tokens_left -= tokens.end - tokens.begin;
+    add_way(m, &m->open, way->step + 1, record(m, way, tokens));
+    m->rest.begin = tokens.end;
 }
 
-/* Takes one token or fragment. False when there is no more to do. */
-static bool advance(Matcher *m)
+static void take_token(Matcher *m)
 {
-    m->advanced.len = m->at_fragment.len = 0;
-    while (m->open.len) {
-        if (--m->context->steps_left < 0)
-            return fail(m, "expansion limit");
-        follow(m, m->open.at[--m->open.len]);
-    }
-    if (m->accepted.len > 1 || (m->at_fragment.len && m->at_fragment.len + m->advanced.len > 1))
-        return fail(m, "ambiguous macro call");
-    if (m->at_fragment.len)
-        return take_fragment(m, m->at_fragment.at[0]);
     VfList emptied = m->open;
     m->open = m->advanced;
     m->advanced = emptied;
-    m->token++;
-    return m->open.len;
+    m->rest.begin++;
+}
+
+static bool is_ambiguous(const Matcher *m)
+{
+    if (m->accepted.len > 1 || m->at_fragment.len > 1)
+        return true;
+    return m->at_fragment.len > 0 && m->advanced.len > 0;
+}
+
+/* Tries all open ways on the next token, and takes that token or one fragment if any fits. */
+static void advance(Matcher *m)
+{
+    m->advanced.len = 0;
+    m->at_fragment.len = 0;
+    while (m->open.len > 0 && m->x->steps_left >= 0) {
+        m->x->steps_left--;
+        m->open.len--;
+        follow(m, m->open.at[m->open.len]);
+    }
+
+    if (m->x->steps_left < 0)
+        m->unsupported = "expansion limit";
+    else if (is_ambiguous(m))
+        m->unsupported = "ambiguous macro call";
+    else if (m->at_fragment.len > 0)
+        take_fragment(m, m->at_fragment.at[0]);
+    else if (m->advanced.len > 0)
+        take_token(m);
 }
 
 /* Puts a capture into the latest round at that depth. */
 static void store(VfArena *arena, Capture *variable, guint depth, Capture capture)
 {
+    if (depth == 0) {
+        *variable = capture;
+        return;
+    }
+
     for (guint level = 1; level < depth; level++)
         variable = variable->rounds.at[variable->rounds.len - 1];
-    Capture *place = depth ? VF_NEW(arena, Capture) : variable;
-    *place = capture;
-    if (depth)
-        vf_list_push(arena, &variable->rounds, place);
+    Capture *round = VF_NEW(arena, Capture);
+    *round = capture;
+    vf_list_push(arena, &variable->rounds, round);
 }
 
-static Capture *replay(Matcher *m, Event *latest)
+static void replay_event(const Matcher *m, const Event *event, Capture *captures)
 {
-    VfArena *arena = m->context->session->arena;
-    Capture *captures = VF_NEW_ARRAY(arena, Capture, m->rule->steps.len);
-    VfList events = {0};
-    for (Event *event = latest; event; event = event->earlier)
-        vf_list_push(m->scratch, &events, event);
-    while (events.len) {
-        const Event *event = events.at[--events.len];
-        const Step *step = m->rule->steps.at[event->step];
-        if (step->kind == STEP_FRAGMENT)
-            store(arena, &captures[event->step], step->depth, (Capture){.tokens = event->tokens});
-        for (guint inner = event->step + 1; inner < step->other; inner++)
-            if (((const Step *)m->rule->steps.at[inner])->kind == STEP_FRAGMENT)
-                store(arena, &captures[inner], step->depth, (Capture){.repeated = true});
+    VfArena *arena = m->x->session->arena;
+    const Step *step = m->rule->steps.at[event->step];
+    if (step->kind == STEP_FRAGMENT) {
+        store(arena, &captures[event->step], step->depth, (Capture){.tokens = event->tokens});
+        return;
     }
+
+    /* Each variable inside the repetition starts with no rounds. */
+    for (guint i = event->step + 1; i < step->other; i++) {
+        const Step *inner = m->rule->steps.at[i];
+        if (inner->kind == STEP_FRAGMENT)
+            store(arena, &captures[i], step->depth, (Capture){.repeated = true});
+    }
+}
+
+static const Capture *captures_of(const Matcher *m, const Way *way)
+{
+    VfList events = {0};
+    for (const Event *event = way->history; event; event = event->earlier)
+        vf_list_push(m->scratch, &events, event);
+
+    Capture *captures = VF_NEW_ARRAY(m->x->session->arena, Capture, m->rule->steps.len);
+    for (guint i = events.len; i > 0; i--)
+        replay_event(m, events.at[i - 1], captures);
     return captures;
 }
 
-Capture *macro_match(MacroContext *context, const MacroRule *rule, TokenRange input)
+Match macro_match(Expander *x, const MacroRule *rule, TokenRange input)
 {
     g_autoptr(VfArena) scratch = vf_arena_new();
-    Matcher m = {context, rule, scratch, input.begin};
-    add_way(&m, &m.open, (Way){0});
-    do
-        m.at_end = m.token == input.end;
-    while (advance(&m));
-    return m.accepted.len && !context->problem ? replay(&m, ((Way *)m.accepted.at[0])->history)
-                                               : NULL;
+    Matcher m = {.x = x, .rule = rule, .scratch = scratch, .rest = input};
+    add_way(&m, &m.open, 0, NULL);
+    while (m.open.len > 0 && !m.unsupported)
+        advance(&m);
+
+    if (m.unsupported)
+        return (Match){.unsupported = m.unsupported};
+    if (m.accepted.len == 0)
+        return (Match){.stopped_at = m.rest.begin};
+    return (Match){.captures = captures_of(&m, m.accepted.at[0])};
 }

@@ -14,10 +14,11 @@ typedef struct ModulePlace {
     const char *children; /* where `mod name;` looks */
 } ModulePlace;
 
-/* Parses the crate's first file. NULL and `error` if it can't be read; NULL alone if sprig gave up.
- */
-Node *load_root(Session *session, const char *entry, ModulePlace *place, GError **error);
+/* NULL and `error` if the file can't be read; NULL alone if it can't be parsed. */
+Node *load_module_file(Session *session, const char *path, GError **error);
 
-/* Finds the place of a module inside `outer`. An out-of-line one gets its items and its inner
- * attributes. False if sprig gave up. */
-bool enter_module(Session *session, Node *module, const ModulePlace *outer, ModulePlace *place);
+const ModulePlace *root_place(Session *session, const char *entry);
+
+/* The place of a module inside `outer`. An out-of-line one gets its items and its inner
+ * attributes. NULL if sprig gave up. */
+const ModulePlace *enter_module(Session *session, Node *module, const ModulePlace *outer);

@@ -1,99 +1,77 @@
 /* Calls of the standard library's macros. The model keeps their operands and not their expansion,
- * so most become an N_STD_MACRO, which types/macros.c checks. */
-#include "expand/expander.h"
+ * so most become an N_STD_MACRO, which typeck/macros.c checks. */
+#include "expand/call.h"
 
-Node *call_node(const Call *call, NodeKind kind)
-{
-    return node_new(call->session, kind, call->span);
-}
-
-static Node *macro_node(const Call *call)
-{
-    Node *node = call_node(call, N_STD_MACRO);
-    node->name = (Ident){call->name, call->span};
-    return node;
-}
-
+/* Returns the node; or NULL if either is NULL. */
 static Node *with_operand(const Call *call, Node *node, Node *operand)
 {
     if (!node || !operand)
         return NULL;
+
     vf_list_push(call->session->arena, &node->list, operand);
     return node;
 }
 
-static bool skip(Call *call, const char *text)
+static Node *with_operands(Call *call, Node *node)
 {
-    bool is_next = !call_is_over(call) && token_is(call->rest.begin, text);
-    call->rest.begin += is_next;
-    return is_next;
+    while (node && !call_is_over(call))
+        node = with_operand(call, node, take_operand(call));
+    return node;
 }
 
-static Node *take(Call *call, Fragment fragment, Syntax syntax)
+static Node *with_optional_format(Call *call, Node *node, const char *ending)
 {
-    const Token *begin = call->rest.begin;
-    const Token *end = call_is_over(call) ? NULL : fragment_end(call->session, fragment, begin);
-    const char *problem;
-    if (!end)
-        return NULL;
-    call->rest.begin = end;
-    return parse(call->session, syntax, (TokenRange){begin, end}, &problem);
+    if (!node || call_is_over(call))
+        return node;
+    return with_operand(call, node, take_format(call, ending));
 }
 
-Node *take_operand(Call *call)
+static bool has_old_panic(const Call *call)
 {
-    Node *operand = take(call, FRAGMENT_EXPR, SYNTAX_EXPR);
-    return call_is_over(call) || skip(call, ",") ? operand : NULL;
-}
-
-Node *take_expanded(Call *call)
-{
-    Node *operand = take_operand(call);
-    call->x->macro_depth++;
-    operand = operand ? expand_one(call->x, operand, SYNTAX_EXPR) : NULL;
-    call->x->macro_depth--;
-    return operand;
-}
-
-static Node *with_format(Call *call, Node *node, const char *ending)
-{
-    return call_is_over(call) ? node : with_operand(call, node, take_format(call, ending));
+    return call->session->edition < 2021;
 }
 
 /* Before edition 2021 a lone message is no format string. */
 static Node *with_message(Call *call, Node *node)
 {
-    Call lone = *call;
-    Node *message = call->session->edition < 2021 ? take_operand(&lone) : NULL;
-    if (!message || !call_is_over(&lone))
-        return with_format(call, node, "");
-    *call = lone;
-    return with_operand(call, node, message);
+    if (has_old_panic(call)) {
+        Call lone = *call;
+        Node *message = take_operand(&lone);
+        if (message && call_is_over(&lone)) {
+            *call = lone;
+            return with_operand(call, node, message);
+        }
+    }
+    return with_optional_format(call, node, "");
 }
 
 /* Before edition 2021, std's bare `panic!()` is a block. */
 static Node *expand_panic(Call *call)
 {
-    Node *node = macro_node(call);
-    if (call_is_over(call) && same_text(call->name, "panic") && call->session->edition < 2021 &&
-        !call->is_of_core)
+    Node *node = standard_macro_node(call);
+    if (call_is_over(call) && has_old_panic(call) && same_text(call->macro->crate_name, "std"))
         node->flags = F_PAYLOAD;
     return with_message(call, node);
 }
 
+static Node *expand_unreachable(Call *call)
+{
+    return with_message(call, standard_macro_node(call));
+}
+
 static Node *expand_todo(Call *call)
 {
-    return with_format(call, macro_node(call), "");
+    return with_optional_format(call, standard_macro_node(call), "");
 }
 
 static Node *expand_print(Call *call)
 {
-    return with_operand(call, macro_node(call), take_format(call, ""));
+    return with_operand(call, standard_macro_node(call), take_format(call, ""));
 }
 
 static Node *expand_println(Call *call)
 {
-    return with_format(call, macro_node(call), "\n");
+    return with_optional_format(call, standard_macro_node(call), "\n");
 }
 
 static Node *expand_format_args(Call *call)
@@ -103,7 +81,7 @@ static Node *expand_format_args(Call *call)
 
 static Node *expand_unary(Call *call)
 {
-    return with_operand(call, macro_node(call), take_operand(call));
+    return with_operand(call, standard_macro_node(call), take_operand(call));
 }
 
 static Node *expand_assert(Call *call)
@@ -114,138 +92,217 @@ static Node *expand_assert(Call *call)
 static Node *expand_comparison(Call *call)
 {
     Node *node = expand_unary(call);
-    return with_format(call, with_operand(call, node, take_operand(call)), "");
-}
-
-static Node *with_operands(Call *call, Node *node)
-{
-    while (node && !call_is_over(call))
-        node = with_operand(call, node, take_operand(call));
-    return node;
+    node = with_operand(call, node, take_operand(call));
+    return with_optional_format(call, node, "");
 }
 
 static Node *expand_dbg(Call *call)
 {
-    return with_operands(call, macro_node(call));
+    return with_operands(call, standard_macro_node(call));
+}
+
+static Node *take_expr(Call *call)
+{
+    return take_fragment(call, FRAGMENT_EXPR, SYNTAX_EXPR);
 }
 
 static Node *expand_vec(Call *call)
 {
-    Node *node = macro_node(call);
+    Node *node = standard_macro_node(call);
     if (call_is_over(call))
         return node;
-    if (!with_operand(call, node, take(call, FRAGMENT_EXPR, SYNTAX_EXPR)))
+
+    node = with_operand(call, node, take_expr(call));
+    if (!node)
         return NULL;
-    if (!skip(call, ";"))
-        return skip(call, ",") ? with_operands(call, node) : node;
-    node->flags = F_REPEAT;
-    return with_operand(call, node, take(call, FRAGMENT_EXPR, SYNTAX_EXPR));
+
+    if (take_token(call, ";")) {
+        node->flags = F_REPEAT;
+        return with_operand(call, node, take_expr(call));
+    }
+    if (take_token(call, ","))
+        return with_operands(call, node);
+    return node;
 }
 
 /* The second operand is an arm with no body. */
 static Node *expand_matches(Call *call)
 {
-    Node *node = expand_unary(call), *arm = call_node(call, N_ARM);
-    arm->pat = take(call, FRAGMENT_PAT, SYNTAX_PATTERN);
-    if (skip(call, "if") && !(arm->lhs = take(call, FRAGMENT_EXPR, SYNTAX_EXPR)))
+    Node *node = expand_unary(call);
+    Node *arm = call_node(call, N_ARM);
+    arm->pat = take_fragment(call, FRAGMENT_PAT, SYNTAX_PATTERN);
+    if (!arm->pat)
         return NULL;
-    skip(call, ",");
-    return arm->pat ? with_operand(call, node, arm) : NULL;
+
+    if (take_token(call, "if")) {
+        arm->guard = take_expr(call);
+        if (!arm->guard)
+            return NULL;
+    }
+    take_token(call, ",");
+    return with_operand(call, node, arm);
+}
+
+static Node *write_call(Call *call, const char *ending)
+{
+    Node *node = call_node(call, N_METHOD_CALL);
+    node->name = (Ident){.text = intern(call->session, "write_fmt"), .span = call->span};
+    node->receiver = take_operand(call);
+    if (!node->receiver)
+        return NULL;
+
+    if (!call_is_over(call))
+        return with_operand(call, node, take_format(call, ending));
+    if (*ending)
+        return with_operand(call, node, format_of_text(call, ending));
+    return NULL;
 }
 
 static Node *expand_write(Call *call)
 {
-    bool ends_line = same_text(call->name, "writeln");
-    Node *node = call_node(call, N_METHOD_CALL);
-    node->name = (Ident){intern(call->session, "write_fmt"), call->span};
-    if (!(node->lhs = take_operand(call)))
-        return NULL;
-    return with_operand(call, node,
-                        ends_line && call_is_over(call) ? format_of_text(call, "\n")
-                                                        : take_format(call, ends_line ? "\n" : ""));
+    return write_call(call, "");
+}
+
+static Node *expand_writeln(Call *call)
+{
+    return write_call(call, "\n");
 }
 
 static Node *expand_address(Call *call)
 {
     Node *node = call_node(call, N_RAW_BORROW);
-    node->flags = same_text(call->name, "addr_of_mut") ? F_MUTABLE : 0;
-    node->lhs = take(call, FRAGMENT_EXPR, SYNTAX_EXPR);
-    return node->lhs ? node : NULL;
+    if (same_text(call->name, "addr_of_mut"))
+        node->flags = F_MUTABLE;
+
+    node->operand = take_expr(call);
+    if (!node->operand)
+        return NULL;
+    return node;
 }
 
-/* Each field is a segment. `0.1` is one token, and two fields. */
+/* `0.1` is one token, and two fields. */
+static void add_fields(const Call *call, Node *node, const Token *token)
+{
+    g_auto(GStrv) names = g_strsplit(token->text, ".", 0);
+    for (char **name = names; *name && **name; name++) {
+        Node *field = call_node(call, N_SEGMENT);
+        field->name = (Ident){.text = intern(call->session, *name), .span = token->span};
+        with_operand(call, node, field);
+    }
+}
+
+/* Each field is a segment. */
 static Node *expand_offset_of(Call *call)
 {
-    Node *node = macro_node(call);
-    node->type = take(call, FRAGMENT_TYPE, SYNTAX_TYPE);
-    if (!node->type || !skip(call, ","))
+    Node *node = standard_macro_node(call);
+    node->type = take_fragment(call, FRAGMENT_TYPE, SYNTAX_TYPE);
+    bool has_more = take_token(call, ",");
+    if (!node->type)
         return NULL;
-    for (bool more = true; more && !call_is_over(call);
-         more = g_str_has_suffix(call->rest.begin[-1].text, ".") || skip(call, ".")) {
+
+    while (has_more && !call_is_over(call)) {
         const Token *token = call->rest.begin++;
         if (!token_is_name(token) && token->kind != TOKEN_INT && token->kind != TOKEN_FLOAT)
             return NULL;
-        g_auto(GStrv) names = g_strsplit(token->text, ".", 0);
-        for (char **name = names; *name && **name; name++) {
-            Node *field = call_node(call, N_SEGMENT);
-            field->name = (Ident){intern(call->session, *name), token->span};
-            with_operand(call, node, field);
-        }
+
+        add_fields(call, node, token);
+        has_more = g_str_has_suffix(token->text, ".") || take_token(call, ".");
     }
-    skip(call, ",");
-    return node->list.len ? node : NULL;
+
+    take_token(call, ",");
+    if (node->list.len == 0)
+        return NULL;
+    return node;
 }
 
+/* The macros that stand for an expression. */
 static const struct {
     const char *names;
-    Expansion *expand;
-} expansions[] = {
-    {"assert_eq assert_ne debug_assert_eq debug_assert_ne", expand_comparison},
-    {"println eprintln", expand_println},
-    {"assert debug_assert", expand_assert},
-    {"panic unreachable", expand_panic},
-    {"todo unimplemented", expand_todo},
-    {"print eprint format", expand_print},
-    {"format_args", expand_format_args},
-    {"write writeln", expand_write},
-    {"vec", expand_vec},
-    {"dbg", expand_dbg},
-    {"matches", expand_matches},
-    {"try pin ready", expand_unary},
-    {"addr_of addr_of_mut", expand_address},
-    {"offset_of", expand_offset_of},
-    {"cfg", expand_cfg},
-    {"concat", expand_concat},
-    {"line column file", expand_position},
-    {"module_path", expand_module_path},
-    {"stringify", expand_stringify},
-    {"include_str include_bytes", expand_included_text},
+    ExpandFn *expand;
+} EXPRESSIONS[] = {
+    {.names = "assert_eq assert_ne debug_assert_eq debug_assert_ne", .expand = expand_comparison},
+    {.names = "println eprintln", .expand = expand_println},
+    {.names = "assert debug_assert", .expand = expand_assert},
+    {.names = "panic", .expand = expand_panic},
+    {.names = "unreachable", .expand = expand_unreachable},
+    {.names = "todo unimplemented", .expand = expand_todo},
+    {.names = "print eprint format", .expand = expand_print},
+    {.names = "format_args", .expand = expand_format_args},
+    {.names = "write", .expand = expand_write},
+    {.names = "writeln", .expand = expand_writeln},
+    {.names = "vec", .expand = expand_vec},
+    {.names = "dbg", .expand = expand_dbg},
+    {.names = "matches", .expand = expand_matches},
+    {.names = "try pin ready", .expand = expand_unary},
+    {.names = "addr_of addr_of_mut", .expand = expand_address},
+    {.names = "offset_of", .expand = expand_offset_of},
+    {.names = "cfg", .expand = expand_cfg},
+    {.names = "concat", .expand = expand_concat},
+    {.names = "file", .expand = expand_file},
+    {.names = "line", .expand = expand_line},
+    {.names = "column", .expand = expand_column},
+    {.names = "module_path", .expand = expand_module_path},
+    {.names = "stringify", .expand = expand_stringify},
+    {.names = "include_str", .expand = expand_include_str},
+    {.names = "include_bytes", .expand = expand_include_bytes},
+    {.names = "compile_error", .expand = expand_compile_error},
 };
+
+static Node *expand_expression(Call *call)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(EXPRESSIONS); i++) {
+        if (vf_is_one_of(call->name, EXPRESSIONS[i].names))
+            return EXPRESSIONS[i].expand(call);
+    }
+    return NULL;
+}
 
 static Node *as_syntax(const Call *call, Node *expr, Syntax syntax)
 {
     if (syntax == SYNTAX_EXPR)
         return expr;
-    Node *outer = call_node(call, syntax == SYNTAX_PATTERN ? N_PAT_LITERAL : N_STATEMENT);
-    outer->lhs = expr;
     if (syntax == SYNTAX_STATEMENTS)
-        return with_operand(call, call_node(call, N_BLOCK), outer);
-    return syntax == SYNTAX_PATTERN && expr->kind == N_LITERAL ? outer : NULL;
+        return as_statements(call->session, expr);
+    if (is_error_output(call->session, expr))
+        return error_output(call->session, syntax, call->span);
+    if (syntax != SYNTAX_PATTERN || expr->kind != N_LITERAL)
+        return NULL;
+
+    Node *pattern = call_node(call, N_PAT_LITERAL);
+    pattern->operand = expr;
+    return pattern;
 }
 
-Node *expand_standard(Expander *x, Symbol name, const Node *node, Syntax syntax)
+static Node *output_of(Call *call, Syntax syntax)
 {
-    Call call = {x, x->session, name, node->span, node->tokens};
-    if (same_text(name, "thread_local") && (syntax == SYNTAX_ITEMS || syntax == SYNTAX_STATEMENTS))
-        return expand_thread_local(&call);
-    if (same_text(name, "include") && syntax != SYNTAX_STATEMENTS)
-        return expand_include(&call, syntax);
-    call.is_of_core =
-        x->has_no_std || same_text(((Node *)node->path->list.at[0])->name.text, "core");
-    for (size_t i = 0; i < G_N_ELEMENTS(expansions); i++) {
-        Node *expr = vf_is_one_of(name, expansions[i].names) ? expansions[i].expand(&call) : NULL;
-        if (expr)
-            return call_is_over(&call) ? as_syntax(&call, expr, syntax) : NULL;
-    }
-    return NULL;
+    bool may_be_items = syntax == SYNTAX_ITEMS || syntax == SYNTAX_STATEMENTS;
+    if (same_text(call->name, "thread_local") && may_be_items)
+        return expand_thread_local(call);
+    if (same_text(call->name, "include"))
+        return expand_include(call, syntax);
+
+    Node *expr = expand_expression(call);
+    if (!expr || !call_is_over(call))
+        return NULL;
+    return as_syntax(call, expr, syntax);
+}
+
+Expansion expand_standard(Expander *x, const MacroCall *macro_call)
+{
+    Call call = {
+        .x = x,
+        .session = x->session,
+        .macro = macro_call->macro,
+        .scope = macro_call->scope,
+        .name = macro_call->macro->name,
+        .span = macro_call->node->span,
+        .rest = macro_call->node->tokens,
+    };
+    Node *output = output_of(&call, macro_call->syntax);
+    if (output)
+        return (Expansion){.output = output};
+
+    VfArena *arena = x->session->arena;
+    const char *path = path_text(arena, macro_call->node->path);
+    return (Expansion){.unsupported = vf_arena_printf(arena, "macro `%s!`", path)};
 }

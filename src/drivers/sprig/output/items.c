@@ -99,29 +99,25 @@ static RrNode *write_repr_hint(Writer *w, TokenRange tokens)
     return write_text(w, intern(w->session, hint->str), hint->len);
 }
 
-static RrNode *write_derive(Writer *w, TokenRange name)
+static RrNode *write_derive(Writer *w, const Derive *derive)
 {
-    const Def *trait = derived_trait(w->program, name);
-    if (!trait)
+    if (!derive->trait)
         return placeholder(w, "derive that is not built in");
-    return rr_def(w->arena, trait);
-}
-
-static void push_attribute_arguments(Writer *w, RrNode *out, RrField field, const Node *attribute,
-                                     RrNode *(*write)(Writer *w, TokenRange argument))
-{
-    TokenRange rest = attribute_arguments(attribute);
-    while (rest.begin < rest.end)
-        rr_push(w->arena, out, field, write(w, take_argument(&rest)));
+    return rr_def(w->arena, derive->trait);
 }
 
 static void push_adt_attributes(Writer *w, RrNode *out, const Node *item)
 {
+    EACH (Derive, derive, node_def(w->session, item)->derives)
+        rr_push(w->arena, out, RR_F_DERIVES, write_derive(w, derive));
+
     EACH (Node, attribute, item->attributes) {
-        if (attribute_is(attribute, "derive"))
-            push_attribute_arguments(w, out, RR_F_DERIVES, attribute, write_derive);
-        else if (attribute_is(attribute, "repr"))
-            push_attribute_arguments(w, out, RR_F_REPR, attribute, write_repr_hint);
+        if (!attribute_is(attribute, "repr"))
+            continue;
+
+        TokenRange hints = attribute_arguments(attribute);
+        while (hints.begin < hints.end)
+            rr_push(w->arena, out, RR_F_REPR, write_repr_hint(w, take_argument(&hints)));
     }
 }
 

@@ -1,50 +1,80 @@
 /* Reports the names that a scope defines twice. The first definition is the one that counts. */
-#include "resolve/resolver.h"
+#include "resolve/early.h"
+
+static const char DEFINED_TWICE[] = "name that is defined twice";
 
 /* What comes before an item's braces if that is on one line, or else all of it. */
 static Span head_of(const Session *session, Span span)
 {
     const char *text = session_text(session, span.lo);
-    const char *brace = memchr(text, '{', span.hi - span.lo);
-    size_t length = brace ? (size_t)(brace - text) : span.hi - span.lo;
-    while (length && g_ascii_isspace(text[length - 1]))
+    size_t length = span.hi - span.lo;
+    const char *brace = memchr(text, '{', length);
+    if (brace)
+        length = brace - text;
+    while (length > 0 && g_ascii_isspace(text[length - 1]))
         length--;
-    if (length && !memchr(text, '\n', length))
+
+    if (length > 0 && !memchr(text, '\n', length))
         span.hi = span.lo + length;
     return span;
 }
 
+/* The error is on the signature, which only a simple head shows. */
+static void report_in_inherent_impl(Session *session, const Node *item)
+{
+    Span head = head_of(session, item->span);
+    if (item->kind == N_FN && !item->generics && head.hi < item->span.hi)
+        session_error(session, head, DEFINED_TWICE);
+    else
+        session_give_up(session, DEFINED_TWICE);
+}
+
 void report_duplicate(Resolver *r, const Node *one, const Node *other)
 {
-    if (r->session->makes_snapshot)
+    Session *session = r->session;
+    if (session->makes_snapshot)
         return;
+
+    /* Those of one macro can't be told apart. */
+    if (one->span.lo == other->span.lo) {
+        session_give_up(session, DEFINED_TWICE);
+        return;
+    }
+
     const Node *later = one->span.lo > other->span.lo ? one : other;
-    const Def *owner = node_def(r->session, later) ? node_def(r->session, later)->parent : NULL;
-    bool is_inherent = def_is(owner, N_IMPL) && !owner->node->path;
-    bool is_whole = later->kind == N_FIELD || (def_is(owner, N_IMPL) && !is_inherent);
-    Span span = is_whole ? later->span : head_of(r->session, later->span);
-    /* In an inherent impl the error is on the signature, which only a simple head shows. Those of
-     * one macro can't be told apart. */
-    bool is_simple = later->kind == N_FN && !later->generics && span.hi < later->span.hi;
-    if ((is_inherent && !is_simple) || one->span.lo == other->span.lo)
-        session_give_up(r->session, "name that is defined twice");
+    const Def *def = node_def(session, later);
+    bool is_in_impl = def && def_is(def->parent, N_IMPL);
+    if (is_in_impl && !def->parent->node->path)
+        report_in_inherent_impl(session, later);
+    else if (is_in_impl || later->kind == N_FIELD)
+        session_error(session, later->span, DEFINED_TWICE);
     else
-        session_error(r->session, span, "name that is defined twice");
+        session_error(session, head_of(session, later->span), DEFINED_TWICE);
+}
+
+/* The item, or else the first of the earlier imports, that has the import's name; or NULL. */
+static const Node *find_rival(Resolver *r, const Import *import, Namespace ns)
+{
+    if (import->entry->definitions[ns])
+        return import->entry->definitions[ns];
+
+    EACH (Import, other, import->entry->imports) {
+        if (other == import)
+            break;
+
+        const Def *def = lookup_import(r, other, ns).def;
+        if (def && def_is_resolved(def))
+            return other->tree;
+    }
+    return NULL;
 }
 
 void check_clash(Resolver *r, Import *import, Namespace ns)
 {
-    const Entry *entry = import->entry;
-    if (!entry)
+    if (!import->entry)
         return;
-    const Node *rival = entry->definitions[ns];
-    EACH (Import, other, entry->imports) {
-        if (other == import)
-            break;
-        const Def *def = lookup_import(r, other, ns).def;
-        if (!rival && def && def->kind > DEF_ERROR)
-            rival = other->tree;
-    }
+
+    const Node *rival = find_rival(r, import, ns);
     if (rival)
         report_duplicate(r, rival, import->tree);
 }

@@ -2,9 +2,8 @@
 #include "library/library.h"
 #include "resolve/resolver.h"
 
-static const char primitives[] =
-    "bool char str i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64";
-static const char unstable_primitives[] = "f16 f128";
+static const char PRIMITIVES[] = "bool char str f32 f64 " INTEGER_TYPES;
+static const char UNSTABLE_PRIMITIVES[] = "f16 f128";
 
 Def *crate_root(const Resolver *r, Def *def)
 {
@@ -14,36 +13,63 @@ Def *crate_root(const Resolver *r, Def *def)
     return def;
 }
 
+static const ExternName *find_extern_name(const Session *session, Symbol name)
+{
+    EACH (ExternName, given, session->extern_names) {
+        if (given->name == name)
+            return given;
+    }
+    return NULL;
+}
+
 Def *crate_named(Resolver *r, Symbol name)
 {
-    if (r->session->makes_snapshot) {
-        EACH (Node, crate, r->crate->root->node->list)
+    Session *session = r->session;
+    if (session->makes_snapshot) {
+        EACH (Node, crate, r->crate->root->node->list) {
             if (crate->name.text == name)
-                return node_def(r->session, crate);
+                return node_def(session, crate);
+        }
     }
-    EACH (ExternName, given, r->session->extern_names)
-        if (given->name == name)
-            return library_root(r->session, given->crate);
-    return r->session->library ? library_root(r->session, name) : NULL;
+
+    const ExternName *given = find_extern_name(session, name);
+    if (given && !given->crate)
+        return r->procedural_crate;
+    if (given)
+        return library_root(session, given->crate);
+    if (!session->library)
+        return NULL;
+    return library_root(session, name);
+}
+
+static bool is_in_extern_prelude(const Session *session, Symbol name)
+{
+    /* The standard crates themselves are being read. */
+    if (!session->library)
+        return true;
+    if (same_text(name, "std"))
+        return !session->no_std;
+    return same_text(name, "core") || find_extern_name(session, name);
 }
 
 Def *library_crate(Resolver *r, Def *scope, Symbol name)
 {
     /* An `extern crate` at the root is in scope everywhere. */
-    const Entry *entry = find_entry(r, crate_root(r, scope), name, false);
+    const Entry *entry = find_entry(r, crate_root(r, scope), name);
     if (entry && entry->is_extern_crate)
         return entry->items[NS_TYPE].def;
-    bool is_given = same_text(name, "core") || (same_text(name, "std") && !r->session->no_std);
-    EACH (ExternName, given, r->session->extern_names)
-        is_given = is_given || given->name == name;
-    return is_given || !r->session->library ? crate_named(r, name) : NULL;
+
+    if (!is_in_extern_prelude(r->session, name))
+        return NULL;
+    return crate_named(r, name);
 }
 
 static bool has_prelude(const Def *scope)
 {
-    for (; scope; scope = scope->parent)
+    for (; scope; scope = scope->parent) {
         if (def_is(scope, N_MOD) && node_attribute(scope->node, "no_implicit_prelude"))
             return false;
+    }
     return true;
 }
 
@@ -51,32 +77,43 @@ static Def *prelude_module(Resolver *r, Def *scope)
 {
     if (!r->session->makes_snapshot)
         return library_prelude_module(r->session);
+
     Import *import = g_hash_table_lookup(r->preludes, crate_root(r, scope));
-    return import ? lookup_import(r, import, NS_TYPE).def : NULL;
+    if (!import)
+        return NULL;
+    return lookup_import(r, import, NS_TYPE).def;
 }
 
 Def *library_prelude(Resolver *r, Def *scope, Symbol name, Namespace ns)
 {
-    if (ns == NS_MACRO && g_hash_table_contains(r->macro_names, name))
-        return g_hash_table_lookup(r->macro_names, name);
     if (ns == NS_MACRO && !r->session->makes_snapshot)
         return library_macro(r->session, name);
     if (!has_prelude(scope))
         return NULL;
-    Def *crate = ns == NS_TYPE ? library_crate(r, scope, name) : NULL;
-    if (crate)
-        return crate;
-    if (ns == NS_TYPE && vf_is_one_of(name, unstable_primitives))
-        return unknown_def(r, "unstable primitive type");
+
+    if (ns == NS_TYPE) {
+        Def *crate = library_crate(r, scope, name);
+        if (crate)
+            return crate;
+        if (vf_is_one_of(name, UNSTABLE_PRIMITIVES))
+            return unknown_def(r, "unstable primitive type");
+    }
+
     Def *prelude = prelude_module(r, scope);
-    Binding found = prelude ? lookup_in(r, prelude, name, ns) : (Binding){0};
-    return found.visible == r->crate->root && !found.by_default ? found.def : NULL;
+    if (!prelude)
+        return NULL;
+
+    Binding found = lookup_in(r, prelude, name, ns);
+    if (found.visible != r->crate->root || found.by_default)
+        return NULL;
+    return found.def;
 }
 
 Def *primitive_def(Resolver *r, Symbol name)
 {
-    if (!vf_is_one_of(name, primitives))
+    if (!vf_is_one_of(name, PRIMITIVES))
         return NULL;
+
     Def *def = def_new(r, DEF_PRIMITIVE, NULL);
     def->name = name;
     return def;

@@ -1,4 +1,5 @@
-/* Name resolution: gives each item and binding a Def, and each path the Def that it names. */
+/* Expansion and name resolution: reads a crate's files, replaces its macro calls, gives each item
+ * and binding a Def, and each path the Def that it names. */
 #pragma once
 
 #include "def/resolutions.h"
@@ -9,11 +10,16 @@ typedef struct {
     const Def *main;        /* NULL in a library */
     VfList items;           /* of Def, outer ones first */
     bool has_unknown_impls; /* of a trait that sprig can't name, or inside an unexpanded macro */
+    /* A name was taken to mean what it does outside a scope to which a procedural macro adds
+     * names. If the macro hides that name, an error that sprig finds may be none. */
+    bool has_assumed_names;
     GHashTable *entries;
 } Crate;
 
-/* NULL if sprig gave up. */
-Crate *resolve_crate(Session *session, Node *root);
+/* The root's tree is at most MAX_NESTING deep. A call that can't be expanded is N_UNSUPPORTED in
+ * it, and macro definitions stay, for hygiene. NULL and `error` if the entry can't be read. NULL
+ * alone if sprig gave up, or after an error at which rustc stops. */
+Crate *resolve_crate(Session *session, const char *entry, GError **error);
 void crate_free(Crate *crate);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Crate, crate_free)
 

@@ -70,7 +70,8 @@ typedef struct {
 
 /* A crate that is in scope without `extern crate`. */
 typedef struct {
-    Symbol name, crate;
+    Symbol name;
+    Symbol crate; /* NULL for a crate of procedural macros */
 } ExternName;
 
 /* A lint's level from the command line, such as `--deny=unused`. */

@@ -236,7 +236,7 @@ VfList lower_predicates(Program *p, const Def *item)
         add_bounds(p, node->type->list, lower_self(p, item), &predicates);
     add_impl_parameter_bounds(p, item, &predicates);
     add_clauses(p, list_of(node->generics), &predicates);
-    if (node->kind == N_IMPL && derived_from(node))
+    if (item->derived_for)
         add_derived_bounds(p, item, &predicates);
 
     result->args = predicates;

@@ -3,48 +3,6 @@
 #include "library/library.h"
 #include "signatures/signature.h"
 
-static const struct {
-    const char *module, *name;
-} derives[] = {
-    {"clone", "Clone"},     {"marker", "Copy"},    {"fmt", "Debug"},
-    {"default", "Default"}, {"hash", "Hash"},      {"cmp", "PartialEq"},
-    {"cmp", "Eq"},          {"cmp", "PartialOrd"}, {"cmp", "Ord"},
-};
-
-/* `module` is NULL if the path doesn't say. */
-static const Def *find_derive(Program *p, const char *module, const char *name)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(derives); i++) {
-        if (!same_text(name, derives[i].name))
-            continue;
-        if (module && !same_text(module, derives[i].module))
-            return NULL;
-
-        g_autofree char *path = g_strdup_printf("core::%s::%s", derives[i].module, name);
-        return library_item(p->session, path, NS_TYPE);
-    }
-    return NULL;
-}
-
-const Def *derived_trait(Program *p, TokenRange name)
-{
-    const char *words[3];
-    guint count = 0;
-    for (const Token *token = name.begin; token < name.end; token++) {
-        if (token_fragment(token) || token->kind == TOKEN_CLOSE || token_is(token, "::"))
-            continue;
-        if (!token_is_name(token) || count == G_N_ELEMENTS(words))
-            return NULL;
-        words[count++] = token->text;
-    }
-
-    if (count == 1)
-        return find_derive(p, NULL, words[0]);
-    if (count == 3 && vf_is_one_of(words[0], "std core"))
-        return find_derive(p, words[1], words[2]);
-    return NULL;
-}
-
 static Node *path_to(Session *session, Def *def, Span span)
 {
     Node *segment = node_new(session, N_SEGMENT, span);
@@ -61,7 +19,6 @@ static void declare_impl(Program *p, Def *adt, Def *trait, Span span)
     Session *s = p->session;
     Node *node = node_new(s, N_IMPL, span);
     node->generics = adt->node->generics;
-    node->lhs = adt->node; /* see derived_from() */
     node->path = path_to(s, trait, span);
     node->type = node_new(s, N_TYPE_PATH, span);
     node->type->path = path_to(s, adt, span);
@@ -72,7 +29,8 @@ static void declare_impl(Program *p, Def *adt, Def *trait, Span span)
                   .node = node,
                   .parent = adt->parent,
                   .visible = adt->visible,
-                  .generics = adt->generics};
+                  .generics = adt->generics,
+                  .derived_for = adt};
     set_node_def(s, node, impl);
 
     vf_list_push(s->arena, &trait->impls, impl);
@@ -81,20 +39,9 @@ static void declare_impl(Program *p, Def *adt, Def *trait, Span span)
 
 void declare_derived_impls(Program *p, const Def *adt)
 {
-    EACH (Node, attribute, adt->node->attributes) {
-        if (!attribute_is(attribute, "derive"))
-            continue;
-
-        TokenRange rest = attribute_arguments(attribute);
-        while (rest.begin < rest.end) {
-            TokenRange name = take_argument(&rest);
-            const Def *trait = derived_trait(p, name);
-            if (!trait)
-                continue;
-
-            Span span = span_join(name.begin->span, name.end[-1].span);
-            declare_impl(p, (Def *)adt, (Def *)trait, span);
-        }
+    EACH (Derive, derive, adt->derives) {
+        if (derive->trait)
+            declare_impl(p, (Def *)adt, (Def *)derive->trait, derive->span);
     }
 }
 
@@ -143,7 +90,7 @@ static bool copies_fields(const Node *adt, const Def *trait)
 void add_derived_bounds(Program *p, const Def *impl, VfList *predicates)
 {
     Session *s = p->session;
-    const Node *adt = derived_from(impl->node);
+    const Node *adt = impl->derived_for->node;
     const Def *trait = node_def(s, impl->node->path);
 
     /* An enum's default is a variant without fields. */

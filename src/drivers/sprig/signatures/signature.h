@@ -116,17 +116,9 @@ const char *check_constant(Program *program, Node *expr, Type *type);
 
 /* derive.c */
 
-/* The trait that an argument of `#[derive]` names, or NULL if it is not a built-in derive. */
-const Def *derived_trait(Program *program, TokenRange name);
 /* Gives each derived trait an impl without items. */
 void declare_derived_impls(Program *program, const Def *adt);
 /* Appends the bounds that a derive adds to those of its type. */
 void add_derived_bounds(Program *program, const Def *impl, VfList *predicates);
 /* Whether a `repr` attribute has one of the space-separated hints. */
 bool has_repr(const Node *adt, const char *hints);
-
-/* The definition of the type that an N_IMPL was derived from, or NULL if it was written. */
-static inline const Node *derived_from(const Node *impl)
-{
-    return impl->lhs;
-}

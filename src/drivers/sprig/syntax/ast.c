@@ -66,3 +66,52 @@ Node *block_tail(const Node *block)
     return last && last->kind == N_STATEMENT && last->lhs && !(last->flags & F_SEMICOLON) ? last
                                                                                           : NULL;
 }
+
+bool node_is_expr(const Node *node)
+{
+    switch (node->kind) {
+    case N_LITERAL:
+    case N_NAME:
+    case N_PAREN:
+    case N_BLOCK:
+    case N_CALL:
+    case N_METHOD_CALL:
+    case N_FIELD_ACCESS:
+    case N_INDEX:
+    case N_UNARY:
+    case N_DEREF:
+    case N_BORROW:
+    case N_RAW_BORROW:
+    case N_BINARY:
+    case N_LOGICAL:
+    case N_ASSIGN:
+    case N_COMPOUND_ASSIGN:
+    case N_RANGE:
+    case N_CAST:
+    case N_TUPLE:
+    case N_ARRAY:
+    case N_REPEAT:
+    case N_STRUCT_LITERAL:
+    case N_FIELD_VALUE:
+    case N_IF:
+    case N_LET_CONDITION:
+    case N_MATCH:
+    case N_ARM:
+    case N_LOOP:
+    case N_WHILE:
+    case N_FOR:
+    case N_BREAK:
+    case N_CONTINUE:
+    case N_RETURN:
+    case N_CLOSURE:
+    case N_TRY:
+    case N_AWAIT:
+    case N_UNDERSCORE:
+    case N_STD_MACRO:
+    case N_FORMAT_ARGS:
+    case N_SYNTHETIC:
+        return true;
+    default:
+        return false;
+    }
+}

@@ -97,6 +97,7 @@ void node_reset(Node *node, NodeKind kind);
 const char *node_describe(const Node *node);
 
 bool node_is_item(const Node *node);
+bool node_is_expr(const Node *node);
 
 /* The only segment of a path such as `x`, or NULL. */
 const Ident *path_single_name(const Node *path);

@@ -1,17 +1,11 @@
 /* The patterns that compare a value: paths, literals and ranges. */
-#include "expand/attributes.h"
 #include "typeck/pattern.h"
 
-static bool derives_partial_eq(const Node *adt)
+static bool derives_partial_eq(const Def *adt)
 {
-    EACH (Node, attribute, adt->attributes) {
-        if (!attribute_is(attribute, "derive"))
-            continue;
-
-        TokenRange traits = attribute_arguments(attribute);
-        for (const Token *name = traits.begin; name < traits.end; name++)
-            if (token_is(name, "PartialEq"))
-                return true;
+    EACH (Derive, derive, adt->derives) {
+        if (derive->trait && same_text(derive->trait->lang, "eq"))
+            return true;
     }
     return false;
 }
@@ -20,7 +14,7 @@ static bool derives_partial_eq(const Node *adt)
 static bool is_structural(Checker *c, Type *type)
 {
     if (type->kind == TY_ADT && !def_is_external(type->def))
-        return derives_partial_eq(type->def->node);
+        return derives_partial_eq(type->def);
     return type->kind != TY_PARAM && implements_lang(c, "sized", type);
 }
 

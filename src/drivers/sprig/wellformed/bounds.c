@@ -173,7 +173,7 @@ static void check_derived_fields(Infer *in, const Def *trait, const Node *adt, V
 static void check_derived(Infer *in, const Def *impl, VfList args)
 {
     const Def *trait = node_def(in->session, impl->node->path);
-    const Node *adt = derived_from(impl->node);
+    const Node *adt = impl->derived_for->node;
     assume_own_predicates(in, impl, args);
 
     bool is_coherent = check_coherence(in, impl);

@@ -117,8 +117,8 @@ static bool comes_before(const Def *a, const Def *b)
     if (def_is_external(a))
         return true;
 
-    bool a_is_derived = derived_from(a->node);
-    bool b_is_derived = derived_from(b->node);
+    bool a_is_derived = a->derived_for != NULL;
+    bool b_is_derived = b->derived_for != NULL;
     if (a_is_derived != b_is_derived)
         return b_is_derived;
     if (a->node->span.lo != b->node->span.lo)
@@ -204,7 +204,7 @@ static bool check_copy(Infer *in, const Def *impl, Type *self)
         abandon(in, "`Copy` for such a type");
 
     Span blamed = impl->node->type->span;
-    if (derived_from(impl->node))
+    if (impl->derived_for)
         blamed = self->def->node->name.span;
     if (outcome_of(in, lang_predicate(in, "drop", self)) == HOLDS)
         return refuse(in, blamed, "`Copy` for a type with a destructor");

@@ -18,7 +18,7 @@ static Span with_trailing_comma(const Session *session, Span span)
 
 static Span impl_header_span(const Session *session, const Node *impl)
 {
-    if (derived_from(impl))
+    if (node_def(session, impl)->derived_for)
         return impl->span;
 
     VfList clauses = list_of(impl->generics);
