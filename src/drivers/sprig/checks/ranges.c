@@ -1,6 +1,6 @@
 /* The values that a literal, a const or a range matches. */
 #include "checks/usefulness.h"
-#include "traits/evaluate.h"
+#include "consteval/consteval.h"
 
 enum {
     LAST_CHAR = 0x10ffff
@@ -15,11 +15,10 @@ static bool names_const(const Checker *c, const Node *value)
 static bool const_value(Checker *c, const Node *path, Int128 *value)
 {
     const Typed *constant = find_typed(c->session, path);
-    const Def *def = constant->target;
-    Type *type = shallow_resolve(constant->type);
-    if (type->kind != TY_INT || !def->node->body || def_is(def->parent, N_TRAIT))
+    if (!type_is_scalar(shallow_resolve(constant->type)) ||
+        is_float(shallow_resolve(constant->type)))
         return false;
-    return constant_value(c->program, def->node->body, type, value);
+    return const_item_value(c->program, constant->target, constant->args, value);
 }
 
 static bool is_opaque_value(Checker *c, const Node *value)

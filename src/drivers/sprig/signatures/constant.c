@@ -3,11 +3,6 @@
 
 #include "expand/attributes.h"
 
-/* Checking a body takes far more stack than one level of a type does. */
-enum {
-    DEPTH_OF_A_BODY = MAX_NESTING / 10
-};
-
 Type *discriminant_type(Program *p, const Node *enumeration)
 {
     EACH (Node, attribute, enumeration->attributes) {
@@ -88,7 +83,12 @@ static Type *lower_const_expr(Program *p, Node *expr, Type *type)
     if (inner->kind == N_LITERAL)
         return lower_literal(p, inner->token);
 
-    Type *result = type_named(s, TY_CONST_EXPR, p->providers->constant_text(p, expr, type));
+    guint errors = s->errors.len;
+    const char *value = p->providers->constant_text(p, expr, type);
+    if (!value && s->errors.len > errors)
+        return type_error(s);
+
+    Type *result = type_named(s, TY_CONST_EXPR, value);
     result->expr = expr;
     return result;
 }

@@ -262,6 +262,10 @@ Type *substitute(Program *p, Type *type, VfList args)
     p->steps_left--;
     if (p->steps_left < 0)
         return unknown_type(p, "type size limit");
+
+    type = shallow_resolve(type);
+    if (is_variable(type))
+        return type;
     if (type->kind == TY_PARAM)
         return substitute_parameter(p, type->def, args);
 

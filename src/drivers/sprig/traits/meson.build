@@ -3,7 +3,6 @@ sprig_sources += files(
   'auto_traits.c',
   'builtin.c',
   'callable.c',
-  'evaluate.c',
   'index.c',
   'instantiate.c',
   'objects.c',

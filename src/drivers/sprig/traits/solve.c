@@ -160,6 +160,22 @@ static Selection select_proof(Infer *in, Type *goal)
     return (Selection){.outcome = fits ? HOLDS : UNDECIDED};
 }
 
+bool resolve_instance(Infer *in, const Def **item, VfList *args)
+{
+    guint pending = in->pending.len;
+    Selection proof = select_proof(in, parent_predicate(in, *item, *args));
+    if (!proof.impl || select_where_possible(in, pending) != HOLDS)
+        return false;
+
+    const Def *own = crate_member(in->program->crate, proof.impl, (*item)->name, NS_VALUE);
+    if (!own)
+        return !def_is_external(proof.impl);
+
+    *args = rebase_args(in, proof.args, *item, *args);
+    *item = own;
+    return true;
+}
+
 static Type *value_in_impl(Infer *in, const Selection *proof, Type *projection)
 {
     if (projection->kind == TY_OPAQUE)

@@ -73,5 +73,9 @@ Outcome solve(Infer *in, const Obligation *goal);
 /* The type that a projection stands for, or a variable that will be. */
 Type *normalize(Infer *in, Type *projection);
 
+/* Replaces an item of a trait, with arguments that are all known, by that of the impl that applies.
+ * If the impl has none, the trait's stays. False if no impl is found. */
+bool resolve_instance(Infer *in, const Def **item, VfList *args);
+
 /* The TY_IMPLEMENTS that an impl provides, with these arguments. */
 Type *impl_trait(Infer *in, const Def *impl, VfList args);

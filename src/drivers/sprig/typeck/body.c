@@ -220,8 +220,12 @@ static void check_all(Checker *c, Node *body)
         give_up_on_variables(c);
 
     finish_literals(c);
-    if (!is_tainted(c))
-        c->program->providers->check_typed_body(c, body);
+    if (is_tainted(c))
+        return;
+
+    guint errors = c->session->errors.len;
+    c->program->providers->check_typed_body(c, body);
+    typed(c->session, body)->is_sound = c->session->errors.len == errors;
 }
 
 /* abandon() comes back here. */

@@ -72,6 +72,7 @@ static void check_binding(Checker *c, Node *pattern, Type *type, guint32 mode)
         abandon(c->in, "binding mode inside a default one");
 
     Typed *result = typed_of(c, pattern);
+    result->body = c->body;
     result->closure_depth = c->closure_depth;
     result->mode = written_mode ? written_mode : mode;
 

@@ -225,13 +225,20 @@ Type *check_struct_path(Checker *c, Node *node)
     return type_new(c->session, TY_ADT, generic_owner(item), result->args);
 }
 
+static bool is_declared_in_body(const Checker *c, const Def *variable)
+{
+    if (variable->kind != DEF_LOCAL || !variable->type)
+        return false;
+    return typed_of(c, variable->node)->body == c->body;
+}
+
 /* A local variable or a const parameter. */
 static Type *check_variable(Checker *c, Node *expr, const Def *def)
 {
     if (path_segment(expr->path, 0)->generics)
         abandon(c->in, "arguments on a variable");
     typed(c->session, expr)->target = def;
-    if (c->constant)
+    if (c->constant && !is_declared_in_body(c, def))
         abandon(c->in, "variable in a constant");
 
     if (def->kind == DEF_LOCAL && def->type)

@@ -56,15 +56,19 @@ typedef struct Typed {
     /* The arguments of `target` or of an operator's trait; a bound's TY_EQUALS; an item's
      * predicates. */
     VfList args;
-    struct Cause *cause;     /* of the predicates of `target` */
-    guint32 mode;            /* a binding's F_BY_REF and F_MUTABLE */
-    guint jump_depth;        /* how many loops and labelled blocks a jump leaves */
-    guint position;          /* of a pattern, among the fields of its tuple */
-    guint closure_index;     /* among those of its item */
-    guint closure_depth;     /* how many closures hold a binding, or a closure's body */
-    bool is_reborrowed;      /* coerced from a shared reference to the same, as `&*e` */
-    VfList captures;         /* of Place */
-    bool is_finite;          /* on a type's definition: it is known not to hold itself */
+    struct Cause *cause;              /* of the predicates of `target` */
+    guint32 mode;                     /* a binding's F_BY_REF and F_MUTABLE */
+    const Node *body;                 /* that declares a binding */
+    guint jump_depth;                 /* how many loops and labelled blocks a jump leaves */
+    guint position;                   /* of a pattern, among the fields of its tuple */
+    guint closure_index;              /* among those of its item */
+    guint closure_depth;              /* how many closures hold a binding, or a closure's body */
+    bool is_reborrowed;               /* coerced from a shared reference to the same, as `&*e` */
+    VfList captures;                  /* of Place */
+    bool is_finite;                   /* on a type's definition: it is known not to hold itself */
+    bool is_started;                  /* on an item: the check of its body has begun */
+    bool is_sound;                    /* on a body: it has all its types, and no error */
+    struct ConstResult *const_result; /* on a const's body: see consteval/constants.c */
     const char *unsupported; /* on an item or a constant: what stopped the check of its body */
 } Typed;
 
@@ -76,11 +80,18 @@ struct Checker;
 typedef struct {
     /* NULL, or why the body could not be checked. */
     const char *(*check_anonymous)(Program *program, Node *body, Type *type);
+    /* Checks the body of a function, const or static, unless that has begun already. */
+    void (*check_item_body)(Program *program, const Def *item);
     /* The value as the model spells it, or NULL. */
     const char *(*constant_text)(Program *program, Node *expr, Type *type);
     /* Runs on each body that has its types and no error. */
     void (*check_typed_body)(struct Checker *checker, Node *body);
 } Providers;
+
+/* Checking a body takes far more stack than one level of a type does. */
+enum {
+    DEPTH_OF_A_BODY = MAX_NESTING / 20
+};
 
 struct Program {
     Session *session;
@@ -88,7 +99,8 @@ struct Program {
     const Providers *providers;
     GHashTable *impl_index;
     int depth;
-    gint64 steps_left; /* shared by all items, so that time and memory grow with the program */
+    gint64 const_steps; /* that consteval has taken */
+    gint64 steps_left;  /* shared by all items, so that time and memory grow with the program */
 };
 
 /* NULL if the node has not been checked. */

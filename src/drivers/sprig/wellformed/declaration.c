@@ -1,7 +1,7 @@
 /* The rules for an item's declaration that need no trait: mostly those of a type's layout. */
 #include "wellformed/declaration.h"
 
-#include "traits/evaluate.h"
+#include "consteval/consteval.h"
 
 /* A search for a type inside its own values. */
 typedef struct {
@@ -78,13 +78,13 @@ static void check_discriminants_differ(Infer *in, const Node *item)
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     Type *type = discriminant_type(in->program, item);
     Int128 value = -1;
+    bool is_known = true;
     EACH (Node, variant, item->list) {
-        value++;
-        if (variant->discriminant) {
-            bool is_known = constant_value(in->program, variant->discriminant, type, &value);
-            if (!is_known)
-                return;
-        }
+        value = (Int128)((Uint128)value + 1);
+        if (variant->discriminant)
+            is_known = constant_value(in->program, variant->discriminant, type, &value);
+        if (!is_known)
+            continue;
 
         Symbol text = intern(in->session, value_text(in->session, value));
         if (g_hash_table_contains(seen, text)) {

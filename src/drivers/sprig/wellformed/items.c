@@ -1,7 +1,7 @@
 /* Goes through the items: their bodies, and the rules for their signatures. */
 #include "wellformed/items.h"
 #include "checks/checks.h"
-#include "traits/evaluate.h"
+#include "consteval/consteval.h"
 #include "traits/index.h"
 #include "typeck/checker.h"
 #include "wellformed/declaration.h"
@@ -52,6 +52,10 @@ static void check_item_signature(Program *p, const Def *item)
 static void check_item_body(Program *p, const Def *item)
 {
     Typed *result = typed(p->session, item->node);
+    if (result->is_started || p->depth + DEPTH_OF_A_BODY > MAX_NESTING)
+        return;
+    result->is_started = true;
+
     const Type *problem = unusable(p, item);
     if (problem) {
         result->unsupported = problem->name;
@@ -59,7 +63,9 @@ static void check_item_body(Program *p, const Def *item)
     }
 
     const char *unchecked = p->session->unchecked;
+    p->depth += DEPTH_OF_A_BODY;
     result->unsupported = check_body(p, item, item->node->body);
+    p->depth -= DEPTH_OF_A_BODY;
     if (p->session->signatures_only)
         p->session->unchecked = unchecked;
 }
@@ -77,6 +83,7 @@ static void check_item(Program *p, const Def *item)
 
 static const Providers PROVIDERS = {
     .check_anonymous = check_anonymous,
+    .check_item_body = check_item_body,
     .constant_text = constant_text,
     .check_typed_body = check_typed_body,
 };
@@ -97,6 +104,10 @@ void check_crate(Program *program)
 
     EACH (Def, item, program->crate->items)
         check_item(program, item);
+
+    EACH (Def, item, program->crate->items)
+        if (def_is(item, N_STATIC) || (def_is(item, N_CONST) && !def_is_associated(item)))
+            check_const_item(program, item);
 
     program->steps_left = STEPS_IN_RESERVE;
     if (program->crate->main)

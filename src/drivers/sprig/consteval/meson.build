@@ -1,0 +1,10 @@
+sprig_sources += files(
+  'calls.c',
+  'constants.c',
+  'expr.c',
+  'flow.c',
+  'fold.c',
+  'integers.c',
+  'layout.c',
+  'pattern.c',
+)
