@@ -10,7 +10,8 @@ typedef enum {
 /* A const, a static or an anonymous const. */
 typedef struct ConstResult {
     ConstState state;
-    Span span;       /* what a cycle is blamed on */
+    Span span; /* what a cycle is blamed on */
+    bool is_static;
     bool is_generic; /* then it is neither remembered nor reported: that depends on its use */
     Value value;
 } ConstResult;
@@ -61,19 +62,39 @@ void require_sound_body(Machine *m, const Def *item)
         give_up(m);
 }
 
-static Value *evaluate_body(Machine *m, Node *body, VfList args, Span span)
+/* Whether the const is needed for its own value. A static on the way may only have been borrowed.
+ */
+static bool is_cycle(const Machine *m, const ConstResult *result)
+{
+    for (guint i = m->constants.len; i > 0; i--) {
+        const ConstResult *outer = m->constants.at[i - 1];
+        if (outer->is_static)
+            return false;
+        if (outer == result)
+            return true;
+    }
+    return false;
+}
+
+/* `item` is NULL for an anonymous const. */
+static Value *evaluate_body(Machine *m, const Node *item, Node *body, VfList args)
 {
     Typed *known = typed(m->session, body);
     ConstResult *result = known->const_result;
     if (result && result->state == CONST_KNOWN)
         return &result->value;
-    if (result && result->state == CONST_IN_PROGRESS)
+    if (result && is_cycle(m, result))
         session_error(m->session, result->span, "const that needs itself");
     if (result)
         give_up(m);
 
     result = VF_NEW(m->session->arena, ConstResult);
-    *result = (ConstResult){.state = CONST_IN_PROGRESS, .span = span, .is_generic = args.len > 0};
+    *result = (ConstResult){
+        .state = CONST_IN_PROGRESS,
+        .span = item ? span_join(item->span, item->type->span) : body->span,
+        .is_static = item && item->kind == N_STATIC,
+        .is_generic = args.len > 0,
+    };
     if (!result->is_generic)
         known->const_result = result;
     vf_list_push(m->session->arena, &m->constants, result);
@@ -130,7 +151,7 @@ Value *item_value(Machine *m, const Def *item, VfList args, const Node *use)
         check_static_access(m, item, use);
     if (node->flags & F_MUTABLE && m->constants.len)
         give_up(m);
-    return evaluate_body(m, node->body, args, span_join(node->span, node->type->span));
+    return evaluate_body(m, node, node->body, args);
 }
 
 static Value *anonymous_value(Machine *m, Node *expr, Type *type)
@@ -141,7 +162,7 @@ static Value *anonymous_value(Machine *m, Node *expr, Type *type)
     check_constant(m->program, expr, type);
     if (!typed(m->session, expr)->is_sound)
         give_up(m);
-    return evaluate_body(m, expr, (VfList){0}, expr->span);
+    return evaluate_body(m, NULL, expr, (VfList){0});
 }
 
 Int128 discriminant_of(Machine *m, const Def *variant)
