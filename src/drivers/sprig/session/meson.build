@@ -1,3 +1,5 @@
 sprig_sources += files(
+  'diagnostics.c',
   'session.c',
+  'source_map.c',
 )

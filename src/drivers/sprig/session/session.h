@@ -9,6 +9,7 @@
 
 enum {
     MAX_NESTING = 1000,
+    MAX_SYNTAX_ERRORS = 10000,
     MAX_FILE_BYTES = 64 << 20,
     MAX_SOURCE_BYTES = 256 << 20
 };
@@ -102,6 +103,10 @@ typedef struct {
     VfList files;            /* SourceFile */
     VfList errors;           /* Diagnostic */
     VfList late_errors;      /* those that rustc looks for only in a program with no other */
+    VfList gate_errors;      /* uses of unstable features: errors unless `#![feature]` is there */
+    guint syntax_errors;     /* how many of `errors`, from the first, the lexer and parser found */
+    bool lost_syntax;        /* recovery dropped code, so a later error may be only an echo */
+    bool is_aborted;         /* rustc stops at the errors so far; `gave_up` is set too */
     /* Set when sprig can say nothing of the crate as a whole: the construct that stopped it. */
     const char *gave_up;
     /* Something that prints nothing, but that rustc may reject and sprig could not check. */
@@ -129,6 +134,14 @@ Position session_position(const Session *session, guint32 offset);
 /* Records an error that rustc is sure to report at this span. */
 void session_error(Session *session, Span span, const char *message);
 void session_late_error(Session *session, Span span, const char *message);
+/* The same for the lexer and parser, whose spans may be a point between two characters. */
+void session_syntax_error(Session *session, Span span, const char *message);
+void session_gate_error(Session *session, Span span, const char *message);
+/* Ends compilation as rustc does at a fatal error. */
+void session_abort(Session *session);
+/* Call once after all passes. Drops the errors that can't be trusted after a syntax error, and
+ * returns whether there are errors to print although sprig gave up. */
+bool session_settle_errors(Session *session);
 /* Each keeps the first construct that it is given. */
 void session_give_up(Session *session, const char *construct);
 void session_leave_unchecked(Session *session, const char *construct);
@@ -136,6 +149,9 @@ void session_leave_unchecked(Session *session, const char *construct);
 /* `value` is NULL for a cfg that is only a name. */
 bool has_given_cfg(const Session *session, const char *name, const char *value);
 
+/* The empty span just after it. */
+Span span_end(Span span);
+Span span_between(Span first, Span last);
 Span span_join(Span first, Span last);
 /* The macro call that `span` comes from, among the code of that mark; or else `span`. */
 Span span_within(Span span, const Mark *mark);
@@ -143,7 +159,7 @@ Span span_within(Span span, const Mark *mark);
 /* The same elements; a push to it leaves the original as it is. */
 static inline VfList list_copy(VfList list)
 {
-    return (VfList){list.at, list.len, list.len};
+    return (VfList){.at = list.at, .len = list.len, .capacity = list.len};
 }
 
 static inline bool same_text(const char *a, const char *b)

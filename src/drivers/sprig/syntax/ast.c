@@ -22,27 +22,53 @@ void node_reset(Node *node, NodeKind kind)
 
 const char *node_describe(const Node *node)
 {
-    return node->kind == N_UNSUPPORTED ? node->name.text : kind_names[node->kind];
+    if (node->kind == N_UNSUPPORTED)
+        return node->name.text;
+    return kind_names[node->kind];
 }
 
 bool node_is_item(const Node *node)
 {
-    return node->kind >= N_MOD && node->kind <= N_MACRO && node->kind != N_PARAM &&
-           node->kind != N_FIELD && node->kind != N_VARIANT;
+    switch (node->kind) {
+    case N_MOD:
+    case N_FN:
+    case N_STRUCT:
+    case N_UNION:
+    case N_ENUM:
+    case N_TRAIT:
+    case N_IMPL:
+    case N_ALIAS:
+    case N_CONST:
+    case N_STATIC:
+    case N_EXTERN_BLOCK:
+    case N_EXTERN_CRATE:
+    case N_USE:
+    case N_USE_NAME:
+    case N_USE_GLOB:
+    case N_USE_GROUP:
+    case N_MACRO_RULES:
+    case N_MACRO:
+        return true;
+    default:
+        return false;
+    }
 }
 
 const Ident *path_single_name(const Node *path)
 {
     if (path->list.len != 1 || path->type || path->flags & F_GLOBAL)
         return NULL;
-    return &((const Node *)path->list.at[0])->name;
+    return &path_segment(path, 0)->name;
 }
 
 const char *path_text(VfArena *arena, const Node *path)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    EACH (Node, segment, path->list)
-        g_string_append_printf(text, "%s%s", text->len ? "::" : "", segment->name.text);
+    EACH (Node, segment, path->list) {
+        if (text->len)
+            g_string_append(text, "::");
+        g_string_append(text, segment->name.text);
+    }
     return vf_arena_strdup(arena, text->str);
 }
 
@@ -62,9 +88,13 @@ const Node *node_attribute(const Node *node, const char *name)
 
 Node *block_tail(const Node *block)
 {
-    Node *last = block->list.len ? block->list.at[block->list.len - 1] : NULL;
-    return last && last->kind == N_STATEMENT && last->lhs && !(last->flags & F_SEMICOLON) ? last
-                                                                                          : NULL;
+    if (!block->list.len)
+        return NULL;
+
+    Node *last = block->list.at[block->list.len - 1];
+    if (last->kind != N_STATEMENT || !last->operand || last->flags & F_SEMICOLON)
+        return NULL;
+    return last;
 }
 
 bool node_is_expr(const Node *node)

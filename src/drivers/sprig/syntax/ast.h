@@ -40,6 +40,7 @@ enum {
     F_REPEAT = 1 << 25,   /* `vec![x; n]` */
     F_CAPTURED = 1 << 26, /* a format argument that the string itself names */
     F_PAYLOAD = 1 << 27,  /* `panic!(x)` before edition 2021, where x needn't be a format string */
+    F_INNER = 1 << 30,    /* `#![…]` */
 };
 
 typedef struct {
@@ -119,23 +120,30 @@ Node *block_tail(const Node *block);
 /* `..` or `name @ ..` */
 static inline bool is_slice_rest(const Node *pattern)
 {
-    return (pattern->kind == N_PAT_BINDING && pattern->pat ? pattern->pat : pattern)->kind ==
-           N_PAT_REST;
+    if (pattern->kind == N_PAT_BINDING && pattern->pat)
+        return pattern->pat->kind == N_PAT_REST;
+    return pattern->kind == N_PAT_REST;
 }
 
 static inline bool takes_self(const Node *item)
 {
-    return item->kind == N_FN && item->list.len && ((const Node *)item->list.at[0])->flags & F_SELF;
+    if (item->kind != N_FN || !item->list.len)
+        return false;
+
+    const Node *first = item->list.at[0];
+    return first->flags & F_SELF;
 }
 
 static inline bool is_unsafe_item(const Node *item)
 {
-    return item->flags & F_FOREIGN ? !(item->flags & F_SAFE) : item->flags & F_UNSAFE;
+    if (item->flags & F_FOREIGN)
+        return !(item->flags & F_SAFE);
+    return item->flags & F_UNSAFE;
 }
 
 static inline Node *without_parentheses(Node *expr)
 {
     while (expr->kind == N_PAREN)
-        expr = expr->lhs;
+        expr = expr->operand;
     return expr;
 }

@@ -1,6 +1,7 @@
 /* Operators: binary ones by precedence climbing, then prefix and postfix ones. */
 #include "syntax/parser.h"
 
+/* From the loosest to the tightest: here the order is the meaning. */
 typedef enum {
     BINDS_ASSIGN,
     BINDS_RANGE,
@@ -25,10 +26,10 @@ typedef struct {
 static const Infix infixes[] = {
     {"=", BINDS_ASSIGN, N_ASSIGN},
     {"+= -= *= /= %= ^= &= |= <<= >>=", BINDS_ASSIGN, N_COMPOUND_ASSIGN},
-    {".. ..=", BINDS_RANGE, N_RANGE},
+    {".. ..= ...", BINDS_RANGE, N_RANGE},
     {"||", BINDS_OR, N_LOGICAL},
     {"&&", BINDS_AND, N_LOGICAL},
-    {"== != < > <= >=", BINDS_COMPARE, N_BINARY},
+    {"== != < > <= >= <-", BINDS_COMPARE, N_BINARY},
     {"|", BINDS_BIT_OR, N_BINARY},
     {"^", BINDS_BIT_XOR, N_BINARY},
     {"&", BINDS_BIT_AND, N_BINARY},
@@ -54,6 +55,7 @@ static const Infix *infix_at(const Parser *p)
 {
     if (at_end(p) || at(p, ";") || at(p, ","))
         return NULL;
+
     for (size_t i = 0; i < G_N_ELEMENTS(infixes); i++)
         if (token_is_any(p->token, infixes[i].spellings))
             return &infixes[i];
@@ -63,64 +65,102 @@ static const Infix *infix_at(const Parser *p)
 static Node *wrap(Parser *p, NodeKind kind, Node *operand, Span start)
 {
     Node *node = begin_at(p, kind, start);
-    node->lhs = operand;
+    node->operand = operand;
     return node;
 }
 
+/* field-name = name | integer */
 Ident parse_field_name(Parser *p)
 {
-    if (p->token->kind != TOKEN_INT || p->token->suffix)
+    if (p->token->kind != TOKEN_INT)
         return expect_name(p);
+    if (p->token->suffix)
+        report(p, p->token->span, "a tuple index can't have a suffix");
+
     Ident index = take_ident(p);
     index.text = intern(p->session, index.text);
     return index;
 }
 
-/* The lexer takes the `0.1` of `pair.0.1` for a float. */
-static Node *two_fields(Parser *p, Node *base, Span start)
+static Node *member(Parser *p, Node *base, Span start);
+
+/* The lexer takes the `0.1` of `pair.0.1` for a float, and so the `0.` of `pair.0. 1`. */
+static Node *float_fields(Parser *p, Node *base, Span start)
 {
-    const char *text = p->token->text, *dot = strchr(text, '.');
-    if (!dot || !dot[1] || p->token->suffix)
-        syntax_error(p, "a field");
+    const char *text = p->token->text;
+    const char *dot = strchr(text, '.');
+    if (!dot || p->token->suffix)
+        fail_unknown(p, "float in place of a field");
     Span span = bump(p)->span;
-    guint32 middle = span.lo + (dot - text);
-    Node *first = wrap(p, N_FIELD_ACCESS, base, start),
-         *second = wrap(p, N_FIELD_ACCESS, first, start);
-    first->name = (Ident){intern_bytes(p->session, text, dot - text), {span.lo, middle, span.mark}};
+
+    Node *first = wrap(p, N_FIELD_ACCESS, base, start);
+    first->name = (Ident){.text = intern_bytes(p->session, text, dot - text), .span = span};
+    first->name.span.hi = span.lo + (dot - text);
     first->span = span_join(start, first->name.span);
-    second->name = (Ident){intern(p->session, dot + 1), {middle + 1, span.hi, span.mark}};
+    if (!dot[1])
+        return member(p, first, start);
+
+    Node *second = wrap(p, N_FIELD_ACCESS, first, start);
+    second->name = (Ident){.text = intern(p->session, dot + 1), .span = span};
+    second->name.span.lo = first->name.span.hi + 1;
     return second;
 }
 
-/* member = await | field-name | name (:: arguments)? ( expr,* ) */
+/* member = await | match arms | field-name | name (:: arguments)? ( expr,* ) */
 static Node *member(Parser *p, Node *base, Span start)
 {
-    if (p->token->kind == TOKEN_FLOAT)
-        return two_fields(p, base, start);
+    if (p->token->kind == TOKEN_FLOAT) {
+        descend(p);
+        Node *fields = float_fields(p, base, start);
+        ascend(p);
+        return fields;
+    }
     if (p->token->reserved && eat(p, "await"))
         return wrap(p, N_AWAIT, base, start);
+    if (eat(p, "match")) {
+        gate(p, p->last, "postfix `match` is unstable");
+        Node *match = wrap(p, N_MATCH, base, start);
+        parse_arms(p, match);
+        return match;
+    }
+    if (at_any(p, "use yield") || (p->token->kind != TOKEN_IDENT && p->token->kind != TOKEN_INT))
+        fail_unknown(p, "`.` without a field or method");
+
     Node *node = wrap(p, N_FIELD_ACCESS, base, start);
-    bool named = p->token->kind == TOKEN_IDENT;
-    node->name = parse_field_name(p);
-    node->generics = named && eat(p, "::") ? parse_arguments(p) : NULL;
-    if (named && (node->generics || at(p, "("))) {
+    bool is_index = p->token->kind == TOKEN_INT;
+    node->name = starts_segment(p->token) ? take_ident(p) : parse_field_name(p);
+    if (is_index)
+        return node;
+
+    if (eat(p, "::"))
+        node->generics = parse_arguments(p);
+    if (at(p, "(")) {
         node->kind = N_METHOD_CALL;
         comma_list(p, node, "(", parse_expr);
+    } else if (node->generics) {
+        report(p, node->generics->span, "a field can't have generic arguments");
+        node->generics = NULL;
     }
     return node;
+}
+
+static void call_arguments(Parser *p, Node *call)
+{
+    comma_separated(p, call, parse_expr);
 }
 
 /* postfix = primary (? | . member | ( expr,* ) | [ expr ])* */
 static Node *postfix(Parser *p, Node *node, Span start)
 {
-    for (;; finish(p, node)) {
+    for (;;) {
         if (eat(p, "?")) {
             node = wrap(p, N_TRY, node, start);
         } else if (eat(p, ".")) {
             node = member(p, node, start);
         } else if (at(p, "(")) {
             node = wrap(p, N_CALL, node, start);
-            comma_list(p, node, "(", parse_expr);
+            if (!recovering_group(p, node, "(", call_arguments))
+                node_reset(node, N_ERROR);
         } else if (eat(p, "[")) {
             node = wrap(p, N_INDEX, node, start);
             node->rhs = parse_expr(p);
@@ -128,92 +168,172 @@ static Node *postfix(Parser *p, Node *node, Span start)
         } else {
             return node;
         }
+        finish(p, node);
     }
 }
 
-/* prefix-operator = - | ! | * | & mut? | & raw (const | mut) */
-static Node *prefix_operator(Parser *p)
+/* borrow = & mut? | & raw (const | mut) */
+static Node *borrow_operator(Parser *p)
 {
-    Span start = p->token->span;
-    if (at(p, "-") || at(p, "!") || at(p, "*")) {
-        Node *node = begin(p, at(p, "*") ? N_DEREF : N_UNARY);
+    Node *node = begin(p, N_BORROW);
+    expect_char(p, '&');
+    if (at_lifetime(p) && !token_is(peek(p, 1), ":"))
         node->name = take_ident(p);
-        return node;
-    }
-    if (!(at(p, "&") || at(p, "&&")) || !eat_char(p, '&'))
-        return NULL;
-    bool raw = at(p, "raw") && token_is_any(peek(p, 1), "const mut") && bump(p);
-    Node *node = begin_at(p, raw ? N_RAW_BORROW : N_BORROW, start);
-    node->flags = flag_if(p, "mut", F_MUTABLE);
-    if (raw && !node->flags)
+    if (at(p, "pin") && token_is_any(peek(p, 1), "const mut"))
+        fail_unknown(p, "pinned borrow");
+
+    if (at(p, "raw") && token_is_any(peek(p, 1), "const mut")) {
+        node->kind = N_RAW_BORROW;
         bump(p);
+        if (eat(p, "const"))
+            return node;
+    }
+    eat_flag(p, node, "mut", F_MUTABLE);
     return node;
 }
 
+/* prefix-operator = - | ! | * | borrow
+ * NULL if there is none. */
+static Node *prefix_operator(Parser *p)
+{
+    if (at(p, "&") || at(p, "&&"))
+        return borrow_operator(p);
+    if (at(p, "+") && token_is(peek(p, 1), "+"))
+        fail_unknown(p, "`++`");
+    if (at(p, "+") && (peek(p, 1)->kind == TOKEN_INT || peek(p, 1)->kind == TOKEN_FLOAT))
+        report(p, bump(p)->span, "there is no prefix `+`");
+    if (at(p, "~"))
+        report(p, p->token->span, "bits are inverted by `!`, not `~`");
+    else if (!at(p, "-") && !at(p, "!") && !at(p, "*"))
+        return NULL;
+
+    Node *node = begin(p, at(p, "*") ? N_DEREF : N_UNARY);
+    node->name = take_ident(p);
+    if (same_text(node->name.text, "~"))
+        node->name.text = intern(p->session, "!");
+    return node;
+}
+
+/* unary = attribute* (prefix-operator unary | postfix) */
 static Node *unary(Parser *p, ExprPlace place)
 {
     descend(p);
     VfList attributes = parse_outer_attributes(p);
     Span start = p->token->span;
+
     Node *node = prefix_operator(p);
     if (node) {
-        node->lhs = unary(p, place);
+        node->operand = at_any(p, ".. ..=") ? binary(p, BINDS_OR, place) : unary(p, place);
         finish(p, node);
+        if (node->kind == N_BORROW && node->name.text)
+            report(p, node->span, "a borrow can't have a lifetime");
     } else {
         node = postfix(p, parse_primary(p, place), start);
     }
-    return ascend(p, with_attributes(p, attributes, node));
+
+    ascend(p);
+    return with_attributes(p, attributes, node);
 }
 
+/* range = expr? (.. | ..=) expr? */
 static Node *range(Parser *p, Node *low, Span start, ExprPlace place)
 {
     Node *node = wrap(p, N_RANGE, low, start);
-    node->flags = token_is(bump(p), "..=") ? F_INCLUSIVE : 0;
-    if (node->flags || (starts_expr(p->token) && !(place == IN_CONDITION && at(p, "{"))))
+    const Token *dots = bump(p);
+    if (token_is(dots, "..."))
+        report(p, dots->span, "a range is written with `..` or `..=`");
+    if (!token_is(dots, ".."))
+        node->flags = F_INCLUSIVE;
+
+    bool block_follows = place == IN_CONDITION && at(p, "{");
+    if (starts_expr(p->token) && !block_follows) {
         node->rhs = binary(p, BINDS_OR, place);
+    } else if (node->flags & F_INCLUSIVE) {
+        report(p, dots->span, "inclusive range with no end");
+        node_reset(node, N_ERROR);
+    }
     return finish(p, node);
+}
+
+static Ident take_operator(Parser *p)
+{
+    /* `a<-1` compares. */
+    if (at(p, "<-")) {
+        eat_char(p, '<');
+        return (Ident){.text = intern(p->session, "<"), .span = p->last};
+    }
+
+    bool is_equality = at(p, "==") || at(p, "!=");
+    Ident symbol = take_ident(p);
+    if (is_equality && at(p, "=") && p->token->span.lo == symbol.span.hi)
+        report(p, span_join(symbol.span, bump(p)->span), "there is no `===` or `!==`");
+    return symbol;
+}
+
+static void cast_type(Parser *p, Node *cast)
+{
+    cast->type = parse_type_without_plus(p);
 }
 
 static Node *infix_operation(Parser *p, const Infix *infix, Node *lhs, Span start, ExprPlace place)
 {
     if (infix->kind == N_RANGE)
         return range(p, lhs, start, place);
+
     Node *node = wrap(p, infix->kind, lhs, start);
-    node->name = take_ident(p);
-    if (infix->kind == N_CAST)
-        node->type = parse_type_without_plus(p);
-    else
-        node->rhs = binary(p, infix->precedence + (infix->precedence != BINDS_ASSIGN), place);
+    node->name = take_operator(p);
+    if (infix->kind == N_CAST) {
+        /* rustc tries whether the `<` of `x as T < y` was meant to compare. */
+        bool may_compare = token_is_any(peek(p, 1), "< <<");
+        if (!may_compare)
+            cast_type(p, node);
+        else if (!attempt(p, cast_type, node))
+            fail_unknown(p, "`<` after the type of a cast");
+    } else if (infix->precedence == BINDS_ASSIGN) {
+        node->rhs = binary(p, BINDS_ASSIGN, place);
+    } else {
+        if (at(p, "+") && same_text(node->name.text, "+") && p->last.hi == p->token->span.lo)
+            fail_unknown(p, "`++`");
+        node->rhs = binary(p, infix->precedence + 1, place);
+    }
     return finish(p, node);
 }
 
+/* Takes the operators that bind at least as tightly as `lowest`. */
 static Node *climb(Parser *p, Node *lhs, Span start, Precedence lowest, ExprPlace place)
 {
-    for (const Infix *infix, *previous = NULL;; previous = infix) {
-        /* `a<-1` compares. */
-        if (at(p, "<-") && lowest <= BINDS_COMPARE) {
-            Node *node = wrap(p, N_BINARY, lhs, start);
-            eat_char(p, '<');
-            node->name = (Ident){intern(p->session, "<"), p->last};
-            node->rhs = binary(p, BINDS_BIT_OR, place);
-            lhs = finish(p, node);
-        }
-        infix = infix_at(p);
+    const Infix *previous = NULL;
+    for (;;) {
+        if (p->recovers && at_any(p, "and or"))
+            fail_unknown(p, "`and` or `or` as an operator");
+
+        const Infix *infix = infix_at(p);
         if (!infix || infix->precedence < lowest)
             return lhs;
-        if (infix == previous && (infix->precedence == BINDS_COMPARE || infix->kind == N_RANGE))
-            syntax_error(p, "parentheses");
+        if (infix == previous && infix->precedence == BINDS_COMPARE)
+            fail_unknown(p, "chain of comparisons");
+        if (infix == previous && infix->kind == N_RANGE)
+            fail_expecting(p, "parentheses around a range");
+
         lhs = infix_operation(p, infix, lhs, start, place);
+        previous = infix;
     }
 }
 
+/* binary = (unary | range) (infix-operator binary)* */
 static Node *binary(Parser *p, Precedence lowest, ExprPlace place)
 {
     Span start = p->token->span;
-    bool open_range = at(p, "..") || at(p, "..=");
-    Node *first = open_range ? NULL : unary(p, place);
+    Node *first = NULL;
+    if (!at(p, "..") && !at(p, "..="))
+        first = unary(p, place);
+
     descend(p);
-    return ascend(p, climb(p, first ? first : range(p, NULL, start, place), start, lowest, place));
+    if (!first)
+        first = range(p, NULL, start, place);
+    Node *node = climb(p, first, start, lowest, place);
+    ascend(p);
+    return node;
 }
 
 Node *parse_expr_in(Parser *p, ExprPlace place)
@@ -236,6 +356,7 @@ bool is_block_like(const Node *expr)
     switch (expr->kind) {
     case N_BLOCK:
         return !(expr->flags & F_ASYNC);
+    case N_UNSTABLE:
     case N_IF:
     case N_MATCH:
     case N_LOOP:
@@ -249,19 +370,29 @@ bool is_block_like(const Node *expr)
 
 static bool at_block_like(const Parser *p)
 {
-    return token_is_any(p->token, "{ if match loop while unsafe const") ||
-           p->token->kind == TOKEN_LIFETIME || (at(p, "for") && !token_is(peek(p, 1), "<")) ||
+    if (at(p, "for"))
+        return !token_is(peek(p, 1), "<");
+    if (at(p, "try"))
+        return p->token->reserved;
+    return at_any(p, "{ if match loop while unsafe const") || at_lifetime(p) ||
            at_fragment(p, FRAGMENT_BLOCK) || at_fragment(p, FRAGMENT_EXPR);
 }
 
 Node *parse_statement_expr(Parser *p, Node *first)
 {
-    Span start = first ? first->span : p->token->span;
     if (!first && !at_block_like(p))
         return parse_expr(p);
+
+    Span start = first ? first->span : p->token->span;
     descend(p);
-    Node *node = first ? first : parse_primary(p, ANYWHERE);
-    if (!is_block_like(node) || at(p, ".") || at(p, "?"))
-        node = climb(p, postfix(p, node, start), start, BINDS_ASSIGN, ANYWHERE);
-    return ascend(p, node);
+    Node *node = first;
+    if (!node)
+        node = parse_primary(p, ANYWHERE);
+
+    if (!is_block_like(node) || at(p, ".") || at(p, "?")) {
+        node = postfix(p, node, start);
+        node = climb(p, node, start, BINDS_ASSIGN, ANYWHERE);
+    }
+    ascend(p);
+    return node;
 }

@@ -1,19 +1,31 @@
 /* Functions and their pointer types. */
 #include "syntax/parser.h"
 
+#define QUALIFIERS "const async unsafe safe"
+
 static bool is_abi(const Token *token)
 {
     return token->kind == TOKEN_STR || token_fragment(token) == FRAGMENT_LITERAL ||
            token_fragment(token) == FRAGMENT_EXPR;
 }
 
+/* Also when the qualifiers are out of order. */
 bool at_function(const Parser *p)
 {
+    enum {
+        MAX_QUALIFIERS = 8
+    };
     const Token *token = p->source;
-    while (token_is_any(token, "const async unsafe safe"))
-        token++;
-    if (token_is(token, "extern"))
-        token = is_abi(token + 1) ? token_skip(token + 1) : token + 1;
+    for (int i = 0; i < MAX_QUALIFIERS; i++) {
+        if (token_is(token, "extern") && is_abi(token + 1))
+            token = token_skip(token + 1);
+        else if (token_is_any(token, QUALIFIERS " extern"))
+            token++;
+        else if (token_is(token, "pub") && i > 0)
+            return true;
+        else
+            break;
+    }
     return token_is(token, "fn");
 }
 
@@ -22,6 +34,7 @@ void parse_abi(Parser *p, Node *node)
 {
     if (!eat(p, "extern"))
         return;
+
     node->flags |= F_EXTERN;
     if (is_abi(p->token))
         node->token = parse_signed_literal(p)->token;
@@ -29,83 +42,171 @@ void parse_abi(Parser *p, Node *node)
 
 static bool at_self(const Parser *p)
 {
-    int ahead = at(p, "&");
-    ahead += ahead && peek(p, ahead)->kind == TOKEN_LIFETIME;
-    ahead += token_is(peek(p, ahead), "mut");
+    int ahead = 0;
+    if (at(p, "&")) {
+        ahead++;
+        if (peek(p, ahead)->kind == TOKEN_LIFETIME)
+            ahead++;
+    }
+    if (token_is(peek(p, ahead), "mut"))
+        ahead++;
     return token_is(peek(p, ahead), "self") && !token_is(peek(p, ahead + 1), "::");
+}
+
+static Node *self_type(Parser *p)
+{
+    Node *type = begin_at(p, N_TYPE_PATH, p->last);
+    type->path = path_of_name(p, (Ident){.text = intern(p->session, "Self"), .span = p->last});
+    return type;
 }
 
 /* self = & lifetime? mut? self | mut? self (: type)?
  * The short forms get the type that they stand for. */
-static Node *self_parameter(Parser *p)
+static void self_parameter(Parser *p, Node *node)
 {
-    Node *node = begin(p, N_PARAM);
-    Node *reference = eat(p, "&") ? begin_at(p, N_TYPE_REF, p->last) : NULL;
-    if (reference && p->token->kind == TOKEN_LIFETIME)
-        reference->lhs = parse_lifetime(p);
     node->flags = F_SELF;
-    node->pat = begin(p, N_PAT_BINDING);
-    (reference ? reference : node->pat)->flags = flag_if(p, "mut", F_MUTABLE);
-    node->pat->name = take_ident(p);
-    if (!reference && eat(p, ":")) {
-        node->type = parse_type(p);
-        return finish(p, node);
+    if (at(p, "&")) {
+        node->type = begin_after(p, N_TYPE_REF);
+        if (at_lifetime(p))
+            node->type->lifetime = parse_lifetime(p);
+
+        node->pat = begin(p, N_PAT_BINDING);
+        eat_flag(p, node->type, "mut", F_MUTABLE);
+        node->pat->name = take_ident(p);
+        node->type->type = self_type(p);
+        return;
     }
-    Node *self_type = begin_at(p, N_TYPE_PATH, p->last);
-    self_type->path = path_of_name(p, (Ident){intern(p->session, "Self"), p->last});
-    if (reference)
-        reference->type = self_type;
-    node->type = reference ? reference : self_type;
-    return finish(p, node);
+
+    node->pat = begin(p, N_PAT_BINDING);
+    eat_flag(p, node->pat, "mut", F_MUTABLE);
+    node->pat->name = take_ident(p);
+    if (eat(p, ":"))
+        node->type = parse_type(p);
+    else
+        node->type = self_type(p);
 }
 
-/* A parameter may be a type alone, in a pointer type or in a trait of 2015. */
+/* Whether a `:` comes before the parameter ends, and before any generic arguments of a type. */
 static bool has_pattern(const Parser *p)
 {
     const Token *token = p->source;
     for (; token->kind != TOKEN_CLOSE && token->kind != TOKEN_END; token = token_skip(token)) {
         if (token_is(token, ":"))
             return true;
-        if (token_is(token, ",") ||
-            (token_is(token, "<") && token > p->source && !token_is(token - 1, "::")))
+        if (token_is(token, ","))
+            return false;
+        if (token_is(token, "<") && token > p->source && !token_is(token - 1, "::"))
             return false;
     }
     return false;
 }
 
-/* parameter = self | (pattern :)? (type | ...) */
-static Node *parameter(Parser *p)
+static void parameter_type(Parser *p, Node *node)
 {
-    if (at_self(p))
-        return self_parameter(p);
-    Node *node = begin(p, N_PARAM);
-    if (has_pattern(p)) {
-        node->pat = parse_single_pattern(p);
+    if (eat(p, "..."))
+        node->flags = F_VARIADIC;
+    else
+        node->type = parse_type(p);
+
+    if (at(p, "=")) {
+        Span start = bump(p)->span;
+        parse_expr(p);
+        report(p, span_join(start, p->last), "a parameter can't have a default");
+    }
+}
+
+/* named-parameter = self | ... | pattern : (type | ...) */
+static void named_parameter(Parser *p, Node *node)
+{
+    if (at_self(p)) {
+        self_parameter(p, node);
+        return;
+    }
+
+    if (!at(p, "...")) {
+        node->pat = parse_pattern_without_bar(p);
         expect(p, ":");
     }
-    node->flags = flag_if(p, "...", F_VARIADIC);
-    node->type = node->flags ? NULL : parse_type(p);
+    parameter_type(p, node);
+}
+
+/* A parameter may be a type alone in a pointer type, and in a trait of 2015. */
+static void maybe_named_parameter(Parser *p, Node *node)
+{
+    if (at_self(p) || has_pattern(p))
+        named_parameter(p, node);
+    else
+        parameter_type(p, node);
+}
+
+static Node *recovering_parameter(Parser *p, PartRule *rule)
+{
+    Node *node = begin(p, N_PARAM);
+    if (!recovering_element(p, node, rule)) {
+        p->session->lost_syntax = true;
+        node_reset(node, N_PARAM);
+        node->pat = begin_at(p, N_PAT_WILD, node->span);
+        node->type = begin_at(p, N_TYPE_ERROR, node->span);
+    }
     return finish(p, node);
 }
 
-/* function = const? async? (unsafe | safe)? abi fn name generics ( parameter,* ) (-> type)? where
- *            (block | ;) */
+static Node *strict_parameter(Parser *p)
+{
+    return recovering_parameter(p, named_parameter);
+}
+
+static Node *lenient_parameter(Parser *p)
+{
+    return recovering_parameter(p, maybe_named_parameter);
+}
+
+/* qualifiers = const? async? (unsafe | safe)? abi fn */
+static void qualifiers(Parser *p, Node *item)
+{
+    eat_flag(p, item, "const", F_CONST);
+    eat_flag(p, item, "async", F_ASYNC);
+    if (item->flags & F_ASYNC && p->session->edition == 2015 && p->recovers)
+        report(p, p->last, "`async fn` needs edition 2018");
+    eat_flag(p, item, "unsafe", F_UNSAFE);
+    eat_flag(p, item, "safe", F_SAFE);
+    parse_abi(p, item);
+
+    if (at_any(p, QUALIFIERS) && token_is(peek(p, 1), "fn")) {
+        report_expecting(p, "`fn`");
+        eat_flag(p, item, "const", F_CONST);
+        eat_flag(p, item, "async", F_ASYNC);
+        eat_flag(p, item, "unsafe", F_UNSAFE);
+        eat_flag(p, item, "safe", F_SAFE);
+    }
+    expect(p, "fn");
+}
+
+/* function = qualifiers name generics ( parameter,* ) return-type where (block | ;) */
 void parse_function(Parser *p, Node *item)
 {
+    /* A macro's output may be for a trait, and the library's source is of no one edition. */
+    bool needs_names = p->recovers && (!p->in_trait || p->session->edition > 2015);
+    p->in_trait = false;
+
     item->kind = N_FN;
-    item->flags |= flag_if(p, "const", F_CONST);
-    item->flags |= flag_if(p, "async", F_ASYNC);
-    item->flags |= flag_if(p, "unsafe", F_UNSAFE);
-    item->flags |= flag_if(p, "safe", F_SAFE);
-    parse_abi(p, item);
-    expect(p, "fn");
+    qualifiers(p, item);
     item->name = expect_name(p);
+    if (at(p, "::") && token_is(peek(p, 1), "<"))
+        report(p, bump(p)->span, "a definition's generics need no `::`");
     item->generics = parse_generics(p);
-    comma_list(p, item, "(", parameter);
-    item->type = eat(p, "->") ? parse_type(p) : NULL;
+
+    if (at_any(p, "-> {"))
+        report(p, span_end(p->last), "function without a list of parameters");
+    else
+        comma_list(p, item, "(", needs_names ? strict_parameter : lenient_parameter);
+    item->type = parse_return_type(p, parse_type);
     parse_where(p, item);
     if (eat(p, ";"))
         return;
+    if (at(p, "}"))
+        fail_unknown(p, "function without a body or `;`");
+
     item->body = parse_block(p);
     item->attributes = item->body->attributes;
     item->body->attributes = (VfList){0};
@@ -116,10 +217,16 @@ Node *parse_fn_pointer(Parser *p, Node *binder)
 {
     Node *node = begin(p, N_TYPE_FN);
     node->generics = binder;
-    node->flags = flag_if(p, "unsafe", F_UNSAFE);
+    while (at_any(p, "const async"))
+        report(p, bump(p)->span, "a fn pointer type can't be `const` or `async`");
+    eat_flag(p, node, "unsafe", F_UNSAFE);
     parse_abi(p, node);
     expect(p, "fn");
-    comma_list(p, node, "(", parameter);
-    node->type = eat(p, "->") ? parse_type_without_plus(p) : NULL;
+    if (at(p, "<"))
+        fail_unknown(p, "generics of a fn pointer type");
+
+    comma_list(p, node, "(", lenient_parameter);
+    if (eat(p, "->"))
+        node->type = parse_type_without_plus(p);
     return finish(p, node);
 }

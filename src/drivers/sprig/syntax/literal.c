@@ -1,23 +1,33 @@
-/* The values of literals. */
+/* A literal's value, as the model spells it. */
 #include "syntax/token.h"
 
-static int integer_base(const char *text)
+int literal_base(const Token *token)
 {
-    if (text[0] != '0')
-        return 10;
-    return text[1] == 'x' ? 16 : text[1] == 'o' ? 8 : text[1] == 'b' ? 2 : 10;
+    if (g_str_has_prefix(token->text, "0x"))
+        return 16;
+    if (g_str_has_prefix(token->text, "0o"))
+        return 8;
+    if (g_str_has_prefix(token->text, "0b"))
+        return 2;
+    return 10;
 }
 
 bool literal_integer(const Token *token, Uint128 *value)
 {
-    int base = integer_base(token->text);
+    const Uint128 largest = ~(Uint128)0;
+    int base = literal_base(token);
+    const char *digits = token->text;
+    if (base != 10)
+        digits += strlen("0x");
+
     bool has_digits = false;
     *value = 0;
-    for (const char *at = token->text + (base == 10 ? 0 : 2); *at; at++) {
+    for (const char *at = digits; *at; at++) {
         if (*at == '_')
             continue;
+
         int digit = g_ascii_xdigit_value(*at);
-        if (digit < 0 || digit >= base || *value > (~(Uint128)0 - digit) / base)
+        if (digit < 0 || digit >= base || *value > (largest - digit) / base)
             return false;
         *value = *value * base + digit;
         has_digits = true;
@@ -25,82 +35,83 @@ bool literal_integer(const Token *token, Uint128 *value)
     return has_digits;
 }
 
-/* Each escape reader returns the text after the escape, or NULL. */
-static const char *unicode_escape(GString *out, const char *at)
+const char *integer_text(Session *session, Uint128 value)
 {
-    if (*at++ != '{' || *at == '_')
-        return NULL;
-    gunichar code = 0;
-    int digits = 0;
-    for (; *at != '}'; at++) {
-        if (*at == '_')
-            continue;
-        if (!g_ascii_isxdigit(*at) || ++digits > 6)
-            return NULL;
-        code = code * 16 + g_ascii_xdigit_value(*at);
+    char digits[40] = {0};
+    char *first = digits + sizeof digits - 1;
+    do {
+        first--;
+        *first = (char)('0' + value % 10);
+        value /= 10;
+    } while (value > 0);
+    return intern(session, first);
+}
+
+bool literal_is_float(const Token *token)
+{
+    if (token->kind == TOKEN_INT)
+        return token->suffix && token->suffix[0] == 'f';
+    return token->kind == TOKEN_FLOAT;
+}
+
+bool literal_has_valid_suffix(const Token *token)
+{
+    if (!token->suffix)
+        return true;
+    if (literal_is_float(token))
+        return vf_is_one_of(token->suffix, "f32 f64") && literal_base(token) == 10;
+    return token->kind == TOKEN_INT && vf_is_one_of(token->suffix, INTEGER_TYPES);
+}
+
+const char *without_underscores(Session *session, const char *text)
+{
+    char *copy = vf_arena_strdup(session->arena, text);
+    char *end = copy;
+    for (; *text; text++)
+        if (*text != '_')
+            *end++ = *text;
+    *end = '\0';
+    return copy;
+}
+
+static const char *hex_text(Session *session, const char *bytes, size_t length)
+{
+    char *hex = vf_arena_alloc(session->arena, length * 2 + 1);
+    for (size_t i = 0; i < length; i++)
+        g_snprintf(hex + i * 2, 3, "%02x", (guchar)bytes[i]);
+    return hex;
+}
+
+/* The value of any literal but a character or a string. */
+static const char *ascii_value(Session *session, const Token *token)
+{
+    if (token->kind == TOKEN_IDENT)
+        return token->text;
+    if (literal_is_float(token))
+        return without_underscores(session, token->text);
+    if (token->kind == TOKEN_INT) {
+        Uint128 value;
+        return literal_integer(token, &value) ? integer_text(session, value) : NULL;
     }
-    if (!digits || !g_unichar_validate(code))
+
+    size_t length;
+    const char *bytes = literal_text(session->arena, token, &length);
+    if (!bytes)
         return NULL;
-    g_string_append_unichar(out, code);
-    return at + 1;
+    if (token->kind == TOKEN_BYTE)
+        return integer_text(session, (guchar)bytes[0]);
+    return hex_text(session, bytes, length);
 }
 
-static const char *hex_escape(GString *out, const char *at, int largest)
+const char *literal_value(Session *session, const Token *token, size_t *length)
 {
-    if (!g_ascii_isxdigit(at[0]) || !g_ascii_isxdigit(at[1]))
+    if (token->kind == TOKEN_BAD_LITERAL || !literal_has_valid_suffix(token))
         return NULL;
-    int code = g_ascii_xdigit_value(at[0]) * 16 + g_ascii_xdigit_value(at[1]);
-    g_string_append_c(out, (char)code);
-    return code <= largest ? at + 2 : NULL;
-}
+    if (token->kind == TOKEN_CHAR || token->kind == TOKEN_STR)
+        return literal_text(session->arena, token, length);
 
-static bool is_single(TokenKind kind)
-{
-    return kind == TOKEN_CHAR || kind == TOKEN_BYTE;
-}
-
-static bool is_bytes(TokenKind kind)
-{
-    return kind == TOKEN_BYTE || kind == TOKEN_BYTE_STR;
-}
-
-static const char *escape(GString *out, const char *at, TokenKind kind)
-{
-    static const char letters[] = "nrt0\\'\"", meanings[] = "\n\r\t\0\\'\"";
-    const char *letter = *at ? strchr(letters, *at) : NULL;
-    if (letter) {
-        g_string_append_c(out, meanings[letter - letters]);
-        return at + 1;
-    }
-    if (*at == 'x')
-        return hex_escape(out, at + 1, kind == TOKEN_CHAR || kind == TOKEN_STR ? 0x7f : 0xff);
-    if (*at == 'u' && !is_bytes(kind))
-        return unicode_escape(out, at + 1);
-    return *at == '\n' && !is_single(kind) ? at + strspn(at, " \t\n\r") : NULL;
-}
-
-static bool must_be_escaped(char byte, TokenKind kind)
-{
-    return byte == '\r' || (is_bytes(kind) && byte & 0x80) ||
-           (is_single(kind) && (byte == '\n' || byte == '\t' || byte == '\''));
-}
-
-const char *literal_text(VfArena *arena, const Token *token, size_t *length)
-{
-    g_autoptr(GString) out = g_string_new(NULL);
-    for (const char *at = token->text; at < token->text + token->length;) {
-        if (must_be_escaped(*at, token->kind))
-            return NULL;
-        if (*at == '\\' && !token->raw)
-            at = escape(out, at + 1, token->kind);
-        else
-            g_string_append_c(out, *at++);
-        if (!at)
-            return NULL;
-    }
-    size_t one = token->kind == TOKEN_CHAR ? (size_t)(g_utf8_next_char(out->str) - out->str) : 1;
-    if (is_single(token->kind) && out->len != one)
-        return NULL;
-    *length = out->len;
-    return vf_arena_strndup(arena, out->str, out->len);
+    const char *text = ascii_value(session, token);
+    if (text)
+        *length = strlen(text);
+    return text;
 }

@@ -8,6 +8,7 @@ static Node *items(Parser *p)
     return module;
 }
 
+/* file = inner-attribute* item* */
 static Node *file_contents(Parser *p)
 {
     Node *module = begin(p, N_MOD);
@@ -58,36 +59,80 @@ static Rule *const fragment_rules[] = {
     [FRAGMENT_VIS] = parse_visibility,
 };
 
+static Parser parser_new(Session *session, const Token *first)
+{
+    return (Parser){.session = session, .token = first, .source = first, .last = first->span};
+}
+
 /* With `end`, the rule must use up all the tokens before it. */
 static Node *run(Parser *p, Rule *rule, const Token *end)
 {
-    if (setjmp(p->failure))
+    jmp_buf catcher;
+    p->catcher = &catcher;
+    if (setjmp(catcher)) {
+        p->catcher = NULL;
         return NULL;
+    }
+
     Node *node = rule(p);
     if (end && p->token != end)
-        syntax_error(p, "the end");
+        fail_expecting(p, "the end");
+    p->catcher = NULL;
     return node;
+}
+
+/* The failure, as a placeholder names it. */
+static const char *describe_failure(const Parser *p)
+{
+    if (!p->failure.message || p->failure_kind == FAILURE_UNKNOWN)
+        return p->failure.message;
+
+    Position place = session_position(p->session, p->failure.span.lo);
+    return vf_arena_printf(p->session->arena, "syntax error at %d:%d, %s", place.line, place.column,
+                           p->failure.message);
 }
 
 Node *parse(Session *session, Syntax syntax, TokenRange tokens, const char **problem)
 {
-    Parser parser = {.session = session, .token = tokens.begin, .source = tokens.begin};
+    Parser parser = parser_new(session, tokens.begin);
     Node *node = run(&parser, syntax_rules[syntax], tokens.end);
-    *problem = parser.problem;
+    *problem = describe_failure(&parser);
     return node;
 }
 
 Node *parse_file(Session *session, const SourceFile *file, const char **problem)
 {
     const Token *tokens = lex(session, file, problem);
-    return tokens ? parse(session, SYNTAX_FILE, token_all(tokens), problem) : NULL;
+    if (!tokens)
+        return NULL;
+
+    Parser parser = parser_new(session, tokens);
+    parser.recovers = true;
+    Node *module = run(&parser, file_contents, token_all(tokens).end);
+    if (module)
+        return module;
+
+    *problem = describe_failure(&parser);
+    if (parser.failure_kind == FAILURE_UNKNOWN)
+        return NULL;
+
+    /* After a module's file, rustc goes on with the rest of the crate. */
+    session_syntax_error(session, parser.failure.span, parser.failure.message);
+    if (file == session->files.at[0])
+        session_abort(session);
+    return NULL;
 }
 
 const Token *fragment_end(Session *session, Fragment fragment, const Token *token)
 {
-    Parser parser = {.session = session, .token = token, .source = token};
+    Parser parser = parser_new(session, token);
+    parser.is_trial = true;
     run(&parser, fragment_rules[fragment], NULL);
-    return parser.problem || parser.token != parser.source ? NULL : parser.token;
+
+    bool ends_inside_a_token = parser.token != parser.source;
+    if (parser.failure.message || ends_inside_a_token)
+        return NULL;
+    return parser.token;
 }
 
 static bool may_be_a_name(Fragment inner)
@@ -100,6 +145,7 @@ bool fragment_may_start(Fragment fragment, const Token *token, int edition)
     Fragment inner = token_fragment(token);
     if (token->kind == TOKEN_CLOSE || token->kind == TOKEN_END)
         return false;
+
     switch (fragment) {
     case FRAGMENT_IDENT:
         return token->kind == TOKEN_IDENT && !token_is(token, "_");

@@ -1,4 +1,4 @@
-/* Token trees to syntax trees, for editions 2015 to 2024. The parser stops at the first error. */
+/* Token trees to syntax trees, for editions 2015 to 2024. */
 #pragma once
 
 #include "syntax/ast.h"
@@ -15,6 +15,7 @@ typedef enum {
 
 /* Parses all the tokens. NULL and `problem` on a syntax error or past the nesting limit. */
 Node *parse(Session *session, Syntax syntax, TokenRange tokens, const char **problem);
+/* Reports syntax errors, and recovers from them as rustc does. NULL and `problem` if it can't. */
 Node *parse_file(Session *session, const SourceFile *file, const char **problem);
 
 /* Whether a macro's matcher commits to this fragment on seeing the token. */

@@ -1,25 +1,13 @@
 /* The parser's cursor, and the helpers that every rule uses. */
 #include "syntax/parser.h"
 
-static G_NORETURN void fail(Parser *p, const char *problem)
-{
-    p->problem = problem;
-    longjmp(p->failure, 1);
-}
-
-void syntax_error(Parser *p, const char *expected)
-{
-    Position place = session_position(p->session, p->token->span.lo);
-    fail(p, vf_arena_printf(p->session->arena, "syntax error at %d:%d, expected %s", place.line,
-                            place.column, expected));
-}
-
 const Token *peek(const Parser *p, int ahead)
 {
-    if (!ahead)
+    if (ahead == 0)
         return p->token;
+
     const Token *token = p->source;
-    for (; ahead && token->kind != TOKEN_END; ahead--)
+    for (; ahead > 0 && token->kind != TOKEN_END; ahead--)
         token++;
     return token;
 }
@@ -28,28 +16,36 @@ const Token *bump(Parser *p)
 {
     const Token *taken = p->token;
     if (taken->kind == TOKEN_END)
-        syntax_error(p, "more");
+        fail_expecting(p, "more");
+
     p->last = taken->span;
-    p->token = ++p->source;
+    p->source++;
+    p->token = p->source;
     return taken;
 }
 
 void skip_tree(Parser *p)
 {
-    if (p->token->kind == TOKEN_OPEN)
-        p->token = p->source += p->token->length;
+    if (p->token->kind == TOKEN_OPEN) {
+        p->source += p->token->length;
+        p->token = p->source;
+    }
     bump(p);
 }
 
 bool eat(Parser *p, const char *text)
 {
-    return at(p, text) && bump(p);
+    if (!at(p, text))
+        return false;
+
+    bump(p);
+    return true;
 }
 
 void expect(Parser *p, const char *text)
 {
     if (!eat(p, text))
-        syntax_error(p, text);
+        fail_expecting(p, vf_arena_printf(p->session->arena, "`%s`", text));
 }
 
 bool at_char(const Parser *p, char first)
@@ -61,10 +57,15 @@ bool eat_char(Parser *p, char first)
 {
     if (!at_char(p, first))
         return false;
-    if (!p->token->text[1])
-        return bump(p);
+    if (!p->token->text[1]) {
+        bump(p);
+        return true;
+    }
+
     Token rest = *p->token;
-    p->last = (Span){rest.span.lo, rest.span.lo + 1, rest.span.mark};
+    p->last = rest.span;
+    p->last.hi = rest.span.lo + 1;
+
     rest.text = intern(p->session, rest.text + 1);
     rest.span.lo++;
     p->split = rest;
@@ -75,32 +76,34 @@ bool eat_char(Parser *p, char first)
 void expect_char(Parser *p, char first)
 {
     if (!eat_char(p, first))
-        syntax_error(p, (char[]){first, '\0'});
+        fail_expecting(p, vf_arena_printf(p->session->arena, "`%c`", first));
 }
 
 Ident take_ident(Parser *p)
 {
     const Token *token = bump(p);
-    return (Ident){token->text, token->span};
+    return (Ident){.text = token->text, .span = token->span};
 }
 
 Ident expect_name(Parser *p)
 {
-    if (!token_is_name(p->token))
-        syntax_error(p, "a name");
+    if (p->token->kind != TOKEN_IDENT)
+        fail_expecting(p, "a name");
+    if (p->token->reserved)
+        report_expecting(p, "a name, not a keyword");
     return take_ident(p);
 }
 
 void descend(Parser *p)
 {
-    if (++p->depth > MAX_NESTING)
-        fail(p, "nesting limit");
+    p->depth++;
+    if (p->depth > MAX_NESTING)
+        fail_unknown(p, "nesting limit");
 }
 
-Node *ascend(Parser *p, Node *result)
+void ascend(Parser *p)
 {
     p->depth--;
-    return result;
 }
 
 Node *begin_at(Parser *p, NodeKind kind, Span start)
@@ -111,6 +114,12 @@ Node *begin_at(Parser *p, NodeKind kind, Span start)
 Node *begin(Parser *p, NodeKind kind)
 {
     return begin_at(p, kind, p->token->span);
+}
+
+Node *begin_after(Parser *p, NodeKind kind)
+{
+    const Token *first = bump(p);
+    return begin_at(p, kind, first->span);
 }
 
 Node *finish(Parser *p, Node *node)
@@ -124,19 +133,24 @@ void add(Parser *p, Node *node, Node *element)
     vf_list_push(p->session->arena, &node->list, element);
 }
 
+bool comma_separated(Parser *p, Node *node, Rule *element)
+{
+    while (!at_end(p)) {
+        add(p, node, parse_with_attributes(p, element));
+        if (at_end(p))
+            return false;
+        if (!eat(p, ","))
+            recover_missing_comma(p);
+    }
+    return true;
+}
+
 bool comma_list(Parser *p, Node *node, const char *open, Rule *element)
 {
-    bool comma = true;
     expect(p, open);
-    while (comma && !at_end(p)) {
-        VfList attributes = parse_outer_attributes(p);
-        add(p, node, with_attributes(p, attributes, element(p)));
-        comma = eat(p, ",");
-    }
-    if (!at_end(p))
-        syntax_error(p, ",");
+    bool ends_with_comma = comma_separated(p, node, element);
     bump(p);
-    return comma;
+    return ends_with_comma;
 }
 
 Node *inside_fragment(Parser *p, Rule *rule)
@@ -145,7 +159,9 @@ Node *inside_fragment(Parser *p, Rule *rule)
     bump(p);
     Node *node = rule(p);
     if (!at_end(p))
-        syntax_error(p, "the end of a macro fragment");
+        fail_expecting(p, "a closing delimiter");
+
     bump(p);
-    return ascend(p, node);
+    ascend(p);
+    return node;
 }

@@ -1,10 +1,11 @@
-/* Paths, and the small things built on them: attributes, visibility and macro calls. */
+/* Paths and their generic arguments. */
 #include "syntax/parser.h"
 
 bool starts_segment(const Token *token)
 {
-    return token->kind == TOKEN_IDENT &&
-           (!token->reserved || vf_is_one_of(token->text, "self Self super crate"));
+    if (token->kind != TOKEN_IDENT)
+        return false;
+    return !token->reserved || vf_is_one_of(token->text, "self Self super crate");
 }
 
 static bool opens_angle(const Token *token)
@@ -21,64 +22,111 @@ bool starts_path(const Token *token)
 /* const-argument = block | -? literal | name */
 Node *parse_const_argument(Parser *p)
 {
-    return at(p, "-") ? parse_signed_literal(p) : parse_primary(p, IN_CONDITION);
+    if (at(p, "-"))
+        return parse_signed_literal(p);
+    return parse_primary(p, IN_CONDITION);
 }
 
 static Node *type_or_const(Parser *p)
 {
-    return starts_type(p->token) ? parse_type(p) : parse_const_argument(p);
+    if (starts_type(p->token))
+        return parse_type(p);
+    if (!at(p, "{") && !starts_literal(p->token) && !token_fragment(p->token))
+        fail_expecting(p, "a generic argument");
+    return parse_const_argument(p);
 }
 
 /* argument = lifetime | type | const-argument | segment = type | segment : bounds */
 static Node *argument(Parser *p)
 {
-    if (p->token->kind == TOKEN_LIFETIME && !token_is(peek(p, 1), "+"))
+    if (at_lifetime(p) && !token_is(peek(p, 1), "+"))
         return parse_lifetime(p);
+
     Node *node = type_or_const(p);
-    if (node->kind != N_TYPE_PATH || !(at(p, "=") || at(p, ":")))
+    if (node->kind != N_TYPE_PATH)
+        return node;
+
+    if (eat(p, "="))
+        node->type = type_or_const(p);
+    else if (eat(p, ":"))
+        parse_bounds(p, node, /*allow_plus=*/true);
+    else
         return node;
     node->kind = N_CONSTRAINT;
-    if (token_is(bump(p), "="))
-        node->type = type_or_const(p);
-    else
-        parse_bounds(p, node, true);
     return finish(p, node);
 }
 
-/* arguments = < argument,* > | ( type,* ) (-> type)? */
+/* angle-arguments = < argument,* > */
+static void angle_arguments(Parser *p, Node *node)
+{
+    expect_char(p, '<');
+    while (!at_char(p, '>')) {
+        add(p, node, argument(p));
+        if (!eat(p, ","))
+            break;
+    }
+
+    /* rustc tries to read these as an expression that lacks its braces. */
+    if (at_any(p, "+ - * / % & | ^ . == && ||"))
+        fail_unknown(p, "operator in a generic argument");
+    expect_char(p, '>');
+}
+
+/* An input of `Fn(A, B)`, or the `..` of `method(..)`. */
+static Node *input_type(Parser *p)
+{
+    if (at(p, "..") || token_is(peek(p, 1), ":"))
+        fail_unknown(p, "parenthesized arguments that are not types");
+    return parse_type(p);
+}
+
+/* arguments = angle-arguments | ( type,* ) (-> type)? */
 Node *parse_arguments(Parser *p)
 {
     Node *node = begin(p, N_ARGUMENTS);
     descend(p);
     if (at(p, "(")) {
         node->flags = F_PARENTHESIZED;
-        comma_list(p, node, "(", parse_type);
-        node->type = eat(p, "->") ? parse_type_without_plus(p) : NULL;
+        comma_list(p, node, "(", input_type);
+        if (eat(p, "->"))
+            node->type = parse_type_without_plus(p);
     } else {
-        expect_char(p, '<');
-        for (bool more = true; more && !at_char(p, '>'); more = eat(p, ","))
-            add(p, node, argument(p));
-        expect_char(p, '>');
+        angle_arguments(p, node);
     }
-    return ascend(p, finish(p, node));
+    ascend(p);
+    return finish(p, node);
 }
 
 static bool opens_arguments(const Token *token, PathStyle style)
 {
-    return style != PATH_MODULE &&
-           (opens_angle(token) || (style == PATH_TYPE && token_is(token, "(")));
+    switch (style) {
+    case PATH_EXPR:
+    case PATH_PATTERN:
+        return opens_angle(token);
+    case PATH_TYPE:
+        return opens_angle(token) || token_is(token, "(");
+    default:
+        return false;
+    }
 }
 
 /* segment = name (::? arguments)? */
 Node *parse_segment(Parser *p, PathStyle style)
 {
-    if (!starts_segment(p->token))
-        syntax_error(p, "a name");
     Node *segment = begin(p, N_SEGMENT);
-    segment->name = take_ident(p);
-    bool turbofish = at(p, "::") && opens_arguments(peek(p, 1), style) && bump(p);
-    if (turbofish || (style == PATH_TYPE && opens_arguments(p->token, style)))
+    if (starts_segment(p->token))
+        segment->name = take_ident(p);
+    else if (opens_angle(p->token) || at(p, "("))
+        fail_unknown(p, "arguments in a path that takes none");
+    else
+        segment->name = expect_name(p);
+
+    if (at(p, "::") && opens_arguments(peek(p, 1), style)) {
+        bump(p);
         segment->generics = parse_arguments(p);
+    } else if (style == PATH_TYPE && opens_arguments(p->token, style)) {
+        segment->generics = parse_arguments(p);
+    }
     return finish(p, segment);
 }
 
@@ -87,121 +135,63 @@ static Node *fragment_path(Parser *p)
     return parse_path(p, PATH_TYPE);
 }
 
-/* path = (< type (as path)? > :: | ::)? segment (:: segment)* */
+/* qualifier = < type (as path)? > :: */
+static void qualifier(Parser *p, Node *path)
+{
+    expect_char(p, '<');
+    path->type = parse_type(p);
+    if (eat(p, "as"))
+        path->path = parse_path(p, PATH_TYPE);
+    expect_char(p, '>');
+
+    if (at(p, ":") && token_is_name(peek(p, 1))) {
+        report_expecting(p, "`::`");
+        bump(p);
+    } else {
+        expect(p, "::");
+    }
+}
+
+/* Whether an expression goes on as `a:b`, with no space around the colon. */
+static bool at_single_colon(const Parser *p, PathStyle style)
+{
+    if (style != PATH_EXPR || !p->recovers || !at(p, ":"))
+        return false;
+
+    const Token *next = peek(p, 1);
+    return token_is_name(next) && p->last.hi == p->token->span.lo &&
+           p->token->span.hi == next->span.lo;
+}
+
+/* path = (qualifier | ::)? segment (:: segment)* */
 Node *parse_path(Parser *p, PathStyle style)
 {
     if (at_fragment(p, FRAGMENT_PATH) || at_fragment(p, FRAGMENT_TYPE))
         return inside_fragment(p, fragment_path);
+
     Node *path = begin(p, N_PATH);
     descend(p);
-    if (style != PATH_MODULE && eat_char(p, '<')) {
-        path->type = parse_type(p);
-        path->path = eat(p, "as") ? parse_path(p, PATH_TYPE) : NULL;
-        expect_char(p, '>');
-        expect(p, "::");
-    } else {
-        path->flags = flag_if(p, "::", F_GLOBAL);
-    }
-    do
+    if (style != PATH_MODULE && at_char(p, '<'))
+        qualifier(p, path);
+    else
+        eat_flag(p, path, "::", F_GLOBAL);
+
+    add(p, path, parse_segment(p, style));
+    while (at(p, "::") || at_single_colon(p, style)) {
+        if (at(p, ":"))
+            report_expecting(p, "`::`");
+        bump(p);
         add(p, path, parse_segment(p, style));
-    while (eat(p, "::"));
-    return ascend(p, finish(p, path));
+    }
+    ascend(p);
+    return finish(p, path);
 }
 
 Node *path_of_name(Parser *p, Ident name)
 {
-    Node *path = begin_at(p, N_PATH, name.span), *segment = begin_at(p, N_SEGMENT, name.span);
+    Node *path = begin_at(p, N_PATH, name.span);
+    Node *segment = begin_at(p, N_SEGMENT, name.span);
     segment->name = name;
     add(p, path, segment);
     return path;
-}
-
-/* meta = unsafe ( meta ) | path (token-tree | = expr)? */
-Node *parse_meta(Parser *p)
-{
-    if (at_fragment(p, FRAGMENT_META))
-        return inside_fragment(p, parse_meta);
-    if (at(p, "unsafe") && token_is(peek(p, 1), "(") && bump(p))
-        return inside_fragment(p, parse_meta);
-    Node *attribute = begin(p, N_ATTRIBUTE);
-    attribute->path = parse_path(p, PATH_MODULE);
-    attribute->tokens.begin = p->source;
-    if (eat(p, "="))
-        parse_expr(p);
-    else if (p->token->kind == TOKEN_OPEN)
-        skip_tree(p);
-    attribute->tokens.end = p->source;
-    return finish(p, attribute);
-}
-
-static void bracketed_meta(Parser *p, VfList *attributes)
-{
-    expect(p, "[");
-    vf_list_push(p->session->arena, attributes, parse_meta(p));
-    expect(p, "]");
-}
-
-VfList parse_outer_attributes(Parser *p)
-{
-    VfList attributes = {0};
-    while (eat(p, "#"))
-        bracketed_meta(p, &attributes);
-    return attributes;
-}
-
-void parse_inner_attributes(Parser *p, Node *node)
-{
-    while (at(p, "#") && token_is(peek(p, 1), "!")) {
-        bump(p);
-        bump(p);
-        bracketed_meta(p, &node->attributes);
-    }
-}
-
-Node *with_attributes(Parser *p, VfList outer, Node *node)
-{
-    if (!outer.len)
-        return node;
-    EACH (Node, inner, node->attributes)
-        vf_list_push(p->session->arena, &outer, inner);
-    node->attributes = outer;
-    return node;
-}
-
-/* visibility = (pub (( (crate | self | super | in path) ))?)? */
-Node *parse_visibility(Parser *p)
-{
-    if (at_fragment(p, FRAGMENT_VIS))
-        return inside_fragment(p, parse_visibility);
-    if (!eat(p, "pub"))
-        return NULL;
-    Node *node = begin_at(p, N_VISIBILITY, p->last);
-    const Token *inner = peek(p, 1);
-    bool short_form = inner->reserved && vf_is_one_of(inner->text, "crate self super") &&
-                      token_is(peek(p, 2), ")");
-    if ((short_form || token_is(inner, "in")) && eat(p, "(")) {
-        eat(p, "in");
-        node->path = parse_path(p, PATH_MODULE);
-        expect(p, ")");
-    }
-    return finish(p, node);
-}
-
-bool at_macro_arguments(const Parser *p)
-{
-    return at(p, "!") && peek(p, 1)->kind == TOKEN_OPEN && !peek(p, 1)->fragment;
-}
-
-/* macro-call = path ! token-tree */
-Node *parse_macro_call(Parser *p, Node *path)
-{
-    if (!at_macro_arguments(p))
-        syntax_error(p, "a macro's arguments");
-    bump(p);
-    Node *call = begin_at(p, N_MACRO_CALL, path->span);
-    call->path = path;
-    call->flags = at(p, "{") ? F_BRACED : 0;
-    call->tokens = token_inside(p->token);
-    skip_tree(p);
-    return finish(p, call);
 }

@@ -3,17 +3,23 @@
 
 bool starts_pattern(const Token *token)
 {
-    Fragment inner = token_fragment(token);
-    if (inner)
-        return inner != FRAGMENT_BLOCK && inner != FRAGMENT_ITEM && inner != FRAGMENT_STMT &&
-               inner != FRAGMENT_VIS;
-    return token->kind == TOKEN_IDENT || token_is_literal(token) ||
-           token_is_any(token, "( [ & && - .. ... ..= :: < <<");
+    switch (token_fragment(token)) {
+    case FRAGMENT_NONE:
+        return token->kind == TOKEN_IDENT || token_is_literal(token) ||
+               token_is_any(token, "( [ & && - .. ... ..= :: < <<");
+    case FRAGMENT_BLOCK:
+    case FRAGMENT_ITEM:
+    case FRAGMENT_STMT:
+    case FRAGMENT_VIS:
+        return false;
+    default:
+        return true;
+    }
 }
 
 static bool at_range(const Parser *p)
 {
-    return token_is_any(p->token, ".. ..= ...");
+    return at_any(p, ".. ..= ...");
 }
 
 static bool at_value(const Parser *p)
@@ -28,24 +34,35 @@ static Node *name_of(Parser *p, Node *path)
     return node;
 }
 
+/* end = -? literal | path */
 static Node *range_end(Parser *p)
 {
     if (at_value(p))
         return parse_signed_literal(p);
-    return starts_path(p->token) ? name_of(p, parse_path(p, PATH_EXPR)) : NULL;
+    if (starts_path(p->token))
+        return name_of(p, parse_path(p, PATH_PATTERN));
+    return NULL;
 }
 
 /* range = end? (.. | ..= | ...) end? */
 static Node *range_pattern(Parser *p, Node *low)
 {
-    Node *node = begin_at(p, N_PAT_RANGE, low ? low->span : p->token->span);
-    node->flags = token_is(bump(p), "..") ? 0 : F_INCLUSIVE;
+    const Token *dots = bump(p);
+    Node *node = begin_at(p, N_PAT_RANGE, low ? low->span : dots->span);
     node->lhs = low;
     node->rhs = range_end(p);
-    if (!node->rhs && node->flags)
-        syntax_error(p, "the end of a range");
+
     if (!low && !node->rhs)
         node->kind = N_PAT_REST;
+    if (token_is(dots, ".."))
+        return finish(p, node);
+
+    if (node->rhs)
+        node->flags = F_INCLUSIVE;
+    else
+        report(p, dots->span, "inclusive range with no end");
+    if (!low && node->rhs && token_is(dots, "..."))
+        report(p, dots->span, "a range with no start can't use `...`");
     return finish(p, node);
 }
 
@@ -53,23 +70,48 @@ static Node *range_pattern(Parser *p, Node *low)
 static Node *binding(Parser *p)
 {
     Node *node = begin(p, N_PAT_BINDING);
-    node->flags = flag_if(p, "ref", F_BY_REF);
-    node->flags |= flag_if(p, "mut", F_MUTABLE);
+    eat_flag(p, node, "ref", F_BY_REF);
+    eat_flag(p, node, "mut", F_MUTABLE);
+    if (node->flags && (!token_is_name(p->token) || token_is_any(peek(p, 1), "( { ::")))
+        fail_unknown(p, "`ref` or `mut` before something other than a name");
+
     node->name = expect_name(p);
-    node->pat = eat(p, "@") ? parse_single_pattern(p) : NULL;
+    if (eat(p, "@"))
+        node->pat = parse_single_pattern(p);
     return finish(p, node);
 }
 
-/* field = .. | field-name : pattern | binding */
+/* box-pattern = box pattern */
+static Node *box_pattern(Parser *p)
+{
+    Node *node = begin_after(p, N_UNSTABLE);
+    node->name.text = "box patterns are unstable";
+    node->pat = parse_single_pattern(p);
+    return finish(p, node);
+}
+
+/* field = .. | field-name : pattern | box? binding */
 static Node *field_pattern(Parser *p)
 {
-    if (eat(p, ".."))
-        return begin_at(p, N_PAT_REST, p->last);
+    if (at_any(p, "... _"))
+        report_expecting(p, "a field or `..`");
+    if (at_any(p, ".. ... _")) {
+        Node *rest = begin_after(p, N_PAT_REST);
+        if (at(p, ","))
+            report_expecting(p, "`}` after `..`");
+        return rest;
+    }
+
     Node *node = begin(p, N_PAT_FIELD);
     if (token_is(peek(p, 1), ":")) {
         node->name = parse_field_name(p);
         bump(p);
         node->pat = parse_pattern(p);
+    } else if (at(p, "box")) {
+        node->pat = box_pattern(p);
+        node->name = node->pat->pat->name;
+        if (node->pat->pat->kind != N_PAT_BINDING)
+            fail_unknown(p, "box pattern in a field");
     } else {
         node->pat = binding(p);
         node->name = node->pat->name;
@@ -77,73 +119,139 @@ static Node *field_pattern(Parser *p)
     return finish(p, node);
 }
 
+static void field_patterns(Parser *p, Node *node)
+{
+    while (!at_end(p)) {
+        add(p, node, parse_with_attributes(p, field_pattern));
+        if (!at_end(p))
+            expect(p, ",");
+    }
+}
+
+/* struct-pattern = path { field,* } */
+static void struct_pattern(Parser *p, Node *node)
+{
+    node->kind = N_PAT_STRUCT;
+    if (recovering_group(p, node, "{", field_patterns))
+        return;
+
+    p->session->lost_syntax = true;
+    node->list.len = 0;
+    add(p, node, begin_at(p, N_PAT_REST, p->last));
+}
+
+/* path-pattern = path | macro-call | range | path ( pattern,* ) | struct-pattern */
 static Node *path_pattern(Parser *p)
 {
     Node *node = begin(p, N_PAT_PATH);
-    node->path = parse_path(p, PATH_EXPR);
+    node->path = parse_path(p, PATH_PATTERN);
     if (at_macro_arguments(p))
         return parse_macro_call(p, node->path);
     if (at_range(p))
         return range_pattern(p, name_of(p, node->path));
+
     if (at(p, "(")) {
         node->kind = N_PAT_TUPLE_STRUCT;
         comma_list(p, node, "(", parse_pattern);
     } else if (at(p, "{")) {
-        node->kind = N_PAT_STRUCT;
-        comma_list(p, node, "{", field_pattern);
+        struct_pattern(p, node);
     }
     return finish(p, node);
 }
 
-static Node *list_pattern(Parser *p)
+/* tuple-pattern = ( pattern,* ) */
+static Node *tuple_pattern(Parser *p)
 {
-    Node *node = begin(p, at(p, "(") ? N_PAT_TUPLE : N_PAT_SLICE);
-    bool comma = comma_list(p, node, p->token->text, parse_pattern);
-    Node *only =
-        node->kind == N_PAT_TUPLE && !comma && node->list.len == 1 ? node->list.at[0] : NULL;
-    return only && only->kind != N_PAT_REST ? only : finish(p, node);
+    Node *node = begin(p, N_PAT_TUPLE);
+    bool ends_with_comma = comma_list(p, node, "(", parse_pattern);
+    if (!ends_with_comma && node->list.len == 1) {
+        Node *only = node->list.at[0];
+        if (only->kind != N_PAT_REST)
+            return only;
+    }
+    return finish(p, node);
 }
 
+/* slice-pattern = [ pattern,* ] */
+static Node *slice_pattern(Parser *p)
+{
+    Node *node = begin(p, N_PAT_SLICE);
+    comma_list(p, node, "[", parse_pattern);
+    return finish(p, node);
+}
+
+/* reference-pattern = & mut? pattern */
 static Node *reference_pattern(Parser *p)
 {
     Node *node = begin(p, N_PAT_REF);
     expect_char(p, '&');
-    node->flags = flag_if(p, "mut", F_MUTABLE);
+    if (at_lifetime(p))
+        report(p, bump(p)->span, "a pattern can't have a lifetime");
+    eat_flag(p, node, "mut", F_MUTABLE);
+
+    bool is_parenthesized = at(p, "(");
     node->pat = parse_single_pattern(p);
+    bool is_bare_range = node->pat->kind == N_PAT_RANGE && !is_parenthesized;
+    if (is_bare_range && !(node->pat->flags & F_INCLUSIVE) && p->recovers)
+        report(p, node->pat->span, "this range needs parentheses");
     return finish(p, node);
 }
 
+/* literal-pattern = -? literal | range */
 static Node *literal_pattern(Parser *p)
 {
     Node *node = begin(p, N_PAT_LITERAL);
-    node->lhs = parse_signed_literal(p);
-    return at_range(p) ? range_pattern(p, node->lhs) : finish(p, node);
+    node->operand = parse_signed_literal(p);
+    if (at_range(p))
+        return range_pattern(p, node->operand);
+    return finish(p, node);
+}
+
+static bool at_binding(const Parser *p)
+{
+    if (at(p, "ref") || at(p, "mut"))
+        return true;
+    if (p->token->kind != TOKEN_IDENT || token_is_any(peek(p, 1), ":: ( { ! .. ..= ..."))
+        return false;
+    return !p->token->reserved || !at_any(p, "self Self super crate in");
 }
 
 static Node *any_pattern(Parser *p)
 {
     if (at_fragment(p, FRAGMENT_PAT))
         return inside_fragment(p, parse_pattern);
-    if (eat(p, "_"))
-        return begin_at(p, N_PAT_WILD, p->last);
+    if (at(p, "_"))
+        return begin_after(p, N_PAT_WILD);
     if (at_char(p, '&'))
         return reference_pattern(p);
-    if (at(p, "(") || at(p, "["))
-        return list_pattern(p);
+    if (at(p, "("))
+        return tuple_pattern(p);
+    if (at(p, "["))
+        return slice_pattern(p);
     if (at_range(p))
         return range_pattern(p, NULL);
     if (at_value(p))
         return literal_pattern(p);
-    if (at(p, "ref") || at(p, "mut") ||
-        (token_is_name(p->token) && !token_is_any(peek(p, 1), ":: ( { ! .. ..= ...")))
+    if (at(p, "box") && starts_pattern(peek(p, 1)))
+        return box_pattern(p);
+    if (at(p, "!") || (at_any(p, "const let") && !token_is_any(peek(p, 1), "= : ;")))
+        fail_unknown(p, "`!`, `const` or `let` in a pattern");
+    if (at_binding(p))
         return binding(p);
+    if (!starts_path(p->token) && !token_fragment(p->token))
+        fail_expecting(p, "a pattern");
     return path_pattern(p);
 }
 
 Node *parse_single_pattern(Parser *p)
 {
     descend(p);
-    return ascend(p, any_pattern(p));
+    Node *pattern = any_pattern(p);
+    ascend(p);
+
+    if (p->recovers && at_any(p, "< @ . + - * / as ?"))
+        fail_unknown(p, "expression or generic arguments in a pattern");
+    return pattern;
 }
 
 /* pattern = |? single (| single)* */
@@ -151,11 +259,34 @@ Node *parse_pattern(Parser *p)
 {
     eat(p, "|");
     Node *first = parse_single_pattern(p);
-    if (!at(p, "|"))
+    if (!at(p, "|") && !(p->recovers && at(p, "||")))
         return first;
+
     Node *node = begin_at(p, N_PAT_OR, first->span);
     add(p, node, first);
-    while (eat(p, "|"))
+    while (at_any(p, "| ||")) {
+        if (at(p, "||"))
+            report_expecting(p, "`|` between alternatives");
+        bump(p);
+
+        if (at_end(p) || at_any(p, "=> if = ; : ,")) {
+            report(p, p->last, "a pattern can't end with `|`");
+            break;
+        }
         add(p, node, parse_single_pattern(p));
+    }
     return finish(p, node);
+}
+
+Node *parse_pattern_without_bar(Parser *p)
+{
+    if (!p->recovers)
+        return parse_single_pattern(p);
+
+    Span start = p->token->span;
+    Node *pattern = parse_pattern(p);
+    bool is_bare = pattern->span.hi == p->last.hi;
+    if (pattern->kind == N_PAT_OR && pattern->list.len > 1 && is_bare)
+        report(p, span_join(start, p->last), "these alternatives need parentheses");
+    return pattern;
 }

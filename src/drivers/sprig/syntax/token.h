@@ -11,13 +11,14 @@ typedef enum {
     TOKEN_PUNCT,
     TOKEN_OPEN,
     TOKEN_CLOSE,
-    TOKEN_INT, /* this and all after it are literals */
+    TOKEN_INT,
     TOKEN_FLOAT,
     TOKEN_CHAR,
     TOKEN_BYTE,
     TOKEN_STR,
     TOKEN_BYTE_STR,
     TOKEN_C_STR,
+    TOKEN_BAD_LITERAL, /* the lexer has reported it */
 } TokenKind;
 
 /* What a macro's `$name:kind` matches. */
@@ -26,7 +27,7 @@ typedef enum {
     FRAGMENT_TT,
     FRAGMENT_IDENT,
     FRAGMENT_LIFETIME,
-    FRAGMENT_BLOCK, /* this and all after it are passed on inside invisible delimiters */
+    FRAGMENT_BLOCK,
     FRAGMENT_EXPR,
     FRAGMENT_EXPR_2021,
     FRAGMENT_ITEM,
@@ -56,29 +57,49 @@ typedef struct {
     const Token *begin, *end;
 } TokenRange;
 
-/* NULL and `problem` if the file is not made of Rust's tokens. Doc comments become attributes. */
+/* Doc comments become attributes. Errors go to the session. NULL and `problem` if there are no
+ * tokens to go on with. */
 const Token *lex(Session *session, const SourceFile *file, const char **problem);
+
+/* Whether a macro passes what it matched on inside invisible delimiters. */
+bool fragment_is_opaque(Fragment fragment);
+
+static inline bool token_is_literal(const Token *token)
+{
+    switch (token->kind) {
+    case TOKEN_END:
+    case TOKEN_IDENT:
+    case TOKEN_LIFETIME:
+    case TOKEN_PUNCT:
+    case TOKEN_OPEN:
+    case TOKEN_CLOSE:
+        return false;
+    default:
+        return true;
+    }
+}
 
 /* Whether the token is this punctuation, delimiter or word. */
 static inline bool token_is(const Token *token, const char *text)
 {
-    return token->kind < TOKEN_INT && !token->raw && same_text(token->text, text);
+    return same_text(token->text, text) && !token->raw && !token_is_literal(token);
 }
 
 /* The same for any of the space-separated `texts`. */
 static inline bool token_is_any(const Token *token, const char *texts)
 {
-    return token->kind < TOKEN_INT && !token->raw && vf_is_one_of(token->text, texts);
-}
-
-static inline bool token_is_literal(const Token *token)
-{
-    return token->kind >= TOKEN_INT;
+    return !token_is_literal(token) && !token->raw && vf_is_one_of(token->text, texts);
 }
 
 static inline bool token_is_name(const Token *token)
 {
     return token->kind == TOKEN_IDENT && !token->reserved;
+}
+
+/* Whether it is the `#` of the attribute that a doc comment became. */
+static inline bool token_is_doc_comment(const Token *token)
+{
+    return token_is(token, "#") && token->span.hi - token->span.lo > 1;
 }
 
 static inline Fragment token_fragment(const Token *token)
@@ -89,12 +110,14 @@ static inline Fragment token_fragment(const Token *token)
 /* The token after the tree that starts here. */
 static inline const Token *token_skip(const Token *token)
 {
-    return token + (token->kind == TOKEN_OPEN ? token->length + 1 : 1);
+    if (token->kind == TOKEN_OPEN)
+        return token + token->length + 1;
+    return token + 1;
 }
 
 static inline TokenRange token_inside(const Token *open)
 {
-    return (TokenRange){open + 1, open + open->length};
+    return (TokenRange){.begin = open + 1, .end = open + open->length};
 }
 
 /* All of an array but its TOKEN_END. */
@@ -117,6 +140,12 @@ const Token *token_buffer_finish(TokenBuffer *buffer, VfArena *arena);
 __extension__ typedef unsigned __int128 Uint128;
 bool literal_integer(const Token *token, Uint128 *value);
 const char *literal_text(VfArena *arena, const Token *token, size_t *length);
+
+/* Reports the faults of a quoted literal, whose text starts at `offset`. False if it has any. */
+bool literal_check_text(Session *session, const Token *token, guint32 offset);
+/* 2, 8, 10 or 16. */
+int literal_base(const Token *token);
+bool literal_has_valid_suffix(const Token *token);
 
 #define INTEGER_TYPES "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize"
 

@@ -1,4 +1,4 @@
-/* Types, bounds and generics. */
+/* Types. */
 #include "syntax/parser.h"
 
 bool starts_type(const Token *token)
@@ -8,123 +8,91 @@ bool starts_type(const Token *token)
            token_is_any(token, "( [ ! * & && ? _ for impl fn unsafe extern typeof dyn");
 }
 
-Node *parse_lifetime(Parser *p)
-{
-    Node *node = begin(p, N_LIFETIME);
-    node->name = take_ident(p);
-    return node;
-}
-
-/* binder = (for generics)? */
-Node *parse_binder(Parser *p)
-{
-    return eat(p, "for") ? parse_generics(p) : NULL;
-}
-
-static bool starts_bound(const Token *token)
-{
-    return starts_path(token) || token->kind == TOKEN_LIFETIME ||
-           token_fragment(token) == FRAGMENT_TYPE ||
-           token_is_any(token, "( [ ? ~ for use const async");
-}
-
-/* The standard library's spellings: const, ~const, [const]. */
-static guint32 constness(Parser *p)
-{
-    if (at(p, "[") && token_is(peek(p, 1), "const")) {
-        skip_tree(p);
-        return F_CONST;
-    }
-    eat(p, "~");
-    return flag_if(p, "const", F_CONST);
-}
-
-/* bound = lifetime | ( bound ) | use arguments | binder ?? path */
-static Node *bound(Parser *p)
-{
-    if (p->token->kind == TOKEN_LIFETIME)
-        return parse_lifetime(p);
-    if (at(p, "("))
-        return inside_fragment(p, bound);
-    Node *node = begin(p, N_BOUND);
-    if (eat(p, "use")) {
-        node->kind = N_CAPTURES;
-        node->list = parse_arguments(p)->list;
-        return finish(p, node);
-    }
-    node->generics = parse_binder(p);
-    node->flags = constness(p);
-    node->flags |= flag_if(p, "async", F_ASYNC);
-    node->flags |= flag_if(p, "?", F_MAYBE);
-    node->path = parse_path(p, PATH_TYPE);
-    return finish(p, node);
-}
-
-/* bounds = (bound +)* bound? */
-void parse_bounds(Parser *p, Node *node, bool allow_plus)
-{
-    for (bool more = true; more && starts_bound(p->token); more = allow_plus && eat_char(p, '+'))
-        add(p, node, bound(p));
-}
-
 /* A trait object without `dyn`, whose first path is already parsed. */
 static Node *bare_trait_object(Parser *p, Node *binder, Node *path, bool allow_plus)
 {
-    Node *node = begin_at(p, N_TYPE_DYN, path->span), *first = begin_at(p, N_BOUND, path->span);
+    Node *node = begin_at(p, N_TYPE_DYN, path->span);
+    Node *first = begin_at(p, N_BOUND, path->span);
     first->generics = binder;
     first->path = path;
     add(p, node, first);
+
     if (allow_plus && eat_char(p, '+'))
-        parse_bounds(p, node, true);
+        parse_bounds(p, node, allow_plus);
     return finish(p, node);
 }
 
+/* path-type = path | macro-call | path + bounds */
 static Node *path_type(Parser *p, bool allow_plus)
 {
     Node *node = begin(p, N_TYPE_PATH);
     node->path = parse_path(p, PATH_TYPE);
+
     if (at_macro_arguments(p))
         return parse_macro_call(p, node->path);
-    return allow_plus && at(p, "+") ? bare_trait_object(p, NULL, node->path, true)
-                                    : finish(p, node);
+    if (allow_plus && at(p, "+"))
+        return bare_trait_object(p, NULL, node->path, allow_plus);
+    return finish(p, node);
 }
 
+/* tuple-type = ( type,* ) | ( type ) (+ bounds)? */
 static Node *tuple_type(Parser *p, bool allow_plus)
 {
     Node *node = begin(p, N_TYPE_TUPLE);
-    if (comma_list(p, node, "(", parse_type) || node->list.len != 1)
+    bool ends_with_comma = comma_list(p, node, "(", parse_type);
+    if (ends_with_comma || node->list.len != 1)
         return finish(p, node);
+
     Node *inner = node->list.at[0];
-    if (allow_plus && inner->kind == N_TYPE_PATH && at(p, "+"))
-        return bare_trait_object(p, NULL, inner->path, true);
-    if (allow_plus && inner->kind == N_TYPE_DYN && eat(p, "+"))
-        parse_bounds(p, inner, true);
+    if (!allow_plus || !at(p, "+"))
+        return inner;
+
+    if (inner->kind == N_TYPE_PATH)
+        return bare_trait_object(p, NULL, inner->path, allow_plus);
+    if (inner->kind == N_TYPE_DYN) {
+        bump(p);
+        parse_bounds(p, inner, allow_plus);
+    }
     return inner;
 }
 
+/* array-type = [ type (; expr)? ] */
 static Node *array_type(Parser *p)
 {
-    Node *node = begin(p, N_TYPE_SLICE);
-    expect(p, "[");
+    Node *node = begin_after(p, N_TYPE_SLICE);
     node->type = parse_type(p);
     if (eat(p, ";")) {
         node->kind = N_TYPE_ARRAY;
-        node->rhs = parse_expr(p);
+        node->length = parse_expr(p);
     }
     expect(p, "]");
     return finish(p, node);
 }
 
-/* pointer = & lifetime? mut? type | * (const | mut) type */
+/* reference-type = & lifetime? mut? type */
+static Node *reference_type(Parser *p)
+{
+    Node *node = begin(p, N_TYPE_REF);
+    expect_char(p, '&');
+    if (at_lifetime(p))
+        node->lifetime = parse_lifetime(p);
+    eat_flag(p, node, "mut", F_MUTABLE);
+    if (at(p, "pin") && token_is_any(peek(p, 1), "mut const"))
+        fail_unknown(p, "pinned reference");
+
+    node->type = parse_type_without_plus(p);
+    return finish(p, node);
+}
+
+/* pointer-type = * (const | mut) type */
 static Node *pointer_type(Parser *p)
 {
-    Node *node = begin(p, at(p, "*") ? N_TYPE_POINTER : N_TYPE_REF);
-    eat_char(p, p->token->text[0]);
-    if (node->kind == N_TYPE_REF && p->token->kind == TOKEN_LIFETIME)
-        node->lhs = parse_lifetime(p);
-    node->flags = flag_if(p, "mut", F_MUTABLE);
-    if (node->kind == N_TYPE_POINTER && !node->flags)
-        expect(p, "const");
+    Node *node = begin_after(p, N_TYPE_POINTER);
+    if (eat(p, "mut"))
+        node->flags = F_MUTABLE;
+    else if (!eat(p, "const"))
+        report(p, p->last, "expected `mut` or `const` in a raw pointer type");
+
     node->type = parse_type_without_plus(p);
     return finish(p, node);
 }
@@ -132,16 +100,22 @@ static Node *pointer_type(Parser *p)
 /* In 2015 `dyn` is a keyword only before a bound. */
 static bool at_dyn(const Parser *p)
 {
+    if (!at(p, "dyn"))
+        return false;
+
     const Token *next = peek(p, 1);
-    return at(p, "dyn") &&
-           (p->token->reserved || (starts_bound(next) && !token_is_any(next, ":: < << [")));
+    return p->token->reserved || (starts_bound(next) && !token_is_any(next, ":: < << ["));
 }
 
+/* bounds-type = (impl | dyn)? bounds */
 static Node *bounds_type(Parser *p, bool allow_plus)
 {
-    Node *node = begin(p, at(p, "impl") ? N_TYPE_IMPL : N_TYPE_DYN);
-    if (at(p, "impl") || at(p, "dyn"))
-        bump(p);
+    Node *node = begin(p, N_TYPE_DYN);
+    if (eat(p, "impl"))
+        node->kind = N_TYPE_IMPL;
+    else
+        eat(p, "dyn");
+
     parse_bounds(p, node, allow_plus);
     return finish(p, node);
 }
@@ -154,84 +128,68 @@ static Node *any_type(Parser *p, bool allow_plus)
         return tuple_type(p, allow_plus);
     if (at(p, "["))
         return array_type(p);
-    if (at_char(p, '&') || at(p, "*"))
+    if (at_char(p, '&'))
+        return reference_type(p);
+    if (at(p, "*"))
         return pointer_type(p);
-    if (eat(p, "!"))
-        return begin_at(p, N_TYPE_NEVER, p->last);
-    if (eat(p, "_"))
-        return begin_at(p, N_TYPE_INFER, p->last);
-    if (at(p, "impl") || at_dyn(p) || at(p, "?") || p->token->kind == TOKEN_LIFETIME)
+    if (at(p, "!"))
+        return begin_after(p, N_TYPE_NEVER);
+    if (at(p, "_"))
+        return begin_after(p, N_TYPE_INFER);
+    if (at(p, "impl") || at_dyn(p) || at(p, "?") || at_lifetime(p))
         return bounds_type(p, allow_plus);
     if (starts_path(p->token))
         return path_type(p, allow_plus);
+    if (at_any(p, "typeof ...") || (at(p, "unsafe") && token_is(peek(p, 1), "<")))
+        fail_unknown(p, "reserved syntax for a type");
+
     Node *binder = parse_binder(p);
-    if (at(p, "fn") || at(p, "unsafe") || at(p, "extern"))
+    if (at_any(p, "fn unsafe extern") || at_function(p))
         return parse_fn_pointer(p, binder);
     if (!binder)
-        syntax_error(p, "a type");
+        fail_expecting(p, "a type");
     return bare_trait_object(p, binder, parse_path(p, PATH_TYPE), allow_plus);
+}
+
+static Node *nested_type(Parser *p, bool allow_plus)
+{
+    descend(p);
+    Node *type = any_type(p, allow_plus);
+    ascend(p);
+    return type;
 }
 
 Node *parse_type(Parser *p)
 {
-    descend(p);
-    return ascend(p, any_type(p, true));
+    Node *type = nested_type(p, /*allow_plus=*/true);
+    if (!p->recovers)
+        return type;
+
+    if (at(p, "?")) {
+        report(p, bump(p)->span, "a type can't end with `?`");
+        return begin_at(p, N_TYPE_ERROR, type->span);
+    }
+    if (at(p, "+") && type->kind != N_MACRO_CALL) {
+        report(p, type->span, "expected a path before `+`");
+        bump(p);
+        parse_bounds(p, begin(p, N_TYPE_DYN), /*allow_plus=*/true);
+    }
+    return type;
 }
 
 Node *parse_type_without_plus(Parser *p)
 {
-    descend(p);
-    return ascend(p, any_type(p, false));
+    return nested_type(p, /*allow_plus=*/false);
 }
 
-/* parameter = lifetime (: bounds)? | name (: bounds)? (= type)? | const name : type (=
- * const-argument)? */
-static Node *generic_parameter(Parser *p)
+/* return-type = (-> type)? */
+Node *parse_return_type(Parser *p, Rule *type)
 {
-    Node *node = begin(p, p->token->kind == TOKEN_LIFETIME ? N_LIFETIME_PARAM : N_TYPE_PARAM);
-    if (eat(p, "const")) {
-        node->kind = N_CONST_PARAM;
-        node->name = expect_name(p);
-        expect(p, ":");
-        node->type = parse_type(p);
-        node->rhs = eat(p, "=") ? parse_const_argument(p) : NULL;
-        return finish(p, node);
-    }
-    node->name = node->kind == N_LIFETIME_PARAM ? take_ident(p) : expect_name(p);
-    if (eat(p, ":"))
-        parse_bounds(p, node, true);
-    node->type = eat(p, "=") ? parse_type(p) : NULL;
-    return finish(p, node);
-}
-
-/* generics = (< parameter,* >)? */
-Node *parse_generics(Parser *p)
-{
-    if (!eat(p, "<"))
+    if (at_any(p, "=> :"))
+        report_expecting(p, "`->` before a return type");
+    else if (!at(p, "->"))
         return NULL;
-    Node *node = begin_at(p, N_GENERICS, p->last);
-    descend(p);
-    for (bool more = true; more && !at_char(p, '>'); more = eat(p, ",")) {
-        VfList attributes = parse_outer_attributes(p);
-        add(p, node, with_attributes(p, attributes, generic_parameter(p)));
-    }
-    expect_char(p, '>');
-    return ascend(p, finish(p, node));
-}
 
-/* where = (where (binder (lifetime | type) : bounds),*)? */
-void parse_where(Parser *p, Node *item)
-{
-    if (!eat(p, "where"))
-        return;
-    if (!item->generics)
-        item->generics = begin_at(p, N_GENERICS, p->last);
-    for (bool more = true; more && starts_type(p->token); more = eat(p, ",")) {
-        Node *predicate = begin(p, N_PREDICATE);
-        predicate->generics = parse_binder(p);
-        predicate->type = p->token->kind == TOKEN_LIFETIME ? parse_lifetime(p) : parse_type(p);
-        expect(p, ":");
-        parse_bounds(p, predicate, true);
-        add(p, item->generics, finish(p, predicate));
-    }
+    bump(p);
+    return type(p);
 }
