@@ -25,7 +25,6 @@ def placeholders(result):
 DOUBLING = "".join(f"let a{i + 1} = (a{i}, a{i});" for i in range(60))
 CASES = {
     "macro `core::arch::asm!`": 'fn f() { unsafe { core::arch::asm!("nop") } }',
-    "syntax error at 1:4, expected a name": "fn (a) {}",
     "source that is not UTF-8": b"fn f() {} \xff",
     "module with no file": "mod gone;",
     "module that includes itself": '#[path = "p.rs"] mod again;',
@@ -62,7 +61,7 @@ def test_a_list_of_errors_says_when_it_may_be_incomplete(sprig):
 
 def test_the_edition_flag_is_only_a_default(sprig):
     assert not placeholders(sprig("fn async() {}", "--edition", "2015"))
-    assert placeholders(sprig("//@ edition: 2018\nfn async() {}", "--edition", "2015"))
+    assert "not a keyword" in sprig("//@ edition: 2018\nfn async() {}", "--edition", "2015").stderr
 
 
 def test_a_binary_needs_a_main(sprig):

@@ -85,6 +85,15 @@ static RrNode *write_rejection(Writer *w)
     return errors;
 }
 
+/* The errors of a program that later passes have not seen, or not to its end. */
+static RrNode *write_early_rejection(Writer *w)
+{
+    RrNode *errors = write_errors(w);
+    if (!w->session->is_aborted)
+        rr_push(w->arena, errors, RR_F_ERRORS, placeholder(w, w->session->gave_up));
+    return errors;
+}
+
 static RrNode *write_root(Writer *w, const Def *root)
 {
     RrNode *out = rr_node(w->arena, RR_ROOT);
@@ -117,6 +126,9 @@ RrNode *output_program(Program *program, const char *entry)
         .wants_spans = vf_driver_wants_notes(),
     };
 
+    bool is_cut_short = session_settle_errors(session);
+    if (is_cut_short)
+        return write_early_rejection(&w);
     if (session->gave_up)
         return rr_program(w.arena, placeholder(&w, session->gave_up));
     if (!program->crate)

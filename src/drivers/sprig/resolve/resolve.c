@@ -1,5 +1,6 @@
 /* Runs the two stages. */
 #include "resolve/early.h"
+#include "syntax/validate.h"
 
 Def *def_new(Resolver *r, DefKind kind, Node *node)
 {
@@ -76,6 +77,7 @@ Crate *resolve_crate(Session *session, const char *entry, GError **error)
     if (!is_expanded)
         return NULL;
 
+    validate_crate(session, root);
     resolve_node(&r, root);
     find_main(&r);
     if (session->gave_up)

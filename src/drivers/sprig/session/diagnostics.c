@@ -43,6 +43,12 @@ void session_syntax_error(Session *session, Span span, const char *message)
     session->syntax_errors = session->errors.len;
 }
 
+void session_sure_error(Session *session, Span span, const char *message)
+{
+    session_error(session, span, message);
+    session->syntax_errors = session->errors.len;
+}
+
 void session_abort(Session *session)
 {
     if (session->gave_up)

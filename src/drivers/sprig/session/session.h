@@ -136,6 +136,8 @@ void session_error(Session *session, Span span, const char *message);
 void session_late_error(Session *session, Span span, const char *message);
 /* The same for the lexer and parser, whose spans may be a point between two characters. */
 void session_syntax_error(Session *session, Span span, const char *message);
+/* An error that stands whatever sprig fails to check after it. */
+void session_sure_error(Session *session, Span span, const char *message);
 void session_gate_error(Session *session, Span span, const char *message);
 /* Ends compilation as rustc does at a fatal error. */
 void session_abort(Session *session);

@@ -216,6 +216,8 @@ static Type *lower_type_uncached(Program *p, Node *node)
         return type_primitive(s, "!");
     case N_TYPE_INFER:
         return type_named(s, TY_OMITTED, NULL);
+    case N_TYPE_ERROR:
+        return type_named(s, TY_ERROR, NULL);
     default:
         return unknown_type(p, node_describe(node));
     }

@@ -37,12 +37,12 @@ static void after_named_field(Parser *p)
         Span start = p->token->span;
         while (at_any(p, "> >>"))
             bump(p);
-        report(p, span_join(start, p->last), "unmatched angle bracket");
+        emit_error(p, span_join(start, p->last), "unmatched angle bracket");
         eat(p, ",");
     } else if (p->token->kind == TOKEN_IDENT || at(p, "#")) {
-        report(p, span_end(p->last), "expected `,`");
+        emit_error(p, span_end(p->last), "expected `,`");
     } else {
-        fail(p, span_end(p->last), "expected `,`");
+        fail_at(p, span_end(p->last), "expected `,`");
     }
 }
 
@@ -108,7 +108,7 @@ static void variants(Parser *p, Node *item)
 void parse_enum(Parser *p, Node *item)
 {
     if (at(p, "struct"))
-        report(p, span_join(p->last, p->token->span), "an item can't be an enum and a struct");
+        emit_error(p, span_join(p->last, p->token->span), "an item can't be an enum and a struct");
     eat(p, "struct");
 
     item->name = expect_name(p);

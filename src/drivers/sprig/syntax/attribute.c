@@ -49,7 +49,7 @@ VfList parse_outer_attributes(Parser *p)
     while (at(p, "#")) {
         Node *node = attribute(p);
         if (node->flags & F_INNER)
-            report(p, node->span, "an inner attribute is not allowed here");
+            emit_error(p, node->span, "an inner attribute is not allowed here");
         else
             vf_list_push(p->session->arena, &attributes, node);
     }
@@ -79,7 +79,7 @@ Node *parse_with_attributes(Parser *p, Rule *rule)
     VfList attributes = parse_outer_attributes(p);
     if (attributes.len && at_end(p)) {
         const Node *last = attributes.at[attributes.len - 1];
-        fail(p, last->span, "nothing follows this attribute or doc comment");
+        fail_at(p, last->span, "nothing follows this attribute or doc comment");
     }
 
     Node *node = rule(p);

@@ -29,7 +29,7 @@ Node *parse_let_condition(Parser *p, ExprPlace place)
     Node *node = begin_after(p, N_LET_CONDITION);
     node->pat = parse_pattern(p);
     if (at(p, "=="))
-        report(p, bump(p)->span, "expected `=`, not `==`");
+        emit_error(p, bump(p)->span, "expected `=`, not `==`");
     else
         expect(p, "=");
 
@@ -49,7 +49,7 @@ static Node *arm(Parser *p)
     if (at_end(p) || at(p, ","))
         fail_unknown(p, "match arm without a body");
     if (at_any(p, "= -> >="))
-        report(p, bump(p)->span, "expected `=>`");
+        emit_error(p, bump(p)->span, "expected `=>`");
     else
         expect(p, "=>");
 
@@ -99,9 +99,9 @@ static void for_head(Parser *p, Node *node)
     node->pat = parse_pattern(p);
 
     if (at_any(p, "of ="))
-        report(p, bump(p)->span, "expected `in`");
+        emit_error(p, bump(p)->span, "expected `in`");
     else if (!eat(p, "in"))
-        report(p, span_between(p->last, p->token->span), "expected `in`");
+        emit_error(p, span_between(p->last, p->token->span), "expected `in`");
     node->operand = parse_expr_in(p, IN_CONDITION);
 }
 
@@ -126,7 +126,7 @@ Node *parse_loop(Parser *p, G_GNUC_UNUSED ExprPlace place)
 static Ident label(Parser *p)
 {
     if (p->token->reserved)
-        report(p, p->token->span, "a label can't be named by a keyword");
+        emit_error(p, p->token->span, "a label can't be named by a keyword");
     return take_ident(p);
 }
 

@@ -61,12 +61,12 @@ static void impl_for(Parser *p, Node *item)
     if (!at(p, "for") && !starts_type(p->token))
         return;
     if (!eat(p, "for"))
-        report(p, span_between(p->last, p->token->span), "expected `for` after the trait");
+        emit_error(p, span_between(p->last, p->token->span), "expected `for` after the trait");
 
     Node *trait = item->type;
     item->type = parse_type(p);
     if (trait->kind != N_TYPE_PATH || trait->path->type)
-        fail(p, trait->span, "expected a trait, not a type");
+        fail_at(p, trait->span, "expected a trait, not a type");
     item->path = trait->path;
 }
 
@@ -77,12 +77,12 @@ void parse_impl(Parser *p, Node *item)
         item->generics = parse_generics(p);
     if (eat(p, "const")) {
         item->flags |= F_CONST;
-        gate(p, p->last, "const trait impls are unstable");
+        gate_syntax(p, p->last, "const trait impls are unstable");
     }
     if (starts_type(peek(p, 1)))
         eat_flag(p, item, "!", F_NEGATIVE);
     if (at(p, "for") && !token_is(peek(p, 1), "<"))
-        fail(p, span_between(p->last, p->token->span), "expected a trait before `for`");
+        fail_at(p, span_between(p->last, p->token->span), "expected a trait before `for`");
 
     item->type = parse_type(p);
     impl_for(p, item);
@@ -109,9 +109,9 @@ void parse_alias(Parser *p, Node *item)
 void parse_constant(Parser *p, Node *item)
 {
     if (item->kind == N_CONST && at(p, "mut"))
-        report(p, bump(p)->span, "a const can't be mutable");
+        emit_error(p, bump(p)->span, "a const can't be mutable");
     if (item->kind == N_CONST && at(p, "let")) {
-        report(p, span_join(p->last, p->token->span), "an item can't be `const` and `let`");
+        emit_error(p, span_join(p->last, p->token->span), "an item can't be `const` and `let`");
         bump(p);
     }
     eat_flag(p, item, "mut", F_MUTABLE);
@@ -170,7 +170,7 @@ void parse_macro_rules(Parser *p, Node *item)
     expect(p, "!");
     item->name = expect_name(p);
     if (at(p, "!"))
-        report(p, bump(p)->span, "a macro's name is defined without `!`");
+        emit_error(p, bump(p)->span, "a macro's name is defined without `!`");
     if (p->token->kind != TOKEN_OPEN)
         fail_expecting(p, "`{`");
 
@@ -178,7 +178,7 @@ void parse_macro_rules(Parser *p, Node *item)
     item->tokens = token_inside(open);
     skip_tree(p);
     if (!token_is(open, "{") && !eat(p, ";"))
-        report(p, span_join(open->span, p->last), "these delimiters need a `;` after them");
+        emit_error(p, span_join(open->span, p->last), "these delimiters need a `;` after them");
 }
 
 /* macro-item = macro name ( token* )? { token* } */

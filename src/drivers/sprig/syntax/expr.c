@@ -75,7 +75,7 @@ Ident parse_field_name(Parser *p)
     if (p->token->kind != TOKEN_INT)
         return expect_name(p);
     if (p->token->suffix)
-        report(p, p->token->span, "a tuple index can't have a suffix");
+        emit_error(p, p->token->span, "a tuple index can't have a suffix");
 
     Ident index = take_ident(p);
     index.text = intern(p->session, index.text);
@@ -118,7 +118,7 @@ static Node *member(Parser *p, Node *base, Span start)
     if (p->token->reserved && eat(p, "await"))
         return wrap(p, N_AWAIT, base, start);
     if (eat(p, "match")) {
-        gate(p, p->last, "postfix `match` is unstable");
+        gate_syntax(p, p->last, "postfix `match` is unstable");
         Node *match = wrap(p, N_MATCH, base, start);
         parse_arms(p, match);
         return match;
@@ -138,7 +138,7 @@ static Node *member(Parser *p, Node *base, Span start)
         node->kind = N_METHOD_CALL;
         comma_list(p, node, "(", parse_expr);
     } else if (node->generics) {
-        report(p, node->generics->span, "a field can't have generic arguments");
+        emit_error(p, node->generics->span, "a field can't have generic arguments");
         node->generics = NULL;
     }
     return node;
@@ -201,9 +201,9 @@ static Node *prefix_operator(Parser *p)
     if (at(p, "+") && token_is(peek(p, 1), "+"))
         fail_unknown(p, "`++`");
     if (at(p, "+") && (peek(p, 1)->kind == TOKEN_INT || peek(p, 1)->kind == TOKEN_FLOAT))
-        report(p, bump(p)->span, "there is no prefix `+`");
+        emit_error(p, bump(p)->span, "there is no prefix `+`");
     if (at(p, "~"))
-        report(p, p->token->span, "bits are inverted by `!`, not `~`");
+        emit_error(p, p->token->span, "bits are inverted by `!`, not `~`");
     else if (!at(p, "-") && !at(p, "!") && !at(p, "*"))
         return NULL;
 
@@ -226,7 +226,7 @@ static Node *unary(Parser *p, ExprPlace place)
         node->operand = at_any(p, ".. ..=") ? binary(p, BINDS_OR, place) : unary(p, place);
         finish(p, node);
         if (node->kind == N_BORROW && node->name.text)
-            report(p, node->span, "a borrow can't have a lifetime");
+            emit_error(p, node->span, "a borrow can't have a lifetime");
     } else {
         node = postfix(p, parse_primary(p, place), start);
     }
@@ -241,7 +241,7 @@ static Node *range(Parser *p, Node *low, Span start, ExprPlace place)
     Node *node = wrap(p, N_RANGE, low, start);
     const Token *dots = bump(p);
     if (token_is(dots, "..."))
-        report(p, dots->span, "a range is written with `..` or `..=`");
+        emit_error(p, dots->span, "a range is written with `..` or `..=`");
     if (!token_is(dots, ".."))
         node->flags = F_INCLUSIVE;
 
@@ -249,7 +249,7 @@ static Node *range(Parser *p, Node *low, Span start, ExprPlace place)
     if (starts_expr(p->token) && !block_follows) {
         node->rhs = binary(p, BINDS_OR, place);
     } else if (node->flags & F_INCLUSIVE) {
-        report(p, dots->span, "inclusive range with no end");
+        emit_error(p, dots->span, "inclusive range with no end");
         node_reset(node, N_ERROR);
     }
     return finish(p, node);
@@ -266,7 +266,7 @@ static Ident take_operator(Parser *p)
     bool is_equality = at(p, "==") || at(p, "!=");
     Ident symbol = take_ident(p);
     if (is_equality && at(p, "=") && p->token->span.lo == symbol.span.hi)
-        report(p, span_join(symbol.span, bump(p)->span), "there is no `===` or `!==`");
+        emit_error(p, span_join(symbol.span, bump(p)->span), "there is no `===` or `!==`");
     return symbol;
 }
 
@@ -287,7 +287,7 @@ static Node *infix_operation(Parser *p, const Infix *infix, Node *lhs, Span star
         bool may_compare = token_is_any(peek(p, 1), "< <<");
         if (!may_compare)
             cast_type(p, node);
-        else if (!attempt(p, cast_type, node))
+        else if (!attempt_rule(p, cast_type, node))
             fail_unknown(p, "`<` after the type of a cast");
     } else if (infix->precedence == BINDS_ASSIGN) {
         node->rhs = binary(p, BINDS_ASSIGN, place);

@@ -111,7 +111,7 @@ static void parameter_type(Parser *p, Node *node)
     if (at(p, "=")) {
         Span start = bump(p)->span;
         parse_expr(p);
-        report(p, span_join(start, p->last), "a parameter can't have a default");
+        emit_error(p, span_join(start, p->last), "a parameter can't have a default");
     }
 }
 
@@ -167,13 +167,13 @@ static void qualifiers(Parser *p, Node *item)
     eat_flag(p, item, "const", F_CONST);
     eat_flag(p, item, "async", F_ASYNC);
     if (item->flags & F_ASYNC && p->session->edition == 2015 && p->recovers)
-        report(p, p->last, "`async fn` needs edition 2018");
+        emit_error(p, p->last, "`async fn` needs edition 2018");
     eat_flag(p, item, "unsafe", F_UNSAFE);
     eat_flag(p, item, "safe", F_SAFE);
     parse_abi(p, item);
 
     if (at_any(p, QUALIFIERS) && token_is(peek(p, 1), "fn")) {
-        report_expecting(p, "`fn`");
+        emit_expecting(p, "`fn`");
         eat_flag(p, item, "const", F_CONST);
         eat_flag(p, item, "async", F_ASYNC);
         eat_flag(p, item, "unsafe", F_UNSAFE);
@@ -193,11 +193,11 @@ void parse_function(Parser *p, Node *item)
     qualifiers(p, item);
     item->name = expect_name(p);
     if (at(p, "::") && token_is(peek(p, 1), "<"))
-        report(p, bump(p)->span, "a definition's generics need no `::`");
+        emit_error(p, bump(p)->span, "a definition's generics need no `::`");
     item->generics = parse_generics(p);
 
     if (at_any(p, "-> {"))
-        report(p, span_end(p->last), "function without a list of parameters");
+        emit_error(p, span_end(p->last), "function without a list of parameters");
     else
         comma_list(p, item, "(", needs_names ? strict_parameter : lenient_parameter);
     item->type = parse_return_type(p, parse_type);
@@ -218,7 +218,7 @@ Node *parse_fn_pointer(Parser *p, Node *binder)
     Node *node = begin(p, N_TYPE_FN);
     node->generics = binder;
     while (at_any(p, "const async"))
-        report(p, bump(p)->span, "a fn pointer type can't be `const` or `async`");
+        emit_error(p, bump(p)->span, "a fn pointer type can't be `const` or `async`");
     eat_flag(p, node, "unsafe", F_UNSAFE);
     parse_abi(p, node);
     expect(p, "fn");

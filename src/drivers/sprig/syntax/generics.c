@@ -4,7 +4,7 @@
 Node *parse_lifetime(Parser *p)
 {
     if (p->token->reserved && !at_any(p, "'static '_"))
-        report(p, p->token->span, "a lifetime can't be named by a keyword");
+        emit_error(p, p->token->span, "a lifetime can't be named by a keyword");
 
     Node *node = begin(p, N_LIFETIME);
     node->name = take_ident(p);
@@ -40,7 +40,7 @@ static void constness(Parser *p, Node *bound)
         return;
 
     bound->flags |= F_CONST;
-    gate(p, span_join(start, p->last), "const trait bounds are unstable");
+    gate_syntax(p, span_join(start, p->last), "const trait bounds are unstable");
 }
 
 /* bound = lifetime | ( bound ) | use arguments | binder constness async? (? | !)? path */
@@ -62,7 +62,7 @@ static Node *bound(Parser *p)
     constness(p, node);
     if (p->token->reserved && eat(p, "async")) {
         node->flags |= F_ASYNC;
-        gate(p, p->last, "`async` trait bounds are unstable");
+        gate_syntax(p, p->last, "`async` trait bounds are unstable");
     }
     eat_flag(p, node, "?", F_MAYBE);
     if (at_any(p, "! for") || at_lifetime(p))
@@ -131,7 +131,7 @@ Node *parse_generics(Parser *p)
         VfList attributes = parse_outer_attributes(p);
         if (attributes.len && at_char(p, '>')) {
             const Node *first = attributes.at[0];
-            report(p, first->span, "attribute without a generic parameter");
+            emit_error(p, first->span, "attribute without a generic parameter");
             break;
         }
 

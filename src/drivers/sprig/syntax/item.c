@@ -88,7 +88,7 @@ static void reject_missing_keyword(Parser *p)
     Span span = p->token->span;
     if (p->last.lo < span.lo && token_is(p->source - 1, "pub"))
         span = span_join(p->last, span);
-    fail(p, span, "expected `fn`, `struct` or `enum` before this name");
+    fail_at(p, span, "expected `fn`, `struct` or `enum` before this name");
 }
 
 /* Fails on words that rustc reads as a keyword: unstable ones, and some slips. */
@@ -111,7 +111,7 @@ static Node *macro_call_item(Parser *p)
     Node *call = parse_macro_call(p, parse_path(p, PATH_MODULE));
     if (!(call->flags & F_BRACED) && !eat(p, ";")) {
         Span arguments = span_join(call->tokens.begin[-1].span, p->last);
-        report(p, arguments, "these delimiters need a `;` after them");
+        emit_error(p, arguments, "these delimiters need a `;` after them");
     }
     call->flags |= F_SEMICOLON;
     return call;
@@ -126,7 +126,7 @@ static Node *item_without_keyword(Parser *p, const Node *item)
         fail_unknown(p, "modifier without an item");
 
     if (item->visibility) {
-        report(p, item->visibility->span, "this visibility belongs to no item");
+        emit_error(p, item->visibility->span, "this visibility belongs to no item");
         if (!token_is_any(peek(p, 1), "! ::"))
             fail_expecting(p, "an item");
     }
@@ -176,7 +176,7 @@ void parse_items(Parser *p, Node *owner)
 {
     while (!at_end(p)) {
         if (at(p, ";"))
-            report(p, bump(p)->span, "expected an item, not `;`");
+            emit_error(p, bump(p)->span, "expected an item, not `;`");
         else
             add(p, owner, parse_item(p));
     }
@@ -195,7 +195,7 @@ static void associated_items(Parser *p, Node *owner)
 void parse_associated_items(Parser *p, Node *owner)
 {
     if (at(p, ";")) {
-        report(p, bump(p)->span, "expected `{}`, not `;`");
+        emit_error(p, bump(p)->span, "expected `{}`, not `;`");
         return;
     }
 

@@ -24,4 +24,6 @@ sprig_sources += files(
   'type.c',
   'unescape.c',
   'use.c',
+  'validate.c',
+  'validate_item.c',
 )

@@ -90,7 +90,7 @@ Ident expect_name(Parser *p)
     if (p->token->kind != TOKEN_IDENT)
         fail_expecting(p, "a name");
     if (p->token->reserved)
-        report_expecting(p, "a name, not a keyword");
+        emit_expecting(p, "a name, not a keyword");
     return take_ident(p);
 }
 

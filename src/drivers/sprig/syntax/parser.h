@@ -31,16 +31,16 @@ typedef Node *Rule(Parser *p);
 typedef void PartRule(Parser *p, Node *node);
 
 /* recovery.c */
-G_NORETURN void fail(Parser *p, Span span, const char *message);
+G_NORETURN void fail_at(Parser *p, Span span, const char *message);
 G_NORETURN void fail_expecting(Parser *p, const char *expected);
 G_NORETURN void fail_unknown(Parser *p, const char *construct);
 /* An error after which rustc's parser goes on. */
-void report(Parser *p, Span span, const char *message);
-void report_expecting(Parser *p, const char *expected);
+void emit_error(Parser *p, Span span, const char *message);
+void emit_expecting(Parser *p, const char *expected);
 /* Syntax that is unstable even in code that `cfg` removes. */
-void gate(Parser *p, Span span, const char *message);
+void gate_syntax(Parser *p, Span span, const char *message);
 /* False if the rule failed; the parser then stands where it did so. */
-bool attempt(Parser *p, PartRule *rule, Node *node);
+bool attempt_rule(Parser *p, PartRule *rule, Node *node);
 /* Parses `open contents close`. After an error inside, skips the rest and returns false. */
 bool recovering_group(Parser *p, Node *node, const char *open, PartRule *contents);
 /* The same for one element of a list, whose rest is skipped up to the next comma. */

@@ -145,7 +145,7 @@ static void qualifier(Parser *p, Node *path)
     expect_char(p, '>');
 
     if (at(p, ":") && token_is_name(peek(p, 1))) {
-        report_expecting(p, "`::`");
+        emit_expecting(p, "`::`");
         bump(p);
     } else {
         expect(p, "::");
@@ -179,7 +179,7 @@ Node *parse_path(Parser *p, PathStyle style)
     add(p, path, parse_segment(p, style));
     while (at(p, "::") || at_single_colon(p, style)) {
         if (at(p, ":"))
-            report_expecting(p, "`::`");
+            emit_expecting(p, "`::`");
         bump(p);
         add(p, path, parse_segment(p, style));
     }

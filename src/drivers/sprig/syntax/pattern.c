@@ -60,9 +60,9 @@ static Node *range_pattern(Parser *p, Node *low)
     if (node->rhs)
         node->flags = F_INCLUSIVE;
     else
-        report(p, dots->span, "inclusive range with no end");
+        emit_error(p, dots->span, "inclusive range with no end");
     if (!low && node->rhs && token_is(dots, "..."))
-        report(p, dots->span, "a range with no start can't use `...`");
+        emit_error(p, dots->span, "a range with no start can't use `...`");
     return finish(p, node);
 }
 
@@ -94,11 +94,11 @@ static Node *box_pattern(Parser *p)
 static Node *field_pattern(Parser *p)
 {
     if (at_any(p, "... _"))
-        report_expecting(p, "a field or `..`");
+        emit_expecting(p, "a field or `..`");
     if (at_any(p, ".. ... _")) {
         Node *rest = begin_after(p, N_PAT_REST);
         if (at(p, ","))
-            report_expecting(p, "`}` after `..`");
+            emit_expecting(p, "`}` after `..`");
         return rest;
     }
 
@@ -186,14 +186,14 @@ static Node *reference_pattern(Parser *p)
     Node *node = begin(p, N_PAT_REF);
     expect_char(p, '&');
     if (at_lifetime(p))
-        report(p, bump(p)->span, "a pattern can't have a lifetime");
+        emit_error(p, bump(p)->span, "a pattern can't have a lifetime");
     eat_flag(p, node, "mut", F_MUTABLE);
 
     bool is_parenthesized = at(p, "(");
     node->pat = parse_single_pattern(p);
     bool is_bare_range = node->pat->kind == N_PAT_RANGE && !is_parenthesized;
     if (is_bare_range && !(node->pat->flags & F_INCLUSIVE) && p->recovers)
-        report(p, node->pat->span, "this range needs parentheses");
+        emit_error(p, node->pat->span, "this range needs parentheses");
     return finish(p, node);
 }
 
@@ -266,11 +266,11 @@ Node *parse_pattern(Parser *p)
     add(p, node, first);
     while (at_any(p, "| ||")) {
         if (at(p, "||"))
-            report_expecting(p, "`|` between alternatives");
+            emit_expecting(p, "`|` between alternatives");
         bump(p);
 
         if (at_end(p) || at_any(p, "=> if = ; : ,")) {
-            report(p, p->last, "a pattern can't end with `|`");
+            emit_error(p, p->last, "a pattern can't end with `|`");
             break;
         }
         add(p, node, parse_single_pattern(p));
@@ -287,6 +287,6 @@ Node *parse_pattern_without_bar(Parser *p)
     Node *pattern = parse_pattern(p);
     bool is_bare = pattern->span.hi == p->last.hi;
     if (pattern->kind == N_PAT_OR && pattern->list.len > 1 && is_bare)
-        report(p, span_join(start, p->last), "these alternatives need parentheses");
+        emit_error(p, span_join(start, p->last), "these alternatives need parentheses");
     return pattern;
 }

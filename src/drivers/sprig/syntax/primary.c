@@ -61,7 +61,7 @@ static Node *field_value(Parser *p)
     if (token_is_any(peek(p, 1), ": =")) {
         node->name = parse_field_name(p);
         if (at(p, "="))
-            report_expecting(p, "`:`");
+            emit_expecting(p, "`:`");
         bump(p);
         node->operand = parse_expr(p);
         return finish(p, node);
@@ -87,7 +87,7 @@ static void struct_base(Parser *p, Node *node)
 
     node->base = parse_expr(p);
     if (at(p, ","))
-        fail(p, span_join(dots, p->last), "the base must come last, without a comma");
+        fail_at(p, span_join(dots, p->last), "the base must come last, without a comma");
     if (!at_end(p))
         fail_expecting(p, "`}`");
 }
@@ -131,7 +131,7 @@ static Node *path_expr(Parser *p, ExprPlace place)
         node_reset(node, N_ERROR);
     finish(p, node);
     if (is_misplaced)
-        report(p, node->span, "a struct literal needs parentheses here");
+        emit_error(p, node->span, "a struct literal needs parentheses here");
     return node;
 }
 
@@ -229,7 +229,7 @@ static Node *closure_or_block(Parser *p, ExprPlace place)
     Node *node = begin(p, N_CLOSURE);
     node->generics = parse_binder(p);
     if (node->generics)
-        gate(p, span_join(node->span, p->last), "`for<…>` on a closure is unstable");
+        gate_syntax(p, span_join(node->span, p->last), "`for<…>` on a closure is unstable");
 
     eat_flag(p, node, "unsafe", F_UNSAFE);
     eat_flag(p, node, "const", F_CONST);
@@ -316,7 +316,7 @@ Node *parse_primary(Parser *p, ExprPlace place)
     if (at(p, ".") && peek(p, 1)->kind == TOKEN_INT) {
         Node *node = begin_after(p, N_ERROR);
         bump(p);
-        report(p, finish(p, node)->span, "a float needs a digit before its point");
+        emit_error(p, finish(p, node)->span, "a float needs a digit before its point");
         return node;
     }
     fail_expecting(p, "an expression");

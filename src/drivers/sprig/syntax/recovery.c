@@ -10,7 +10,7 @@ static G_NORETURN void unwind(Parser *p)
     longjmp(*p->catcher, 1);
 }
 
-void fail(Parser *p, Span span, const char *message)
+void fail_at(Parser *p, Span span, const char *message)
 {
     p->failure_kind = FAILURE_ERROR;
     p->failure = (Diagnostic){.span = span, .message = message};
@@ -27,28 +27,28 @@ void fail_unknown(Parser *p, const char *construct)
 void fail_expecting(Parser *p, const char *expected)
 {
     reject_conflict_marker(p);
-    fail(p, p->token->span, vf_arena_printf(p->session->arena, "expected %s", expected));
+    fail_at(p, p->token->span, vf_arena_printf(p->session->arena, "expected %s", expected));
 }
 
-void report(Parser *p, Span span, const char *message)
+void emit_error(Parser *p, Span span, const char *message)
 {
     if (!p->recovers)
-        fail(p, span, message);
+        fail_at(p, span, message);
     session_syntax_error(p->session, span, message);
 }
 
-void report_expecting(Parser *p, const char *expected)
+void emit_expecting(Parser *p, const char *expected)
 {
-    report(p, p->token->span, vf_arena_printf(p->session->arena, "expected %s", expected));
+    emit_error(p, p->token->span, vf_arena_printf(p->session->arena, "expected %s", expected));
 }
 
-void gate(Parser *p, Span span, const char *message)
+void gate_syntax(Parser *p, Span span, const char *message)
 {
     if (!p->is_trial)
         session_gate_error(p->session, span, message);
 }
 
-bool attempt(Parser *p, PartRule *rule, Node *node)
+bool attempt_rule(Parser *p, PartRule *rule, Node *node)
 {
     if (!p->recovers) {
         rule(p, node);
@@ -84,9 +84,9 @@ bool recovering_group(Parser *p, Node *node, const char *open, PartRule *content
     const Token *first = p->source;
     expect(p, open);
 
-    bool is_whole = attempt(p, contents, node);
+    bool is_whole = attempt_rule(p, contents, node);
     if (!is_whole)
-        report(p, p->failure.span, p->failure.message);
+        emit_error(p, p->failure.span, p->failure.message);
 
     move_to(p, first + first->length);
     bump(p);
@@ -96,9 +96,9 @@ bool recovering_group(Parser *p, Node *node, const char *open, PartRule *content
 bool recovering_element(Parser *p, Node *node, PartRule *element)
 {
     const Token *next = p->source;
-    if (attempt(p, element, node))
+    if (attempt_rule(p, element, node))
         return true;
-    report(p, p->failure.span, p->failure.message);
+    emit_error(p, p->failure.span, p->failure.message);
 
     while (next->kind != TOKEN_CLOSE && (next < p->source || !token_is(next, ",")))
         next = token_skip(next);
@@ -135,7 +135,7 @@ bool expect_semicolon(Parser *p)
         ends_line = session_position(p->session, next->span.lo).line != here.line;
     }
     if (ends_line && at_any(p, ", :") && may_start_statement(next)) {
-        report_expecting(p, "`;`");
+        emit_expecting(p, "`;`");
         bump(p);
         return false;
     }
@@ -143,7 +143,7 @@ bool expect_semicolon(Parser *p)
     if (!starts_new_line(p) || !may_start_statement(p->token))
         fail_expecting(p, "`;`");
     reject_conflict_marker(p);
-    report(p, span_end(p->last), "expected `;`");
+    emit_error(p, span_end(p->last), "expected `;`");
     return false;
 }
 
@@ -152,7 +152,7 @@ void recover_missing_comma(Parser *p)
     if (at(p, ":"))
         fail_unknown(p, "syntax error at a `:` in a list");
     reject_conflict_marker(p);
-    report_expecting(p, "`,`");
+    emit_expecting(p, "`,`");
 
     /* These are taken for a mistyped comma. */
     if (at_any(p, ". < ;"))

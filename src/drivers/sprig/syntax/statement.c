@@ -9,14 +9,14 @@ static void let_else(Parser *p, Node *node)
     Span brace = p->last;
     bump(p);
     if (at(p, "if"))
-        fail(p, p->token->span, "`let` can't have `else if`");
+        fail_at(p, p->token->span, "`let` can't have `else if`");
     node->body = parse_block(p);
 
     /* A macro may hide the operator. */
     if (p->recovers && node->init->kind == N_LOGICAL)
-        report(p, node->init->span, "`&&` and `||` need parentheses before `else`");
+        emit_error(p, node->init->span, "`&&` and `||` need parentheses before `else`");
     if (follows_brace)
-        report(p, brace, "a `}` can't come right before the `else` of a `let`");
+        emit_error(p, brace, "a `}` can't come right before the `else` of a `let`");
 }
 
 /* let = let pattern (: type)? (= expr let-else?)? */
@@ -28,7 +28,7 @@ static Node *let_statement(Parser *p)
         node->type = parse_type(p);
 
     if (at_any(p, "+= -= *= /= %= ^= &= |= <<= >>="))
-        report(p, p->token->span, "a `let` can't have a compound assignment");
+        emit_error(p, p->token->span, "a `let` can't have a compound assignment");
     else if (!at(p, "="))
         return finish(p, node);
 
@@ -95,11 +95,11 @@ static Node *any_statement(Parser *p)
 
     if (at(p, "mut") && token_is(peek(p, 1), "let")) {
         Span start = bump(p)->span;
-        report(p, span_join(start, p->token->span), "`mut` must follow `let`");
+        emit_error(p, span_join(start, p->token->span), "`mut` must follow `let`");
         p->session->lost_syntax = true;
     }
     if (at_misspelled_let(p)) {
-        report_expecting(p, "`let`");
+        emit_expecting(p, "`let`");
         p->session->lost_syntax = true;
         return let_statement(p);
     }

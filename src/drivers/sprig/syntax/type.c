@@ -91,7 +91,7 @@ static Node *pointer_type(Parser *p)
     if (eat(p, "mut"))
         node->flags = F_MUTABLE;
     else if (!eat(p, "const"))
-        report(p, p->last, "expected `mut` or `const` in a raw pointer type");
+        emit_error(p, p->last, "expected `mut` or `const` in a raw pointer type");
 
     node->type = parse_type_without_plus(p);
     return finish(p, node);
@@ -166,11 +166,11 @@ Node *parse_type(Parser *p)
         return type;
 
     if (at(p, "?")) {
-        report(p, bump(p)->span, "a type can't end with `?`");
+        emit_error(p, bump(p)->span, "a type can't end with `?`");
         return begin_at(p, N_TYPE_ERROR, type->span);
     }
     if (at(p, "+") && type->kind != N_MACRO_CALL) {
-        report(p, type->span, "expected a path before `+`");
+        emit_error(p, type->span, "expected a path before `+`");
         bump(p);
         parse_bounds(p, begin(p, N_TYPE_DYN), /*allow_plus=*/true);
     }
@@ -186,7 +186,7 @@ Node *parse_type_without_plus(Parser *p)
 Node *parse_return_type(Parser *p, Rule *type)
 {
     if (at_any(p, "=> :"))
-        report_expecting(p, "`->` before a return type");
+        emit_expecting(p, "`->` before a return type");
     else if (!at(p, "->"))
         return NULL;
 

@@ -15,7 +15,7 @@ static bool use_prefix(Parser *p, Node *tree)
     while (!at(p, "*") && !at(p, "{")) {
         add(p, tree->path, parse_segment(p, PATH_MODULE));
         if (at(p, ":"))
-            report_expecting(p, "`::`");
+            emit_expecting(p, "`::`");
         if (!eat(p, "::") && !eat(p, ":")) {
             finish(p, tree->path);
             return true;

@@ -155,6 +155,12 @@ static Type *check_repeat(Checker *c, Node *expr, Expected expected)
     return type_pair(c->session, TY_ARRAY, element, length);
 }
 
+static Type *check_error(Checker *c, G_GNUC_UNUSED Node *expr, G_GNUC_UNUSED Expected expected)
+{
+    c->has_errors = true;
+    return error_type(c);
+}
+
 static Type *check_synthetic(Checker *c, Node *expr, G_GNUC_UNUSED Expected expected)
 {
     return typed_of(c, expr)->type;
@@ -197,6 +203,7 @@ static Check *const CHECKS[NODE_KIND_COUNT] = {
     [N_STD_MACRO] = check_macro,
     [N_FORMAT_ARGS] = check_format_args,
     [N_SYNTHETIC] = check_synthetic,
+    [N_ERROR] = check_error,
 };
 
 Type *check_expr(Checker *c, Node *expr, Expected expected)
