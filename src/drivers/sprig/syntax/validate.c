@@ -14,14 +14,12 @@ void reject_item(Session *session, Node *item, Span span, const char *message)
 {
     session_sure_error(session, span, message);
     item->flags |= F_REPORTED;
-    session->lost_syntax = true;
 }
 
 void gate_item(Session *session, Node *item, Span span, const char *message)
 {
     session_gate_error(session, span, message);
     item->flags |= F_REPORTED;
-    session->lost_syntax = true;
 }
 
 Span list_span(VfList nodes)
@@ -31,35 +29,15 @@ Span list_span(VfList nodes)
     return span_join(first->span, last->span);
 }
 
+/* Takes out the predicates `A = B`. */
 static void validate_generics(Session *session, Node *generics)
 {
-    bool follows_type = false;
-    const Node *with_default = NULL;
     VfList kept = {0};
-
-    EACH (Node, parameter, generics->list) {
-        if (parameter->kind == N_UNSTABLE) {
-            session_sure_error(session, parameter->span, parameter->name.text);
-            continue;
-        }
-        vf_list_push(session->arena, &kept, parameter);
-
-        if (parameter->kind == N_LIFETIME_PARAM && follows_type)
-            reject_item(session, generics, parameter->name.span,
-                        "lifetimes must be declared first");
-        if (parameter->kind != N_TYPE_PARAM && parameter->kind != N_CONST_PARAM)
-            continue;
-        follows_type = true;
-
-        const Node *fallback = parameter->type;
-        if (parameter->kind == N_CONST_PARAM)
-            fallback = parameter->default_value;
-        if (fallback) {
-            with_default = parameter;
-        } else if (with_default) {
-            reject_item(session, generics, with_default->name.span, "defaults must come last");
-            with_default = NULL;
-        }
+    EACH (Node, element, generics->list) {
+        if (element->kind == N_UNSTABLE)
+            session_sure_error(session, element->span, element->name.text);
+        else
+            vf_list_push(session->arena, &kept, element);
     }
     generics->list = kept;
 }
@@ -147,12 +125,14 @@ static void validate_let(Session *session, Node *let, Context context)
     keyword.hi = keyword.lo + strlen("let");
     reject_item(session, let, keyword, "`let` is not an expression");
     node_reset(let, N_ERROR);
+    session->lost_syntax = true;
 }
 
 /* Puts what stands in for it in its place. */
 static void replace_unstable(Session *session, Node *node)
 {
     gate_item(session, node, node->span, node->name.text);
+    session->lost_syntax = true;
     if (node->pat)
         *node = *node->pat;
     else

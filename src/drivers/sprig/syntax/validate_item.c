@@ -154,13 +154,7 @@ static void validate_alias(Session *session, Node *item, const Node *owner)
 static void validate_impl(Session *session, Node *impl)
 {
     reject_visibility(session, impl);
-    if (!impl->path) {
-        if (impl->flags & F_UNSAFE)
-            reject_item(session, impl, impl->type->span, "an inherent impl can't be `unsafe`");
-        return;
-    }
-
-    if (impl->flags & F_NEGATIVE) {
+    if (impl->path && impl->flags & F_NEGATIVE) {
         Span span = span_join(qualifier_span(session, impl, "!"), impl->path->span);
         gate_item(session, impl, span, "negative impls are unstable");
     }
@@ -216,10 +210,6 @@ void validate_item(Session *session, Node *item, const Node *owner)
         break;
     case N_EXTERN_BLOCK:
         validate_extern_block(session, item);
-        break;
-    case N_UNION:
-        if (!item->list.len)
-            session_sure_error(session, item->span, "a union needs a field");
         break;
     case N_TRAIT:
         if (item->flags & (F_AUTO | F_ALIAS))
