@@ -42,7 +42,7 @@ static void after_named_field(Parser *p)
     } else if (p->token->kind == TOKEN_IDENT || at(p, "#")) {
         emit_error(p, span_end(p->last), "expected `,`");
     } else {
-        fail_at(p, span_end(p->last), "expected `,`");
+        fail_with(p, span_end(p->last), "expected `,`");
     }
 }
 

@@ -79,7 +79,7 @@ Node *parse_with_attributes(Parser *p, Rule *rule)
     VfList attributes = parse_outer_attributes(p);
     if (attributes.len && at_end(p)) {
         const Node *last = attributes.at[attributes.len - 1];
-        fail_at(p, last->span, "nothing follows this attribute or doc comment");
+        fail_with(p, last->span, "nothing follows this attribute or doc comment");
     }
 
     Node *node = rule(p);

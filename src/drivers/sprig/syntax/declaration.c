@@ -66,7 +66,7 @@ static void impl_for(Parser *p, Node *item)
     Node *trait = item->type;
     item->type = parse_type(p);
     if (trait->kind != N_TYPE_PATH || trait->path->type)
-        fail_at(p, trait->span, "expected a trait, not a type");
+        fail_with(p, trait->span, "expected a trait, not a type");
     item->path = trait->path;
 }
 
@@ -82,7 +82,7 @@ void parse_impl(Parser *p, Node *item)
     if (starts_type(peek(p, 1)))
         eat_flag(p, item, "!", F_NEGATIVE);
     if (at(p, "for") && !token_is(peek(p, 1), "<"))
-        fail_at(p, span_between(p->last, p->token->span), "expected a trait before `for`");
+        fail_with(p, span_between(p->last, p->token->span), "expected a trait before `for`");
 
     item->type = parse_type(p);
     impl_for(p, item);

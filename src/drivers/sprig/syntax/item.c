@@ -88,7 +88,7 @@ static void reject_missing_keyword(Parser *p)
     Span span = p->token->span;
     if (p->last.lo < span.lo && token_is(p->source - 1, "pub"))
         span = span_join(p->last, span);
-    fail_at(p, span, "expected `fn`, `struct` or `enum` before this name");
+    fail_with(p, span, "expected `fn`, `struct` or `enum` before this name");
 }
 
 /* Fails on words that rustc reads as a keyword: unstable ones, and some slips. */

@@ -31,7 +31,7 @@ typedef Node *Rule(Parser *p);
 typedef void PartRule(Parser *p, Node *node);
 
 /* recovery.c */
-G_NORETURN void fail_at(Parser *p, Span span, const char *message);
+G_NORETURN void fail_with(Parser *p, Span span, const char *message);
 G_NORETURN void fail_expecting(Parser *p, const char *expected);
 G_NORETURN void fail_unknown(Parser *p, const char *construct);
 /* An error after which rustc's parser goes on. */

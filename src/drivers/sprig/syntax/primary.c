@@ -87,7 +87,7 @@ static void struct_base(Parser *p, Node *node)
 
     node->base = parse_expr(p);
     if (at(p, ","))
-        fail_at(p, span_join(dots, p->last), "the base must come last, without a comma");
+        fail_with(p, span_join(dots, p->last), "the base must come last, without a comma");
     if (!at_end(p))
         fail_expecting(p, "`}`");
 }

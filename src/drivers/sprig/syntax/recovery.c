@@ -10,7 +10,7 @@ static G_NORETURN void unwind(Parser *p)
     longjmp(*p->catcher, 1);
 }
 
-void fail_at(Parser *p, Span span, const char *message)
+void fail_with(Parser *p, Span span, const char *message)
 {
     p->failure_kind = FAILURE_ERROR;
     p->failure = (Diagnostic){.span = span, .message = message};
@@ -27,13 +27,13 @@ void fail_unknown(Parser *p, const char *construct)
 void fail_expecting(Parser *p, const char *expected)
 {
     reject_conflict_marker(p);
-    fail_at(p, p->token->span, vf_arena_printf(p->session->arena, "expected %s", expected));
+    fail_with(p, p->token->span, vf_arena_printf(p->session->arena, "expected %s", expected));
 }
 
 void emit_error(Parser *p, Span span, const char *message)
 {
     if (!p->recovers)
-        fail_at(p, span, message);
+        fail_with(p, span, message);
     session_syntax_error(p->session, span, message);
 }
 

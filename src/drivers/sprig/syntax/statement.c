@@ -9,7 +9,7 @@ static void let_else(Parser *p, Node *node)
     Span brace = p->last;
     bump(p);
     if (at(p, "if"))
-        fail_at(p, p->token->span, "`let` can't have `else if`");
+        fail_with(p, p->token->span, "`let` can't have `else if`");
     node->body = parse_block(p);
 
     /* A macro may hide the operator. */

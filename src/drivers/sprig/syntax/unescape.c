@@ -104,7 +104,7 @@ static const char *escape(Reader *reader)
     if (reader->at == reader->end)
         return "backslash at the end of a literal";
 
-    const char *letter = memchr(letters, *reader->at, strlen(letters));
+    const char *letter = *reader->at ? strchr(letters, *reader->at) : NULL;
     gunichar code = take(reader);
     if (letter) {
         g_string_append_c(reader->out, meanings[letter - letters]);
