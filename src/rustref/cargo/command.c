@@ -83,20 +83,12 @@ bool cargo_read_command(VfArena *arena, const char *path, RrCrate *crate)
     return crate->name && crate->edition;
 }
 
-/* The file is `libNAME-HASH.rmeta`, or a procedural macro's `libNAME-HASH.so`. */
 static const RrCrate *built_crate(VfArena *arena, const char *file)
 {
     RrCrate *crate = VF_NEW(arena, RrCrate);
     crate->metadata = file;
-
-    if (g_str_has_suffix(file, ".so")) {
-        g_autofree char *base_name = g_path_get_basename(file);
-        const char *name = base_name + strlen("lib");
-        crate->name = vf_arena_strndup(arena, name, strcspn(name, "-."));
-        crate->crate_type = "proc-macro";
-    } else if (!cargo_read_command(arena, cargo_command_file(arena, file), crate)) {
+    if (!cargo_read_command(arena, cargo_command_file(arena, file), crate))
         crate->skip = "cargo has not said how it built this crate";
-    }
     return crate;
 }
 

@@ -73,8 +73,8 @@ bool cargo_remove_stale_products(const Cargo *cargo, VfList messages);
  * and a dependency's in the file that cargo_command_file names. */
 bool cargo_use_wrapper(Cargo *cargo, const char *command_file, GError **error);
 
-/* Where the command that built this .rmeta file is kept. */
-const char *cargo_command_file(VfArena *arena, const char *metadata);
+/* Where the command that built this file is kept. */
+const char *cargo_command_file(VfArena *arena, const char *product);
 
 /* command.c */
 

@@ -79,17 +79,16 @@ static GStrv expand_arguments(char **arguments)
     return text ? g_strsplit(g_strchomp(text->str), "\n", -1) : g_strdupv(arguments);
 }
 
-const char *cargo_command_file(VfArena *arena, const char *metadata)
+const char *cargo_command_file(VfArena *arena, const char *product)
 {
-    return vf_arena_printf(arena, "%s.command", metadata);
+    return vf_arena_printf(arena, "%s.command", product);
 }
 
-/* The .rmeta file of a crate that cargo only checks. NULL for any other command. */
-static const char *find_metadata_file(VfArena *arena, char **arguments)
+/* The .rmeta file of a crate that cargo only checks, or a procedural macro's shared library. NULL
+ * for any other command. */
+static const char *find_product(VfArena *arena, char **arguments)
 {
-    if (!g_strv_contains((const char *const *)arguments, "--emit=dep-info,metadata"))
-        return NULL;
-
+    const char *extension = NULL;
     const char *name = NULL;
     const char *folder = NULL;
     const char *suffix = "";
@@ -100,11 +99,15 @@ static const char *find_metadata_file(VfArena *arena, char **arguments)
             folder = word[1];
         else if (g_str_has_prefix(*word, "extra-filename="))
             suffix = strchr(*word, '=') + 1;
+        else if (g_str_equal(*word, "--emit=dep-info,metadata"))
+            extension = "rmeta";
+        else if (g_str_equal(*word, "--crate-type") && g_strcmp0(word[1], "proc-macro") == 0)
+            extension = "so";
     }
 
-    if (!name || !folder)
+    if (!name || !folder || !extension)
         return NULL;
-    return vf_arena_printf(arena, "%s/lib%s%s.rmeta", folder, name, suffix);
+    return vf_arena_printf(arena, "%s/lib%s%s.%s", folder, name, suffix, extension);
 }
 
 void rr_cargo_act_as_wrapper(char **argv)
@@ -124,9 +127,9 @@ void rr_cargo_act_as_wrapper(char **argv)
         _Exit(EXIT_FAILURE);
     }
 
-    const char *metadata = find_metadata_file(arena, arguments);
-    if (metadata)
-        save_command(cargo_command_file(arena, metadata), arguments, variables);
+    const char *product = find_product(arena, arguments);
+    if (product)
+        save_command(cargo_command_file(arena, product), arguments, variables);
 
     execvp(command[0], command);
     _Exit(vf_driver_trouble("%s can't be started", command[0]));

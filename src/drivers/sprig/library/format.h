@@ -38,6 +38,7 @@ enum {
     ID_NONE,
     ID_EVERYWHERE, /* where a public item is visible: the program's root */
     ID_UNKNOWN,    /* something in a crate or a module that the snapshot leaves out */
+    ID_PROCEDURAL_MACRO,
     FIRST_RECORD
 };
 

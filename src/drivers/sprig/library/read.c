@@ -174,6 +174,11 @@ static void fill_def(Decoder *in, Def *def)
 
 static void read_record(Library *library, Def *def)
 {
+    if (def->id == ID_PROCEDURAL_MACRO) {
+        def->unsupported = "procedural macro";
+        return;
+    }
+
     const LoadedSnapshot *snapshot = snapshot_of(library, def->id);
     msgpack_object_array record = {0};
     if (snapshot)

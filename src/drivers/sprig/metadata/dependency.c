@@ -200,7 +200,10 @@ static Unit *unit_new(Loader *loader, const RrCrate *crate, const char *key)
 
 static const char *prepare(Unit *unit)
 {
-    const char *obstacle = add_dependencies(unit);
+    /* What a procedural macro is built on is no concern of its users. */
+    const char *obstacle = NULL;
+    if (!rr_crate_is_proc_macro(&unit->crate))
+        obstacle = add_dependencies(unit);
     if (obstacle)
         return obstacle;
 

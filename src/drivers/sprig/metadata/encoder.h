@@ -1,7 +1,7 @@
 /* Turns resolved crates into a snapshot. library/format.h tells what that holds. */
 #pragma once
 
-#include "library/format.h"
+#include "metadata/snapshot.h"
 #include "resolve/resolver.h"
 
 typedef struct {
@@ -17,9 +17,8 @@ typedef struct {
 
 /* write.c */
 
-/* `link_name` is a dependency's name in the scope ID_EVERYWHERE. If it is NULL, each crate is there
- * by its own name. */
-GBytes *encode_crates(Resolver *resolver, SnapshotHeader header, const char *link_name);
+/* `procedural_macros` are the names that such a crate exports. */
+GBytes *encode_crates(Resolver *resolver, const SnapshotRequest *request, VfList procedural_macros);
 
 /* A Def that has no id yet gets one, and a record. */
 DefId id_of(Encoder *encoder, const Def *def);
@@ -29,4 +28,4 @@ const char *attribute_text(const Node *node, const char *name);
 
 /* keys.c */
 
-void write_keys(Encoder *encoder, const char *link_name);
+void write_keys(Encoder *encoder, const char *link_name, VfList procedural_macros);

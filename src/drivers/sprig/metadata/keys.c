@@ -230,11 +230,23 @@ static GHashTable *group_entries(const Encoder *encoder)
     return entries_by_scope;
 }
 
-void write_keys(Encoder *encoder, const char *link_name)
+static void add_procedural_macro(Encoder *encoder, const Def *crate, Symbol name)
+{
+    const char *key = KEY(encoder, "n" DEF_ID_FORMAT " %s", id_of(encoder, crate), name);
+    for (Namespace ns = 0; ns < NS_COUNT; ns++) {
+        guint64 public_macro = ID_PROCEDURAL_MACRO * 2 + 1;
+        store_add_to_key(encoder->store, key, ns == NS_MACRO ? public_macro : ID_NONE);
+    }
+}
+
+void write_keys(Encoder *encoder, const char *link_name, VfList procedural_macros)
 {
     EACH (Node, crate, encoder->root->node->list) {
         Symbol name = crate->name.text;
         add_name(encoder, encoder->root, name, link_name ? link_name : name);
+
+        EACH (const char, macro, procedural_macros)
+            add_procedural_macro(encoder, node_def(encoder->session, crate), macro);
     }
 
     g_autoptr(GHashTable) entries_by_scope = group_entries(encoder);

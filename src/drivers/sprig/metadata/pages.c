@@ -68,7 +68,13 @@ static bool write_file(const char *path, const GString *text, GError **error)
 
 static bool convert_page(const char *from, const char *to, GError **error)
 {
-    g_autoptr(GString) page = vf_read_file(from, MAX_FILE_BYTES, error);
+    /* The snapshot leaves out these modules, which are a quarter of the pages. */
+    bool is_left_out = g_str_has_prefix(strrchr(from, '/'), "/avx512");
+    g_autoptr(GString) page = NULL;
+    if (is_left_out)
+        page = g_string_new(NULL);
+    else
+        page = vf_read_file(from, MAX_FILE_BYTES, error);
     if (!page)
         return false;
 
@@ -85,10 +91,6 @@ static bool convert_folder(const char *from, const char *to, const char *library
         return false;
 
     for (const char *name = g_dir_read_name(folder); name; name = g_dir_read_name(folder)) {
-        /* The snapshot leaves out the processors' intrinsics, which are a third of the pages. */
-        if (same_text(name, "stdarch"))
-            continue;
-
         bool is_neighbour = library && vf_is_one_of(name, neighbours);
         g_autofree char *source = g_build_filename(from, name, NULL);
         g_autofree char *target = g_build_filename(is_neighbour ? library : to, name, NULL);
@@ -113,9 +115,5 @@ bool pages_to_source(const char *pages, const char *library, GError **error)
         if (g_file_test(from, G_FILE_TEST_IS_DIR) && !convert_folder(from, to, library, error))
             return false;
     }
-
-    g_autofree char *intrinsics =
-        g_build_filename(library, "stdarch/crates/core_arch/src/mod.rs", NULL);
-    g_autoptr(GString) nothing = g_string_new(NULL);
-    return write_file(intrinsics, nothing, error);
+    return true;
 }

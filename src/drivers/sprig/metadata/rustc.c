@@ -27,7 +27,7 @@ static VfOutput *run_rustc(const Toolchain *toolchain, const RrCrate *crate,
         crate->root_file,
         vf_arena_printf(arena, "--crate-name=%s", crate->name),
         vf_arena_printf(arena, "--edition=%d", crate->edition),
-        "--crate-type=lib",
+        rr_crate_is_proc_macro(crate) ? "--crate-type=proc-macro" : "--crate-type=lib",
         "--cap-lints=allow",
         "--error-format=short",
     };

@@ -11,45 +11,58 @@ static const char KIND_NAMES[] =
 #undef KIND
     ;
 
-static void leave_out(Node *node)
+/* The resolver is to expand nothing. A call that is left stands for what is left out, or is of a
+ * built-in macro such as `format_args!`. */
+static void leave_out_macro_calls(Node *node)
 {
-    node->kind = N_UNSUPPORTED;
-    node->name.text = LEFT_OUT;
-    node->path = NULL;
-}
-
-/* Drops what the resolver should not see of an item. */
-static void prune(Node *node, bool is_in_trait_impl)
-{
-    if (node->kind == N_MACRO_CALL)
-        leave_out(node);
-    if (node->kind == N_PARAM)
-        node->pat = NULL;
-    if (node->kind == N_CONST && is_in_trait_impl && node->body)
-        node_reset(node->body, N_BLOCK);
+    if (node->kind == N_MACRO_CALL) {
+        node->kind = N_UNSUPPORTED;
+        node->name.text = LEFT_OUT;
+        node->path = NULL;
+    }
 
     for (int i = 0; i < NODE_CHILDREN; i++) {
         if (node->children[i])
-            prune(node->children[i], /*is_in_trait_impl=*/false);
+            leave_out_macro_calls(node->children[i]);
     }
-
-    bool is_trait_impl = node->kind == N_IMPL && node->path;
     EACH (Node, element, node->list)
-        prune(element, is_trait_impl);
+        leave_out_macro_calls(element);
 }
 
-static Node *unknown_module(Session *session)
+/* Only a body has a use for them. */
+static void drop_parameter_patterns(Node *item)
 {
-    Node *contents = node_new(session, N_MACRO_CALL, (Span){0});
-    leave_out(contents);
-
-    Node *module = node_new(session, N_MOD, (Span){0});
-    vf_list_push(session->arena, &module->list, contents);
-    return module;
+    bool has_body = item->body && item->body->list.len > 0;
+    EACH (Node, element, item->list) {
+        if (element->kind != N_PARAM)
+            drop_parameter_patterns(element);
+        else if (!has_body)
+            element->pat = NULL;
+    }
 }
 
-static Node *expand_and_parse(Session *session, const SnapshotRequest *request,
-                              const RrCrate *crate, GError **error)
+/* #[proc_macro_derive(Name, …)], or else #[proc_macro] or #[proc_macro_attribute] on `fn name` */
+static VfList find_procedural_macros(Session *session, const Token *tokens)
+{
+    VfList names = {0};
+    bool is_marked = false;
+    for (const Token *token = tokens; token->kind != TOKEN_END; token = token_skip(token)) {
+        if (token_is(token, "[") && token_is(token + 1, "proc_macro_derive"))
+            vf_list_push(session->arena, &names, token[3].text);
+        if (token_is(token, "[") && token_is_any(token + 1, "proc_macro proc_macro_attribute"))
+            is_marked = true;
+
+        if (is_marked && token_is(token, "fn")) {
+            vf_list_push(session->arena, &names, token[1].text);
+            is_marked = false;
+        }
+    }
+    return names;
+}
+
+/* A procedural macro's crate comes as an empty module, and sets `procedural_macros`. */
+static Node *read_crate(Session *session, const SnapshotRequest *request, const RrCrate *crate,
+                        VfList *procedural_macros, GError **error)
 {
     VF_AUTO_TEMP_FOLDER char *scratch = vf_temp_folder_new("sprig", error);
     if (!scratch)
@@ -61,6 +74,10 @@ static Node *expand_and_parse(Session *session, const SnapshotRequest *request,
 
     const char *problem = NULL;
     const Token *tokens = lex(session, file, &problem);
+    if (tokens && rr_crate_is_proc_macro(crate)) {
+        *procedural_macros = find_procedural_macros(session, tokens);
+        return node_new(session, N_MOD, (Span){0});
+    }
     if (tokens) {
         const char *link_name = request->link_name ? request->link_name : crate->name;
         tokens = trim_tokens(session, tokens, link_name);
@@ -75,7 +92,8 @@ static Node *expand_and_parse(Session *session, const SnapshotRequest *request,
         return NULL;
     }
 
-    prune(module, /*is_in_trait_impl=*/false);
+    leave_out_macro_calls(module);
+    drop_parameter_patterns(module);
     return module;
 }
 
@@ -83,13 +101,10 @@ GBytes *snapshot_make(Session *session, const SnapshotRequest *request, GError *
 {
     session->makes_snapshot = true;
 
+    VfList procedural_macros = {0};
     Node *root = node_new(session, N_MOD, (Span){0});
     EACH (RrCrate, crate, request->crates) {
-        Node *module = NULL;
-        if (rr_crate_is_proc_macro(crate))
-            module = unknown_module(session);
-        else
-            module = expand_and_parse(session, request, crate, error);
+        Node *module = read_crate(session, request, crate, &procedural_macros, error);
         if (!module)
             return NULL;
 
@@ -102,7 +117,7 @@ GBytes *snapshot_make(Session *session, const SnapshotRequest *request, GError *
     collect_crate(&resolver, root);
     resolve_node(&resolver, root);
 
-    GBytes *bytes = encode_crates(&resolver, request->header, request->link_name);
+    GBytes *bytes = encode_crates(&resolver, request, procedural_macros);
     crate_free(resolver.crate);
     return bytes;
 }

@@ -13,7 +13,7 @@ typedef struct {
 } SnapshotRequest;
 
 /* The session must be unused. It has the crates' edition, and the library that they use if they are
- * not the standard ones. A procedural macro's crate comes out as a module of unknown names. */
+ * not the standard ones. Of a procedural macro's crate, only the macros' names are kept. */
 GBytes *snapshot_make(Session *session, const SnapshotRequest *request, GError **error);
 
 /* The name of the memo file for the snapshot that `identity` tells from all others. */

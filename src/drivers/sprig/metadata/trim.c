@@ -2,18 +2,24 @@
  * the first token that it has not dealt with. */
 #include "metadata/trim.h"
 
+#include "syntax/parse.h"
+
+/* How long a const's value or a dependency's `const fn` may be, and still be kept. Every run
+ * reads some of the standard library's, with all that they name. */
 enum {
-    MAX_CONST_TOKENS = 64
+    MAX_STANDARD_BODY_TOKENS = 64,
+    MAX_BODY_TOKENS = 2000,
 };
 
-/* Processor intrinsics and portable SIMD: large, and seldom named. What they hold is unknown. */
-static const char LEFT_OUT_MODULES[] = "core_arch core_simd std_float backtrace_rs";
+/* Portable SIMD and AVX-512: large, and seldom named. What they hold is unknown. */
+static const char LEFT_OUT_MODULES[] = "avx512* core_simd std_float backtrace_rs";
 
 static const char KEPT_ATTRIBUTES[] =
     "lang unstable fundamental non_exhaustive repr macro_export prelude_import deprecated must_use "
     "rustc_builtin_macro rustc_diagnostic_item rustc_paren_sugar rustc_reservation_impl "
     "rustc_skip_during_method_dispatch rustc_deny_explicit_impl rustc_dyn_incompatible_trait "
-    "rustc_do_not_implement_via_object rustc_coinductive rustc_intrinsic";
+    "rustc_do_not_implement_via_object rustc_coinductive rustc_intrinsic "
+    "rustc_legacy_const_generics target_feature";
 
 typedef struct {
     Session *session;
@@ -102,12 +108,38 @@ static const Token *trim_attribute(Trimmer *trimmer, const Token *token)
     return end;
 }
 
-static const Token *trim_function(Trimmer *trimmer, const Token *token)
+/* Keeps an expression that evaluation may need, if it is short and has only stable syntax. Else an
+ * empty block stands for it. */
+static const Token *trim_const_body(Trimmer *trimmer, const Token *begin, const Token *end)
+{
+    int limit = trimmer->is_standard ? MAX_STANDARD_BODY_TOKENS : MAX_BODY_TOKENS;
+    TokenRange tokens = {.begin = begin, .end = end};
+    const char *problem = NULL;
+
+    bool is_plain = end - begin <= limit && !has_token(begin, end, "impl macro_rules");
+    if (is_plain && parse(trimmer->session, SYNTAX_EXPR, tokens, &problem))
+        return copy(trimmer, begin, end);
+
+    put_empty_block(trimmer);
+    return end;
+}
+
+/* const unsafe? fn */
+static bool is_const_fn(const Token *fn, const Token *previous)
+{
+    if (token_is(previous, "unsafe") && token_is(fn - 1, "unsafe"))
+        previous = fn - 2;
+    return token_is(previous, "const");
+}
+
+static const Token *trim_function(Trimmer *trimmer, const Token *token, bool is_const)
 {
     const Token *body = find_body(token);
     copy(trimmer, token, body);
     if (ends_item(body))
         return body;
+    if (is_const && !trimmer->is_standard)
+        return trim_const_body(trimmer, body, token_skip(body));
 
     put_empty_block(trimmer);
     return token_skip(body);
@@ -126,7 +158,6 @@ static bool is_block_with_impl(const Token *value)
     return false;
 }
 
-/* A const's short value stays, since a pattern or an array's length may need it. */
 static const Token *trim_constant(Trimmer *trimmer, const Token *token)
 {
     const Token *equals = find_in_item(token, "=");
@@ -138,9 +169,8 @@ static const Token *trim_constant(Trimmer *trimmer, const Token *token)
         return value;
 
     const Token *end = find_in_item(value, ";");
-    bool is_short = end - value <= MAX_CONST_TOKENS;
-    if (token_is(token, "const") && is_short && !has_token(value, end, "{ | || #"))
-        return copy(trimmer, value, end);
+    if (token_is(token, "const"))
+        return trim_const_body(trimmer, value, end);
 
     put_empty_block(trimmer);
     return end;
@@ -246,7 +276,7 @@ static const Token *trim_next(Trimmer *trimmer, const Token *token, const Token 
 
     if (next->kind == TOKEN_IDENT) {
         if (token_is(token, "fn"))
-            return trim_function(trimmer, token);
+            return trim_function(trimmer, token, is_const_fn(token, previous));
         if (token_is(token, "macro"))
             return trim_macro_item(trimmer, token);
         if (starts_constant(token, previous))

@@ -13,6 +13,8 @@ DefId id_of(Encoder *encoder, const Def *def)
 {
     if (!def)
         return ID_NONE;
+    if (def->id != ID_NONE)
+        return def->id;
     if (def->kind == DEF_UNKNOWN || def->kind == DEF_ERROR)
         return ID_UNKNOWN;
     if (def == encoder->root)
@@ -285,11 +287,12 @@ static void put_def(Encoder *encoder, Def *def)
         put_node(encoder, def->node, NULL);
 }
 
-GBytes *encode_crates(Resolver *resolver, SnapshotHeader header, const char *link_name)
+GBytes *encode_crates(Resolver *resolver, const SnapshotRequest *request, VfList procedural_macros)
 {
     g_autoptr(StoreWriter) store = store_writer_new();
     g_autoptr(GPtrArray) defs = g_ptr_array_new();
     g_autoptr(GHashTable) primitives = g_hash_table_new(NULL, NULL);
+    SnapshotHeader header = request->header;
     Encoder encoder = {
         .session = resolver->session,
         .resolver = resolver,
@@ -306,7 +309,7 @@ GBytes *encode_crates(Resolver *resolver, SnapshotHeader header, const char *lin
 
     g_ptr_array_set_size(defs, FIRST_RECORD);
     assign_ids(&encoder, encoder.root->node);
-    write_keys(&encoder, link_name);
+    write_keys(&encoder, request->link_name, procedural_macros);
 
     /* To write one record may add others. */
     for (guint i = 0; i < defs->len; i++) {
