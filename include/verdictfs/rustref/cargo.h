@@ -24,8 +24,8 @@ bool rr_cargo_describe(VfArena *arena, const RrCargoRequest *request, VfList *in
                        const RrCrate **crate, GError **error);
 
 /* The crates that the `--extern` flags of a crate name, as RrDependency, if cargo has built them.
- * Each is described anew, by the command that built it. A procedural macro has its shared library in
- * `metadata`. */
+ * Each is described anew, by the command that built it. A procedural macro has its shared library
+ * in `metadata`. */
 VfList rr_cargo_direct_dependencies(VfArena *arena, const RrCrate *crate);
 
 /* rr_cargo_describe has cargo start the running program in place of rustc. So `main` must call this

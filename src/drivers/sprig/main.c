@@ -33,9 +33,7 @@ static const char *prepare_session(const Driver *driver, Session *session, const
                                    bool renew)
 {
     const RrOptions *options = &driver->options;
-    if (rr_crate_is_proc_macro(crate))
-        return "crate type proc-macro";
-
+    session->is_proc_macro = rr_crate_is_proc_macro(crate);
     session->signatures_only = options->signatures;
     session->crate_type = crate_type_of(crate->build, /*needs_main=*/options->compiletest);
     if (crate->build->is_full_build)

@@ -16,5 +16,5 @@ Def *enclosing_module(Def *scope)
 
 bool def_is_standard(const Def *def)
 {
-    return def_is_external(def) && vf_is_one_of(def->crate_name, "core alloc std");
+    return def_is_external(def) && vf_is_one_of(def->crate_name, "core alloc std std_detect");
 }

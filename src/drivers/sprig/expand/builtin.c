@@ -15,6 +15,8 @@ static const BuiltinAttribute BUILTINS[] = {
     {.names = "must_use ignore should_panic", .forms = ".="},
     {.names = "automatically_derived", .forms = ".", .owners = {N_IMPL}},
     {.names = "cold track_caller", .forms = ".", .owners = {N_FN}},
+    {.names = "target_feature proc_macro_derive", .forms = "(", .owners = {N_FN}},
+    {.names = "proc_macro proc_macro_attribute", .forms = ".", .owners = {N_FN}},
     {.names = "inline", .forms = ".(", .owners = {N_FN, N_CLOSURE}},
     {.names = "no_mangle", .forms = ".", .owners = {N_FN, N_STATIC}},
     {.names = "export_name link_name link_section", .forms = "=", .owners = {N_FN, N_STATIC}},
@@ -40,8 +42,8 @@ static const char OTHER_BUILTINS[] =
     "link_ordinal linkage loop_match marker may_dangle move_size_limit must_not_suspend naked "
     "needs_allocator needs_panic_runtime no_core no_link no_sanitize optimize panic_handler "
     "panic_runtime patchable_function_entry pattern_complexity_limit pin_v2 prelude_import "
-    "proc_macro proc_macro_attribute proc_macro_derive profiler_runtime reexport_test_harness_main "
-    "register_tool sanitize stable target_feature test_runner thread_local type_const unsafe "
+    "profiler_runtime reexport_test_harness_main "
+    "register_tool sanitize stable test_runner thread_local type_const unsafe "
     "unstable unstable_feature_bound";
 
 static const char TOOLS[] = "clippy diagnostic miri rust_analyzer rustfmt";
@@ -93,6 +95,16 @@ static bool has_form(const BuiltinAttribute *builtin, const Node *attribute)
     return strchr(builtin->forms, form) != NULL;
 }
 
+/* A safe function with target features has rules of its own, which sprig doesn't check. */
+static bool suits_function(const Session *session, Symbol name, const Node *function)
+{
+    if (same_text(name, "target_feature"))
+        return function->flags & F_UNSAFE;
+    if (g_str_has_prefix(name, "proc_macro"))
+        return session->is_proc_macro;
+    return true;
+}
+
 static void note_lint_level(Session *session, const Node *attribute, Symbol name)
 {
     if (vf_is_one_of(name, "deny forbid") && !session->lints_are_capped)
@@ -122,7 +134,8 @@ void check_attribute(Session *session, const Node *attribute, const Node *owner)
         return;
     }
 
-    if (!may_stand_on(builtin, owner) || !has_form(builtin, attribute))
+    if (!may_stand_on(builtin, owner) || !has_form(builtin, attribute) ||
+        !suits_function(session, name, owner))
         session_leave_unchecked(
             session, vf_arena_printf(session->arena, "attribute `%s` in this form or place", name));
 }

@@ -55,6 +55,9 @@ Node *string_literal(const Call *call, const char *text, size_t length);
 /* The value of a string literal, or NULL for any other expression. */
 const char *string_value(Session *session, const Node *expr, size_t *length);
 
+/* environment.c */
+ExpandFn expand_env, expand_option_env, expand_feature_detected;
+
 /* stringify.c */
 ExpandFn expand_stringify;
 

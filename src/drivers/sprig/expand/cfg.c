@@ -2,48 +2,11 @@
 #include "expand/attributes.h"
 #include "syntax/parse.h"
 
-/* A key that is here with no value can't be answered for this machine. */
-static const struct {
-    const char *key, *value;
-} TARGET[] = {
-    {.key = "panic", .value = "unwind"},
-    {.key = "target_family", .value = "unix"},
-    {.key = "target_os", .value = "linux"},
-    {.key = "target_vendor", .value = "unknown"},
-    {.key = "target_endian", .value = G_BYTE_ORDER == G_LITTLE_ENDIAN ? "little" : "big"},
-    {.key = "target_pointer_width", .value = GLIB_SIZEOF_VOID_P == 8 ? "64" : "32"},
-#if defined(__x86_64__)
-    {.key = "target_arch", .value = "x86_64"},
-#elif defined(__aarch64__)
-    {.key = "target_arch", .value = "aarch64"},
-#else
-    {.key = "target_arch"},
-#endif
-    {.key = "target_env"},
-    {.key = "target_abi"},
-    {.key = "target_feature"},
-    {.key = "target_has_atomic"},
-};
-
-static const char TARGET_FLAGS[] = "true unix debug_assertions";
-
 static bool holds(Session *session, TokenRange predicate, int depth);
 
 static bool malformed(Session *session)
 {
     session_give_up(session, "malformed cfg");
-    return false;
-}
-
-static bool target_has(Session *session, const char *key, const char *value)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(TARGET); i++) {
-        if (!same_text(key, TARGET[i].key))
-            continue;
-        if (TARGET[i].value)
-            return same_text(value, TARGET[i].value);
-        session_give_up(session, vf_arena_printf(session->arena, "cfg(%s)", key));
-    }
     return false;
 }
 
@@ -79,11 +42,11 @@ static bool holds(Session *session, TokenRange predicate, int depth)
 
     TokenRange rest = {.begin = name + 1, .end = predicate.end};
     if (rest.begin == rest.end)
-        return token_is_any(name, TARGET_FLAGS) || has_given_cfg(session, name->text, NULL);
+        return token_is(name, "true") || has_given_cfg(session, name->text, NULL);
 
     const char *value = assigned_text(session, rest);
     if (value)
-        return has_given_cfg(session, name->text, value) || target_has(session, name->text, value);
+        return has_given_cfg(session, name->text, value);
 
     if (!token_is(rest.begin, "(") || token_skip(rest.begin) != rest.end)
         return malformed(session);

@@ -3,6 +3,7 @@ sprig_sources += files(
   'builtin.c',
   'cfg.c',
   'destructuring.c',
+  'environment.c',
   'expand.c',
   'follow.c',
   'format.c',

@@ -5,9 +5,9 @@
  * `inherited` as a local one has them, and with `crate_name` set. There is one Def for each item.
  * Its node has its paths resolved and keeps the attributes that bear on types (`lang`, `unstable`,
  * `fundamental`, `non_exhaustive`, `repr`, `rustc_*`). It has no spans. Of the bodies it has only
- * those of consts and of a dependency's `const fn`s, unless they are very long. An empty block stands
- * for any other, and the parameters then have no patterns.
- * `const` and `[const]` bounds are plain ones.
+ * those of consts and of a dependency's `const fn`s, unless they are very long. An empty block
+ * stands for any other, and the parameters then have no patterns. `const` and `[const]` bounds are
+ * plain ones.
  *
  * The `list` of a struct, enum or trait is whole. That of an impl of a trait has only its
  * associated types, and that of a module or an inherent impl is empty; crate_member() finds any

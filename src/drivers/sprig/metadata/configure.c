@@ -152,7 +152,7 @@ const char *configure_session(Session *session, const Toolchain *toolchain, cons
     }
     cap_lints(session, crate->flags, crate->build->cap_lints);
 
-    if (rr_crate_is_proc_macro(crate))
+    if (session->is_proc_macro)
         add_cfg(session, "proc_macro");
     if (!add_target_cfgs(arena, toolchain, target_flags, &session->cfgs))
         return "flags for the target that rustc refuses";

@@ -108,7 +108,7 @@ static bool convert_folder(const char *from, const char *to, const char *library
 
 bool pages_to_source(const char *pages, const char *library, GError **error)
 {
-    static const char *const crates[] = {"core", "alloc", "std", "proc_macro"};
+    static const char *const crates[] = {"core", "alloc", "std_detect", "std", "proc_macro"};
     for (size_t i = 0; i < G_N_ELEMENTS(crates); i++) {
         g_autofree char *from = g_build_filename(pages, crates[i], NULL);
         g_autofree char *to = g_build_filename(library, crates[i], "src", NULL);

@@ -13,6 +13,7 @@ static const struct {
 } STANDARD_CRATES[] = {
     {.name = "core", .flags = ""},
     {.name = "alloc", .flags = ""},
+    {.name = "std_detect", .flags = "--extern=libc --extern=cfg_if", .is_optional = true},
     {.name = "std",
      .flags = "--cfg=backtrace_in_libstd --extern=alloc --extern=libc --extern=hashbrown "
               "--extern=std_detect --extern=rustc_demangle --extern=unwind --extern=cfg_if "

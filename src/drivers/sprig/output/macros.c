@@ -34,7 +34,7 @@ static void push_operand(Writer *w, RrNode *out, Node *operand)
         if (operand->guard)
             rr_push(w->arena, out, RR_F_ARGS, write_expr(w, operand->guard));
         break;
-    case N_SEGMENT: /* a field in `offset_of!` */
+    case N_SEGMENT: /* a field in `offset_of!`, or a processor's feature */
         rr_push(w->arena, out, RR_F_ARGS, write_text(w, name, strlen(name)));
         break;
     default:

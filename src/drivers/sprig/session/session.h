@@ -97,6 +97,7 @@ typedef struct {
     Resolutions resolutions;
     NodeMap typed; /* type checking's results: see types/program.h */
     bool no_std;
+    bool is_proc_macro;      /* a library that exports procedural macros */
     bool signatures_only;    /* bodies are not printed */
     bool makes_snapshot;     /* the crates are the library's, so nothing in them is an error */
     bool may_allow_overflow; /* an attribute names the lint `overflowing_literals` */

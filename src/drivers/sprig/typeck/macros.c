@@ -195,6 +195,12 @@ static Type *check_offset_of(Checker *c, Node *macro, G_GNUC_UNUSED Expected exp
     return usize_type(c);
 }
 
+static Type *check_feature_detected(Checker *c, G_GNUC_UNUSED Node *macro,
+                                    G_GNUC_UNUSED Expected expected)
+{
+    return bool_type(c);
+}
+
 /* The body of a const whose type is the key's. */
 static Type *check_thread_local(Checker *c, Node *macro, Expected expected)
 {
@@ -219,6 +225,7 @@ static const struct {
     {.names = "ready", .check = check_ready},
     {.names = "pin", .check = check_pin},
     {.names = "offset_of", .check = check_offset_of},
+    {.names = "is_x86_feature_detected", .check = check_feature_detected},
     {.names = "thread_local", .check = check_thread_local},
 };
 
