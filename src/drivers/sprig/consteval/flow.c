@@ -146,9 +146,22 @@ static Value evaluate_match(Machine *m, const Node *expr)
     give_up(m);
 }
 
+/* A const may panic with nothing else. */
+static bool is_text(const Machine *m, Node *payload)
+{
+    const Typed *result = find_typed(m->session, without_parentheses(payload));
+    if (!result || !result->type)
+        return false;
+
+    const Type *type = shallow_resolve(result->type);
+    return type->kind == TY_REF && type_arg(type, 0)->kind == TY_STR;
+}
+
 static Value evaluate_macro(Machine *m, const Node *macro)
 {
     const char *name = macro->name.text;
+    if (macro->flags & F_PAYLOAD && macro->list.len && !is_text(m, macro->list.at[0]))
+        give_up(m);
     if (vf_is_one_of(name, "panic unreachable todo unimplemented"))
         fail_at(m, macro, "panic in a const");
     if (same_text(name, "matches"))

@@ -33,6 +33,20 @@ Type *wrong_arguments(Program *p, const Node *segment, const char *why)
     return unknown_type(p, why);
 }
 
+Type *prohibit_generics(Program *p, const Node *segment)
+{
+    const char *message = "arguments on a name that takes none";
+    if (segment->generics->flags & F_PARENTHESIZED)
+        return wrong_arguments(p, segment, PARENTHESIZED_TYPE);
+    if (first_constraint(segment))
+        return wrong_arguments(p, segment, MISPLACED_CONSTRAINT);
+
+    Type *result = NULL;
+    EACH (Node, argument, segment->generics->list)
+        result = wrong_type(p, argument->span, message);
+    return result;
+}
+
 bool has_parameters(const Node *item)
 {
     VfList clauses = list_of(item->generics);

@@ -103,8 +103,8 @@ Type *lower_def(Program *p, const Def *def, const Node *segment, bool optional)
         return problem;
     if (def_is_adt(def) || def_is(def, N_ALIAS))
         return lower_item(p, def, segment, optional);
-    if (def->kind != DEF_ITEM && segment->generics)
-        return unknown_type(p, "arguments on a type that takes none");
+    if (def->kind != DEF_ITEM && list_of(segment->generics).len)
+        return prohibit_generics(p, segment);
 
     switch (def->kind) {
     case DEF_PRIMITIVE:

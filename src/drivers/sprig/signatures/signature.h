@@ -46,6 +46,8 @@ const char *lower_args(Program *program, const Node *arguments, const Def *item,
 Type *wrong_type(Program *program, Span span, const char *message);
 /* The same for what lower_args() said of a segment, or else a TY_UNKNOWN. */
 Type *wrong_arguments(Program *program, const Node *segment, const char *why);
+/* The same for a segment that has arguments, though what it names takes none. */
+Type *prohibit_generics(Program *program, const Node *segment);
 /* The first `Name = T` or `Name: Bound` among a segment's arguments, or NULL. */
 const Node *first_constraint(const Node *segment);
 /* How many of an item's parameters can be given; those of `impl Trait` can't. */

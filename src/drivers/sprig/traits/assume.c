@@ -143,3 +143,17 @@ VfList inherent_bounds(Infer *in, Type *self)
         elaborate_all(in, lower_opaque_bounds(in->program, self), self->args, &bounds);
     return bounds;
 }
+
+bool is_usable_bound(Infer *in, const Type *bound)
+{
+    if (bound->kind != TY_IMPLEMENTS || type_arg(bound, 0)->kind != TY_DYN)
+        return true;
+
+    Snapshot before = snapshot(in);
+    for (guint i = 1; i < bound->args.len; i++)
+        normalized(in, bound->args.at[i]);
+
+    Outcome outcome = select_where_possible(in, before.pending);
+    rollback_to(in, before);
+    return outcome != FAILS;
+}

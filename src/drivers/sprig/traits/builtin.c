@@ -37,9 +37,23 @@ bool is_plainly_sized(const Type *type)
     }
 }
 
+/* Whether a written type is Sized whatever its arguments are. */
+static bool is_always_sized(Infer *in, const Type *written)
+{
+    for (int depth = 0; depth < MAX_NESTING && !is_plainly_sized(written); depth++) {
+        if (written->kind != TY_ADT)
+            return false;
+
+        VfList fields = written->def->node->list;
+        const Node *last = fields.at[fields.len - 1];
+        written = lower_type(in->program, last->type);
+    }
+    return is_plainly_sized(written) && (written->kind == TY_ADT || type_is_structural(written));
+}
+
 static RuleAnswer solve_sized(Infer *in, Type *goal, Type *self)
 {
-    if (is_plainly_sized(self))
+    if (is_plainly_sized(self) || is_always_sized(in, self))
         return RULE_HOLDS;
     if (self->kind == TY_TUPLE)
         return require_of(in, goal, type_last_arg(self));

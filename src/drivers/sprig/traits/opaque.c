@@ -1,4 +1,3 @@
-/* An `impl Trait` result in a trait stands for what the impl's method returns. */
 #include "traits/opaque.h"
 
 /* The part of `own` that stands where `declared` has the opaque type, or NULL. */
@@ -16,6 +15,7 @@ static Type *counterpart(const Type *opaque, Type *declared, Type *own)
     return found;
 }
 
+/* An `impl Trait` result in a trait stands for what the impl's method returns. */
 Type *opaque_in_impl(Infer *in, Type *opaque, const Def *impl, VfList impl_args)
 {
     Program *p = in->program;
@@ -33,4 +33,25 @@ Type *opaque_in_impl(Infer *in, Type *opaque, const Def *impl, VfList impl_args)
     if (!found)
         abandon(in, "`impl Trait` inside another in a trait");
     return found;
+}
+
+Type *reveal_with_args(Infer *in, Type *type, VfList args)
+{
+    Type *substituted = substitute(in->program, type, args);
+    if (contains_kind(in, substituted, TY_UNKNOWN))
+        abandon(in, "type size limit");
+    return normalized(in, substituted);
+}
+
+Type *hidden_type(Infer *in, const Type *opaque)
+{
+    const Def *function = opaque->def;
+    if (def_is_external(function) || !function->node->body)
+        return NULL;
+
+    in->program->providers->check_item_body(in->program, function);
+    Type *hidden = typed(in->session, opaque->expr)->hidden;
+    if (!hidden)
+        return NULL;
+    return reveal_with_args(in, hidden, opaque->args);
 }

@@ -48,9 +48,12 @@ static Assumptions find_assumptions(Infer *in, Type *goal)
 
     Type *self = type_arg(goal, 0);
     VfList bounds = inherent_bounds(in, self);
-    EACH (Type, bound, bounds)
-        if (left_side(bound)->def == goal->def && can_unify(in, subject_of(bound), self))
+    EACH (Type, bound, bounds) {
+        if (left_side(bound)->def != goal->def || !can_unify(in, subject_of(bound), self))
+            continue;
+        if (is_usable_bound(in, bound))
             add_if_it_fits(in, &found, normalized_but_for_self(in, bound), goal);
+    }
     return found;
 }
 

@@ -20,6 +20,9 @@ void elaborate(Infer *in, Type *predicate, VfList *list);
 /* The same for the bounds that come with a `dyn`, a projection or an opaque type. */
 VfList inherent_bounds(Infer *in, Type *self);
 
+/* Whether the projections among such a bound's other arguments can be normalised. */
+bool is_usable_bound(Infer *in, const Type *bound);
+
 /* `self: trait<argument>`. `argument` may be NULL. */
 Type *trait_predicate(Infer *in, const Def *trait, Type *self, Type *argument);
 /* `self: Trait`, for the lang item of that name. */
@@ -65,6 +68,13 @@ void require_predicates(Infer *in, const Def *item, VfList args);
 /* Works on the pending predicates from that index on, until nothing more can be learnt. The
  * first that fails is taken out, and left in `in->failed`. */
 Outcome select_where_possible(Infer *in, guint from);
+/* The same for all obligations, outside any snapshot. An undecided one is stalled: it leaves
+ * `pending`, and comes back when one of its variables gets a value. So time is linear in them. */
+Outcome select_all(Infer *in);
+/* Makes all that are stalled pending again. */
+void wake_all(Infer *in);
+/* Those, pending or stalled, whose Self is that variable; some more than once. */
+VfList obligations_for_self(Infer *in, const Type *variable);
 /* What would come of the predicate. It decides nothing. */
 Outcome outcome_of(Infer *in, Type *predicate);
 /* One step of a proof, whose conditions are left pending. */

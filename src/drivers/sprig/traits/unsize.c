@@ -44,7 +44,9 @@ static Outcome match_one_bound(Infer *in, VfList bounds, Type *wanted)
 {
     Type *found = NULL;
     EACH (Type, bound, bounds) {
-        if (bound->def != wanted->def || !can_unify(in, normalized(in, bound), wanted))
+        if (bound->def != wanted->def || !is_usable_bound(in, bound))
+            continue;
+        if (!can_unify(in, normalized(in, bound), wanted))
             continue;
         if (found)
             return UNDECIDED;

@@ -44,6 +44,7 @@ static bool is_in_doubt(Checker *c, const Type *variable)
     if (variable->is_const || c->has_bounded_hole)
         return true;
 
+    wake_all(c->in);
     EACH (Obligation, waiting, c->in->pending)
         if (may_be_decided_by_rustc(c, waiting->predicate))
             return true;
@@ -130,6 +131,7 @@ static Type *undecided_variable(Checker *c, const Typed *result)
 /* Walking every type here also bounds what the output has to print. */
 void require_all_decided(Checker *c)
 {
+    wake_all(c->in);
     const Obligation *waiting = first_ambiguity(c);
     if (waiting) {
         report_ambiguity(c, waiting);

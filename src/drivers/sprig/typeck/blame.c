@@ -174,7 +174,7 @@ static void taint_results(Checker *c, const Obligation *failed)
 Outcome select_body_obligations(Checker *c)
 {
     for (;;) {
-        Outcome outcome = select_where_possible(c->in, 0);
+        Outcome outcome = select_all(c->in);
         if (outcome != FAILS)
             return outcome;
 

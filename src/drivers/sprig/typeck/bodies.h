@@ -38,3 +38,6 @@ static inline Type *place_type(const Place *place, guint steps)
     return shallow_resolve(steps ? ((Projection *)place->projections.at[steps - 1])->type
                                  : place->variable->type);
 }
+
+/* captures.c: the place's own type, or that of a reference to it. */
+Type *captured_type(Checker *c, const Place *place);

@@ -207,6 +207,7 @@ static void check_all(Checker *c, Node *body)
 
     select_body_obligations(c);
     apply_fallback(c->in);
+    wake_all(c->in);
     finish_casts(c);
     finish_closures(c);
     select_body_obligations(c);
@@ -218,6 +219,10 @@ static void check_all(Checker *c, Node *body)
         require_all_decided(c);
     if (c->has_errors)
         give_up_on_variables(c);
+
+    record_hidden_types(c);
+    if (c->is_async)
+        record_witness(c, c->item->node);
 
     finish_literals(c);
     if (is_tainted(c))

@@ -156,7 +156,7 @@ static void add_capture(Checker *c, VfList *captures, Place *place)
     insert_capture(c, captures, has_position ? position : kept, place);
 }
 
-static Type *captured_type(Checker *c, const Place *place)
+Type *captured_type(Checker *c, const Place *place)
 {
     Type *type = place_type(place, place->projections.len);
     if (place->mode == USE_VALUE)
@@ -182,6 +182,18 @@ static void complete_closure_type(Checker *c, const Type *closure, VfList captur
         push(c, &tuple->args, captured_type(c, place));
     if (!unify(c->in, type_arg(closure, CLOSURE_CAPTURES), tuple))
         abandon(c->in, "closure that captures itself");
+}
+
+/* `type` is that of an `async` block or closure. */
+static void complete_coroutine_type(Checker *c, const Node *owner, const Type *type)
+{
+    record_witness(c, owner);
+
+    if (type->kind == TY_CLOSURE)
+        type = type_last_arg(type_arg(type, CLOSURE_SIGNATURE));
+    if (type->kind == TY_COROUTINE)
+        unify(c->in, type_arg(type, COROUTINE_ARGS),
+              type_new(c->session, TY_TUPLE, NULL, c->own_args));
 }
 
 void infer_captures(Checker *c, Node *closure, VfList uses)
@@ -210,4 +222,6 @@ void infer_captures(Checker *c, Node *closure, VfList uses)
     const Type *type = shallow_resolve(result->type);
     if (type->kind == TY_CLOSURE)
         complete_closure_type(c, type, result->captures, strongest);
+    if (closure->flags & F_ASYNC)
+        complete_coroutine_type(c, closure, type);
 }

@@ -42,13 +42,12 @@ void number_closures(Checker *c, const Node *body)
 
 static Type *anonymous_type(Checker *c, TypeKind kind, Node *expr, Type *first_arg)
 {
-    if (c->constant)
-        abandon(c->in, "closure in an anonymous constant");
-
     Type *type = type_new(c->session, kind, c->item, (VfList){0});
     type->expr = expr;
     type->serial = typed_of(c, expr)->closure_index;
     push(c, &type->args, first_arg);
+    if (kind == TY_COROUTINE)
+        push(c, &type->args, next_ty_var(c));
     return type;
 }
 

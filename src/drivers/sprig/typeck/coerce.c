@@ -72,9 +72,8 @@ static void coerce_never(Checker *c, Node *expr, Type *target)
     adjust(c, expr, ADJUST_NEVER, target);
 }
 
-bool try_coerce(Checker *c, Node *expr, Type *target)
+static bool coerce_by_kind(Checker *c, Node *expr, Type *target)
 {
-    select_body_obligations(c);
     Type *source = shallow_resolve(type_of(c, expr));
     target = shallow_resolve(target);
 
@@ -94,6 +93,20 @@ bool try_coerce(Checker *c, Node *expr, Type *target)
     if (coerce_unsized(c, expr, source, target))
         return true;
     return unify(c->in, source, target);
+}
+
+bool try_coerce(Checker *c, Node *expr, Type *target)
+{
+    select_body_obligations(c);
+    bool fits = coerce_by_kind(c, expr, target);
+    if (fits || !c->in->meets_own_opaque)
+        return fits;
+
+    /* In its own function, an `impl Trait` result may be used as the type that it hides. */
+    c->in->defines_opaques = true;
+    fits = coerce_by_kind(c, expr, target);
+    c->in->defines_opaques = false;
+    return fits;
 }
 
 Type *mismatch(Checker *c, Span span)

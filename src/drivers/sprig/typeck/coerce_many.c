@@ -46,8 +46,18 @@ static bool coerce_earlier(Checker *c, CoerceMany *many, Node *expr)
     return true;
 }
 
+/* Two such functions become pointers if they do, and sprig doesn't keep lifetimes. */
+static bool may_differ_in_binders(Checker *c, Type *type)
+{
+    return type->kind == TY_FN_DEF && contains_kind(c->in, type, TY_FN_POINTER) &&
+           contains_kind(c->in, type, TY_REF);
+}
+
 void coerce_branch(Checker *c, CoerceMany *many, Node *expr, Span blamed)
 {
+    if (many->count > 0 && may_differ_in_binders(c, shallow_resolve(type_of(c, expr))))
+        abandon(c->in, "functions whose arguments may differ in their lifetimes");
+
     bool fits = try_coerce(c, expr, many->type);
     if (!fits && !many->is_wanted && many->count > 0)
         fits = coerce_earlier(c, many, expr);

@@ -38,4 +38,5 @@ sprig_sources += files(
   'trait_uses.c',
   'unsize.c',
   'value.c',
+  'witness.c',
 )

@@ -51,9 +51,9 @@ VfList expected_bounds(Checker *c, Type *type)
         return inherent_bounds(c->in, type);
 
     VfList bounds = {0};
-    EACH (Obligation, obligation, c->in->pending)
-        if (subject_of(obligation->predicate) == type)
-            elaborate(c->in, obligation->predicate, &bounds);
+    VfList obligations = obligations_for_self(c->in, type);
+    EACH (Obligation, obligation, obligations)
+        elaborate(c->in, obligation->predicate, &bounds);
     return bounds;
 }
 

@@ -82,3 +82,8 @@ void adjust_borrow(Checker *c, Node *expr, guint32 flags);
 /* A function's result as its own body sees it: each `impl Trait` is a variable with those bounds.
  * For an `async fn` it is the result as written. */
 Type *revealed_result(Checker *c);
+/* Once those variables are final, notes what they are, for other bodies to see. */
+void record_hidden_types(Checker *c);
+
+/* witness.c: notes what an `async` block, closure or function may hold across an `.await`. */
+void record_witness(Checker *c, const Node *owner);

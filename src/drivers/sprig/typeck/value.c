@@ -235,8 +235,10 @@ static bool is_declared_in_body(const Checker *c, const Def *variable)
 /* A local variable or a const parameter. */
 static Type *check_variable(Checker *c, Node *expr, const Def *def)
 {
-    if (path_segment(expr->path, 0)->generics)
-        abandon(c->in, "arguments on a variable");
+    const Node *segment = path_segment(expr->path, 0);
+    if (list_of(segment->generics).len)
+        return instantiate(c->in, prohibit_generics(c->program, segment), c->own_args);
+
     typed(c->session, expr)->target = def;
     if (c->constant && !is_declared_in_body(c, def))
         abandon(c->in, "variable in a constant");

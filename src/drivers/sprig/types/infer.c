@@ -51,7 +51,7 @@ Snapshot snapshot(const Infer *in)
         .pending = in->pending.len,
         .variables = in->variables.len,
         .proofs = in->proofs.len,
-        .woken = in->woken,
+        .woken = in->woken.len,
     };
 }
 
@@ -65,7 +65,7 @@ void rollback_to(Infer *in, Snapshot to)
     in->trail.len = to.trail;
     in->pending.len = to.pending;
     in->variables.len = to.variables;
-    in->woken = to.woken;
+    in->woken.len = to.woken;
     forget_proofs(in, to.proofs);
 }
 
@@ -109,16 +109,46 @@ static bool assign(Infer *in, Type *variable, Type *value)
     if (variable->is_const && value->kind == TY_VAR)
         value->is_const = true;
     vf_list_push(in->session->arena, &in->trail, variable);
-    if (variable->waiter)
-        in->woken = MIN(in->woken, variable->waiter);
+    if (variable->waiters)
+        vf_list_push(in->session->arena, &in->woken, variable);
     return true;
+}
+
+static guint waiter_count(const Type *variable)
+{
+    return variable->waiters ? variable->waiters->len : 0;
+}
+
+/* This wakes the fewer obligations; and else the newer points to the older, for short chains. */
+static bool should_point_to(const Type *variable, const Type *other)
+{
+    if (waiter_count(variable) != waiter_count(other))
+        return waiter_count(variable) < waiter_count(other);
+    return variable->serial > other->serial;
+}
+
+/* The variable for what the function's own opaque type hides, or NULL for any other type. */
+static Type *definition_of(Infer *in, const Type *type)
+{
+    if (!in->defines_opaques || type->kind != TY_OPAQUE)
+        return NULL;
+
+    EACH (HiddenType, hidden, in->hidden_types) {
+        if (hidden->opaque->def != type->def || hidden->opaque->serial != type->serial)
+            continue;
+
+        /* A recursive call that is returned as it is says nothing. */
+        if (have_same_head(shallow_resolve(hidden->variable), type))
+            hidden->variable = next_var(in, TY_VAR);
+        return hidden->variable;
+    }
+    return NULL;
 }
 
 /* At least one of the two is a variable. */
 static bool equate_variable(Infer *in, Type *a, Type *b)
 {
-    /* The newer variable points to the older, which keeps chains short. */
-    if (a->kind == b->kind && a->serial > b->serial)
+    if (a->kind == b->kind && should_point_to(a, b))
         return assign(in, a, b);
     if (a->kind == b->kind)
         return assign(in, b, a);
@@ -126,6 +156,20 @@ static bool equate_variable(Infer *in, Type *a, Type *b)
     if (a->kind == TY_VAR || !is_variable(b))
         return assign(in, a, b);
     return assign(in, b, a);
+}
+
+static bool equate(Infer *in, Type *a, Type *b);
+
+static bool define_opaque(Infer *in, const Type *opaque, Type *type)
+{
+    Type *variable = definition_of(in, opaque);
+    if (!variable)
+        return false;
+
+    step_in(in);
+    bool same = equate(in, variable, type);
+    step_out(in);
+    return same;
 }
 
 static bool equate(Infer *in, Type *a, Type *b)
@@ -142,6 +186,9 @@ static bool equate(Infer *in, Type *a, Type *b)
     bool same = have_same_head(a, b);
     if (type_is_anonymous(a) && a->serial != b->serial)
         same = false;
+
+    if (!same)
+        return define_opaque(in, a, b) || define_opaque(in, b, a);
 
     step_in(in);
     for (guint i = 0; same && i < a->args.len; i++)
@@ -205,8 +252,6 @@ static Type *diverging_fallback(Session *session)
 void apply_fallback(Infer *in)
 {
     Session *s = in->session;
-    in->woken = 0;
-
     EACH (Type, variable, in->variables) {
         Type *open = shallow_resolve(variable);
         if (open->kind == TY_INT_VAR)

@@ -8,8 +8,7 @@
 /* Each item, type, pattern and expression earns steps; what is not used is kept, up to a point. */
 enum {
     STEPS_PER_NODE = 1000,
-    STEPS_IN_RESERVE = 2000000,
-    PROOF_BUCKETS = 509
+    STEPS_IN_RESERVE = 2000000
 };
 
 /* Why a predicate is required, which decides where it is blamed if it fails. */
@@ -30,21 +29,32 @@ typedef struct Obligation {
     const Type *condition;           /* the predicate of `impl` that it is */
     VfList awaited;                  /* its variables, when it was last found undecided */
     guint depth;
-    guint number; /* from 1; the pending ones are in this order */
+    guint number;    /* from 1, in the order in which they were required */
+    bool is_stalled; /* it is among the `waiters` of those variables, and not in `pending` */
 } Obligation;
+
+typedef struct {
+    const Type *opaque;
+    Type *variable; /* the type that it hides */
+} HiddenType;
 
 typedef struct {
     Program *program;
     Session *session;
     VfList variables, trail; /* `trail`: the variables that have a value, in order */
     VfList assumed;          /* predicates */
-    VfList pending;          /* Obligation */
+    VfList pending;          /* the obligations that are yet to be tried, or to be tried again */
+    VfList stalled;          /* those that have ever been stalled */
+    guint stalled_count;     /* of those that still are */
     Obligation origin;       /* what a new obligation starts as */
     const Obligation *failed;
     guint obligations; /* how many there have been */
-    guint woken;       /* those with a lower number have nothing new to go on */
+    VfList woken;      /* the variables with waiters that have got a value since */
     VfList proofs;     /* see types/proof_cache.h */
-    struct Proof *buckets[PROOF_BUCKETS];
+    struct Proof **buckets;
+    guint bucket_count;
+    VfList hidden_types;    /* HiddenType, for the function's own `impl Trait` results */
+    bool defines_opaques;   /* unify() may take such a result for the type that it hides */
     bool meets_own_opaque;  /* which rustc, unlike sprig, may see through */
     bool keeps_projections; /* instantiate() doesn't normalise */
 

@@ -56,18 +56,20 @@ typedef struct Typed {
     /* The arguments of `target` or of an operator's trait; a bound's TY_EQUALS; an item's
      * predicates. */
     VfList args;
-    struct Cause *cause;              /* of the predicates of `target` */
-    guint32 mode;                     /* a binding's F_BY_REF and F_MUTABLE */
-    const Node *body;                 /* that declares a binding */
-    guint jump_depth;                 /* how many loops and labelled blocks a jump leaves */
-    guint position;                   /* of a pattern, among the fields of its tuple */
-    guint closure_index;              /* among those of its item */
-    guint closure_depth;              /* how many closures hold a binding, or a closure's body */
-    bool is_reborrowed;               /* coerced from a shared reference to the same, as `&*e` */
-    VfList captures;                  /* of Place */
-    bool is_finite;                   /* on a type's definition: it is known not to hold itself */
-    bool is_started;                  /* on an item: the check of its body has begun */
-    bool is_sound;                    /* on a body: it has all its types, and no error */
+    struct Cause *cause; /* of the predicates of `target` */
+    guint32 mode;        /* a binding's F_BY_REF and F_MUTABLE */
+    const Node *body;    /* that declares a binding */
+    guint jump_depth;    /* how many loops and labelled blocks a jump leaves */
+    guint position;      /* of a pattern, among the fields of its tuple */
+    guint closure_index; /* among those of its item */
+    guint closure_depth; /* how many closures hold a binding, or a closure's body */
+    bool is_reborrowed;  /* coerced from a shared reference to the same, as `&*e` */
+    Type *hidden;    /* on an `impl Trait` result: what it hides, once its function is checked */
+    Type *witness;   /* on `async` code: a tuple of all that it may hold across an `.await` */
+    VfList captures; /* of Place */
+    bool is_finite;  /* on a type's definition: it is known not to hold itself */
+    bool is_started; /* on an item: the check of its body has begun */
+    bool is_sound;   /* on a body: it has all its types, and no error */
     struct ConstResult *const_result; /* on a const's body: see consteval/constants.c */
     const char *unsupported; /* on an item or a constant: what stopped the check of its body */
 } Typed;

@@ -31,11 +31,34 @@ static Type *key_of(Type *predicate)
 
 static Proof **bucket_of(Infer *in, guint hash)
 {
-    return &in->buckets[hash % PROOF_BUCKETS];
+    return &in->buckets[hash % in->bucket_count];
+}
+
+static void link_proof(Infer *in, Proof *proof)
+{
+    Proof **bucket = bucket_of(in, proof->hash);
+    proof->next = *bucket;
+    *bucket = proof;
+}
+
+static void grow_table(Infer *in)
+{
+    enum {
+        FIRST_SIZE = 31,
+        GROWTH = 4
+    };
+
+    in->bucket_count = in->bucket_count * GROWTH + FIRST_SIZE;
+    in->buckets = VF_NEW_ARRAY(in->session->arena, Proof *, in->bucket_count);
+    EACH (Proof, proof, in->proofs)
+        link_proof(in, proof);
 }
 
 Type *recall_proof(Infer *in, Type *predicate, guint hash)
 {
+    if (!in->proofs.len)
+        return NULL;
+
     for (const Proof *proof = *bucket_of(in, hash); proof; proof = proof->next) {
         if (proof->hash != hash || proof->assumed != in->assumed.len)
             continue;
@@ -47,12 +70,12 @@ Type *recall_proof(Infer *in, Type *predicate, guint hash)
 
 void remember_proof(Infer *in, Type *predicate, guint hash)
 {
-    Proof **bucket = bucket_of(in, hash);
-    Proof *proof = VF_NEW(in->session->arena, Proof);
-    *proof =
-        (Proof){.predicate = predicate, .hash = hash, .assumed = in->assumed.len, .next = *bucket};
+    if (in->proofs.len >= in->bucket_count)
+        grow_table(in);
 
-    *bucket = proof;
+    Proof *proof = VF_NEW(in->session->arena, Proof);
+    *proof = (Proof){.predicate = predicate, .hash = hash, .assumed = in->assumed.len};
+    link_proof(in, proof);
     vf_list_push(in->session->arena, &in->proofs, proof);
 }
 

@@ -29,7 +29,7 @@ typedef enum {
     TY_FN_POINTER, /* args: the parameters, then the result; name: the ABI; F_UNSAFE */
     /* These three have def: the item that holds it; expr; serial: its index in that item. */
     TY_CLOSURE,    /* args: see CLOSURE_SIGNATURE; F_ASYNC */
-    TY_COROUTINE,  /* args: its output */
+    TY_COROUTINE,  /* args: see COROUTINE_OUTPUT */
     TY_OPAQUE,     /* args: the function's; expr: an N_TYPE_IMPL, or the N_FN of an `async fn` */
     TY_PARAM,      /* def */
     TY_PROJECTION, /* def: an associated type, args: its trait's, then its own */
@@ -52,6 +52,12 @@ enum {
     CLOSURE_CAPTURES   /* a tuple of their types */
 };
 
+/* The args of a TY_COROUTINE. */
+enum {
+    COROUTINE_OUTPUT,
+    COROUTINE_ARGS /* a tuple of its item's generic arguments; a variable until the body is done */
+};
+
 /* A closure of one kind implements the later traits too. */
 typedef enum {
     KIND_FN,
@@ -68,10 +74,10 @@ typedef struct Type {
     VfList args;
     struct Type *value;
     Node *expr;
-    guint serial;  /* of a variable */
-    guint waiter;  /* the number of the first obligation that waits for a variable, or 0 */
-    bool is_const; /* a variable that stands for a const */
-    bool diverges; /* a variable that `!` was coerced to */
+    guint serial;    /* of a variable */
+    VfList *waiters; /* the stalled obligations that have a variable, or NULL */
+    bool is_const;   /* a variable that stands for a const */
+    bool diverges;   /* a variable that `!` was coerced to */
 } Type;
 
 Type *type_new(Session *session, TypeKind kind, const Def *def, VfList args);

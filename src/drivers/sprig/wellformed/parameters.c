@@ -99,14 +99,25 @@ static bool has_projection(const Session *session, const Node *node, const void 
     return any_child(session, node, has_projection, unused);
 }
 
+static bool is_argument_of_bound(const Session *session, const Node *generics,
+                                 const Node *parameter)
+{
+    EACH (Node, clause, generics->list)
+        if (any_node(session, clause->list, mentions, parameter))
+            return true;
+    return false;
+}
+
 static void check_used(Infer *in, const Node *item, const Node *parameter)
 {
     if (is_used(in->session, item, parameter))
         return;
 
     /* `T::Item` uses the arguments of its trait. */
-    if (item->kind != N_IMPL && any_node(in->session, item->list, has_projection, NULL))
-        abandon(in, "generic parameter that may never be used");
+    if (item->kind != N_IMPL && any_node(in->session, item->list, has_projection, NULL)) {
+        if (is_argument_of_bound(in->session, item->generics, parameter))
+            return;
+    }
     session_error(in->session, parameter_span(parameter), "generic parameter that is never used");
 }
 
