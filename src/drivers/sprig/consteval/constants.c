@@ -141,7 +141,7 @@ Value *item_value(Machine *m, const Def *item, VfList args, const Node *use)
         give_up(m);
 
     Node *node = item->node;
-    if (!node->body)
+    if (!node->body || !node->type)
         give_up(m);
     if (def_is_external(item))
         return folded(m, node->body, lower_type(m->program, node->type));

@@ -101,11 +101,18 @@ bool try_coerce(Checker *c, Node *expr, Type *target)
     bool fits = coerce_by_kind(c, expr, target);
     if (fits || !c->in->meets_own_opaque)
         return fits;
+    if (holds_node_kind(c->item->node->generics, N_LIFETIME_PARAM))
+        return false;
 
     /* In its own function, an `impl Trait` result may be used as the type that it hides. */
+    bool had_opaque = contains_kind(c->in, target, TY_OPAQUE);
     c->in->defines_opaques = true;
     fits = coerce_by_kind(c, expr, target);
     c->in->defines_opaques = false;
+
+    /* Which of the two forms a variable then takes depends on subtyping, which sprig lacks. */
+    if (fits && !had_opaque && contains_kind(c->in, target, TY_OPAQUE))
+        abandon(c->in, "recursion through an `impl Trait` result");
     return fits;
 }
 

@@ -73,8 +73,24 @@ static void add_step(Probe *probe, VfList *steps, Step step)
     probe_add_inherent(probe, step.type);
 }
 
-/* Also adds each step's inherent items to the probe. None if a step's type has an error. */
-static VfList steps_from(Probe *probe, Type *receiver)
+/* As the only `impl Deref for Foo<u8>` would for a `Foo<_>`. */
+static bool deref_decides_variables(Checker *c, Type *type)
+{
+    if (type->kind != TY_ADT || def_is_external(type->def) || type->args.len == 0)
+        return false;
+
+    Type *unknown = resolve_vars(c->in, type);
+    Snapshot before = snapshot(c->in);
+    require_lang(c, "deref", type, NULL);
+    Outcome outcome = select_where_possible(c->in, before.pending);
+    Type *known = resolve_vars(c->in, type);
+    rollback_to(c->in, before);
+    return outcome != FAILS && !is_same_type(c->in, unknown, known);
+}
+
+/* Also adds each step's inherent items to the probe. None if a step's type has an error. Unless it
+ * `may_decide`, it stops before a step that would decide a variable, and sets `is_cut`. */
+static VfList steps_from(Probe *probe, Type *receiver, bool may_decide, bool *is_cut)
 {
     Checker *c = probe->c;
     VfList steps = {0};
@@ -85,6 +101,10 @@ static VfList steps_from(Probe *probe, Type *receiver)
         if (step.type->kind == TY_ERROR)
             return (VfList){0};
         add_step(probe, &steps, step);
+
+        *is_cut = !may_decide && deref_decides_variables(c, step.type);
+        if (*is_cut)
+            break;
 
         guint derefs = step.derefs;
         Type *next = next_deref(c, step.type, &derefs);
@@ -101,10 +121,12 @@ static VfList steps_from(Probe *probe, Type *receiver)
     return steps;
 }
 
-Member find_method(Checker *c, Node *call)
+static Member look_up(Checker *c, Node *call, bool may_decide)
 {
     Probe probe = {.c = c, .name = call->name.text, .is_method = true};
-    VfList steps = steps_from(&probe, adjusted_type(c->session, call->receiver));
+    bool is_cut = false;
+    VfList steps =
+        steps_from(&probe, adjusted_type(c->session, call->receiver), may_decide, &is_cut);
     if (steps.len == 0)
         return (Member){0};
     probe_add_traits(&probe, call);
@@ -113,5 +135,14 @@ Member find_method(Checker *c, Node *call)
     EACH (Step, step, steps)
         if (pick_at_step(&probe, call->receiver, *step, &member))
             return member;
+
+    if (is_cut)
+        return look_up(c, call, /*may_decide=*/true);
     return probe_not_found(&probe, call->name.span);
+}
+
+/* A step of auto-deref that the method doesn't need must leave the receiver's type as it is. */
+Member find_method(Checker *c, Node *call)
+{
+    return look_up(c, call, /*may_decide=*/false);
 }

@@ -137,6 +137,11 @@ static Type *definition_of(Infer *in, const Type *type)
         if (hidden->opaque->def != type->def || hidden->opaque->serial != type->serial)
             continue;
 
+        /* Only a use with the function's own parameters defines it. */
+        for (guint i = 0; i < type->args.len; i++)
+            if (type_arg(type, i)->def != type_arg(hidden->opaque, i)->def)
+                return NULL;
+
         /* A recursive call that is returned as it is says nothing. */
         if (have_same_head(shallow_resolve(hidden->variable), type))
             hidden->variable = next_var(in, TY_VAR);

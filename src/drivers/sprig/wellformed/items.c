@@ -106,7 +106,7 @@ void check_crate(Program *program)
         check_item(program, item);
 
     EACH (Def, item, program->crate->items)
-        if (def_is(item, N_STATIC) || (def_is(item, N_CONST) && !def_is_associated(item)))
+        if ((def_is(item, N_STATIC) || def_is(item, N_CONST)) && !def_is_associated(item))
             check_const_item(program, item);
 
     program->steps_left = STEPS_IN_RESERVE;

@@ -117,6 +117,7 @@ static void check_used(Infer *in, const Node *item, const Node *parameter)
     if (item->kind != N_IMPL && any_node(in->session, item->list, has_projection, NULL)) {
         if (is_argument_of_bound(in->session, item->generics, parameter))
             return;
+        abandon(in, "generic parameter that may never be used");
     }
     session_error(in->session, parameter_span(parameter), "generic parameter that is never used");
 }
