@@ -1,4 +1,4 @@
-/* `stringify!`, for tokens that stand together in the source, whose spacing is then known. */
+/* `stringify!`, for tokens whose spacing is known. */
 #include "expand/attributes.h"
 #include "expand/call.h"
 
@@ -20,11 +20,28 @@ static bool keeps_space(const Token *left, const Token *right)
     return !(token_is(left, "#") && token_is(right, "["));
 }
 
-static bool are_neighbours(const Token *left, const Token *right)
+typedef enum {
+    SPACING_UNKNOWN,
+    SPACING_JOINT,
+    SPACING_ALONE,
+} Spacing;
+
+/* A token that has a space after it in its source has one wherever a macro puts it. Without one, it
+ * depends on how the macro came by the token. */
+static Spacing spacing_between(const Session *session, const Token *left, const Token *right)
 {
     /* The tokens of another crate's macro have no spans. */
-    return left->span.lo < left->span.hi && left->span.mark == right->span.mark &&
-           left->span.hi <= right->span.lo;
+    if (left->span.lo == left->span.hi)
+        return SPACING_UNKNOWN;
+
+    if (left->span.mark == right->span.mark && left->span.hi == right->span.lo)
+        return SPACING_JOINT;
+
+    const char *after = session_text(session, left->span.hi);
+    bool is_comment = g_str_has_prefix(after, "/*") || g_str_has_prefix(after, "//");
+    if (g_ascii_isspace(after[0]) || is_comment)
+        return SPACING_ALONE;
+    return SPACING_UNKNOWN;
 }
 
 /* What stands on each side of the token's text. NULL if sprig can't spell the token. */
@@ -52,11 +69,11 @@ Node *expand_stringify(Call *call)
     TokenRange tokens = without_fragments(call->rest);
     g_autoptr(GString) text = g_string_new(NULL);
     for (const Token *token = tokens.begin; token < tokens.end; token++) {
-        if (token > tokens.begin) {
-            const Token *left = token - 1;
-            if (!are_neighbours(left, token))
+        if (token > tokens.begin && keeps_space(token - 1, token)) {
+            Spacing spacing = spacing_between(call->session, token - 1, token);
+            if (spacing == SPACING_UNKNOWN)
                 return NULL;
-            if (left->span.hi < token->span.lo && keeps_space(left, token))
+            if (spacing == SPACING_ALONE)
                 g_string_append_c(text, ' ');
         }
 

@@ -17,7 +17,7 @@
 #include "library/store.h"
 
 enum {
-    SNAPSHOT_FORMAT = 9 /* raise it with any change to what is written */
+    SNAPSHOT_FORMAT = 10 /* raise it with any change to what is written */
 };
 
 #define LEFT_OUT "part of the library that the snapshot leaves out"

@@ -13,6 +13,7 @@ typedef struct {
     GPtrArray *defs;        /* by the number of their record */
     GHashTable *primitives; /* name to the one Def that is written for it */
     Def *sized;
+    Token dollar_crate; /* what stands for `$crate` in a dependency; else blank */
 } Encoder;
 
 /* write.c */

@@ -68,13 +68,7 @@ static bool write_file(const char *path, const GString *text, GError **error)
 
 static bool convert_page(const char *from, const char *to, GError **error)
 {
-    /* The snapshot leaves out these modules, which are a quarter of the pages. */
-    bool is_left_out = g_str_has_prefix(strrchr(from, '/'), "/avx512");
-    g_autoptr(GString) page = NULL;
-    if (is_left_out)
-        page = g_string_new(NULL);
-    else
-        page = vf_read_file(from, MAX_FILE_BYTES, error);
+    g_autoptr(GString) page = vf_read_file(from, MAX_FILE_BYTES, error);
     if (!page)
         return false;
 

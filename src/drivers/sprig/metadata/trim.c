@@ -11,8 +11,8 @@ enum {
     MAX_BODY_TOKENS = 2000,
 };
 
-/* Portable SIMD and AVX-512: large, and seldom named. What they hold is unknown. */
-static const char LEFT_OUT_MODULES[] = "avx512* core_simd std_float backtrace_rs";
+/* Portable SIMD and backtraces: large, and never named by stable code. What they hold is unknown. */
+static const char LEFT_OUT_MODULES[] = "core_simd std_float backtrace_rs";
 
 static const char KEPT_ATTRIBUTES[] =
     "lang unstable fundamental non_exhaustive repr macro_export prelude_import deprecated must_use "

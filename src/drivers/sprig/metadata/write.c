@@ -108,11 +108,33 @@ static void put_token(Encoder *encoder, const Token *token)
     put_text(encoder, token->suffix);
 }
 
+/* In the rules of a macro that another macro has defined, rustc prints `$crate` as `crate`. A true
+ * `crate` there would be the caller's, so it is told by naming nothing that this crate exports. */
+static bool stands_for_dollar_crate(Encoder *encoder, const Token *token)
+{
+    if (!encoder->dollar_crate.text || !token_is(token, "crate") || !token_is(token + 1, "::"))
+        return false;
+    if (token[2].kind != TOKEN_IDENT)
+        return true;
+
+    Def *crate = node_def(encoder->session, encoder->root->node->list.at[0]);
+    for (Namespace ns = 0; ns < NS_COUNT; ns++) {
+        Binding found = lookup_in(encoder->resolver, crate, token[2].text, ns);
+        if (found.def && found.visible == encoder->root)
+            return true;
+    }
+    return false;
+}
+
 static void put_tokens(Encoder *encoder, const Token *begin, const Token *end)
 {
     put_number(encoder, end - begin);
-    for (const Token *token = begin; token < end; token++)
-        put_token(encoder, token);
+    for (const Token *token = begin; token < end; token++) {
+        if (token + 2 < end && stands_for_dollar_crate(encoder, token))
+            put_token(encoder, &encoder->dollar_crate);
+        else
+            put_token(encoder, token);
+    }
 }
 
 static bool is_bound_on(const Encoder *encoder, const Node *node, const char *lang_names)
@@ -302,6 +324,11 @@ GBytes *encode_crates(Resolver *resolver, const SnapshotRequest *request, VfList
         .defs = defs,
         .primitives = primitives,
     };
+
+    if (request->link_name) {
+        const char *text = vf_arena_printf(encoder.session->arena, "$%s", request->link_name);
+        encoder.dollar_crate = (Token){.kind = TOKEN_IDENT, .text = text};
+    }
 
     store_add_to_key(store, "crate", header.crate);
     store_add_to_key(store, "edition", header.edition);

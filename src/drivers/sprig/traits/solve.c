@@ -109,8 +109,9 @@ static Selection select_impl(Infer *in, Type *goal)
     if (is_variable(type_arg(goal, 0)) && winnow(in, possible_impls(in, goal, 2), goal).len > 1)
         return (Selection){.outcome = UNDECIDED};
 
+    /* An impl that sprig doesn't know may apply where the only known one fails on its bounds. */
     VfList impls = possible_impls(in, goal, G_MAXUINT);
-    if (impls.len > 1)
+    if (impls.len > 1 || in->program->crate->has_unknown_impls)
         impls = winnow(in, impls, goal);
     if (impls.len > 1)
         return (Selection){.outcome = UNDECIDED};

@@ -110,7 +110,13 @@ static bool bind_candidate(const Probe *probe, const Candidate *candidate, Type 
     if (candidate->self && def_is(owner, N_TRAIT))
         member->args.at[0] = candidate->self;
 
-    Type *compared = instantiate(in, compared_type(probe, candidate->item), member->args);
+    /* The type of `self` may name the method's own parameters. */
+    VfList args = list_copy(member->args);
+    VfList parameters = candidate->item->generics;
+    for (guint i = args.len; i < parameters.len; i++)
+        vf_list_push(in->session->arena, &args, var_for_parameter(in, parameters.at[i]));
+
+    Type *compared = instantiate(in, compared_type(probe, candidate->item), args);
     return unify(in, compared, type);
 }
 
