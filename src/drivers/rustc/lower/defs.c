@@ -224,14 +224,16 @@ RrNode *lower_def_in_impl(const Lowering *l, Definition definition, const char *
     if (!definition.path || !definition.kind)
         return placeholder(l, "definition that rustc's dumps don't identify");
 
-    RrNode *def = g_hash_table_lookup(l->external_defs, definition.path);
+    /* A type and a function may have the same path. */
+    g_autofree char *key = g_strconcat(definition.kind, " ", definition.path, NULL);
+    RrNode *def = g_hash_table_lookup(l->external_defs, key);
     if (def)
         return def;
 
-    /* The table's key is the path alone, so a node that depends on `head` stays out of it. */
+    /* The key doesn't hold `head`, so a node that depends on that stays out of the table. */
     def = build_external_def(l, definition, head);
     if (def->kind == RR_EXTERNAL && !head)
-        g_hash_table_insert(l->external_defs, (void *)definition.path, def);
+        g_hash_table_insert(l->external_defs, vf_arena_strdup(l->arena, key), def);
     return def;
 }
 
