@@ -27,7 +27,7 @@ typedef struct {
 
     /* Tables for the whole crate, which all copies share. */
     GHashTable *lowered_items;  /* HirDef → its node */
-    GHashTable *external_defs;  /* path in another crate → its node */
+    GHashTable *external_defs;  /* kind and path in another crate → its node */
     GHashTable *inherent_impls; /* path of an item in another crate's impl → MirCallee */
     GHashTable *missing_impls;  /* the paths that `inherent_impls` lacked when a type needed them */
     GHashTable *derived_impls;  /* a type's node → VfList of HirDef, in source order */

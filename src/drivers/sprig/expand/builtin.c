@@ -17,7 +17,7 @@ static const BuiltinAttribute BUILTINS[] = {
     {.names = "cold track_caller", .forms = ".", .owners = {N_FN}},
     {.names = "target_feature proc_macro_derive", .forms = "(", .owners = {N_FN}},
     {.names = "proc_macro proc_macro_attribute", .forms = ".", .owners = {N_FN}},
-    {.names = "inline", .forms = ".(", .owners = {N_FN, N_CLOSURE}},
+    {.names = "inline", .forms = ".(", .owners = {N_FN, N_CLOSURE, N_MACRO_CALL}},
     {.names = "no_mangle", .forms = ".", .owners = {N_FN, N_STATIC}},
     {.names = "export_name link_name link_section", .forms = "=", .owners = {N_FN, N_STATIC}},
     {.names = "used", .forms = ".", .owners = {N_STATIC}},
