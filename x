@@ -67,8 +67,8 @@ demo() {
     show 'ls mnt/basics/hello.rs'
     show 'cat mnt/basics/hello.rs/.verdict/oracle.txt'
     show 'ls mnt/.verdict/by-status/differ/ mnt/.verdict/by-cause/*/'
-    show 'head -n 6 mnt/differences/use_after_move.rs/.verdict/explain'
-    show '(cd mnt/differences/use_after_move.rs/.verdict && grep . items/*/status)'
+    show 'head -n 6 mnt/differences/borrow_conflict.rs/.verdict/explain'
+    show '(cd mnt/differences/borrow_conflict.rs/.verdict && grep . items/*/status)'
     show 'cat mnt/.verdict/score'
     cat <<'END'
 

@@ -20,10 +20,10 @@ def test_our_fixtures_show_agreement_a_difference_and_a_compile_error(lab, repo)
     for name in THE_THREE:
         assert (mnt / name / "diff").read_text() == ""
         assert (mnt / name / ".verdict/status").read_text() == "agree\n"
-    rejected = mnt / "differences/use_after_move.rs"
+    rejected = mnt / "differences/borrow_conflict.rs"
     assert (rejected / ".verdict/status").read_text() == "differ\n"
     assert json.loads((rejected / "oracle.json").read_text())["errors"]
-    assert "E0382" in (rejected / ".verdict/oracle.stderr").read_text()
+    assert "E0502" in (rejected / ".verdict/oracle.stderr").read_text()
 
 
 def test_an_edit_to_a_fixture_or_its_module_shows_in_the_next_read(lab):

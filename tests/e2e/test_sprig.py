@@ -37,8 +37,8 @@ def test_fixtures_agree_outside_the_differences_folder(repo, sides):
         assert_agree(sides(entry), compiles=entry in valid)
 
 
-def test_a_use_after_move_is_a_real_difference(repo, sides):
-    oracle, sprig = sides(repo / "fixtures/rust/differences/use_after_move.rs")
+def test_a_conflict_between_borrows_is_a_real_difference(repo, sides):
+    oracle, sprig = sides(repo / "fixtures/rust/differences/borrow_conflict.rs")
     assert [error["line"] for error in json.loads(oracle)["errors"]] == [15]
     assert "root" in json.loads(sprig) and '"unsupported"' not in sprig
 

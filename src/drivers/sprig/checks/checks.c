@@ -1,4 +1,5 @@
 #include "checks/checks.h"
+#include "borrowck/borrowck.h"
 
 bool is_function_body(const Checker *c)
 {
@@ -41,6 +42,12 @@ Type *callee_type(Checker *c, const Node *node)
 void check_typed_body(Checker *c, Node *body)
 {
     check_matches(c, body);
+    bool has_sound_patterns = !c->has_errors;
+
     check_unsafety(c, body);
     check_constness(c, body);
+
+    /* rustc builds no graph for a body whose patterns are in error. */
+    if (has_sound_patterns)
+        borrow_check(c, build_mir(c, body));
 }

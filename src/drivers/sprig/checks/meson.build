@@ -1,7 +1,6 @@
 sprig_sources += files(
   'checks.c',
   'constness.c',
-  'inhabited.c',
   'matches.c',
   'ranges.c',
   'unsafety.c',

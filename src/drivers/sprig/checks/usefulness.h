@@ -1,7 +1,7 @@
 /* Which values patterns match. */
 #pragma once
 
-#include "typeck/checker.h"
+#include "mir/properties.h"
 
 typedef enum {
     COVERS_ALL,
@@ -10,15 +10,6 @@ typedef enum {
 } Coverage;
 
 Coverage coverage_of(Checker *c, Type *type, VfList patterns);
-
-/* inhabited.c: whether a type has a value, as far as the item being checked can see. */
-typedef enum {
-    INHABITED,
-    UNINHABITED,
-    INHABITEDNESS_UNKNOWN
-} Inhabitedness;
-
-Inhabitedness inhabitedness(Checker *c, Type *type);
 
 /* ranges.c: the values of a bool, a char or an integer. Signed numbers are shifted, so that all
  * compare as unsigned ones. */

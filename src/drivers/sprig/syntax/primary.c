@@ -213,12 +213,14 @@ static Node *closure_rest(Parser *p, Node *node, ExprPlace place)
     }
     expect_char(p, '|');
 
-    if (eat(p, "->")) {
+    if (eat(p, "->"))
         node->type = parse_type(p);
+    node->name.span = span_join(node->span, p->last);
+
+    if (node->type)
         node->body = parse_block(p);
-    } else {
+    else
         node->body = parse_expr_in(p, place);
-    }
     return finish(p, node);
 }
 

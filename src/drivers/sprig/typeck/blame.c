@@ -69,12 +69,27 @@ static bool is_blamed_inside_closure(Checker *c, const Obligation *failed)
     return can_unify(c->in, type_new(c->session, TY_TUPLE, NULL, inputs), type_arg(predicate, 1));
 }
 
+/* A closure of the wrong kind is blamed at its parameters (E0525). Empty for another failure. */
+static Span span_of_wrong_kind(const Obligation *failed)
+{
+    const Type *predicate = failed->predicate;
+    if (predicate->kind != TY_IMPLEMENTS || kind_of_trait(predicate->def) == KIND_UNKNOWN)
+        return (Span){0};
+
+    const Type *closure = subject_of(predicate);
+    if (closure->kind != TY_CLOSURE || closure->flags & F_ASYNC)
+        return (Span){0};
+    return closure->expr->name.span;
+}
+
 /* Empty where sprig isn't sure of it. */
 static Span blamed_span(Checker *c, const Obligation *failed)
 {
     const Cause *cause = failed->cause;
-    if (!cause || c->in->meets_own_opaque || is_blamed_inside_closure(c, failed))
+    if (!cause || c->in->meets_own_opaque)
         return (Span){0};
+    if (is_blamed_inside_closure(c, failed))
+        return span_of_wrong_kind(failed);
     if (!cause->item)
         return cause->span;
     return span_in_use(c, failed);

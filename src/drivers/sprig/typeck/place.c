@@ -93,8 +93,11 @@ static void make_call_mutable(Checker *c, Node *place)
     const char *name = place->kind == N_INDEX ? "index_mut" : "deref_mut";
     VfList args = typed_of(c, place)->args;
     Type *predicate = type_new(c->session, TY_IMPLEMENTS, lang_item(c->in, name), args);
+
+    /* The place stays shared, which is for the borrow checker to report. */
     if (outcome_of(c->in, predicate) == FAILS)
-        abandon(c->in, "mutable use of a place that is only shared");
+        return;
+
     use_trait_method(c, place, predicate, name);
 
     const Typed *base = typed_of(c, without_parentheses(place->operand));

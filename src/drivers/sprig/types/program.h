@@ -100,6 +100,7 @@ struct Program {
     const Crate *crate;
     const Providers *providers;
     GHashTable *impl_index;
+    NodeMap variable_places; /* by binding, while a control-flow graph is built: see mir/ */
     int depth;
     gint64 const_steps; /* that consteval has taken */
     gint64 steps_left;  /* shared by all items, so that time and memory grow with the program */

@@ -1,5 +1,5 @@
-/* Types that have no value, and so need no pattern. */
-#include "checks/usefulness.h"
+/* Types that have no value. */
+#include "mir/properties.h"
 
 enum {
     MAX_TYPE_DEPTH = 8

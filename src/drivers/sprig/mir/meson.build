@@ -1,0 +1,11 @@
+sprig_sources += files(
+  'body.c',
+  'builder.c',
+  'expr.c',
+  'flow.c',
+  'inhabited.c',
+  'macros.c',
+  'pattern.c',
+  'places.c',
+  'properties.c',
+)
