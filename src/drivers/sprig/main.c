@@ -1,5 +1,7 @@
 /* sprig: prints a Rust program, resolved and typed, in the model of docs/model.md. */
 #include "library/library.h"
+#include "lint_levels/levels.h"
+#include "lints/lints.h"
 #include "metadata/configure.h"
 #include "metadata/dependency.h"
 #include "metadata/standard.h"
@@ -53,8 +55,10 @@ static RrNode *run_passes(Session *session, const char *entry, GError **error)
         return NULL;
 
     Program program = {.session = session, .crate = crate};
-    if (crate)
-        check_crate(&program);
+    if (crate) {
+        lint_levels_read(session, crate->root->node);
+        check_crate(&program, check_lints);
+    }
     return output_program(&program, entry);
 }
 

@@ -1,5 +1,6 @@
 /* The operations that need `unsafe`. */
 #include "checks/checks.h"
+#include "lint_levels/levels.h"
 
 static bool calls_unsafe_function(Checker *c, const Node *node)
 {
@@ -81,8 +82,56 @@ static void visit(Checker *c, Node *node)
     }
 }
 
+typedef struct {
+    bool has_operation;
+    bool has_unsafe_block; /* then rustc may blame either */
+} BlockContents;
+
+static bool is_unsafe_block(const Node *node)
+{
+    return node->kind == N_BLOCK && (node->flags & F_UNSAFE);
+}
+
+static void lint_unsafe_block(Checker *c, const Node *block, BlockContents contents)
+{
+    Span keyword = block->span;
+    keyword.hi = keyword.lo + strlen("unsafe");
+
+    if (contents.has_unsafe_block)
+        lint_doubt(c->session, block, "unused_unsafe");
+    else if (!contents.has_operation)
+        lint_report(c->session, block, "unused_unsafe", keyword);
+}
+
+static void find_unused_unsafe(Checker *c, const Node *node, BlockContents *outer)
+{
+    if (!node || node_is_item(node))
+        return;
+
+    BlockContents own = {0};
+    BlockContents *contents = is_unsafe_block(node) ? &own : outer;
+    const Typed *result = find_typed(c->session, node);
+    if (result && result->type && (is_unsafe_operation(c, node) || is_union_pattern(c, node)))
+        contents->has_operation = true;
+
+    find_unused_unsafe(c, node->pat, contents);
+    find_unused_unsafe(c, node->lhs, contents);
+    find_unused_unsafe(c, node->rhs, contents);
+    find_unused_unsafe(c, node->body, contents);
+    EACH (Node, element, node->list)
+        find_unused_unsafe(c, element, contents);
+
+    if (is_unsafe_block(node)) {
+        lint_unsafe_block(c, node, own);
+        outer->has_unsafe_block = true;
+    }
+}
+
 void check_unsafety(Checker *c, Node *body)
 {
+    if (lint_is_denied_anywhere(c->session, "unused_unsafe"))
+        find_unused_unsafe(c, body, &(BlockContents){0});
+
     bool is_in_unsafe_item = !c->constant && c->item->node->flags & F_UNSAFE;
     if (!is_in_unsafe_item)
         visit(c, body);

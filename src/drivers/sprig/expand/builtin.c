@@ -105,17 +105,6 @@ static bool suits_function(const Session *session, Symbol name, const Node *func
     return true;
 }
 
-static void note_lint_level(Session *session, const Node *attribute, Symbol name)
-{
-    if (vf_is_one_of(name, "deny forbid") && !session->lints_are_capped)
-        session->missing_pass = "denied lints";
-
-    for (const Token *token = attribute->tokens.begin; token < attribute->tokens.end; token++) {
-        if (token_is(token, "overflowing_literals"))
-            session->may_allow_overflow = true;
-    }
-}
-
 void check_attribute(Session *session, const Node *attribute, const Node *owner)
 {
     const Ident *single = path_single_name(attribute->path);
@@ -123,7 +112,6 @@ void check_attribute(Session *session, const Node *attribute, const Node *owner)
         return;
 
     Symbol name = single->text;
-    note_lint_level(session, attribute, name);
     if (same_text(name, "crate_name"))
         session->names_itself = true;
 

@@ -64,14 +64,6 @@ static void cap_lints(Session *session, VfList flags, const char *last_cap)
         cap = last_cap;
 
     session->lints_are_capped = cap && vf_is_one_of(cap, "allow warn");
-    session->may_allow_overflow = session->lints_are_capped;
-
-    EACH (LintFlag, lint, session->lint_flags) {
-        if (vf_is_one_of(lint->level, "deny forbid") && !session->lints_are_capped)
-            session->missing_pass = "denied lints";
-        if (same_text(lint->name, "overflowing_literals"))
-            session->may_allow_overflow = true;
-    }
 }
 
 /* Adds `name` or `name="value"`, spelled without spaces. False for any other form, such as one with

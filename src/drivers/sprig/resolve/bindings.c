@@ -57,7 +57,10 @@ static bool names_constant(const Node *binding, const Def *def)
 /* A name in a pattern binds, unless a constant or a constructor has it. */
 void resolve_binding(Resolver *r, Node *node)
 {
-    Def *def = lookup_lexical(r, r->scope, node->name, NS_VALUE, /*with_locals=*/true).def;
+    Binding found = lookup_lexical(r, r->scope, node->name, NS_VALUE, /*with_locals=*/true);
+    record_use(found);
+
+    Def *def = found.def;
     if (may_be_shadowed(def, node->name.text)) {
         bind(r, node);
     } else if (names_constant(node, def)) {

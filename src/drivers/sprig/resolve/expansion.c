@@ -29,6 +29,7 @@ static Expansion call_macro(Collector *c, const Node *call, const Def *macro, Sy
         return (Expansion){.unsupported = "macro recursion limit"};
     }
 
+    node_map_put(c->session, &c->r->crate->used_macros, macro->node, macro);
     MacroCall macro_call = {
         .node = call,
         .macro = macro,

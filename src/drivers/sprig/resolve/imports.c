@@ -107,6 +107,10 @@ static void check_in_namespace(Resolver *r, Import *import, Namespace ns, Outcom
         return;
 
     outcome->is_found = true;
+    vf_list_push(r->session->arena, &import->use.targets, def);
+    if (def_is(def, N_MACRO_RULES))
+        node_map_put(r->session, &r->crate->used_macros, def->node, def);
+
     if (def_is_within(import->visible, result.binding.visible))
         outcome->is_exportable = true;
     /* A crate, or what came through a glob. */
@@ -127,6 +131,8 @@ static void report_private_reexport(Resolver *r, const Import *import, const Out
 static bool check_import(Resolver *r, Import *import)
 {
     bool binds_name = import->tree->kind == N_USE_NAME;
+    node_map_put(r->session, &r->crate->imports, import->tree, &import->use);
+
     Outcome outcome = {0};
     check_in_namespace(r, import, NS_TYPE, &outcome);
     if (binds_name && !import->types_only) {

@@ -165,6 +165,7 @@ PathResult lookup_macro(Resolver *r, const Invocation *invocation, const Node *p
         result.binding =
             lookup_macro_name(r, scope, invocation->position, name->text, invocation->kind);
 
+    record_use(result.binding);
     if (!result.binding.def)
         result.missing = path_segment(path, 0);
     return result;

@@ -216,6 +216,7 @@ PathResult lookup_path(Resolver *r, Def *scope, PathView path, Namespace ns)
         result.binding = lookup_segment(r, scope, path, i, owner, wanted);
         if (!result.binding.def)
             return stopped_at(r, path, i);
+        record_use(result.binding);
 
         if (result.binding.def == r->ambiguous)
             result.ambiguous = segment;

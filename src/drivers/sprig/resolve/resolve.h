@@ -14,7 +14,14 @@ typedef struct {
      * names. If the macro hides that name, an error that sprig finds may be none. */
     bool has_assumed_names;
     GHashTable *entries;
+    NodeMap imports;     /* the ImportUse of each N_USE_NAME and N_USE_GLOB */
+    NodeMap used_macros; /* has each N_MACRO_RULES that is called or imported */
 } Crate;
+
+typedef struct {
+    VfList targets; /* a Def for each namespace; for a glob, where its names come from */
+    bool is_used;   /* by a path; to bring a trait's methods into scope doesn't count */
+} ImportUse;
 
 /* The root's tree is at most MAX_NESTING deep. A call that can't be expanded is N_UNSUPPORTED in
  * it, and macro definitions stay, for hygiene. NULL and `error` if the entry can't be read. NULL

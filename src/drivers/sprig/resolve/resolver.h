@@ -15,8 +15,15 @@ enum {
 typedef struct {
     Def *def;
     const Def *visible;
-    bool by_default; /* DEF_UNKNOWN only because the scope may hold names that sprig can't see */
+    bool by_default;   /* DEF_UNKNOWN only because the scope may hold names that sprig can't see */
+    ImportUse *import; /* that brought the name into the scope, or NULL */
 } Binding;
+
+static inline void record_use(Binding binding)
+{
+    if (binding.import)
+        binding.import->is_used = true;
+}
 
 /* A place in the text of the crate, as that will be when all macro calls are expanded. */
 typedef struct TextPosition {
@@ -43,6 +50,7 @@ typedef struct {
     bool types_only;     /* `{self}` */
     bool busy[NS_COUNT]; /* being resolved, further up the stack */
     Binding found[NS_COUNT];
+    ImportUse use;
 } Import;
 
 /* All that a scope says of one name. */

@@ -106,6 +106,7 @@ Binding lookup_import(Resolver *r, Import *import, Namespace ns)
 
     Binding binding = result.binding;
     binding.visible = narrower(import->visible, binding.visible);
+    binding.import = &import->use;
     /* That is reported on the import, and not again on its uses. */
     if (result.ambiguous)
         binding.def = def_new(r, DEF_ERROR, NULL);
@@ -135,6 +136,9 @@ static Binding lookup_glob(Resolver *r, Import *glob, Symbol name, Namespace ns)
     if (binding.def == r->ambiguous)
         binding.def = unknown_def(r, "ambiguous name");
     binding.visible = narrower(binding.visible, glob->visible);
+
+    record_use(binding);
+    binding.import = &glob->use;
     return binding;
 }
 
@@ -178,6 +182,8 @@ static Binding merge(Resolver *r, Binding a, Binding b)
     if (b.by_default && !a.by_default)
         return a;
 
+    /* Which of the two rustc counts as used is not known. */
+    record_use(b);
     if (a.def != b.def && def_is_resolved(a.def) && !are_both_panic(a.def, b.def))
         a.def = ambiguity_of(r, a.def, b.def);
     if (def_is_within(a.visible, b.visible))

@@ -97,17 +97,16 @@ typedef struct {
     Resolutions resolutions;
     NodeMap typed; /* type checking's results: see types/program.h */
     bool no_std;
-    bool is_proc_macro;      /* a library that exports procedural macros */
-    bool signatures_only;    /* bodies are not printed */
-    bool makes_snapshot;     /* the crates are the library's, so nothing in them is an error */
-    bool may_allow_overflow; /* an attribute names the lint `overflowing_literals` */
-    VfList files;            /* SourceFile */
-    VfList errors;           /* Diagnostic */
-    VfList late_errors;      /* those that rustc looks for only in a program with no other */
-    VfList gate_errors;      /* uses of unstable features: errors unless `#![feature]` is there */
-    guint syntax_errors;     /* how many of `errors`, from the first, the lexer and parser found */
-    bool lost_syntax;        /* recovery dropped code, so a later error may be only an echo */
-    bool is_aborted;         /* rustc stops at the errors so far; `gave_up` is set too */
+    bool is_proc_macro;   /* a library that exports procedural macros */
+    bool signatures_only; /* bodies are not printed */
+    bool makes_snapshot;  /* the crates are the library's, so nothing in them is an error */
+    VfList files;         /* SourceFile */
+    VfList errors;        /* Diagnostic */
+    VfList late_errors;   /* those that rustc looks for only in a program with no other */
+    VfList gate_errors;   /* uses of unstable features: errors unless `#![feature]` is there */
+    guint syntax_errors;  /* how many of `errors`, from the first, the lexer and parser found */
+    bool lost_syntax;     /* recovery dropped code, so a later error may be only an echo */
+    bool is_aborted;      /* rustc stops at the errors so far; `gave_up` is set too */
     /* Set when sprig can say nothing of the crate as a whole: the construct that stopped it. */
     const char *gave_up;
     /* Something that prints nothing, but that rustc may reject and sprig could not check. */
@@ -115,8 +114,9 @@ typedef struct {
     /* A whole pass of rustc's that sprig lacks. The notes name it, and the program is printed as it
      * is, since the pass can only reject it. */
     const char *missing_pass;
-    bool names_itself;     /* it has `#![crate_name]` */
-    bool lints_are_capped; /* no lint is an error */
+    bool names_itself;              /* it has `#![crate_name]` */
+    bool lints_are_capped;          /* no lint is an error */
+    struct LintLevels *lint_levels; /* see lint_levels/levels.h */
 } Session;
 
 Session *session_new(int edition);

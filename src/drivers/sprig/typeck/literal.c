@@ -1,4 +1,5 @@
 /* The types of literals, and whether their values fit those. */
+#include "lint_levels/levels.h"
 #include "typeck/common.h"
 
 #include <math.h>
@@ -99,13 +100,11 @@ static void report_overflow(Checker *c, const Node *literal, const Node *negatio
 {
     const Token *token = literal->token;
     bool is_decimal = token->kind == TOKEN_INT && !g_ascii_isalpha(token->text[1]);
-    if (c->session->may_allow_overflow || (negation && !is_decimal)) {
-        session_leave_unchecked(c->session, "literal that is out of range");
-        return;
-    }
-
     const Node *blamed = negation ? negation : literal;
-    session_late_error(c->session, blamed->span, "literal out of range");
+    if (negation && !is_decimal)
+        lint_doubt(c->session, literal, "overflowing_literals");
+    else
+        lint_report(c->session, literal, "overflowing_literals", blamed->span);
 }
 
 void finish_literal(Checker *c, const Node *literal, const Node *negation)

@@ -88,7 +88,7 @@ static const Providers PROVIDERS = {
     .check_typed_body = check_typed_body,
 };
 
-void check_crate(Program *program)
+void check_crate(Program *program, LintPass *check_lints)
 {
     g_autoptr(GHashTable) impl_index = impl_index_new();
     program->impl_index = impl_index;
@@ -113,6 +113,7 @@ void check_crate(Program *program)
     if (program->crate->main)
         check_main(program, program->crate->main);
 
+    check_lints(program);
     if (!program->session->errors.len)
         program->session->errors = program->session->late_errors;
     program->impl_index = NULL;

@@ -1,0 +1,4 @@
+sprig_sources += files(
+  'known.c',
+  'levels.c',
+)
