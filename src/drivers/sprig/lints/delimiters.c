@@ -114,7 +114,21 @@ static bool is_plain(const Node *expr)
     }
 }
 
-/* rustc reports the two delimiters. */
+/* rustc reports the two delimiters, each with the spaces on its inner side. */
+static void report_delimiters(Linter *l, Span span)
+{
+    const char *text = session_text(l->session, span.lo);
+    guint32 length = span.hi - span.lo;
+    guint32 start = 1 + strspn(text + 1, " \t\n");
+    guint32 end = length - 1;
+    while (end > start && g_ascii_isspace(text[end - 1]))
+        end--;
+
+    const Node *parent = ancestor(l, 0);
+    report_lint(l, parent, (Span){.lo = span.lo, .hi = span.lo + start});
+    report_lint(l, parent, (Span){.lo = span.lo + end, .hi = span.hi});
+}
+
 static void check_delimited(Linter *l, const Node *outer, const Node *inner, ExprPosition position)
 {
     if (position == POSITION_OTHER || needs_delimiters(inner, position))
@@ -124,9 +138,7 @@ static void check_delimited(Linter *l, const Node *outer, const Node *inner, Exp
         return;
     }
 
-    const Node *parent = ancestor(l, 0);
-    report_lint(l, parent, (Span){.lo = outer->span.lo, .hi = inner->span.lo});
-    report_lint(l, parent, (Span){.lo = inner->span.hi, .hi = outer->span.hi});
+    report_delimiters(l, outer->span);
 }
 
 static bool is_type_or_pattern(const Node *node)
