@@ -1,4 +1,4 @@
-/* Calls: of constructors, of the program's `const fn`s, and of a few of the library's. */
+/* Calls: of constructors, of `const fn`s, and of a few of the standard library's. */
 #include "consteval/machine.h"
 #include "library/library.h"
 
@@ -99,7 +99,7 @@ Value evaluate_call(Machine *m, Node *call)
         give_up(m);
 
     VfList args = concrete_args(m, callee->args);
-    if (def_is_external(function))
+    if (def_is_standard(function))
         return call_library(m, function, args, arguments);
     return call_function(m, call, function, args, arguments);
 }

@@ -54,6 +54,8 @@ void fail_at(Machine *m, const Node *node, const char *message)
 
 void require_sound_body(Machine *m, const Def *item)
 {
+    if (def_is_external(item))
+        require_external_body(m, item, item->node->body, NULL);
     if (!item->node->body)
         give_up(m);
 
@@ -109,11 +111,12 @@ static Value *evaluate_body(Machine *m, const Node *item, Node *body, VfList arg
     return &result->value;
 }
 
+/* NULL if its syntax alone doesn't tell. */
 static Value *folded(Machine *m, Node *expr, Type *type)
 {
     Int128 number;
     if (!fold_constant(m->program, expr, type, &number))
-        give_up(m);
+        return NULL;
     return temporary(m, scalar(number));
 }
 
@@ -143,8 +146,11 @@ Value *item_value(Machine *m, const Def *item, VfList args, const Node *use)
     Node *node = item->node;
     if (!node->body || !node->type)
         give_up(m);
-    if (def_is_external(item))
-        return folded(m, node->body, lower_type(m->program, node->type));
+    if (def_is_external(item)) {
+        Value *value = folded(m, node->body, lower_type(m->program, node->type));
+        if (value)
+            return value;
+    }
 
     require_sound_body(m, item);
     if (node->kind == N_STATIC)
@@ -156,8 +162,12 @@ Value *item_value(Machine *m, const Def *item, VfList args, const Node *use)
 
 static Value *anonymous_value(Machine *m, Node *expr, Type *type)
 {
-    if (is_external_node(m->session, expr))
-        return folded(m, expr, type);
+    if (is_external_node(m->session, expr)) {
+        Value *value = folded(m, expr, type);
+        if (value)
+            return value;
+        require_external_body(m, NULL, expr, type);
+    }
 
     check_constant(m->program, expr, type);
     if (!typed(m->session, expr)->is_sound)

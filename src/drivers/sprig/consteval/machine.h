@@ -101,6 +101,9 @@ bool apply_integer_method(const char *name, const Type *type, Int128 a, Int128 b
 /* False unless it is an integer, a byte, a `char` or a `bool`. */
 bool scalar_literal(Session *session, const Token *token, Int128 *number);
 
+/* external.c: gives up unless that body of another crate is kept, and has its types. */
+void require_external_body(Machine *m, const Def *item, Node *body, Type *type);
+
 /* layout.c */
 
 typedef struct {

@@ -26,6 +26,7 @@ typedef struct {
     VfList advanced;    /* past that token */
     VfList at_fragment; /* at a fragment that may start with it */
     VfList accepted;
+    const Token *token_to_split; /* a fragment ends inside it */
 } Matcher;
 
 static void add_way(Matcher *m, VfList *list, guint step, const Event *history)
@@ -111,6 +112,7 @@ static void take_fragment(Matcher *m, const Way *way)
     TokenRange tokens = {.begin = m->rest.begin};
     tokens.end = fragment_end(m->x->session, step->fragment, tokens.begin);
     if (!tokens.end) {
+        m->token_to_split = fragment_split(m->x->session, step->fragment, tokens.begin);
         m->unsupported = "malformed macro argument";
         return;
     }
@@ -202,17 +204,57 @@ static const Capture *captures_of(const Matcher *m, const Way *way)
     return captures;
 }
 
+/* A copy of the input, in which the last character of `glued` is a token of its own. */
+static TokenRange split_token(Expander *x, TokenRange input, const Token *glued)
+{
+    Session *session = x->session;
+    g_auto(TokenBuffer) buffer = token_buffer_new();
+    for (const Token *token = input.begin; token < input.end; token++) {
+        Token rest = *token;
+        if (token == glued) {
+            size_t length = strlen(token->text) - 1;
+            Token first = *token;
+            first.text = intern_bytes(session, token->text, length);
+            rest.text = intern(session, token->text + length);
+            if (token->span.lo < token->span.hi) {
+                first.span.hi--;
+                rest.span.lo = first.span.hi;
+            }
+            token_buffer_push(&buffer, first);
+        }
+        token_buffer_push(&buffer, rest);
+    }
+
+    x->tokens_left -= input.end - input.begin;
+    return token_all(token_buffer_finish(&buffer, session->arena));
+}
+
+static void run_matcher(Matcher *m)
+{
+    add_way(m, &m->open, 0, NULL);
+    while (m->open.len > 0 && !m->unsupported)
+        advance(m);
+}
+
 Match macro_match(Expander *x, const MacroRule *rule, TokenRange input)
 {
     g_autoptr(VfArena) scratch = vf_arena_new();
     Matcher m = {.x = x, .rule = rule, .scratch = scratch, .rest = input};
-    add_way(&m, &m.open, 0, NULL);
-    while (m.open.len > 0 && !m.unsupported)
-        advance(&m);
+    run_matcher(&m);
+
+    TokenRange split_input = input;
+    while (m.token_to_split && x->tokens_left >= 0) {
+        split_input = split_token(x, split_input, m.token_to_split);
+        m = (Matcher){.x = x, .rule = rule, .scratch = scratch, .rest = split_input};
+        run_matcher(&m);
+    }
 
     if (m.unsupported)
         return (Match){.unsupported = m.unsupported};
-    if (m.accepted.len == 0)
-        return (Match){.stopped_at = m.rest.begin};
-    return (Match){.captures = captures_of(&m, m.accepted.at[0])};
+    if (m.accepted.len > 0)
+        return (Match){.captures = captures_of(&m, m.accepted.at[0])};
+
+    /* The caller compares where the rules stop, so that must be among its own tokens. */
+    ptrdiff_t left = m.rest.end - m.rest.begin;
+    return (Match){.stopped_at = input.end - MIN(left, input.end - input.begin)};
 }

@@ -123,6 +123,18 @@ Node *parse_file(Session *session, const SourceFile *file, const char **problem)
     return NULL;
 }
 
+const Token *fragment_split(Session *session, Fragment fragment, const Token *token)
+{
+    Parser parser = parser_new(session, token);
+    parser.is_trial = true;
+    run(&parser, fragment_rules[fragment], NULL);
+
+    bool has_one_left = parser.token != parser.source && strlen(parser.token->text) == 1;
+    if (parser.failure.message || !has_one_left)
+        return NULL;
+    return parser.source;
+}
+
 const Token *fragment_end(Session *session, Fragment fragment, const Token *token)
 {
     Parser parser = parser_new(session, token);

@@ -23,3 +23,7 @@ bool fragment_may_start(Fragment fragment, const Token *token, int edition);
 
 /* The token after the fragment that starts at `token`, or NULL if it is malformed. */
 const Token *fragment_end(Session *session, Fragment fragment, const Token *token);
+
+/* The token whose last character is all that the fragment leaves of it, as with the `>>` of
+ * `Box<Vec<u8>>` for a type that starts at `Vec`. NULL if it ends in any other way. */
+const Token *fragment_split(Session *session, Fragment fragment, const Token *token);

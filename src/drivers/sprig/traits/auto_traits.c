@@ -5,13 +5,16 @@
 
 #define HIDDEN_TYPE "auto trait of a hidden type"
 
-/* The hash tables wrap those of a crate that the snapshot leaves out. One that borrows nothing
- * holds values of its arguments' types. */
+/* Some of the standard library's types wrap those of a crate that the snapshot leaves out: a hash
+ * table, or plain data of libc's. One that borrows nothing holds values of its arguments' types. */
 static bool owns_its_arguments(const Def *adt)
 {
-    VfList parameters = list_of(adt->node->generics);
-    if (!def_is_external(adt) || !parameters.len)
+    if (!def_is_standard(adt))
         return false;
+
+    VfList parameters = list_of(adt->node->generics);
+    if (parameters.len == 0)
+        return true;
 
     const Node *first = parameters.at[0];
     return first->kind != N_LIFETIME_PARAM;

@@ -228,8 +228,10 @@ static void check_all(Checker *c, Node *body)
     if (is_tainted(c))
         return;
 
+    /* Another crate's body has passed rustc's checks. */
     guint errors = c->session->errors.len;
-    c->program->providers->check_typed_body(c, body);
+    if (!is_external_node(c->session, body))
+        c->program->providers->check_typed_body(c, body);
     typed(c->session, body)->is_sound = c->session->errors.len == errors;
 }
 
