@@ -330,7 +330,7 @@ def test_a_macro_that_serves_several_types_names_the_impl_of_each(oracle):
     ("source", "construct"),
     [
         (
-            "trait T { const N: u8 = 1; } impl T for u8 {} fn f() { let <u8 as T>::N = 1 else { return }; }",
+            "trait T<A> { const N: u8 = 1; } impl T<()> for u8 {} fn f() { let u8::N = 1 else { return }; }",
             "associated const in a pattern",
         ),
         (

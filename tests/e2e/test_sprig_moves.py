@@ -147,3 +147,56 @@ def test_near_misses_are_valid(build, tmp_path, edition):
 def test_errors_have_rustcs_spans(build, tmp_path, edition):
     first_line = PRELUDE.count("\n") + 1
     assert_each_is_rejected_alike(build, tmp_path, program(INVALID), first_line, edition)
+
+
+OTHER_ITEMS = """struct Plain(u8);
+#[derive(PartialEq)] struct Derived(u8);
+struct Manual(u8);
+impl PartialEq for Manual { fn eq(&self, _: &Self) -> bool { true } }
+#[derive(Clone, Copy)] #[repr(packed)] struct Packed { byte: u8, word: u32 }
+#[repr(C, packed(4))] struct Loose { word: u32, long: u64 }
+trait Limit { const TOP: u8; }
+impl Limit for Plain { const TOP: u8 = 9; }
+impl Limit for u8 { const TOP: u8 = 7; }
+const PLAIN: Option<Plain> = None;
+const DERIVED: (Derived, &str) = (Derived(1), "");
+const MANUAL: &Manual = &Manual(1);
+const NO_MANUAL: Option<Manual> = None;
+const EMPTY: String = String::new();
+const LESS: std::cmp::Ordering = std::cmp::Ordering::Less;
+const SECOND: std::time::Duration = std::time::Duration::ZERO;
+fn main() {}
+"""
+
+OTHER_VALID = """fn a() { if let (DERIVED, NO_MANUAL, LESS, SECOND) = (DERIVED, None, LESS, SECOND) {} }
+fn b(n: u8) { match n { Plain::TOP => {} <u8 as Limit>::TOP => {} _ => {} } }
+fn c(mut p: Packed, l: Loose) { &p.byte; &raw const p.word; p.word == 1; p.word += 1; &l.word; }
+unsafe fn d<T>(t: T, r: &T) -> (T, usize) { (t, std::mem::transmute(r)) }
+unsafe fn e(n: u32) -> [u16; 2] { std::mem::transmute(n) }
+const fn f<T, U: Copy>(t: T, _: U, _: &String) -> T { t }
+const fn g<T>(t: T) -> ! { let _ = t; std::mem::forget(t); panic!() }
+"""
+
+OTHER_INVALID = """fn a() { if let PLAIN = None {} }
+fn b() { if let MANUAL = MANUAL {} }
+fn c() { match String::new() { EMPTY => {} } }
+fn d(n: u8) { match n { <Plain as Limit>::TOP => {} 0..=8 => {} } }
+fn e(p: Packed) { &p.word; }
+fn f(p: Packed) { println!("{}", p.word); }
+fn g(l: Loose) { l.long.clone(); }
+unsafe fn h(n: u32) -> u8 { std::mem::transmute(n) }
+unsafe fn i<T>(t: T) -> u8 { std::mem::transmute(t) }
+const fn j<T>(t: T) {}
+const fn k(_: String) {}
+"""
+
+
+def test_consts_packed_fields_and_transmutes_that_are_valid(build, tmp_path):
+    oracle, sprig = values(build, tmp_path, OTHER_ITEMS + OTHER_VALID)
+    assert "root" in oracle and "unsupported" not in json.dumps(oracle)
+    assert sprig == oracle
+
+
+def test_consts_packed_fields_and_transmutes_that_are_not(build, tmp_path):
+    first_line = OTHER_ITEMS.count("\n") + 1
+    assert_each_is_rejected_alike(build, tmp_path, OTHER_ITEMS + OTHER_INVALID, first_line)

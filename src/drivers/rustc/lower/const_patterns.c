@@ -69,12 +69,54 @@ static bool may_have_type_args(const Lowering *l, Definition constant, const Dum
     return is_external_impl_item(constant) && !is_qself_non_generic(l, qpath, head);
 }
 
+/* The `Type` of `Type::CONST` or `<Type as Trait>::CONST`, if it has no arguments; or NULL. */
+static RrNode *lower_plain_qself(const Lowering *l, const Dump *qpath)
+{
+    const Dump *self = dump_is(qpath, "TypeRelative") ? qpath->first : dump_path(qpath, "0.0");
+    if (!self)
+        return NULL;
+
+    /* Arguments that are left to inference are not in the dumps. */
+    const HirDef *named = hir_res_def(l->hir, hir_res(self));
+    bool is_primitive = dump_is(hir_res(self), "PrimTy");
+    if (!is_primitive && (!named || named->params.len > 0))
+        return NULL;
+
+    RrNode *type = lower_hir_ty(l, self);
+    if (type->kind == RR_PRIMITIVE)
+        return type;
+    if (type->kind == RR_DEF_TYPE && rr_get_list(type, RR_F_TYPE_ARGS).len == 0)
+        return type;
+    return NULL;
+}
+
+/* A const of one of the program's traits, if the path shows all of its arguments; or NULL. */
+static RrNode *lower_trait_const(const Lowering *l, Definition constant, const Dump *qpath,
+                                 RrNode *ty)
+{
+    const HirDef *trait = constant.local ? constant.local->parent : NULL;
+    if (!trait || !dump_is(trait->kind, "Trait") || trait->params.len > 0)
+        return NULL;
+
+    RrNode *self = lower_plain_qself(l, qpath);
+    if (!self)
+        return NULL;
+
+    VfList args = {0};
+    vf_list_push(l->arena, &args, self);
+    return set_trait_callee(l, NODE(l, RR_PATH, {RR_F_TY, ty}), constant, args);
+}
+
 static RrNode *lower_const(const Lowering *l, const Dump *qpath, const Dump *const_id, RrNode *ty)
 {
     const char *head = qself_head(l, qpath);
     Definition constant = resolve_const(l, qpath, const_id, head);
 
-    /* THIR leaves out a const's type arguments, so we can show only a const that has none. */
+    RrNode *of_trait = lower_trait_const(l, constant, qpath, ty);
+    if (of_trait)
+        return of_trait;
+
+    /* THIR leaves out a const's type arguments, so we can show no other const that has any. */
     if (may_have_type_args(l, constant, qpath, head))
         return placeholder(l, "associated const in a pattern");
     return NODE(l, RR_PATH, {RR_F_TARGET, lower_def_in_impl(l, constant, head)}, {RR_F_TY, ty});

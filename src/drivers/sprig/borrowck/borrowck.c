@@ -21,6 +21,8 @@ void borrow_check(Checker *c, VfList bodies)
 {
     EACH (Body, body, bodies) {
         Flow flow = flow_new(c, body);
+        check_packed_references(&flow);
+        check_const_drops(&flow);
         check_illegal_moves(&flow);
         check_moves(&flow);
         check_mutability(&flow);

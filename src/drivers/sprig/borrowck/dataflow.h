@@ -63,3 +63,9 @@ void check_moves(Flow *flow);
 
 /* mutability.c: assignments to what is immutable, and mutable borrows of it. */
 void check_mutability(Flow *flow);
+
+/* packed.c */
+void check_packed_references(Flow *flow);
+
+/* const_drops.c */
+void check_const_drops(Flow *flow);

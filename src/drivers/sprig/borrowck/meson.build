@@ -1,7 +1,9 @@
 sprig_sources += files(
   'borrowck.c',
+  'const_drops.c',
   'dataflow.c',
   'illegal_moves.c',
   'moves.c',
   'mutability.c',
+  'packed.c',
 )

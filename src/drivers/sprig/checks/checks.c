@@ -41,11 +41,14 @@ Type *callee_type(Checker *c, const Node *node)
 
 void check_typed_body(Checker *c, Node *body)
 {
-    check_matches(c, body);
+    check_constant_patterns(c, body);
+    if (!c->has_errors)
+        check_matches(c, body);
     bool has_sound_patterns = !c->has_errors;
 
     check_unsafety(c, body);
     check_constness(c, body);
+    check_transmutes(c, body);
 
     /* rustc builds no graph for a body whose patterns are in error. */
     if (has_sound_patterns)

@@ -9,6 +9,12 @@ void check_typed_body(Checker *c, Node *body);
 /* matches.c: patterns must cover every value. */
 void check_matches(Checker *c, Node *body);
 
+/* constants.c: a const in a pattern must have a structural type. */
+void check_constant_patterns(Checker *c, Node *body);
+
+/* transmute.c */
+void check_transmutes(Checker *c, Node *body);
+
 /* unsafety.c: unsafe operations need `unsafe`. */
 void check_unsafety(Checker *c, Node *body);
 

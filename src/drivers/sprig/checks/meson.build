@@ -1,8 +1,10 @@
 sprig_sources += files(
   'checks.c',
+  'constants.c',
   'constness.c',
   'matches.c',
   'ranges.c',
+  'transmute.c',
   'unsafety.c',
   'usefulness.c',
 )

@@ -23,4 +23,11 @@ bool const_item_value(Program *program, const Def *item, VfList args, Int128 *va
 /* Evaluates a const or a static that nothing may use, as rustc does. */
 void check_const_item(Program *program, const Def *item);
 
+typedef struct {
+    guint64 size, align;
+} Layout;
+
+/* False if sprig can't work it out. */
+bool find_layout(Program *program, Type *type, Layout *layout);
+
 const char *value_text(Session *session, Int128 value);

@@ -107,3 +107,24 @@ Layout layout_of(Machine *m, Type *type)
     step_out(m->in);
     return layout;
 }
+
+static bool try_layout(Machine *m, Type *type, Layout *layout)
+{
+    if (setjmp(m->in->abandoned))
+        return false;
+
+    *layout = layout_of(m, type);
+    return true;
+}
+
+bool find_layout(Program *program, Type *type, Layout *layout)
+{
+    Infer in = {.program = program, .session = program->session};
+    Machine m = {
+        .in = &in,
+        .program = program,
+        .session = program->session,
+        .steps_left = MAX_STEPS_OF_A_CONST,
+    };
+    return try_layout(&m, type, layout);
+}

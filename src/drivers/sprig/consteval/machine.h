@@ -106,10 +106,6 @@ void require_external_body(Machine *m, const Def *item, Node *body, Type *type);
 
 /* layout.c */
 
-typedef struct {
-    guint64 size, align;
-} Layout;
-
 Layout layout_of(Machine *m, Type *type);
 
 /* fold.c: arithmetic on literals and other consts, from the syntax alone. Nothing else is known of

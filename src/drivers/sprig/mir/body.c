@@ -21,10 +21,10 @@ static void finish_body(Builder *b)
 
 static void bind_parameters(Builder *b, VfList parameters)
 {
-    EACH (Node, parameter, parameters)
-        bind_new_value(b, parameter->pat, parameter->pat->span);
-    EACH (Local, local, b->body->locals)
-        local->is_parameter = !local->outer;
+    EACH (Node, parameter, parameters) {
+        const Node *pattern = parameter->pat;
+        bind_new_value(b, pattern, pattern->span)->is_parameter = true;
+    }
 }
 
 static const MirPlace *captured_place(Builder *b, const Place *capture)

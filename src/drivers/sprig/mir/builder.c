@@ -119,9 +119,10 @@ Statement *emit_consume(Builder *b, const MirPlace *place, Span span)
 
 Statement *emit_borrow(Builder *b, const MirPlace *place, guint32 mutability, Span span)
 {
-    if (mutability & F_MUTABLE)
-        return emit(b, MIR_BORROW_MUT, place, span);
-    return emit(b, MIR_BORROW, place, span);
+    StatementKind kind = mutability & F_MUTABLE ? MIR_BORROW_MUT : MIR_BORROW;
+    Statement *borrow = emit(b, kind, place, span);
+    borrow->makes_reference = true;
+    return borrow;
 }
 
 Statement *emit_jump(Builder *b, StatementKind kind, const Label *target)

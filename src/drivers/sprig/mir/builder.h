@@ -65,8 +65,9 @@ void bind_for_guard(Builder *b, const Node *pattern, const Scrutinee *scrutinee)
 void declare_pattern(Builder *b, const Node *pattern);
 /* One binding by value. */
 bool is_lone_name(const Node *pattern);
-/* Binds a pattern that takes a new value: a parameter, or the item of a `for`. */
-void bind_new_value(Builder *b, const Node *pattern, Span span);
+/* Binds a pattern that takes a new value: a parameter, or the item of a `for`. Returns the local
+ * that holds the value. */
+Local *bind_new_value(Builder *b, const Node *pattern, Span span);
 
 /* macros.c */
 void lower_macro(Builder *b, const Node *macro);

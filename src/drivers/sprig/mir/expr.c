@@ -164,22 +164,50 @@ static void lower_assignment(Builder *b, const Node *assignment, Span span)
     emit(b, MIR_ASSIGN, lower_place(b, assignment->lhs), span)->node = assignment;
 }
 
-/* On scalars it is no call, and so the left side is not borrowed. */
+static bool is_scalar_operand(Builder *b, Node *operand)
+{
+    const Type *type = shallow_resolve(type_of(b->c, operand));
+    return type_is_scalar(type) || type_is_fn(type) || type->kind == TY_POINTER;
+}
+
+/* On scalars an operator is no call, and so borrows no operand. */
+static bool is_built_in(Builder *b, const Node *operation)
+{
+    return is_scalar_operand(b, operation->lhs) && is_scalar_operand(b, operation->rhs);
+}
+
+static const MirPlace *lower_unborrowed_place(Builder *b, Node *operand)
+{
+    VfList adjustments = adjustments_of(b, operand);
+    const Adjustment *last = adjustments.len ? adjustments.at[adjustments.len - 1] : NULL;
+    if (last && last->kind == ADJUST_BORROW)
+        adjustments.len--;
+    return lower_adjusted_place(b, operand, adjustments);
+}
+
+static void lower_binary(Builder *b, const Node *expr)
+{
+    if (is_built_in(b, expr)) {
+        consume(b, lower_unborrowed_place(b, expr->lhs), expr->lhs->span);
+        consume(b, lower_unborrowed_place(b, expr->rhs), expr->rhs->span);
+        return;
+    }
+
+    lower_value(b, expr->lhs);
+    lower_value(b, expr->rhs);
+    emit_call(b, expr);
+}
+
 static void lower_compound_assignment(Builder *b, const Node *assignment, Span span)
 {
-    const Type *left = shallow_resolve(type_of(b->c, assignment->lhs));
-    const Type *right = shallow_resolve(type_of(b->c, assignment->rhs));
-    if (!type_is_scalar(left) || !type_is_scalar(right)) {
+    if (!is_built_in(b, assignment)) {
         lower_value(b, assignment->lhs);
         lower_value(b, assignment->rhs);
         return;
     }
 
     lower_value(b, assignment->rhs);
-    VfList adjustments = adjustments_of(b, assignment->lhs);
-    adjustments.len--;
-    const MirPlace *place = lower_adjusted_place(b, assignment->lhs, adjustments);
-
+    const MirPlace *place = lower_unborrowed_place(b, assignment->lhs);
     emit(b, MIR_COPY, place, span)->node = assignment;
     emit(b, MIR_ASSIGN, place, span)->node = assignment;
 }
@@ -223,8 +251,10 @@ static void lower_rvalue(Builder *b, Node *expr, Span span)
 {
     switch (expr->kind) {
     case N_BORROW:
-    case N_RAW_BORROW:
         emit_borrow(b, lower_place(b, expr->operand), expr->flags, span);
+        break;
+    case N_RAW_BORROW:
+        emit_borrow(b, lower_place(b, expr->operand), expr->flags, span)->makes_reference = false;
         break;
     case N_ASSIGN:
         lower_assignment(b, expr, span);
@@ -235,13 +265,14 @@ static void lower_rvalue(Builder *b, Node *expr, Span span)
     case N_METHOD_CALL:
         lower_method_call(b, expr);
         break;
+    case N_BINARY:
+        lower_binary(b, expr);
+        break;
     case N_CALL:
     case N_UNARY:
-    case N_BINARY:
     case N_TRY:
     case N_AWAIT:
         lower_value(b, expr->lhs);
-        lower_value(b, expr->rhs);
         lower_values(b, expr->list);
         emit_call(b, expr);
         break;

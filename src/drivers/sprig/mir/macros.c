@@ -4,7 +4,7 @@
 void lower_format_args(Builder *b, const Node *expr)
 {
     EACH (Node, argument, expr->list)
-        emit(b, MIR_BORROW, lower_place(b, argument), argument->span);
+        emit_borrow(b, lower_place(b, argument), 0, argument->span);
 }
 
 static void lower_operands_from(Builder *b, const Node *macro, guint first)
@@ -21,7 +21,7 @@ static void lower_operands(Builder *b, const Node *macro)
 /* A use that the expansion makes is blamed on the whole call. */
 static void borrow_operand(Builder *b, const Node *macro, guint index)
 {
-    emit(b, MIR_BORROW, lower_place(b, macro->list.at[index]), macro->span);
+    emit_borrow(b, lower_place(b, macro->list.at[index]), 0, macro->span);
 }
 
 static void lower_panic(Builder *b, const Node *macro)

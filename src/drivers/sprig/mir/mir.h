@@ -16,8 +16,8 @@ typedef struct Local {
     struct Local *outer; /* what a closure's view is a view of; NULL in any other local */
     VfList captures;     /* in such a view: the closure's Places of that variable */
     bool is_mutable;
-    bool is_deferred; /* declared without a value */
-    bool is_parameter;
+    bool is_deferred;  /* declared without a value */
+    bool is_parameter; /* holds all of an argument */
 
     guint first, last;     /* the statements that mention it lie between these */
     guint loop_depth;      /* how many loops hold its declaration */
@@ -70,6 +70,7 @@ typedef struct {
     /* The assignment or the binding that it is for, the closure that captures, or the call. */
     const Node *node;
     const struct Scrutinee *scrutinee; /* what a binding takes its value from */
+    bool makes_reference; /* a borrow that is neither raw nor a capture nor for a guard */
 
     const Label *target;
     bool is_target_first; /* in rustc's order of blocks, which decides between like errors */

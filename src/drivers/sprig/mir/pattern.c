@@ -211,19 +211,20 @@ bool is_lone_name(const Node *pattern)
     return pattern->kind == N_PAT_BINDING && !pattern->pat && !(pattern->flags & F_BY_REF);
 }
 
-void bind_new_value(Builder *b, const Node *pattern, Span span)
+Local *bind_new_value(Builder *b, const Node *pattern, Span span)
 {
     if (is_lone_name(pattern)) {
         start_variable(&(Matching){.b = b}, pattern);
-        return;
+        return variable_place(b, node_def(b->c->session, pattern))->local;
     }
-    if (pattern->kind == N_PAT_WILD)
-        return;
+
+    const MirPlace *value = whole_local(b, new_local(b, NULL), matched_type(b, pattern));
+    emit(b, MIR_BIND, value, pattern->span);
 
     Scrutinee *scrutinee = VF_NEW(b->c->session->arena, Scrutinee);
-    scrutinee->place = new_temporary(b, matched_type(b, pattern));
-    scrutinee->span = span;
+    *scrutinee = (Scrutinee){.place = value, .span = span};
     bind_pattern(b, pattern, scrutinee);
+    return value->local;
 }
 
 void declare_pattern(Builder *b, const Node *pattern)
