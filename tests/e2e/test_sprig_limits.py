@@ -26,14 +26,13 @@ DOUBLING = "".join(f"let a{i + 1} = (a{i}, a{i});" for i in range(60))
 CASES = {
     "macro `core::arch::asm!`": 'fn f() { unsafe { core::arch::asm!("nop") } }',
     "source that is not UTF-8": b"fn f() {} \xff",
-    "module with no file": "mod gone;",
     "module that includes itself": '#[path = "p.rs"] mod again;',
     "types that hold each other": "struct A(B); struct B(A);",
     "const that sprig can't evaluate": "const fn n() -> usize { 1 } struct S([u8; n()]);",
     "supertrait limit": "trait T0 { type X; } fn f<A: T80>(a: A::X) {}"
     + "".join(f"trait T{i + 1}: T{i} {{}}" for i in range(80)),
     "nesting limit": "fn f() {" + "(" * 100_000 + ")" * 100_000 + "}",
-    "macro recursion limit": "macro_rules! m { () => { m!(); } } m!();",
+    "macro recursion limit": '#![recursion_limit = "9999"] macro_rules! m { () => { m!(); } } m!();',
     "expansion limit": "macro_rules! m { ($($t:tt)*) => { m!($($t)* $($t)*); } } m!(a);",
     "inference limit": "fn f(a0: u8) {" + DOUBLING + "}",
 }

@@ -31,10 +31,11 @@ typedef struct Def {
     guint index;               /* of a field, a variant or a generic parameter */
 
     /* A module or a block */
-    VfList globs;     /* its glob imports */
-    VfList renames;   /* its imports with `as` */
-    guint search;     /* the latest search for a trait that came through it */
-    const char *open; /* a macro that was not expanded, and so may have added names */
+    VfList globs;       /* its glob imports */
+    VfList renames;     /* its imports with `as` */
+    guint search;       /* the latest search for a trait that came through it */
+    const char *open;   /* a macro that was not expanded, and so may have added names */
+    bool is_incomplete; /* by an error, so a name that it lacks is not one more */
 
     /* An item */
     VfList generics;               /* its type and const parameters */

@@ -26,7 +26,7 @@ static bool may_be_followed_by_anything(Fragment fragment)
     }
 }
 
-static bool token_may_follow(Fragment fragment, const Token *token, int edition)
+static bool token_may_follow(Fragment fragment, const Token *token)
 {
     if (token->kind == TOKEN_CLOSE || token_is(token, ","))
         return true;
@@ -42,7 +42,7 @@ static bool token_may_follow(Fragment fragment, const Token *token, int edition)
     case FRAGMENT_VIS:
         if (token->kind == TOKEN_IDENT)
             return !token_is(token, "priv");
-        return fragment_may_start(FRAGMENT_TYPE, token, edition);
+        return fragment_may_start(FRAGMENT_TYPE, token);
     default:
         return token_is_any(token, "=> ;");
     }
@@ -65,7 +65,7 @@ static void report(Follow *f, Span span)
 
 static void check_token(Follow *f, const Token *token)
 {
-    if (!token_may_follow(f->fragment, token, f->session->edition))
+    if (!token_may_follow(f->fragment, token))
         report(f, token->span);
 }
 

@@ -8,14 +8,15 @@ typedef struct {
     Node *out;
 
     const Token *literal;
-    bool is_written; /* the call has the literal itself, and not a macro that makes it */
-    size_t length;   /* of its value */
-    size_t plain_head, plain_tail; /* how many bytes at each end come before any escape */
+    bool is_written;    /* the call has the literal itself, and not a macro that makes it */
+    size_t length;      /* of its value */
+    TextRange *sources; /* if it has escapes: for each byte of the value, the text that gives it */
 
     GHashTable *named; /* an argument's name to its index + 1 */
     guint written;     /* how many arguments the call has; the captured ones follow */
     bool *used;        /* for each of those */
     VfList missing;    /* of Reference, to an index that no argument has */
+    bool has_failed;   /* the whole call is in error */
     bool is_unsupported;
 } Format;
 
@@ -52,38 +53,68 @@ Node *format_of_text(const Call *call, const char *text)
     return format;
 }
 
-static void measure_plain_ends(Format *f)
+/* Steps over the escape, and returns how many bytes of the value it gives. */
+static size_t skip_escape(const char **at)
 {
-    const Token *literal = f->literal;
-    const char *first = memchr(literal->text, '\\', literal->length);
-    if (!first) {
-        f->plain_head = f->length;
-        return;
+    const char *kind = *at + 1;
+    if (*kind == '\n') {
+        *at = kind + strspn(kind, " \t\r\n");
+        return 0;
     }
-    f->plain_head = first - literal->text;
+    if (*kind != 'u') {
+        *at += *kind == 'x' ? strlen("\\x00") : strlen("\\n");
+        return 1;
+    }
 
-    /* What follows the last backslash is plain from the first `{` that is not a `\u`'s. */
-    const char *last = strrchr(literal->text, '\\');
-    const char *brace = strchr(last + strspn(last, "\\u{"), '{');
-    if (brace)
-        f->plain_tail = literal->text + literal->length - brace;
+    gunichar character = 0;
+    for (*at = kind; **at != '}'; (*at)++) {
+        if (g_ascii_isxdigit(**at))
+            character = character * 16 + g_ascii_xdigit_value(**at);
+    }
+    (*at)++;
+    return g_unichar_to_utf8(character, NULL);
 }
 
-/* Where that part of the string stands. All zeroes if escapes or a macro keep us from knowing. */
+static void map_escapes(Format *f)
+{
+    const Token *literal = f->literal;
+    if (literal->raw || literal->length == f->length)
+        return;
+
+    f->sources = VF_NEW_ARRAY(f->session->arena, TextRange, f->length + 1);
+    const char *at = literal->text;
+    for (size_t byte = 0; byte < f->length;) {
+        TextRange source = {.begin = at - literal->text};
+        size_t count = 1;
+        if (*at == '\\')
+            count = skip_escape(&at);
+        else
+            at++;
+
+        source.end = at - literal->text;
+        for (; count > 0; count--)
+            f->sources[byte++] = source;
+    }
+    f->sources[f->length] = (TextRange){.begin = literal->length, .end = literal->length};
+}
+
+/* Where that part of the string stands. All zeroes if a macro made the string. */
 static Span span_of(const Format *f, TextRange range)
 {
     Span whole = f->literal->span;
-    if (!f->is_written || f->literal->raw || whole.lo == whole.hi)
+    if (!f->is_written || whole.lo == whole.hi)
         return (Span){0};
 
-    guint32 origin;
-    if (range.end <= f->plain_head)
-        origin = whole.lo + strlen("\"");
-    else if (f->length - range.begin <= f->plain_tail)
-        origin = whole.hi - strlen("\"") - f->length;
-    else
-        return (Span){0};
-    return (Span){.lo = origin + range.begin, .hi = origin + range.end, .mark = whole.mark};
+    TextRange source = range;
+    if (f->sources) {
+        source.begin = f->sources[range.begin].begin;
+        source.end = range.end > range.begin ? f->sources[range.end - 1].end : source.begin;
+    }
+
+    /* A raw string has its `r` at the front, and as many `#` at each end. */
+    guint32 quotes = whole.hi - whole.lo - f->literal->length;
+    guint32 origin = whole.lo + (quotes + 1) / 2;
+    return (Span){.lo = origin + source.begin, .hi = origin + source.end, .mark = whole.mark};
 }
 
 static void report_in_string(Format *f, TextRange range, const char *message)
@@ -240,27 +271,39 @@ static void report_unused_arguments(Format *f)
     }
 }
 
+static void add_argument(Format *f, const Token *name, Node *argument)
+{
+    if (!name && g_hash_table_size(f->named) > 0) {
+        if (!f->has_failed)
+            session_error(f->session, argument->span, "positional argument after a named one");
+        f->has_failed = true;
+        return;
+    }
+    if (name && g_hash_table_contains(f->named, name->text)) {
+        session_error(f->session, name->span, "format argument that is named twice");
+        return;
+    }
+
+    vf_list_push(f->session->arena, &f->out->list, argument);
+    if (name)
+        g_hash_table_insert(f->named, (void *)name->text, GUINT_TO_POINTER(f->out->list.len));
+}
+
 /* arguments = (expr ,)* (name = expr ,)* */
 static bool take_arguments(Format *f)
 {
     Call *call = f->call;
     while (!call_is_over(call)) {
-        const Token *name = call->rest.begin;
-        bool is_named = name->kind == TOKEN_IDENT && token_is(name + 1, "=");
-        if (is_named && g_hash_table_contains(f->named, name->text))
-            return false;
-        if (!is_named && g_hash_table_size(f->named) > 0)
-            return false;
-
-        if (is_named)
+        const Token *name = NULL;
+        if (call->rest.begin->kind == TOKEN_IDENT && token_is(call->rest.begin + 1, "=")) {
+            name = call->rest.begin;
             call->rest.begin += 2;
+        }
+
         Node *argument = take_operand(call);
         if (!argument)
             return false;
-
-        vf_list_push(f->session->arena, &f->out->list, argument);
-        if (is_named)
-            g_hash_table_insert(f->named, (void *)name->text, GUINT_TO_POINTER(f->out->list.len));
+        add_argument(f, name, argument);
     }
 
     f->written = f->out->list.len;
@@ -311,8 +354,8 @@ Node *take_format(Call *call, const char *ending)
     bool has_arguments = take_arguments(&f);
     if (!has_arguments)
         return NULL;
-    if (is_error_output(f.session, string))
-        return string;
+    if (f.has_failed || is_error_output(f.session, string))
+        return error_output(f.session, SYNTAX_EXPR, call->span);
 
     bool is_string = string->kind == N_LITERAL && string->token->kind == TOKEN_STR;
     if (!is_string)
@@ -323,6 +366,6 @@ Node *take_format(Call *call, const char *ending)
         return NULL;
 
     f.literal = string->token;
-    measure_plain_ends(&f);
+    map_escapes(&f);
     return apply_string(&f, text, ending);
 }

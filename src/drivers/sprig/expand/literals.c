@@ -47,24 +47,32 @@ Node *expand_cfg(Call *call)
     return literal(call, (Token){.kind = TOKEN_IDENT, .text = text, .length = strlen(text)});
 }
 
+static bool is_negative_number(const Node *expr)
+{
+    if (expr->kind != N_UNARY || !same_text(expr->name.text, "-"))
+        return false;
+
+    const Node *number = expr->operand;
+    return number->kind == N_LITERAL &&
+           (number->token->kind == TOKEN_INT || number->token->kind == TOKEN_FLOAT);
+}
+
 static bool may_be_concatenated(const Node *part)
 {
     if (part->kind != N_LITERAL)
-        return false;
+        return is_negative_number(part);
 
     TokenKind kind = part->token->kind;
     return kind != TOKEN_BYTE && kind != TOKEN_BYTE_STR && kind != TOKEN_C_STR;
 }
 
-/* False if the part is not a literal that has a text. */
+/* False if the literal is malformed, or the text too long. */
 static bool append_part(const Call *call, GString *text, const Node *part)
 {
-    if (part->kind == N_UNARY && same_text(part->name.text, "-")) {
+    if (is_negative_number(part)) {
         g_string_append_c(text, '-');
         part = part->operand;
     }
-    if (!may_be_concatenated(part))
-        return false;
 
     size_t length;
     const char *value = literal_value(call->session, part->token, &length);
@@ -76,18 +84,39 @@ static bool append_part(const Call *call, GString *text, const Node *part)
     return call->x->tokens_left >= 0;
 }
 
+static Node *report_parts(Call *call, VfList parts)
+{
+    EACH (Node, part, parts) {
+        if (!is_error_output(call->session, part))
+            session_error(call->session, part->span, "operand of `concat!` that has no text");
+    }
+    return error_output(call->session, SYNTAX_EXPR, call->span);
+}
+
 Node *expand_concat(Call *call)
 {
     g_autoptr(GString) text = g_string_new(NULL);
+    VfList wrong_parts = {0};
     while (!call_is_over(call)) {
         const Node *part = take_expanded(call);
         if (!part)
             return NULL;
 
+        /* rustc has expanded what is inside it, and sprig has not. */
+        if (part->kind == N_UNARY && part->operand->kind == N_MACRO_CALL)
+            return NULL;
+        if (!may_be_concatenated(part)) {
+            vf_list_push(call->session->arena, &wrong_parts, part);
+            continue;
+        }
+
         bool is_appended = append_part(call, text, part);
         if (!is_appended)
             return NULL;
     }
+
+    if (wrong_parts.len > 0)
+        return report_parts(call, wrong_parts);
     return string_literal(call, text->str, text->len);
 }
 

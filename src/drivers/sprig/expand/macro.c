@@ -1,8 +1,11 @@
 /* Compiles a macro_rules! definition. */
 #include "expand/macro.h"
 
+#include "library/library.h"
+
 typedef struct {
     Session *session;
+    const Def *def;
     Macro *macro;
     MacroRule *rule; /* the one being compiled */
 } Compiler;
@@ -42,10 +45,19 @@ static void give_up(Compiler *c)
     c->macro->has_error = true;
 }
 
+static int edition_of(const Compiler *c, const Token *token)
+{
+    if (def_is_external(c->def))
+        return library_edition(c->session, c->def);
+    return span_edition(c->session, token->span);
+}
+
 static Fragment fragment_named(const Token *specifier, int edition)
 {
     if (same_text(specifier->text, "pat") && edition < 2021)
         return FRAGMENT_PAT_PARAM;
+    if (same_text(specifier->text, "expr") && edition < 2024)
+        return FRAGMENT_EXPR_2021;
 
     for (size_t i = 0; i < G_N_ELEMENTS(SPECIFIERS); i++) {
         if (same_text(specifier->text, SPECIFIERS[i].name))
@@ -166,7 +178,7 @@ static const Token *compile_variable(Compiler *c, const Token *dollar, guint dep
         return NULL;
     }
 
-    Fragment fragment = fragment_named(specifier, c->session->edition);
+    Fragment fragment = fragment_named(specifier, edition_of(c, specifier));
     if (fragment == FRAGMENT_NONE)
         report(c, span_join(dollar->span, specifier->span), "unknown fragment specifier");
     if (find_variable(c->rule, name) >= 0)
@@ -237,13 +249,13 @@ static void compile_rules(Compiler *c, TokenRange tokens)
 const Macro *macro_compile(Session *session, const Node *definition)
 {
     Macro *macro = VF_NEW(session->arena, Macro);
-    Compiler c = {.session = session, .macro = macro};
+    Compiler c = {.session = session, .def = node_def(session, definition), .macro = macro};
     if (definition->tokens.begin == definition->tokens.end)
         report(&c, definition->span, "macro with no rule");
     compile_rules(&c, definition->tokens);
 
-    /* Another crate's macro has been checked, by the rules of its own edition. */
-    if (session->gave_up || def_is_external(node_def(session, definition)))
+    /* Another crate's macro has been checked. */
+    if (session->gave_up || def_is_external(c.def))
         return macro;
 
     EACH (MacroRule, rule, macro->rules) {

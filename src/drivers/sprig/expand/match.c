@@ -83,14 +83,13 @@ static void end_round(Matcher *m, const Way *way, const Step *step)
 static void follow(Matcher *m, const Way *way)
 {
     const Step *step = m->rule->steps.at[way->step];
-    int edition = m->x->session->edition;
     switch (step->kind) {
     case STEP_TOKEN:
         if (next_is(m, step->token))
             add_way(m, &m->advanced, way->step + 1, way->history);
         break;
     case STEP_FRAGMENT:
-        if (!is_at_end(m) && fragment_may_start(step->fragment, m->rest.begin, edition))
+        if (!is_at_end(m) && fragment_may_start(step->fragment, m->rest.begin))
             add_way(m, &m->at_fragment, way->step, way->history);
         break;
     case STEP_ENTER:

@@ -59,6 +59,20 @@ static const ModulePlace *inline_place(Session *session, const Node *module,
     return place;
 }
 
+static const ModulePlace *report_missing_file(Session *session, const Node *module,
+                                              const ModulePlace *outer)
+{
+    /* That is one more error. */
+    if (!g_str_is_ascii(module->name.text))
+        return give_up(session, "module with no file");
+
+    session_error(session, module->span, "module with no file");
+    ModulePlace *place = VF_NEW(session->arena, ModulePlace);
+    *place = *outer;
+    place->is_missing = true;
+    return place;
+}
+
 /* The file of `mod name;` is name.rs or name/mod.rs, unless `#[path]` names another. */
 static const ModulePlace *out_of_line_place(Session *session, const Node *module,
                                             const ModulePlace *outer)
@@ -75,7 +89,7 @@ static const ModulePlace *out_of_line_place(Session *session, const Node *module
     if (has_flat && has_nested)
         return give_up(session, "module with two files");
     if (!has_flat && !has_nested)
-        return give_up(session, "module with no file");
+        return report_missing_file(session, module, outer);
 
     ModulePlace *place = place_of_file(session, has_flat ? flat : nested, outer);
     place->children = folder;
@@ -97,8 +111,8 @@ const ModulePlace *enter_module(Session *session, Node *module, const ModulePlac
         return inline_place(session, module, outer);
 
     const ModulePlace *place = out_of_line_place(session, module, outer);
-    if (!place)
-        return NULL;
+    if (!place || place->is_missing)
+        return place;
     if (includes_itself(place))
         return give_up(session, "module that includes itself");
     if (session->files.len >= MAX_FILES)

@@ -12,6 +12,7 @@ typedef struct ModulePlace {
     const char *file;     /* the one being read */
     const char *base;     /* what a #[path] is relative to */
     const char *children; /* where `mod name;` looks */
+    bool is_missing;      /* the module has no file, and that has been reported */
 } ModulePlace;
 
 /* NULL and `error` if the file can't be read; NULL alone if it can't be parsed. */

@@ -1,6 +1,7 @@
 /* Calls of the standard library's macros. The model keeps their operands and not their expansion,
  * so most become an N_STD_MACRO, which typeck/macros.c checks. */
 #include "expand/call.h"
+#include "library/library.h"
 
 /* Returns the node; or NULL if either is NULL. */
 static Node *with_operand(const Call *call, Node *node, Node *operand)
@@ -28,7 +29,7 @@ static Node *with_optional_format(Call *call, Node *node, const char *ending)
 
 static bool has_old_panic(const Call *call)
 {
-    return call->session->edition < 2021;
+    return span_edition(call->session, call->span) < 2021;
 }
 
 /* Before edition 2021 a lone message is no format string. */

@@ -62,6 +62,8 @@ Def *library_prelude_module(Session *session);
 
 /* The edition of the crate that defines `def`. */
 int library_edition(const Session *session, const Def *def);
+/* The edition whose rules hold for that code: of the macro that wrote it, if one did. */
+int span_edition(const Session *session, Span span);
 
 void library_close(Library *library);
 /* Whether any answer so far came from a damaged part of a snapshot, and so may be wrong. */

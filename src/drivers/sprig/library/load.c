@@ -46,6 +46,16 @@ int library_edition(const Session *session, const Def *def)
     return snapshot ? snapshot->header.edition : session->edition;
 }
 
+int span_edition(const Session *session, Span span)
+{
+    for (const Mark *mark = span.mark; mark; mark = mark->macro->span.mark) {
+        const Def *macro = node_def(session, mark->macro);
+        if (macro && def_is_external(macro))
+            return library_edition(session, macro);
+    }
+    return session->edition;
+}
+
 bool library_is_damaged(const Library *library)
 {
     EACH (LoadedSnapshot, snapshot, library->snapshots) {

@@ -25,11 +25,18 @@ static Def *find_in_pattern(const Resolver *r, Ident name)
     return earlier;
 }
 
+static guint32 binding_mode(const Node *binding)
+{
+    return binding->flags & (F_BY_REF | F_MUTABLE);
+}
+
 static void bind(Resolver *r, Node *node)
 {
     Def *earlier = find_in_pattern(r, node->name);
     if (earlier && !r->late.in_later_alternative)
         report_name(r, node->name.span, "name that is bound twice");
+    else if (earlier && binding_mode(earlier->node) != binding_mode(node))
+        report_name(r, node->name.span, "variable that alternatives bind in different ways");
 
     if (earlier)
         set_node_def(r->session, node, earlier);

@@ -102,8 +102,10 @@ static void collect_item(Collector *c, Site site, const Node *owner, Node *node)
 
     Site inside = site;
     inside.item = def;
-    if (node->kind == N_MOD)
+    if (node->kind == N_MOD) {
         inside.scope = def;
+        def->is_incomplete = site.place && site.place->is_missing;
+    }
     collect_node(c, inside, node);
 
     /* These depend on which parts `cfg` has kept. */

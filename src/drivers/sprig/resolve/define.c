@@ -7,6 +7,9 @@ static void define_as(Resolver *r, const Def *scope, const Node *node, Symbol na
     if (same_text(name, "_"))
         return;
 
+    if (ns == NS_TYPE)
+        check_injected_crate(r, scope, node, name);
+
     Entry *entry = ensure_entry(r, scope, name);
     const Def *earlier = entry->items[ns].def;
     /* What a procedural macro makes of an item may have another name. */

@@ -52,6 +52,13 @@ void report_duplicate(Resolver *r, const Node *one, const Node *other)
         session_error(session, head_of(session, later->span), DEFINED_TWICE);
 }
 
+void check_injected_crate(Resolver *r, const Def *scope, const Node *node, Symbol name)
+{
+    if (scope == r->crate->root && !r->session->makes_snapshot &&
+        is_injected_crate(r->session, name))
+        session_error(r->session, head_of(r->session, node->span), DEFINED_TWICE);
+}
+
 /* The item, or else the first of the earlier imports, that has the import's name; or NULL. */
 static const Node *find_rival(Resolver *r, const Import *import, Namespace ns)
 {
@@ -73,6 +80,9 @@ void check_clash(Resolver *r, Import *import, Namespace ns)
 {
     if (!import->entry)
         return;
+
+    if (ns == NS_TYPE)
+        check_injected_crate(r, import->scope, import->tree, import->entry->name);
 
     const Node *rival = find_rival(r, import, ns);
     if (rival)

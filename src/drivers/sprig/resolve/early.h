@@ -31,10 +31,20 @@ typedef struct {
     const Def *macro; /* what the path meant when it was expanded; NULL if nothing */
 } Invocation;
 
+/* How sure a path's meaning must be for its invocation to be expanded. A round that gets nothing
+ * done is followed by one that asks for less. */
+typedef enum {
+    ROUND_SETTLED, /* it names a macro, and no unresolved import may hide that */
+    ROUND_FOUND,   /* it names a macro */
+    ROUND_FORCED,  /* whatever it names, if anything */
+} Round;
+
 typedef struct {
     Resolver *r;
     Session *session;
     Expander expander;
+    Round round;
+    bool is_stopped; /* at the recursion limit */
     guint max_depth; /* of calls inside calls */
     guint positions; /* how many there are so far */
 
@@ -109,6 +119,8 @@ void check_imports(Resolver *r);
 
 /* duplicates.c */
 void report_duplicate(Resolver *r, const Node *one, const Node *other);
+/* For a node that defines a name in NS_TYPE. */
+void check_injected_crate(Resolver *r, const Def *scope, const Node *node, Symbol name);
 /* For an import that has a meaning in that namespace. */
 void check_clash(Resolver *r, Import *import, Namespace ns);
 

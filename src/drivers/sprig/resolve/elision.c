@@ -103,7 +103,7 @@ static bool may_supply_result(Session *session, const Node *function)
     guint count = 0;
     EACH (Node, parameter, function->list) {
         Lifetimes found = {.session = session};
-        scan(&found, parameter->type);
+        scan(&found, parameter->kind == N_PARAM ? parameter->type : parameter);
         if (found.in_doubt || (parameter->flags & F_SELF && found.count > 0))
             return true;
         count += found.count;
@@ -135,6 +135,12 @@ static bool type_must_name_lifetimes(Session *session, const Node *item)
     return item->kind == N_ALIAS || item->kind == N_TRAIT;
 }
 
+static void report_elided(const Lifetimes *found)
+{
+    EACH (Span, span, found->elided)
+        session_error(found->session, *span, "missing lifetime");
+}
+
 void check_elision(Resolver *r, const Node *item)
 {
     Session *session = r->session;
@@ -149,6 +155,15 @@ void check_elision(Resolver *r, const Node *item)
             scan(&found, member);
     }
 
-    EACH (Span, span, found.elided)
-        session_error(session, *span, "missing lifetime");
+    report_elided(&found);
+}
+
+void check_result_elision(Resolver *r, const Node *function)
+{
+    if (!function->type || may_supply_result(r->session, function))
+        return;
+
+    Lifetimes found = {.session = r->session};
+    scan(&found, function->type);
+    report_elided(&found);
 }

@@ -7,27 +7,35 @@ enum {
     MAX_RECURSION_LIMIT = 4096
 };
 
-/* How sure a path's meaning must be for its invocation to be expanded. A round that gets nothing
- * done is followed by one that asks for less. */
-typedef enum {
-    ROUND_SETTLED, /* it names a macro, and no unresolved import may hide that */
-    ROUND_FOUND,   /* it names a macro */
-    ROUND_FORCED,  /* whatever it names, if anything */
-} Round;
-
 static bool is_known_macro(const Def *def)
 {
     return def && def->kind == DEF_ITEM;
+}
+
+static bool is_procedural(const Def *def)
+{
+    return def && same_text(def->unsupported, PROCEDURAL_MACRO);
+}
+
+/* rustc stops at once. The library's macros call others, so it may stop inside one of those. */
+static Expansion exceed_recursion_limit(Collector *c, const Node *call, const Def *macro)
+{
+    if (def_is_standard(macro) || c->max_depth == MAX_RECURSION_LIMIT)
+        session_give_up(c->session, "macro recursion limit");
+    else
+        session_error(c->session, call->span, "macro calls beyond the recursion limit");
+
+    c->expander.has_fatal_error = true;
+    c->is_stopped = true;
+    return (Expansion){0};
 }
 
 static Expansion call_macro(Collector *c, const Node *call, const Def *macro, Syntax syntax)
 {
     if (macro_kind(macro) != MACRO_BANG)
         return (Expansion){.unsupported = "call of a derive or an attribute"};
-    if (c->current->position->depth + c->eager_depth >= c->max_depth) {
-        session_give_up(c->session, "macro recursion limit");
-        return (Expansion){.unsupported = "macro recursion limit"};
-    }
+    if (c->current->position->depth + c->eager_depth >= c->max_depth)
+        return exceed_recursion_limit(c, call, macro);
 
     node_map_put(c->session, &c->r->crate->used_macros, macro->node, macro);
     MacroCall macro_call = {
@@ -46,6 +54,13 @@ static Node *expand_eagerly(void *collector, Node *operand)
         return operand;
 
     const Def *macro = lookup_macro(c->r, c->current, operand->path).binding.def;
+    if (!macro && c->round == ROUND_FORCED && !c->has_unexpanded_items) {
+        Invocation *failed =
+            invocation_new(c, c->current->site, MACRO_BANG, operand->path, operand);
+        failed->position = c->current->position;
+        vf_list_push(c->session->arena, &c->expanded, failed);
+        return error_output(c->session, SYNTAX_EXPR, operand->span);
+    }
     if (!is_known_macro(macro)) {
         c->must_wait = true;
         return NULL;
@@ -153,17 +168,9 @@ static void expand_attribute(Collector *c, const Invocation *invocation, const D
     replace_by_placeholder(c, invocation, PROCEDURAL_MACRO);
 }
 
-/* A snapshot knows no more of a procedural macro that its crate re-exports than that it is unknown.
- */
-static bool may_be_procedural(const Collector *c, const Def *macro)
-{
-    return same_text(macro->unsupported, PROCEDURAL_MACRO) ||
-           (macro->id != 0 && c->session->extern_names.len > 0);
-}
-
 static void expand_unknown_call(Collector *c, const Invocation *invocation, const Def *macro)
 {
-    if (macro && macro->kind == DEF_UNKNOWN && may_be_procedural(c, macro))
+    if (is_procedural(macro))
         replace_by_placeholder(c, invocation, PROCEDURAL_MACRO);
     else if (c->has_unexpanded_items || (macro && macro->kind == DEF_UNKNOWN))
         replace_by_placeholder(c, invocation, describe_macro(c, invocation));
@@ -172,13 +179,19 @@ static void expand_unknown_call(Collector *c, const Invocation *invocation, cons
 }
 
 /* False if it must wait for a macro in an operand. */
-static bool expand_known_call(Collector *c, const Invocation *invocation, Round round)
+static bool expand_known_call(Collector *c, const Invocation *invocation)
 {
     c->current = invocation;
     c->must_wait = false;
     Expansion expansion = call_macro(c, invocation->node, invocation->macro, invocation->syntax);
-    if (c->must_wait && round != ROUND_FORCED)
+    if (c->must_wait && c->round != ROUND_FORCED)
         return false;
+
+    /* It is often why an item is missing, so rustc reports no name that the module lacks. */
+    const Def *macro = invocation->macro;
+    if (def_is_standard(macro) && same_text(macro->name, "compile_error") &&
+        invocation->syntax == SYNTAX_ITEMS)
+        invocation->site.scope->is_incomplete = true;
 
     if (expansion.output)
         replace(c, invocation, expansion.output);
@@ -190,22 +203,29 @@ static bool expand_known_call(Collector *c, const Invocation *invocation, Round 
 }
 
 /* False if the invocation must wait for a later round. */
-static bool try_to_expand(Collector *c, Invocation *invocation, Round round)
+static bool try_to_expand(Collector *c, Invocation *invocation)
 {
-    const Def *macro = lookup_macro(c->r, invocation, invocation->path).binding.def;
-    if (round != ROUND_FORCED && !is_known_macro(macro) && macro != c->r->procedural_macro)
+    Binding found = lookup_macro(c->r, invocation, invocation->path).binding;
+    const Def *macro = found.def;
+    bool is_found = is_known_macro(macro) || (is_procedural(macro) && !found.by_default);
+    if (c->round != ROUND_FORCED && !is_found)
         return false;
-    if (round == ROUND_SETTLED && has_unresolved_import(c->r, invocation))
+    if (c->round == ROUND_SETTLED && has_unresolved_import(c->r, invocation))
         return false;
 
     invocation->macro = macro;
     if (invocation->kind == MACRO_ATTRIBUTE)
         expand_attribute(c, invocation, macro);
     else if (is_known_macro(macro))
-        return expand_known_call(c, invocation, round);
+        return expand_known_call(c, invocation);
     else
         expand_unknown_call(c, invocation, macro);
     return true;
+}
+
+static bool may_go_on(const Collector *c)
+{
+    return !c->is_stopped && !c->session->gave_up;
 }
 
 /* Moves what the collector has found onto the stack, so that the first of it is on top. */
@@ -225,16 +245,16 @@ static void forget_imports(Resolver *r)
 
 /* Tries each invocation in `found`, and those in its output before the next. Leaves the ones that
  * must wait in `found`. */
-static void run_round(Collector *c, Round round)
+static void run_round(Collector *c)
 {
     VfArena *arena = c->session->arena;
     VfList stack = {0};
     VfList waiting = {0};
     push_found(c, &stack);
-    while (stack.len > 0 && !c->session->gave_up) {
+    while (stack.len > 0 && may_go_on(c)) {
         stack.len--;
         Invocation *invocation = stack.at[stack.len];
-        bool is_expanded = try_to_expand(c, invocation, round);
+        bool is_expanded = try_to_expand(c, invocation);
         vf_list_push(arena, is_expanded ? &c->expanded : &waiting, invocation);
         push_found(c, &stack);
     }
@@ -245,17 +265,17 @@ static void run_round(Collector *c, Round round)
 
 static void expand_all(Collector *c)
 {
-    Round round = ROUND_SETTLED;
-    while (c->found.len > 0 && !c->session->gave_up) {
+    c->round = ROUND_SETTLED;
+    while (c->found.len > 0 && may_go_on(c)) {
         guint before = c->expanded.len;
-        run_round(c, round);
+        run_round(c);
 
         if (c->expanded.len > before)
-            round = ROUND_SETTLED;
-        else if (round == ROUND_SETTLED)
-            round = ROUND_FOUND;
+            c->round = ROUND_SETTLED;
+        else if (c->round == ROUND_SETTLED)
+            c->round = ROUND_FOUND;
         else
-            round = ROUND_FORCED;
+            c->round = ROUND_FORCED;
     }
 }
 
@@ -361,6 +381,7 @@ bool expand_crate(Resolver *r, Node *root, const ModulePlace *place)
     if (session->gave_up || c.expander.has_fatal_error)
         return false;
 
+    r->is_expanded = true;
     finish_lists(&c);
     resolve_derives(&c);
     check_imports(r);

@@ -5,9 +5,8 @@
 /* What an import's path leads to, in all namespaces together. */
 typedef struct {
     bool is_found;
-    bool is_exportable;  /* something that it names is as visible as the import */
-    bool is_lenient;     /* to re-export it though it is private may be only a lint */
-    const Node *missing; /* segments, as in a PathResult */
+    PathResult results[NS_COUNT]; /* where it is found */
+    const Node *missing;          /* segments, as in a PathResult */
     const Node *private;
 } Outcome;
 
@@ -23,45 +22,20 @@ static void report_once(Resolver *r, Span span, const char *message)
     session_error(r->session, span, message);
 }
 
-static bool is_imported(const Resolver *r, const Def *scope, const Node *segment)
-{
-    const Entry *entry = find_entry(r, scope, segment->name.text);
-    return entry && entry->imports.len > 0;
-}
-
-static bool leads_to_import(Resolver *r, const Import *import)
-{
-    PathView prefix = import->path;
-    prefix.segments.len--;
-    if (prefix.segments.len == 0)
-        return false;
-
-    const Node *last = prefix.segments.at[prefix.segments.len];
-    const Def *module = lookup_path(r, import->scope, prefix, NS_TYPE).binding.def;
-    return module && is_imported(r, module, last);
-}
-
-static void report_missing_name(Resolver *r, const Import *import, const Node *last)
-{
-    Symbol name = last->name.text;
-    bool is_lone = import->path.segments.len == 1 && r->session->edition > 2015;
-    if (leads_to_import(r, import))
-        session_give_up(r->session, "import of an import that fails");
-    else if (is_lone && (is_builtin_attribute_name(name) || is_tool_name(name)))
-        session_give_up(r->session, "import of an attribute");
-    else
-        report_once(r, import->tree->span, "unresolved import");
-}
-
 static void report_missing(Resolver *r, const Import *import, const Node *segment)
 {
     VfList segments = import->path.segments;
-    if (import->tree->kind != N_USE_GLOB && segment == segments.at[segments.len - 1])
-        report_missing_name(r, import, segment);
-    else if (is_imported(r, import->scope, segment))
-        session_give_up(r->session, "import through an import that fails");
-    else
+    if (import->tree->kind == N_USE_GLOB || segment != segments.at[segments.len - 1]) {
         report_once(r, segment->name.span, "unresolved import");
+        return;
+    }
+
+    Symbol name = segment->name.text;
+    bool is_lone = segments.len == 1 && r->session->edition > 2015;
+    if (is_lone && (is_builtin_attribute_name(name) || is_tool_name(name)))
+        session_give_up(r->session, "import of an attribute");
+    else
+        report_once(r, import->tree->span, "unresolved import");
 }
 
 /* Follows the path anew, since what is remembered of it doesn't say where it fails. */
@@ -92,84 +66,153 @@ static void check_target(Resolver *r, Import *import, Namespace ns, PathResult r
         session_leave_unchecked(session, "import of an unstable library item");
     if (def_is_resolved(def))
         check_clash(r, import, ns);
-}
 
-static void check_in_namespace(Resolver *r, Import *import, Namespace ns, Outcome *outcome)
-{
-    PathResult result = follow(r, import, ns);
-    if (!outcome->missing)
-        outcome->missing = result.missing;
-    if (!outcome->private)
-        outcome->private = result.private;
-
-    const Def *def = result.binding.def;
-    if (!def || result.private)
-        return;
-
-    outcome->is_found = true;
-    vf_list_push(r->session->arena, &import->use.targets, def);
+    vf_list_push(session->arena, &import->use.targets, def);
     if (def_is(def, N_MACRO_RULES))
-        node_map_put(r->session, &r->crate->used_macros, def->node, def);
-
-    if (def_is_within(import->visible, result.binding.visible))
-        outcome->is_exportable = true;
-    /* A crate, or what came through a glob. */
-    if (def->kind != DEF_ITEM || !def->parent || result.binding.visible != def->visible)
-        outcome->is_lenient = true;
-    check_target(r, import, ns, result);
+        node_map_put(session, &r->crate->used_macros, def->node, def);
 }
 
-static void report_private_reexport(Resolver *r, const Import *import, const Outcome *outcome)
+static bool is_written_pub(const Node *item)
 {
-    if (outcome->is_lenient || import->types_only)
+    return item->visibility && !item->visibility->path;
+}
+
+/* The crate's root stands both for `pub` and for `pub(crate)`, so this tells the two apart. */
+static bool stays_in_crate(const Def *def)
+{
+    if (def->kind != DEF_ITEM || def_is_external(def) || !def->parent)
+        return false;
+    if (def_is(def, N_MACRO_RULES))
+        return !node_attribute(def->node, "macro_export");
+    if (def_is(def, N_VARIANT))
+        return !is_written_pub(def->parent->node);
+    return !is_written_pub(def->node);
+}
+
+static bool may_export(const Import *import, Binding binding)
+{
+    if (is_written_pub(import->item) && stays_in_crate(binding.def))
+        return false;
+    return def_is_within(import->visible, binding.visible);
+}
+
+static bool has_names_to_import(const Def *def)
+{
+    return !def_is_resolved(def) || def_is(def, N_MOD) || def_is(def, N_ENUM) ||
+           def_is(def, N_TRAIT);
+}
+
+static Outcome outcome_of(Resolver *r, Import *import)
+{
+    bool is_glob = import->tree->kind == N_USE_GLOB;
+    bool is_in_all = import->tree->kind == N_USE_NAME && !import->types_only;
+    Outcome outcome = {0};
+    for (Namespace ns = 0; ns < NS_COUNT; ns++) {
+        if (ns != NS_TYPE && !is_in_all)
+            continue;
+
+        PathResult result = follow(r, import, ns);
+        if (is_glob && result.binding.def && !has_names_to_import(result.binding.def)) {
+            VfList segments = import->path.segments;
+            result = (PathResult){.missing = segments.at[segments.len - 1]};
+        }
+
+        if (!outcome.missing)
+            outcome.missing = result.missing;
+        if (!outcome.private)
+            outcome.private = result.private;
+        if (result.binding.def && !result.private) {
+            outcome.is_found = true;
+            outcome.results[ns] = result;
+        }
+    }
+    return outcome;
+}
+
+static void check_found(Resolver *r, Import *import, const Outcome *outcome)
+{
+    bool is_exportable = import->tree->kind != N_USE_NAME;
+    bool is_lenient = import->types_only;
+    for (Namespace ns = 0; ns < NS_COUNT; ns++) {
+        Binding binding = outcome->results[ns].binding;
+        if (!binding.def)
+            continue;
+
+        check_target(r, import, ns, outcome->results[ns]);
+        if (may_export(import, binding))
+            is_exportable = true;
+        /* To re-export a crate, or what came through a glob, may be only a lint. */
+        if (binding.def->kind != DEF_ITEM || !binding.def->parent ||
+            binding.visible != binding.def->visible)
+            is_lenient = true;
+    }
+
+    if (is_exportable)
+        return;
+    if (is_lenient)
         session_give_up(r->session, "re-export of a private item");
     else
         session_error(r->session, import->tree->span, "re-export of a private item");
 }
 
-/* False if the import names nothing. */
-static bool check_import(Resolver *r, Import *import)
+/* Its uses are not reported again. */
+static void bind_to_error(Resolver *r, Import *import)
 {
-    bool binds_name = import->tree->kind == N_USE_NAME;
-    node_map_put(r->session, &r->crate->imports, import->tree, &import->use);
+    Binding error = {.def = def_new(r, DEF_ERROR, NULL), .visible = import->visible};
+    for (Namespace ns = 0; ns < NS_COUNT; ns++)
+        import->found[ns] = error;
+}
 
-    Outcome outcome = {0};
-    check_in_namespace(r, import, NS_TYPE, &outcome);
-    if (binds_name && !import->types_only) {
-        check_in_namespace(r, import, NS_VALUE, &outcome);
-        check_in_namespace(r, import, NS_MACRO, &outcome);
-    }
-
-    if (outcome.is_found) {
-        if (binds_name && !outcome.is_exportable)
-            report_private_reexport(r, import, &outcome);
-        return true;
-    }
+/* False if it fails only because it leads to another import that does. */
+static bool report_failure(Resolver *r, Import *import)
+{
+    Outcome outcome = outcome_of(r, import);
+    if (outcome.is_found)
+        return false;
 
     if (outcome.private) {
         report_once(r, outcome.private->name.span, "private item");
-        return false;
+        return true;
     }
 
     report_missing(r, import, outcome.missing);
     if (import->tree->kind == N_USE_GLOB)
         r->has_failed_glob = true;
-    return false;
+    return true;
+}
+
+static void report_failures(Resolver *r, VfList failed)
+{
+    EACH (Import, import, failed) {
+        if (import->tree->kind != N_USE_GLOB)
+            bind_to_error(r, import);
+    }
+
+    bool is_any_reported = false;
+    EACH (Import, import, failed) {
+        if (report_failure(r, import))
+            is_any_reported = true;
+    }
+    if (!is_any_reported)
+        session_give_up(r->session, "imports that lead to each other");
+
+    EACH (Import, import, failed)
+        bind_to_error(r, import);
 }
 
 void check_imports(Resolver *r)
 {
     VfList failed = {0};
     EACH (Import, import, r->imports) {
-        bool is_found = check_import(r, import);
-        if (!is_found)
+        node_map_put(r->session, &r->crate->imports, import->tree, &import->use);
+
+        Outcome outcome = outcome_of(r, import);
+        if (outcome.is_found)
+            check_found(r, import, &outcome);
+        else
             vf_list_push(r->session->arena, &failed, import);
     }
 
-    /* Their uses are not reported again. */
-    EACH (Import, import, failed) {
-        Binding error = {.def = def_new(r, DEF_ERROR, NULL), .visible = import->visible};
-        for (Namespace ns = 0; ns < NS_COUNT; ns++)
-            import->found[ns] = error;
-    }
+    if (failed.len > 0)
+        report_failures(r, failed);
 }

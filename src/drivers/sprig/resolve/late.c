@@ -41,8 +41,6 @@ static const Node *constant_of(const Node *node)
         return node->length;
     case N_VARIANT:
         return node->discriminant;
-    case N_CONST_PARAM:
-        return node->default_value;
     default:
         return NULL;
     }
@@ -112,6 +110,7 @@ static void resolve_definition(Resolver *r, Def *item)
     LateState outer = r->late;
     r->late.item = item;
     r->late.constant_start = 0;
+    r->late.parameter = NULL;
     vf_list_push(r->session->arena, &r->crate->items, item);
 
     Node *node = item->node;
@@ -132,6 +131,8 @@ static void resolve_definition(Resolver *r, Def *item)
     r->late.item = outer.item;
     r->late.doubt = outer.doubt;
     r->late.constant_start = outer.constant_start;
+    r->late.parameter = outer.parameter;
+    r->late.in_default = outer.in_default;
 }
 
 static void resolve_item(Resolver *r, Node *item)
@@ -184,6 +185,9 @@ static void resolve_arguments(Resolver *r, const Node *node)
     EACH (Node, argument, node->list)
         resolve_argument(r, argument);
     resolve_node(r, node->type);
+
+    if (node->flags & F_PARENTHESIZED)
+        check_result_elision(r, node);
 }
 
 /* Its path names an item of the trait, and is left for type checking. */
@@ -195,11 +199,46 @@ static void resolve_constraint(Resolver *r, const Node *node)
         resolve_node(r, bound);
 }
 
+static void resolve_generic_parameter(Resolver *r, const Node *node)
+{
+    EACH (Node, bound, node->list)
+        resolve_node(r, bound);
+
+    r->late.parameter = node;
+    r->late.in_default = node->kind == N_TYPE_PARAM;
+    resolve_node(r, node->type);
+
+    r->late.in_default = true;
+    if (node->default_value)
+        resolve_constant(r, node->default_value, N_CONST_PARAM);
+    r->late.parameter = NULL;
+}
+
+/* A `const` block may use generic parameters, but no variable from outside. */
+static void resolve_block(Resolver *r, Node *block)
+{
+    if (!(block->flags & F_CONST)) {
+        resolve_scope(r, block);
+        return;
+    }
+
+    LateState outer = r->late;
+    r->late.hides_generics = outer.hides_generics && outer.constant_start > 0;
+    r->late.constant_start = ++r->late.clock;
+    resolve_scope(r, block);
+    r->late.constant_start = outer.constant_start;
+    r->late.hides_generics = outer.hides_generics;
+}
+
 static void resolve_by_kind(Resolver *r, Node *node)
 {
     switch (node->kind) {
     case N_BLOCK:
-        resolve_scope(r, node);
+        resolve_block(r, node);
+        break;
+    case N_TYPE_PARAM:
+    case N_CONST_PARAM:
+        resolve_generic_parameter(r, node);
         break;
     case N_IF:
         resolve_if(r, node);
@@ -215,6 +254,8 @@ static void resolve_by_kind(Resolver *r, Node *node)
     case N_TYPE_FN:
         declare_binder(r, node->generics);
         resolve_function(r, node);
+        if (node->kind == N_TYPE_FN)
+            check_result_elision(r, node);
         break;
     case N_BOUND:
     case N_PREDICATE:

@@ -40,3 +40,5 @@ void find_traits(Resolver *r, Node *node, Symbol name);
 
 /* elision.c: reports the lifetimes that an item's signature may not leave out. */
 void check_elision(Resolver *r, const Node *item);
+/* The same for a fn pointer type, or the arguments of `Fn(A) -> R`. */
+void check_result_elision(Resolver *r, const Node *function);

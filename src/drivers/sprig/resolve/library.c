@@ -33,8 +33,6 @@ Def *crate_named(Resolver *r, Symbol name)
     }
 
     const ExternName *given = find_extern_name(session, name);
-    if (given && !given->crate)
-        return r->procedural_crate;
     if (given)
         return library_root(session, given->crate);
     if (!session->library)

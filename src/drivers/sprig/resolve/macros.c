@@ -149,13 +149,8 @@ PathResult lookup_macro(Resolver *r, const Invocation *invocation, const Node *p
 {
     Def *scope = invocation->site.scope;
     const Ident *name = path_single_name(path);
-    if (!name) {
-        PathView view = {.segments = path->list, .global = path->flags & F_GLOBAL};
-        PathResult result = lookup_path(r, scope, view, NS_MACRO);
-        if (result.relative)
-            result.binding.def = unknown_def(r, "macro inside a type or a trait");
-        return result;
-    }
+    if (!name)
+        return lookup_path(r, scope, path_view(path), NS_MACRO);
 
     PathResult result = {0};
     Def *crate = crate_of_inner_macro(r, *name);

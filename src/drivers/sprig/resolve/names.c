@@ -20,8 +20,7 @@ static bool is_of_outer_item(const Resolver *r, const Def *def)
 
 static PathResult lookup(Resolver *r, const Node *path, Namespace ns)
 {
-    PathView view = {.segments = path->list, .global = path->flags & F_GLOBAL};
-    return lookup_path(r, r->scope, view, ns);
+    return lookup_path(r, r->scope, path_view(path), ns);
 }
 
 static bool is_called(const Resolver *r, const Node *path)
@@ -48,7 +47,7 @@ static Def *report_missing(Resolver *r, const Node *path, Namespace ns, const No
             continue;
 
         const Def *other = lookup(r, path, elsewhere).binding.def;
-        if (other)
+        if (other && other->kind != DEF_UNKNOWN)
             return report_name(r, span_of_misuse(r, path, other), WRONG_KIND);
     }
     return report_name(r, missing->name.span, "unresolved name");
@@ -93,16 +92,75 @@ static const char *doubt_about(const Resolver *r, const Node *path, Namespace ns
     return NULL;
 }
 
+static bool mentions_parameter(const Session *session, const Node *node)
+{
+    if (!node)
+        return false;
+    if (node->kind == N_LIFETIME)
+        return !same_text(node->name.text, "'static");
+
+    /* An alias or a projection may not use its arguments. */
+    const Def *def = node->kind == N_PATH ? node_def(session, node) : NULL;
+    if (node->kind == N_PATH && (!def || node->flags & F_RELATIVE || def_is(def, N_ALIAS)))
+        return false;
+    if (def && def->kind == DEF_PARAM)
+        return true;
+
+    for (int i = 0; i < NODE_CHILDREN; i++) {
+        if (mentions_parameter(session, node->children[i]))
+            return true;
+    }
+    EACH (Node, element, node->list) {
+        if (mentions_parameter(session, element))
+            return true;
+    }
+    return false;
+}
+
+static bool is_generic_self(const Resolver *r, const Def *def)
+{
+    if (def->kind != DEF_SELF)
+        return false;
+    if (def_is(def->owner, N_IMPL))
+        return mentions_parameter(r->session, def->owner->node->type);
+    return def->owner->generics.len > 0;
+}
+
+/* A default may use only the parameters before its own, and a const parameter's type none. */
+static const char *why_not_in_parameter(const Resolver *r, const Def *def)
+{
+    const Node *parameter = r->late.parameter;
+    if (!parameter || !def->owner)
+        return NULL;
+
+    if (!r->late.in_default) {
+        if (def->kind == DEF_PARAM && def->node)
+            return "generic parameter in the type of a const parameter";
+        return NULL;
+    }
+
+    if (def->kind == DEF_SELF && def_is_adt(def->owner))
+        return "`Self` in the default of a generic parameter";
+    if (def->kind == DEF_PARAM && def->order >= node_def(r->session, parameter)->order)
+        return "generic parameter that is used before it is declared";
+    return NULL;
+}
+
 /* Why a local or a generic parameter that is in scope may still not be used here, or NULL. */
 static const char *why_out_of_reach(const Resolver *r, const Def *def)
 {
     if (is_of_outer_item(r, def))
         return "name of an outer item";
+
+    const char *obstacle = why_not_in_parameter(r, def);
+    if (obstacle)
+        return obstacle;
+
     if (!def->owner || def->order > r->late.constant_start)
         return NULL;
     if (def->kind == DEF_LOCAL)
         return "variable in a constant";
-    if (def->kind == DEF_PARAM && r->late.hides_generics)
+    if (r->late.hides_generics && (def->kind == DEF_PARAM || is_generic_self(r, def)))
         return "generic parameter in a constant";
     return NULL;
 }
@@ -261,4 +319,6 @@ void resolve_lifetime(Resolver *r, const Node *lifetime)
     const Def *def = find_local(r, lifetime->name, NS_TYPE);
     if (!def || is_of_outer_item(r, def))
         report_name(r, lifetime->name.span, "undeclared lifetime");
+    else if (r->late.hides_generics && def->order < r->late.constant_start)
+        report_name(r, lifetime->name.span, "generic parameter in a constant");
 }

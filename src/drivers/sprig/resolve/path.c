@@ -1,5 +1,12 @@
 /* Following a path from scope to scope. */
+#include "library/library.h"
 #include "resolve/resolver.h"
+
+PathView path_view(const Node *path)
+{
+    return (PathView){
+        .segments = path->list, .global = path->flags & F_GLOBAL, .start = path->span};
+}
 
 /* The scope lacks the name, unless a procedural macro defines it there. */
 static bool is_left_to_procedural_macro(Binding binding)
@@ -46,20 +53,18 @@ Binding lookup_lexical(Resolver *r, Def *scope, Ident name, Namespace ns, bool w
     return found;
 }
 
-static bool has_injected_crate(const Session *session, Symbol name)
+bool is_injected_crate(const Session *session, Symbol name)
 {
-    /* What a derive wrote keeps the library's edition, which the expanded text doesn't show. */
-    if (session->makes_snapshot)
-        return true;
     return session->edition == 2015 && same_text(name, session->no_std ? "core" : "std");
 }
 
-/* In 2015 the root starts with an `extern crate std;`, or `core` without `std`. */
 static Binding lookup_in_root(Resolver *r, Def *root, Symbol name, Namespace ns)
 {
     Binding found = lookup_in(r, root, name, ns);
     bool may_be_crate = ns == NS_TYPE && (!found.def || is_left_to_procedural_macro(found));
-    if (!may_be_crate || !has_injected_crate(r->session, name))
+    /* What a derive wrote keeps the library's edition, which the expanded text doesn't show. */
+    bool is_there = r->session->makes_snapshot || is_injected_crate(r->session, name);
+    if (!may_be_crate || !is_there)
         return found;
     return public_binding(r, crate_named(r, name));
 }
@@ -71,8 +76,13 @@ static Binding first_segment(Resolver *r, Def *scope, PathView path, Ident name,
         return public_binding(r, crate_named(r, name.text));
 
     /* In 2015, an import or a path with a leading `::` starts at the crate's root. */
-    if (r->session->edition == 2015 && (path.global || path.is_import))
-        return lookup_in_root(r, crate_root(r, scope), name.text, ns);
+    if ((path.global || path.is_import) && span_edition(r->session, path.start) == 2015) {
+        Binding found = lookup_in_root(r, crate_root(r, scope), name.text, ns);
+        /* A macro of 2015 that a later crate calls finds other crates too. */
+        if (found.def || r->session->edition == 2015 || ns != NS_TYPE)
+            return found;
+        return public_binding(r, library_crate(r, scope, name.text));
+    }
 
     if (path.global && ns != NS_TYPE)
         return (Binding){0};
@@ -101,8 +111,6 @@ static Def *keyword_segment(Resolver *r, Def *scope, Def *previous, Symbol word)
 
 static Binding member(Resolver *r, Def *owner, Symbol name, Namespace ns)
 {
-    if (owner == r->procedural_crate)
-        return public_binding(r, ns == NS_MACRO ? r->procedural_macro : NULL);
     if (owner == r->crate->root)
         return lookup_in_root(r, owner, name, ns);
     return lookup_in(r, owner, name, ns);
@@ -140,6 +148,8 @@ static Binding lookup_segment(Resolver *r, Def *scope, PathView path, guint inde
     if (is_keyword(path, index, ns)) {
         if (path.is_import && ns != NS_TYPE)
             return (Binding){0};
+        if (!follows_only_keywords(path, index) && !same_text(name, "self") && !path.is_import)
+            return (Binding){0};
         if (ns != NS_TYPE || !follows_only_keywords(path, index))
             return public_binding(r, unknown_def(r, "path keyword in this place"));
         return public_binding(r, keyword_segment(r, scope, owner, name));
@@ -158,16 +168,23 @@ static bool is_scope_for(const Resolver *r, const Def *owner, PathView path, Sym
 {
     if (def_is(owner, N_ENUM))
         return path.is_import || crate_member(r->crate, owner, name, ns);
-    return def_is(owner, N_MOD) || owner == r->procedural_crate;
+    return def_is(owner, N_MOD);
 }
 
 /* The segments before `index` name something that is no scope. */
-static PathResult left_for_types(Resolver *r, PathView path, guint index, PathResult so_far)
+static PathResult left_for_types(Resolver *r, PathView path, guint index, Namespace ns,
+                                 PathResult so_far)
 {
-    if (!def_is_resolved(so_far.binding.def))
+    const Def *owner = so_far.binding.def;
+    if (!def_is_resolved(owner))
         return so_far;
 
-    so_far.relative = !path.is_import && index + 1 == path.segments.len;
+    /* Imports and macros are resolved before there are types. */
+    bool is_early = path.is_import || ns == NS_MACRO;
+    if (def_is(owner, N_VARIANT) || (is_early && !def_is(owner, N_TRAIT) && !def_is(owner, N_ENUM)))
+        return (PathResult){.missing = path.segments.at[index - 1]};
+
+    so_far.relative = !is_early && index + 1 == path.segments.len;
     if (!so_far.relative)
         so_far.binding = public_binding(r, unknown_def(r, "path through an associated item"));
     return so_far;
@@ -192,6 +209,14 @@ static PathResult stopped_at(Resolver *r, PathView path, guint index)
     return (PathResult){.missing = path.segments.at[index]};
 }
 
+/* Whether the module that lacks a name has an error which explains that. */
+static bool is_excused(Def *scope, const Def *owner)
+{
+    if (owner)
+        return owner->is_incomplete;
+    return enclosing_module(scope)->is_incomplete;
+}
+
 /* `use *;` and `use {};` */
 static PathResult lookup_empty_path(Resolver *r, Def *scope)
 {
@@ -211,9 +236,11 @@ PathResult lookup_path(Resolver *r, Def *scope, PathView path, Namespace ns)
         Namespace wanted = i + 1 == path.segments.len ? ns : NS_TYPE;
         Def *owner = result.binding.def;
         if (owner && !is_scope_for(r, owner, path, segment->name.text, wanted))
-            return left_for_types(r, path, i, result);
+            return left_for_types(r, path, i, ns, result);
 
         result.binding = lookup_segment(r, scope, path, i, owner, wanted);
+        if (!result.binding.def && r->is_expanded && is_excused(scope, owner))
+            return (PathResult){.binding = public_binding(r, def_new(r, DEF_ERROR, NULL))};
         if (!result.binding.def)
             return stopped_at(r, path, i);
         record_use(result.binding);

@@ -34,8 +34,6 @@ Resolver resolver_new(Session *session)
     r.macro_names = g_hash_table_new(NULL, NULL);
     r.preludes = g_hash_table_new(NULL, NULL);
     r.ambiguous = unknown_def(&r, "ambiguous name");
-    r.procedural_crate = unknown_def(&r, PROCEDURAL_MACRO);
-    r.procedural_macro = unknown_def(&r, PROCEDURAL_MACRO);
     return r;
 }
 

@@ -36,6 +36,7 @@ typedef struct TextPosition {
 typedef struct {
     VfList segments;
     bool global, is_import;
+    Span start;                   /* its edition says where the path starts */
     const TextPosition *position; /* decides which `macro_rules!` it sees; NULL for any */
 } PathView;
 
@@ -44,6 +45,7 @@ typedef struct Entry Entry;
 typedef struct {
     Def *scope;
     const Def *visible;
+    const Node *item; /* the `use` */
     const Node *tree;
     PathView path;
     const Entry *entry;  /* of the name that it binds */
@@ -80,6 +82,9 @@ typedef struct {
     guint pattern_start;  /* where in `declared` the bindings of this pattern begin */
     guint constant_start; /* the clock when the constant expression that we are in began, or 0 */
     bool hides_generics;  /* that expression may not use the generic parameters around it */
+    const Node
+        *parameter; /* the generic one whose default we are in, or the const one whose type */
+    bool in_default;
     bool in_later_alternative;
     const char *doubt; /* a construct, earlier in this item, that may have bound names */
 } LateState;
@@ -95,12 +100,11 @@ typedef struct {
     GHashTable *macro_names; /* to the latest `macro_rules!` of that name */
     GHashTable *preludes;    /* in the library: a crate's root to its `#[prelude_import]` */
     Def *ambiguous;          /* what a name means if globs give it two meanings */
-    Def *procedural_crate;   /* a crate of procedural macros, */
-    Def *procedural_macro;   /* and any name in it */
 
     gint64 steps_left;
     int depth;            /* of lookups inside each other */
     guint searches;       /* for a trait, so far */
+    bool is_expanded;     /* no macro call is left */
     bool is_settled;      /* no scope or import will change any more */
     bool has_failed_glob; /* after one, rustc reports no more names */
 } Resolver;
@@ -136,6 +140,9 @@ typedef struct {
     const Node *ambiguous; /* the segment to which globs give two meanings */
     bool relative;         /* the last segment is left for type checking */
 } PathResult;
+/* In 2015 the root starts with an `extern crate std;`, or `core` without `std`. */
+bool is_injected_crate(const Session *session, Symbol name);
+PathView path_view(const Node *path);
 Binding lookup_lexical(Resolver *r, Def *scope, Ident name, Namespace ns, bool with_locals);
 PathResult lookup_path(Resolver *r, Def *scope, PathView path, Namespace ns);
 

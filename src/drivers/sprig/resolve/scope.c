@@ -119,7 +119,7 @@ Binding lookup_import(Resolver *r, Import *import, Namespace ns)
 static Binding lookup_glob(Resolver *r, Import *glob, Symbol name, Namespace ns)
 {
     Def *source = lookup_import(r, glob, NS_TYPE).def;
-    if (!source || (source == r->procedural_crate && ns != NS_MACRO))
+    if (!source)
         return (Binding){0};
 
     if (!def_is(source, N_MOD) && !def_is(source, N_ENUM)) {

@@ -45,7 +45,8 @@ static void add_import(Resolver *r, const Def *use, const Node *tree, PathView p
 {
     VfArena *arena = r->session->arena;
     Import *import = VF_NEW(arena, Import);
-    *import = (Import){.scope = r->scope, .visible = use->visible, .tree = tree, .path = path};
+    *import = (Import){
+        .scope = r->scope, .visible = use->visible, .item = use->node, .tree = tree, .path = path};
     vf_list_push(arena, &r->imports, import);
 
     /* The library's own prelude is a glob import that counts in every module. */
@@ -60,6 +61,8 @@ static void add_import(Resolver *r, const Def *use, const Node *tree, PathView p
 static void add_tree(Resolver *r, const Def *use, const Node *tree, PathView prefix)
 {
     PathView path = prefix;
+    if (prefix.segments.len == 0 && !prefix.global)
+        path.start = tree->span;
     if (tree->path->flags & F_GLOBAL) {
         path.global = true;
         if (prefix.segments.len > 0)

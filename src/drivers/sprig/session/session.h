@@ -71,8 +71,7 @@ typedef struct {
 
 /* A crate that is in scope without `extern crate`. */
 typedef struct {
-    Symbol name;
-    Symbol crate; /* NULL for a crate of procedural macros */
+    Symbol name, crate;
 } ExternName;
 
 /* A lint's level from the command line, such as `--deny=unused`. */

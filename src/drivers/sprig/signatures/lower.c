@@ -1,4 +1,5 @@
 /* From the syntax of a type to the type, as it is written. */
+#include "library/library.h"
 #include "signatures/signature.h"
 
 const char *abi_of(const Node *node)
@@ -178,7 +179,7 @@ static Type *lower_path(Program *p, Node *node)
     const Def *def = node_def(p->session, path);
     if (!def_is(def, N_TRAIT))
         return lower_def(p, def, path_segment(path, 0), /*optional=*/false);
-    if (p->session->edition >= 2021)
+    if (span_edition(p->session, node->span) >= 2021)
         return wrong_type(p, node->span, "trait in place of a type");
     return lower_object(p, node);
 }

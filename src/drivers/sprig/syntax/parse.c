@@ -152,7 +152,7 @@ static bool may_be_a_name(Fragment inner)
     return inner && inner != FRAGMENT_ITEM && inner != FRAGMENT_BLOCK && inner != FRAGMENT_VIS;
 }
 
-bool fragment_may_start(Fragment fragment, const Token *token, int edition)
+bool fragment_may_start(Fragment fragment, const Token *token)
 {
     Fragment inner = token_fragment(token);
     if (token->kind == TOKEN_CLOSE || token->kind == TOKEN_END)
@@ -169,7 +169,7 @@ bool fragment_may_start(Fragment fragment, const Token *token, int edition)
     case FRAGMENT_EXPR:
     case FRAGMENT_EXPR_2021:
         if (token_is(token, "_") || token_is(token, "const"))
-            return fragment == FRAGMENT_EXPR && edition >= 2024;
+            return fragment == FRAGMENT_EXPR;
         return starts_expr(token) && !token_is(token, "let");
     case FRAGMENT_LITERAL:
         return starts_literal(token);

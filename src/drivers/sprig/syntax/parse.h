@@ -19,7 +19,7 @@ Node *parse(Session *session, Syntax syntax, TokenRange tokens, const char **pro
 Node *parse_file(Session *session, const SourceFile *file, const char **problem);
 
 /* Whether a macro's matcher commits to this fragment on seeing the token. */
-bool fragment_may_start(Fragment fragment, const Token *token, int edition);
+bool fragment_may_start(Fragment fragment, const Token *token);
 
 /* The token after the fragment that starts at `token`, or NULL if it is malformed. */
 const Token *fragment_end(Session *session, Fragment fragment, const Token *token);

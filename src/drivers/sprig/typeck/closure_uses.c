@@ -1,5 +1,6 @@
 /* Finds how the body of a closure uses the variables around it: which places it reads, changes or
  * moves. */
+#include "library/library.h"
 #include "typeck/closure_places.h"
 
 static void walk(Walk *w, Node *expr);
@@ -176,7 +177,7 @@ VfList outer_uses(Checker *c, Node *closure)
     Walk w = {.c = c, .depth = typed_of(c, closure)->closure_depth};
 
     /* Before edition 2021, to name a variable is to capture all of it. */
-    if (c->session->edition < 2021)
+    if (span_edition(c->session, closure->span) < 2021)
         for_each_expr(closure, note_mention, &w);
 
     if (closure->kind == N_BLOCK)
