@@ -212,10 +212,7 @@ static void compile_rule(Compiler *c, const Token *matcher, const Token *output)
     c->rule = VF_NEW(c->session->arena, MacroRule);
     vf_list_push(c->session->arena, &c->macro->rules, c->rule);
 
-    if (matcher->kind == TOKEN_OPEN)
-        compile_matcher(c, token_inside(matcher), 0);
-    else
-        report(c, matcher->span, "matcher that is not in brackets");
+    compile_matcher(c, token_inside(matcher), 0);
     add_step(c, (Step){.kind = STEP_ACCEPT});
     check_repetitions(c);
 
@@ -233,6 +230,10 @@ static void compile_rules(Compiler *c, TokenRange tokens)
         const Token *arrow = token_skip(token);
         if (!token_is(arrow, "=>") || arrow + 1 == tokens.end) {
             give_up(c);
+            return;
+        }
+        if (token->kind != TOKEN_OPEN) {
+            report(c, token->span, "matcher that is not in brackets");
             return;
         }
         compile_rule(c, token, arrow + 1);

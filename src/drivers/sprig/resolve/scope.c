@@ -122,11 +122,12 @@ static Binding lookup_glob(Resolver *r, Import *glob, Symbol name, Namespace ns)
     if (!source)
         return (Binding){0};
 
-    if (!def_is(source, N_MOD) && !def_is(source, N_ENUM)) {
-        if (def_is_resolved(source))
-            source = unknown_def(r, "glob import");
+    if (def_is(source, N_TRAIT))
+        source = unknown_def(r, "glob import of a trait");
+    if (!def_is_resolved(source))
         return (Binding){.def = source, .visible = glob->visible, .by_default = true};
-    }
+    if (!def_is(source, N_MOD) && !def_is(source, N_ENUM))
+        return (Binding){0};
 
     Binding binding = lookup_in(r, source, name, ns);
     if (!binding.def || !def_is_within(glob->scope, binding.visible))
