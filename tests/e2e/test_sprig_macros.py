@@ -56,6 +56,8 @@ macro_rules! documented {
 }
 documented!(u8, bool; (1, true) => pub pair);
 
+macro_rules! nothing { () => {}; }
+fn no_tail() { {} nothing!(); }
 fn elided(_: fn(&u8) -> &u8, _: &dyn Fn(&str) -> &str) {}
 
 fn main() {
@@ -156,7 +158,7 @@ def test_a_program_agrees(build, tmp_path, source, kind):
 def test_an_ambiguity_that_rustc_only_warns_of_is_no_error(build, tmp_path):
     entry = tmp_path / "main.rs"
     entry.write_text(
-        "mod a { pub enum T {} } mod b { #[derive(Debug)] pub enum T {} }\n"
+        "mod a { pub enum T {} } mod b { use crate::a::*; #[derive(Debug)] pub enum T {} }\n"
         "use crate::a::*; use crate::b::*; fn f(_: T) {} fn main() {}"
     )
     for driver in "sprig", "verdictfs-rustc":

@@ -131,8 +131,6 @@ RrNode *output_program(Program *program, const char *entry)
         return write_early_rejection(&w);
     if (session->gave_up)
         return rr_program(w.arena, placeholder(&w, session->gave_up));
-    if (!program->crate)
-        return write_errors(&w);
     if (session->errors.len && program->crate->has_assumed_names)
         return rr_program(w.arena, placeholder(&w, "error beside a procedural macro"));
 

@@ -77,6 +77,20 @@ static Node *expand_eagerly(void *collector, Node *operand)
     return output;
 }
 
+static void add_semicolon(Collector *c, const Invocation *invocation, Node *output)
+{
+    /* With an empty statement after it, a block before the call doesn't become the tail. */
+    if (output->list.len == 0 && invocation->syntax == SYNTAX_STATEMENTS) {
+        Node *empty = node_new(c->session, N_STATEMENT, invocation->node->span);
+        vf_list_push(c->session->arena, &output->list, empty);
+    }
+
+    if (output->list.len > 0) {
+        Node *last = output->list.at[output->list.len - 1];
+        last->flags |= F_SEMICOLON;
+    }
+}
+
 /* Puts the output in the invocation's place, and collects it. */
 static void replace(Collector *c, const Invocation *invocation, Node *output)
 {
@@ -91,10 +105,8 @@ static void replace(Collector *c, const Invocation *invocation, Node *output)
         return;
     }
 
-    if (invocation->kind == MACRO_BANG && output->list.len > 0) {
-        Node *last = output->list.at[output->list.len - 1];
-        last->flags |= invocation->node->flags & F_SEMICOLON;
-    }
+    if (invocation->kind == MACRO_BANG && invocation->node->flags & F_SEMICOLON)
+        add_semicolon(c, invocation, output);
     node_map_put(c->session, &c->outputs, invocation->node, output);
     collect_list(c, site, invocation->owner, &output->list);
 }
@@ -378,7 +390,9 @@ bool expand_crate(Resolver *r, Node *root, const ModulePlace *place)
 
     if (c.expander.has_fatal_error && r->crate->has_unknown_impls)
         session_give_up(session, "error beside a macro that sprig can't expand");
-    if (session->gave_up || c.expander.has_fatal_error)
+    if (c.expander.has_fatal_error)
+        session_abort(session);
+    if (session->gave_up)
         return false;
 
     r->is_expanded = true;

@@ -25,7 +25,7 @@ typedef struct {
 
 /* The root's tree is at most MAX_NESTING deep. A call that can't be expanded is N_UNSUPPORTED in
  * it, and macro definitions stay, for hygiene. NULL and `error` if the entry can't be read. NULL
- * alone if sprig gave up, or after an error at which rustc stops. */
+ * alone if sprig gave up. */
 Crate *resolve_crate(Session *session, const char *entry, GError **error);
 void crate_free(Crate *crate);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Crate, crate_free)

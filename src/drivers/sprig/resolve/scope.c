@@ -144,14 +144,16 @@ static Binding lookup_glob(Resolver *r, Import *glob, Symbol name, Namespace ns)
 }
 
 /* rustc is lenient with some ambiguities that involve another crate, or an item that only an
- * expansion brings to light. One with a `#[derive]` is such an item. */
+ * expansion brings to light. One with a `#[derive]` is such an item, if until then a glob may have
+ * given its name another meaning. */
 static bool is_plain_item(const Def *def)
 {
     if (def->kind != DEF_ITEM || def_is_external(def))
         return false;
 
     for (const Def *item = def; item; item = item->parent) {
-        if (item->node->span.mark || node_attribute(item->node, "derive"))
+        bool may_hide_glob = item->parent && item->parent->globs.len > 0;
+        if (item->node->span.mark || (may_hide_glob && node_attribute(item->node, "derive")))
             return false;
     }
     return true;

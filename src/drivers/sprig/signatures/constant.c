@@ -2,6 +2,7 @@
 #include "signatures/signature.h"
 
 #include "expand/attributes.h"
+#include "signatures/search.h"
 
 Type *discriminant_type(Program *p, const Node *enumeration)
 {
@@ -57,6 +58,14 @@ static Type *lower_literal(Program *p, const Token *token)
     return type_named(p->session, TY_CONST, text);
 }
 
+static bool has_wrong_name(const Session *session, const Node *node, const void *unused)
+{
+    const Def *def = node->kind == N_PATH ? node_def(session, node) : NULL;
+    if (def && def->kind == DEF_ERROR)
+        return true;
+    return any_child(session, node, has_wrong_name, unused);
+}
+
 static Type *lower_const_expr(Program *p, Node *expr, Type *type)
 {
     Session *s = p->session;
@@ -73,7 +82,7 @@ static Type *lower_const_expr(Program *p, Node *expr, Type *type)
     if (!is_external_node(s, expr)) {
         guint errors = s->errors.len;
         const char *problem = check_constant(p, expr, type);
-        if (s->errors.len > errors)
+        if (s->errors.len > errors || (errors > 0 && has_wrong_name(s, expr, NULL)))
             return type_error(s);
         if (problem)
             return unknown_type(p, problem);
