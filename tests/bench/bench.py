@@ -317,6 +317,40 @@ def crates(rig: Rig) -> Iterator[Figure]:
     yield Figure("bodies with a placeholder / bodies", partial, bodies, "", 0.005)
 
 
+def sprig_crates(rig: Rig) -> Iterator[Figure]:
+    """The first three figures are the share that falls short."""
+    folder = rig.scratch / "sprig-crates"
+    debian_crates.make_workspace(folder, debian_crates.NAMES)
+    members = [
+        folder / name
+        for name in debian_crates.NAMES
+        if not debian_crates.needs_procedural_macro(folder / name)
+    ]
+
+    rows = debian_crates.check_with_sprig(folder, members)
+    items = sum(sum(row["items"].values()) for row in rows)
+    agreeing = sum(row["items"]["agree"] for row in rows)
+    yield Figure("sprig on crates: items that don't agree / items", items - agreeing, items, "", 0.02)
+
+    short = sum(row["status"] != "agree" for row in rows)
+    yield Figure("crates that don't agree whole / crates", short, len(rows), "", 0.25)
+
+    rejected = sum(map(debian_crates.sprig_rejects, members))
+    yield Figure("crates with a false error / crates", rejected, len(members), "", 0.0)
+
+    ours = peer = 0.0
+    for member in members:
+        sprig = f"sprig --run-build-code {debian_crates.entry(member)} 2>/dev/null"
+        check = "CARGO_INCREMENTAL=0 cargo check --offline --lib 2>/dev/null"
+
+        # This builds the dependencies, as the check has for sprig.
+        shell(check, member)
+        os.utime(debian_crates.entry(member))
+        peer += cpu_seconds(check, member)
+        ours += cpu_seconds(sprig, member)
+    yield Figure("sprig's CPU time on them / cargo check", ours, peer, "s", 1.0)
+
+
 def package(rig: Rig) -> Iterator[Figure]:
     folder = rig.scratch / "package"
     debian_crates.make_workspace(folder, ["regex-syntax"])
@@ -335,7 +369,7 @@ ROWS: dict[str, Callable[[Rig], Iterator[Figure]]] = {
     row.__name__: row
     for row in (
         *(trivial, warm, cases, links, cat, memory, diff),
-        *(drivers, ui, debuginfo, crates, package, cold, size, scale),
+        *(drivers, ui, debuginfo, crates, sprig_crates, package, cold, size, scale),
     )
 }
 

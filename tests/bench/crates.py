@@ -1,4 +1,4 @@
-"""Runs the oracle on a workspace of Debian's crates, and counts the bodies that it describes."""
+"""Runs the drivers on a workspace of Debian's crates, and counts what they describe."""
 
 import json
 import re
@@ -163,3 +163,32 @@ def judge(member: Path) -> Outcome:
         [BUILD / "verdictfs-rustc", "--run-build-code", entry(member)], capture_output=True
     )
     return outcome_of(member, json.loads(done.stdout) if done.returncode == 0 else {})
+
+
+def needs_procedural_macro(member: Path) -> bool:
+    """Whether the crate or one that it depends on has such a dependency."""
+    command = ["cargo", "tree", "--offline", "--edges=normal", "--prefix=none"]
+    tree = subprocess.run(command, cwd=member, capture_output=True, text=True, check=True).stdout
+    return any("(proc-macro)" in line for line in tree.splitlines()[1:])
+
+
+def check_with_sprig(folder: Path, members: list[Path]) -> list[Table]:
+    """A row of `verdictfs check --items` for each member."""
+    (folder / "verdictfs.ini").write_text(
+        "[suite]\nentries = src/lib.rs lib.rs\ntimeout = 1800\n"
+        "[oracle]\ncommand = verdictfs-rustc --run-build-code {entry}\n"
+        "[subject]\ncommand = sprig --run-build-code {entry}\n"
+    )
+    names = [member.name for member in members]
+    command = [BUILD / "verdictfs", "check", folder, *names, "--items", "--json"]
+    done = subprocess.run([*command, "--cache", folder.parent / "crates-cache"], capture_output=True)
+
+    rows = [json.loads(line) for line in done.stdout.splitlines()]
+    if len(rows) != len(members):
+        raise RuntimeError(f"{len(rows)} rows for {len(members)} crates: {done.stderr.decode()}")
+    return rows
+
+
+def sprig_rejects(member: Path) -> bool:
+    done = subprocess.run([BUILD / "sprig", "--run-build-code", entry(member)], capture_output=True)
+    return done.returncode != 0 or "root" not in json.loads(done.stdout)

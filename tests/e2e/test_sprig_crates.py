@@ -93,7 +93,7 @@ def test_a_workspace_agrees(oracle, sprig):
     oracle.write("user/build.rs", BUILD_SCRIPT)
     oracle.write("user/number.txt", "7")
 
-    for member in ("user",):
+    for member in "user", "derive":
         arguments = "--run-build-code", f"{member}/src/lib.rs"
         assert sprig.run(*arguments).items == oracle.run(*arguments).items
 

@@ -30,6 +30,9 @@ void report_at_point(Session *session, Span span, const char *message);
 /* standard.c */
 Expansion expand_standard(Expander *x, const MacroCall *call);
 
+/* harness.c: parses tokens that stand apart in `words`. A string among them has no space. */
+Node *parse_words(Session *session, Syntax syntax, const char *words, Span span);
+
 /* operands.c */
 Node *call_node(const Call *call, NodeKind kind);
 Node *standard_macro_node(const Call *call);

@@ -56,24 +56,9 @@ Node *expand_env(Call *call)
     return string_literal(call, value, strlen(value));
 }
 
-static Node *parse_words(const Call *call, const char *text)
+static Node *parse_path(const Call *call, const char *words)
 {
-    g_auto(TokenBuffer) buffer = token_buffer_new();
-    g_auto(GStrv) words = g_strsplit(text, " ", -1);
-    for (char **word = words; *word; word++) {
-        Token token = {.span = call->span, .text = intern(call->session, *word)};
-        if (**word == '\'')
-            token.kind = TOKEN_LIFETIME;
-        else if (**word == '$' || g_ascii_isalpha(**word))
-            token.kind = TOKEN_IDENT;
-        else
-            token.kind = TOKEN_PUNCT;
-        token_buffer_push(&buffer, token);
-    }
-
-    const char *problem;
-    const Token *tokens = token_buffer_finish(&buffer, call->session->arena);
-    return parse(call->session, SYNTAX_EXPR, token_all(tokens), &problem);
+    return parse_words(call->session, SYNTAX_EXPR, words, call->span);
 }
 
 Node *expand_option_env(Call *call)
@@ -82,11 +67,11 @@ Node *expand_option_env(Call *call)
     if (!take_variable(call, &value))
         return NULL;
     if (!value)
-        return parse_words(
+        return parse_path(
             call, "$core :: option :: Option :: None :: < & 'static $core :: primitive :: str >");
 
     Node *some = call_node(call, N_CALL);
-    some->callee = parse_words(call, "$core :: option :: Option :: Some");
+    some->callee = parse_path(call, "$core :: option :: Option :: Some");
     vf_list_push(call->session->arena, &some->list, string_literal(call, value, strlen(value)));
     return some;
 }

@@ -50,5 +50,9 @@ bool is_error_output(const Session *session, const Node *node);
 
 Node *single_segment_path(Session *session, Ident name, Span span);
 
+/* The item that rustc adds to a crate of procedural macros, whose root has these items. NULL if an
+ * attribute is malformed. */
+Node *proc_macro_harness(Session *session, VfList items, Span span);
+
 /* Turns an assignment to a tuple, an array or a struct into a block. Leaves any other as it is. */
 void expand_destructuring(Session *session, Node *assignment);

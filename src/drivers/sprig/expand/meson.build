@@ -8,6 +8,7 @@ sprig_sources += files(
   'follow.c',
   'format.c',
   'format_string.c',
+  'harness.c',
   'literals.c',
   'macro.c',
   'match.c',

@@ -368,6 +368,21 @@ void collect_crate(Resolver *r, Node *root)
     r->scope = NULL;
 }
 
+static void add_harness(Collector *c, Node *root, const ModulePlace *place)
+{
+    Session *session = c->session;
+    Node *harness = proc_macro_harness(session, root->list, root->span);
+    if (!harness) {
+        session_give_up(session, "malformed attribute of a procedural macro");
+        return;
+    }
+
+    VfList added = {0};
+    vf_list_push(session->arena, &added, harness);
+    collect_list(c, (Site){.scope = c->r->crate->root, .place = place}, root, &added);
+    vf_list_push(session->arena, &root->list, harness);
+}
+
 bool expand_crate(Resolver *r, Node *root, const ModulePlace *place)
 {
     Session *session = r->session;
@@ -397,6 +412,9 @@ bool expand_crate(Resolver *r, Node *root, const ModulePlace *place)
 
     r->is_expanded = true;
     finish_lists(&c);
+    if (session->is_proc_macro)
+        add_harness(&c, root, place);
+
     resolve_derives(&c);
     check_imports(r);
     r->is_settled = true;
