@@ -193,13 +193,22 @@ Int128 discriminant_of(Machine *m, const Def *variant)
     return variant->index;
 }
 
-/* Either an item with its arguments, or an anonymous const with its type. */
+typedef enum {
+    QUERY_ITEM,      /* item, args */
+    QUERY_ANONYMOUS, /* expr, type */
+    QUERY_LAYOUT     /* type */
+} QueryKind;
+
 typedef struct {
+    QueryKind kind;
     const Def *item;
     VfList args;
     Node *expr;
     Type *type;
-    const Value *value; /* the answer, or NULL */
+
+    /* The answers; NULL or zero if there is none. */
+    const Value *value;
+    Layout layout;
 } Query;
 
 static void answer(Machine *m, Query *query)
@@ -207,10 +216,17 @@ static void answer(Machine *m, Query *query)
     if (setjmp(m->in->abandoned))
         return;
 
-    if (query->item)
+    switch (query->kind) {
+    case QUERY_ITEM:
         query->value = item_value(m, query->item, query->args, NULL);
-    else
+        break;
+    case QUERY_ANONYMOUS:
         query->value = anonymous_value(m, query->expr, query->type);
+        break;
+    case QUERY_LAYOUT:
+        query->layout = layout_of(m, query->type);
+        break;
+    }
 }
 
 static void run_query(Program *p, Query *query)
@@ -241,17 +257,25 @@ static bool scalar_answer(Program *p, Query query, Int128 *value)
 bool constant_value(Program *p, Node *expr, Type *type, Int128 *value)
 {
     return fold_constant(p, expr, type, value) ||
-           scalar_answer(p, (Query){.expr = expr, .type = type}, value);
+           scalar_answer(p, (Query){.kind = QUERY_ANONYMOUS, .expr = expr, .type = type}, value);
 }
 
 bool const_item_value(Program *p, const Def *item, VfList args, Int128 *value)
 {
-    return scalar_answer(p, (Query){.item = item, .args = args}, value);
+    return scalar_answer(p, (Query){.kind = QUERY_ITEM, .item = item, .args = args}, value);
 }
 
 void check_const_item(Program *p, const Def *item)
 {
-    run_query(p, &(Query){.item = item});
+    run_query(p, &(Query){.kind = QUERY_ITEM, .item = item});
+}
+
+bool find_layout(Program *p, Type *type, Layout *layout)
+{
+    Query query = {.kind = QUERY_LAYOUT, .type = type};
+    run_query(p, &query);
+    *layout = query.layout;
+    return layout->align > 0;
 }
 
 const char *value_text(Session *session, Int128 value)

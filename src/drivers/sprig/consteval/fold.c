@@ -100,7 +100,8 @@ static bool fold_name(Program *p, Node *path, Int128 *value)
     return fold_constant(p, def->node->body, lower_type(p, def->node->type), value);
 }
 
-/* `size_of::<u8>()`, for the integer types. */
+/* `size_of::<u8>()`, for the types that are written as they are: primitives, and pointers to them.
+ */
 static bool fold_call(Program *p, const Node *call, Int128 *value)
 {
     if (call->callee->kind != N_NAME)
@@ -112,11 +113,13 @@ static bool fold_call(Program *p, const Node *call, Int128 *value)
     if (arguments.len != 1 || node_def(p->session, path) != size_of)
         return false;
 
-    const Type *type = expand_aliases(p, lower_type(p, arguments.at[0]));
-    if (type->kind != TY_INT)
+    Type *type = expand_aliases(p, lower_type(p, arguments.at[0]));
+    const Type *target = is_pointer_like(type) ? type_arg(type, 0) : type;
+    Layout layout;
+    if ((!type_is_primitive(target) && !is_unit(target)) || !find_layout(p, type, &layout))
         return false;
 
-    *value = integer_bits(type) / CHAR_BIT;
+    *value = layout.size;
     return true;
 }
 

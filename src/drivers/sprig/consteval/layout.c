@@ -1,5 +1,6 @@
-/* The sizes of types. An enum's depends on its niches, and is not worked out. */
+/* The sizes of types. Of the enums with fields, only an Option of a pointer is worked out. */
 #include "consteval/machine.h"
+#include "expand/attributes.h"
 #include "traits/objects.h"
 
 /* rustc refuses a larger type. */
@@ -15,16 +16,24 @@ static guint64 round_up(guint64 size, guint64 align)
     return (size + align - 1) / align * align;
 }
 
-/* Rust's own order of fields needs no padding between them. */
-static Layout layout_of_fields(Machine *m, VfList types, bool keeps_order)
+typedef enum {
+    FIELDS_REORDERED, /* Rust's own order needs no padding between them */
+    FIELDS_IN_ORDER,
+    FIELDS_OVERLAID
+} FieldOrder;
+
+static Layout layout_of_fields(Machine *m, VfList types, FieldOrder order)
 {
     Layout whole = {.align = 1};
     EACH (Type, type, types) {
         Layout field = layout_of(m, type);
-        if (keeps_order)
+        if (order == FIELDS_IN_ORDER)
             whole.size = round_up(whole.size, field.align);
 
-        whole.size += field.size;
+        if (order == FIELDS_OVERLAID)
+            whole.size = MAX(whole.size, field.size);
+        else
+            whole.size += field.size;
         whole.align = MAX(whole.align, field.align);
         if (whole.size >= MAX_OBJECT_SIZE)
             give_up(m);
@@ -34,16 +43,84 @@ static Layout layout_of_fields(Machine *m, VfList types, bool keeps_order)
     return whole;
 }
 
-static Layout layout_of_struct(Machine *m, const Type *type)
+static bool read_alignment(const Token *open, Uint128 *align)
+{
+    enum {
+        MAX_ALIGNMENT = 1 << 29
+    };
+
+    if (!token_is(open, "(") || open[1].kind != TOKEN_INT || !literal_integer(open + 1, align))
+        return false;
+    return *align > 0 && *align <= MAX_ALIGNMENT;
+}
+
+/* The greatest `n` of the type's `#[repr(align(n))]`, or 1. */
+static guint64 requested_alignment(Machine *m, const Node *adt)
+{
+    Uint128 greatest = 1;
+    EACH (Node, attribute, adt->attributes) {
+        if (!attribute_is(attribute, "repr"))
+            continue;
+
+        TokenRange hints = attribute_arguments(attribute);
+        for (const Token *hint = hints.begin; hint < hints.end; hint++) {
+            Uint128 align = 1;
+            if (token_is(hint, "align") && !read_alignment(hint + 1, &align))
+                give_up(m);
+            greatest = MAX(greatest, align);
+        }
+    }
+    return greatest;
+}
+
+static Layout layout_of_struct_or_union(Machine *m, const Type *type)
 {
     const Node *node = type->def->node;
-    if (node->kind != N_STRUCT || has_repr(node, "packed align simd"))
-        give_up(m);
-
     VfList types = {0};
     EACH (Node, field, node->list)
         vf_list_push(m->session->arena, &types, instantiate_node(m->in, field->type, type->args));
-    return layout_of_fields(m, types, /*keeps_order=*/has_repr(node, "C"));
+
+    FieldOrder order = has_repr(node, "C") ? FIELDS_IN_ORDER : FIELDS_REORDERED;
+    if (node->kind == N_UNION)
+        order = FIELDS_OVERLAID;
+
+    Layout layout = layout_of_fields(m, types, order);
+    layout.align = MAX(layout.align, requested_alignment(m, node));
+    layout.size = round_up(layout.size, layout.align);
+    return layout;
+}
+
+static bool is_never_null(const Type *type)
+{
+    if (type->kind == TY_ADT)
+        return is_lang(type->def, "owned_box") && type_arg(type, 1)->def &&
+               def_is_external(type_arg(type, 1)->def);
+    return type->kind == TY_REF || type->kind == TY_FN_POINTER;
+}
+
+static Layout layout_of_enum(Machine *m, const Type *type)
+{
+    const Node *node = type->def->node;
+    if (is_lang(type->def, "Option") && is_never_null(type_arg(type, 0)))
+        return layout_of(m, type_arg(type, 0));
+    if (all_fields(m->session, node).len || has_repr(node, "C align") || !node->list.len)
+        give_up(m);
+    if (has_repr(node, INTEGER_TYPES))
+        return layout_of(m, discriminant_type(m->program, node));
+
+    EACH (Node, variant, node->list)
+        if (variant->discriminant || node->list.len > G_MAXUINT8)
+            give_up(m);
+    return (Layout){.size = node->list.len > 1 ? 1 : 0, .align = 1};
+}
+
+static Layout layout_of_adt(Machine *m, const Type *type)
+{
+    if (type->def->unsupported || has_repr(type->def->node, "packed simd"))
+        give_up(m);
+    if (def_is(type->def, N_ENUM))
+        return layout_of_enum(m, type);
+    return layout_of_struct_or_union(m, type);
 }
 
 static Layout layout_of_array(Machine *m, const Type *type)
@@ -89,11 +166,11 @@ static Layout layout_by_kind(Machine *m, const Type *type)
     case TY_POINTER:
         return layout_of_pointer(m, type);
     case TY_TUPLE:
-        return layout_of_fields(m, type->args, /*keeps_order=*/false);
+        return layout_of_fields(m, type->args, FIELDS_REORDERED);
     case TY_ARRAY:
         return layout_of_array(m, type);
     case TY_ADT:
-        return layout_of_struct(m, type);
+        return layout_of_adt(m, type);
     default:
         give_up(m);
     }
@@ -106,25 +183,4 @@ Layout layout_of(Machine *m, Type *type)
     Layout layout = layout_by_kind(m, shallow_resolve(type));
     step_out(m->in);
     return layout;
-}
-
-static bool try_layout(Machine *m, Type *type, Layout *layout)
-{
-    if (setjmp(m->in->abandoned))
-        return false;
-
-    *layout = layout_of(m, type);
-    return true;
-}
-
-bool find_layout(Program *program, Type *type, Layout *layout)
-{
-    Infer in = {.program = program, .session = program->session};
-    Machine m = {
-        .in = &in,
-        .program = program,
-        .session = program->session,
-        .steps_left = MAX_STEPS_OF_A_CONST,
-    };
-    return try_layout(&m, type, layout);
 }

@@ -21,6 +21,11 @@ void session_error(Session *session, Span span, const char *message)
     add_error(session, &session->errors, span, message);
 }
 
+void session_error_at_point(Session *session, Span point, const char *message)
+{
+    push_error(session, &session->errors, point, message);
+}
+
 void session_late_error(Session *session, Span span, const char *message)
 {
     add_error(session, &session->late_errors, span, message);

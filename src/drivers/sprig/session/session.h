@@ -133,6 +133,8 @@ Position session_position(const Session *session, guint32 offset);
 
 /* Records an error that rustc is sure to report at this span. */
 void session_error(Session *session, Span span, const char *message);
+/* The same for a span that is meant to be empty. */
+void session_error_at_point(Session *session, Span point, const char *message);
 void session_late_error(Session *session, Span span, const char *message);
 /* The same for the lexer and parser, whose spans may be a point between two characters. */
 void session_syntax_error(Session *session, Span span, const char *message);

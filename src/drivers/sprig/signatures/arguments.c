@@ -96,6 +96,8 @@ static Type *lower_argument(Program *p, Node *argument, const Def *parameter)
 {
     if (parameter->node->kind == N_CONST_PARAM)
         return lower_const(p, argument, lower_type(p, parameter->node->type));
+    if (is_body_syntax(argument) && argument->kind != N_UNDERSCORE)
+        return wrong_type(p, argument->span, "const in place of a type");
     return lower_type(p, argument);
 }
 

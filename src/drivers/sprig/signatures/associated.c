@@ -1,6 +1,8 @@
 /* Finds the trait behind `T::Name` and `Trait<Name = …>`. */
 #include "signatures/signature.h"
 
+#define AMBIGUOUS "ambiguous associated type"
+
 enum {
     MAX_SUPERTRAIT_DEPTH = 64
 };
@@ -100,7 +102,7 @@ static Type *find_in_bounds(Program *p, VfList bounds, Type *self, VfList args, 
         if (!found)
             found = next;
         else if (!are_alike(found, next))
-            return unknown_type(p, "ambiguous associated type");
+            return unknown_type(p, AMBIGUOUS);
     }
     return found;
 }
@@ -127,7 +129,7 @@ static Type *find_projection(Program *p, Type *trait, Symbol name, int depth)
     return type_new(p->session, TY_PROJECTION, item, trait->args);
 }
 
-static Type *with_own_args(Program *p, Type *projection, const Node *arguments)
+static Type *with_own_args(Program *p, Type *projection, const Node *segment)
 {
     if (!projection)
         return unknown_type(p, "associated type of an unknown trait");
@@ -138,20 +140,27 @@ static Type *with_own_args(Program *p, Type *projection, const Node *arguments)
     bool is_generic = item->generics.len > item->inherited;
     if (is_generic && projection->args.len < item->inherited)
         return unknown_type(p, "generic associated type of a trait with a default argument");
-    if (!arguments && has_parameters(item->node))
-        return unknown_type(p, WRONG_ARGUMENT_COUNT);
+    if (!segment)
+        return has_parameters(item->node) ? unknown_type(p, WRONG_ARGUMENT_COUNT) : projection;
 
-    const char *why = lower_args(p, arguments, item, &projection->args);
+    /* In an expression's path, the arguments may be inferred. */
+    if (!segment->generics && has_parameters(item->node)) {
+        if (is_in_body(p->session, segment))
+            return unknown_type(p, WRONG_ARGUMENT_COUNT);
+        return wrong_arguments(p, segment, WRONG_ARGUMENT_COUNT);
+    }
+
+    const char *why = lower_args(p, segment->generics, item, &projection->args);
     if (why)
-        return unknown_type(p, why);
+        return wrong_arguments(p, segment, why);
     if (is_generic && projection->args.len < item->generics.len)
-        return unknown_type(p, WRONG_ARGUMENT_COUNT);
+        return wrong_arguments(p, segment, WRONG_ARGUMENT_COUNT);
     return projection;
 }
 
-Type *project_written(Program *p, Type *trait, Symbol name, const Node *arguments)
+Type *project_written(Program *p, Type *trait, Symbol name, const Node *segment)
 {
-    return with_own_args(p, find_projection(p, trait, name, 0), arguments);
+    return with_own_args(p, find_projection(p, trait, name, 0), segment);
 }
 
 Type *constrained_projection(Program *p, Type *trait, Node *constraint)
@@ -159,8 +168,20 @@ Type *constrained_projection(Program *p, Type *trait, Node *constraint)
     if (constraint->path->list.len != 1)
         return unknown_type(p, node_describe(constraint));
 
+    /* It is lowered anew for each use, and its error is reported once. */
+    Typed *known = typed(p->session, constraint->path);
+    if (known->type)
+        return known->type;
+
     const Node *segment = path_segment(constraint->path, 0);
-    return project_written(p, trait, segment->name.text, segment->generics);
+    Type *found = find_projection(p, trait, segment->name.text, 0);
+    if (!found && p->steps_left > 0 && !trait->def->open)
+        found = wrong_type(p, segment->name.span, "associated type that the trait doesn't have");
+
+    found = with_own_args(p, found, segment);
+    if (found->kind == TY_ERROR)
+        known->type = found;
+    return found;
 }
 
 /* `T::name`, by the bounds of the item that says so and of its parent. */
@@ -188,7 +209,7 @@ static Type *lower_qualified(Program *p, Node *path, Type *self)
     if (found && found->kind == TY_PROJECTION &&
         found->def->parent != node_def(p->session, path->path))
         found = NULL;
-    return with_own_args(p, found, segment->generics);
+    return with_own_args(p, found, segment);
 }
 
 /* What the part of the path before its last segment is the name of, or NULL. */
@@ -218,9 +239,9 @@ Type *lower_projection(Program *p, Node *path)
     else if (self->kind == TY_ADT && !def_is(self->def, N_STRUCT))
         return unknown_type(p, "associated type of an unknown trait");
     else
-        return wrong_type(p, path->span, "ambiguous associated type");
+        return wrong_type(p, path->span, AMBIGUOUS);
 
     if (!found && p->steps_left > 0)
         return wrong_type(p, segment->name.span, "associated type that no bound has");
-    return with_own_args(p, found, segment->generics);
+    return with_own_args(p, found, segment);
 }

@@ -102,12 +102,28 @@ static Type *lower_const_expr(Program *p, Node *expr, Type *type)
     return result;
 }
 
-/* The first path that starts with a generic parameter, or NULL. */
+static bool names_parameter(const Session *session, const Node *node, const void *unused)
+{
+    return path_starts_with(session, node, DEF_PARAM) ||
+           any_child(session, node, names_parameter, unused);
+}
+
+/* `Self` in an impl whose type has the impl's type or const parameters. */
+static bool starts_with_generic_self(const Session *session, const Node *node)
+{
+    if (!path_starts_with(session, node, DEF_SELF))
+        return false;
+
+    const Def *owner = node_def(session, node)->owner;
+    return def_is(owner, N_IMPL) && names_parameter(session, owner->node->type, NULL);
+}
+
+/* The first path that starts with a generic parameter, or with a `Self` that has one; or NULL. */
 static const Node *parameter_in(const Session *session, const Node *node)
 {
     if (!node || node_is_item(node))
         return NULL;
-    if (path_starts_with(session, node, DEF_PARAM))
+    if (path_starts_with(session, node, DEF_PARAM) || starts_with_generic_self(session, node))
         return node;
 
     const Node *found = NULL;

@@ -3,16 +3,6 @@
 
 #define NOT_DYN_COMPATIBLE "dyn type of a trait that allows none"
 
-static bool is_in_body(const Session *session, const Node *type)
-{
-    const Def *owner = node_owner(session, type);
-    if (!owner || !owner->node->body)
-        return false;
-
-    Span body = owner->node->body->span;
-    return body.lo <= type->span.lo && type->span.hi <= body.hi;
-}
-
 static bool binds(VfList predicates, const Def *associated)
 {
     EACH (Type, predicate, predicates)

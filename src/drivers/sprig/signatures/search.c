@@ -60,3 +60,13 @@ VfList all_fields(Session *session, const Node *adt)
             vf_list_push(session->arena, &fields, field);
     return fields;
 }
+
+bool is_in_body(const Session *session, const Node *node)
+{
+    const Def *owner = node_owner(session, node);
+    if (!owner || !owner->node->body)
+        return false;
+
+    Span body = owner->node->body->span;
+    return body.lo <= node->span.lo && node->span.hi <= body.hi;
+}

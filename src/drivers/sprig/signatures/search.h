@@ -35,5 +35,8 @@ const Def *named_by(const Session *session, const Node *type);
 /* Each N_FIELD of a struct, a union or an enum. */
 VfList all_fields(Session *session, const Node *adt);
 
+/* Whether the node is inside its item's body, and not in the signature. */
+bool is_in_body(const Session *session, const Node *node);
+
 /* Whether the node is part of another crate's item. */
 bool is_external_node(const Session *session, const Node *node);

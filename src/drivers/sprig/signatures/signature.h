@@ -86,8 +86,8 @@ Type *lower_projection(Program *program, Node *path);
 VfList supertrait_bounds(Program *program, const Def *trait);
 /* The associated type `name` of a trait or of one of its supertraits, or NULL. */
 const Def *associated_type(Program *program, const Def *trait, Symbol name);
-/* Its projection from a TY_IMPLEMENTS, with the arguments (which may be NULL) of its own. */
-Type *project_written(Program *program, Type *trait, Symbol name, const Node *arguments);
+/* Its projection from a TY_IMPLEMENTS, with the arguments of `segment`, which may be NULL. */
+Type *project_written(Program *program, Type *trait, Symbol name, const Node *segment);
 /* The projection that an N_CONSTRAINT of that TY_IMPLEMENTS speaks of. */
 Type *constrained_projection(Program *program, Type *trait, Node *constraint);
 

@@ -30,7 +30,7 @@ bool has_same_type(Infer *in, VfList types, Type *type)
 static void elaborate_within(Infer *in, Type *predicate, VfList *list, int nested_left)
 {
     if (predicate->kind == TY_ERROR)
-        abandon(in, "bound that has an error");
+        return;
     if (has_same_type(in, *list, predicate))
         return;
 

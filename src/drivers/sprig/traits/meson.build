@@ -5,6 +5,7 @@ sprig_sources += files(
   'callable.c',
   'index.c',
   'instantiate.c',
+  'knowable.c',
   'objects.c',
   'opaque.c',
   'pending.c',

@@ -1,6 +1,7 @@
 /* One step of a proof: which bound, rule or impl a predicate follows from. */
 #include "traits/builtin.h"
 #include "traits/index.h"
+#include "traits/knowable.h"
 #include "traits/objects.h"
 #include "traits/opaque.h"
 #include "types/proof_cache.h"
@@ -145,7 +146,7 @@ static bool is_global(Infer *in, Type *bound, const Type *self)
 static Selection select_proof(Infer *in, Type *goal)
 {
     Type *self = type_arg(goal, 0);
-    if (self->kind == TY_VAR)
+    if (self->kind == TY_VAR || (in->is_intercrate && !is_knowable(goal)))
         return (Selection){.outcome = UNDECIDED};
 
     Assumptions assumed = find_assumptions(in, goal);

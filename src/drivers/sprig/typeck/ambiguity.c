@@ -108,8 +108,9 @@ static void report_ambiguity(Checker *c, const Obligation *waiting)
     }
 
     Span fallback = {0};
-    if (waiting->cause && waiting->cause->node->kind == N_TYPE_IMPL)
-        fallback = waiting->cause->span;
+    const Cause *cause = waiting->cause;
+    if (cause && (cause->node->kind == N_TYPE_IMPL || cause->node->kind == N_ARRAY))
+        fallback = cause->span;
     report_unknown_type(c, variable, fallback);
 }
 

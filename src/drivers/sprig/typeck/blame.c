@@ -134,8 +134,6 @@ static bool may_replace_earlier(Checker *c, const Obligation *failed, Type *pred
     EACH (FailedBound, earlier, c->failed_bounds) {
         if (earlier->obligation->cause != failed->cause)
             continue;
-        if (root_of(earlier->obligation) == root_of(failed))
-            return true;
         if (implies(c, predicate, earlier->predicate))
             return true;
     }
@@ -149,6 +147,15 @@ static const char *describe_failure(Checker *c, const Obligation *failed)
     if (!trait)
         trait = type_arg(root, 0)->def->parent;
     return vf_arena_printf(c->session->arena, "bound `%s` that doesn't hold", trait->name);
+}
+
+/* Errors with one span and one text count as one, so this names the innermost part that fails. */
+static const char *explain_failure(Checker *c, const char *message, Type *predicate)
+{
+    const char *problem = predicate->kind == TY_EQUALS ? "has another" : "lacks";
+    return vf_arena_printf(c->session->arena, "%s: `%s` %s `%s`", message,
+                           type_text(c->session, subject_of(predicate)), problem,
+                           left_side(predicate)->def->name);
 }
 
 static void report_failure(Checker *c, const Obligation *failed)
@@ -167,7 +174,7 @@ static void report_failure(Checker *c, const Obligation *failed)
     FailedBound *reported = VF_NEW(c->session->arena, FailedBound);
     *reported = (FailedBound){.obligation = failed, .predicate = predicate, .span = span};
     push(c, &c->failed_bounds, reported);
-    report(c, span, message);
+    report(c, span, explain_failure(c, message, predicate));
 }
 
 bool has_failed_bound_at(const Checker *c, Span span)

@@ -56,6 +56,7 @@ typedef struct {
     VfList hidden_types;    /* HiddenType, for the function's own `impl Trait` results */
     bool defines_opaques;   /* unify() may take such a result for the type that it hides */
     bool meets_own_opaque;  /* which rustc, unlike sprig, may see through */
+    bool is_intercrate;     /* a goal that another crate could make true is undecided */
     bool keeps_projections; /* instantiate() doesn't normalise */
 
     int depth;

@@ -2,5 +2,6 @@ sprig_sources += files(
   'infer.c',
   'program.c',
   'proof_cache.c',
+  'text.c',
   'type.c',
 )

@@ -68,8 +68,9 @@ typedef struct Typed {
     Type *witness;   /* on `async` code: a tuple of all that it may hold across an `.await` */
     VfList captures; /* of Place */
     bool is_finite;  /* on a type's definition: it is known not to hold itself */
-    bool is_started; /* on an item: the check of its body has begun */
-    bool is_sound;   /* on a body: it has all its types, and no error */
+    bool is_in_reported_cycle;        /* on a trait: of supertraits */
+    bool is_started;                  /* on an item: the check of its body has begun */
+    bool is_sound;                    /* on a body: it has all its types, and no error */
     struct ConstResult *const_result; /* on a const's body: see consteval/constants.c */
     const char *unsupported; /* on an item or a constant: what stopped the check of its body */
 } Typed;

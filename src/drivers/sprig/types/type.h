@@ -100,6 +100,9 @@ void type_push_arg(Session *session, Type *type, Type *arg);
 /* Whether the outermost parts are the same, and have as many arguments. `serial` doesn't count. */
 bool have_same_head(const Type *a, const Type *b);
 
+/* Roughly as the program would write it, for a message. */
+const char *type_text(Session *session, Type *type);
+
 guint integer_bits(const Type *type);
 
 /* The first `count` elements; a push to it leaves the original as it is. */

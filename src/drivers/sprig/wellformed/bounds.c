@@ -155,6 +155,31 @@ static void check_value_type(Infer *in, const Node *item, VfList args)
         check_has_trait(in, "sync", item->type, args);
 }
 
+static bool is_smart_pointer(const Type *type)
+{
+    return type->kind == TY_ADT && def_is_external(type->def) && type->args.len &&
+           vf_is_one_of(type->def->name, "Box Rc Arc Pin");
+}
+
+/* It must be Self, or lead to Self through references and the library's pointers. */
+static void check_receiver(Infer *in, const Def *method, VfList args)
+{
+    Node *written = ((const Node *)method->node->list.at[0])->type;
+    Snapshot before = snapshot(in);
+    Type *self = instantiate(in, lower_self(in->program, method->parent), args);
+    Type *type = shallow_resolve(instantiate_node(in, written, args));
+
+    while (!can_unify(in, type, self) && (type->kind == TY_REF || is_smart_pointer(type)))
+        type = type_arg(type, 0);
+
+    /* Whether a type that has Deref may be one is up to a feature gate. */
+    bool is_valid = can_unify(in, type, self);
+    if (!is_valid && type->kind != TY_POINTER &&
+        outcome_of(in, lang_predicate(in, "deref", type)) == FAILS)
+        session_error(in->session, written->span, "type that `self` may not have");
+    rollback_to(in, before);
+}
+
 static void check_derived_fields(Infer *in, const Def *trait, const Node *adt, VfList args)
 {
     VfList fields = all_fields(in->session, adt);
@@ -222,6 +247,8 @@ static void check_requirements(Infer *in, const Def *item, VfList args)
         check_clause(in, node->type, args);
     if (node->kind == N_CONST || node->kind == N_STATIC)
         check_value_type(in, node, args);
+    if (takes_self(node) && def_is_associated(item))
+        check_receiver(in, item, args);
     if (def_is_adt(item))
         check_derives(in, item, args);
 

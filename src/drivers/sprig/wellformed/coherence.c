@@ -1,10 +1,11 @@
 /* Whether an impl may exist: it must belong to this crate, and overlap no other. */
 #include "traits/index.h"
+#include "traits/knowable.h"
 #include "wellformed/declaration.h"
 
 static bool refuse(Infer *in, Span span, const char *message)
 {
-    session_error(in->session, span, message);
+    report_or_abandon(in, span, message);
     return false;
 }
 
@@ -13,31 +14,9 @@ static bool refuse_header(Infer *in, const Def *impl, const char *message)
     return refuse(in, header_span(in->session, impl->node), message);
 }
 
-/* A reference, a box or a pin. */
-static bool is_fundamental(const Type *type)
-{
-    if (type->kind == TY_ADT)
-        return node_attribute(type->def->node, "fundamental");
-    return type->kind == TY_REF;
-}
-
-static Type *uncovered(Type *type)
-{
-    while (is_fundamental(type))
-        type = type_arg(type, 0);
-    return type;
-}
-
-static bool is_local(const Type *type)
-{
-    if (type->kind != TY_ADT && type->kind != TY_DYN)
-        return false;
-    return type->def && !def_is_external(type->def);
-}
-
 static bool is_local_adt(const Type *type)
 {
-    return type->kind == TY_ADT && is_local(type);
+    return type->kind == TY_ADT && is_local_type(type);
 }
 
 /* An impl of another crate's trait needs a local type, with no bare parameter before it. */
@@ -54,7 +33,7 @@ static bool check_orphan(Infer *in, const Def *impl, const Type *trait)
             abandon(in, "impl for a projection");
         if (!parameter && type->kind == TY_PARAM && type->def->node->kind == N_TYPE_PARAM)
             parameter = type->def;
-        has_local = is_local(type);
+        has_local = is_local_type(type);
     }
 
     if (parameter)
@@ -99,10 +78,12 @@ static bool may_differ_in_binders(Infer *in, Type *header, const Def *impl, cons
 static bool overlap(Infer *in, const Def *impl, const Def *other)
 {
     Snapshot before = snapshot(in);
+    in->is_intercrate = true;
     Type *header = fresh_impl_header(in, impl);
     Outcome outcome = equate_outcome(in, header, fresh_impl_header(in, other));
     if (outcome == HOLDS)
         outcome = select_where_possible(in, before.pending);
+    in->is_intercrate = false;
 
     if (outcome != FAILS && may_differ_in_binders(in, header, impl, other))
         abandon(in, "impls that may overlap");
@@ -150,8 +131,10 @@ static void check_namesakes(Infer *in, const Def *impl, const Node *item)
     EACH (Def, namesake, namesakes) {
         const Def *other = namesake->parent;
         bool is_inherent = def_is(other, N_IMPL) && !other->node->path;
-        if (is_inherent && other != impl && overlap(in, impl, other))
-            abandon(in, "impls that may overlap");
+        if (!is_inherent || !comes_before(impl, other) || other == impl)
+            continue;
+        if (overlap(in, impl, other))
+            refuse(in, header_span(in->session, item), "item that an overlapping impl has too");
     }
 }
 
@@ -161,7 +144,7 @@ static bool check_inherent(Infer *in, const Def *impl, const Type *self)
         return refuse(in, impl->node->type->span, "inherent impl that is unsafe");
     if (is_variable(self))
         abandon(in, "impl for a projection");
-    if (!is_local(self))
+    if (!is_local_type(self))
         return refuse_header(in, impl, "inherent impl of such a type");
 
     EACH (Node, item, impl->node->list)

@@ -3,9 +3,15 @@
 
 #include "consteval/consteval.h"
 
+typedef struct Holder {
+    const struct Holder *outer;
+    const Type *type;
+} Holder;
+
 /* A search for a type inside its own values. */
 typedef struct {
     const Def *adt;
+    const Holder *path;  /* the types that it has passed */
     bool passes_another; /* another type of the program is on the way */
 } RecursionSearch;
 
@@ -31,11 +37,20 @@ static bool adt_holds_inline(Infer *in, const Type *type, RecursionSearch *searc
     if (type->def == search->adt)
         return true;
 
+    /* A type that holds itself has an error of its own. */
+    for (const Holder *outer = search->path; outer; outer = outer->outer)
+        if (outer->type->def == type->def && !def_is_external(type->def) && !type->args.len)
+            return false;
+
     Typed *known = typed(in->session, type->def->node);
     if (known->is_finite)
         return false;
 
+    Holder holder = {.outer = search->path, .type = type};
+    search->path = &holder;
     bool found = fields_hold_inline(in, type, search);
+    search->path = holder.outer;
+
     if (found && !def_is_external(type->def))
         search->passes_another = true;
     known->is_finite = !found && !type->args.len;
@@ -114,9 +129,39 @@ static void check_enum(Infer *in, const Node *item)
         check_discriminants_differ(in, item);
 }
 
+static bool is_among(VfList traits, const Def *trait)
+{
+    EACH (Def, other, traits)
+        if (other == trait)
+            return true;
+    return false;
+}
+
+/* A cycle is reported once, on the first of its traits. */
+static void check_supertraits_acyclic(Infer *in, const Def *trait)
+{
+    VfList bounds = supertrait_bounds(in->program, trait);
+    EACH (Node, bound, bounds) {
+        VfList above = supertrait_defs(in->program, node_def(in->session, bound->path));
+        if (!is_among(above, trait))
+            continue;
+
+        EACH (Def, other, above)
+            if (typed(in->session, other->node)->is_in_reported_cycle)
+                return;
+
+        typed(in->session, trait->node)->is_in_reported_cycle = true;
+        session_error(in->session, bound->span, "trait that is its own supertrait");
+        return;
+    }
+}
+
 void check_declaration(Infer *in, const Def *item)
 {
     const Node *node = item->node;
+    if (node->kind == N_TRAIT)
+        check_supertraits_acyclic(in, item);
+
     const char *abi = abi_of(node);
     if (abi && !vf_is_one_of(abi, "C system C-unwind system-unwind"))
         abandon(in, "ABI that depends on the target");

@@ -10,6 +10,8 @@
 Span header_span(const Session *session, const Node *item);
 /* A generic parameter without its bounds and its default. */
 Span parameter_span(const Node *parameter);
+/* Abandons the check if the span is not known. */
+void report_or_abandon(Infer *in, Span span, const char *message);
 /* Proves what has been required since the snapshot, and goes back to it. If that fails it reports
  * an error at the span, and returns false. */
 bool prove_or_report(Infer *in, Snapshot since, Span span);

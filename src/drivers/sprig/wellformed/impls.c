@@ -118,14 +118,23 @@ static guint own_parameter_count(const Def *item)
 
 static void report_generics(Infer *in, const Def *item)
 {
-    if (explicit_generics(item) != item->generics.len || !own_parameter_count(item))
+    const char *message = "wrong number of generic parameters for its trait";
+    if (explicit_generics(item) != item->generics.len)
         abandon(in, UNLIKE_TRAIT);
 
-    for (guint i = item->inherited; i < item->generics.len; i++) {
-        const Def *parameter = item->generics.at[i];
-        session_error(in->session, parameter_span(parameter->node),
-                      "wrong number of generic parameters for its trait");
+    /* Where the parameters would be. */
+    if (!has_parameters(item->node)) {
+        Span after_name = item->node->name.span;
+        after_name.lo = after_name.hi;
+        if (!after_name.hi)
+            abandon(in, message);
+        session_error_at_point(in->session, after_name, message);
+        return;
     }
+
+    EACH (Node, parameter, item->node->generics->list)
+        if (parameter->kind != N_PREDICATE)
+            session_error(in->session, parameter_span(parameter), message);
 }
 
 static void report_parameter_count(Infer *in, const Node *function)
@@ -144,12 +153,18 @@ static bool compare_forms(Infer *in, const Def *item, const Def *declared)
 {
     const Node *own = item->node;
     const Node *other = declared->node;
-    if (item->unsupported || declared->unsupported || own->kind != other->kind)
+    if (item->unsupported || declared->unsupported)
         abandon(in, UNLIKE_TRAIT);
-    if (own->flags & F_CONST || (own->flags & F_UNSAFE && !(other->flags & F_UNSAFE)))
-        abandon(in, UNLIKE_TRAIT);
-    if (takes_self(own) != takes_self(other))
-        abandon(in, UNLIKE_TRAIT);
+    if (own->kind != other->kind) {
+        session_error(in->session, own->span, "item of another kind than in its trait");
+        return false;
+    }
+
+    bool is_less_safe = own->flags & F_UNSAFE && !(other->flags & F_UNSAFE);
+    if (takes_self(own) != takes_self(other) || is_less_safe) {
+        report_or_abandon(in, header_span(in->session, own), UNLIKE_TRAIT);
+        return false;
+    }
 
     if (own_parameter_count(item) != own_parameter_count(declared)) {
         report_generics(in, item);
@@ -202,10 +217,49 @@ static bool lacks_item(Infer *in, const Def *impl, const Type *trait)
     EACH (Node, item, trait->def->node->list) {
         if (!is_required(in, item, type_arg(trait, 0)))
             continue;
-        if (!crate_member(in->program->crate, impl, item->name.text, namespace_of(item)))
+        const Def *given =
+            crate_member(in->program->crate, impl, item->name.text, namespace_of(item));
+        if (!def_is(given, item->kind))
             return true;
     }
     return false;
+}
+
+/* One about Self is blamed on the type, one about an associated type on its value in the impl, and
+ * any other on the trait's path. */
+static Span blamed_for_predicate(Infer *in, const Def *impl, const Type *written)
+{
+    const Node *node = impl->node;
+    if (!type_is_predicate(written))
+        return node->path->span;
+
+    const Type *subject = subject_of(written);
+    if (subject->kind == TY_PARAM && subject->def->index == 0)
+        return node->type->span;
+
+    if (subject->kind == TY_PROJECTION &&
+        subject->def->parent == node_def(in->session, node->path)) {
+        const Def *item = crate_member(in->program->crate, impl, subject->def->name, NS_TYPE);
+        if (item && item->node->type)
+            return item->node->type->span;
+    }
+    return node->path->span;
+}
+
+/* What the trait asks of its arguments: its supertraits, and its where-clauses. */
+static void check_trait_predicates(Infer *in, const Def *impl, const Type *trait)
+{
+    bool has_failed = false;
+    VfList predicates = lower_predicates(in->program, trait->def);
+    EACH (Type, written, predicates) {
+        /* The `Item = T` of a bound that fails is not blamed again. */
+        if (has_failed && written->kind == TY_EQUALS)
+            continue;
+
+        Snapshot before = snapshot(in);
+        require(in, instantiate(in, written, trait->args));
+        has_failed = !prove_or_report(in, before, blamed_for_predicate(in, impl, written));
+    }
 }
 
 void check_impl(Infer *in, const Def *impl, VfList args)
@@ -219,9 +273,7 @@ void check_impl(Infer *in, const Def *impl, VfList args)
     if (constraint)
         session_error(in->session, constraint->span, MISPLACED_CONSTRAINT);
 
-    Snapshot before = snapshot(in);
-    require_predicates(in, trait->def, trait->args);
-    prove_or_report(in, before, node->type->span);
+    check_trait_predicates(in, impl, trait);
 
     if (lacks_item(in, impl, trait))
         session_error(in->session, header_span(in->session, node),

@@ -70,15 +70,58 @@ static void check_item_body(Program *p, const Def *item)
         p->session->unchecked = unchecked;
 }
 
-static void check_item(Program *p, const Def *item)
+static void renew_steps(Program *p)
 {
     p->steps_left = CLAMP(p->steps_left, 0, STEPS_IN_RESERVE) + STEPS_PER_NODE;
+}
 
-    check_item_signature(p, item);
-    if (def_is(item, N_ENUM))
-        check_discriminants(p, item->node);
-    if (item->node->body)
-        check_item_body(p, item);
+static bool has_unresolved_bound(const Session *session, const Node *node, const void *unused)
+{
+    if (is_body_syntax(node) || node_is_item(node))
+        return false;
+    if (node->kind == N_BOUND && path_starts_with(session, node->path, DEF_ERROR))
+        return true;
+    return any_child(session, node, has_unresolved_bound, unused);
+}
+
+/* rustc can't go on from a bound whose trait has not been found. */
+static bool is_fatal(const Session *session, const Node *item)
+{
+    if (item->kind == N_TRAIT && item->type && has_unresolved_bound(session, item->type, NULL))
+        return true;
+    return item->generics && has_unresolved_bound(session, item->generics, NULL);
+}
+
+/* False if nothing more is to be checked. */
+static bool check_signatures(Program *p)
+{
+    EACH (Def, item, p->crate->items) {
+        if (is_fatal(p->session, item->node))
+            return false;
+
+        renew_steps(p);
+        check_item_signature(p, item);
+        if (def_is(item, N_ENUM))
+            check_discriminants(p, item->node);
+    }
+    return true;
+}
+
+static void check_bodies(Program *p)
+{
+    EACH (Def, item, p->crate->items) {
+        renew_steps(p);
+        if (item->node->body)
+            check_item_body(p, item);
+    }
+
+    EACH (Def, item, p->crate->items)
+        if ((def_is(item, N_STATIC) || def_is(item, N_CONST)) && !def_is_associated(item))
+            check_const_item(p, item);
+
+    p->steps_left = STEPS_IN_RESERVE;
+    if (p->crate->main)
+        check_main(p, p->crate->main);
 }
 
 static const Providers PROVIDERS = {
@@ -102,16 +145,9 @@ void check_crate(Program *program, LintPass *check_lints)
             declare_derived_impls(program, item);
     }
 
-    EACH (Def, item, program->crate->items)
-        check_item(program, item);
-
-    EACH (Def, item, program->crate->items)
-        if ((def_is(item, N_STATIC) || def_is(item, N_CONST)) && !def_is_associated(item))
-            check_const_item(program, item);
-
-    program->steps_left = STEPS_IN_RESERVE;
-    if (program->crate->main)
-        check_main(program, program->crate->main);
+    bool goes_on = check_signatures(program);
+    if (goes_on)
+        check_bodies(program);
 
     check_lints(program);
     if (!program->session->errors.len)

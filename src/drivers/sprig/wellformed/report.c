@@ -28,11 +28,38 @@ static Span impl_header_span(const Session *session, const Node *impl)
     return span_join(impl->span, impl->type->span);
 }
 
+/* Up to the body or the `;`. Empty if a macro has put the two together. */
+static Span function_header_span(const Session *session, const Node *function)
+{
+    Span span = function->span;
+    if (function->body && function->body->span.mark != span.mark)
+        return (Span){0};
+
+    const char *text = session_text(session, span.lo);
+    guint32 end = function->body ? function->body->span.lo : span.hi - 1;
+    if (end <= span.lo || end > span.hi)
+        return (Span){0};
+
+    while (end > span.lo && g_ascii_isspace(text[end - span.lo - 1]))
+        end--;
+    span.hi = end;
+    return span;
+}
+
+void report_or_abandon(Infer *in, Span span, const char *message)
+{
+    if (span.lo == span.hi)
+        abandon(in, message);
+    session_error(in->session, span, message);
+}
+
 Span header_span(const Session *session, const Node *item)
 {
     if (item->kind == N_IMPL)
         return impl_header_span(session, item);
-    if (item->kind == N_CONST || item->kind == N_STATIC)
+    if (item->kind == N_FN)
+        return function_header_span(session, item);
+    if ((item->kind == N_CONST || item->kind == N_STATIC) && item->type)
         return span_join(item->span, item->type->span);
     if (has_parameters(item))
         return span_join(item->span, item->generics->span);
