@@ -15,7 +15,7 @@ static void set_body(Writer *w, RrNode *out, const Node *item)
     if (!item->body)
         return;
 
-    const char *unsupported = find_typed(w->session, item)->unsupported;
+    const char *unsupported = typed(w->session, item)->unsupported;
     if (unsupported)
         rr_set(out, RR_F_BODY, placeholder(w, unsupported));
     else if (has_typed_body(w, item))

@@ -92,12 +92,16 @@ static const char *lower_parenthesized(Program *p, const Node *arguments, const 
     return NULL;
 }
 
+static bool is_const_for_type(const Node *argument, const Def *parameter)
+{
+    return parameter->node->kind == N_TYPE_PARAM && is_body_syntax(argument) &&
+           argument->kind != N_UNDERSCORE && argument->kind != N_UNSUPPORTED;
+}
+
 static Type *lower_argument(Program *p, Node *argument, const Def *parameter)
 {
     if (parameter->node->kind == N_CONST_PARAM)
         return lower_const(p, argument, lower_type(p, parameter->node->type));
-    if (is_body_syntax(argument) && argument->kind != N_UNDERSCORE)
-        return wrong_type(p, argument->span, "const in place of a type");
     return lower_type(p, argument);
 }
 
@@ -112,6 +116,8 @@ const char *lower_args(Program *p, const Node *arguments, const Def *item, VfLis
     if (lifetimes && lifetimes != count_of_kind(list_of(item->node->generics), N_LIFETIME_PARAM))
         return WRONG_LIFETIME_COUNT;
 
+    guint given = arguments->list.len - lifetimes - count_of_kind(arguments->list, N_CONSTRAINT);
+    bool has_right_count = args->len + given == explicit_generics(item);
     EACH (Node, argument, arguments->list) {
         if (argument->kind == N_CONSTRAINT && !def_is(item, N_TRAIT))
             return MISPLACED_CONSTRAINT;
@@ -120,7 +126,12 @@ const char *lower_args(Program *p, const Node *arguments, const Def *item, VfLis
         if (args->len >= explicit_generics(item))
             return WRONG_ARGUMENT_COUNT;
 
-        Type *lowered = lower_argument(p, argument, item->generics.at[args->len]);
+        const Def *parameter = item->generics.at[args->len];
+        Type *lowered;
+        if (has_right_count && is_const_for_type(argument, parameter))
+            lowered = wrong_type(p, argument->span, "const in place of a type");
+        else
+            lowered = lower_argument(p, argument, parameter);
         vf_list_push(p->session->arena, args, lowered);
     }
     return NULL;

@@ -29,8 +29,10 @@ bool has_same_type(Infer *in, VfList types, Type *type)
 
 static void elaborate_within(Infer *in, Type *predicate, VfList *list, int nested_left)
 {
-    if (predicate->kind == TY_ERROR)
+    if (predicate->kind == TY_ERROR) {
+        in->lacks_bound = true;
         return;
+    }
     if (has_same_type(in, *list, predicate))
         return;
 

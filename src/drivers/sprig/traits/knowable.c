@@ -36,3 +36,18 @@ bool is_knowable(const Type *goal)
     const Def *trait = goal->def;
     return has_local_type || !def_is_external(trait) || node_attribute(trait->node, "fundamental");
 }
+
+Outcome solve_unknowable(Infer *in, Type *goal)
+{
+    VfList implied = {0};
+    elaborate(in, goal, &implied);
+
+    Snapshot before = snapshot(in);
+    EACH (Type, bound, implied)
+        if (bound->kind == TY_IMPLEMENTS && is_knowable(bound))
+            require(in, normalized(in, bound));
+
+    Outcome outcome = select_where_possible(in, before.pending);
+    rollback_to(in, before);
+    return outcome == FAILS ? FAILS : UNDECIDED;
+}

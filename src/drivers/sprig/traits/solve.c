@@ -146,8 +146,10 @@ static bool is_global(Infer *in, Type *bound, const Type *self)
 static Selection select_proof(Infer *in, Type *goal)
 {
     Type *self = type_arg(goal, 0);
-    if (self->kind == TY_VAR || (in->is_intercrate && !is_knowable(goal)))
+    if (self->kind == TY_VAR)
         return (Selection){.outcome = UNDECIDED};
+    if (in->is_intercrate && !is_knowable(goal))
+        return (Selection){.outcome = solve_unknowable(in, goal)};
 
     Assumptions assumed = find_assumptions(in, goal);
     if (!assumed.count)

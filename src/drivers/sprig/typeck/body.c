@@ -17,6 +17,9 @@ Type *error_type(Checker *c)
 
 Type *report(Checker *c, Span span, const char *message)
 {
+    if (c->in->lacks_bound)
+        abandon(c->in, "bound that has an error");
+
     session_error(c->session, span, message);
     return error_type(c);
 }

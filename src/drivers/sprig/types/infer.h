@@ -53,9 +53,10 @@ typedef struct {
     VfList proofs;     /* see types/proof_cache.h */
     struct Proof **buckets;
     guint bucket_count;
-    VfList hidden_types;    /* HiddenType, for the function's own `impl Trait` results */
-    bool defines_opaques;   /* unify() may take such a result for the type that it hides */
-    bool meets_own_opaque;  /* which rustc, unlike sprig, may see through */
+    VfList hidden_types;   /* HiddenType, for the function's own `impl Trait` results */
+    bool defines_opaques;  /* unify() may take such a result for the type that it hides */
+    bool meets_own_opaque; /* which rustc, unlike sprig, may see through */
+    bool lacks_bound; /* one that it would assume has an error, so a failure may follow from that */
     bool is_intercrate;     /* a goal that another crate could make true is undecided */
     bool keeps_projections; /* instantiate() doesn't normalise */
 

@@ -227,14 +227,15 @@ static bool lacks_item(Infer *in, const Def *impl, const Type *trait)
 
 /* One about Self is blamed on the type, one about an associated type on its value in the impl, and
  * any other on the trait's path. */
-static Span blamed_for_predicate(Infer *in, const Def *impl, const Type *written)
+static Span blamed_for_predicate(Infer *in, const Def *impl, const Type *trait, const Type *written)
 {
     const Node *node = impl->node;
     if (!type_is_predicate(written))
         return node->path->span;
 
     const Type *subject = subject_of(written);
-    if (subject->kind == TY_PARAM && subject->def->index == 0)
+    if (subject->kind == TY_PARAM &&
+        is_same_type(in, type_arg(trait, subject->def->index), type_arg(trait, 0)))
         return node->type->span;
 
     if (subject->kind == TY_PROJECTION &&
@@ -258,7 +259,7 @@ static void check_trait_predicates(Infer *in, const Def *impl, const Type *trait
 
         Snapshot before = snapshot(in);
         require(in, instantiate(in, written, trait->args));
-        has_failed = !prove_or_report(in, before, blamed_for_predicate(in, impl, written));
+        has_failed = !prove_or_report(in, before, blamed_for_predicate(in, impl, trait, written));
     }
 }
 

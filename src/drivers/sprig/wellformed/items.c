@@ -77,17 +77,29 @@ static void renew_steps(Program *p)
 
 static bool has_unresolved_bound(const Session *session, const Node *node, const void *unused)
 {
-    if (is_body_syntax(node) || node_is_item(node))
+    /* A `dyn` type only loses the bound. */
+    if (is_body_syntax(node) || node->kind == N_TYPE_DYN)
         return false;
     if (node->kind == N_BOUND && path_starts_with(session, node->path, DEF_ERROR))
         return true;
     return any_child(session, node, has_unresolved_bound, unused);
 }
 
+static bool has_unresolved_impl_trait(const Session *session, const Node *node, const void *unused)
+{
+    if (node->kind == N_TYPE_IMPL)
+        return has_unresolved_bound(session, node, unused);
+    return !is_body_syntax(node) && any_child(session, node, has_unresolved_impl_trait, unused);
+}
+
 /* rustc can't go on from a bound whose trait has not been found. */
 static bool is_fatal(const Session *session, const Node *item)
 {
-    if (item->kind == N_TRAIT && item->type && has_unresolved_bound(session, item->type, NULL))
+    if (item->kind == N_TRAIT && any_node(session, list_of(item->type), has_unresolved_bound, NULL))
+        return true;
+    if (item->kind == N_IMPL && item->path && path_starts_with(session, item->path, DEF_ERROR))
+        return true;
+    if (item->kind == N_FN && any_node(session, item->list, has_unresolved_impl_trait, NULL))
         return true;
     return item->generics && has_unresolved_bound(session, item->generics, NULL);
 }
@@ -96,7 +108,7 @@ static bool is_fatal(const Session *session, const Node *item)
 static bool check_signatures(Program *p)
 {
     EACH (Def, item, p->crate->items) {
-        if (is_fatal(p->session, item->node))
+        if (p->session->errors.len && is_fatal(p->session, item->node))
             return false;
 
         renew_steps(p);

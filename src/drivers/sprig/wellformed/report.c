@@ -80,6 +80,8 @@ bool prove_or_report(Infer *in, Snapshot since, Span span)
 
     if (outcome == UNDECIDED)
         abandon(in, "bound that needs an annotation");
+    if (outcome == FAILS && in->lacks_bound)
+        abandon(in, "bound that has an error");
     if (outcome == FAILS)
         session_error(in->session, span, "bound that doesn't hold");
     return outcome == HOLDS;
