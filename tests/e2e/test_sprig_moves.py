@@ -200,3 +200,46 @@ def test_consts_packed_fields_and_transmutes_that_are_valid(build, tmp_path):
 def test_consts_packed_fields_and_transmutes_that_are_not(build, tmp_path):
     first_line = OTHER_ITEMS.count("\n") + 1
     assert_each_is_rejected_alike(build, tmp_path, OTHER_ITEMS + OTHER_INVALID, first_line)
+
+
+LINTED = """#![deny(unused_variables, unused_mut, unused_assignments, unreachable_code, unreachable_patterns)]
+#![allow(dead_code)]
+fn flip() -> bool { true }
+fn main() {}
+"""
+
+LINT_FREE = """fn a(_p: u8, q: u8) { let _ = q; let mut n = 0; let mut f = || n += 1; f(); drop(n); }
+fn b(o: Option<u8>) { match o { Some(n) if n > 1 => {} Some(_) => {} None => {} } }
+fn c() -> u8 { let mut n = 0; while flip() { n += 1; } n }
+fn d() -> u8 { let mut n = 0; if flip() { n = 1; } n }
+fn e(s: &str, n: usize) { match (s, n) { ("a", _) | ("b", 0) => {} (_, 0..=usize::MAX) => {} _ => {} } }
+fn f() -> u8 { loop { if flip() { break; } } 'a: { break 'a; } flip() || return 1; todo!() as u8 }
+fn g(k: std::io::ErrorKind, v: &[u8]) { match v { [] | [_] => drop(k), [_, _, ..] => {} } }
+fn h(mut p: (u8, u8), r: &mut u8) -> (u8, u8) { p.0 = 1; *r = 2; p }
+"""
+
+LINT_ERRORS = """fn a(p: u8) {}
+fn b() { let (x, ref y) = (1, 2); }
+fn c(r: Result<u8, u8>) { let (Ok(v) | Err(v)) = r; }
+fn d() { let mut n = 0; n += 1; }
+fn e() -> u8 { let mut n = 0; n = 1; n }
+fn f(mut p: u8) -> u8 { p = 1; p }
+fn g() -> u8 { let mut n = 0; n }
+fn h(mut r: &mut u8) { let mut f = || *r = 1; f(); }
+fn i() { return; flip(); flip(); }
+fn j() { drop((return, 1)); }
+fn k() { if flip() { return; } else { panic!(); } println!(); }
+fn l(n: u8) { match n { 0..=9 => {} 5 => {} _ => {} } }
+fn m(o: Option<u8>) { match o { Some(_) => {} None | Some(1) => {} _ => {} } }
+"""
+
+
+def test_denied_lints_about_bodies_pass_clean_code(build, tmp_path):
+    oracle, sprig = values(build, tmp_path, LINTED + LINT_FREE)
+    assert "root" in oracle
+    assert sprig == oracle
+
+
+def test_denied_lints_about_bodies_have_rustcs_spans(build, tmp_path):
+    first_line = LINTED.count("\n") + 1
+    assert_each_is_rejected_alike(build, tmp_path, LINTED + LINT_ERRORS, first_line)

@@ -26,5 +26,6 @@ void borrow_check(Checker *c, VfList bodies)
         check_illegal_moves(&flow);
         check_moves(&flow);
         check_mutability(&flow);
+        check_liveness(&flow);
     }
 }

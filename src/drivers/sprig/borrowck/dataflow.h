@@ -61,8 +61,11 @@ void check_illegal_moves(Flow *flow);
 /* moves.c: uses of what was moved or never initialised. */
 void check_moves(Flow *flow);
 
-/* mutability.c: assignments to what is immutable, and mutable borrows of it. */
+/* mutability.c: assignments to what is immutable, and mutable borrows of it; `unused_mut`. */
 void check_mutability(Flow *flow);
+
+/* liveness.c */
+void check_liveness(Flow *flow);
 
 /* packed.c */
 void check_packed_references(Flow *flow);

@@ -3,6 +3,7 @@ sprig_sources += files(
   'const_drops.c',
   'dataflow.c',
   'illegal_moves.c',
+  'liveness.c',
   'moves.c',
   'mutability.c',
   'packed.c',

@@ -29,6 +29,8 @@ static Need need_of(Flow *flow, const Statement *statement)
     switch (statement->kind) {
     case MIR_ASSIGN:
         return need_of_assignment(flow, statement->place);
+    case MIR_MENTION:
+        return (Need){0};
     case MIR_DISCRIMINANT:
         return (Need){.place = statement->place};
     default:
@@ -66,7 +68,7 @@ static FlowStep visit_after_move(Flow *flow, const Statement *statement, void *d
 
     /* A union's field can give it a value again, but not its first one. */
     bool is_never_set = search->origin->kind == MIR_DECLARE;
-    if (is_never_set && path != statement->place && !need.place)
+    if (is_never_set && statement->kind == MIR_ASSIGN && path != statement->place && !need.place)
         need.place = path;
     if (is_lacking(search, need))
         push(flow->c, &facts_of(flow, statement)->moves, search->origin);

@@ -1,6 +1,7 @@
 /* A second assignment to an immutable variable (E0384), any other assignment to what is immutable
- * (E0594), and a mutable borrow of it (E0596). */
+ * (E0594), and a mutable borrow of it (E0596); and the lint `unused_mut`. */
 #include "borrowck/dataflow.h"
+#include "lint_levels/levels.h"
 
 typedef enum {
     MUTABLE_LOCAL,   /* because its variable is `mut` */
@@ -142,8 +143,57 @@ static void check_local(Flow *flow, Local *local)
         report_borrows(flow, local, borrows);
 }
 
+static bool needs_mut(Flow *flow, const Local *local)
+{
+    EACH (Statement, statement, local->statements)
+        if (changes_value(flow, statement) && mutability_of(flow, statement) == MUTABLE_LOCAL)
+            return true;
+    return local->is_changed_elsewhere;
+}
+
+/* rustc takes a change of `{ x }` for one of `x`. */
+static void credit_moved_variables(Flow *flow, const Local *temporary)
+{
+    if (temporary->variable || !needs_mut(flow, temporary))
+        return;
+
+    for (guint i = temporary->initializer; i < temporary->first; i++) {
+        const Statement *statement = statement_at(flow->body, i);
+        if (statement->kind == MIR_MOVE)
+            statement->place->local->is_changed_elsewhere = true;
+    }
+}
+
+static void check_unused_mut(Flow *flow, const Local *local)
+{
+    if (!local->variable || !local->is_mutable || local->variable->name[0] == '_')
+        return;
+
+    bool is_needed = needs_mut(flow, local);
+    if (local->outer) {
+        local->outer->is_changed_elsewhere |= is_needed;
+        return;
+    }
+    if (is_needed || !is_reachable(flow, local->statements.at[0]))
+        return;
+
+    const Node *binding = local->variable->node;
+    if (flow->c->has_errors)
+        lint_doubt(flow->c->session, binding, "unused_mut");
+    else
+        lint_report(flow->c->session, binding, "unused_mut",
+                    span_join(binding->span, binding->name.span));
+}
+
 void check_mutability(Flow *flow)
 {
     EACH (Local, local, flow->body->locals)
         check_local(flow, local);
+
+    if (lint_is_denied_anywhere(flow->c->session, "unused_mut")) {
+        EACH (Local, local, flow->body->locals)
+            credit_moved_variables(flow, local);
+        EACH (Local, local, flow->body->locals)
+            check_unused_mut(flow, local);
+    }
 }

@@ -41,6 +41,7 @@ Type *callee_type(Checker *c, const Node *node)
 
 void check_typed_body(Checker *c, Node *body)
 {
+    check_unreachable_code(c, body);
     check_constant_patterns(c, body);
     if (!c->has_errors)
         check_matches(c, body);

@@ -12,6 +12,9 @@ void check_matches(Checker *c, Node *body);
 /* constants.c: a const in a pattern must have a structural type. */
 void check_constant_patterns(Checker *c, Node *body);
 
+/* unreachable.c */
+void check_unreachable_code(Checker *c, Node *body);
+
 /* transmute.c */
 void check_transmutes(Checker *c, Node *body);
 

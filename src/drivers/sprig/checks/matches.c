@@ -1,6 +1,7 @@
-/* Finds the patterns that must cover every value. */
+/* Finds the patterns that must cover every value, and those that no value gets to. */
 #include "checks/checks.h"
 #include "checks/usefulness.h"
+#include "lint_levels/levels.h"
 
 static void require_exhaustive(Checker *c, Type *type, VfList patterns, Span blamed)
 {
@@ -36,6 +37,68 @@ static Type *matched_type(const Session *session, const Node *pattern)
     return outermost->type;
 }
 
+static void push_candidate(Checker *c, VfList *candidates, const Node *arm, const Node *pattern)
+{
+    Candidate *candidate = VF_NEW(c->session->arena, Candidate);
+    *candidate = (Candidate){.pattern = pattern, .has_guard = arm->kind == N_ARM && arm->guard};
+    push(c, candidates, candidate);
+}
+
+/* One for each of its outermost alternatives. */
+static void push_candidates(Checker *c, VfList *candidates, const Node *arm)
+{
+    if (arm->pat->kind != N_PAT_OR) {
+        push_candidate(c, candidates, arm, arm->pat);
+        return;
+    }
+    EACH (Node, alternative, arm->pat->list)
+        push_candidate(c, candidates, arm, alternative);
+}
+
+static void report_useless(Checker *c, const Node *arm, VfList candidates)
+{
+    bool is_useful = false;
+    EACH (Candidate, candidate, candidates)
+        is_useful |= candidate->is_useful;
+    if (!is_useful) {
+        lint_report(c->session, arm, "unreachable_patterns", arm->pat->span);
+        return;
+    }
+
+    EACH (Candidate, candidate, candidates)
+        if (!candidate->is_useful)
+            lint_report(c->session, arm, "unreachable_patterns", candidate->pattern->span);
+}
+
+/* Each of `arms` has a `pat`. */
+static void check_unreachable_patterns(Checker *c, Type *type, VfList arms)
+{
+    if (!lint_is_denied_anywhere(c->session, "unreachable_patterns"))
+        return;
+
+    VfList candidates = {0};
+    EACH (Node, arm, arms)
+        push_candidates(c, &candidates, arm);
+    find_useful(c, type, candidates);
+
+    VfList own = {.at = candidates.at};
+    EACH (Node, arm, arms) {
+        own.len = arm->pat->kind == N_PAT_OR ? arm->pat->list.len : 1;
+        report_useless(c, arm, own);
+        own.at += own.len;
+    }
+}
+
+static void check_alternatives(Checker *c, Node *let)
+{
+    if (!let->init || let->pat->kind != N_PAT_OR)
+        return;
+
+    VfList arms = {0};
+    push(c, &arms, let);
+    check_unreachable_patterns(c, adjusted_type(c->session, let->init), arms);
+}
+
 static void check_arms(Checker *c, const Node *match)
 {
     VfList patterns = {0};
@@ -45,6 +108,7 @@ static void check_arms(Checker *c, const Node *match)
 
     Type *type = adjusted_type(c->session, match->scrutinee);
     require_exhaustive(c, type, patterns, match->scrutinee->span);
+    check_unreachable_patterns(c, type, match->list);
 }
 
 static void visit(Checker *c, Node *node)
@@ -53,6 +117,10 @@ static void visit(Checker *c, Node *node)
     case N_LET:
         if (!node->body)
             require_irrefutable(c, node->pat, find_typed(c->session, node)->type);
+        check_alternatives(c, node);
+        break;
+    case N_LET_CONDITION:
+        check_alternatives(c, node);
         break;
     case N_FOR:
     case N_PARAM:

@@ -5,6 +5,7 @@ sprig_sources += files(
   'matches.c',
   'ranges.c',
   'transmute.c',
+  'unreachable.c',
   'unsafety.c',
   'usefulness.c',
 )

@@ -1,5 +1,5 @@
-/* Whether patterns cover every value. Each row of a matrix is a list of patterns; the first column
- * is split by constructor, until no column is left. */
+/* Whether patterns cover every value, and which of them are needed. Each row of a matrix is a list
+ * of patterns; the first column is split by constructor, until no column is left. */
 #include "checks/usefulness.h"
 
 enum {
@@ -10,8 +10,9 @@ enum {
 /* One pattern of a row, with the rest of the row. Rows share their tails. */
 typedef struct Row {
     const struct Row *next;
-    const Node *pattern; /* NULL matches anything */
-    guint peeled;        /* how many of the references that it looks through are behind us */
+    const Node *pattern;  /* NULL matches anything */
+    guint peeled;         /* how many of the references that it looks through are behind us */
+    Candidate *candidate; /* in the cell that ends a row, which has no pattern; may be NULL */
 } Row;
 
 typedef struct Column {
@@ -22,7 +23,8 @@ typedef struct Column {
 typedef struct {
     Checker *c;
     Session *session;
-    bool is_in_doubt; /* a row was left out, or a type may have no value */
+    bool is_in_doubt;  /* a row was left out, or a type may have no value */
+    bool finds_useful; /* every constructor is visited, and not only until one is missing */
 } Matrix;
 
 /* What is left of a row when no column is. */
@@ -40,6 +42,15 @@ static const Row *prepend(Matrix *m, Row first, const Row *rest)
     *row = first;
     row->next = rest;
     return row;
+}
+
+/* For a row that is set aside, since sprig can't compare its first pattern with others. */
+static void assume_useful(const Row *row)
+{
+    while (row->next)
+        row = row->next;
+    if (row->candidate)
+        row->candidate->is_useful = true;
 }
 
 static bool is_behind_reference(const Matrix *m, const Row *row)
@@ -60,6 +71,7 @@ static void push_expanded(Matrix *m, VfList *rows, const Row *row, const Node *f
             push_expanded(m, rows, row, alternative);
     } else if (first && is_opaque_pattern(m->c, first)) {
         m->is_in_doubt = true;
+        assume_useful(row);
     } else {
         Row head = {.pattern = first, .peeled = row->peeled};
         vf_list_push(m->session->arena, rows, prepend(m, head, row->next));
@@ -145,8 +157,11 @@ static bool covers_constructor(Matrix *m, const Column *columns, VfList rows, Vf
 {
     VfList specialized = {0};
     EACH (const Row, row, rows) {
-        if (!admits(m, row, fields.len))
+        if (!admits(m, row, fields.len)) {
+            if (row->pattern->kind == N_PAT_LITERAL)
+                assume_useful(row);
             continue;
+        }
 
         const Row *rest = row->next;
         for (guint i = fields.len; i > 0; i--)
@@ -272,6 +287,33 @@ static bool covers_each_constructor(Matrix *m, const Column *columns, VfList row
     }
 }
 
+/* Whether the type may have values that no constructor names. */
+static bool may_be_open(const Type *type)
+{
+    if (def_is(type->def, N_ENUM))
+        return def_is_external(type->def) && !vf_is_one_of(type->def->name, "Option Result");
+    return type->kind == TY_INT && g_str_has_suffix(type->name, "size");
+}
+
+static void visit_constructors(Matrix *m, const Column *columns, VfList rows, VfList wildcards)
+{
+    const Type *type = shallow_resolve(columns->type);
+    bool is_open = may_be_open(type);
+    EACH (const Row, row, rows) {
+        const Node *pattern = row->pattern;
+        bool has_open_end =
+            pattern && pattern->kind == N_PAT_RANGE && !(pattern->lhs && pattern->rhs);
+        if ((is_open && has_open_end) || (pattern && type->kind == TY_FLOAT))
+            assume_useful(row);
+    }
+
+    bool has_constructors = wildcards.len < rows.len && type->kind != TY_FLOAT;
+    if (has_constructors)
+        covers_each_constructor(m, columns, rows);
+    if (!has_constructors || is_open)
+        covers(m, columns->next, wildcards);
+}
+
 static bool covers_column(Matrix *m, const Column *columns, VfList rows)
 {
     if (!rows.len) {
@@ -291,6 +333,11 @@ static bool covers_column(Matrix *m, const Column *columns, VfList rows)
         if (!row->pattern)
             vf_list_push(m->session->arena, &wildcards, row->next);
 
+    if (m->finds_useful) {
+        visit_constructors(m, columns, expanded, wildcards);
+        return true;
+    }
+
     bool has_catch_all = wildcards.len && !columns->next;
     bool is_float_column = shallow_resolve(columns->type)->kind == TY_FLOAT;
     if (wildcards.len == expanded.len || has_catch_all || is_float_column)
@@ -298,8 +345,34 @@ static bool covers_column(Matrix *m, const Column *columns, VfList rows)
     return covers_each_constructor(m, columns, expanded);
 }
 
+static bool are_all_useful(VfList rows)
+{
+    EACH (const Row, row, rows) {
+        const Row *end = row;
+        while (end->next)
+            end = end->next;
+        if (!end->candidate->is_useful)
+            return false;
+    }
+    return true;
+}
+
+/* Of rows that all match, each is tried until one has no guard. */
+static void mark_useful(VfList ends)
+{
+    EACH (const Row, end, ends) {
+        end->candidate->is_useful = true;
+        if (!end->candidate->has_guard)
+            break;
+    }
+}
+
 static bool covers(Matrix *m, const Column *columns, VfList rows)
 {
+    if (m->finds_useful && !columns)
+        mark_useful(rows);
+    if (m->finds_useful && (!columns || are_all_useful(rows)))
+        return true;
     if (!columns)
         return rows.len > 0;
 
@@ -321,4 +394,15 @@ Coverage coverage_of(Checker *c, Type *type, VfList patterns)
     if (m.is_in_doubt)
         return COVERAGE_UNKNOWN;
     return COVERS_SOME;
+}
+
+void find_useful(Checker *c, Type *type, VfList candidates)
+{
+    Matrix m = {.c = c, .session = c->session, .finds_useful = true};
+    VfList rows = {0};
+    EACH (Candidate, candidate, candidates) {
+        const Row *end = prepend(&m, (Row){.candidate = candidate}, NULL);
+        push(c, &rows, prepend(&m, (Row){.pattern = candidate->pattern}, end));
+    }
+    covers(&m, &(Column){.type = type}, rows);
 }

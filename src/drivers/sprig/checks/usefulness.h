@@ -11,6 +11,16 @@ typedef enum {
 
 Coverage coverage_of(Checker *c, Type *type, VfList patterns);
 
+/* A pattern that is tried after others. */
+typedef struct {
+    const Node *pattern;
+    bool has_guard;
+    bool is_useful; /* it may match a value that gets past those before it */
+} Candidate;
+
+/* Sets the `is_useful` of each. */
+void find_useful(Checker *c, Type *type, VfList candidates);
+
 /* ranges.c: the values of a bool, a char or an integer. Signed numbers are shifted, so that all
  * compare as unsigned ones. */
 typedef struct {

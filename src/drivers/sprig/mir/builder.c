@@ -8,6 +8,7 @@ Local *new_local(Builder *b, const Def *variable)
         .body = b->body,
         .variable = variable,
         .is_mutable = true,
+        .initializer = b->body->statements.len,
         .first = b->body->statements.len,
         .loop_depth = b->loop_ends.len,
     };
@@ -70,6 +71,8 @@ const MirPlace *variable_place(Builder *b, const Def *variable)
         return place;
 
     /* A closure may name a variable without capturing it, as in `let _ = x`. */
+    if (place)
+        place->local->is_named_elsewhere = true;
     return new_temporary(b, variable->type);
 }
 
@@ -100,8 +103,10 @@ Statement *emit(Builder *b, StatementKind kind, const MirPlace *place, Span span
     if (place && place->local->outer) {
         statement->capture = find_capture(place);
         /* What a closure doesn't capture, it can't use. */
-        if (!statement->capture)
+        if (!statement->capture) {
+            place->local->is_named_elsewhere = true;
             return statement;
+        }
     }
 
     push(b->c, &b->body->statements, statement);

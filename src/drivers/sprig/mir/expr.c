@@ -9,9 +9,19 @@ static void lower_values(Builder *b, VfList exprs)
         lower_value(b, expr);
 }
 
+static bool calls_constructor(Builder *b, const Node *call)
+{
+    if (call->kind != N_CALL)
+        return false;
+
+    const Type *callee = shallow_resolve(type_of(b->c, call->callee));
+    return callee->kind == TY_FN_DEF && !def_is(callee->def, N_FN);
+}
+
 static void emit_call(Builder *b, const Node *call)
 {
-    emit(b, MIR_CALL, NULL, call->span)->node = call;
+    if (!calls_constructor(b, call))
+        emit(b, MIR_CALL, NULL, call->span)->node = call;
 }
 
 static const MirPlace *static_place(Builder *b, const Def *item, Type *type)
@@ -73,8 +83,13 @@ static const MirPlace *lower_unadjusted_place(Builder *b, Node *expr, Span span)
         break;
     }
 
+    guint initializer = b->body->statements.len;
     lower_rvalue(b, expr, span);
-    return new_temporary(b, result->type);
+
+    const MirPlace *value = new_temporary(b, result->type);
+    if (expr->kind == N_BLOCK || expr->kind == N_IF || expr->kind == N_MATCH)
+        value->local->initializer = initializer;
+    return value;
 }
 
 static bool is_whole_temporary(const MirPlace *place)
@@ -137,6 +152,7 @@ Scrutinee *lower_scrutinee(Builder *b, Node *expr)
     Scrutinee *scrutinee = VF_NEW(b->c->session->arena, Scrutinee);
     scrutinee->place = lower_place(b, expr);
     scrutinee->span = expr->span;
+    emit(b, MIR_MENTION, scrutinee->place, expr->span);
     return scrutinee;
 }
 

@@ -11,8 +11,9 @@ static void lower_let(Builder *b, const Node *let)
     /* A lone name takes the value as an assignment would. */
     const Node *pattern = let->pat;
     if (is_lone_name(pattern) && !let->body) {
+        guint initializer = b->body->statements.len;
         lower_value(b, let->init);
-        bind_new_value(b, pattern, let->init->span);
+        bind_new_value(b, pattern, let->init->span)->initializer = initializer;
         return;
     }
 
@@ -154,7 +155,8 @@ void lower_loop(Builder *b, const Node *loop)
         lower_condition(b, loop->condition, scope.end);
     if (loop->kind == N_FOR) {
         emit_jump(b, MIR_BRANCH, scope.end)->is_target_first = true;
-        bind_new_value(b, loop->pat, loop->operand->span);
+        bind_new_value(b, loop->pat,
+                       is_lone_name(loop->pat) ? loop->pat->span : loop->operand->span);
     }
     lower_value(b, loop->body);
     emit_jump(b, MIR_GOTO, scope.start);

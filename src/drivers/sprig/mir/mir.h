@@ -16,9 +16,15 @@ typedef struct Local {
     struct Local *outer; /* what a closure's view is a view of; NULL in any other local */
     VfList captures;     /* in such a view: the closure's Places of that variable */
     bool is_mutable;
-    bool is_deferred;  /* declared without a value */
-    bool is_parameter; /* holds all of an argument */
+    bool is_deferred;        /* declared without a value */
+    bool is_parameter;       /* holds all of an argument */
+    bool is_named_elsewhere; /* by a guard, or by a closure that doesn't capture it, as in `let _ =
+                                x` */
 
+    /* What the checks found in other locals: in a closure's view, or where it was moved to. */
+    bool is_read_in_closure, is_changed_elsewhere;
+
+    guint initializer;     /* the first statement of what gives it its value */
     guint first, last;     /* the statements that mention it lie between these */
     guint loop_depth;      /* how many loops hold its declaration */
     const Label *loop_end; /* of the last loop that mentions it, but doesn't hold its declaration */
@@ -52,6 +58,7 @@ typedef enum {
     MIR_BORROW,
     MIR_BORROW_MUT,
     MIR_CAPTURE_MUT,  /* a closure's mutable borrow, for which a local needn't be `mut` */
+    MIR_MENTION,      /* what is matched, which may be left unread */
     MIR_DISCRIMINANT, /* reads no field */
     /* The rest have no place. */
     MIR_CALL, /* returns, unless its type has no value */

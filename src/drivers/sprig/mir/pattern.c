@@ -35,12 +35,22 @@ static const MirPlace *declare_variable(Builder *b, const Def *variable)
     return place;
 }
 
-static void start_variable(Matching *m, const Node *binding)
+/* Until its arm is chosen, a variable is what the guard's own reference points to. */
+static bool is_named_in_guard(Builder *b, const Def *variable)
+{
+    const MirPlace *place = node_map_get(&b->c->program->variable_places, variable->node);
+    return place && place->local->statements.len > 1;
+}
+
+/* `span` is that of its value. */
+static void start_variable(Matching *m, const Node *binding, Span span)
 {
     const Def *variable = node_def(m->b->c->session, binding);
-    if (!m->has_bound_names)
-        declare_variable(m->b, variable);
-    emit(m->b, MIR_BIND, variable_place(m->b, variable), binding->span)->node = binding;
+    if (!m->has_bound_names) {
+        bool is_named = is_named_in_guard(m->b, variable);
+        declare_variable(m->b, variable)->local->is_named_elsewhere = is_named;
+    }
+    emit(m->b, MIR_BIND, variable_place(m->b, variable), span)->node = binding;
 }
 
 static void bind(Matching *m, const Node *binding, const MirPlace *place)
@@ -65,7 +75,7 @@ static void bind(Matching *m, const Node *binding, const MirPlace *place)
         use = emit_consume(b, place, span);
     use->node = binding;
     use->scrutinee = m->scrutinee;
-    start_variable(m, binding);
+    start_variable(m, binding, span);
 }
 
 static void match_fields(Matching *m, const Node *pattern, const MirPlace *place)
@@ -214,7 +224,7 @@ bool is_lone_name(const Node *pattern)
 Local *bind_new_value(Builder *b, const Node *pattern, Span span)
 {
     if (is_lone_name(pattern)) {
-        start_variable(&(Matching){.b = b}, pattern);
+        start_variable(&(Matching){.b = b}, pattern, span);
         return variable_place(b, node_def(b->c->session, pattern))->local;
     }
 

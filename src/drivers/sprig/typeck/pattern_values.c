@@ -1,20 +1,9 @@
 /* The patterns that compare a value: paths, literals and ranges. */
 #include "typeck/pattern.h"
 
-static bool derives_partial_eq(const Def *adt)
+/* The rest of the rules for a const's type are in checks/constants.c. */
+static bool is_concrete(Checker *c, Type *type)
 {
-    EACH (Derive, derive, adt->derives) {
-        if (derive->trait && same_text(derive->trait->lang, "eq"))
-            return true;
-    }
-    return false;
-}
-
-/* A const may be matched if its type compares field by field. */
-static bool is_structural(Checker *c, Type *type)
-{
-    if (type->kind == TY_ADT && !def_is_external(type->def))
-        return derives_partial_eq(type->def);
     return type->kind != TY_PARAM && implements_lang(c, "sized", type);
 }
 
@@ -24,7 +13,7 @@ void check_path_pattern(Checker *c, Node *pattern, Type *type, G_GNUC_UNUSED gui
     const Def *target = typed_of(c, pattern)->target;
     if (found->kind == TY_FN_DEF || def_is(target, N_STATIC))
         abandon(c->in, "pattern that names no constant");
-    if (def_is(target, N_CONST) && !is_structural(c, resolve_with_obligations(c, found)))
+    if (def_is(target, N_CONST) && !is_concrete(c, resolve_with_obligations(c, found)))
         abandon(c->in, "pattern with a constant that may not be matched");
 
     demand_pattern_type(c, pattern, type, found);
