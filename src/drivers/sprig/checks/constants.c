@@ -19,6 +19,10 @@ static bool is_structural(Checker *c, Type *adt)
 {
     if (!def_is_external(adt->def))
         return derives_equality(adt->def);
+
+    /* Only the standard library's snapshot tells a derived impl from another. */
+    if (!vf_is_one_of(adt->def->crate_name, "core alloc std"))
+        return true;
     return may_implement(c, lang_item(c->in, "structural_peq"), adt, NULL);
 }
 
