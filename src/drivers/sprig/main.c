@@ -30,6 +30,15 @@ static CrateType crate_type_of(const RrBuild *build, bool needs_main)
     return needs_main ? CRATE_BINARY : CRATE_EITHER;
 }
 
+/* Only a nightly compiler lists the unstable cfgs, of which this one always has a value. */
+static bool has_nightly_cfgs(const Session *session)
+{
+    EACH (const char, cfg, session->cfgs)
+        if (g_str_has_prefix(cfg, "relocation_model="))
+            return true;
+    return false;
+}
+
 /* Gives the session all that the passes start from. Returns NULL, or what sprig can't follow. */
 static const char *prepare_session(const Driver *driver, Session *session, const RrCrate *crate,
                                    bool renew)
@@ -44,6 +53,7 @@ static const char *prepare_session(const Driver *driver, Session *session, const
     const char *obstacle = configure_session(session, &driver->toolchain, crate);
     if (obstacle)
         return obstacle;
+    session->allows_features = options->compiletest || has_nightly_cfgs(session);
     return load_dependencies(session, &driver->toolchain, options->entry, crate, renew);
 }
 

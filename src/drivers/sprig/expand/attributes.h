@@ -23,6 +23,20 @@ bool configure(Session *session, Node *node);
 /* Whether the operand of `cfg` holds. */
 bool cfg_holds(Session *session, TokenRange operand);
 
+/* cfg_syntax.c: false if it reported an error in the first argument, most of them at `whole`. */
+bool check_cfg(Session *session, Span whole, TokenRange arguments, bool allows_more);
+
+/* meta.c */
+
+/* The range must not be empty. */
+Span tokens_span(TokenRange tokens);
+bool has_fragments(TokenRange tokens);
+void reject_attribute(Session *session, const Node *attribute);
+/* For `#[name(…)]` with a built-in name. */
+void check_attribute_arguments(Session *session, const Node *attribute, const Node *owner);
+/* For `#[path = …]`. */
+void check_attribute_value(Session *session, const Node *attribute);
+
 /* builtin.c */
 
 /* Whether the attribute is the language's or a tool's. Any other names a macro. */
@@ -30,5 +44,6 @@ bool is_inert_attribute(const Node *attribute);
 /* Whether the name is that of one of the language's attributes. */
 bool is_builtin_attribute_name(Symbol name);
 bool is_tool_name(Symbol name);
-/* Leaves a placeholder if a built-in attribute is misused, or one that sprig doesn't handle. */
+/* Reports a built-in attribute that is malformed, misplaced or unstable, or leaves a placeholder.
+ */
 void check_attribute(Session *session, const Node *attribute, const Node *owner);

@@ -67,15 +67,18 @@ static bool apply(Session *session, Node *attribute, VfList *kept, int depth)
     TokenRange rest = attribute_arguments(attribute);
     if (attribute_is(attribute, "test"))
         return false;
-    if (attribute_is(attribute, "cfg"))
-        return cfg_holds(session, rest);
+    if (attribute_is(attribute, "cfg")) {
+        bool is_valid = check_cfg(session, attribute->span, rest, /*allows_more=*/false);
+        return !is_valid || cfg_holds(session, rest);
+    }
     if (!attribute_is(attribute, "cfg_attr")) {
         vf_list_push(session->arena, kept, attribute);
         return true;
     }
 
+    bool is_valid = check_cfg(session, attribute->span, rest, /*allows_more=*/true);
     TokenRange predicate = take_argument(&rest);
-    if (!holds(session, predicate, depth))
+    if (!is_valid || !holds(session, predicate, depth))
         return true;
 
     while (rest.begin < rest.end) {

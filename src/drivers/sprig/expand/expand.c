@@ -101,6 +101,15 @@ static Expansion report_no_match(Expander *x, const Node *call, const Token *fur
     return (Expansion){0};
 }
 
+static void lint_trailing_semicolon(Session *session, const Node *output, Span semicolon,
+                                    bool is_own_macro)
+{
+    /* A call is replaced in its turn, and so has no level of its own. */
+    if (!is_own_macro || output->kind == N_MACRO_CALL)
+        semicolon = span_end(semicolon);
+    session_buffer_lint(session, output, "semicolon_in_expressions_from_macros", semicolon);
+}
+
 static Expansion write_output(Expander *x, const MacroCall *call, const MacroRule *rule,
                               const Capture *captures)
 {
@@ -108,10 +117,24 @@ static Expansion write_output(Expander *x, const MacroCall *call, const MacroRul
     if (!transcript.tokens)
         return (Expansion){.unsupported = transcript.unsupported};
 
+    TokenRange tokens = token_all(transcript.tokens);
+    bool is_own = !def_is_external(call->macro);
+    bool has_semicolon = call->syntax == SYNTAX_EXPR && tokens.end - tokens.begin > 1 &&
+                         token_is(tokens.end - 1, ";");
+    if (has_semicolon)
+        tokens.end--;
+
     const char *problem;
-    Node *output = parse(x->session, call->syntax, token_all(transcript.tokens), &problem);
+    Node *output = NULL;
+    if (is_own)
+        output = parse_macro_output(x->session, call->syntax, tokens, &problem);
+    else
+        output = parse(x->session, call->syntax, tokens, &problem);
     if (!output)
         return (Expansion){.unsupported = problem};
+
+    if (has_semicolon)
+        lint_trailing_semicolon(x->session, output, tokens.end->span, is_own);
     return (Expansion){.output = output};
 }
 

@@ -42,7 +42,8 @@ static Node *u32_literal(const Call *call, int value)
 
 Node *expand_cfg(Call *call)
 {
-    const char *text = cfg_holds(call->session, call->rest) ? "true" : "false";
+    bool is_valid = check_cfg(call->session, call->span, call->rest, /*allows_more=*/false);
+    const char *text = is_valid && cfg_holds(call->session, call->rest) ? "true" : "false";
     call->rest.begin = call->rest.end;
     return literal(call, (Token){.kind = TOKEN_IDENT, .text = text, .length = strlen(text)});
 }

@@ -5,6 +5,7 @@
 /* A group that is named here has all its members here. */
 const Lint LINTS[] = {
     {.name = "dead_code", .groups = "unused", .is_late = true},
+    {.name = "ill_formed_attribute_input", .is_denied_by_default = true},
     {.name = "improper_ctypes", .is_late = true},
     {.name = "improper_ctypes_definitions", .is_late = true},
     {.name = "keyword_idents_2018", .groups = "keyword_idents"},
@@ -16,7 +17,9 @@ const Lint LINTS[] = {
     {.name = "non_upper_case_globals", .groups = STYLE, .is_late = true},
     {.name = "overflowing_literals", .is_late = true, .is_denied_by_default = true},
     {.name = "path_statements", .groups = "unused", .is_late = true},
+    {.name = "patterns_in_fns_without_body", .is_denied_by_default = true},
     {.name = "redundant_semicolons", .groups = "unused"},
+    {.name = "semicolon_in_expressions_from_macros", .is_denied_by_default = true},
     {.name = "single_use_lifetimes"},
     {.name = "unreachable_code", .groups = "unused"},
     {.name = "unreachable_patterns", .groups = "unused"},

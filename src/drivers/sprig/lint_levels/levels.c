@@ -159,6 +159,46 @@ static void read_node(Session *session, const Node *node, const Setting *latest)
         read_node(session, element, latest);
 }
 
+static const Setting *setting_at(const Session *session, const Node *node, const Lint *lint)
+{
+    return find_setting(node_map_get(&session->lint_levels->latest, node), lint);
+}
+
+static bool is_denied(const Session *session, const Node *node, const Lint *lint)
+{
+    if (!session->lint_levels)
+        return false;
+
+    const Setting *setting = setting_at(session, node, lint);
+    if (!setting)
+        return lint->is_denied_by_default;
+    return is_error(setting->level);
+}
+
+/* An attribute may allow these by the group `future_incompatible`, whose other members sprig lacks.
+ */
+static bool names_future_incompatible(const Session *session, const Node *node)
+{
+    const Setting *setting = node_map_get(&session->lint_levels->latest, node);
+    for (; setting; setting = setting->earlier)
+        if (same_text(setting->name, "future_incompatible"))
+            return true;
+    return false;
+}
+
+static void report_buffered_lints(Session *session)
+{
+    EACH (BufferedLint, lint, session->buffered_lints) {
+        if (!is_denied(session, lint->node, lint_named(lint->name)))
+            continue;
+
+        if (lint->span.lo == lint->span.hi || names_future_incompatible(session, lint->node))
+            leave_lints_unchecked(session);
+        else
+            session_error(session, lint->span, lint->name);
+    }
+}
+
 void lint_levels_read(Session *session, const Node *root)
 {
     if (session->lints_are_capped)
@@ -175,6 +215,7 @@ void lint_levels_read(Session *session, const Node *root)
             leave_lints_unchecked(session);
     }
     read_node(session, root, latest);
+    report_buffered_lints(session);
 }
 
 bool lint_is_denied_anywhere(const Session *session, const char *name)
@@ -186,11 +227,6 @@ bool lint_is_denied_anywhere(const Session *session, const char *name)
     return lint->is_denied_by_default || is_listed(session->lint_levels->denied, lint);
 }
 
-static const Setting *setting_at(const Session *session, const Node *node, const Lint *lint)
-{
-    return find_setting(node_map_get(&session->lint_levels->latest, node), lint);
-}
-
 bool lint_is_allowed(const Session *session, const Node *node, const char *name)
 {
     if (!session->lint_levels)
@@ -198,17 +234,6 @@ bool lint_is_allowed(const Session *session, const Node *node, const char *name)
 
     const Setting *setting = setting_at(session, node, lint_named(name));
     return setting && setting->level == LEVEL_ALLOW;
-}
-
-static bool is_denied(const Session *session, const Node *node, const Lint *lint)
-{
-    if (!session->lint_levels)
-        return false;
-
-    const Setting *setting = setting_at(session, node, lint);
-    if (!setting)
-        return lint->is_denied_by_default;
-    return is_error(setting->level);
 }
 
 void lint_report(Session *session, const Node *node, const char *name, Span span)

@@ -50,6 +50,14 @@ static PathResult follow(Resolver *r, Import *import, Namespace ns)
     return result;
 }
 
+static void check_unstable_import(Session *session, const Node *tree)
+{
+    if (tree->kind == N_USE_NAME && !tree->span.mark)
+        session_error(session, tree->path->span, "use of an unstable library item");
+    else
+        session_leave_unchecked(session, "import of an unstable library item");
+}
+
 static void check_target(Resolver *r, Import *import, Namespace ns, PathResult result)
 {
     Session *session = r->session;
@@ -63,7 +71,7 @@ static void check_target(Resolver *r, Import *import, Namespace ns, PathResult r
                                 vf_arena_printf(session->arena, "import of %s", def->unsupported));
 
     if (is_unstable(def) && ns != NS_MACRO)
-        session_leave_unchecked(session, "import of an unstable library item");
+        check_unstable_import(session, import->tree);
     if (def_is_resolved(def))
         check_clash(r, import, ns);
 

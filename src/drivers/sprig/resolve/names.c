@@ -75,12 +75,18 @@ static bool is_from_library(const Node *path)
     return first_name(path).text[0] == '$';
 }
 
+/* The library's macros may use what the crate may not. */
+static bool names_unstable_item(const Node *path, const Def *def)
+{
+    bool is_from_macro = path_segment(path, 0)->name.span.mark || is_from_library(path);
+    return is_unstable(def) && !is_from_macro;
+}
+
 /* Why sprig can't tell whether the path may name what it does, or NULL. */
 static const char *doubt_about(const Resolver *r, const Node *path, Namespace ns, PathResult result)
 {
     const Def *def = result.binding.def;
-    bool is_from_macro = path_segment(path, 0)->name.span.mark || is_from_library(path);
-    if (is_unstable(def) && !is_from_macro)
+    if (names_unstable_item(path, def) && result.relative)
         return "unstable library item";
     /* Whether that is one more error is for borrow checking to say. */
     if (def->may_be_unbound)
@@ -190,6 +196,8 @@ static Def *check_meaning(Resolver *r, Node *path, NodeKind place, PathResult re
 
     if (result.private && !is_from_library(path))
         report_name(r, result.private->name.span, "private item");
+    if (names_unstable_item(path, def))
+        session_error(r->session, path->span, "use of an unstable library item");
     if (result.relative)
         path->flags |= F_RELATIVE;
     return def;

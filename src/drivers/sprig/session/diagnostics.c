@@ -54,6 +54,13 @@ void session_sure_error(Session *session, Span span, const char *message)
     session->syntax_errors = session->errors.len;
 }
 
+void session_buffer_lint(Session *session, const struct Node *node, const char *name, Span span)
+{
+    BufferedLint *lint = VF_NEW(session->arena, BufferedLint);
+    *lint = (BufferedLint){.name = name, .node = node, .span = span};
+    vf_list_push(session->arena, &session->buffered_lints, lint);
+}
+
 void session_abort(Session *session)
 {
     if (session->gave_up)

@@ -51,6 +51,13 @@ typedef struct {
     const char *message;
 } Diagnostic;
 
+/* A lint that was found before the levels of lints are known. */
+typedef struct {
+    const char *name;
+    const struct Node *node; /* whose level counts */
+    Span span;               /* empty if rustc only may report it */
+} BufferedLint;
+
 typedef enum {
     CRATE_EITHER, /* a binary if it has a `main` */
     CRATE_BINARY,
@@ -96,16 +103,19 @@ typedef struct {
     Resolutions resolutions;
     NodeMap typed; /* type checking's results: see types/program.h */
     bool no_std;
-    bool is_proc_macro;   /* a library that exports procedural macros */
-    bool signatures_only; /* bodies are not printed */
-    bool makes_snapshot;  /* the crates are the library's, so nothing in them is an error */
-    VfList files;         /* SourceFile */
-    VfList errors;        /* Diagnostic */
-    VfList late_errors;   /* those that rustc looks for only in a program with no other */
-    VfList gate_errors;   /* uses of unstable features: errors unless `#![feature]` is there */
-    guint syntax_errors;  /* how many of `errors`, from the first, the lexer and parser found */
-    bool lost_syntax;     /* recovery dropped code, so a later error may be only an echo */
-    bool is_aborted;      /* rustc stops at the errors so far; `gave_up` is set too */
+    bool is_proc_macro;    /* a library that exports procedural macros */
+    bool signatures_only;  /* bodies are not printed */
+    bool makes_snapshot;   /* the crates are the library's, so nothing in them is an error */
+    bool allows_features;  /* `#![feature]` is no error */
+    bool may_use_features; /* so, and the crate root mentions it */
+    VfList buffered_lints; /* BufferedLint */
+    VfList files;          /* SourceFile */
+    VfList errors;         /* Diagnostic */
+    VfList late_errors;    /* those that rustc looks for only in a program with no other */
+    VfList gate_errors;    /* uses of unstable features: errors unless `#![feature]` is there */
+    guint syntax_errors;   /* how many of `errors`, from the first, the lexer and parser found */
+    bool lost_syntax;      /* recovery dropped code, so a later error may be only an echo */
+    bool is_aborted;       /* rustc stops at the errors so far; `gave_up` is set too */
     /* Set when sprig can say nothing of the crate as a whole: the construct that stopped it. */
     const char *gave_up;
     /* Something that prints nothing, but that rustc may reject and sprig could not check. */
@@ -141,6 +151,7 @@ void session_syntax_error(Session *session, Span span, const char *message);
 /* An error that stands whatever sprig fails to check after it. */
 void session_sure_error(Session *session, Span span, const char *message);
 void session_gate_error(Session *session, Span span, const char *message);
+void session_buffer_lint(Session *session, const struct Node *node, const char *name, Span span);
 /* Ends compilation as rustc does at a fatal error. */
 void session_abort(Session *session);
 /* Call once after all passes. Drops the errors that can't be trusted after a syntax error, and

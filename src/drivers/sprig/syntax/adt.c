@@ -15,7 +15,7 @@ static Node *named_field(Parser *p)
 {
     Node *field = begin(p, N_FIELD);
     field->visibility = parse_visibility(p);
-    if (p->token->reserved)
+    if (p->token->reserved && !token_is(peek(p, 1), ":"))
         fail_unknown(p, "keyword in place of a field");
     field->name = expect_name(p);
     expect(p, ":");

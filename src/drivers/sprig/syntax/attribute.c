@@ -125,6 +125,9 @@ Node *parse_macro_call(Parser *p, Node *path)
     if (!has_arguments)
         fail_expecting(p, "a macro's arguments");
 
+    if (path->type)
+        fail_with(p, path->span, "a macro's path can't be qualified");
+
     Node *call = begin_at(p, N_MACRO_CALL, path->span);
     call->path = path;
     if (at(p, "{"))

@@ -7,11 +7,15 @@ Node *parse_if(Parser *p, ExprPlace place)
     Node *node = begin_after(p, N_IF);
     descend(p);
     node->condition = parse_expr_in(p, IN_CONDITION);
-    if (!at(p, "{") && node->condition->kind == N_BLOCK)
-        fail_unknown(p, "`if` without a condition");
-    if (at(p, "else"))
+    if (!at(p, "{") && !token_fragment(p->token) && node->condition->kind == N_BLOCK) {
+        emit_error(p, span_end(node->span), "`if` without a condition");
+        node->body = node->condition;
+        node->condition = begin_at(p, N_ERROR, node->span);
+    } else if (at(p, "else")) {
         fail_unknown(p, "`if` without a block");
-    node->body = parse_block(p);
+    } else {
+        node->body = parse_block(p);
+    }
 
     if (eat(p, "else")) {
         if (at(p, "if"))
@@ -37,6 +41,15 @@ Node *parse_let_condition(Parser *p, ExprPlace place)
     return finish(p, node);
 }
 
+/* Whether a pattern and `=>` seem to come next. */
+static bool at_arm(const Parser *p)
+{
+    const Token *token = p->source;
+    while (token->kind != TOKEN_CLOSE && token->kind != TOKEN_END && !token_is_any(token, "=> , ;"))
+        token = token_skip(token);
+    return starts_pattern(p->token) && token_is(token, "=>");
+}
+
 /* arm = pattern (if expr)? => expr ,? */
 static Node *arm(Parser *p)
 {
@@ -58,8 +71,12 @@ static Node *arm(Parser *p)
 
     if (eat(p, ",") || at_end(p) || is_block_like(node->body))
         return node;
-    if (at(p, ";") || (starts_new_line(p) && starts_pattern(p->token)))
-        fail_unknown(p, "match arm without its comma");
+    if (at(p, ";"))
+        fail_unknown(p, "`;` after a match arm");
+    if (at_arm(p)) {
+        emit_error(p, span_end(p->last), "expected `,` after this arm");
+        return node;
+    }
     fail_expecting(p, "`,`");
 }
 
@@ -91,11 +108,31 @@ Node *parse_match(Parser *p, G_GNUC_UNUSED ExprPlace place)
     return finish(p, node);
 }
 
+static bool at_parenthesized_head(const Parser *p)
+{
+    if (!at(p, "("))
+        return false;
+
+    for (const Token *token = p->token + 1; token->kind != TOKEN_CLOSE; token = token_skip(token))
+        if (token_is(token, "in"))
+            return true;
+    return false;
+}
+
 /* for-head = pattern in condition */
 static void for_head(Parser *p, Node *node)
 {
     if (at(p, "await"))
         fail_unknown(p, "`for await`");
+    if (at_parenthesized_head(p)) {
+        emit_error(p, bump(p)->span, "the head of a `for` needs no parentheses");
+        descend(p);
+        for_head(p, node);
+        ascend(p);
+        emit_error(p, p->token->span, "the head of a `for` needs no parentheses");
+        expect(p, ")");
+        return;
+    }
     node->pat = parse_pattern(p);
 
     if (at_any(p, "of ="))

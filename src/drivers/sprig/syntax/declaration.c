@@ -119,12 +119,13 @@ void parse_constant(Parser *p, Node *item)
     if (at_any(p, "< where"))
         fail_unknown(p, "generic const");
 
-    /* A missing type is an error only where `cfg` keeps the item. */
     if (eat(p, ":") && !at_any(p, "= ;")) {
         item->type = parse_type(p);
     } else {
         item->type = begin_at(p, N_TYPE_ERROR, span_end(p->last));
-        item->type->name.text = "missing type";
+        if (!at_any(p, "= ;"))
+            fail_expecting(p, "`:`");
+        emit_error(p, item->type->span, "missing type for a const or static");
     }
 
     if (eat(p, "="))

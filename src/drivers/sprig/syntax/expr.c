@@ -27,8 +27,8 @@ static const Infix infixes[] = {
     {"=", BINDS_ASSIGN, N_ASSIGN},
     {"+= -= *= /= %= ^= &= |= <<= >>=", BINDS_ASSIGN, N_COMPOUND_ASSIGN},
     {".. ..= ...", BINDS_RANGE, N_RANGE},
-    {"||", BINDS_OR, N_LOGICAL},
-    {"&&", BINDS_AND, N_LOGICAL},
+    {"|| or", BINDS_OR, N_LOGICAL},
+    {"&& and", BINDS_AND, N_LOGICAL},
     {"== != < > <= >= <-", BINDS_COMPARE, N_BINARY},
     {"|", BINDS_BIT_OR, N_BINARY},
     {"^", BINDS_BIT_XOR, N_BINARY},
@@ -47,13 +47,16 @@ bool starts_expr(const Token *token)
     return starts_path(token) || starts_literal(token) || token->kind == TOKEN_LIFETIME ||
            inner == FRAGMENT_EXPR || inner == FRAGMENT_BLOCK ||
            token_is_any(token,
-                        "( [ { ! * & && | || .. ..= # _ async box break const continue do for "
+                        "( [ { ! * & && | || .. ..= ... # _ async box break const continue do for "
                         "gen if let loop match move return static try unsafe while yield");
 }
 
 static const Infix *infix_at(const Parser *p)
 {
     if (at_end(p) || at(p, ";") || at(p, ","))
+        return NULL;
+    /* In a macro's input, `and` may follow an expression. */
+    if (token_is_name(p->token) && !p->recovers)
         return NULL;
 
     for (size_t i = 0; i < G_N_ELEMENTS(infixes); i++)
@@ -123,8 +126,12 @@ static Node *member(Parser *p, Node *base, Span start)
         parse_arms(p, match);
         return match;
     }
-    if (at_any(p, "use yield") || (p->token->kind != TOKEN_IDENT && p->token->kind != TOKEN_INT))
-        fail_unknown(p, "`.` without a field or method");
+    if (at_any(p, "use yield") || token_fragment(p->token))
+        fail_unknown(p, "`.` before a keyword or a fragment");
+    if (p->token->kind != TOKEN_IDENT && p->token->kind != TOKEN_INT) {
+        emit_expecting(p, "a field or method");
+        return base;
+    }
 
     Node *node = wrap(p, N_FIELD_ACCESS, base, start);
     bool is_index = p->token->kind == TOKEN_INT;
@@ -149,6 +156,12 @@ static void call_arguments(Parser *p, Node *call)
     comma_separated(p, call, parse_expr);
 }
 
+/* Whether an arrow is written as in C, without spaces, and so is no slip for `=>`. */
+static bool is_member_access(const Parser *p)
+{
+    return p->last.hi == p->token->span.lo && p->token->span.hi == peek(p, 1)->span.lo;
+}
+
 /* postfix = primary (? | . member | ( expr,* ) | [ expr ])* */
 static Node *postfix(Parser *p, Node *node, Span start)
 {
@@ -156,11 +169,17 @@ static Node *postfix(Parser *p, Node *node, Span start)
         if (eat(p, "?")) {
             node = wrap(p, N_TRY, node, start);
         } else if (eat(p, ".")) {
-            node = member(p, node, start);
+            Node *base = node;
+            node = member(p, base, start);
+            if (node == base)
+                continue;
         } else if (at(p, "(")) {
             node = wrap(p, N_CALL, node, start);
             if (!recovering_group(p, node, "(", call_arguments))
                 node_reset(node, N_ERROR);
+        } else if (at(p, "->") && p->recovers && is_member_access(p)) {
+            emit_error(p, bump(p)->span, "a field or method is reached by `.`, not `->`");
+            node = member(p, node, start);
         } else if (eat(p, "[")) {
             node = wrap(p, N_INDEX, node, start);
             node->rhs = parse_expr(p);
@@ -199,7 +218,7 @@ static Node *prefix_operator(Parser *p)
     if (at(p, "&") || at(p, "&&"))
         return borrow_operator(p);
     if (at(p, "+") && token_is(peek(p, 1), "+"))
-        fail_unknown(p, "`++`");
+        fail_with(p, span_join(p->token->span, peek(p, 1)->span), "there is no `++`");
     if (at(p, "+") && (peek(p, 1)->kind == TOKEN_INT || peek(p, 1)->kind == TOKEN_FLOAT))
         emit_error(p, bump(p)->span, "there is no prefix `+`");
     if (at(p, "~"))
@@ -257,10 +276,16 @@ static Node *range(Parser *p, Node *low, Span start, ExprPlace place)
 
 static Ident take_operator(Parser *p)
 {
-    /* `a<-1` compares. */
     if (at(p, "<-")) {
+        emit_expecting(p, "a space between `<` and `-`");
         eat_char(p, '<');
         return (Ident){.text = intern(p->session, "<"), .span = p->last};
+    }
+
+    if (at_any(p, "and or")) {
+        Symbol text = intern(p->session, at(p, "and") ? "&&" : "||");
+        emit_expecting(p, text);
+        return (Ident){.text = text, .span = bump(p)->span};
     }
 
     bool is_equality = at(p, "==") || at(p, "!=");
@@ -293,10 +318,25 @@ static Node *infix_operation(Parser *p, const Infix *infix, Node *lhs, Span star
         node->rhs = binary(p, BINDS_ASSIGN, place);
     } else {
         if (at(p, "+") && same_text(node->name.text, "+") && p->last.hi == p->token->span.lo)
-            fail_unknown(p, "`++`");
+            fail_with(p, span_join(p->last, p->token->span), "there is no `++`");
         node->rhs = binary(p, infix->precedence + 1, place);
     }
     return finish(p, node);
+}
+
+/* The rest of `a < b < c`, or of `f<T>(x)` and `Vec<T>::new()`, which lack a `::`. */
+static Node *chained_comparison(Parser *p, Node *first, ExprPlace place)
+{
+    if (at(p, "<") && first->lhs->kind == N_NAME && first->rhs->kind == N_NAME &&
+        token_is_any(peek(p, 2), "> >> < ,"))
+        fail_unknown(p, "nested generic arguments without `::`");
+
+    emit_error(p, first->name.span, "comparisons can't be chained");
+    emit_error(p, bump(p)->span, "comparisons can't be chained");
+    binary(p, BINDS_BIT_OR, place);
+
+    node_reset(first, N_ERROR);
+    return finish(p, first);
 }
 
 /* Takes the operators that bind at least as tightly as `lowest`. */
@@ -304,14 +344,14 @@ static Node *climb(Parser *p, Node *lhs, Span start, Precedence lowest, ExprPlac
 {
     const Infix *previous = NULL;
     for (;;) {
-        if (p->recovers && at_any(p, "and or"))
-            fail_unknown(p, "`and` or `or` as an operator");
-
         const Infix *infix = infix_at(p);
         if (!infix || infix->precedence < lowest)
             return lhs;
-        if (infix == previous && infix->precedence == BINDS_COMPARE)
-            fail_unknown(p, "chain of comparisons");
+        if (infix == previous && infix->precedence == BINDS_COMPARE) {
+            lhs = chained_comparison(p, lhs, place);
+            previous = NULL;
+            continue;
+        }
         if (infix == previous && infix->kind == N_RANGE)
             fail_expecting(p, "parentheses around a range");
 
@@ -325,7 +365,7 @@ static Node *binary(Parser *p, Precedence lowest, ExprPlace place)
 {
     Span start = p->token->span;
     Node *first = NULL;
-    if (!at(p, "..") && !at(p, "..="))
+    if (!at(p, "..") && !at(p, "..=") && !at(p, "..."))
         first = unary(p, place);
 
     descend(p);

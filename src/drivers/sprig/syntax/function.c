@@ -143,7 +143,6 @@ static Node *recovering_parameter(Parser *p, PartRule *rule)
 {
     Node *node = begin(p, N_PARAM);
     if (!recovering_element(p, node, rule)) {
-        p->session->lost_syntax = true;
         node_reset(node, N_PARAM);
         node->pat = begin_at(p, N_PAT_WILD, node->span);
         node->type = begin_at(p, N_TYPE_ERROR, node->span);
@@ -204,8 +203,10 @@ void parse_function(Parser *p, Node *item)
     parse_where(p, item);
     if (eat(p, ";"))
         return;
-    if (at(p, "}"))
-        fail_unknown(p, "function without a body or `;`");
+    if (at(p, "}")) {
+        emit_expecting(p, "a body or `;`");
+        return;
+    }
 
     item->body = parse_block(p);
     item->attributes = item->body->attributes;
@@ -217,9 +218,12 @@ Node *parse_fn_pointer(Parser *p, Node *binder)
 {
     Node *node = begin(p, N_TYPE_FN);
     node->generics = binder;
-    while (at_any(p, "const async"))
-        emit_error(p, bump(p)->span, "a fn pointer type can't be `const` or `async`");
-    eat_flag(p, node, "unsafe", F_UNSAFE);
+    while (at_any(p, "const async unsafe")) {
+        if (eat(p, "unsafe"))
+            node->flags = F_UNSAFE;
+        else
+            emit_error(p, bump(p)->span, "a fn pointer type can't be `const` or `async`");
+    }
     parse_abi(p, node);
     expect(p, "fn");
     if (at(p, "<"))

@@ -65,8 +65,18 @@ static Node *bound(Parser *p)
         gate_syntax(p, p->last, "`async` trait bounds are unstable");
     }
     eat_flag(p, node, "?", F_MAYBE);
-    if (at_any(p, "! for") || at_lifetime(p))
-        fail_unknown(p, "modifier of a bound");
+    if (node->flags == F_MAYBE && at_lifetime(p)) {
+        emit_error(p, p->last, "`?` is for traits, not lifetimes");
+        return parse_lifetime(p);
+    }
+    if (eat(p, "!")) {
+        gate_syntax(p, p->last, "negative bounds are not supported");
+        node->flags |= F_NEGATIVE;
+    }
+    if (at(p, "for")) {
+        node->generics = parse_binder(p);
+        emit_error(p, node->generics->span, "a binder comes before a bound's modifiers");
+    }
 
     node->path = parse_path(p, PATH_TYPE);
     return finish(p, node);
@@ -75,12 +85,21 @@ static Node *bound(Parser *p)
 /* bounds = (bound +)* bound? */
 void parse_bounds(Parser *p, Node *node, bool allow_plus)
 {
-    while (starts_bound(p->token) || at(p, "!")) {
-        add(p, node, bound(p));
+    while (starts_bound(p->token) || at_any(p, "! dyn impl")) {
+        Span start = p->token->span;
+        bool is_impl = eat(p, "impl");
+        if (at(p, "dyn") && p->token->reserved)
+            emit_error(p, bump(p)->span, "a bound needs no `dyn`");
+
+        Node *next = bound(p);
+        if (is_impl)
+            emit_error(p, span_join(start, p->last), "a bound needs no `impl`");
+        if (!(next->flags & F_NEGATIVE))
+            add(p, node, next);
         if (!allow_plus || !eat_char(p, '+'))
             return;
     }
-    if (at_any(p, "impl dyn & * fn"))
+    if (at_any(p, "& * fn"))
         fail_unknown(p, "type in place of a bound");
 }
 

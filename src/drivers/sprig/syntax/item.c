@@ -120,6 +120,12 @@ static Node *macro_call_item(Parser *p)
 /* What is left when no keyword of an item comes next. */
 static Node *item_without_keyword(Parser *p, const Node *item)
 {
+    if (item->visibility && at(p, "pub"))
+        fail_expecting(p, "only one visibility");
+    if (at(p, "default") && token_is(peek(p, 1), "pub")) {
+        emit_error(p, bump(p)->span, "`default` belongs to no item");
+        fail_expecting(p, "an item");
+    }
     reject_other_keywords(p);
     reject_missing_keyword(p);
     if (item->flags)
@@ -148,6 +154,8 @@ static Node *bare_item(Parser *p)
         bump(p);
     }
 
+    if (at(p, "final") && token_is(peek(p, 1), "fn"))
+        gate_syntax(p, bump(p)->span, "`final` is unstable");
     if (at_function(p)) {
         parse_function(p, item);
         return finish(p, item);
@@ -156,6 +164,9 @@ static Node *bare_item(Parser *p)
     const ItemForm *form = form_at(p);
     if (!form)
         return item_without_keyword(p, item);
+
+    if (form->kind == N_MACRO_RULES && item->visibility)
+        emit_error(p, item->visibility->span, "`macro_rules` takes no visibility");
 
     p->in_trait = false;
     bump(p);
@@ -182,12 +193,42 @@ void parse_items(Parser *p, Node *owner)
     }
 }
 
+static bool may_be_associated(const Node *item)
+{
+    return item->kind == N_FN || item->kind == N_CONST || item->kind == N_STATIC ||
+           item->kind == N_ALIAS || item->kind == N_MACRO_CALL;
+}
+
+/* The item up to its first brace, if that is on its first line. */
+static Span head_span(const Parser *p, const Node *item)
+{
+    Span span = item->span;
+    const char *text = session_text(p->session, span.lo);
+    const char *brace = memchr(text, '{', span.hi - span.lo);
+    size_t length = brace ? (size_t)(brace - text) : span.hi - span.lo;
+    while (length > 0 && g_ascii_isspace(text[length - 1]))
+        length--;
+
+    if (!memchr(text, '\n', length))
+        span.hi = span.lo + length;
+    return span;
+}
+
 static void associated_items(Parser *p, Node *owner)
 {
     parse_inner_attributes(p, owner);
     while (!at_end(p)) {
         p->in_trait = owner->kind == N_TRAIT;
-        add(p, owner, parse_item(p));
+        Node *item = parse_item(p);
+        if (item->kind == N_STATIC && owner->kind != N_EXTERN_BLOCK) {
+            emit_error(p, item->span, "an associated item can't be `static`");
+            item->kind = N_CONST;
+        }
+
+        if (may_be_associated(item))
+            add(p, owner, item);
+        else
+            emit_error(p, head_span(p, item), "this kind of item is not allowed here");
     }
 }
 

@@ -173,6 +173,13 @@ static void based_integer(Lexer *lexer)
     else
         lexer->at = digits + strspn(digits, DECIMAL_DIGITS);
 
+    if (*lexer->at == '.' && g_ascii_isdigit(lexer->at[1])) {
+        lexer->at += 1 + strspn(lexer->at + 1, DECIMAL_DIGITS);
+        lexer_error(lexer, lexer->start, lexer->at, "a float must be decimal");
+        emit_with_suffix(lexer, literal_token(lexer, TOKEN_BAD_LITERAL, lexer->start, lexer->at));
+        return;
+    }
+
     Token token = literal_token(lexer, TOKEN_INT, lexer->start, lexer->at);
     int base = literal_base(&token);
     if (digits + strspn(digits, "_") == lexer->at) {

@@ -204,12 +204,40 @@ static void word(Lexer *lexer)
                (Token){.kind = TOKEN_IDENT, .text = text, .reserved = is_keyword(text, edition)});
 }
 
-/* rustc skips an unknown character, but reads one that looks like punctuation as that, and an emoji
- * as a part of a name. */
+/* The punctuation that a character looks like, or NUL. */
+static char lookalike(gunichar code)
+{
+    static const struct {
+        gunichar code;
+        char ascii;
+    } lookalikes[] = {
+        {0x037e, ';'}, {0x2010, '-'}, {0x2013, '-'}, {0x2014, '-'}, {0x2212, '-'},
+        {0x02c2, '<'}, {0x02c3, '>'}, {0xff01, '!'}, {0xff08, '('}, {0xff09, ')'},
+        {0xff0c, ','}, {0xff0e, '.'}, {0xff1a, ':'}, {0xff1b, ';'}, {0xff1d, '='},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(lookalikes); i++)
+        if (lookalikes[i].code == code)
+            return lookalikes[i].ascii;
+    return '\0';
+}
+
+static TokenKind punctuation_kind(char first)
+{
+    if (strchr("([{", first))
+        return TOKEN_OPEN;
+    if (strchr(")]}", first))
+        return TOKEN_CLOSE;
+    return TOKEN_PUNCT;
+}
+
+/* rustc skips an unknown character, but reads hundreds as the punctuation that they look like, and
+ * an emoji as a part of a name. */
 static void unknown_character(Lexer *lexer)
 {
     gunichar code = g_utf8_get_char(lexer->at);
-    if (!is_ascii(*lexer->at) && g_unichar_type(code) != G_UNICODE_SPACE_SEPARATOR) {
+    const char ascii[] = {lookalike(code), '\0'};
+    bool is_skipped = is_ascii(*lexer->at) || g_unichar_type(code) == G_UNICODE_SPACE_SEPARATOR;
+    if (!is_skipped && !ascii[0]) {
         give_up(lexer, "unknown character");
         return;
     }
@@ -217,6 +245,8 @@ static void unknown_character(Lexer *lexer)
     while (lexer->at < lexer->end && g_utf8_get_char(lexer->at) == code)
         lexer->at = g_utf8_next_char(lexer->at);
     lexer_error(lexer, lexer->start, lexer->at, "unknown start of a token");
+    if (!is_skipped)
+        emit_text(lexer, punctuation_kind(ascii[0]), ascii);
 }
 
 static size_t punctuation_length(const char *at)
@@ -231,13 +261,7 @@ static size_t punctuation_length(const char *at)
 
 static void punctuation(Lexer *lexer)
 {
-    char first = *lexer->at;
-    TokenKind kind = TOKEN_PUNCT;
-    if (strchr("([{", first))
-        kind = TOKEN_OPEN;
-    else if (strchr(")]}", first))
-        kind = TOKEN_CLOSE;
-
+    TokenKind kind = punctuation_kind(*lexer->at);
     size_t length = punctuation_length(lexer->at);
     lexer->at += length;
     Symbol text = intern_bytes(lexer->session, lexer->start, length);

@@ -8,11 +8,27 @@ static Node *items(Parser *p)
     return module;
 }
 
+static bool mentions_feature(const Token *first, const Token *end)
+{
+    for (const Token *token = first; token < end; token++)
+        if (token_is(token, "feature") && token_is(token + 1, "("))
+            return true;
+    return false;
+}
+
 /* file = inner-attribute* item* */
 static Node *file_contents(Parser *p)
 {
+    const Token *first = p->source;
     Node *module = begin(p, N_MOD);
     parse_inner_attributes(p, module);
+
+    /* With features, what looks like an error may be syntax that sprig doesn't know. */
+    if (p->session->allows_features && mentions_feature(first, p->source))
+        p->session->may_use_features = true;
+    if (p->session->may_use_features)
+        p->recovers = false;
+
     parse_items(p, module);
     return module;
 }
@@ -100,6 +116,37 @@ Node *parse(Session *session, Syntax syntax, TokenRange tokens, const char **pro
     return node;
 }
 
+/* rustc reads a fragment again from its tokens, in more places than sprig does. */
+static bool follows_fragment(const Parser *p, const Token *first)
+{
+    for (const Token *token = first; token <= p->source; token++)
+        if (token_fragment(token))
+            return true;
+    return false;
+}
+
+Node *parse_macro_output(Session *session, Syntax syntax, TokenRange tokens, const char **problem)
+{
+    Parser parser = parser_new(session, tokens.begin);
+    Node *node = run(&parser, syntax_rules[syntax], tokens.end);
+    *problem = describe_failure(&parser);
+    if (node || parser.failure_kind == FAILURE_UNKNOWN || session->may_use_features)
+        return node;
+
+    /* A `$name` that the macro doesn't bind is blamed whole. */
+    bool is_unbound = at(&parser, "$") && peek(&parser, 1)->kind == TOKEN_IDENT;
+    if (is_unbound)
+        parser.failure.span = span_join(parser.token->span, peek(&parser, 1)->span);
+
+    bool is_sure = is_unbound || !follows_fragment(&parser, tokens.begin);
+    if (is_sure && parser.token->kind != TOKEN_END) {
+        session_sure_error(session, parser.failure.span, parser.failure.message);
+        session->lost_syntax = true;
+        *problem = NULL;
+    }
+    return NULL;
+}
+
 Node *parse_file(Session *session, const SourceFile *file, const char **problem)
 {
     const Token *tokens = lex(session, file, problem);
@@ -113,7 +160,7 @@ Node *parse_file(Session *session, const SourceFile *file, const char **problem)
         return module;
 
     *problem = describe_failure(&parser);
-    if (parser.failure_kind == FAILURE_UNKNOWN)
+    if (parser.failure_kind == FAILURE_UNKNOWN || !parser.recovers)
         return NULL;
 
     /* After a module's file, rustc goes on with the rest of the crate. */

@@ -15,6 +15,9 @@ typedef enum {
 
 /* Parses all the tokens. NULL and `problem` on a syntax error or past the nesting limit. */
 Node *parse(Session *session, Syntax syntax, TokenRange tokens, const char **problem);
+/* The same for what a macro of the crate itself wrote. It reports an error that sprig is sure of,
+ * and then leaves `problem` NULL. */
+Node *parse_macro_output(Session *session, Syntax syntax, TokenRange tokens, const char **problem);
 /* Reports syntax errors, and recovers from them as rustc does. NULL and `problem` if it can't. */
 Node *parse_file(Session *session, const SourceFile *file, const char **problem);
 

@@ -56,12 +56,30 @@ static Node *argument(Parser *p)
     return finish(p, node);
 }
 
+/* The rest of an argument such as `1 + 2`. */
+static Node *unbraced_const(Parser *p, Span start)
+{
+    while (at_any(p, "+ - * /")) {
+        bump(p);
+        parse_const_argument(p);
+    }
+
+    Node *node = finish(p, begin_at(p, N_TYPE_ERROR, start));
+    emit_error(p, node->span, "a const argument with operators needs braces");
+    p->session->lost_syntax = true;
+    return node;
+}
+
 /* angle-arguments = < argument,* > */
 static void angle_arguments(Parser *p, Node *node)
 {
     expect_char(p, '<');
     while (!at_char(p, '>')) {
-        add(p, node, argument(p));
+        Span start = p->token->span;
+        Node *next = argument(p);
+        if (next->kind == N_LITERAL && at_any(p, "+ - * /"))
+            next = unbraced_const(p, start);
+        add(p, node, next);
         if (!eat(p, ","))
             break;
     }
@@ -102,7 +120,6 @@ static bool opens_arguments(const Token *token, PathStyle style)
     switch (style) {
     case PATH_EXPR:
     case PATH_PATTERN:
-        return opens_angle(token);
     case PATH_TYPE:
         return opens_angle(token) || token_is(token, "(");
     default:
@@ -116,7 +133,7 @@ Node *parse_segment(Parser *p, PathStyle style)
     Node *segment = begin(p, N_SEGMENT);
     if (starts_segment(p->token))
         segment->name = take_ident(p);
-    else if (opens_angle(p->token) || at(p, "("))
+    else if (style == PATH_MODULE && opens_angle(p->token))
         fail_unknown(p, "arguments in a path that takes none");
     else
         segment->name = expect_name(p);

@@ -66,14 +66,52 @@ static Node *range_pattern(Parser *p, Node *low)
     return finish(p, node);
 }
 
+static bool at_plain_binding(const Parser *p)
+{
+    return p->token->kind == TOKEN_IDENT && !at_any(p, "_ mut ref box") &&
+           !token_is_any(peek(p, 1), "( { :: !");
+}
+
+/* Returns whether the pattern has any binding. */
+static bool make_bindings_mutable(Node *pattern)
+{
+    bool has_binding = pattern->kind == N_PAT_BINDING && !(pattern->flags & F_BY_REF);
+    if (has_binding)
+        pattern->flags |= F_MUTABLE;
+    if (pattern->pat && make_bindings_mutable(pattern->pat))
+        has_binding = true;
+    EACH (Node, element, pattern->list)
+        if (make_bindings_mutable(element))
+            has_binding = true;
+    return has_binding;
+}
+
+/* What follows a `mut` that is not before a name. */
+static Node *misplaced_mut(Parser *p, Span keyword)
+{
+    if (at_any(p, "mut ref") || token_fragment(p->token))
+        fail_unknown(p, "`mut` before `mut`, `ref` or a fragment");
+
+    Span start = p->token->span;
+    Node *pattern = parse_single_pattern(p);
+    Span span = span_join(keyword, p->last);
+    bool has_binding = make_bindings_mutable(pattern);
+    if (!has_binding)
+        span.hi = start.lo;
+    emit_error(p, span, "`mut` must be right before a name");
+    return pattern;
+}
+
 /* binding = ref? mut? name (@ pattern)? */
 static Node *binding(Parser *p)
 {
     Node *node = begin(p, N_PAT_BINDING);
     eat_flag(p, node, "ref", F_BY_REF);
     eat_flag(p, node, "mut", F_MUTABLE);
-    if (node->flags && (!token_is_name(p->token) || token_is_any(peek(p, 1), "( { ::")))
-        fail_unknown(p, "`ref` or `mut` before something other than a name");
+    if (node->flags == F_MUTABLE && !at_plain_binding(p))
+        return misplaced_mut(p, node->span);
+    if (node->flags && p->token->kind == TOKEN_IDENT && token_is(peek(p, 1), "("))
+        fail_expecting(p, "a name, not a variant");
 
     node->name = expect_name(p);
     if (eat(p, "@"))
@@ -180,6 +218,17 @@ static Node *slice_pattern(Parser *p)
     return finish(p, node);
 }
 
+/* Whether the range that starts here is neither in parentheses nor of the old form `a...b`. */
+static bool is_bare_range(const Token *token)
+{
+    if (token_is(token, "("))
+        return false;
+
+    while (token->kind != TOKEN_END && !token_is_any(token, ".. ..= ..."))
+        token++;
+    return !token_is(token, "...");
+}
+
 /* reference-pattern = & mut? pattern */
 static Node *reference_pattern(Parser *p)
 {
@@ -189,10 +238,9 @@ static Node *reference_pattern(Parser *p)
         emit_error(p, bump(p)->span, "a pattern can't have a lifetime");
     eat_flag(p, node, "mut", F_MUTABLE);
 
-    bool is_parenthesized = at(p, "(");
+    const Token *first = p->source;
     node->pat = parse_single_pattern(p);
-    bool is_bare_range = node->pat->kind == N_PAT_RANGE && !is_parenthesized;
-    if (is_bare_range && !(node->pat->flags & F_INCLUSIVE) && p->recovers)
+    if (p->recovers && node->pat->kind == N_PAT_RANGE && is_bare_range(first))
         emit_error(p, node->pat->span, "this range needs parentheses");
     return finish(p, node);
 }
@@ -234,8 +282,15 @@ static Node *any_pattern(Parser *p)
         return literal_pattern(p);
     if (at(p, "box") && starts_pattern(peek(p, 1)))
         return box_pattern(p);
-    if (at(p, "!") || (at_any(p, "const let") && !token_is_any(peek(p, 1), "= : ;")))
-        fail_unknown(p, "`!`, `const` or `let` in a pattern");
+    if (at(p, "!"))
+        fail_unknown(p, "never pattern");
+    if (at(p, "const") && token_is(peek(p, 1), "{")) {
+        Node *node = begin_after(p, N_PAT_WILD);
+        emit_error(p, parse_block(p)->span, "a const block is not a pattern");
+        return node;
+    }
+    if (at(p, "let") && starts_pattern(peek(p, 1)))
+        emit_error(p, bump(p)->span, "expected a pattern, not `let`");
     if (at_binding(p))
         return binding(p);
     if (!starts_path(p->token) && !token_fragment(p->token))
@@ -249,8 +304,19 @@ Node *parse_single_pattern(Parser *p)
     Node *pattern = any_pattern(p);
     ascend(p);
 
-    if (p->recovers && at_any(p, "< @ . + - * / as ?"))
-        fail_unknown(p, "expression or generic arguments in a pattern");
+    if (!p->recovers)
+        return pattern;
+    if (at(p, "<") && (pattern->kind == N_PAT_BINDING || pattern->kind == N_PAT_PATH))
+        fail_with(p, p->token->span, "generic arguments in a pattern need `::`");
+    if (at_any(p, ". + - * / as ?"))
+        fail_unknown(p, "expression in a pattern");
+    if (eat(p, "@")) {
+        descend(p);
+        parse_single_pattern(p);
+        ascend(p);
+        emit_error(p, span_join(pattern->span, p->last), "only a binding can come before `@`");
+        p->session->lost_syntax = true;
+    }
     return pattern;
 }
 

@@ -188,7 +188,14 @@ static Node *array(Parser *p, G_GNUC_UNUSED ExprPlace place)
             comma_separated(p, node, parse_expr);
     }
     expect(p, "]");
-    return finish(p, node);
+    finish(p, node);
+
+    if (at(p, "::") && p->recovers) {
+        emit_error(p, node->span, "a type needs angle brackets before `::`");
+        parse_path(p, PATH_EXPR);
+        node_reset(node, N_ERROR);
+    }
+    return node;
 }
 
 /* closure-parameter = attribute* pattern (: type)? */
@@ -268,6 +275,13 @@ static Node *underscore(Parser *p, G_GNUC_UNUSED ExprPlace place)
 static Node *try_block(Parser *p, G_GNUC_UNUSED ExprPlace place)
 {
     Node *node = begin_after(p, N_UNSTABLE);
+    if (at_macro_arguments(p)) {
+        bump(p);
+        skip_tree(p);
+        node->kind = N_ERROR;
+        emit_error(p, finish(p, node)->span, "`try` is a keyword: write `?` or `r#try!`");
+        return node;
+    }
     if (!at(p, "{"))
         fail_unknown(p, "`try` without a block");
 
@@ -275,6 +289,20 @@ static Node *try_block(Parser *p, G_GNUC_UNUSED ExprPlace place)
     node->name.text = "`try` blocks are unstable";
     node->operand = begin_at(p, N_ERROR, p->last);
     return finish(p, node);
+}
+
+/* unstable-jump = do yeet expr? | become expr */
+static Node *unstable_jump(Parser *p, ExprPlace place)
+{
+    Node *node = begin(p, N_ERROR);
+    if (eat(p, "do") && !at(p, "yeet"))
+        fail_unknown(p, "`do` expression");
+    bump(p);
+    if (starts_expr(p->token))
+        parse_expr_in(p, place);
+
+    gate_syntax(p, finish(p, node)->span, "this kind of expression is unstable");
+    return node;
 }
 
 static Node *unstable_expr(Parser *p, G_GNUC_UNUSED ExprPlace place)
@@ -297,7 +325,8 @@ static const struct {
     {"return break continue", parse_jump},
     {"_", underscore},
     {"try", try_block},
-    {"await become box do gen static use yield", unstable_expr},
+    {"become do", unstable_jump},
+    {"await box gen static use yield", unstable_expr},
 };
 
 Node *parse_primary(Parser *p, ExprPlace place)

@@ -171,33 +171,28 @@ static bool at_marker(const Parser *p, const Token *token, char character)
         return false;
 
     const char *text = session_text(p->session, token->span.lo);
-    const char characters[] = {character, '\0'};
-    return strspn(text, characters) >= CONFLICT_MARKER_LENGTH;
+    for (int i = 0; i < CONFLICT_MARKER_LENGTH; i++)
+        if (text[i] != character)
+            return false;
+    return true;
 }
 
-static const Token *report_marker(Parser *p, const Token *token)
+static void report_marker(Parser *p, const Token *token)
 {
     Span span = token->span;
     span.hi = span.lo + CONFLICT_MARKER_LENGTH;
     session_syntax_error(p->session, span, "marker of a merge conflict");
-
-    while (token->kind != TOKEN_END && token->span.lo < span.hi)
-        token++;
-    return token;
 }
 
 void reject_conflict_marker(Parser *p)
 {
     if (!p->recovers || !at_marker(p, p->source, '<'))
         return;
+    report_marker(p, p->source);
 
-    const Token *token = report_marker(p, p->source);
-    while (token->kind != TOKEN_END && !at_marker(p, token, '>')) {
-        if (at_marker(p, token, '=') || at_marker(p, token, '|'))
-            token = report_marker(p, token);
-        else
-            token++;
-    }
+    const Token *token = p->source;
+    while (token->kind != TOKEN_END && !at_marker(p, token, '>'))
+        token++;
     if (token->kind != TOKEN_END)
         report_marker(p, token);
 

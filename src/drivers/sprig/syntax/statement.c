@@ -23,6 +23,8 @@ static void let_else(Parser *p, Node *node)
 static Node *let_statement(Parser *p)
 {
     Node *node = begin_after(p, N_LET);
+    if (at(p, "const") && peek(p, 1)->kind == TOKEN_IDENT)
+        emit_error(p, span_join(node->span, bump(p)->span), "`let` and `const` exclude each other");
     node->pat = parse_pattern_without_bar(p);
     if (eat(p, ":"))
         node->type = parse_type(p);
@@ -73,6 +75,10 @@ static Node *expression_statement(Parser *p)
 
     Node *node = begin_at(p, N_STATEMENT, start);
     node->operand = parse_statement_expr(p, call);
+
+    /* So is one that came as an `expr` fragment. */
+    if (node->operand->kind == N_MACRO_CALL && at(p, ";"))
+        return node->operand;
     return finish(p, node);
 }
 
@@ -96,12 +102,12 @@ static Node *any_statement(Parser *p)
     if (at(p, "mut") && token_is(peek(p, 1), "let")) {
         Span start = bump(p)->span;
         emit_error(p, span_join(start, p->token->span), "`mut` must follow `let`");
-        p->session->lost_syntax = true;
     }
     if (at_misspelled_let(p)) {
         emit_expecting(p, "`let`");
-        p->session->lost_syntax = true;
-        return let_statement(p);
+        Node *node = let_statement(p);
+        node->pat->flags |= F_MUTABLE;
+        return node;
     }
 
     if (at(p, "let"))

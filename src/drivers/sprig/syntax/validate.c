@@ -210,6 +210,14 @@ static Context inner_context(const Node *child, const Node *node, Context outer)
     return inner;
 }
 
+/* Of expressions, only statements and the elements of a list may have attributes. */
+static void gate_outer_attributes(Session *session, const Node *operand)
+{
+    EACH (Node, attribute, operand->attributes)
+        if (!(attribute->flags & F_INNER) && !attribute->span.mark)
+            session_gate_error(session, attribute->span, "attributes on expressions are unstable");
+}
+
 static void walk(Session *session, Node *node, Context context)
 {
     while (node->kind == N_UNSTABLE)
@@ -220,8 +228,11 @@ static void walk(Session *session, Node *node, Context context)
 
     for (int i = 0; i < NODE_CHILDREN; i++) {
         Node *child = node->children[i];
-        if (child)
-            walk(session, child, inner_context(child, node, context));
+        if (!child)
+            continue;
+        if (node->kind != N_STATEMENT)
+            gate_outer_attributes(session, child);
+        walk(session, child, inner_context(child, node, context));
     }
     EACH (Node, element, node->list)
         walk(session, element, inner_context(element, node, context));
@@ -232,8 +243,6 @@ void validate_crate(Session *session, Node *root)
     EACH (Node, item, root->list)
         walk(session, item, (Context){.parent = root});
 
-    if (node_attribute(root, "feature"))
-        return;
     EACH (Diagnostic, error, session->gate_errors)
         session_sure_error(session, error->span, error->message);
 }

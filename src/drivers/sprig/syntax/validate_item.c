@@ -63,9 +63,9 @@ static void validate_parameters(Session *session, Node *function, bool allows_se
 
         const Node *pattern = parameter->pat;
         if (!function->body && pattern && !(parameter->flags & F_SELF) && !is_plain_name(pattern)) {
-            /* For `mut x` in a trait this is a lint, which may be allowed. */
             if (allows_self && pattern->kind == N_PAT_BINDING && pattern->flags == F_MUTABLE)
-                session_leave_unchecked(session, "`mut` parameter without a body");
+                session_buffer_lint(session, function, "patterns_in_fns_without_body",
+                                    pattern->span);
             else
                 reject_item(session, function, pattern->span, "a pattern needs a function body");
         }
@@ -109,10 +109,6 @@ static void validate_function(Session *session, Node *function, const Node *owne
 
 static void validate_constant(Session *session, Node *item, const Node *owner)
 {
-    /* The parser names the type that it found missing. */
-    if (item->type->kind == N_TYPE_ERROR && item->type->name.text)
-        session_syntax_error(session, item->type->span, "missing type for a const or static");
-
     if (owner->kind == N_EXTERN_BLOCK) {
         if (item->kind == N_CONST)
             reject_item(session, item, item->name.span, "a foreign item can't be `const`");
@@ -184,6 +180,10 @@ static void validate_extern_block(Session *session, const Node *block)
 
 void validate_item(Session *session, Node *item, const Node *owner)
 {
+    /* Only a macro's output gets here so; later passes leave a placeholder. */
+    if (item->kind == N_STATIC && has_associated_items(owner))
+        return;
+
     if (owner->kind == N_TRAIT || is_trait_impl(owner))
         reject_visibility(session, item);
     if (item->flags & F_SAFE && owner->kind != N_EXTERN_BLOCK)

@@ -225,9 +225,14 @@ Member probe_not_found(const Probe *probe, Span name)
 {
     Checker *c = probe->c;
     bool is_from_macro = name.mark || name.lo == name.hi;
-    if (may_have_missed_items(c) || probe->met_unstable || is_from_macro)
+    if (may_have_missed_items(c) || (probe->met_unstable && !probe->is_method) || is_from_macro)
         abandon(c->in,
                 vf_arena_printf(c->session->arena, "`%s`, which was not found", probe->name));
+
+    if (probe->met_unstable) {
+        report(c, name, "use of an unstable library item");
+        return (Member){0};
+    }
 
     /* rustc goes on with the private item, and may find more. */
     if (probe->private_item && !probe->is_method)
