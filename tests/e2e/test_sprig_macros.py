@@ -155,6 +155,17 @@ def test_a_program_agrees(build, tmp_path, source, kind):
     assert list(json.loads(sprig)) == [kind] and '"unsupported"' not in sprig
 
 
+def test_a_module_in_an_included_file_is_beside_that_file(build, tmp_path):
+    (tmp_path / "generated").mkdir()
+    (tmp_path / "generated/items.rs").write_text("mod beside;")
+    (tmp_path / "generated/beside.rs").write_text("pub fn f() {}")
+    entry = tmp_path / "main.rs"
+    entry.write_text('include!("generated/items.rs"); fn main() { beside::f() }')
+
+    sprig = run(build, "sprig", entry)
+    assert sprig == run(build, "verdictfs-rustc", entry) and "root" in json.loads(sprig)
+
+
 def test_an_ambiguity_that_rustc_only_warns_of_is_no_error(build, tmp_path):
     entry = tmp_path / "main.rs"
     entry.write_text(

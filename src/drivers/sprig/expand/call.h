@@ -12,6 +12,7 @@ typedef struct {
     Symbol name; /* the macro's own, whatever the call calls it */
     Span span;
     TokenRange rest;
+    const char *included_file;
 } Call;
 
 /* Returns NULL for a call that sprig can't expand, as all that follows does. */

@@ -33,10 +33,11 @@ typedef struct {
     const Def *scope; /* the module or block around it */
 } MacroCall;
 
-/* With neither field, the call is in error, and that has been reported. */
+/* With neither `output` nor `unsupported`, the call is in error, and that has been reported. */
 typedef struct {
     Node *output;            /* the macro calls inside it are not expanded */
     const char *unsupported; /* the construct that sprig can't expand */
+    const char *file;        /* the one that `include!` took the output from */
 } Expansion;
 
 Expansion expand_call(Expander *x, const MacroCall *call);

@@ -2,10 +2,15 @@
  * grow without changing what a macro matches. */
 #include "expand/macro.h"
 
+enum {
+    MAX_FOLLOWERS = 1000000 /* in a rule, of all its fragments together */
+};
+
 typedef struct {
     Session *session;
     const MacroRule *rule;
     Fragment fragment; /* the one whose followers are being checked */
+    guint followers;
     bool is_sound;
 } Follow;
 
@@ -74,6 +79,7 @@ static void check_token(Follow *f, const Token *token)
 static void check_from(Follow *f, guint index, guint end)
 {
     for (; index < end; index++) {
+        f->followers++;
         const Step *step = f->rule->steps.at[index];
         switch (step->kind) {
         case STEP_ACCEPT:
@@ -109,6 +115,10 @@ bool check_follow_sets(Session *session, const MacroRule *rule)
 
         f.fragment = step->fragment;
         check_from(&f, i + 1, rule->steps.len);
+        if (f.followers > MAX_FOLLOWERS) {
+            session_give_up(session, "expansion limit");
+            return false;
+        }
     }
     return f.is_sound;
 }

@@ -203,6 +203,8 @@ Node *expand_include(Call *call, Syntax syntax)
     if (!file)
         return NULL;
 
+    call->included_file = file->path;
+
     const char *problem;
     const Token *tokens = lex(call->session, file, &problem);
     if (!tokens)

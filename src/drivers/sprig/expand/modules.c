@@ -20,9 +20,9 @@ static ModulePlace *place_of_file(Session *session, const char *file, const Modu
     return place;
 }
 
-const ModulePlace *root_place(Session *session, const char *entry)
+const ModulePlace *enter_file(Session *session, const char *file, const ModulePlace *outer)
 {
-    return place_of_file(session, entry, NULL);
+    return place_of_file(session, file, outer);
 }
 
 Node *load_module_file(Session *session, const char *path, GError **error)

@@ -18,7 +18,8 @@ typedef struct ModulePlace {
 /* NULL and `error` if the file can't be read; NULL alone if it can't be parsed. */
 Node *load_module_file(Session *session, const char *path, GError **error);
 
-const ModulePlace *root_place(Session *session, const char *entry);
+/* The place of what is in the crate's first file, or in an included one. */
+const ModulePlace *enter_file(Session *session, const char *file, const ModulePlace *outer);
 
 /* The place of a module inside `outer`. An out-of-line one gets its items and its inner
  * attributes. NULL if sprig gave up. */

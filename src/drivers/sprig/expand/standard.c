@@ -304,7 +304,7 @@ Expansion expand_standard(Expander *x, const MacroCall *macro_call)
     };
     Node *output = output_of(&call, macro_call->syntax);
     if (output)
-        return (Expansion){.output = output};
+        return (Expansion){.output = output, .file = call.included_file};
 
     VfArena *arena = x->session->arena;
     const char *path = path_text(arena, macro_call->node->path);

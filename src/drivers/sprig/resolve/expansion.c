@@ -4,7 +4,8 @@
 
 enum {
     DEFAULT_RECURSION_LIMIT = 128,
-    MAX_RECURSION_LIMIT = 4096
+    MAX_RECURSION_LIMIT = 4096,
+    STEPS_PER_RETRY = 20 /* of the budget for lookups, so that many rounds end soon */
 };
 
 static bool is_known_macro(const Def *def)
@@ -191,7 +192,7 @@ static void expand_unknown_call(Collector *c, const Invocation *invocation, cons
 }
 
 /* False if it must wait for a macro in an operand. */
-static bool expand_known_call(Collector *c, const Invocation *invocation)
+static bool expand_known_call(Collector *c, Invocation *invocation)
 {
     c->current = invocation;
     c->must_wait = false;
@@ -204,6 +205,9 @@ static bool expand_known_call(Collector *c, const Invocation *invocation)
     if (def_is_standard(macro) && same_text(macro->name, "compile_error") &&
         invocation->syntax == SYNTAX_ITEMS)
         invocation->site.scope->is_incomplete = true;
+
+    if (expansion.file)
+        invocation->site.place = enter_file(c->session, expansion.file, invocation->site.place);
 
     if (expansion.output)
         replace(c, invocation, expansion.output);
@@ -272,6 +276,7 @@ static void run_round(Collector *c)
     }
 
     c->found = waiting;
+    c->r->steps_left -= (gint64)waiting.len * STEPS_PER_RETRY;
     forget_imports(c->r);
 }
 
@@ -331,6 +336,10 @@ static void check_expanded(Collector *c, const Invocation *invocation)
     PathResult result = lookup_macro(c->r, invocation, invocation->path);
     const Def *macro = result.binding.def;
     bool has_failed = macro && macro->kind == DEF_ERROR;
+    /* A call that sprig could not expand has left the scope in doubt since. */
+    if (invocation->macro && result.binding.by_default && !has_failed)
+        return;
+
     if (has_failed || !invocation->macro)
         report_missing_macro(c, invocation, result);
     else if (macro != invocation->macro)

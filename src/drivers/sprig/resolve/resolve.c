@@ -71,7 +71,7 @@ Crate *resolve_crate(Session *session, const char *entry, GError **error)
 
     g_auto(Resolver) r = resolver_new(session);
     g_autoptr(Crate) crate = r.crate;
-    bool is_expanded = expand_crate(&r, root, root_place(session, entry));
+    bool is_expanded = expand_crate(&r, root, enter_file(session, entry, NULL));
     if (!is_expanded)
         return NULL;
 
