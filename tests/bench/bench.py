@@ -260,6 +260,28 @@ def drivers(rig: Rig) -> Iterator[Figure]:
     yield Figure("sprig's CPU time, where it agrees / the same", ours, peer, "s", 0.33)
 
 
+def long_body(statements: int) -> str:
+    """A function whose literals and closures leave bounds waiting, some until its very end."""
+    lines = [
+        f"let a{i} = {i}; let mut v{i} = Vec::new(); v{i}.push(a{i} + 1); "
+        f'let c{i} = |x| x + {i}; c{i}(1); println!("{{}}", a{i});'
+        for i in range(statements)
+    ]
+    lines += [f"let _: u64 = a{i};" for i in range(0, statements, 2)]
+    return "fn main() {\n" + "\n".join(lines) + "\n}\n"
+
+
+def bounds(rig: Rig) -> Iterator[Figure]:
+    def sprig_on(statements: int) -> Callable[[], float]:
+        name = f"bounds{statements}.rs"
+        (rig.scratch / name).write_text(long_body(statements))
+        shell(f"sprig {name} >out && ! grep -Eq '\"(unsupported|errors)\"' out", rig.scratch)
+        return lambda: cpu_seconds(f"sprig {name} >/dev/null", rig.scratch)
+
+    large, small = in_turns(3, sprig_on(10000), sprig_on(1000))
+    yield Figure("sprig, a body of 10000 lines with waiting bounds / 1000", large, small, "s", 12)
+
+
 def ui(rig: Rig) -> Iterator[Figure]:
     """Each figure is the share of the tests that fall short."""
     checkout = os.environ.get(CHECKOUT_VARIABLE)
@@ -369,7 +391,7 @@ ROWS: dict[str, Callable[[Rig], Iterator[Figure]]] = {
     row.__name__: row
     for row in (
         *(trivial, warm, cases, links, cat, memory, diff),
-        *(drivers, ui, debuginfo, crates, sprig_crates, package, cold, size, scale),
+        *(drivers, bounds, ui, debuginfo, crates, sprig_crates, package, cold, size, scale),
     )
 }
 

@@ -144,6 +144,8 @@ Value *item_value(Machine *m, const Def *item, VfList args, const Node *use)
         give_up(m);
 
     Node *node = item->node;
+    if (node->kind == N_STATIC && node->flags & F_FOREIGN && use)
+        fail_at(m, use, "const that reads an extern static");
     if (!node->body || !node->type)
         give_up(m);
     if (def_is_external(item)) {

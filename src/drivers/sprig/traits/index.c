@@ -163,12 +163,27 @@ static bool names_omitted_type(const Type *written)
     return written->kind == TY_UNKNOWN;
 }
 
+/* The library implements several traits for any `F: FnPtr`. */
+static bool is_for_fn_pointers(Program *p, const Def *impl)
+{
+    VfList predicates = lower_predicates(p, impl);
+    EACH (Type, predicate, predicates)
+        if (predicate->def && same_text(predicate->def->lang, "fn_ptr_trait"))
+            return true;
+    return false;
+}
+
 static bool may_apply(Program *p, const Def *impl, const Type *goal)
 {
     const Type *header = lower_trait(p, impl->node->path, lower_self(p, impl));
     if (!may_match(header, goal))
         return false;
     if (def_is_external(impl) && names_omitted_type(header))
+        return false;
+
+    TypeKind kind = type_arg(goal, 0)->kind;
+    bool is_blanket = def_is_external(impl) && lower_self(p, impl)->kind == TY_PARAM;
+    if (is_blanket && kind != TY_FN_POINTER && kind != TY_VAR && is_for_fn_pointers(p, impl))
         return false;
     return !node_attribute(impl->node, "rustc_reservation_impl");
 }

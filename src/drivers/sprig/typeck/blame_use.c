@@ -131,8 +131,8 @@ static bool point_at_receiver(Blame *blame)
 {
     const Node *call = blame->cause->node;
     const Node *receiver = without_parentheses(call->receiver);
-    if (receiver->kind == N_RANGE)
-        return point_at(blame, receiver->span);
+    if (receiver->kind == N_RANGE && receiver->lhs && receiver->rhs)
+        return point_at(blame, span_join(receiver->lhs->span, receiver->rhs->span));
     return point_at(blame, call->name.span);
 }
 

@@ -76,7 +76,7 @@ static Span source_of_value(const Checker *c, const Node *expr)
 static Span blamed_for_no_value(const Checker *c, const Node *block)
 {
     const Node *item = c->item->node;
-    if (c->declared_result && item->body == block && item->type)
+    if (c->declared_result && item->body == block && item->type && !c->is_async)
         return item->type->span;
     return block->span;
 }

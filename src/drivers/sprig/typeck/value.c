@@ -178,6 +178,12 @@ static bool use_path(Checker *c, Node *node, Namespace ns)
     Member member = {.item = def};
     if (path->flags & F_RELATIVE) {
         member = relative_member(c, path, ns);
+
+        /* Such a variant has the arguments of the type before it. */
+        if (def_is(member.item, N_VARIANT) && list_of(last->generics).len) {
+            prohibit_generics(c->program, last);
+            segment = NULL;
+        }
     } else if (def->kind == DEF_SELF || def_is(def, N_ALIAS)) {
         member = struct_behind(c, lower_def(c->program, def, last, /*optional=*/true));
         segment = NULL;
