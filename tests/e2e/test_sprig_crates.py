@@ -46,6 +46,8 @@ pub fn id() -> impl Send { fn send(_: impl Send) {} send(std::any::TypeId::of::<
 
 pub fn file(data: std::fs::Metadata) -> impl Send { data }
 
+pub fn paths() -> usize { std::env::split_paths("a").count() }
+
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub const SET: Option<&str> = option_env!("CARGO_PKG_NAME");
 pub const UNSET: Option<&str> = option_env!("NO_SUCH_VARIABLE");
@@ -58,12 +60,15 @@ pub mod vectors {
     use std::arch::x86_64::*;
     #[target_feature(enable = "sse2")]
     pub unsafe fn mask(bytes: __m128i) -> i32 { _mm_movemask_epi8(bytes) }
+    pub unsafe fn shift(bytes: __m128i) -> __m128i { _mm_slli_si128(bytes, 4) }
+    pub const WIDTH: [u8; size_of::<__m128i>()] = [0; 16];
     pub fn usable() -> bool { is_x86_feature_detected!("sse4.1") }
 }
 
 macro_rules! inner { (Box<$t:ty>) => { $t } }
 pub type Bytes = inner!(Box<Vec<u8>>);
 macro_rules! dotted { ($($part:tt).+) => { stringify!($($part).+) } }
+pub const SPELLED: &str = stringify!($ a $ + b"x" b'y');
 pub const DOTTED: &str = dotted!(a.b.0);
 """
 

@@ -85,6 +85,13 @@ static Layout layout_of_struct_or_union(Machine *m, const Type *type)
         order = FIELDS_OVERLAID;
 
     Layout layout = layout_of_fields(m, types, order);
+    if (has_repr(node, "simd")) {
+        bool is_power_of_two = layout.size > 0 && (layout.size & (layout.size - 1)) == 0;
+        if (!is_power_of_two)
+            give_up(m);
+        layout.align = layout.size;
+    }
+
     layout.align = MAX(layout.align, requested_alignment(m, node));
     layout.size = round_up(layout.size, layout.align);
     return layout;
@@ -116,7 +123,7 @@ static Layout layout_of_enum(Machine *m, const Type *type)
 
 static Layout layout_of_adt(Machine *m, const Type *type)
 {
-    if (type->def->unsupported || has_repr(type->def->node, "packed simd"))
+    if (type->def->unsupported || has_repr(type->def->node, "packed"))
         give_up(m);
     if (def_is(type->def, N_ENUM))
         return layout_of_enum(m, type);

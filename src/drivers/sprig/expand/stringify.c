@@ -9,6 +9,8 @@ enum {
 /* Whether rustc keeps a space that the source has between the two. */
 static bool keeps_space(const Token *left, const Token *right)
 {
+    if (token_is(left, "$") && right->kind == TOKEN_IDENT)
+        return false;
     if (left->kind == TOKEN_OPEN || right->kind == TOKEN_CLOSE)
         return false;
     if (token_is(left, ".") && right->kind != TOKEN_PUNCT)
@@ -44,24 +46,36 @@ static Spacing spacing_between(const Session *session, const Token *left, const 
     return SPACING_UNKNOWN;
 }
 
-/* What stands on each side of the token's text. NULL if sprig can't spell the token. */
-static const char *quote_of(const Token *token)
+/* False if sprig can't spell the token. */
+static bool append_token(GString *text, const Token *token)
 {
-    if (token->raw || token_fragment(token) || token_is_any(token, "{ $*"))
-        return NULL;
+    bool is_dollar_crate = token->kind == TOKEN_IDENT && token->text[0] == '$';
+    if (token->raw || token_fragment(token) || token_is(token, "{") || is_dollar_crate)
+        return false;
 
     switch (token->kind) {
     case TOKEN_BYTE:
+        g_string_append_printf(text, "b'%s'", token->text);
+        break;
     case TOKEN_BYTE_STR:
+        g_string_append_printf(text, "b\"%s\"", token->text);
+        break;
     case TOKEN_C_STR:
-        return NULL;
+        g_string_append_printf(text, "c\"%s\"", token->text);
+        break;
     case TOKEN_CHAR:
-        return "'";
+        g_string_append_printf(text, "'%s'", token->text);
+        break;
     case TOKEN_STR:
-        return "\"";
+        g_string_append_printf(text, "\"%s\"", token->text);
+        break;
     default:
-        return "";
+        g_string_append(text, token->text);
     }
+
+    if (token->suffix)
+        g_string_append(text, token->suffix);
+    return true;
 }
 
 Node *expand_stringify(Call *call)
@@ -77,13 +91,8 @@ Node *expand_stringify(Call *call)
                 g_string_append_c(text, ' ');
         }
 
-        const char *quote = quote_of(token);
-        if (!quote)
+        if (!append_token(text, token))
             return NULL;
-
-        g_string_append_printf(text, "%s%s%s", quote, token->text, quote);
-        if (token->suffix)
-            g_string_append(text, token->suffix);
         if (text->len > MAX_STRINGIFIED)
             return NULL;
     }

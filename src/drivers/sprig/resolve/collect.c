@@ -221,7 +221,7 @@ void collect_node(Collector *c, Site site, Node *node)
 
     if (is_expanding(c))
         note_attributes(c, site, node);
-    if (node->kind == N_UNSUPPORTED)
+    if (node->kind == N_UNSUPPORTED && !(node->flags & F_ITEMLESS))
         c->r->crate->has_unknown_impls = true;
     if (node->kind == N_ASSIGN)
         expand_destructuring(c->session, node);

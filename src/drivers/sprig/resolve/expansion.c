@@ -129,6 +129,11 @@ static void replace_by_placeholder(Collector *c, const Invocation *invocation,
 {
     Node *placeholder = node_new(c->session, N_UNSUPPORTED, invocation->node->span);
     placeholder->name.text = construct;
+
+    const Def *macro = invocation->macro;
+    if (macro && def_is_standard(macro) && vf_is_one_of(macro->name, "asm stringify"))
+        placeholder->flags |= F_ITEMLESS;
+
     if (!invocation->slot)
         c->has_unexpanded_items = true;
     replace_by_node(c, invocation, placeholder);

@@ -230,6 +230,15 @@ static void resolve_block(Resolver *r, Node *block)
     r->late.hides_generics = outer.hides_generics;
 }
 
+static void resolve_call(Resolver *r, Node *call)
+{
+    r->late.call = call;
+    resolve_node(r, call->callee);
+    move_legacy_const_generics(r, call);
+    EACH (Node, argument, call->list)
+        resolve_node(r, argument);
+}
+
 static void resolve_by_kind(Resolver *r, Node *node)
 {
     switch (node->kind) {
@@ -283,6 +292,8 @@ static void resolve_by_kind(Resolver *r, Node *node)
         resolve_constraint(r, node);
         break;
     case N_CALL:
+        resolve_call(r, node);
+        break;
     case N_PAT_TUPLE_STRUCT:
         r->late.call = node;
         resolve_children(r, node);

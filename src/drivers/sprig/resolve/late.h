@@ -42,3 +42,6 @@ void find_traits(Resolver *r, Node *node, Symbol name);
 void check_elision(Resolver *r, const Node *item);
 /* The same for a fn pointer type, or the arguments of `Fn(A) -> R`. */
 void check_result_elision(Resolver *r, const Node *function);
+
+/* legacy_const_generics.c: for a call whose callee is resolved, and whose arguments are not yet. */
+void move_legacy_const_generics(Resolver *r, Node *call);

@@ -9,6 +9,7 @@ sprig_sources += files(
   'expected.c',
   'imports.c',
   'late.c',
+  'legacy_const_generics.c',
   'library.c',
   'locals.c',
   'macros.c',

@@ -40,6 +40,7 @@ enum {
     F_REPEAT = 1 << 25,   /* `vec![x; n]` */
     F_CAPTURED = 1 << 26, /* a format argument that the string itself names */
     F_PAYLOAD = 1 << 27,  /* `panic!(x)` before edition 2021, where x needn't be a format string */
+    F_ITEMLESS = 1 << 28, /* a placeholder for what can declare no item */
     F_REPORTED = 1 << 29, /* validation has rejected its form */
     F_INNER = 1 << 30,    /* `#![…]` */
 };

@@ -1,6 +1,21 @@
 /* What decides a type's size, and which types can be unsized to which. */
 #include "traits/objects.h"
 
+/* Whether it is, or is an alias that leads to, a type that the snapshot doesn't tell. */
+static bool is_untold(Program *p, const Type *written, bool is_in_alias)
+{
+    if (written->kind == TY_UNKNOWN)
+        return true;
+    if (written->kind == TY_ALIAS)
+        return is_untold(p, lower_type(p, written->def->node->type), /*is_in_alias=*/true);
+
+    EACH (Type, argument, written->args) {
+        if (is_in_alias && is_untold(p, argument, is_in_alias))
+            return true;
+    }
+    return false;
+}
+
 static Type *lower_last_field(Infer *in, const Type *type)
 {
     if (type->kind != TY_ADT || !def_is(type->def, N_STRUCT) || !type->def->node->list.len)
@@ -11,7 +26,7 @@ static Type *lower_last_field(Infer *in, const Type *type)
     Type *written = lower_type(in->program, last->type);
 
     /* The library wraps a few types of crates that it keeps to itself, all of them sized. */
-    if (written->kind == TY_UNKNOWN && def_is_external(type->def))
+    if (def_is_external(type->def) && is_untold(in->program, written, /*is_in_alias=*/false))
         return type_unit(in->session);
     return written;
 }

@@ -136,17 +136,6 @@ static bool is_abstract_callee(const Type *type)
     }
 }
 
-/* Some of the processors' intrinsics may be called as `f(a, 4)` for `f::<4>(a)`. */
-static bool passes_const_generics(const Type *callee, const Node *call)
-{
-    if (callee->kind != TY_FN_DEF)
-        return false;
-
-    const Node *function = callee->def->node;
-    return call->list.len > function->list.len &&
-           node_attribute(function, "rustc_legacy_const_generics");
-}
-
 Type *check_call(Checker *c, Node *expr, Expected expected)
 {
     /* finish_call() may be asked about it before it has a type. */
@@ -157,9 +146,6 @@ Type *check_call(Checker *c, Node *expr, Expected expected)
     callee = structurally_resolve_at(c, callee, expr->callee);
     if (callee->kind == TY_ERROR)
         return skip_arguments(c, expr);
-
-    if (passes_const_generics(callee, expr))
-        abandon(c->in, "const generic argument among a call's own");
 
     bool met_abstract = false;
     for (guint steps = 0; callee; callee = next_deref(c, callee, &steps)) {
