@@ -46,8 +46,7 @@ struct E {};
 trait F { struct Inner; }
 const G = 1;
 const mut H: u8 = 1;
-fn i<T: impl Copy>(_: T) {}
-fn j() { #![allow(unused)] let _ = 1; #![allow(unused)] let _ = 2; }
+fn i() { #![allow(unused)] let _ = 1; #![allow(unused)] let _ = 2; }
 """
 
 VALIDATION = """

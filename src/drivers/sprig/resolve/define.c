@@ -70,12 +70,6 @@ static Def *new_member(Resolver *r, Def *owner, Node *node, guint index)
     return member;
 }
 
-static void forbid_visibility(Resolver *r, const Node *node)
-{
-    if (node->visibility)
-        session_give_up(r->session, "visibility that is not permitted");
-}
-
 static void define_fields(Resolver *r, Def *owner)
 {
     Binding constructor = {.def = owner, .visible = owner->visible};
@@ -99,7 +93,6 @@ static void define_fields(Resolver *r, Def *owner)
 
 static void define_variant(Resolver *r, Def *variant)
 {
-    forbid_visibility(r, variant->node);
     define(r, variant->parent, variant, NS_TYPE);
     define_fields(r, variant);
 }
@@ -111,8 +104,6 @@ static void define_associated_item(Resolver *r, Def *item)
     bool is_inherent = def_is(owner, N_IMPL) && !owner->node->path;
     if (is_inherent)
         item->visible = visibility_of(r, node);
-    else
-        forbid_visibility(r, node);
 
     item->unsupported = unsupported_item(item);
     if (node->kind == N_UNSUPPORTED)

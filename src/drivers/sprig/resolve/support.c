@@ -46,8 +46,6 @@ static const char *unsupported_alias(const Def *item)
 const char *unsupported_item(const Def *item)
 {
     const Node *node = item->node;
-    if (node->flags & F_REPORTED)
-        return NULL;
     if (node->flags & (F_DEFAULT | F_AUTO | F_NEGATIVE))
         return "unstable item";
 

@@ -112,8 +112,8 @@ typedef struct {
     VfList files;          /* SourceFile */
     VfList errors;         /* Diagnostic */
     VfList late_errors;    /* those that rustc looks for only in a program with no other */
-    VfList gate_errors;    /* uses of unstable features: errors unless `#![feature]` is there */
-    guint syntax_errors;   /* how many of `errors`, from the first, the lexer and parser found */
+    VfList gate_errors;    /* uses of unstable features, which validation reports */
+    guint syntax_errors;   /* how many of `errors`, from the first, are sure whatever follows */
     bool lost_syntax;      /* recovery dropped code, so a later error may be only an echo */
     bool is_aborted;       /* rustc stops at the errors so far; `gave_up` is set too */
     /* Set when sprig can say nothing of the crate as a whole: the construct that stopped it. */

@@ -93,7 +93,7 @@ void parse_bounds(Parser *p, Node *node, bool allow_plus)
 
         Node *next = bound(p);
         if (is_impl)
-            emit_error(p, span_join(start, p->last), "a bound needs no `impl`");
+            fail_with(p, span_join(start, p->last), "a bound needs no `impl`");
         if (!(next->flags & F_NEGATIVE))
             add(p, node, next);
         if (!allow_plus || !eat_char(p, '+'))

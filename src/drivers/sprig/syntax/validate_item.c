@@ -52,8 +52,7 @@ static void validate_parameters(Session *session, Node *function, bool allows_se
         bool is_first = parameter == function->list.at[0];
         bool is_last = parameter == function->list.at[function->list.len - 1];
         if (parameter->flags & F_SELF && !(allows_self && is_first)) {
-            session_sure_error(session, parameter->span, "`self` is not allowed here");
-            session->lost_syntax = true;
+            reject_item(session, function, parameter->span, "`self` is not allowed here");
             parameter->flags &= ~F_SELF;
             node_reset(parameter->type, N_TYPE_ERROR);
             continue;
