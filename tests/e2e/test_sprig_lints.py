@@ -14,6 +14,7 @@ FAULTS = [
         #[allow(dead_code)] fn allowed() { helper() }
         fn helper() {}
         struct Never;
+        #[allow(dead_code)] trait Spared {} struct ForSpared; impl Spared for ForSpared {}
         #[derive(Clone, Debug)] struct Half { read: u8, unread: u8 }
         #[derive(PartialEq)] struct Compared(u8);
         enum Choice { Made(u8), Matched }

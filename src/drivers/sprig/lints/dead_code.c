@@ -165,13 +165,22 @@ static bool is_declaration_used(const Marker *m, const Def *trait, const Node *i
     return is_live_or_foreign(m, crate_member(m->l->program->crate, trait, name, ns));
 }
 
+/* To allow a trait to be dead is to allow its impls too. */
+static bool waits_for_its_type(const Marker *m, const Def *impl, const Def *trait)
+{
+    if (!def_is_external(trait) && lint_is_allowed(m->l->session, trait->node, m->l->lint))
+        return false;
+
+    const Def *subject = impl_subject(m->l, impl->node);
+    return def_is_adt(subject) && !is_live(m, subject);
+}
+
 /* An item of a trait's impl is used if the type is, and the trait's own item. */
 static void mark_trait_impls(Marker *m)
 {
     EACH (Def, impl, m->trait_impls) {
         const Def *trait = def_of(m, impl->node->path);
-        const Def *subject = impl_subject(m->l, impl->node);
-        if (!is_live_or_foreign(m, trait) || (def_is_adt(subject) && !is_live(m, subject)))
+        if (!is_live_or_foreign(m, trait) || waits_for_its_type(m, impl, trait))
             continue;
 
         mark(m, impl);
