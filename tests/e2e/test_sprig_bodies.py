@@ -133,7 +133,7 @@ def test_a_program_agrees(build, tmp_path, edition, source):
 
 
 def test_a_fault_in_a_format_call_whose_span_is_not_known_is_a_placeholder(build, tmp_path):
-    sprig = run(build, "sprig", tmp_path, "2021", 'fn main() { print!("{a.b}"); }')
+    sprig = run(build, "sprig", tmp_path, "2021", 'fn main() { print!("{a=}"); }')
     assert '"unsupported": "macro `print!`"' in sprig
 
 

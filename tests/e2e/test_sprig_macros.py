@@ -101,6 +101,9 @@ fn main() {
     print!("", 1, named = 2);
     print!("{:y}", 1);
     print!(1);
+    print!("{point.x}");
+    print!("{pair.0}");
+    print!(concat!("{}", "{}"));
     print!();
     print!("{a}", a = 1, a = 2);
     print!("{a}", a = 1, 2);
@@ -111,6 +114,7 @@ fn main() {
 
 DEFINITIONS = r"""
 macro_rules! empty {}
+macro_rules! apart { (a) => {} (b) => {} }
 macro_rules! bare { () => b; a => {}; () => c; }
 macro_rules! kinds { ($a) => {}; ($a:nope) => {}; ($a:tt $a:tt) => {}; }
 macro_rules! nothing { ($($($a:tt)*)*) => {}; }

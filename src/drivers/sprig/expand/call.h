@@ -25,8 +25,6 @@ static inline bool call_is_over(const Call *call)
 
 /* expand.c */
 Node *as_statements(Session *session, Node *expr);
-/* Records an error whose span is empty. */
-void report_at_point(Session *session, Span span, const char *message);
 
 /* standard.c */
 Expansion expand_standard(Expander *x, const MacroCall *call);

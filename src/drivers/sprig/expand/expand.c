@@ -55,13 +55,6 @@ bool is_error_output(const Session *session, const Node *node)
     return node->kind == N_NAME && node_def(session, node->path);
 }
 
-void report_at_point(Session *session, Span span, const char *message)
-{
-    Diagnostic *error = VF_NEW(session->arena, Diagnostic);
-    *error = (Diagnostic){.span = span, .message = message};
-    vf_list_push(session->arena, &session->errors, error);
-}
-
 static const Macro *compiled(Expander *x, const Node *definition)
 {
     const Macro *macro = node_map_get(&x->macros, definition);
@@ -94,7 +87,7 @@ static Expansion report_no_match(Expander *x, const Node *call, const Token *fur
 
     if (furthest == input.end) {
         span.lo = span.hi;
-        report_at_point(x->session, span, "macro call that ends too early");
+        session_error_at_point(x->session, span, "macro call that ends too early");
     } else {
         session_error(x->session, span, "token that no rule of the macro expects");
     }

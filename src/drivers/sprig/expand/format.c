@@ -7,10 +7,9 @@ typedef struct {
     Session *session;
     Node *out;
 
-    const Token *literal;
-    bool is_written;    /* the call has the literal itself, and not a macro that makes it */
-    size_t length;      /* of its value */
-    TextRange *sources; /* if it has escapes: for each byte of the value, the text that gives it */
+    StringSource source;
+    bool is_written; /* the call has the literal itself, and not a macro that makes it */
+    Span made_at;    /* or else that macro's call, if it is a built-in one */
 
     GHashTable *named; /* an argument's name to its index + 1 */
     guint written;     /* how many arguments the call has; the captured ones follow */
@@ -53,77 +52,21 @@ Node *format_of_text(const Call *call, const char *text)
     return format;
 }
 
-/* Steps over the escape, and returns how many bytes of the value it gives. */
-static size_t skip_escape(const char **at)
-{
-    const char *kind = *at + 1;
-    if (*kind == '\n') {
-        *at = kind + strspn(kind, " \t\r\n");
-        return 0;
-    }
-    if (*kind != 'u') {
-        *at += *kind == 'x' ? strlen("\\x00") : strlen("\\n");
-        return 1;
-    }
-
-    gunichar character = 0;
-    for (*at = kind; **at != '}'; (*at)++) {
-        if (g_ascii_isxdigit(**at))
-            character = character * 16 + g_ascii_xdigit_value(**at);
-    }
-    (*at)++;
-    return g_unichar_to_utf8(character, NULL);
-}
-
-static void map_escapes(Format *f)
-{
-    const Token *literal = f->literal;
-    if (literal->raw || literal->length == f->length)
-        return;
-
-    f->sources = VF_NEW_ARRAY(f->session->arena, TextRange, f->length + 1);
-    const char *at = literal->text;
-    for (size_t byte = 0; byte < f->length;) {
-        TextRange source = {.begin = at - literal->text};
-        size_t count = 1;
-        if (*at == '\\')
-            count = skip_escape(&at);
-        else
-            at++;
-
-        source.end = at - literal->text;
-        for (; count > 0; count--)
-            f->sources[byte++] = source;
-    }
-    f->sources[f->length] = (TextRange){.begin = literal->length, .end = literal->length};
-}
-
-/* Where that part of the string stands. All zeroes if a macro made the string. */
+/* All zeroes if a macro made the string. */
 static Span span_of(const Format *f, TextRange range)
 {
-    Span whole = f->literal->span;
-    if (!f->is_written || whole.lo == whole.hi)
+    if (!f->is_written)
         return (Span){0};
-
-    TextRange source = range;
-    if (f->sources) {
-        source.begin = f->sources[range.begin].begin;
-        source.end = range.end > range.begin ? f->sources[range.end - 1].end : source.begin;
-    }
-
-    /* A raw string has its `r` at the front, and as many `#` at each end. */
-    guint32 quotes = whole.hi - whole.lo - f->literal->length;
-    guint32 origin = whole.lo + (quotes + 1) / 2;
-    return (Span){.lo = origin + source.begin, .hi = origin + source.end, .mark = whole.mark};
+    return span_in_string(&f->source, range);
 }
 
 static void report_in_string(Format *f, TextRange range, const char *message)
 {
-    Span span = span_of(f, range);
+    Span span = f->is_written ? span_of(f, range) : f->made_at;
     if (span.hi == 0)
         session_give_up(f->session, message);
     else
-        report_at_point(f->session, span, message);
+        session_error_at_point(f->session, span, message);
 }
 
 /* Makes an argument of a variable that the string names. */
@@ -131,7 +74,7 @@ static void capture(Format *f, const Reference *reference)
 {
     Span span = span_of(f, reference->range);
     if (span.hi == 0)
-        span = f->literal->span;
+        span = f->source.literal->span;
 
     Ident name = {.text = reference->name, .span = span};
     Node *expr = node_new(f->session, N_NAME, span);
@@ -313,7 +256,7 @@ static bool take_arguments(Format *f)
 
 static Node *apply_string(Format *f, const char *text, const char *ending)
 {
-    FormatString string = parse_format_string(f->session, text, f->length);
+    FormatString string = parse_format_string(f->session, text, f->source.length);
     if (string.is_malformed && !string.error)
         return NULL;
     if (string.is_malformed) {
@@ -351,6 +294,9 @@ Node *take_format(Call *call, const char *ending)
         .is_written = string == written,
         .named = named,
     };
+    if (string->span.lo == written->span.lo)
+        f.made_at = written->span;
+
     bool has_arguments = take_arguments(&f);
     if (!has_arguments)
         return NULL;
@@ -361,11 +307,11 @@ Node *take_format(Call *call, const char *ending)
     if (!is_string)
         return fail_call(call, string->span, "format string that is no string literal");
 
-    const char *text = string_value(f.session, string, &f.length);
+    size_t length;
+    const char *text = string_value(f.session, string, &length);
     if (!text)
         return NULL;
 
-    f.literal = string->token;
-    map_escapes(&f);
+    f.source = string_source(f.session->arena, string->token, length);
     return apply_string(&f, text, ending);
 }

@@ -154,17 +154,30 @@ static void read_spec(Scanner *s, FormatPiece *hole)
     read_type(s, hole);
 }
 
-static void expect_closing_brace(Scanner *s)
+/* `{a.b}` and `{a.0}` */
+static bool is_field_access(Scanner *s, const FormatPiece *hole)
+{
+    bool follows_name =
+        hole->value.kind == REFERENCE_NAME && s->at == s->start + hole->value.range.end;
+    if (!follows_name || !take(s, '.'))
+        return false;
+    return read_reference(s).kind != REFERENCE_NONE && *s->at == '}';
+}
+
+static void expect_closing_brace(Scanner *s, const FormatPiece *hole)
 {
     skip_spaces(s);
     if (take(s, '}'))
         return;
 
-    /* At these characters rustc guesses what was meant, and then points elsewhere. */
-    if (s->at < s->end && strchr("?.<^>=#,", *s->at))
-        fail(s, s->at, NULL);
-    else
+    /* In these cases rustc guesses what was meant, and then points elsewhere. */
+    bool is_guessed = s->at < s->end && (strchr("?.<^>=#,", *s->at) || *hole->type == '?');
+    if (!is_guessed)
         fail(s, s->at, "format string that lacks a `}`");
+    else if (is_field_access(s, hole))
+        fail(s, s->start + hole->value.range.begin, "field access in a format string");
+    else
+        fail(s, s->at, NULL);
 }
 
 static FormatPiece *add_piece(Scanner *s)
@@ -186,7 +199,7 @@ static void read_hole(Scanner *s)
     skip_spaces(s);
     if (take(s, ':'))
         read_spec(s, hole);
-    expect_closing_brace(s);
+    expect_closing_brace(s, hole);
 
     if (hole->value.kind == REFERENCE_NONE)
         hole->value = next_argument(s);

@@ -44,3 +44,14 @@ typedef struct {
 } FormatString;
 
 FormatString parse_format_string(Session *session, const char *text, size_t length);
+
+/* string_spans.c */
+typedef struct {
+    const Token *literal;
+    size_t length;            /* of its value */
+    const TextRange *origins; /* if it has escapes: for each byte of the value, its text */
+} StringSource;
+
+StringSource string_source(VfArena *arena, const Token *literal, size_t length);
+/* All zeroes for a literal of another crate's macro. */
+Span span_in_string(const StringSource *source, TextRange range);

@@ -240,7 +240,7 @@ static void compile_rules(Compiler *c, TokenRange tokens)
 
         token = token_skip(arrow + 1);
         if (token < tokens.end && !token_is(token, ";")) {
-            give_up(c);
+            report(c, token->span, "macro rule with no `;` before it");
             return;
         }
         token++;

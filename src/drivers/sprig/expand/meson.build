@@ -17,6 +17,7 @@ sprig_sources += files(
   'modules.c',
   'operands.c',
   'standard.c',
+  'string_spans.c',
   'stringify.c',
   'thread_local.c',
   'transcribe.c',

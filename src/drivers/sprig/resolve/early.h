@@ -6,6 +6,10 @@
 #include "expand/modules.h"
 #include "resolve/resolver.h"
 
+enum {
+    MAX_RECURSION_LIMIT = 4096
+};
+
 /* Where the collector is in the tree. */
 typedef struct {
     Def *scope;
@@ -67,6 +71,11 @@ typedef struct {
 /* expansion.c: builds the scopes of the crate whose first file is `root`. False if it can't go on.
  */
 bool expand_crate(Resolver *r, Node *root, const ModulePlace *place);
+
+/* invoke.c. False if the invocation must wait for a later round. */
+bool try_to_expand(Collector *c, Invocation *invocation);
+/* For the Expander. */
+Node *expand_eagerly(void *collector, Node *operand);
 
 /* collect.c: applies `cfg`, loads modules, defines items and finds invocations. */
 void collect_node(Collector *c, Site site, Node *node);

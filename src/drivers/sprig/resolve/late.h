@@ -19,6 +19,11 @@ void resolve_path(Resolver *r, Node *path, NodeKind place);
 void resolve_argument(Resolver *r, Node *argument);
 void resolve_lifetime(Resolver *r, const Node *lifetime);
 
+/* reach.c */
+bool is_of_outer_item(const Resolver *r, const Def *def);
+/* Why a local or a generic parameter that is in scope may still not be used here, or NULL. */
+const char *why_out_of_reach(const Resolver *r, const Def *def);
+
 /* expected.c */
 bool fits_place(const Def *def, NodeKind place);
 Namespace namespace_of(NodeKind place);
