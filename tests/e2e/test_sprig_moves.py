@@ -155,6 +155,8 @@ struct Manual(u8);
 impl PartialEq for Manual { fn eq(&self, _: &Self) -> bool { true } }
 #[derive(Clone, Copy)] #[repr(packed)] struct Packed { byte: u8, word: u32 }
 #[repr(C, packed(4))] struct Loose { word: u32, long: u64 }
+union Both { byte: u8, word: u32 }
+use std::sync::atomic::Ordering::*;
 trait Limit { const TOP: u8; }
 impl Limit for Plain { const TOP: u8 = 9; }
 impl Limit for u8 { const TOP: u8 = 7; }
@@ -174,6 +176,7 @@ fn c(mut p: Packed, l: Loose) { &p.byte; &raw const p.word; p.word == 1; p.word 
 unsafe fn d<T>(t: T, r: &T) -> (T, usize) { (t, std::mem::transmute(r)) }
 unsafe fn e(n: u32) -> [u16; 2] { std::mem::transmute(n) }
 const fn f<T, U: Copy>(t: T, _: U, _: &String) -> T { t }
+fn h(n: isize, u: Both) { match n { ..0 | 0.. => {} } let Both { byte: _ } = u; }
 const fn g<T>(t: T) -> ! { let _ = t; std::mem::forget(t); panic!() }
 """
 
@@ -188,6 +191,12 @@ unsafe fn h(n: u32) -> u8 { std::mem::transmute(n) }
 unsafe fn i<T>(t: T) -> u8 { std::mem::transmute(t) }
 const fn j<T>(t: T) {}
 const fn k(_: String) {}
+const fn l(p: *const u8) -> usize { p as usize }
+fn m(n: u8) { match n { 5..=1 => {} _ => {} } }
+fn n(n: u8) { match n { 5..5 => {} _ => {} } }
+fn o(n: usize) { match n { 0..=usize::MAX => {} } }
+fn p(o: std::sync::atomic::Ordering) { match o { Relaxed | Release | Acquire | AcqRel | SeqCst => {} } }
+fn q(u: Both) { let Both { byte } = u; }
 """
 
 
@@ -204,6 +213,7 @@ def test_consts_packed_fields_and_transmutes_that_are_not(build, tmp_path):
 
 LINTED = """#![deny(unused_variables, unused_mut, unused_assignments, unreachable_code, unreachable_patterns)]
 #![allow(dead_code)]
+use std::sync::atomic::Ordering as O;
 fn flip() -> bool { true }
 fn main() {}
 """
@@ -215,6 +225,8 @@ fn d() -> u8 { let mut n = 0; if flip() { n = 1; } n }
 fn e(s: &str, n: usize) { match (s, n) { ("a", _) | ("b", 0) => {} (_, 0..=usize::MAX) => {} _ => {} } }
 fn f() -> u8 { loop { if flip() { break; } } 'a: { break 'a; } flip() || return 1; todo!() as u8 }
 fn g(k: std::io::ErrorKind, v: &[u8]) { match v { [] | [_] => drop(k), [_, _, ..] => {} } }
+fn i(o: O) { match o { O::Relaxed | O::Release | O::Acquire | O::AcqRel | O::SeqCst => {} _ => {} } }
+fn j() { let mut n = 0; let mut f = move || { drop(n); n = 1; }; f(); }
 fn h(mut p: (u8, u8), r: &mut u8) -> (u8, u8) { p.0 = 1; *r = 2; p }
 """
 

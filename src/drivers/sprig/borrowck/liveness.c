@@ -34,8 +34,22 @@ static bool is_capture(const Statement *statement)
     return node && (node->kind == N_CLOSURE || node->kind == N_BLOCK);
 }
 
+/* The destructor of a guard reads what is written to its fields. */
+static bool is_write_into_guard(const Flow *flow, const Statement *statement)
+{
+    const MirPlace *place = statement->place;
+    if (statement->kind != MIR_ASSIGN || !place->base)
+        return false;
+
+    while (place->base)
+        place = place->base;
+    return has_destructor(flow->c, place->type);
+}
+
 static bool is_read(const Flow *flow, const Statement *statement)
 {
+    if (is_write_into_guard(flow, statement))
+        return true;
     return !is_write(statement) && !is_self_update(flow, statement);
 }
 
@@ -152,8 +166,10 @@ static void report_dead_writes(Flow *flow, const Local *local, bool is_used)
         if (statement->kind == MIR_BIND && (!is_used || local->is_named_elsewhere))
             continue;
 
-        /* What a closure borrows may be read after it. */
-        if (statement->capture && statement->capture->mode != USE_VALUE)
+        /* What a closure borrows may be read after it, and what it holds by its next call. */
+        const Place *capture = statement->capture;
+        bool is_read_again = is_used && flow->body->kind != KIND_FN_ONCE;
+        if (capture && (capture->mode != USE_VALUE || is_read_again))
             continue;
 
         if (is_reachable(flow, statement) && !is_live_after(flow, statement))

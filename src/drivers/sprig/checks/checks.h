@@ -9,7 +9,7 @@ void check_typed_body(Checker *c, Node *body);
 /* matches.c: patterns must cover every value. */
 void check_matches(Checker *c, Node *body);
 
-/* constants.c: a const in a pattern must have a structural type. */
+/* constants.c: a const in a pattern must have a structural type, and a range must hold a value. */
 void check_constant_patterns(Checker *c, Node *body);
 
 /* unreachable.c */

@@ -1,6 +1,7 @@
-/* A const in a pattern is compared part by part, which only a derived PartialEq promises to do. */
+/* The values in patterns. A range must hold one; and a const is compared part by part, which only a
+ * derived PartialEq promises to do. */
 #include "checks/checks.h"
-#include "typeck/common.h"
+#include "checks/usefulness.h"
 
 enum {
     MAX_CONST_DEPTH = 16
@@ -67,6 +68,8 @@ static bool has_opaque_part(Checker *c, Type *type, int depth)
 static void visit(Checker *c, Node *node)
 {
     visit_children(c, node, visit);
+    if (node->kind == N_PAT_RANGE && is_empty_range(c, node))
+        report(c, node->span, "empty range pattern");
     if (node->kind != N_PAT_PATH || !def_is(typed_of(c, node)->target, N_CONST))
         return;
 

@@ -52,6 +52,15 @@ static void check_callee(Checker *c, const Node *node)
     report(c, span, "call of a function that is not const");
 }
 
+static bool is_address_cast(Checker *c, const Node *node)
+{
+    if (node->kind != N_CAST || shallow_resolve(find_typed(c->session, node)->type)->kind != TY_INT)
+        return false;
+
+    const Type *operand = shallow_resolve(adjusted_type(c->session, node->operand));
+    return operand->kind == TY_POINTER || type_is_fn(operand);
+}
+
 static void visit_const(Checker *c, Node *node)
 {
     if (runs_later(node)) {
@@ -60,6 +69,8 @@ static void visit_const(Checker *c, Node *node)
     }
 
     check_callee(c, node);
+    if (is_address_cast(c, node))
+        report(c, node->span, "cast of a pointer to an integer in a const");
     if (node->kind == N_FOR || node->kind == N_TRY)
         abandon(c->in, "loop or `?` in a const");
     visit_children(c, node, visit_const);

@@ -112,3 +112,20 @@ IntRange range_of_pattern(Checker *c, const Node *pattern, const Type *type)
         abandon(c->in, "empty range pattern");
     return range;
 }
+
+bool is_empty_range(Checker *c, const Node *pattern)
+{
+    const Type *type = shallow_resolve(typed_of(c, pattern)->type);
+    if (!pattern->rhs || (type->kind != TY_INT && type->kind != TY_CHAR))
+        return false;
+    if (is_opaque_pattern(c, pattern))
+        return false;
+
+    Uint128 low = pattern->lhs ? biased_value(c, pattern->lhs, type) : 0;
+    Uint128 high = biased_value(c, pattern->rhs, type);
+
+    /* An end that overflows is another error. */
+    if (MAX(low, high) > range_of_type(type).high)
+        return false;
+    return low > high || (low == high && !(pattern->flags & F_INCLUSIVE));
+}

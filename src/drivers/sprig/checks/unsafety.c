@@ -41,6 +41,18 @@ static bool is_union_pattern(Checker *c, const Node *node)
     return def_is(shallow_resolve(find_typed(c->session, node)->type)->def, N_UNION);
 }
 
+/* Any pattern for the field reads it, but `_`. */
+static void check_union_pattern(Checker *c, const Node *pattern)
+{
+    EACH (Node, field, pattern->list) {
+        if (field->kind != N_PAT_FIELD || field->pat->kind == N_PAT_WILD)
+            continue;
+        if (field->pat->kind == N_PAT_OR)
+            abandon(c->in, "operation that may need `unsafe`");
+        report(c, field->pat->span, "unsafe operation");
+    }
+}
+
 /* It is safe to write a union's field, or to take its raw address. */
 static Node *without_fields(Node *place)
 {
@@ -70,7 +82,7 @@ static void visit(Checker *c, Node *node)
     if (is_unsafe_operation(c, node))
         report(c, node->span, "unsafe operation");
     if (is_union_pattern(c, node))
-        abandon(c->in, "operation that may need `unsafe`");
+        check_union_pattern(c, node);
 
     if (node->kind == N_RAW_BORROW) {
         visit_raw_borrow(c, node);

@@ -287,31 +287,59 @@ static bool covers_each_constructor(Matrix *m, const Column *columns, VfList row
     }
 }
 
-/* Whether the type may have values that no constructor names. */
-static bool may_be_open(const Type *type)
+typedef enum {
+    BEYOND_VARIANTS,
+    BEYOND_MIN,
+    BEYOND_MAX
+} Beyond;
+
+static bool reaches(const Node *pattern, Beyond beyond)
 {
-    if (def_is(type->def, N_ENUM))
-        return def_is_external(type->def) && !vf_is_one_of(type->def->name, "Option Result");
-    return type->kind == TY_INT && g_str_has_suffix(type->name, "size");
+    if (!pattern)
+        return true;
+    if (pattern->kind != N_PAT_RANGE)
+        return false;
+    return beyond == BEYOND_MIN ? !pattern->lhs : !pattern->rhs;
+}
+
+static bool covers_beyond(Matrix *m, const Column *columns, VfList rows, Beyond beyond)
+{
+    VfList matching = {0};
+    EACH (const Row, row, rows)
+        if (reaches(row->pattern, beyond))
+            push(m->c, &matching, row->next);
+    return covers(m, columns->next, matching);
+}
+
+/* Another crate's `#[non_exhaustive]` enum may get more variants, and another target may have a
+ * wider `usize`. */
+static bool covers_unnamed_values(Matrix *m, const Column *columns, VfList rows)
+{
+    const Type *type = shallow_resolve(columns->type);
+    if (def_is(type->def, N_ENUM) && def_is_external(type->def) &&
+        node_attribute(type->def->node, "non_exhaustive"))
+        return covers_beyond(m, columns, rows, BEYOND_VARIANTS);
+
+    if (type->kind != TY_INT || !g_str_has_suffix(type->name, "size"))
+        return true;
+    if (type_is_signed(type) && !covers_beyond(m, columns, rows, BEYOND_MIN))
+        return false;
+    return covers_beyond(m, columns, rows, BEYOND_MAX);
 }
 
 static void visit_constructors(Matrix *m, const Column *columns, VfList rows, VfList wildcards)
 {
-    const Type *type = shallow_resolve(columns->type);
-    bool is_open = may_be_open(type);
-    EACH (const Row, row, rows) {
-        const Node *pattern = row->pattern;
-        bool has_open_end =
-            pattern && pattern->kind == N_PAT_RANGE && !(pattern->lhs && pattern->rhs);
-        if ((is_open && has_open_end) || (pattern && type->kind == TY_FLOAT))
-            assume_useful(row);
+    bool is_float_column = shallow_resolve(columns->type)->kind == TY_FLOAT;
+    if (wildcards.len < rows.len && !is_float_column) {
+        covers_each_constructor(m, columns, rows);
+        covers_unnamed_values(m, columns, rows);
+        return;
     }
 
-    bool has_constructors = wildcards.len < rows.len && type->kind != TY_FLOAT;
-    if (has_constructors)
-        covers_each_constructor(m, columns, rows);
-    if (!has_constructors || is_open)
-        covers(m, columns->next, wildcards);
+    EACH (const Row, row, rows)
+        if (row->pattern)
+            assume_useful(row);
+    covers(m, columns->next, wildcards);
 }
 
 static bool covers_column(Matrix *m, const Column *columns, VfList rows)
@@ -342,7 +370,8 @@ static bool covers_column(Matrix *m, const Column *columns, VfList rows)
     bool is_float_column = shallow_resolve(columns->type)->kind == TY_FLOAT;
     if (wildcards.len == expanded.len || has_catch_all || is_float_column)
         return covers(m, columns->next, wildcards);
-    return covers_each_constructor(m, columns, expanded);
+    return covers_each_constructor(m, columns, expanded) &&
+           covers_unnamed_values(m, columns, expanded);
 }
 
 static bool are_all_useful(VfList rows)

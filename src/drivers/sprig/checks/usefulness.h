@@ -30,5 +30,7 @@ typedef struct {
 IntRange range_of_type(const Type *type);
 /* `pattern` is NULL for a wildcard. */
 IntRange range_of_pattern(Checker *c, const Node *pattern, const Type *type);
+/* Whether an N_PAT_RANGE is sure to hold no value. */
+bool is_empty_range(Checker *c, const Node *pattern);
 /* Whether the pattern is, or ends in, a constant that sprig can't take apart. */
 bool is_opaque_pattern(Checker *c, const Node *pattern);
