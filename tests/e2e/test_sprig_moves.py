@@ -196,6 +196,7 @@ fn m(n: u8) { match n { 5..=1 => {} _ => {} } }
 fn n(n: u8) { match n { 5..5 => {} _ => {} } }
 fn o(n: usize) { match n { 0..=usize::MAX => {} } }
 fn p(o: std::sync::atomic::Ordering) { match o { Relaxed | Release | Acquire | AcqRel | SeqCst => {} } }
+fn r(o: std::cmp::Ordering) { match o { Less => {} } }
 fn q(u: Both) { let Both { byte } = u; }
 """
 

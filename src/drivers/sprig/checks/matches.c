@@ -111,6 +111,23 @@ static void check_arms(Checker *c, const Node *match)
     check_unreachable_patterns(c, type, match->list);
 }
 
+/* A variant that is not in scope makes a binding, which matches anything (E0170). */
+static void check_binding_name(Checker *c, const Node *binding)
+{
+    if (binding->pat || typed_of(c, binding)->mode)
+        return;
+
+    const Type *type = shallow_resolve(node_def(c->session, binding)->type);
+    while (type->kind == TY_REF)
+        type = type_arg(type, 0);
+    if (type->kind != TY_ADT || !def_is(type->def, N_ENUM))
+        return;
+
+    EACH (Node, variant, type->def->node->list)
+        if (variant->flags & F_UNIT && variant->name.text == binding->name.text)
+            lint_report(c->session, binding, "bindings_with_variant_name", binding->span);
+}
+
 static void visit(Checker *c, Node *node)
 {
     switch (node->kind) {
@@ -121,6 +138,9 @@ static void visit(Checker *c, Node *node)
         break;
     case N_LET_CONDITION:
         check_alternatives(c, node);
+        break;
+    case N_PAT_BINDING:
+        check_binding_name(c, node);
         break;
     case N_FOR:
     case N_PARAM:

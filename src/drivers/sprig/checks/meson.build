@@ -3,6 +3,7 @@ sprig_sources += files(
   'constants.c',
   'constness.c',
   'matches.c',
+  'matrix.c',
   'ranges.c',
   'transmute.c',
   'unreachable.c',

@@ -86,6 +86,15 @@ IntRange range_of_type(const Type *type)
     }
 }
 
+/* Where its lint is allowed, a literal that is out of range wraps around. */
+static Uint128 wrapped_value(Checker *c, const Node *literal, const Type *type)
+{
+    Uint128 value = biased_value(c, literal, type);
+    if (type->kind == TY_INT)
+        return value & range_of_type(type).high;
+    return value;
+}
+
 static IntRange single_value(Uint128 value)
 {
     return (IntRange){.low = value, .high = value};
@@ -99,12 +108,12 @@ IntRange range_of_pattern(Checker *c, const Node *pattern, const Type *type)
     if (pattern->kind == N_PAT_PATH)
         return single_value(biased_value(c, pattern, type));
     if (pattern->kind == N_PAT_LITERAL)
-        return single_value(biased_value(c, pattern->operand, type));
+        return single_value(wrapped_value(c, pattern->operand, type));
 
     if (pattern->lhs)
-        range.low = biased_value(c, pattern->lhs, type);
+        range.low = wrapped_value(c, pattern->lhs, type);
     if (pattern->rhs)
-        range.high = biased_value(c, pattern->rhs, type);
+        range.high = wrapped_value(c, pattern->rhs, type);
     if (pattern->rhs && !(pattern->flags & F_INCLUSIVE))
         range.high--;
 

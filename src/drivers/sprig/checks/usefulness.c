@@ -1,163 +1,23 @@
 /* Whether patterns cover every value, and which of them are needed. Each row of a matrix is a list
  * of patterns; the first column is split by constructor, until no column is left. */
-#include "checks/usefulness.h"
+#include "checks/matrix.h"
 
 enum {
     FIRST_SURROGATE = 0xd800,
     LAST_SURROGATE = 0xdfff
 };
 
-/* One pattern of a row, with the rest of the row. Rows share their tails. */
-typedef struct Row {
-    const struct Row *next;
-    const Node *pattern;  /* NULL matches anything */
-    guint peeled;         /* how many of the references that it looks through are behind us */
-    Candidate *candidate; /* in the cell that ends a row, which has no pattern; may be NULL */
-} Row;
-
-typedef struct Column {
-    const struct Column *next;
-    Type *type;
-} Column;
-
-typedef struct {
-    Checker *c;
-    Session *session;
-    bool is_in_doubt;  /* a row was left out, or a type may have no value */
-    bool finds_useful; /* every constructor is visited, and not only until one is missing */
-} Matrix;
-
 /* What is left of a row when no column is. */
 static const Row END_OF_ROW = {0};
 
 static bool covers(Matrix *m, const Column *columns, VfList rows);
-
-static const Row *prepend(Matrix *m, Row first, const Row *rest)
-{
-    /* Each cell counts against the limit of steps. */
-    step_in(m->c->in);
-    step_out(m->c->in);
-
-    Row *row = VF_NEW(m->session->arena, Row);
-    *row = first;
-    row->next = rest;
-    return row;
-}
-
-/* For a row that is set aside, since sprig can't compare its first pattern with others. */
-static void assume_useful(const Row *row)
-{
-    while (row->next)
-        row = row->next;
-    if (row->candidate)
-        row->candidate->is_useful = true;
-}
-
-static bool is_behind_reference(const Matrix *m, const Row *row)
-{
-    return row->peeled < find_typed(m->session, row->pattern)->adjustments.len;
-}
-
-/* Adds the row with no binding or alternatives in its first column. */
-static void push_expanded(Matrix *m, VfList *rows, const Row *row, const Node *first)
-{
-    while (first && first->kind == N_PAT_BINDING)
-        first = first->pat;
-    if (first && first->kind == N_PAT_WILD)
-        first = NULL;
-
-    if (first && first->kind == N_PAT_OR) {
-        EACH (Node, alternative, first->list)
-            push_expanded(m, rows, row, alternative);
-    } else if (first && is_opaque_pattern(m->c, first)) {
-        m->is_in_doubt = true;
-        assume_useful(row);
-    } else {
-        Row head = {.pattern = first, .peeled = row->peeled};
-        vf_list_push(m->session->arena, rows, prepend(m, head, row->next));
-    }
-}
-
-static guint count_fixed_elements(const Node *slice)
-{
-    guint count = 0;
-    EACH (Node, element, slice->list)
-        if (!is_slice_rest(element))
-            count++;
-    return count;
-}
-
-/* NULL if the element falls to the `..`. */
-static const Node *slice_element(const Node *slice, guint index, guint length)
-{
-    guint position = 0;
-    EACH (Node, element, slice->list) {
-        if (is_slice_rest(element)) {
-            position += length - count_fixed_elements(slice);
-            continue;
-        }
-
-        if (position == index)
-            return element;
-        position++;
-    }
-    return NULL;
-}
-
-/* NULL if the pattern leaves the field out. */
-static const Node *field_pattern(const Matrix *m, const Node *pattern, guint index)
-{
-    EACH (Node, element, pattern->list) {
-        if (element->kind == N_PAT_REST)
-            continue;
-
-        const Typed *field = find_typed(m->session, element);
-        if (element->kind == N_PAT_FIELD && field->target->index == index)
-            return element->pat;
-        if (element->kind != N_PAT_FIELD && field->position == index)
-            return element;
-    }
-    return NULL;
-}
-
-/* Whether the first pattern of a row can match a constructor with that many fields. */
-static bool admits(const Matrix *m, const Row *row, guint arity)
-{
-    const Node *pattern = row->pattern;
-    if (!pattern || is_behind_reference(m, row))
-        return true;
-    if (pattern->kind != N_PAT_SLICE)
-        return pattern->kind != N_PAT_LITERAL;
-
-    guint fixed = count_fixed_elements(pattern);
-    bool has_rest = fixed < pattern->list.len;
-    return fixed == arity || (has_rest && fixed < arity);
-}
-
-static Row subpattern(const Matrix *m, const Row *row, guint index, guint arity)
-{
-    const Node *pattern = row->pattern;
-    if (!pattern)
-        return (Row){0};
-    if (is_behind_reference(m, row))
-        return (Row){.pattern = pattern, .peeled = row->peeled + 1};
-
-    switch (pattern->kind) {
-    case N_PAT_SLICE:
-        return (Row){.pattern = slice_element(pattern, index, arity)};
-    case N_PAT_REF:
-        return (Row){.pattern = pattern->pat};
-    default:
-        return (Row){.pattern = field_pattern(m, pattern, index)};
-    }
-}
 
 /* Replaces the first column by the fields of one constructor. */
 static bool covers_constructor(Matrix *m, const Column *columns, VfList rows, VfList fields)
 {
     VfList specialized = {0};
     EACH (const Row, row, rows) {
-        if (!admits(m, row, fields.len)) {
+        if (!row_admits(m, row, fields.len)) {
             if (row->pattern->kind == N_PAT_LITERAL)
                 assume_useful(row);
             continue;
@@ -165,7 +25,7 @@ static bool covers_constructor(Matrix *m, const Column *columns, VfList rows, Vf
 
         const Row *rest = row->next;
         for (guint i = fields.len; i > 0; i--)
-            rest = prepend(m, subpattern(m, row, i - 1, fields.len), rest);
+            rest = row_prepend(m, row_field(m, row, i - 1, fields.len), rest);
         vf_list_push(m->session->arena, &specialized, rest);
     }
 
@@ -416,7 +276,8 @@ Coverage coverage_of(Checker *c, Type *type, VfList patterns)
     Matrix m = {.c = c, .session = c->session};
     VfList rows = {0};
     EACH (Node, pattern, patterns)
-        vf_list_push(c->session->arena, &rows, prepend(&m, (Row){.pattern = pattern}, &END_OF_ROW));
+        vf_list_push(c->session->arena, &rows,
+                     row_prepend(&m, (Row){.pattern = pattern}, &END_OF_ROW));
 
     if (covers(&m, &(Column){.type = type}, rows))
         return COVERS_ALL;
@@ -430,8 +291,8 @@ void find_useful(Checker *c, Type *type, VfList candidates)
     Matrix m = {.c = c, .session = c->session, .finds_useful = true};
     VfList rows = {0};
     EACH (Candidate, candidate, candidates) {
-        const Row *end = prepend(&m, (Row){.candidate = candidate}, NULL);
-        push(c, &rows, prepend(&m, (Row){.pattern = candidate->pattern}, end));
+        const Row *end = row_prepend(&m, (Row){.candidate = candidate}, NULL);
+        push(c, &rows, row_prepend(&m, (Row){.pattern = candidate->pattern}, end));
     }
     covers(&m, &(Column){.type = type}, rows);
 }

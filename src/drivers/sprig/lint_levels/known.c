@@ -4,6 +4,7 @@
 
 /* A group that is named here has all its members here. */
 const Lint LINTS[] = {
+    {.name = "bindings_with_variant_name", .is_denied_by_default = true},
     {.name = "dead_code", .groups = "unused", .is_late = true},
     {.name = "ill_formed_attribute_input", .is_denied_by_default = true},
     {.name = "improper_ctypes", .is_late = true},

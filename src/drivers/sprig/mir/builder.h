@@ -41,17 +41,25 @@ Label *new_label(Builder *b);
 /* Makes it lead to the next statement that is emitted. */
 void place_label(Builder *b, Label *label);
 
-/* expr.c: evaluates an expression, which may be NULL, for its value. */
+/* operand.c: evaluates an expression, which may be NULL, for its value. */
 void lower_value(Builder *b, Node *expr);
 /* The place that it names, or a temporary with its value. */
 const MirPlace *lower_place(Builder *b, Node *expr);
+/* The same without the borrow that an operator adds. */
+const MirPlace *lower_unborrowed_place(Builder *b, Node *operand);
 Scrutinee *lower_scrutinee(Builder *b, Node *expr);
+bool is_whole_temporary(const MirPlace *place);
+/* emit_consume(), unless it is all of a temporary, which nothing else can use. */
+void consume_place(Builder *b, const MirPlace *place, Span span);
+
+/* expr.c: an expression that names no place. `span` includes its parentheses. */
+void lower_rvalue(Builder *b, Node *expr, Span span);
 
 /* flow.c */
 void lower_block(Builder *b, const Node *block);
 void lower_if(Builder *b, const Node *expr);
 void lower_logical(Builder *b, Node *expr);
-void lower_match(Builder *b, Node *scrutinee, VfList arms);
+void lower_match(Builder *b, Node *operand, VfList arms);
 void lower_loop(Builder *b, const Node *loop);
 void lower_jump(Builder *b, const Node *jump);
 /* Goes on if the condition holds, and to `otherwise` if not. */

@@ -5,6 +5,7 @@ sprig_sources += files(
   'flow.c',
   'inhabited.c',
   'macros.c',
+  'operand.c',
   'pattern.c',
   'places.c',
   'properties.c',
