@@ -166,6 +166,12 @@ def test_each_line_is_rejected_at_rustcs_span(build, tmp_path, cases):
     assert {error["line"] for error in sprig["errors"]} == set(range(first, first + cases.count("\n")))
 
 
+def test_nothing_is_checked_after_a_bound_whose_trait_is_not_found(build, tmp_path):
+    cases = "fn f<T: Missing>(t: T) -> u8 { t.nothing(); true }\nenum Later { A = 1 }\n"
+    oracle, sprig = sides(build, tmp_path, cases)
+    assert sprig == oracle and len(sprig["errors"]) == 1
+
+
 @pytest.mark.parametrize(
     "case, construct",
     [

@@ -43,12 +43,11 @@ void fail_at(Machine *m, const Node *node, const char *message)
         node = frame->call;
 
     Span span = node->span;
-    if (node->kind == N_METHOD_CALL || span.mark || span.lo == span.hi)
-        session_leave_unchecked(m->session, message);
-    else if (innermost(m)->is_generic)
-        session_leave_unchecked(m->session, message);
-    else
+    bool is_span_sure = node->kind != N_METHOD_CALL && !span.mark && span.lo < span.hi;
+    if (is_span_sure && !innermost(m)->is_generic)
         session_error(m->session, span, message);
+    else
+        session_leave_unchecked(m->session, message);
     give_up(m);
 }
 

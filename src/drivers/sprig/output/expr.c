@@ -260,7 +260,7 @@ RrNode *write_expr(Writer *w, Node *expr)
 
 RrNode *write_constant_body(Writer *w, Node *expr)
 {
-    const char *unsupported = find_typed(w->session, expr)->unsupported;
+    const char *unsupported = typed(w->session, expr)->unsupported;
     if (unsupported)
         return placeholder(w, unsupported);
 

@@ -165,11 +165,12 @@ static void offer_path(SourceSearch *search, const Node *expr, const Typed *resu
     if (item->kind != DEF_ITEM)
         return;
 
+    if (expr->kind == N_STRUCT_LITERAL && def_is(item, N_VARIANT))
+        return;
+
     if (def_is_associated(item))
         offer_qualifier(search, expr, result);
     else if (named != item)
-        return;
-    else if (expr->kind == N_STRUCT_LITERAL && def_is(item, N_VARIANT))
         return;
 
     /* A path through a type offers its last segment only if that has no arguments yet. */

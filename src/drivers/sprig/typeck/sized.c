@@ -32,16 +32,16 @@ bool check_result_is_sized(Checker *c, Type *result)
 }
 
 /* The pattern as a whole is blamed only where no type is written. */
-static void require_sized_parameters(Checker *c, const Node *function, GHashTable *parameters)
+static void require_sized_parameters(Checker *c, const Node *function)
 {
     EACH (Node, parameter, function->list) {
-        const Typed *pattern = typed_of(c, parameter->pat);
+        Typed *pattern = typed_of(c, parameter->pat);
         if (!pattern || !pattern->type)
             continue;
 
         bool has_type = parameter->type && parameter->type->span.lo >= parameter->pat->span.hi;
         require_sized(c, pattern->type, has_type ? parameter->type->span : parameter->pat->span);
-        g_hash_table_add(parameters, parameter->pat);
+        pattern->is_parameter = true;
     }
 }
 
@@ -82,15 +82,14 @@ static void require_sized_node(Checker *c, const Node *node)
 
 void require_sized_values(Checker *c)
 {
-    g_autoptr(GHashTable) parameters = g_hash_table_new(NULL, NULL);
     if (!c->constant && def_is(c->item, N_FN))
-        require_sized_parameters(c, c->item->node, parameters);
+        require_sized_parameters(c, c->item->node);
     EACH (Node, closure, c->closures)
         if (closure->kind == N_CLOSURE)
-            require_sized_parameters(c, closure, parameters);
+            require_sized_parameters(c, closure);
 
     EACH (Node, node, c->checked)
-        if (!g_hash_table_contains(parameters, node))
+        if (!typed_of(c, node)->is_parameter)
             require_sized_node(c, node);
 
     /* A call's result is blamed only in a body that has no other error. */

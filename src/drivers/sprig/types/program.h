@@ -63,6 +63,7 @@ typedef struct Typed {
     guint position;      /* of a pattern, among the fields of its tuple */
     guint closure_index; /* among those of its item */
     guint closure_depth; /* how many closures hold a binding, or a closure's body */
+    bool is_parameter;   /* on the whole pattern of one */
     bool is_reborrowed;  /* coerced from a shared reference to the same, as `&*e` */
     Type *hidden;    /* on an `impl Trait` result: what it hides, once its function is checked */
     Type *witness;   /* on `async` code: a tuple of all that it may hold across an `.await` */
