@@ -35,6 +35,8 @@ fn m(x: u8) { if x == 1 return; }
 fn n() { let Some(_) = if true { Some(1) } else { None } else { return }; }
 fn o(x: &u8) { match x { &0..=9 => (), _ => () } }
 fn p(x: i8) -> bool { x<-1 }
+fn q(x: u8) { println!("{}" x); }
+fn s() { struct S { a: u8, b: u8 } let _ = S { a: 1 b: 2 }; }
 """
 
 ITEMS = """
@@ -66,7 +68,6 @@ macro_rules! k { () => { 1; } } fn l() -> u8 { k!() }
 GATES = """
 trait A { type T = u8; }
 auto trait B {}
-struct C; impl !Send for C {}
 fn d(_: Option<!>) {}
 fn e() { let _ = #[allow(unused)] 1; }
 #[optimize(size)] fn f() {}
@@ -103,6 +104,7 @@ FATAL = {
     "unterminated raw string": 'fn main() { r#"text"; }',
     "unterminated comment": "fn main() {} /* /* */",
     "no item": "let x = 1;\nfn f() -> u8 { missing }",
+    "operands without a comma": "fn f() -> u8 { assert_eq!(1 1); }",
     "no keyword": "pub main() {}",
     "merge conflict": "<<<<<<< ours\nfn a() {}\n=======\nfn b() {}\n>>>>>>> theirs\n",
 }

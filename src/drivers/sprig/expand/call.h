@@ -13,6 +13,7 @@ typedef struct {
     Span span;
     TokenRange rest;
     const char *included_file;
+    const Token *unexpected; /* where an operand or a comma is missing */
 } Call;
 
 /* Returns NULL for a call that sprig can't expand, as all that follows does. */

@@ -46,11 +46,20 @@ Node *take_fragment(Call *call, Fragment fragment, Syntax syntax)
 
 Node *take_operand(Call *call)
 {
+    if (!call_is_over(call) && token_is(call->rest.begin, ",")) {
+        call->unexpected = call->rest.begin;
+        return NULL;
+    }
+
     Node *operand = take_fragment(call, FRAGMENT_EXPR, SYNTAX_EXPR);
     bool has_comma = take_token(call, ",");
-    if (!has_comma && !call_is_over(call))
-        return NULL;
-    return operand;
+    if (has_comma || call_is_over(call))
+        return operand;
+
+    const Token *next = call->rest.begin;
+    if (operand && (token_is_name(next) || token_is_literal(next)))
+        call->unexpected = next;
+    return NULL;
 }
 
 Node *take_expanded(Call *call)

@@ -277,6 +277,14 @@ static Node *as_syntax(const Call *call, Node *expr, Syntax syntax)
     return pattern;
 }
 
+static Node *report_unexpected(Call *call)
+{
+    /* These match their operands by rules, and rustc stops when no rule matches. */
+    if (vf_is_one_of(call->name, "assert_eq assert_ne dbg debug_assert_eq debug_assert_ne vec"))
+        call->x->has_fatal_error = true;
+    return fail_call(call, call->unexpected->span, "expected an operand, or `,` after one");
+}
+
 static Node *output_of(Call *call, Syntax syntax)
 {
     bool may_be_items = syntax == SYNTAX_ITEMS || syntax == SYNTAX_STATEMENTS;
@@ -286,6 +294,8 @@ static Node *output_of(Call *call, Syntax syntax)
         return expand_include(call, syntax);
 
     Node *expr = expand_expression(call);
+    if (!expr && call->unexpected)
+        expr = report_unexpected(call);
     if (!expr || !call_is_over(call))
         return NULL;
     return as_syntax(call, expr, syntax);

@@ -113,7 +113,11 @@ static void resolve_definition(Resolver *r, Def *item)
     r->late.parameter = NULL;
     vf_list_push(r->session->arena, &r->crate->items, item);
 
+    /* An item whose form is an error is checked as well as it can be, as rustc does. */
     Node *node = item->node;
+    if (node->flags & F_REPORTED && !same_text(item->unsupported, PROCEDURAL_MACRO))
+        item->unsupported = NULL;
+
     declare_generics(r, item);
     if (node->kind == N_FN) {
         EACH (Node, parameter, node->list)

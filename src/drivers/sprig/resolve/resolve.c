@@ -63,23 +63,6 @@ static void find_main(Resolver *r)
         session_give_up(session, "binary without a main function");
 }
 
-/* An item whose form is an error is checked as well as it can be, as rustc does. */
-static void support_if_reported(Def *item)
-{
-    if (item && item->node->flags & F_REPORTED && item->unsupported == unsupported_item(item))
-        item->unsupported = NULL;
-}
-
-static void support_reported_items(const Session *session, const Crate *crate)
-{
-    EACH (Def, item, crate->items) {
-        support_if_reported(item);
-        if (def_is(item, N_TRAIT) || def_is(item, N_IMPL))
-            EACH (Node, member, item->node->list)
-                support_if_reported(node_def(session, member));
-    }
-}
-
 Crate *resolve_crate(Session *session, const char *entry, GError **error)
 {
     Node *root = load_module_file(session, entry, error);
@@ -93,7 +76,6 @@ Crate *resolve_crate(Session *session, const char *entry, GError **error)
         return NULL;
 
     validate_crate(session, root);
-    support_reported_items(session, crate);
     resolve_node(&r, root);
     find_main(&r);
     if (session->gave_up)

@@ -116,6 +116,8 @@ void parse_constant(Parser *p, Node *item)
     }
     eat_flag(p, item, "mut", F_MUTABLE);
     item->name = expect_name_or_underscore(p);
+    if (item->kind == N_CONST && at(p, "("))
+        fail_with(p, item->name.span, "expected `fn` before this name");
     if (at_any(p, "< where"))
         fail_unknown(p, "generic const");
 
@@ -123,8 +125,6 @@ void parse_constant(Parser *p, Node *item)
         item->type = parse_type(p);
     } else {
         item->type = begin_at(p, N_TYPE_ERROR, span_end(p->last));
-        if (!at_any(p, "= ;"))
-            fail_expecting(p, "`:`");
         emit_error(p, item->type->span, "missing type for a const or static");
     }
 

@@ -186,6 +186,7 @@ void parse_function(Parser *p, Node *item)
 {
     /* A macro's output may be for a trait, and the library's source is of no one edition. */
     bool needs_names = p->recovers && (!p->in_trait || p->session->edition > 2015);
+    bool needs_body = !p->in_trait;
     p->in_trait = false;
 
     item->kind = N_FN;
@@ -195,7 +196,7 @@ void parse_function(Parser *p, Node *item)
         emit_error(p, bump(p)->span, "a definition's generics need no `::`");
     item->generics = parse_generics(p);
 
-    if (at_any(p, "-> {"))
+    if (!at(p, "("))
         emit_error(p, span_end(p->last), "function without a list of parameters");
     else
         comma_list(p, item, "(", needs_names ? strict_parameter : lenient_parameter);
@@ -203,6 +204,10 @@ void parse_function(Parser *p, Node *item)
     parse_where(p, item);
     if (eat(p, ";"))
         return;
+    if (!needs_body && !at(p, "{") && !token_fragment(p->token)) {
+        expect_semicolon(p);
+        return;
+    }
     if (at(p, "}")) {
         emit_expecting(p, "a body or `;`");
         return;

@@ -136,7 +136,7 @@ static Node *item_without_keyword(Parser *p, const Node *item)
         if (!token_is_any(peek(p, 1), "! ::"))
             fail_expecting(p, "an item");
     }
-    if (!starts_path(p->token))
+    if (!starts_path(p->token) || at_char(p, '<'))
         fail_expecting(p, "an item");
     return macro_call_item(p);
 }

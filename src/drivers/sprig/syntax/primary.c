@@ -92,13 +92,30 @@ static void struct_base(Parser *p, Node *node)
         fail_expecting(p, "`}`");
 }
 
+static void field_value_and_comma(Parser *p, Node *node)
+{
+    add(p, node, parse_with_attributes(p, field_value));
+    if (!at_end(p) && !at(p, ","))
+        fail_expecting(p, "`,`");
+}
+
 /* struct-fields = field-value,* base? */
 static void struct_fields(Parser *p, Node *node)
 {
     while (!at_end(p) && !at(p, "..")) {
-        add(p, node, parse_with_attributes(p, field_value));
-        if (!at_end(p))
-            expect(p, ",");
+        Ident name = {.text = p->token->text, .span = p->token->span};
+        bool is_named = token_is_name(p->token) && token_is(peek(p, 1), ":");
+        guint count = node->list.len;
+
+        /* A field whose value is in error is not also missing. */
+        bool is_whole = recovering_element(p, node, field_value_and_comma);
+        if (!is_whole && is_named && node->list.len == count) {
+            Node *field = begin_at(p, N_FIELD_VALUE, name.span);
+            field->name = name;
+            field->operand = begin_at(p, N_ERROR, name.span);
+            add(p, node, field);
+        }
+        eat(p, ",");
     }
     if (at(p, ".."))
         struct_base(p, node);

@@ -110,6 +110,9 @@ static bool at_dyn(const Parser *p)
 /* bounds-type = (impl | dyn)? bounds */
 static Node *bounds_type(Parser *p, bool allow_plus)
 {
+    if (p->recovers && at_lifetime(p) && !token_is(peek(p, 1), "+"))
+        emit_error(p, p->token->span, "a lifetime alone is not a type");
+
     Node *node = begin(p, N_TYPE_DYN);
     if (eat(p, "impl"))
         node->kind = N_TYPE_IMPL;

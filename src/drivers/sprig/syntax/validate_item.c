@@ -151,7 +151,7 @@ static void validate_impl(Session *session, Node *impl)
     reject_visibility(session, impl);
     if (impl->path && impl->flags & F_NEGATIVE) {
         Span span = span_join(qualifier_span(session, impl, "!"), impl->path->span);
-        gate_item(session, impl, span, "negative impls are unstable");
+        session_gate_error(session, span, "negative impls are unstable");
     }
 }
 
