@@ -28,7 +28,7 @@ CASES = {
     "source that is not UTF-8": b"fn f() {} \xff",
     "module that includes itself": '#[path = "p.rs"] mod again;',
     "types that hold each other": "struct A(B); struct B(A);",
-    "const that sprig can't evaluate": "const fn n() -> usize { 1 } struct S([u8; n()]);",
+    "const that sprig can't evaluate": "struct S([u8; 1.5 as usize]);",
     "supertrait limit": "trait T0 { type X; } fn f<A: T80>(a: A::X) {}"
     + "".join(f"trait T{i + 1}: T{i} {{}}" for i in range(80)),
     "nesting limit": "fn f() {" + "(" * 100_000 + ")" * 100_000 + "}",

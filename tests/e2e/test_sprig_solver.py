@@ -140,6 +140,7 @@ fn e() { let f = |x| x.len(); }
 fn f() { Make::make(); }
 fn g() { let x; }
 fn h() { let r = Ok(1); }
+trait Also { fn make() {} } impl Also for u16 {} fn i() { u16::make(); }
 """
 
 ITEMS = """trait A {} impl<T: std::fmt::Display> A for T {} impl A for Vec<u8> {}

@@ -180,6 +180,16 @@ static bool is_private(const Probe *probe, const Def *item)
     return !def_is_within(probe->c->item, item->visible);
 }
 
+/* Of the library's items, and of a type that is not yet known, rustc may rule out more. */
+static void note_ambiguity(Probe *probe, const Candidate *a, const Candidate *b, Type *type)
+{
+    Infer *in = probe->c->in;
+    if (def_is_external(a->item) || def_is_external(b->item) || contains_kind(in, type, TY_VAR) ||
+        contains_kind(in, type, TY_ERROR))
+        abandon(in, "ambiguous associated item");
+    probe->is_ambiguous = true;
+}
+
 static const Candidate *pick_among(Probe *probe, VfList candidates, Type *type)
 {
     const Candidate *found = NULL;
@@ -194,17 +204,20 @@ static const Candidate *pick_among(Probe *probe, VfList candidates, Type *type)
         else if (!found)
             found = candidate;
         else if (found->item != candidate->item)
-            abandon(probe->c->in, "ambiguous associated item");
+            note_ambiguity(probe, found, candidate, type);
     }
     return found;
 }
 
 bool probe_pick(Probe *probe, Type *type, Member *member)
 {
+    if (probe->is_ambiguous)
+        return false;
+
     const Candidate *found = pick_among(probe, probe->inherent_candidates, type);
     if (!found)
         found = pick_among(probe, probe->trait_candidates, type);
-    if (!found)
+    if (!found || probe->is_ambiguous)
         return false;
     return bind_candidate(probe, found, type, member);
 }
@@ -231,6 +244,11 @@ Member probe_not_found(const Probe *probe, Span name)
 
     if (probe->met_unstable) {
         report(c, name, "use of an unstable library item");
+        return (Member){0};
+    }
+
+    if (probe->is_ambiguous) {
+        report(c, name, "ambiguous associated item");
         return (Member){0};
     }
 

@@ -10,6 +10,7 @@ typedef struct {
     VfList inherent_candidates, trait_candidates;
     const Def *private_item; /* one that was passed over */
     bool met_unstable;
+    bool is_ambiguous; /* two items fit equally well, which ends the search */
 } Probe;
 
 /* Adds the items of the type's own impls. A `dyn`, or a bound on a parameter, brings its trait's
