@@ -228,7 +228,7 @@ pub struct Derived { #[build(skip)] pub field: u8 }
 pub fn replaced(nonsense: Missing) -> bool { 1 }
 define!();
 pub fn user(_: Builder) -> u8 { defined(); Derived::new(); replaced() }
-pub fn untouched(text: &str) -> Option<usize> { println!("{text}"); Some(text.len()) }
+pub fn untouched(text: &str) -> Option<usize> { println!("{text}"); Some(text.to_string().len()) }
 """
 
 

@@ -18,3 +18,12 @@ bool def_is_standard(const Def *def)
 {
     return def_is_external(def) && vf_is_one_of(def->crate_name, "core alloc std std_detect");
 }
+
+bool has_procedural_derive(const Def *type)
+{
+    EACH (Derive, derive, type->derives) {
+        if (!derive->trait)
+            return true;
+    }
+    return false;
+}

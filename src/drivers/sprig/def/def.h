@@ -96,5 +96,7 @@ bool def_is_within(const Def *scope, const Def *module);
 /* Whether it is an item of `core`, `alloc` or `std`. */
 bool def_is_standard(const Def *def);
 
+bool has_procedural_derive(const Def *type);
+
 /* The scope itself if it is a module. */
 Def *enclosing_module(Def *scope);

@@ -111,7 +111,7 @@ static void survey(Linter *l)
 
     const Crate *crate = l->program->crate;
     l->used_traits = g_hash_table_new(NULL, NULL);
-    l->is_complete = !l->has_errors && !crate->has_unknown_impls && !crate->has_assumed_names;
+    l->is_complete = !l->has_errors && !crate_may_lack_impls(crate) && !crate->has_assumptions;
     walk(l, crate->root->node, survey_node);
     find_visibilities(l);
 }

@@ -131,7 +131,7 @@ RrNode *output_program(Program *program, const char *entry)
         return write_early_rejection(&w);
     if (session->gave_up)
         return rr_program(w.arena, placeholder(&w, session->gave_up));
-    if (session->errors.len && program->crate->has_assumed_names)
+    if (session->errors.len && program->crate->has_assumptions)
         return rr_program(w.arena, placeholder(&w, "error beside a procedural macro"));
 
     RrNode *root = write_root(&w, program->crate->root);

@@ -66,21 +66,10 @@ void resolve_derives(Collector *c)
         add_derive(c, invocation, trait);
         if (!trait) {
             open_scope(invocation->site.scope, PROCEDURAL_MACRO);
-            c->r->crate->has_unknown_impls = true;
+            c->r->crate->has_procedural_derives = true;
+            c->r->crate->has_assumptions = true;
         }
     }
-}
-
-static bool has_procedural_derive(const Def *item)
-{
-    if (!item)
-        return false;
-
-    EACH (Derive, derive, item->derives) {
-        if (!derive->trait)
-            return true;
-    }
-    return false;
 }
 
 static void check_helper(Collector *c, const Invocation *invocation)
@@ -90,7 +79,7 @@ static void check_helper(Collector *c, const Invocation *invocation)
     const Def *macro = result.binding.def;
     bool is_named = macro && !result.binding.by_default;
     bool is_on_item = item && item->node == invocation->node;
-    if (has_procedural_derive(item) && !(is_named && is_on_item))
+    if (item && has_procedural_derive(item) && !(is_named && is_on_item))
         return;
 
     if (!macro || macro->kind == DEF_ERROR) {

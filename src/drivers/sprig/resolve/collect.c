@@ -139,7 +139,7 @@ static bool collect_declaration(Collector *c, Site site, const Node *owner, Node
         attribute = attribute_macro_of(node);
 
     bool is_member = owner->kind == N_TRAIT || owner->kind == N_IMPL;
-    if (node->kind == N_UNSUPPORTED && !is_member)
+    if (node->kind == N_UNSUPPORTED && !is_member && !(node->flags & F_ITEMLESS))
         open_scope(site.scope, node_describe(node));
 
     if (attribute)

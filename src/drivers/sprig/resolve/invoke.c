@@ -124,10 +124,11 @@ static void replace_by_placeholder(Collector *c, const Invocation *invocation,
     placeholder->name.text = construct;
 
     const Def *macro = invocation->macro;
-    if (macro && def_is_standard(macro) && vf_is_one_of(macro->name, "asm stringify"))
+    if (macro && def_is_standard(macro) &&
+        vf_is_one_of(macro->name, "asm concat global_asm stringify"))
         placeholder->flags |= F_ITEMLESS;
 
-    if (!invocation->slot)
+    if (!invocation->slot && !(placeholder->flags & F_ITEMLESS))
         c->has_unexpanded_items = true;
     replace_by_node(c, invocation, placeholder);
 }

@@ -49,7 +49,7 @@ Binding lookup_lexical(Resolver *r, Def *scope, Ident name, Namespace ns, bool w
         return found;
     if (!found.def)
         return passed;
-    r->crate->has_assumed_names = true;
+    r->crate->has_assumptions = true;
     return found;
 }
 

@@ -10,9 +10,10 @@ typedef struct {
     const Def *main;        /* NULL in a library */
     VfList items;           /* of Def, outer ones first */
     bool has_unknown_impls; /* of a trait that sprig can't name, or inside an unexpanded macro */
-    /* A name was taken to mean what it does outside a scope to which a procedural macro adds
-     * names. If the macro hides that name, an error that sprig finds may be none. */
-    bool has_assumed_names;
+    bool has_procedural_derives;
+    /* A procedural macro was taken to hide no outer name, or a derive to write impls only about its
+     * type. If that is wrong, an error that sprig finds may be none. */
+    bool has_assumptions;
     GHashTable *entries;
     NodeMap imports;     /* the ImportUse of each N_USE_NAME and N_USE_GLOB */
     NodeMap used_macros; /* has each N_MACRO_RULES that is called or imported */
@@ -29,6 +30,11 @@ typedef struct {
 Crate *resolve_crate(Session *session, const char *entry, GError **error);
 void crate_free(Crate *crate);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Crate, crate_free)
+
+static inline bool crate_may_lack_impls(const Crate *crate)
+{
+    return crate->has_unknown_impls || crate->has_procedural_derives;
+}
 
 /* A field (in NS_VALUE), variant or associated item of `owner`, or NULL. */
 Def *crate_member(const Crate *crate, const Def *owner, Symbol name, Namespace ns);

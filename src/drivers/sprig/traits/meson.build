@@ -11,4 +11,5 @@ sprig_sources += files(
   'pending.c',
   'solve.c',
   'unsize.c',
+  'unknown.c',
 )

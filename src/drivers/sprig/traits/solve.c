@@ -4,6 +4,7 @@
 #include "traits/knowable.h"
 #include "traits/objects.h"
 #include "traits/opaque.h"
+#include "traits/unknown.h"
 #include "types/proof_cache.h"
 
 typedef struct {
@@ -112,7 +113,7 @@ static Selection select_impl(Infer *in, Type *goal)
 
     /* An impl that sprig doesn't know may apply where the only known one fails on its bounds. */
     VfList impls = possible_impls(in, goal, G_MAXUINT);
-    if (impls.len > 1 || in->program->crate->has_unknown_impls)
+    if (impls.len > 1 || may_have_unknown_impl(in, goal))
         impls = winnow(in, impls, goal);
     if (impls.len > 1)
         return (Selection){.outcome = UNDECIDED};
@@ -120,7 +121,7 @@ static Selection select_impl(Infer *in, Type *goal)
     Selection chosen = {.outcome = FAILS};
     if (impls.len)
         chosen = confirm_impl(in, impls.at[0], goal);
-    if (chosen.outcome == FAILS && in->program->crate->has_unknown_impls)
+    if (chosen.outcome == FAILS && may_have_unknown_impl(in, goal))
         abandon(in, "trait that an unknown impl may provide");
     return chosen;
 }

@@ -37,7 +37,7 @@ static bool may_be_decided_by_rustc(Checker *c, Type *predicate)
 
 static bool is_in_doubt(Checker *c, const Type *variable)
 {
-    if (c->in->meets_own_opaque || c->program->crate->has_unknown_impls || c->constant)
+    if (c->in->meets_own_opaque || crate_may_lack_impls(c->program->crate) || c->constant)
         return true;
 
     /* rustc has an error for each use of a const that is not known. */

@@ -225,7 +225,7 @@ bool probe_pick(Probe *probe, Type *type, Member *member)
 /* Whether something that sprig couldn't read may have the item. */
 static bool may_have_missed_items(const Checker *c)
 {
-    if (c->program->crate->has_unknown_impls || !library_lang_item(c->session, "sized"))
+    if (crate_may_lack_impls(c->program->crate) || !library_lang_item(c->session, "sized"))
         return true;
 
     for (const Def *scope = c->item; scope; scope = scope->parent)
