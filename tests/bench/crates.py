@@ -180,8 +180,9 @@ def check_with_sprig(folder: Path, members: list[Path]) -> list[Table]:
         "[subject]\ncommand = sprig --run-build-code {entry}\n"
     )
     names = [member.name for member in members]
-    command = [BUILD / "verdictfs", "check", folder, *names, "--items", "--json"]
-    done = subprocess.run([*command, "--cache", folder.parent / "crates-cache"], capture_output=True)
+    command = [str(BUILD / "verdictfs"), "check", str(folder), *names, "--items", "--json"]
+    command += ["--cache", str(folder.parent / "crates-cache")]
+    done = subprocess.run(command, capture_output=True)
 
     rows = [json.loads(line) for line in done.stdout.splitlines()]
     if len(rows) != len(members):

@@ -1,5 +1,8 @@
 """sprig on the members of a Cargo workspace, against the oracle."""
 
+import os
+from pathlib import Path
+
 import pytest
 from oracle_support import Oracle
 from test_oracle_cargo import BUILD_SCRIPT, DERIVE, SCRIPTED, edit_keeping_times, needs, package
@@ -112,12 +115,17 @@ def test_two_versions_of_a_package_stay_apart(sprig):
     assert sprig.run("p/src/lib.rs").items
 
 
-def test_a_dependency_is_read_again_when_it_changes(oracle, sprig):
+def test_a_dependency_is_read_once_and_again_when_it_changes(oracle, sprig):
     deep = package(oracle, "deep", "pub fn size() -> u8 { 1 }")
     package(oracle, "middle", "pub use deep::size;", needs("deep"))
     package(oracle, "p", "pub fn f() { let _ = middle::size(); }", needs("middle"))
 
     first = sprig.run("p/src/lib.rs").items
+    memo = Path(os.environ["VERDICTFS_MEMO"])
+    kept = {path: path.stat().st_ino for path in memo.glob("sprig-*") if not path.suffix}
+    assert len(kept) >= 3
+    assert sprig.run("p/src/lib.rs").items == first
+    assert {path: path.stat().st_ino for path in kept} == kept
     assert first == oracle.run("p/src/lib.rs").items
 
     edit_keeping_times(deep, "pub fn size() -> i8 { 1 }")
