@@ -177,7 +177,15 @@ Node *parse_statement_expr(Parser *p, Node *first);
 bool is_block_like(const Node *expr);
 Node *parse_primary(Parser *p, ExprPlace place);
 Node *parse_signed_literal(Parser *p);
+
+/* postfix.c */
+/* A node whose first operand is already parsed. */
+Node *begin_around(Parser *p, NodeKind kind, Node *operand, Span start);
+Node *parse_postfix(Parser *p, Node *node, Span start);
 Ident parse_field_name(Parser *p);
+
+/* closure.c */
+Node *parse_closure_or_block(Parser *p, ExprPlace place);
 
 /* control_flow.c */
 Node *parse_if(Parser *p, ExprPlace place);
