@@ -8,7 +8,6 @@ typedef struct {
     const char *groups; /* separated by spaces; or NULL */
     bool is_late;       /* rustc looks for it only in a program with no other error */
     bool is_denied_by_default;
-    bool is_unchecked; /* listed only so that its groups are whole */
 } Lint;
 
 /* Ends with one that has no name. */

@@ -58,9 +58,7 @@ static void note_denied(Session *session, const char *name)
             continue;
 
         is_known = true;
-        if (lint->is_unchecked)
-            leave_lints_unchecked(session);
-        else if (!is_listed(*denied, lint))
+        if (!is_listed(*denied, lint))
             vf_list_push(session->arena, denied, lint);
     }
 
