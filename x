@@ -84,7 +84,8 @@ The mount is still there. Next:
 END
 }
 
-sources() { find include src tests -name "$1" -print0; }
+# tests/formats holds what released versions were given, some of it broken on purpose.
+sources() { find include src tests -name "$1" ! -path 'tests/formats/*' -print0; }
 
 check_layout() { sources '*.[ch]' | xargs -0 clang-format --dry-run -Werror; }
 

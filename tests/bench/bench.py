@@ -257,7 +257,7 @@ def drivers(rig: Rig) -> Iterator[Figure]:
     yield Figure("the oracle's CPU time / rustc --emit=metadata", ours, peer, "s", 3.5)
     agreeing = [row["fixture"] for row in rows if row["status"] == "agree"]
     ours, peer = beside_rustc("sprig", folder / "corpus", agreeing)
-    yield Figure("sprig's CPU time, where it agrees / the same", ours, peer, "s", 0.33)
+    yield Figure("sprig's CPU time, where it agrees / the same", ours, peer, "s", 0.25)
 
 
 def long_body(statements: int) -> str:

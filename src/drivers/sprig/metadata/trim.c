@@ -11,7 +11,8 @@ enum {
     MAX_BODY_TOKENS = 2000,
 };
 
-/* Portable SIMD and backtraces: large, and never named by stable code. What they hold is unknown. */
+/* Portable SIMD and backtraces: large, and never named by stable code. What they hold is unknown.
+ */
 static const char LEFT_OUT_MODULES[] = "core_simd std_float backtrace_rs";
 
 static const char KEPT_ATTRIBUTES[] =

@@ -133,6 +133,10 @@ static const Form forms[NODE_KIND_COUNT] = {
 static RrNode *write_by_form(Writer *w, const Node *expr)
 {
     const Form *form = &forms[expr->kind];
+    bool has_row = form->kind != 0;
+    if (!has_row)
+        return placeholder(w, node_describe(expr));
+
     RrNode *out = rr_node(w->arena, form->kind);
 
     if (expr->pat)
