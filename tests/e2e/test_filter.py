@@ -239,7 +239,7 @@ def test_a_case_is_filtered_by_rules_of_its_own(lab):
 
 RUST_PROGRAMS = {
     "same.rs": "struct S(u8);\nfn main() { let _s = S(1); }\n",
-    "moved.rs": "struct S;\nfn main() { let a = S; let _b = a; let _c = a; }\n",
+    "conflict.rs": "pub fn f(a: &mut u8) { let b = &mut *a; *a = 1; *b = 2; }",
     "body.rs": "fn main() { let _x = 1; /* WRONG */ }\n",
     "signature.rs": "fn f(_: u8 /* WIDER */) {}\nfn main() {}\n",
     "place.rs": "fn main() {\n/* LATER */ nothing(); }\n",
@@ -271,9 +271,9 @@ def test_the_manuals_recipe_gives_three_verdicts_from_one_run_of_rust(lab, repo)
     statuses = lab.statuses()
     assert len(statuses) == 3 * len(RUST_PROGRAMS) and len(lab.runs()) == 2 * len(RUST_PROGRAMS)
     assert {path: status for path, status in statuses.items() if status != "agree"} == {
-        "moved.rs/acceptance": "differ",
-        "moved.rs/errors": "differ",
-        "moved.rs/signatures": "differ",
+        "conflict.rs/acceptance": "differ",
+        "conflict.rs/errors": "differ",
+        "conflict.rs/signatures": "differ",
         "place.rs/errors": "differ",
         "place.rs/signatures": "differ",
         "revisions.rs/acceptance": "differ",

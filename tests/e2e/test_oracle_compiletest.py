@@ -166,8 +166,8 @@ def test_lints_can_be_capped(oracle, sprig):
     assert "'none'" in run.stderr
 
 
-def test_a_denied_lint_leaves_sprigs_text_whole_but_partial(oracle, sprig):
-    source = "#![deny(dead_code)]\npub fn one() -> u8 { 1 }\n"
+def test_a_denied_lint_that_sprig_lacks_leaves_its_text_whole_but_partial(oracle, sprig):
+    source = "#![deny(trivial_casts)]\npub fn one() -> u8 { 1 }\n"
     run = sprig.on(source)
     assert run.stdout == oracle.on(source).stdout
     assert run.notes["partial"] == ["denied lints"]

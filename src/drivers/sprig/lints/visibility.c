@@ -181,17 +181,6 @@ bool is_reachable(const Linter *l, const Def *def)
     return g_hash_table_contains(l->reachable, def);
 }
 
-/* The end of the `)` after a function's parameters. */
-static guint32 end_of_parameters(const Linter *l, const Node *function)
-{
-    guint32 start = header_span(l->session, function).hi;
-    if (function->list.len > 0) {
-        const Node *last = function->list.at[function->list.len - 1];
-        start = last->span.hi;
-    }
-    return start + strcspn(session_text(l->session, start), ")") + 1;
-}
-
 static bool has_where_clause(const Node *item)
 {
     if (item->generics)
@@ -201,7 +190,7 @@ static bool has_where_clause(const Node *item)
     return false;
 }
 
-/* As rustc shows an item: a function with its whole signature. */
+/* As rustc's lints show an item: with the bounds after its name. */
 static Span definition_span(const Linter *l, const Node *item)
 {
     Span span = header_span(l->session, item);
@@ -211,18 +200,10 @@ static Span definition_span(const Linter *l, const Node *item)
     }
     if (item->kind == N_ALIAS && item->list.len > 0)
         return span_join(span, ((const Node *)item->list.at[item->list.len - 1])->span);
-    if (item->kind != N_FN || span.mark || span.lo == span.hi)
-        return span;
 
-    if (!item->body)
-        return item->span;
-
-    /* A where-clause counts, and sprig doesn't know where it ends. */
-    if (has_where_clause(item))
+    /* A function's where-clause counts, and sprig doesn't know where it ends. */
+    if (item->kind == N_FN && item->body && has_where_clause(item))
         return (Span){0};
-    if (item->type)
-        return span_join(span, item->type->span);
-    span.hi = end_of_parameters(l, item);
     return span;
 }
 
