@@ -30,8 +30,10 @@ bool cargo_use_wrapper(Cargo *cargo, const char *command_file, GError **error)
     cargo_set_variable(cargo, COMMAND_FILE_VARIABLE, command_file);
 
     g_autoptr(GString) text = g_string_new(NULL);
-    for (char **variable = cargo->environment; *variable; variable++)
-        g_string_append(text, vf_hash_text(vf_hash(*variable, strlen(*variable))).text);
+    for (char **variable = cargo->environment; *variable; variable++) {
+        VfHashText hash = vf_hash_text(vf_hash(*variable, strlen(*variable)));
+        g_string_append(text, hash.text);
+    }
     return vf_replace_file(inherited_file(cargo->arena, command_file), text->str, text->len, error);
 }
 

@@ -203,9 +203,9 @@ static void report_uses(Flow *flow, const Local *local)
     EACH (Statement, statement, local->statements)
         if (has_reachable_cause(flow, statement))
             push(flow->c, &uses, statement);
-    if (!uses.len)
+    if (uses.len == 0)
         return;
-    g_qsort_with_data(uses.at, (int)uses.len, sizeof(void *), compare_order, flow);
+    qsort_r(uses.at, uses.len, sizeof *uses.at, compare_order, flow);
 
     VfList errors = {0};
     EACH (Statement, use, uses)

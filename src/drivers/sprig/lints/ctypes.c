@@ -161,8 +161,9 @@ static bool is_ffi_safe(Ffi *ffi, Type *type)
     }
 }
 
-/* Of a function, a static or a function pointer's type. */
-static bool is_signature_safe(Ffi *ffi, const Node *node, VfList args)
+/* Of a function, a static or a function pointer's type. Inlined, its variables would be
+ * exposed to its caller's setjmp(). */
+G_NO_INLINE static bool is_signature_safe(Ffi *ffi, const Node *node, VfList args)
 {
     EACH (Node, parameter, node->list)
         if (parameter->type && !is_ffi_safe(ffi, type_in_full(ffi, parameter->type, args)))
