@@ -107,3 +107,11 @@ void vf_list_push(VfArena *arena, VfList *list, const void *item)
 
     list->at[list->len++] = (void *)item;
 }
+
+bool vf_list_has(VfList list, const void *item)
+{
+    for (guint i = 0; i < list.len; i++)
+        if (list.at[i] == item)
+            return true;
+    return false;
+}

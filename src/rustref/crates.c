@@ -25,6 +25,20 @@ bool rr_crate_is_proc_macro(const RrCrate *crate)
     return g_strcmp0(crate->crate_type, "proc-macro") == 0;
 }
 
+GStrv rr_change_environment(GStrv variables, VfList changes)
+{
+    for (guint i = 0; i < changes.len; i++) {
+        g_auto(GStrv) parts = g_strsplit(changes.at[i], "=", 2);
+        const char *name = parts[0];
+        const char *value = parts[1];
+        if (value)
+            variables = g_environ_setenv(variables, name, value, TRUE);
+        else
+            variables = g_environ_unsetenv(variables, name);
+    }
+    return variables;
+}
+
 static void push_all(VfArena *arena, VfList *list, VfList items)
 {
     for (guint i = 0; i < items.len; i++)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 typedef struct VfArena VfArena;
 
@@ -26,3 +27,6 @@ typedef struct {
 } VfList;
 
 void vf_list_push(VfArena *arena, VfList *list, const void *item);
+
+/* Compares the pointers, not what they point to. */
+bool vf_list_has(VfList list, const void *item);

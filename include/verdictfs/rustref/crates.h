@@ -39,3 +39,6 @@ struct RrCrate {
 const char *rr_crate_name_of_file(VfArena *arena, const char *file);
 
 bool rr_crate_is_proc_macro(const RrCrate *crate);
+
+/* Applies a list such as a crate's `environment`. Takes `variables` over. */
+GStrv rr_change_environment(GStrv variables, VfList changes);

@@ -72,15 +72,7 @@ static GStrv environment_for(const RrCrate *crate)
 {
     /* The suite is written for a nightly compiler. */
     GStrv environment = g_environ_setenv(g_get_environ(), "RUSTC_BOOTSTRAP", "1", true);
-
-    for (guint i = 0; i < crate->environment.len; i++) {
-        g_auto(GStrv) parts = g_strsplit(crate->environment.at[i], "=", 2);
-        if (parts[1])
-            environment = g_environ_setenv(environment, parts[0], parts[1], true);
-        else
-            environment = g_environ_unsetenv(environment, parts[0]);
-    }
-    return environment;
+    return rr_change_environment(environment, crate->environment);
 }
 
 static const char *output_of(const Job *job, const RrCrate *crate)

@@ -1,6 +1,7 @@
 #include "compiler.h"
 
 #include "diagnostics.h"
+#include "verdictfs/rustref/crates.h"
 
 #include <signal.h>
 #include <string.h>
@@ -77,15 +78,7 @@ static GStrv make_environment(VfList changes, bool is_unstable)
     for (size_t i = 0; i < G_N_ELEMENTS(unwanted); i++)
         variables = g_environ_unsetenv(variables, unwanted[i]);
 
-    for (guint i = 0; i < changes.len; i++) {
-        g_auto(GStrv) parts = g_strsplit(changes.at[i], "=", 2);
-        const char *name = parts[0];
-        const char *value = parts[1];
-        if (value)
-            variables = g_environ_setenv(variables, name, value, TRUE);
-        else
-            variables = g_environ_unsetenv(variables, name);
-    }
+    variables = rr_change_environment(variables, changes);
 
     /* A crash would otherwise leave its report beside the fixture. */
     variables = g_environ_setenv(variables, "RUSTC_ICE", "0", TRUE);

@@ -26,17 +26,6 @@ static void require_irrefutable(Checker *c, Node *pattern, Type *type)
     require_exhaustive(c, type, patterns, pattern->span);
 }
 
-/* Before the references that the pattern looks through. */
-static Type *matched_type(const Session *session, const Node *pattern)
-{
-    const Typed *result = find_typed(session, pattern);
-    if (!result->adjustments.len)
-        return result->type;
-
-    const Adjustment *outermost = result->adjustments.at[0];
-    return outermost->type;
-}
-
 static void push_candidate(Checker *c, VfList *candidates, const Node *arm, const Node *pattern)
 {
     Candidate *candidate = VF_NEW(c->session->arena, Candidate);

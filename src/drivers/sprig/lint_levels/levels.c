@@ -41,14 +41,6 @@ static const Setting *find_setting(const Setting *latest, const Lint *lint)
     return setting;
 }
 
-static bool is_listed(VfList lints, const Lint *wanted)
-{
-    EACH (Lint, lint, lints)
-        if (lint == wanted)
-            return true;
-    return false;
-}
-
 static void note_denied(Session *session, const char *name)
 {
     VfList *denied = &session->lint_levels->denied;
@@ -58,7 +50,7 @@ static void note_denied(Session *session, const char *name)
             continue;
 
         is_known = true;
-        if (!is_listed(*denied, lint))
+        if (!vf_list_has(*denied, lint))
             vf_list_push(session->arena, denied, lint);
     }
 
@@ -222,7 +214,7 @@ bool lint_is_denied_anywhere(const Session *session, const char *name)
         return false;
 
     const Lint *lint = lint_named(name);
-    return lint->is_denied_by_default || is_listed(session->lint_levels->denied, lint);
+    return lint->is_denied_by_default || vf_list_has(session->lint_levels->denied, lint);
 }
 
 bool lint_is_allowed(const Session *session, const Node *node, const char *name)

@@ -29,17 +29,11 @@ void doubt_lint(Linter *l, const Node *node);
 /* The type of an expression, or NULL if it has none. */
 const Type *final_type(const Linter *l, const Node *expr);
 
-static inline bool is_trait_impl(const Node *node)
-{
-    return node && node->kind == N_IMPL && node->path;
-}
-
 /* visibility.c. An item is exported if another crate can name it, and reachable if another crate
  * can get at it at all, such as through an exported function's result. */
 void find_visibilities(Linter *l);
 bool is_exported(const Linter *l, const Def *def);
 bool is_reachable(const Linter *l, const Def *def);
-bool is_written_pub(const Node *node);
 
 /* The struct, enum, union or trait of this crate that an impl is for, or NULL. */
 const Def *impl_subject(const Linter *l, const Node *impl);

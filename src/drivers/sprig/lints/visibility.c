@@ -13,11 +13,6 @@ typedef struct {
     bool follows_signatures;
 } Spread;
 
-bool is_written_pub(const Node *node)
-{
-    return node->visibility && !node->visibility->path;
-}
-
 static bool is_own_item(const Def *def)
 {
     return def && def->kind == DEF_ITEM && !def_is_external(def);

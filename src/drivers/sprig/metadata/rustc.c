@@ -2,16 +2,7 @@
 
 static GStrv make_environment(VfList changes)
 {
-    GStrv variables = g_get_environ();
-    for (guint i = 0; i < changes.len; i++) {
-        g_auto(GStrv) parts = g_strsplit(changes.at[i], "=", 2);
-        const char *name = parts[0];
-        const char *value = parts[1];
-        if (value)
-            variables = g_environ_setenv(variables, name, value, TRUE);
-        else
-            variables = g_environ_unsetenv(variables, name);
-    }
+    GStrv variables = rr_change_environment(g_get_environ(), changes);
 
     /* A crash would otherwise leave its report among the user's files. */
     return g_environ_setenv(variables, "RUSTC_ICE", "0", TRUE);

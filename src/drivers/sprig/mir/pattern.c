@@ -17,17 +17,6 @@ typedef struct {
 
 static void match_place(Matching *m, const Node *pattern, const MirPlace *place);
 
-/* Before the references that the pattern looks through. */
-static Type *matched_type(Builder *b, const Node *pattern)
-{
-    const Typed *result = typed_of(b->c, pattern);
-    if (!result->adjustments.len)
-        return result->type;
-
-    const Adjustment *outermost = result->adjustments.at[0];
-    return outermost->type;
-}
-
 static const MirPlace *declare_variable(Builder *b, const Def *variable)
 {
     const MirPlace *place = whole_local(b, new_local(b, variable), variable->type);
@@ -96,7 +85,8 @@ static void match_fields(Matching *m, const Node *pattern, const MirPlace *place
             inner = element->pat;
             index = typed_of(b->c, element)->target->index;
         }
-        match_place(m, inner, field_place(b, place, owner, index, matched_type(b, inner)));
+        match_place(m, inner,
+                    field_place(b, place, owner, index, matched_type(b->c->session, inner)));
     }
 }
 
@@ -121,7 +111,7 @@ static void match_elements(Matching *m, const Node *pattern, const MirPlace *pla
         if (element->kind == N_PAT_REST)
             continue;
 
-        MirPlace *part = project_place(b, place, kind, matched_type(b, element));
+        MirPlace *part = project_place(b, place, kind, matched_type(b->c->session, element));
         if (kind == PLACE_ELEMENTS) {
             part->from = from;
             part->to = position;
@@ -228,7 +218,8 @@ Local *bind_new_value(Builder *b, const Node *pattern, Span span)
         return variable_place(b, node_def(b->c->session, pattern))->local;
     }
 
-    const MirPlace *value = whole_local(b, new_local(b, NULL), matched_type(b, pattern));
+    const MirPlace *value =
+        whole_local(b, new_local(b, NULL), matched_type(b->c->session, pattern));
     emit(b, MIR_BIND, value, pattern->span);
 
     Scrutinee *scrutinee = VF_NEW(b->c->session->arena, Scrutinee);

@@ -80,11 +80,6 @@ static void check_target(Resolver *r, Import *import, Namespace ns, PathResult r
         node_map_put(session, &r->crate->used_macros, def->node, def);
 }
 
-static bool is_written_pub(const Node *item)
-{
-    return item->visibility && !item->visibility->path;
-}
-
 /* The crate's root stands both for `pub` and for `pub(crate)`, so this tells the two apart. */
 static bool stays_in_crate(const Def *def)
 {

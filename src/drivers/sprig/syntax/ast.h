@@ -149,3 +149,15 @@ static inline Node *without_parentheses(Node *expr)
         expr = expr->operand;
     return expr;
 }
+
+/* `node` may be NULL. */
+static inline bool is_trait_impl(const Node *node)
+{
+    return node && node->kind == N_IMPL && node->path;
+}
+
+/* Plain `pub`, with no restriction. */
+static inline bool is_written_pub(const Node *item)
+{
+    return item->visibility && !item->visibility->path;
+}

@@ -23,11 +23,6 @@ static void reject_qualifier(Session *session, Node *item, const char *word, con
     reject_item(session, item, qualifier_span(session, item, word), message);
 }
 
-static bool is_trait_impl(const Node *node)
-{
-    return node->kind == N_IMPL && node->path;
-}
-
 static bool has_associated_items(const Node *node)
 {
     return node->kind == N_TRAIT || node->kind == N_IMPL;

@@ -188,14 +188,6 @@ static bool may_apply(Program *p, const Def *impl, const Type *goal)
     return !node_attribute(impl->node, "rustc_reservation_impl");
 }
 
-static bool is_listed(VfList impls, const Def *impl)
-{
-    EACH (Def, other, impls)
-        if (other == impl)
-            return true;
-    return false;
-}
-
 static void add_matching(Infer *in, VfList impls, const Type *goal, VfList *found)
 {
     /* A blanket impl comes up again for each number type. */
@@ -204,7 +196,7 @@ static void add_matching(Infer *in, VfList impls, const Type *goal, VfList *foun
     EACH (Def, impl, impls) {
         if (!may_apply(in->program, impl, goal))
             continue;
-        if (!may_repeat || !is_listed(*found, impl))
+        if (!may_repeat || !vf_list_has(*found, impl))
             vf_list_push(in->session->arena, found, impl);
     }
 }

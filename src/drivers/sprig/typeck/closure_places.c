@@ -137,17 +137,6 @@ static bool inspects(const Checker *c, const Node *pattern)
            pattern->kind == N_PAT_RANGE;
 }
 
-/* With the references that the pattern looks through. */
-static Type *matched_type(const Checker *c, const Node *pattern)
-{
-    const Typed *result = typed_of(c, pattern);
-    if (result->adjustments.len == 0)
-        return result->type;
-
-    const Adjustment *outermost = result->adjustments.at[0];
-    return outermost->type;
-}
-
 static void note_element(Walk *w, const Node *pattern, const Node *element, Place place)
 {
     bool is_named = element->kind == N_PAT_FIELD;
@@ -164,7 +153,7 @@ static void note_element(Walk *w, const Node *pattern, const Node *element, Plac
         index = typed_of(w->c, element)->target->index;
 
     ProjectionKind kind = pattern->kind == N_PAT_SLICE ? PROJECT_INDEX : PROJECT_FIELD;
-    note_pattern(w, inner, place_within(w, place, kind, index, matched_type(w->c, inner)));
+    note_pattern(w, inner, place_within(w, place, kind, index, matched_type(w->c->session, inner)));
 }
 
 void note_pattern(Walk *w, const Node *pattern, Place place)
@@ -182,7 +171,8 @@ void note_pattern(Walk *w, const Node *pattern, Place place)
         note_use(w, place, USE_REF);
 
     if (pattern->kind == N_PAT_REF)
-        note_pattern(w, pattern->pat, dereferenced(w, place, matched_type(w->c, pattern->pat)));
+        note_pattern(w, pattern->pat,
+                     dereferenced(w, place, matched_type(w->c->session, pattern->pat)));
     else if (pattern->pat)
         note_pattern(w, pattern->pat, place);
 

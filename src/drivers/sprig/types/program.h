@@ -117,6 +117,17 @@ static inline Typed *find_typed(const Session *session, const Node *node)
 /* The same, but it adds an empty one if there is none. */
 Typed *typed(Session *session, const Node *node);
 
+/* The type that a checked pattern is matched against, with the references that it looks through. */
+static inline Type *matched_type(const Session *session, const Node *pattern)
+{
+    const Typed *result = find_typed(session, pattern);
+    if (!result->adjustments.len)
+        return result->type;
+
+    const Adjustment *outermost = result->adjustments.at[0];
+    return outermost->type;
+}
+
 /* What a closure's body gives: for an async one, the output of its future. */
 static inline Type *closure_result(const Type *closure)
 {

@@ -129,21 +129,13 @@ static void check_enum(Infer *in, const Node *item)
         check_discriminants_differ(in, item);
 }
 
-static bool is_among(VfList traits, const Def *trait)
-{
-    EACH (Def, other, traits)
-        if (other == trait)
-            return true;
-    return false;
-}
-
 /* A cycle is reported once, on the first of its traits. */
 static void check_supertraits_acyclic(Infer *in, const Def *trait)
 {
     VfList bounds = supertrait_bounds(in->program, trait);
     EACH (Node, bound, bounds) {
         VfList above = supertrait_defs(in->program, node_def(in->session, bound->path));
-        if (!is_among(above, trait))
+        if (!vf_list_has(above, trait))
             continue;
 
         EACH (Def, other, above)
